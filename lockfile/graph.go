@@ -1,0 +1,108 @@
+package lockfile
+
+// Format names a kind of lockfile.
+type Format string
+
+// The formats that can be read.
+const (
+	NPM   Format = "npm"
+	PNPM  Format = "pnpm"
+	Yarn  Format = "yarn"
+	Berry Format = "yarn-berry"
+	Bun   Format = "bun"
+	Deno  Format = "deno"
+)
+
+// Source says how a package was requested, whatever host serves it.
+type Source string
+
+// Only Registry packages have a name and version that advisories describe.
+const (
+	Registry  Source = "registry"
+	Git       Source = "git"
+	Tarball   Source = "tarball"
+	File      Source = "file"
+	Workspace Source = "workspace"
+	JSR       Source = "jsr"
+)
+
+// Scope says whether a package ships with the project.
+type Scope string
+
+const (
+	// Prod means that some production path reaches the package.
+	Prod Scope = "prod"
+	// Dev means that no production path does.
+	Dev Scope = "dev"
+	// Unknown means that the files cannot tell.
+	Unknown Scope = "unknown"
+)
+
+// Kind is the section of a manifest that declares a dependency.
+type Kind uint8
+
+// Undeclared marks an edge from a root whose section the files do not give.
+const (
+	Regular Kind = iota
+	Development
+	Optional
+	Peer
+	Undeclared
+)
+
+// Graph is everything one lockfile locks.
+type Graph struct {
+	// Path is the lockfile's name in the file system it was read from.
+	Path   string
+	Format Format
+	// Version is the format version as the file states it, such as "3" or "9.0".
+	Version string
+	// Packages has one element for each entry, so a name and version can repeat.
+	Packages []Package
+	// Roots indexes Packages: the project itself, then its workspaces.
+	Roots []int
+	// Gaps are signs that the lockfile does not tell the whole story.
+	Gaps []Gap
+}
+
+// Package is one entry of a lockfile, or one root.
+type Package struct {
+	// Name is the real name, never an alias. A root with no name has its Dir.
+	Name string
+	// Version is as written, without peer or patch suffixes.
+	Version string
+	Source  Source
+	Scope   Scope
+	// Line is where the entry starts, counted from 1; 0 for a root the file omits.
+	Line int
+	// Dir is a root's folder, relative to the lockfile's; "." for the project.
+	Dir string
+	// Integrity is the entry's Subresource Integrity hash, if it has one.
+	Integrity string
+	// Bundled is set for a copy that ships inside another package's archive.
+	Bundled      bool
+	Dependencies []Dependency
+}
+
+// Dependency is an edge of the graph.
+type Dependency struct {
+	// Name is the name as declared, which is the alias where there is one.
+	Name string
+	// Spec is the request as declared, such as "^1.2.0" or "npm:other@1".
+	// It is empty where the format does not record it.
+	Spec string
+	Kind Kind
+	// To indexes Graph.Packages.
+	To int
+}
+
+// Gap is a declared dependency that the lockfile has no entry for.
+type Gap struct {
+	// Path and Line locate the declaration: in the lockfile, or in a manifest.
+	Path string
+	Line int
+	// Stale is set when a manifest declares it, so the lockfile is out of date.
+	// Otherwise a locked package needs it, and the lockfile is damaged.
+	Stale   bool
+	Message string
+}

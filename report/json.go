@@ -1,0 +1,11 @@
+package report
+
+import (
+	"io"
+
+	"github.com/fscan-dev/fscan/internal/plaintext"
+)
+
+func writeJSON(w io.Writer, r *Report) error {
+	return plaintext.WriteJSON(w, r)
+}

@@ -1,0 +1,163 @@
+// Package report holds the result of a scan as plain values, whose JSON form is
+// fscan's output contract, and writes it in each output format.
+package report
+
+import "time"
+
+// SchemaVersion is the version of the JSON form. Fields are only ever added.
+const SchemaVersion = 1
+
+// Report is the result of one scan. Paths are relative to the working
+// directory, with forward slashes.
+type Report struct {
+	SchemaVersion int `json:"schemaVersion"`
+	// Complete is false exactly when there are Problems.
+	Complete  bool       `json:"complete"`
+	Database  Database   `json:"database"`
+	Policy    Policy     `json:"policy"`
+	Lockfiles []Lockfile `json:"lockfiles"`
+	// Findings are ordered by urgency: production before development, then
+	// malware, known exploitation, severity, exploit probability and score.
+	Findings      []Finding `json:"findings"`
+	Upgrades      []Upgrade `json:"upgrades"`
+	Ignored       []Finding `json:"ignored"`
+	EarlyWarnings []Finding `json:"earlyWarnings"`
+	Warnings      []Notice  `json:"warnings"`
+	Problems      []Notice  `json:"problems"`
+}
+
+// Database describes the advisory data that a scan used.
+type Database struct {
+	Sources []Source `json:"sources"`
+	// AsOf is the last day whose advisories were used, if the scan set one.
+	AsOf string `json:"asOf,omitempty"`
+}
+
+// Source is the state of one source of advisories.
+type Source struct {
+	Name       string `json:"name"`
+	Advisories int    `json:"advisories"`
+	// UpdatedAt is the last successful sync; absent if there was none.
+	UpdatedAt time.Time `json:"updatedAt,omitzero"`
+	Stale     bool      `json:"stale"`
+	// Error says why a later sync failed.
+	Error string `json:"error,omitempty"`
+}
+
+// Policy is what decided which findings block.
+type Policy struct {
+	FailOn        string `json:"failOn"`
+	OmitDev       bool   `json:"omitDev,omitzero"`
+	IgnoreUnfixed bool   `json:"ignoreUnfixed,omitzero"`
+	// Since is the git ref that findings were compared with and policy read from.
+	Since string `json:"since,omitempty"`
+	// Changes lists how the working tree's policy differs from that of Since.
+	Changes []string `json:"changes,omitempty"`
+}
+
+// Lockfile is one lockfile that was read.
+type Lockfile struct {
+	Path   string `json:"path"`
+	Format string `json:"format"`
+	// Packages counts the distinct registry packages that were matched.
+	Packages int `json:"packages"`
+	// NotChecked counts entries that advisories cannot describe, such as git ones.
+	NotChecked int `json:"notChecked"`
+	// Components is the whole graph, for the formats that list every package.
+	// It is not part of the JSON form.
+	Components []Component `json:"-"`
+}
+
+// Component is one distinct package or workspace of a lockfile.
+type Component struct {
+	Package
+	// Source is registry, git, tarball, file, workspace or jsr.
+	Source    string
+	Integrity string
+	// DependsOn indexes the same lockfile's Components, whose first is the project.
+	DependsOn []int
+}
+
+// Package is one version of one package in a lockfile.
+type Package struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	// Scope is prod, dev or unknown.
+	Scope  string `json:"scope"`
+	Direct bool   `json:"direct"`
+	// PURL is empty for a package that does not come from a registry.
+	PURL string `json:"purl"`
+}
+
+// Advisory is what a report says of one advisory.
+type Advisory struct {
+	ID      string   `json:"id"`
+	Aliases []string `json:"aliases"`
+	// Severity is low, medium, high, critical or unknown.
+	Severity string   `json:"severity"`
+	Score    float64  `json:"score,omitzero"`
+	Vector   string   `json:"vector,omitempty"`
+	CWEs     []string `json:"cwes,omitempty"`
+	Summary  string   `json:"summary"`
+	URL      string   `json:"url"`
+	Sources  []string `json:"sources"`
+	// Published is a day, as 2006-01-02.
+	Published string `json:"published,omitempty"`
+	Malware   bool   `json:"malware,omitzero"`
+	// Exploited is set for a flaw in CISA's catalogue of known exploitation.
+	Exploited bool `json:"exploited,omitzero"`
+	// EPSS is the chance, from 0 to 1, of exploitation in the next 30 days.
+	EPSS float64 `json:"epss,omitzero"`
+	// NotInOSV is set when the scan had OSV's data and the advisory is not in it,
+	// which is why tools that rely on it are silent.
+	NotInOSV bool `json:"notInOsv,omitzero"`
+}
+
+// Finding is one advisory on one version of one package in one lockfile.
+type Finding struct {
+	Lockfile string   `json:"lockfile"`
+	Line     int      `json:"line"`
+	Package  Package  `json:"package"`
+	Advisory Advisory `json:"advisory"`
+	// FixedIn is the version that fixes this advisory.
+	FixedIn string `json:"fixedIn,omitempty"`
+	// UpgradeTo is the one version to move the package to.
+	UpgradeTo string `json:"upgradeTo,omitempty"`
+	// Advice says in a sentence or two what to do. It holds no command.
+	Advice   string `json:"advice,omitempty"`
+	Blocking bool   `json:"blocking"`
+	// Existing is set when the ref of Policy.Since had this finding too.
+	Existing   bool     `json:"existing,omitzero"`
+	Workspaces []string `json:"workspaces"`
+	// Paths are a few of the shortest ways from a workspace to the package.
+	Paths [][]string `json:"paths"`
+	// Reason and Until are set on an ignored finding.
+	Reason string `json:"reason,omitempty"`
+	Until  string `json:"until,omitempty"`
+}
+
+// Upgrade is the one step to take for one version of one package.
+type Upgrade struct {
+	Lockfile string `json:"lockfile"`
+	Name     string `json:"name"`
+	From     string `json:"from"`
+	To       string `json:"to"`
+	// Command is to be run in the lockfile's folder. It is empty where no
+	// command can do it, and Note then says what will.
+	Command string `json:"command"`
+	// Note is what the user must know beyond the command, if anything.
+	Note string `json:"note,omitempty"`
+	// Major is set when To is outside the installed version's caret range.
+	Major bool `json:"major,omitzero"`
+	// Remaining lists the advisories that To does not clear.
+	Remaining []string `json:"remaining,omitempty"`
+}
+
+// Notice is a warning, or a problem that makes a scan incomplete.
+type Notice struct {
+	// Code is a stable name for the kind of notice.
+	Code    string `json:"code"`
+	Path    string `json:"path,omitempty"`
+	Line    int    `json:"line,omitzero"`
+	Message string `json:"message"`
+}
