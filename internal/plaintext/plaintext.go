@@ -3,15 +3,10 @@
 package plaintext
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Line returns s as one line that neither a terminal nor a CI runner acts on.
@@ -57,30 +52,6 @@ func isActive(r rune) bool {
 	}
 	return r == utf8.RuneError || r == '\u2028' || r == '\u2029' ||
 		unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
-}
-
-// WriteJSON writes v as indented JSON that is safe to print to a terminal or a
-// CI log. Only the spelling of strings changes, never their value.
-func WriteJSON[T any](w io.Writer, v T) error {
-	data, err := json.Marshal(v, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
-	if err != nil {
-		return err
-	}
-	data = bytes.ReplaceAll(data, []byte("##["), []byte(`#\u0023[`))
-	data = bytes.ReplaceAll(data, []byte("##vso["), []byte(`#\u0023vso[`))
-	unescaped := func(r rune) bool { return r >= 0x7f && r != utf8.RuneError && isActive(r) }
-	out := make([]byte, 0, len(data)+1)
-	for {
-		i := bytes.IndexFunc(data, unescaped)
-		if i < 0 {
-			break
-		}
-		r, size := utf8.DecodeRune(data[i:])
-		out = fmt.Appendf(append(out, data[:i]...), `\u%04x`, r)
-		data = data[i+size:]
-	}
-	_, err = w.Write(append(append(out, data...), '\n'))
-	return err
 }
 
 // ShellWord quotes s, if it needs it, as one word of a POSIX shell command.

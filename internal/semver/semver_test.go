@@ -1,0 +1,162 @@
+package semver
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// The tables in testdata hold the answers of npm's semver 7.8.6.
+func table(t *testing.T, name string) [][]string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join("testdata", name))
+	if err != nil || len(data) == 0 {
+		t.Fatalf("no rows in %s: %v", name, err)
+	}
+	var rows [][]string
+	for line := range strings.Lines(string(data)) {
+		rows = append(rows, strings.Split(strings.TrimSuffix(line, "\n"), "\t"))
+	}
+	return rows
+}
+
+func compareTexts(read func(string) (Version, bool), a, b string) string {
+	v, vOK := read(a)
+	w, wOK := read(b)
+	if !vOK || !wOK {
+		return "invalid"
+	}
+	return strconv.Itoa(v.Compare(w))
+}
+
+func satisfies(version, text string) string {
+	v, vOK := Parse(version)
+	r, rOK := ParseRange(text)
+	return strconv.FormatBool(vOK && rOK && r.Allows(v))
+}
+
+func TestCompare(t *testing.T) {
+	loose := map[[2]string]string{}
+	for _, row := range table(t, "compare.tsv") {
+		if got := compareTexts(Parse, row[0], row[1]); got != row[2] {
+			t.Errorf("%q: got %s", row, got)
+		}
+		loose[[2]string(row)] = row[2]
+	}
+	for _, row := range table(t, "compare-loose.tsv") {
+		loose[[2]string(row)] = row[2]
+	}
+	for pair, want := range loose {
+		if got := compareTexts(ParseLoose, pair[0], pair[1]); got != want {
+			t.Errorf("loose %q: got %s, want %s", pair, got, want)
+		}
+	}
+}
+
+func TestAllows(t *testing.T) {
+	for _, row := range table(t, "satisfies.tsv") {
+		if got := satisfies(row[0], row[1]); got != row[2] {
+			t.Errorf("%q: got %s", row, got)
+		}
+	}
+}
+
+// Advisories match in plain order, which is what npm's includePrerelease does
+// with the comparators that it expands a range to.
+func TestPlainOrderEqualsIncludePrerelease(t *testing.T) {
+	expansions := map[string]string{}
+	for _, row := range table(t, "ranges.tsv") {
+		expansions[row[0]] = row[2]
+	}
+	checked := 0
+	for _, row := range table(t, "satisfies.tsv") {
+		v, ok := Parse(row[0])
+		expansion := expansions[row[1]]
+		if !ok || expansion == "" || expansion == "invalid" {
+			continue
+		}
+		got := slices.ContainsFunc(strings.Split(expansion, "||"), func(alternative string) bool {
+			set, _ := parseAlternative(strings.Fields(alternative))
+			return !slices.ContainsFunc(set, func(c comparator) bool { return !c.holds(v) })
+		})
+		if checked++; strconv.FormatBool(got) != row[3] {
+			t.Errorf("%q: got %v", row, got)
+		}
+	}
+	if checked < 3000 {
+		t.Errorf("only %d rows were checked", checked)
+	}
+}
+
+func TestRangeExpansion(t *testing.T) {
+	for _, row := range table(t, "ranges.tsv") {
+		got := "invalid"
+		if r, ok := ParseRange(row[0]); ok {
+			var alternatives []string
+			for _, set := range r.alternatives {
+				var words []string
+				for _, c := range set {
+					words = append(words, c.operator+c.version.String())
+				}
+				alternatives = append(alternatives, strings.Join(words, " "))
+			}
+			if got = strings.Join(alternatives, "||"); got == "" {
+				got = "*"
+			}
+		}
+		if got != row[1] {
+			t.Errorf("%q: got %q, want %q", row[0], got, row[1])
+		}
+	}
+}
+
+func TestSidesWithNPMWhereOtherLibrariesDiffer(t *testing.T) {
+	for _, row := range table(t, "masterminds-differences.tsv") {
+		var got string
+		switch {
+		case strings.HasSuffix(row[0], "NewVersion"):
+			got = compareTexts(Parse, row[1], row[2])
+		case strings.Contains(row[0], "IncludePrerelease"):
+			continue // No package manager installs in that mode.
+		default:
+			got = satisfies(row[1], row[2])
+		}
+		if got != row[3] {
+			t.Errorf("%q: got %s", row, got)
+		}
+	}
+}
+
+func TestParseBound(t *testing.T) {
+	for text, want := range map[string]string{
+		"0": "0.0.0", "1.2": "1.2.0", "v2": "2.0.0", "1.2-rc.1": "1.2.0-rc.1", "3.0.0rc5": "3.0.0-rc5",
+		"": "", "3469357cff39": "", "1.x": "", "1.2.3.4": "", "2024-01-02": "",
+	} {
+		if v, ok := ParseBound(text); ok != (want != "") || ok && v.String() != want {
+			t.Errorf("%q: got %v, %v; want %q", text, v, ok, want)
+		}
+	}
+}
+
+func TestMin(t *testing.T) {
+	for text, want := range map[string]string{
+		"^1.2.3": "1.2.3", "*": "0.0.0", ">1.2.3": "1.2.4", "2.x || ~1.4": "1.4.0", "<2": "0.0.0",
+		">1.0.0-rc.1": "1.0.0-rc.1.0", ">2 <1": "",
+	} {
+		r, _ := ParseRange(text)
+		if v, ok := r.Min(); ok != (want != "") || ok && v.String() != want {
+			t.Errorf("%q: got %v, %v; want %q", text, v, ok, want)
+		}
+	}
+}
+
+func TestOrder(t *testing.T) {
+	got := []string{"next", "1.10.0", "1.2.0", "1.2.0-rc.1"}
+	slices.SortFunc(got, Order)
+	if want := []string{"1.2.0-rc.1", "1.2.0", "1.10.0", "next"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
