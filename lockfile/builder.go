@@ -1,0 +1,186 @@
+package lockfile
+
+import (
+	"fmt"
+	"io/fs"
+	"strings"
+)
+
+// maxGaps bounds the stale gaps and the others alike: a file cut in half has thousands.
+const maxGaps = 20
+
+// none stands for no package.
+const none = -1
+
+// builder collects a graph while a format's reader works through a file.
+type builder struct {
+	Graph
+	fsys fs.FS
+	// edges is the block that packages' dependencies are carved from.
+	edges []Dependency
+	// staleGaps and damageGaps also count those past maxGaps.
+	staleGaps, damageGaps int
+}
+
+// add appends a package. A reader sets Scope to Unknown on one that may be in
+// production even if no path says so.
+func (b *builder) add(p Package) int {
+	b.Packages = append(b.Packages, p)
+	return len(b.Packages) - 1
+}
+
+func (b *builder) addRoot(dir, name, version string, line int) int {
+	root := b.add(Package{Name: name, Version: version, Source: Workspace, Dir: dir, Line: line})
+	b.Roots = append(b.Roots, root)
+	return root
+}
+
+// link adds an edge. Those added to one package in a row share an allocation.
+func (b *builder) link(from int, d Dependency) {
+	p := &b.Packages[from]
+	count, used := len(p.Dependencies), len(b.edges)
+	if count > 0 && (used == cap(b.edges) || used == 0 || &p.Dependencies[count-1] != &b.edges[used-1]) {
+		p.Dependencies = append(p.Dependencies, d)
+		return
+	}
+	if used == cap(b.edges) {
+		b.edges, used = make([]Dependency, 0, min(2*len(b.Packages), 1024)), 0
+	}
+	b.edges = append(b.edges, d)
+	p.Dependencies = b.edges[used-count : used+1 : used+1]
+}
+
+func (b *builder) addGap(gap Gap) {
+	count := &b.damageGaps
+	if gap.Stale {
+		count = &b.staleGaps
+	}
+	if *count++; *count <= maxGaps {
+		b.Gaps = append(b.Gaps, gap)
+	}
+}
+
+func (b *builder) damaged(line int, fault string) {
+	b.addGap(Gap{Path: b.Path, Line: line, Message: fault + ", so the lockfile is truncated or damaged; " + b.restore()})
+}
+
+// missing records that a locked package needs something that has no entry.
+func (b *builder) missing(from int, name, spec string, line int) {
+	p := &b.Packages[from]
+	needer := request(p.Name, p.Version)
+	if p.Source == Workspace {
+		needer = "the project"
+		if p.Dir != "." {
+			needer = "workspace " + p.Dir
+		}
+	}
+	b.damaged(line, fmt.Sprintf("%.200s needs %.200s, which has no entry", needer, request(name, spec)))
+}
+
+func request(name, spec string) string {
+	if spec == "" {
+		return name
+	}
+	return name + "@" + spec
+}
+
+// needed tells which packages some edge leads to.
+func (b *builder) needed() []bool {
+	needed := make([]bool, len(b.Packages))
+	for i := range b.Packages {
+		for _, d := range b.Packages[i].Dependencies {
+			needed[d.To] = true
+		}
+	}
+	return needed
+}
+
+// adopt gives the project an edge to each package that nothing leads to and
+// accept allows, for files that do not say what the project asked for.
+func (b *builder) adopt(kind Kind, accept func(index int) (name, spec string, ok bool)) {
+	needed := b.needed()
+	reached := make([]bool, len(b.Packages))
+	b.reach(reached, b.Roots, func(_ int, d Dependency) bool { return kind == Development || d.Kind != Development })
+	// The second pass takes what only a cycle or a development path leads to.
+	for _, takeNeeded := range []bool{false, true} {
+		for i := range b.Packages {
+			if reached[i] || needed[i] && !takeNeeded {
+				continue
+			}
+			if name, spec, ok := accept(i); ok {
+				b.link(b.Roots[0], Dependency{Name: name, Spec: spec, Kind: kind, To: i})
+				b.reach(reached, []int{i}, anyEdge)
+			}
+		}
+	}
+}
+
+// doubtUnreached marks as Unknown the packages that no path leads to.
+func (b *builder) doubtUnreached(except func(index int) bool) {
+	reached := make([]bool, len(b.Packages))
+	b.reach(reached, b.Roots, anyEdge)
+	for i := range b.Packages {
+		if !reached[i] && (except == nil || !except(i)) {
+			b.Packages[i].Scope = Unknown
+		}
+	}
+}
+
+func (b *builder) finish() *Graph {
+	for _, root := range b.Roots {
+		if p := &b.Packages[root]; p.Name == "" {
+			p.Name = p.Dir
+		}
+	}
+	if b.damageGaps > 0 {
+		// The lost entries may have been the production path to anything.
+		for i := range b.Packages {
+			b.Packages[i].Scope = Unknown
+		}
+	}
+	if more := b.damageGaps - maxGaps; more > 0 {
+		b.Gaps = append(b.Gaps, Gap{Path: b.Path, Message: fmt.Sprintf("and %d more like these; %s", more, b.restore())})
+	}
+	if more := b.staleGaps - maxGaps; more > 0 {
+		b.Gaps = append(b.Gaps, Gap{Path: b.Path, Stale: true, Message: fmt.Sprintf("and %d more differences from the manifests; run %s", more, b.install())})
+	}
+	b.assignScopes()
+	b.detach()
+	graph := b.Graph
+	return &graph
+}
+
+// detach copies the graph's text out of the files it was read from. Names and
+// versions get a block of their own, so a caller who keeps one keeps little else.
+func (b *builder) detach() {
+	var names, details strings.Builder
+	var namesSize, detailsSize int
+	for i := range b.Packages {
+		p := &b.Packages[i]
+		namesSize += len(p.Name) + len(p.Version) + len(p.Dir)
+		detailsSize += len(p.Integrity)
+	}
+	names.Grow(namesSize)
+	details.Grow(detailsSize)
+	keep := func(block *strings.Builder, text string) string {
+		block.WriteString(text)
+		return block.String()[block.Len()-len(text):]
+	}
+	for i := range b.Packages {
+		p := &b.Packages[i]
+		p.Name, p.Version, p.Dir = keep(&names, p.Name), keep(&names, p.Version), keep(&names, p.Dir)
+		p.Integrity = keep(&details, p.Integrity)
+	}
+	var specs strings.Builder
+	for i := range b.Packages {
+		for j := range b.Packages[i].Dependencies {
+			d := &b.Packages[i].Dependencies[j]
+			if target := b.Packages[d.To].Name; d.Name == target {
+				d.Name = target
+			} else {
+				d.Name = keep(&specs, d.Name)
+			}
+			d.Spec = keep(&specs, d.Spec)
+		}
+	}
+}

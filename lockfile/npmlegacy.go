@@ -1,0 +1,110 @@
+package lockfile
+
+import (
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/doctree"
+)
+
+// readLegacy reads the nested "dependencies" tree of npm's version 1.
+func (r *npmReader) readLegacy(dependencies doctree.Node) error {
+	// The tree is walked by parent index: spelling out install paths would take
+	// memory quadratic in the depth.
+	type child struct {
+		parent int
+		name   string
+	}
+	installed := make(map[child]int, dependencies.Len())
+	parents := []int{none}
+	for parent := 0; parent < len(r.entries); parent++ {
+		children := dependencies
+		if parent > 0 {
+			children = r.entries[parent].node.Get("dependencies")
+		}
+		for node := range children.All() {
+			if node.Kind() != doctree.Map {
+				return r.malformed(node, "is not an entry")
+			}
+			e := npmEntry{node: node, alias: node.Key()}
+			if parent > 0 {
+				e.parent = r.entries[parent].alias
+			}
+			p, _ := readNPMFields(&e)
+			index := r.add(p)
+			r.entries, parents = append(r.entries, e), append(parents, parent)
+			installed[child{parent, e.alias}] = index
+			if parent == 0 {
+				r.tree.place("", e.alias, index)
+			}
+		}
+	}
+	for i := 1; i < len(r.entries); i++ {
+		for need := range r.entries[i].node.Get("requires").All() {
+			to, found := none, false
+			for folder := i; folder != none && !found; folder = parents[folder] {
+				to, found = installed[child{folder, need.Key()}]
+			}
+			if found {
+				r.link(i, Dependency{Name: need.Key(), Spec: need.Text(), To: to})
+				r.recoverVersion(to, need.Text())
+			} else if !r.entries[i].partial && r.Packages[i].Source != File {
+				r.missing(i, need.Key(), need.Text(), need.Line())
+			}
+		}
+	}
+	// Old files have no "requires", and a folder's development dependencies are in none.
+	for i, needed := range r.needed() {
+		if e := r.entries[i]; !needed && parents[i] > 0 && !e.extraneous {
+			d := Dependency{Name: e.alias, To: i}
+			if e.dev && !r.entries[parents[i]].dev {
+				d.Kind = Development
+			}
+			r.link(parents[i], d)
+		}
+	}
+	return nil
+}
+
+// readLegacyVersion reads the alias or address that version 1 writes in place of a version.
+func readLegacyVersion(p *Package, e *npmEntry) {
+	if name, version, ok := aliasTarget(p.Version); ok {
+		p.Name, p.Version = name, version
+	} else if source := sourceOf(p.Version); source != Registry && source != Workspace {
+		p.Source, e.resolved = source, p.Version
+	}
+}
+
+// recoverVersion undoes a habit of npm 5 and 6, which at times wrote the
+// download address as the version of a package that was asked for by range.
+func (r *npmReader) recoverVersion(index int, spec string) {
+	if p := &r.Packages[index]; p.Source == Tarball && strings.HasPrefix(p.Version, "http") && sourceOf(spec) == Registry {
+		if version := archiveVersion(p.Version, p.Name); version != "" {
+			p.Source, p.Version = Registry, version
+		}
+	}
+}
+
+// linkProjectFromManifest gives the project its edges where the lockfile has no
+// entry for it. Without a manifest, the entries' dev flags decide.
+func (r *npmReader) linkProjectFromManifest() {
+	r.tree.enter("")
+	for _, d := range declarations(nil, document(r.project)) {
+		to := r.tree.find(d.name)
+		switch {
+		case to != none:
+			r.link(0, d.edge(to))
+			r.recoverVersion(to, d.spec)
+		case d.required():
+			r.notLocked(r.project, d)
+		}
+	}
+	if r.project != nil {
+		return
+	}
+	for _, kind := range []Kind{Regular, Development} {
+		r.adopt(kind, func(i int) (name, spec string, ok bool) {
+			e := r.entries[i]
+			return e.alias, "", e.alias != "" && e.parent == "" && !e.extraneous && e.dev == (kind == Development)
+		})
+	}
+}

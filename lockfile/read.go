@@ -1,0 +1,159 @@
+// Package lockfile reads the lockfiles of npm, pnpm, Yarn, Bun and Deno into one
+// dependency graph, with the source, scope and line of every package.
+//
+// A file is read exactly or refused with an [Error]. Signs that a readable file
+// is damaged or out of date are listed in [Graph.Gaps]. No project code is run.
+package lockfile
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"path"
+
+	"github.com/fscan-dev/fscan/internal/doctree"
+	"github.com/fscan-dev/fscan/internal/textfile"
+)
+
+// Read reads the lockfile at name, and the package.json files beside and below
+// it that belong to its project. The content decides the format, so the file
+// may have any name. Every error is an [*Error].
+func Read(fsys fs.FS, name string) (*Graph, error) {
+	b := &builder{fsys: fsys, Graph: Graph{Path: name, Format: formatByName(path.Base(name))}}
+	data, err := textfile.Read(fsys, name)
+	if err != nil {
+		return nil, b.fileError(err)
+	}
+	if err := b.refuseNonLockfile(data); err != nil {
+		return nil, err
+	}
+	if err := b.parse(data); err != nil {
+		return nil, b.explain(err, data)
+	}
+	return b.finish(), nil
+}
+
+// formatByName gives the format whose remedies apply until the content is known.
+func formatByName(base string) Format {
+	switch base {
+	case "package-lock.json", "npm-shrinkwrap.json":
+		return NPM
+	case "pnpm-lock.yaml":
+		return PNPM
+	case "yarn.lock":
+		return Yarn
+	case "bun.lock", "bun.lockb":
+		return Bun
+	case "deno.lock":
+		return Deno
+	}
+	return ""
+}
+
+var errUnrecognised = errors.New("not a lockfile")
+
+func (b *builder) parse(data []byte) error {
+	start := bytes.TrimLeft(data, " \t\r\n")
+	if start[0] == '{' || start[0] == '[' || bytes.HasPrefix(start, []byte("//")) || bytes.HasPrefix(start, []byte("/*")) {
+		document, err := doctree.ParseJSON(data)
+		if err == nil {
+			return b.readDocuments(document)
+		}
+		if b.Format != PNPM && b.Format != Yarn {
+			return err
+		}
+	} else if isYarnClassic(data, b.Format) {
+		b.Format = Yarn
+		return b.readYarn(data)
+	} else if b.Format != PNPM && b.Format != Yarn && !bytes.Contains(data, []byte("lockfileVersion")) && !bytes.Contains(data, []byte(berryMetadata)) {
+		return errUnrecognised
+	}
+	documents, err := doctree.ParseYAML(data)
+	if err != nil {
+		return err
+	}
+	return b.readDocuments(documents...)
+}
+
+func (b *builder) readDocuments(documents ...doctree.Node) error {
+	if len(documents) == 0 {
+		return b.errorAt(1, "the file is empty but for comments; %s", b.restore())
+	}
+	first := documents[0]
+	format := formatOf(first, b.Format)
+	if format == "" {
+		if path.Base(b.Path) == "package.json" || looksLikeManifest(first) {
+			return b.errorAt(1, "this is a package.json, which holds ranges and not installed versions; scan its folder or the lockfile beside it (`npm install --package-lock-only` writes one)")
+		}
+		return errUnrecognised
+	}
+	b.Format = format
+	for _, document := range documents {
+		if err := document.CheckKeys(); err != nil {
+			return err
+		}
+	}
+	if format == PNPM {
+		return b.readPNPM(documents)
+	}
+	if len(documents) > 1 {
+		return b.errorAt(documents[1].Line(), "a second document follows the lockfile; %s", b.restore())
+	}
+	switch format {
+	case Berry:
+		return b.readBerry(first)
+	case Bun:
+		return b.readBun(first)
+	case Deno:
+		return b.readDeno(first)
+	}
+	return b.readNPM(first)
+}
+
+// formatOf tells the format from a document's keys. The format that the file's
+// name suggests settles only what the keys leave open.
+func formatOf(document doctree.Node, named Format) Format {
+	has := func(keys ...string) bool {
+		for _, key := range keys {
+			if document.Get(key).Exists() {
+				return true
+			}
+		}
+		return false
+	}
+	version := document.Get("lockfileVersion")
+	switch {
+	case has(berryMetadata):
+		return Berry
+	case version.Exists():
+		switch {
+		case document.Get("workspaces").Get("").Exists(), named == Bun && !has("requires", "name"):
+			return Bun
+		case named == NPM && !has("importers", "snapshots", "specifiers"):
+			return NPM
+		case named == PNPM && !has("requires", "name"), has("importers", "snapshots", "specifiers", "settings"), hasMinor(version.Text()):
+			return PNPM
+		}
+		return NPM
+	case isDenoVersion(document.Get("version").Text()) && (named == Deno || !has("name", "dependencies", "devDependencies")):
+		return Deno
+	case firstChild(document.Get("dependencies")).Get("version").Exists() && named != PNPM, document.Get("packages").Get("").Exists():
+		// npm 4 and older state no version in a shrinkwrap.
+		return NPM
+	}
+	return ""
+}
+
+func looksLikeManifest(document doctree.Node) bool {
+	return firstChild(document.Get("dependencies")).Kind() == doctree.Scalar ||
+		document.Get("devDependencies").Exists() && document.Get("name").Exists() || document.Get("scripts").Exists()
+}
+
+func firstChild(node doctree.Node) doctree.Node {
+	for child := range node.All() {
+		return child
+	}
+	return doctree.Node{}
+}
+
+func hasMinor(version string) bool { return bytes.ContainsRune([]byte(version), '.') }

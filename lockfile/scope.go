@@ -1,0 +1,94 @@
+package lockfile
+
+func anyEdge(int, Dependency) bool { return true }
+
+// reach marks the start packages and all that follow leads to from them. It
+// does not walk on from a package that is already marked.
+func (g *Graph) reach(marked []bool, start []int, follow func(from int, d Dependency) bool) {
+	var stack []int
+	for _, i := range start {
+		marked[i] = true
+		stack = append(stack, i)
+	}
+	for len(stack) > 0 {
+		from := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		for _, d := range g.Packages[from].Dependencies {
+			if !marked[d.To] && follow(from, d) {
+				marked[d.To] = true
+				stack = append(stack, d.To)
+			}
+		}
+	}
+}
+
+// assignScopes sets every scope from the paths that lead to the package. One
+// that is already Unknown never becomes Dev, nor does anything it needs.
+func (g *Graph) assignScopes() {
+	prod := make([]bool, len(g.Packages))
+	g.reach(prod, g.Roots, func(_ int, d Dependency) bool { return d.Kind != Development && d.Kind != Undeclared })
+	start := append([]int(nil), g.Roots...)
+	for i := range g.Packages {
+		if g.Packages[i].Scope == Unknown {
+			start = append(start, i)
+		}
+	}
+	maybe := make([]bool, len(g.Packages))
+	g.reach(maybe, start, func(_ int, d Dependency) bool { return d.Kind != Development })
+	for i := range g.Packages {
+		switch {
+		case prod[i]:
+			g.Packages[i].Scope = Prod
+		case maybe[i]:
+			g.Packages[i].Scope = Unknown
+		default:
+			g.Packages[i].Scope = Dev
+		}
+	}
+}
+
+// Only returns the part of the graph that the given roots reach; they index
+// g.Packages, as the elements of g.Roots do. Another workspace is entered for
+// all but its development dependencies. Scopes are worked out afresh, the
+// result's Roots are the given ones in order, and g is not changed.
+func (g *Graph) Only(roots []int) *Graph {
+	chosen := make([]bool, len(g.Packages))
+	for _, root := range roots {
+		chosen[root] = true
+	}
+	follow := func(from int, d Dependency) bool {
+		return d.Kind != Development || chosen[from] || g.Packages[from].Source != Workspace
+	}
+	kept := make([]bool, len(g.Packages))
+	g.reach(kept, roots, follow)
+
+	part := &Graph{Path: g.Path, Format: g.Format, Version: g.Version, Gaps: append([]Gap(nil), g.Gaps...)}
+	index := make([]int, len(g.Packages))
+	for i, p := range g.Packages {
+		if kept[i] {
+			index[i] = len(part.Packages)
+			part.Packages = append(part.Packages, p)
+		}
+	}
+	for i, p := range g.Packages {
+		if !kept[i] {
+			continue
+		}
+		var dependencies []Dependency
+		for _, d := range p.Dependencies {
+			if follow(i, d) {
+				d.To = index[d.To]
+				dependencies = append(dependencies, d)
+			}
+		}
+		part.Packages[index[i]].Dependencies = dependencies
+	}
+	for _, root := range roots {
+		if chosen[root] {
+			chosen[root] = false
+			part.Roots = append(part.Roots, index[root])
+		}
+	}
+	part.assignScopes()
+	return part
+}

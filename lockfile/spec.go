@@ -1,0 +1,113 @@
+package lockfile
+
+import "strings"
+
+// splitName splits "name@rest" at the first @ that does not start a scope.
+func splitName(s string) (name, rest string) {
+	if len(s) > 1 {
+		if i := strings.IndexByte(s[1:], '@'); i >= 0 {
+			return s[:i+1], s[i+2:]
+		}
+	}
+	return s, ""
+}
+
+func before(s, separator string) string {
+	s, _, _ = strings.Cut(s, separator)
+	return s
+}
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(s, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// looksLikeVersion tells a version from an address or a path.
+func looksLikeVersion(s string) bool {
+	return s != "" && isDigit(s[0]) && !strings.Contains(s, "/") && !strings.Contains(s, ":") && !isArchive(s)
+}
+
+func isArchive(s string) bool {
+	return strings.HasSuffix(s, ".tgz") || strings.HasSuffix(s, ".tar.gz") || strings.HasSuffix(s, ".tar")
+}
+
+// sourceOf classifies a request, or an address, by the rules of npm's package
+// arguments and the protocols that the other managers add.
+func sourceOf(spec string) Source {
+	if strings.IndexByte(spec, ':') < 0 && strings.IndexByte(spec, '/') < 0 {
+		switch {
+		case isArchive(spec):
+			return Tarball
+		case spec == "." || spec == "..":
+			return File
+		}
+		return Registry
+	}
+	address := before(spec, "#")
+	switch {
+	case hasAnyPrefix(spec, "npm:", "catalog:"):
+		return Registry
+	case strings.HasPrefix(spec, "jsr:"):
+		return JSR
+	case strings.HasPrefix(spec, "workspace:"):
+		return Workspace
+	case hasAnyPrefix(spec, "git+", "git:", "git@", "ssh:", "github:", "gitlab:", "bitbucket:", "gist:", "sourcehut:"):
+		return Git
+	case hasAnyPrefix(spec, "https:", "http:"):
+		if isGitAddress(address) {
+			return Git
+		}
+		return Tarball
+	case hasAnyPrefix(spec, "file:", "link:", "portal:", "exec:", ".", "/", "~/"), len(spec) > 2 && spec[1] == ':':
+		if isArchive(before(address, "::")) {
+			return Tarball
+		}
+		return File
+	case !strings.Contains(address, ":"):
+		if isArchive(address) {
+			return Tarball
+		}
+		if strings.Count(address, "/") == 1 {
+			return Git // GitHub's owner/repository
+		}
+		return File
+	case strings.HasSuffix(address, ".git"):
+		return Git
+	}
+	return Registry
+}
+
+// isGitAddress reports whether the managers fetch this web address as a repository.
+func isGitAddress(address string) bool {
+	_, rest, _ := strings.Cut(address, "://")
+	return strings.HasSuffix(address, ".git") || strings.HasPrefix(rest, "codeload.github.com/") ||
+		hasAnyPrefix(rest, "github.com/", "gitlab.com/", "bitbucket.org/") && strings.Count(rest, "/") == 2
+}
+
+// aliasTarget returns the package that "npm:name@range" or "npm:name" asks for.
+func aliasTarget(spec string) (name, rest string, ok bool) {
+	target, ok := strings.CutPrefix(spec, "npm:")
+	if !ok || target == "" {
+		return "", "", false
+	}
+	name, rest = splitName(target)
+	return name, rest, true
+}
+
+// archiveVersion returns the version in an address laid out as registries
+// commonly do, ".../name/-/name-1.2.3.tgz", or "" for any other address.
+func archiveVersion(address, name string) string {
+	base := name[strings.LastIndexByte(name, '/')+1:]
+	_, file, _ := strings.Cut(before(address, "#"), base+"/-/")
+	file, isArchive := strings.CutSuffix(file[strings.LastIndexByte(file, '/')+1:], ".tgz")
+	if version, ok := strings.CutPrefix(file, base+"-"); ok && isArchive && looksLikeVersion(version) {
+		return version
+	}
+	return ""
+}
