@@ -1,0 +1,245 @@
+package report
+
+import (
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"html"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/fscan-dev/fscan/internal/plaintext"
+)
+
+var (
+	//go:embed html.css
+	htmlStyle string
+	//go:embed html.js
+	htmlScript string
+)
+
+// htmlPlanRows is how many upgrades show before the rest are folded.
+const htmlPlanRows = 8
+
+type htmlPage struct {
+	out    strings.Builder
+	report *Report
+}
+
+// write appends markup, with each %s replaced by the next text, escaped. All
+// untrusted text goes through here; markup is always a constant.
+func (p *htmlPage) write(markup constant, texts ...string) {
+	rest := string(markup)
+	for _, text := range texts {
+		before, after, _ := strings.Cut(rest, "%s")
+		p.out.WriteString(before)
+		p.out.WriteString(html.EscapeString(plaintext.Line(text)))
+		rest = after
+	}
+	p.out.WriteString(rest)
+}
+
+// constant takes a string literal, but no string variable, without a conversion.
+type constant string
+
+func writeHTML(w io.Writer, r *Report, o Options) error {
+	// A browser hashes inline code after it has turned CRLF into LF.
+	style, script := strings.ReplaceAll(htmlStyle, "\r\n", "\n"), strings.ReplaceAll(htmlScript, "\r\n", "\n")
+	p := &htmlPage{report: r}
+	fmt.Fprintf(&p.out, `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="referrer" content="no-referrer">
+<title>fscan: %s</title>
+<style>%s</style>
+</head>
+<body>
+`, cspHash(style), cspHash(script), r.outcome(), style)
+
+	groups := r.groups(standingConfirmed)
+	p.header()
+	p.write("<main>\n")
+	p.notices()
+	p.overview(groups)
+	p.plan(groups)
+	p.findings(groups)
+	p.coverage(o.Now)
+	p.write("</main>\n<footer>Written by fscan %s", o.toolVersion())
+	if !o.Now.IsZero() {
+		p.write(" on %s", o.Now.UTC().Format(time.DateOnly))
+	}
+	fmt.Fprintf(&p.out, ".</footer>\n<script type=\"module\">%s</script>\n</body>\n</html>\n", script)
+	_, err := io.WriteString(w, p.out.String())
+	return err
+}
+
+func cspHash(code string) string {
+	sum := sha256.Sum256([]byte(code))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
+
+func (p *htmlPage) header() {
+	r := p.report
+	outcome := r.outcome()
+	summary := strings.TrimPrefix(r.verdict(), outcome+": ")
+	p.write(`<header>
+<div class="masthead"><h1>fscan <span>dependency report</span></h1><button id="theme" type="button" hidden>Theme</button></div>
+<p class="verdict"><strong class="outcome %s">%s</strong> <span>%s</span></p>
+<p class="muted">Fails on %s.</p>
+</header>
+`, strings.ToLower(outcome), outcome, strings.ToUpper(summary[:1])+summary[1:], r.Policy.describe())
+}
+
+func (p *htmlPage) notices() {
+	r := p.report
+	list := func(kind, heading string, notices []Notice) {
+		if len(notices) == 0 {
+			return
+		}
+		p.write(`<section class="notice %s"><h2>%s</h2><ul tabindex="0">`, kind, heading)
+		for _, n := range notices {
+			p.write("\n<li>")
+			if n.Path != "" {
+				p.write("<code>%s</code> ", n.location())
+			}
+			p.write("%s</li>", n.Message)
+		}
+		p.write("</ul></section>\n")
+	}
+	list("problem", "The scan is incomplete, so findings may be missing", r.Problems)
+	list("warning", plaintext.Count(len(r.Warnings), "warning"), r.Warnings)
+	changes := make([]Notice, len(r.Policy.Changes))
+	for i, change := range r.Policy.Changes {
+		changes[i].Message = change
+	}
+	list("policy", "This change alters the policy. The scan used the policy of "+r.Policy.Since, changes)
+}
+
+func (p *htmlPage) overview(groups []packageGroup) {
+	r := p.report
+	if len(r.Findings) == 0 {
+		return
+	}
+	p.write(`<div class="overview"><section class="card"><h2>Findings by severity</h2><dl class="chart">`)
+	var all, development [len(severities)]int
+	for i, severity := range severities {
+		all[i] = count(r.Findings, func(f Finding) bool { return f.Advisory.Severity == severity })
+		development[i] = count(r.Findings, func(f Finding) bool { return f.Advisory.Severity == severity && f.Package.Scope == "dev" })
+	}
+	width := func(n int) string { return fmt.Sprintf("%.2f%%", 100*float64(n)/float64(max(slices.Max(all[:]), 1))) }
+	for i, severity := range severities {
+		if severity == "unknown" && all[i] == 0 {
+			continue
+		}
+		p.write("\n"+`<div class="%s"><dt>%s</dt><dd><svg role="img" aria-label="%s for development only"><rect class="development" width="%s"/><rect width="%s"/></svg><b>%s</b></dd></div>`,
+			severity, severity, plaintext.Number(development[i]), width(all[i]), width(all[i]-development[i]), plaintext.Number(all[i]))
+	}
+	p.write("</dl>")
+	if slices.Max(development[:]) > 0 {
+		p.write(`<p class="muted">The paler part of a bar is for development only.</p>`)
+	}
+	p.write("</section>\n<dl class=\"tiles\">")
+
+	cleared, upgrades := 0, 0
+	for _, g := range groups {
+		if g.upgrade != nil {
+			cleared += g.cleared()
+			upgrades++
+		}
+	}
+	tile := func(n int, label string) {
+		p.write(`<div class="card"><dt>%s</dt><dd>%s</dd></div>`, label, plaintext.Number(n))
+	}
+	tile(r.Blocking(), "blocking")
+	tile(count(r.Findings, func(f Finding) bool { return f.Advisory.Malware || f.Advisory.Exploited }), "malware or exploited")
+	tile(cleared, "cleared by "+plaintext.Count(upgrades, "upgrade"))
+	tile(len(r.Findings)-cleared, "with no upgrade")
+	p.write("</dl></div>\n")
+}
+
+func (p *htmlPage) plan(groups []packageGroup) {
+	var planned []int
+	for i, g := range groups {
+		if g.upgrade != nil {
+			planned = append(planned, i)
+		}
+	}
+	if len(planned) == 0 {
+		return
+	}
+	p.write(`<section id="plan"><h2>Upgrade plan <span class="muted">most urgent first</span></h2><div class="card flush"><ol class="plan">`)
+	for row, i := range planned {
+		if row == htmlPlanRows {
+			p.write(`</ol><details><summary>%s</summary><ol class="plan" start="%s">`, plaintext.Count(len(planned)-row, "more upgrade"), strconv.Itoa(row+1))
+		}
+		g, u := groups[i], groups[i].upgrade
+		p.write("\n"+`<li><div><a class="name" href="#package-%s">%s</a> <span class="versions">%s → <b>%s</b></span>`, strconv.Itoa(i), u.Name, u.From, u.To)
+		p.tag(u.Major, "caution", "major")
+		p.tag(g.findings[0].Package.Scope == "dev", "plain", "dev")
+		p.write(`<p class="muted">Clears %s of %s`, plaintext.Number(g.cleared()), plaintext.Count(len(g.findings), "finding"))
+		if len(p.report.Lockfiles) > 1 {
+			p.write(" in %s", u.Lockfile)
+		}
+		p.write("</p></div><div>")
+		p.step(u)
+		p.write("</div></li>")
+	}
+	p.write("</ol>")
+	if len(planned) > htmlPlanRows {
+		p.write("</details>")
+	}
+	p.write("</div></section>\n")
+}
+
+func (p *htmlPage) tag(applies bool, kind, text string) {
+	if applies {
+		p.write(` <span class="tag %s">%s</span>`, kind, text)
+	}
+}
+
+// step shows an upgrade's command, and what else there is to know of it.
+func (p *htmlPage) step(u *Upgrade) {
+	if u.Command != "" {
+		p.write(`<div class="command"><code>%s</code></div>`, u.Command)
+	}
+	if u.Note != "" {
+		p.write(`<p class="muted">%s</p>`, u.Note)
+	}
+	if len(u.Remaining) > 0 {
+		p.write(`<p class="muted">Still affected by %s.</p>`, strings.Join(u.Remaining, ", "))
+	}
+}
+
+// coverage says what was scanned, and against what.
+func (p *htmlPage) coverage(now time.Time) {
+	r := p.report
+	p.write(`<div class="coverage"><section><h2>Lockfiles</h2><div class="card flush"><table>
+<thead><tr><th>Path</th><th>Format</th><th class="number">Packages</th><th class="number">Not checked</th></tr></thead><tbody>`)
+	for _, l := range r.Lockfiles {
+		p.write("\n"+`<tr><td class="path">%s</td><td>%s</td><td class="number">%s</td><td class="number">%s</td></tr>`,
+			l.Path, l.Format, plaintext.Number(l.Packages), plaintext.Number(l.NotChecked))
+	}
+	p.write(`</tbody></table></div><p class="muted">Packages from git, a tarball or a folder are not checked: advisories cannot describe them.</p></section>
+<section><h2>Advisory data</h2><div class="card flush"><table>
+<thead><tr><th>Source</th><th class="number">Advisories</th><th>Updated (UTC)</th></tr></thead><tbody>`)
+	for _, s := range r.Database.Sources {
+		updated := "never"
+		if !s.UpdatedAt.IsZero() {
+			updated = s.UpdatedAt.UTC().Format("2006-01-02 15:04")
+		}
+		p.write("\n"+`<tr><td>%s</td><td class="number">%s</td><td class="path">%s`, s.Name, plaintext.Number(s.Advisories), updated)
+		p.tag(s.Stale, "caution", "stale")
+		if s.Error != "" {
+			p.write(`<p class="muted">Last refresh failed: %s</p>`, s.Error)
+		}
+		p.write("</td></tr>")
+	}
+	p.write(`</tbody></table></div><p class="muted">%s</p></section></div>`+"\n", r.dataAge(now))
+}

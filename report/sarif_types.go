@@ -1,0 +1,127 @@
+package report
+
+// SARIF, CycloneDX and HTML are written from plain structs because their usual
+// libraries are paid for by every scan, whatever its format. Linked into an empty
+// cobra program, go-sarif added 2.0 MB to the binary and 1.7 MB of memory,
+// html/template 1.9 and 1.3 MB, and cyclonedx-go 0.5 and 0.6 MB; each added 0.3
+// to 0.7 ms to start-up. The tests hold the output to the official schemas.
+
+type sarifLog struct {
+	Schema  string     `json:"$schema"`
+	Version string     `json:"version"`
+	Runs    []sarifRun `json:"runs"`
+}
+
+type sarifRun struct {
+	Tool        sarifTool          `json:"tool"`
+	Invocations []sarifInvocation  `json:"invocations"`
+	ColumnKind  string             `json:"columnKind"`
+	Results     []sarifResult      `json:"results"`
+	Properties  sarifRunProperties `json:"properties"`
+}
+
+type sarifRunProperties struct {
+	Verdict        string `json:"verdict"`
+	Data           string `json:"data"`
+	Complete       bool   `json:"complete"`
+	OmittedResults int    `json:"omittedResults,omitzero"`
+}
+
+type sarifTool struct {
+	Driver sarifDriver `json:"driver"`
+}
+
+type sarifDriver struct {
+	Name           string      `json:"name"`
+	FullName       string      `json:"fullName"`
+	Version        string      `json:"version"`
+	InformationURI string      `json:"informationUri"`
+	Rules          []sarifRule `json:"rules"`
+}
+
+type sarifInvocation struct {
+	ExecutionSuccessful bool                `json:"executionSuccessful"`
+	Notifications       []sarifNotification `json:"toolExecutionNotifications,omitempty"`
+}
+
+type sarifNotification struct {
+	Level      string          `json:"level"`
+	Message    sarifText       `json:"message"`
+	Locations  []sarifLocation `json:"locations,omitempty"`
+	Properties sarifNoticeCode `json:"properties"`
+}
+
+type sarifNoticeCode struct {
+	Code string `json:"code"`
+}
+
+type sarifText struct {
+	Text     string `json:"text"`
+	Markdown string `json:"markdown,omitempty"`
+}
+
+type sarifRule struct {
+	ID                   string              `json:"id"`
+	Name                 string              `json:"name"`
+	ShortDescription     sarifText           `json:"shortDescription"`
+	FullDescription      sarifText           `json:"fullDescription"`
+	HelpURI              string              `json:"helpUri,omitempty"`
+	Help                 sarifText           `json:"help"`
+	DefaultConfiguration sarifConfiguration  `json:"defaultConfiguration"`
+	Properties           sarifRuleProperties `json:"properties"`
+}
+
+type sarifConfiguration struct {
+	Level string `json:"level"`
+}
+
+type sarifRuleProperties struct {
+	Tags             []string `json:"tags"`
+	Precision        string   `json:"precision"`
+	SecuritySeverity string   `json:"security-severity,omitempty"`
+}
+
+type sarifResult struct {
+	RuleID              string                `json:"ruleId"`
+	RuleIndex           int                   `json:"ruleIndex"`
+	Level               string                `json:"level"`
+	Message             sarifText             `json:"message"`
+	Locations           []sarifLocation       `json:"locations"`
+	PartialFingerprints sarifFingerprints     `json:"partialFingerprints"`
+	BaselineState       string                `json:"baselineState,omitempty"`
+	Properties          sarifResultProperties `json:"properties"`
+}
+
+type sarifFingerprints struct {
+	LineHash string `json:"primaryLocationLineHash,omitempty"`
+	Finding  string `json:"fscanFinding/v1"`
+}
+
+type sarifResultProperties struct {
+	PURL         string `json:"purl,omitempty"`
+	Scope        string `json:"scope"`
+	FixedIn      string `json:"fixedIn,omitempty"`
+	UpgradeTo    string `json:"upgradeTo,omitempty"`
+	Blocking     bool   `json:"blocking"`
+	EarlyWarning bool   `json:"earlyWarning,omitzero"`
+}
+
+type sarifLocation struct {
+	PhysicalLocation sarifPhysicalLocation `json:"physicalLocation"`
+}
+
+type sarifPhysicalLocation struct {
+	ArtifactLocation sarifArtifact `json:"artifactLocation"`
+	Region           sarifRegion   `json:"region"`
+}
+
+type sarifArtifact struct {
+	URI string `json:"uri"`
+}
+
+type sarifRegion struct {
+	StartLine   int `json:"startLine"`
+	StartColumn int `json:"startColumn"`
+	EndLine     int `json:"endLine"`
+	EndColumn   int `json:"endColumn,omitzero"`
+}
