@@ -2,7 +2,10 @@
 // advisory: the value that feeds produce and the store holds.
 package record
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Record is one advisory as one source tells it, before any merging.
 type Record struct {
@@ -29,9 +32,49 @@ type Record struct {
 	// Withdrawn marks a withdrawn or rejected record. It is kept, with or without
 	// Affected, so that it can hide other sources' copies.
 	Withdrawn bool
+	// Reviewed marks a record that says it is from GitHub's reviewed database.
+	Reviewed bool
 
 	Affected []Affected
+
+	// Exploited and EPSS are set in the rows of the kev and epss sources. A row is
+	// a Record whose ID is a CVE id; the rows of euvd give the EU id as an alias.
+	Exploited bool
+	EPSS      float64
 }
+
+// The names of the sources.
+const (
+	Builtin = "builtin"
+	OSV     = "osv"
+	CVE     = "cve"
+	GitHub  = "github"
+	Limbo   = "limbo"
+	Local   = "local"
+	EUVD    = "euvd"
+	KEV     = "kev"
+	EPSS    = "epss"
+)
+
+// Sources returns the names of the sources that a database can hold, in the
+// order in which they are shown.
+func Sources() []string {
+	return []string{OSV, CVE, GitHub, Limbo, Local, EUVD, KEV, EPSS}
+}
+
+// Enriches reports whether a source holds rows about CVE ids, not advisories.
+func Enriches(source string) bool {
+	return source == EUVD || source == KEV || source == EPSS
+}
+
+// IsGHSA reports whether id is a GitHub advisory id.
+func IsGHSA(id string) bool { return strings.HasPrefix(id, "GHSA-") }
+
+// IsCVE reports whether id is a CVE id.
+func IsCVE(id string) bool { return strings.HasPrefix(id, "CVE-") }
+
+// IsMAL reports whether id is that of a malware report.
+func IsMAL(id string) bool { return strings.HasPrefix(id, "MAL-") }
 
 // Affected lists the versions of one npm package that a record covers.
 type Affected struct {
@@ -55,4 +98,15 @@ type Range struct {
 type Unreadable struct {
 	Text    string
 	Patched []string
+}
+
+// Entry returns the record's entry for a package, which it adds if there is none.
+func (r *Record) Entry(name string) *Affected {
+	for i := range r.Affected {
+		if r.Affected[i].Package == name {
+			return &r.Affected[i]
+		}
+	}
+	r.Affected = append(r.Affected, Affected{Package: name})
+	return &r.Affected[len(r.Affected)-1]
 }

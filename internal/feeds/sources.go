@@ -1,0 +1,17 @@
+package feeds
+
+// sources returns every source that can be synced, in the order they are shown.
+func sources() []source {
+	return []source{
+		// One line for each source: osv, cve, github, limbo, euvd, kev, epss.
+	}
+}
+
+// Names returns the names of the sources that can be synced.
+func Names() []string {
+	var names []string
+	for _, s := range sources() {
+		names = append(names, s.name)
+	}
+	return names
+}

@@ -1,0 +1,58 @@
+package httpclient
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync/atomic"
+	"time"
+)
+
+// ErrCutOff is wrapped by the error for a body whose connection ended early.
+var ErrCutOff = errors.New("was cut off")
+
+// watchedBody fails a body that stalls or passes its limit.
+type watchedBody struct {
+	body        io.ReadCloser
+	caller      context.Context
+	cancel      context.CancelFunc
+	address     string
+	read, limit int64
+	silence     time.Duration
+	timer       *time.Timer
+	stalled     atomic.Bool
+}
+
+func watch(caller context.Context, cancel context.CancelFunc, body io.ReadCloser, address string, limit int64, silence time.Duration) io.ReadCloser {
+	w := &watchedBody{body: body, caller: caller, cancel: cancel, address: address, limit: limit, silence: silence}
+	w.timer = time.AfterFunc(silence, func() {
+		w.stalled.Store(true)
+		cancel()
+	})
+	return w
+}
+
+func (w *watchedBody) Read(p []byte) (int, error) {
+	w.timer.Reset(w.silence)
+	n, err := w.body.Read(p)
+	w.timer.Stop()
+	w.read += int64(n)
+	switch {
+	case w.read > w.limit:
+		return 0, tooLarge(w.address, w.limit)
+	case err == nil || errors.Is(err, io.EOF):
+		return n, err
+	case w.caller.Err() != nil:
+		return n, describe(w.address, w.caller.Err())
+	case w.stalled.Load():
+		return n, fmt.Errorf("the reply from %s stalled for %s", Redact(w.address), w.silence)
+	}
+	return n, fmt.Errorf("the reply from %s %w: %w", Redact(w.address), ErrCutOff, err)
+}
+
+func (w *watchedBody) Close() error {
+	w.timer.Stop()
+	defer w.cancel()
+	return w.body.Close()
+}

@@ -1,0 +1,224 @@
+// Package httpclient fetches from advisory services: it retries what may pass,
+// gives up on silence, caps sizes, and keeps a token with its own service.
+package httpclient
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
+)
+
+const (
+	defaultMaxBytes = 64 << 20
+	maxRedirects    = 10
+)
+
+// Options says how patient a Client is. Zero fields take the default shown.
+type Options struct {
+	UserAgent string
+	// Connect bounds making a connection (10 s).
+	Connect time.Duration
+	// Silence bounds the wait for a reply, and for each further byte of it (30 s).
+	Silence time.Duration
+	// Backoff is the wait before the first retry, doubled for each next one (300 ms).
+	Backoff time.Duration
+	// MaxRetryAfter is the longest Retry-After that is waited for (60 s).
+	MaxRetryAfter time.Duration
+}
+
+// Client is safe for concurrent use. It honours HTTPS_PROXY and NO_PROXY.
+type Client struct {
+	options   Options
+	transport *http.Transport
+}
+
+// New returns a client. Close it to release its connections.
+func New(options Options) *Client {
+	options.Connect = cmp.Or(options.Connect, 10*time.Second)
+	options.Silence = cmp.Or(options.Silence, 30*time.Second)
+	options.Backoff = cmp.Or(options.Backoff, 300*time.Millisecond)
+	options.MaxRetryAfter = cmp.Or(options.MaxRetryAfter, time.Minute)
+	return &Client{options: options, transport: &http.Transport{
+		Proxy:                 http.ProxyFromEnvironment,
+		DialContext:           (&net.Dialer{Timeout: options.Connect}).DialContext,
+		TLSHandshakeTimeout:   options.Connect,
+		ResponseHeaderTimeout: options.Silence,
+		ForceAttemptHTTP2:     true,
+		MaxIdleConnsPerHost:   16,
+	}}
+}
+
+// Close releases idle connections.
+func (c *Client) Close() { c.transport.CloseIdleConnections() }
+
+// Request is a GET request.
+type Request struct {
+	URL    string
+	Header map[string]string
+	// Secret holds headers that go only to the origin of Service, which defaults to
+	// URL. Set Service when URL came from a reply, as a Link header's does.
+	Secret  map[string]string
+	Service string
+	// ETag makes the request conditional.
+	ETag string
+	// MaxBytes caps the body; the default is 64 MiB.
+	MaxBytes int64
+	// NoRetry is for services that count every request against a limit.
+	NoRetry bool
+}
+
+// Response is a reply with status 2xx, or 304 to a conditional request.
+type Response struct {
+	Status int
+	Header http.Header
+	Body   []byte
+	// URL is where the reply came from, after redirects. Moved is set if there were
+	// some and all were permanent.
+	URL   string
+	Moved bool
+}
+
+// NotModified reports whether the request's ETag is still current.
+func (r *Response) NotModified() bool { return r.Status == http.StatusNotModified }
+
+// Get returns a whole reply. Any other status than Response allows is a
+// *StatusError. A 200 with an empty body or a web page is an error too.
+func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
+	reply, err := c.Open(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	defer reply.Body.Close()
+	var body bytes.Buffer
+	body.Grow(int(max(reply.ContentLength, 0)) + bytes.MinRead)
+	if _, err := body.ReadFrom(reply.Body); err != nil {
+		return nil, err
+	}
+	if reply.StatusCode == http.StatusOK {
+		if err := CheckBody(request.URL, body.Bytes()); err != nil {
+			return nil, err
+		}
+	}
+	return &Response{
+		Status: reply.StatusCode, Header: reply.Header, Body: body.Bytes(),
+		URL: reply.Request.URL.String(), Moved: movedForGood(reply),
+	}, nil
+}
+
+// CheckBody returns an error if a body that begins with start is empty or a web
+// page, which is what a captive portal or a broken proxy sends with status 200.
+func CheckBody(address string, start []byte) error {
+	start = bytes.TrimSpace(bytes.TrimPrefix(start, []byte("\ufeff")))
+	switch {
+	case len(start) == 0:
+		return fmt.Errorf("%s sent an empty reply", Redact(address))
+	case start[0] == '<':
+		return fmt.Errorf("%s sent a web page in place of data; a proxy or login page may be in the way", Redact(address))
+	}
+	return nil
+}
+
+// Open is Get for a body too large to hold. The caller checks and closes the body.
+func (c *Client) Open(ctx context.Context, request Request) (*http.Response, error) {
+	requestCtx, cancel := context.WithCancel(ctx)
+	reply, err := c.send(requestCtx, request)
+	if err != nil {
+		cancel()
+		return nil, err
+	}
+	limit := cmp.Or(request.MaxBytes, defaultMaxBytes)
+	reply.Body = watch(ctx, cancel, reply.Body, request.URL, limit, c.options.Silence)
+	current := reply.StatusCode == http.StatusNotModified && request.ETag != ""
+	switch {
+	case reply.StatusCode/100 != 2 && !current:
+		body, _ := io.ReadAll(io.LimitReader(reply.Body, 16<<10)) // the status is the error
+		err = &StatusError{URL: request.URL, Status: reply.StatusCode, Header: reply.Header, Body: body}
+	case reply.ContentLength > limit:
+		err = tooLarge(request.URL, limit)
+	default:
+		return reply, nil
+	}
+	reply.Body.Close()
+	return nil, err
+}
+
+func (c *Client) send(ctx context.Context, request Request) (*http.Response, error) {
+	req, err := retryablehttp.NewRequestWithContext(ctx, http.MethodGet, request.URL, nil)
+	if err != nil || req.URL.Host == "" || req.URL.Scheme != "http" && req.URL.Scheme != "https" {
+		return nil, fmt.Errorf("%q is not an http or https address", Redact(request.URL))
+	}
+	req.Header.Set("User-Agent", c.options.UserAgent)
+	for name, value := range request.Header {
+		req.Header.Set(name, value)
+	}
+	if request.ETag != "" {
+		req.Header.Set("If-None-Match", request.ETag)
+	}
+	service, err := url.Parse(cmp.Or(request.Service, request.URL))
+	if err != nil {
+		return nil, fmt.Errorf("%q is not an address", Redact(request.Service))
+	}
+	client := &retryablehttp.Client{
+		HTTPClient: &http.Client{
+			Transport:     secretTransport{next: c.transport, service: service, secret: request.Secret},
+			CheckRedirect: checkRedirect,
+		},
+		RetryWaitMin: c.options.Backoff,
+		CheckRetry:   c.shouldRetry,
+		Backoff:      backoff,
+		ErrorHandler: retryablehttp.PassthroughErrorHandler,
+	}
+	if !request.NoRetry {
+		client.RetryMax = maxRetries
+	}
+	reply, err := client.Do(req)
+	if err != nil {
+		return nil, describe(request.URL, err)
+	}
+	return reply, nil
+}
+
+// secretTransport adds the secret headers hop by hop, so no redirect carries them off.
+type secretTransport struct {
+	next    http.RoundTripper
+	service *url.URL
+	secret  map[string]string
+}
+
+func (t secretTransport) RoundTrip(req *http.Request) (*http.Response, error) {
+	if len(t.secret) > 0 && req.URL.Scheme == t.service.Scheme && req.URL.Host == t.service.Host {
+		req = req.Clone(req.Context())
+		for name, value := range t.secret {
+			req.Header.Set(name, value)
+		}
+	}
+	return t.next.RoundTrip(req)
+}
+
+var errRedirect = errors.New("it redirects without end, or from https to plain http")
+
+func checkRedirect(req *http.Request, via []*http.Request) error {
+	if len(via) >= maxRedirects || via[0].URL.Scheme == "https" && req.URL.Scheme != "https" {
+		return errRedirect
+	}
+	req.Header.Del("Referer") // the first address may hold a signature
+	return nil
+}
+
+func movedForGood(reply *http.Response) bool {
+	for hop := reply.Request.Response; hop != nil; hop = hop.Request.Response {
+		if hop.StatusCode != http.StatusMovedPermanently && hop.StatusCode != http.StatusPermanentRedirect {
+			return false
+		}
+	}
+	return reply.Request.Response != nil
+}
