@@ -21,7 +21,10 @@ type Advisory struct {
 	Aliases []string
 	Package string
 
-	Summary  string
+	Summary string
+	// Description is Markdown. Only Database.Find fills it in.
+	Description string
+
 	URL      string
 	Severity Severity
 	// Score is the CVSS base score of Vector, or 0 if there is none.
