@@ -10,6 +10,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/httpclient"
 	"github.com/fscan-dev/fscan/internal/record"
+	"github.com/fscan-dev/fscan/internal/store"
 )
 
 // Config is the world that a sync or an import works in.
@@ -75,6 +76,9 @@ type job struct {
 	// NewCVEs says that CVEs is not what it was at this source's last complete sync,
 	// so a reply that has not changed may still hold rows that are now needed.
 	NewCVEs bool
+
+	// store is the database, for a source too large for Stored.
+	store *store.Store
 }
 
 // update is what a source wants stored. Its zero value means "nothing new".
@@ -95,4 +99,9 @@ type update struct {
 	// Note is shown by db sync and db status until the next update, as in "12
 	// repositories not looked at yet".
 	Note string
+
+	// batch stands in for Records when there are too many to hold as values.
+	batch *store.Batch
+	// soon lets the next scan try again at once, since a failed attempt got somewhere.
+	soon bool
 }

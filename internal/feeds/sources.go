@@ -3,7 +3,7 @@ package feeds
 // sources returns every source that can be synced, in the order they are shown.
 func sources() []source {
 	return []source{
-		// One line for each source: osv, cve, github, limbo, euvd, kev, epss.
+		osvSource(),
 	}
 }
 

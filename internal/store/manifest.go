@@ -67,9 +67,11 @@ type Status struct {
 	UpdatedAt, AttemptedAt time.Time
 	// Error says why the last attempt failed.
 	Error, Note string
-	// State is the source's own; Inputs stands for what it was synced against.
-	State  []byte
-	Inputs string
+	// State is the source's own.
+	State []byte
+	// CVEs is a digest of the ids that an enriching source last kept rows for, and
+	// Route one of the addresses and proxies of the last attempt.
+	CVEs, Route string
 }
 
 // Source describes one source in a database.
@@ -101,7 +103,7 @@ func (m manifest) trailer(magic string) []byte {
 		e.int(s.Count)
 		e.time(s.UpdatedAt)
 		e.time(s.AttemptedAt)
-		e.strings([]string{s.Error, s.Note, string(s.State), s.Inputs})
+		e.strings([]string{s.Error, s.Note, string(s.State), s.CVEs, s.Route})
 		for _, field := range s.layout.fields() {
 			e.int(*field)
 		}
@@ -112,9 +114,9 @@ func (m manifest) trailer(magic string) []byte {
 func (d *decoder) source() Source {
 	s := Source{Name: d.string(), Count: d.int()}
 	s.UpdatedAt, s.AttemptedAt = d.time(), d.time()
-	var texts [4]string
+	var texts [5]string
 	copy(texts[:], d.strings())
-	s.Error, s.Note, s.Inputs = texts[0], texts[1], texts[3]
+	s.Error, s.Note, s.CVEs, s.Route = texts[0], texts[1], texts[3], texts[4]
 	if texts[2] != "" {
 		s.State = []byte(texts[2])
 	}
