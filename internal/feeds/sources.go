@@ -4,6 +4,12 @@ package feeds
 func sources() []source {
 	return []source{
 		osvSource(),
+		cveSource(),
+		githubSource(),
+		limboSource(),
+		euvdSource(),
+		kevSource(),
+		epssSource(),
 	}
 }
 
