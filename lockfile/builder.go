@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
+
+	"github.com/fscan-dev/fscan/internal/manifest"
 )
 
 // maxGaps bounds the stale gaps and the others alike: a file cut in half has thousands.
@@ -20,6 +22,9 @@ type builder struct {
 	edges []Dependency
 	// staleGaps and damageGaps also count those past maxGaps.
 	staleGaps, damageGaps int
+	// specs is what specsOf last returned, for specsManifest.
+	specs         map[string][]string
+	specsManifest *manifest.Manifest
 }
 
 // add appends a package. A reader sets Scope to Unknown on one that may be in
@@ -126,17 +131,27 @@ func (b *builder) doubtUnreached(except func(index int) bool) {
 	}
 }
 
+func (b *builder) doubtAll() {
+	for i := range b.Packages {
+		b.Packages[i].Scope = Unknown
+	}
+}
+
 func (b *builder) finish() *Graph {
 	for _, root := range b.Roots {
 		if p := &b.Packages[root]; p.Name == "" {
 			p.Name = p.Dir
 		}
+		// pnpm and Yarn fetch JSR packages under another name from an npm-style registry.
+		for _, d := range b.Packages[root].Dependencies {
+			if p := &b.Packages[d.To]; p.Source == Registry && strings.HasPrefix(d.Spec, "jsr:") && strings.HasPrefix(p.Name, "@jsr/") {
+				p.Source = JSR
+			}
+		}
 	}
 	if b.damageGaps > 0 {
 		// The lost entries may have been the production path to anything.
-		for i := range b.Packages {
-			b.Packages[i].Scope = Unknown
-		}
+		b.doubtAll()
 	}
 	if more := b.damageGaps - maxGaps; more > 0 {
 		b.Gaps = append(b.Gaps, Gap{Path: b.Path, Message: fmt.Sprintf("and %d more like these; %s", more, b.restore())})

@@ -128,7 +128,7 @@ func (b *builder) compare(root int, m *manifest.Manifest, excused func(declarati
 		switch {
 		case locked:
 			b.compareEdge(&b.Packages[root].Dependencies[i], m, d, excused(d))
-		case d.required() && !excused(d):
+		case d.kind != Peer && !excused(d):
 			b.notLocked(m, d)
 			if to := find(d.name); to != none && d.kind != Development {
 				b.Packages[to].Scope = Unknown
@@ -142,8 +142,13 @@ func (b *builder) compareEdge(edge *Dependency, m *manifest.Manifest, d declarat
 		edge.Kind = Undeclared
 		b.stale(m, d, "has it for development only")
 	}
-	if edge.Spec == "" {
+	if edge.Spec == d.spec || d.kind == Peer {
+		return
+	}
+	if to := &b.Packages[edge.To]; excused {
 		edge.Spec = d.spec
+	} else if to.Source == Registry && excludes(d.spec, to.Version) && !slices.Contains(b.specsOf(m)[d.name], edge.Spec) {
+		b.stale(m, d, fmt.Sprintf("locks %.100s", to.Version))
 	}
 }
 

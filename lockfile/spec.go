@@ -1,6 +1,10 @@
 package lockfile
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/semver"
+)
 
 // splitName splits "name@rest" at the first @ that does not start a scope.
 func splitName(s string) (name, rest string) {
@@ -96,7 +100,9 @@ func aliasTarget(spec string) (name, rest string, ok bool) {
 	if !ok || target == "" {
 		return "", "", false
 	}
-	name, rest = splitName(target)
+	if name, rest = splitName(target); rest == "" && isRange(name) {
+		return "", "", false
+	}
 	return name, rest, true
 }
 
@@ -110,4 +116,17 @@ func archiveVersion(address, name string) string {
 		return version
 	}
 	return ""
+}
+
+// isRange tells a version range from a tag, an alias or an address.
+func isRange(spec string) bool {
+	_, ok := semver.ParseRange(spec)
+	return ok && spec != ""
+}
+
+// excludes reports whether spec is a range that version is certainly outside.
+func excludes(spec, version string) bool {
+	allowed, isRange := semver.ParseRange(spec)
+	installed, isVersion := semver.ParseLoose(version)
+	return isRange && isVersion && installed.Prerelease == "" && !allowed.Allows(installed)
 }

@@ -22,6 +22,9 @@ func ParseYAML(data []byte) ([]Node, error) {
 	if !utf8.Valid(data) {
 		data = bytes.ToValidUTF8(data, []byte("\uFFFD"))
 	}
+	if documents, ok := parseYAMLSubset(data); ok {
+		return documents, nil
+	}
 	return parseAnyYAML(data)
 }
 

@@ -46,14 +46,15 @@ func (w Workspaces) Include(dir string) bool {
 	return included
 }
 
-// Find lists the folders below project, relative to it, that a glob names.
-// Negations are not applied, since Yarn 1 installs those folders regardless.
-func (w Workspaces) Find(fsys fs.FS, project string) []string {
+// Find lists the folders below project, relative to it, that a glob names, and
+// reports whether each glob named one. Negations are not applied, since Yarn 1
+// installs those folders regardless.
+func (w Workspaces) Find(fsys fs.FS, project string) (dirs []string, allMatched bool) {
 	sub, err := fs.Sub(fsys, project)
 	if err != nil {
-		return nil
+		return nil, false
 	}
-	var dirs []string
+	allMatched = true
 	seen := map[string]bool{".": true}
 	for _, glob := range w {
 		if strings.HasPrefix(glob, "!") {
@@ -65,6 +66,7 @@ func (w Workspaces) Find(fsys fs.FS, project string) []string {
 		}
 		// A malformed glob names no folder.
 		matches, _ := doublestar.Glob(withoutModules{sub}, path.Join(glob, FileName), options...)
+		allMatched = allMatched && len(matches) > 0
 		for _, match := range matches {
 			if dir := path.Dir(match); !seen[dir] {
 				seen[dir] = true
@@ -72,7 +74,7 @@ func (w Workspaces) Find(fsys fs.FS, project string) []string {
 			}
 		}
 	}
-	return dirs
+	return dirs, allMatched
 }
 
 // withoutModules hides node_modules and .git from directory listings.

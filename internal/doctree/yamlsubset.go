@@ -1,0 +1,366 @@
+package doctree
+
+import (
+	"bytes"
+	"encoding/binary"
+	"strings"
+	"unicode/utf8"
+)
+
+// maxSimpleKey is YAML's limit on a key that is not introduced by "? ".
+const maxSimpleKey = 1024
+
+// subsetParser reads the YAML that pnpm, Yarn and formatters write, over twenty
+// times faster than the library. Each method returns false on meeting anything
+// else, valid or not, and the library then reads the whole file. FuzzYAML holds
+// the two equal.
+type subsetParser struct {
+	*tree
+	// at is the next byte to read, in the line that spans start to end.
+	at, start, end int
+	// nextStart is where the following line starts.
+	nextStart, line int
+	// indent is the column of the node being read; -1 where a document ends.
+	indent int
+}
+
+func parseYAMLSubset(data []byte) ([]Node, bool) {
+	if !isPlainText(data) {
+		return nil, false
+	}
+	p := subsetParser{tree: newTree(data, bytes.Count(data, []byte{'\n'})*9/8+16)}
+	var documents []Node
+	for p.nextLine(); p.at < len(p.source); {
+		if p.indent < 0 {
+			if p.source[p.at:p.end] != "---" {
+				return nil, false
+			}
+			p.nextLine()
+			continue
+		}
+		documents = append(documents, Node{p.tree, uint32(len(p.records))})
+		if !p.startsPair() || !p.mapping(span{}, p.line, 0) || p.indent >= 0 {
+			return nil, false
+		}
+	}
+	return documents, true
+}
+
+// isPlainText reports whether data is UTF-8 with no tabs or other control
+// characters, and no line breaks but LF and CRLF.
+func isPlainText(data []byte) bool {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	for i := 0; i < len(data); {
+		if i+8 <= len(data) {
+			if word := binary.LittleEndian.Uint64(data[i:]); (word|(word+ones)|(word-' '*ones))&highBits == 0 {
+				i += 8
+				continue
+			}
+		}
+		for stop := min(i+8, len(data)); i < stop; i++ {
+			if c := data[i]; c-' ' < 0x7f-' ' || c == '\n' || c == '\r' && i+1 < len(data) && data[i+1] == '\n' {
+				continue
+			}
+			r, size := utf8.DecodeRune(data[i:])
+			if size == 1 || r < 0xa0 || r == 0x2028 || r == 0x2029 || r == 0xfeff || r == 0xfffe || r == 0xffff {
+				return false
+			}
+			i += size - 1
+		}
+	}
+	return true
+}
+
+// rawLine moves to the next line, past its indentation.
+func (p *subsetParser) rawLine() bool {
+	s := p.source
+	if p.nextStart >= len(s) {
+		p.at, p.start, p.end, p.indent = len(s), len(s), len(s), -1
+		return false
+	}
+	start, end := p.nextStart, len(s)
+	if i := strings.IndexByte(s[start:], '\n'); i >= 0 {
+		end = start + i
+	}
+	p.nextStart = end + 1
+	if end > start && s[end-1] == '\r' {
+		end--
+	}
+	p.at, p.start, p.end = start, start, end
+	p.line++
+	p.skipSpaces()
+	p.indent = p.at - start
+	return true
+}
+
+// nextLine moves to the next line that has content.
+func (p *subsetParser) nextLine() {
+	for p.rawLine() && (p.at == p.end || p.source[p.at] == '#') {
+	}
+	p.noteMarker()
+}
+
+func (p *subsetParser) noteMarker() {
+	if rest := p.source[p.at:p.end]; p.indent == 0 && (strings.HasPrefix(rest, "---") || strings.HasPrefix(rest, "...")) {
+		p.indent = -1
+	}
+}
+
+func (p *subsetParser) skipSpaces() {
+	s, at := p.source[:p.end], p.at
+	for at < len(s) && s[at] == ' ' {
+		at++
+	}
+	p.at = at
+}
+
+// lineDone skips spaces and reports whether at most a comment is left.
+func (p *subsetParser) lineDone() bool {
+	p.skipSpaces()
+	return p.at == p.end || p.source[p.at] == '#' && p.source[p.at-1] == ' '
+}
+
+// indicator reports whether the next byte is c, followed by a space or the line's end.
+func (p *subsetParser) indicator(c byte) bool {
+	return p.at < p.end && p.source[p.at] == c && (p.at+1 == p.end || p.source[p.at+1] == ' ')
+}
+
+func (p *subsetParser) simpleKey(inFlow bool) (span, bool) {
+	start := p.at
+	key, ok := p.scalar(inFlow)
+	if !ok || !p.indicator(':') || p.at-start > maxSimpleKey || p.source[start] == '<' {
+		return span{}, false
+	}
+	p.at++
+	return key, true
+}
+
+func (p *subsetParser) startsPair() bool {
+	if p.indicator('?') {
+		return true
+	}
+	at := p.at
+	_, ok := p.simpleKey(false)
+	p.at = at
+	return ok
+}
+
+// node reads whatever starts at the current position, and the lines it spans.
+func (p *subsetParser) node(key span, line, depth int) bool {
+	p.indent = p.at - p.start
+	if p.indicator('-') {
+		return p.sequence(key, line, depth)
+	}
+	if p.startsPair() {
+		return p.mapping(key, line, depth)
+	}
+	return p.inline(key, line, depth)
+}
+
+func (p *subsetParser) inline(key span, line, depth int) bool {
+	if !p.value(key, line, depth, false) || !p.lineDone() {
+		return false
+	}
+	p.nextLine()
+	return true
+}
+
+func (p *subsetParser) mapping(key span, line, depth int) bool {
+	if depth >= MaxDepth {
+		return false
+	}
+	index, indent := p.add(Map, key, span{}, line), p.indent
+	for p.indent == indent {
+		if !p.pair(indent, depth+1) {
+			return false
+		}
+	}
+	p.close(index)
+	return p.indent < indent
+}
+
+func (p *subsetParser) pair(indent, depth int) bool {
+	line, explicit := p.line, p.indicator('?')
+	var key span
+	var ok bool
+	if explicit {
+		key, ok = p.explicitKey(indent)
+	} else {
+		key, ok = p.simpleKey(false)
+	}
+	switch {
+	case !ok:
+		return false
+	case p.lineDone():
+		p.nextLine()
+		if p.indent > indent || p.indent == indent && p.indicator('-') {
+			return p.node(key, line, depth)
+		}
+		p.add(Scalar, key, span{}, line)
+		return true
+	case explicit:
+		return p.node(key, line, depth)
+	case p.source[p.at] == '|':
+		return p.literal(key, indent)
+	}
+	return p.inline(key, line, depth)
+}
+
+// explicitKey reads "? key" and the ":" that starts the next line.
+func (p *subsetParser) explicitKey(indent int) (span, bool) {
+	p.at++
+	if p.lineDone() || p.source[p.at] == '<' {
+		return span{}, false
+	}
+	key, ok := p.scalar(false)
+	if !ok || !p.lineDone() {
+		return span{}, false
+	}
+	p.nextLine()
+	ok = p.indent == indent && p.indicator(':')
+	p.at++
+	return key, ok
+}
+
+func (p *subsetParser) sequence(key span, line, depth int) bool {
+	if depth >= MaxDepth {
+		return false
+	}
+	index, indent := p.add(List, key, span{}, line), p.indent
+	for p.indent == indent && p.indicator('-') {
+		p.at++
+		if p.lineDone() || !p.node(span{}, p.line, depth+1) {
+			return false
+		}
+	}
+	p.close(index)
+	return p.indent <= indent
+}
+
+// literal reads a "|" or "|-" block, as pnpm writes for long deprecation notices.
+func (p *subsetParser) literal(key span, parent int) bool {
+	header, line := p.source[p.at:p.end], p.line
+	if header != "|" && header != "|-" || !p.rawLine() || p.at == p.end || p.indent <= parent {
+		return false
+	}
+	var text []byte
+	for indent, more := p.indent, true; more && (p.indent >= indent || p.at == p.end); more = p.rawLine() {
+		if p.nextStart > len(p.source) {
+			return false
+		}
+		text = append(append(text, p.source[min(p.start+indent, p.end):p.end]...), '\n')
+	}
+	if text = bytes.TrimRight(text, "\n"); header == "|" {
+		text = append(text, '\n')
+	}
+	p.add(Scalar, key, p.store(view(text)), line)
+	if p.at < p.end && p.source[p.at] == '#' {
+		p.nextLine()
+	}
+	p.noteMarker()
+	return true
+}
+
+// value reads a scalar or a flow collection.
+func (p *subsetParser) value(key span, line, depth int, inFlow bool) bool {
+	switch p.source[p.at] {
+	case '{':
+		return p.flow(Map, '}', key, line, depth)
+	case '[':
+		return p.flow(List, ']', key, line, depth)
+	}
+	text, ok := p.scalar(inFlow)
+	p.add(Scalar, key, text, line)
+	return ok
+}
+
+func (p *subsetParser) flow(kind Kind, closer byte, key span, line, depth int) bool {
+	if depth >= MaxDepth {
+		return false
+	}
+	index := p.add(kind, key, span{}, line)
+	for p.at++; p.nextToken(); {
+		if p.source[p.at] == closer {
+			p.at++
+			p.close(index)
+			return true
+		}
+		itemKey, itemLine, ok := span{}, p.line, true
+		if kind == Map {
+			itemKey, ok = p.simpleKey(true)
+		}
+		if !ok || !p.nextToken() || !p.value(itemKey, itemLine, depth+1, true) || !p.nextToken() {
+			return false
+		}
+		if p.source[p.at] == ',' {
+			p.at++
+		} else if p.source[p.at] != closer {
+			return false
+		}
+	}
+	return false
+}
+
+// nextToken skips white space inside a flow collection.
+func (p *subsetParser) nextToken() bool {
+	if !p.lineDone() {
+		return true
+	}
+	p.nextLine()
+	return p.indent > 0
+}
+
+// scalar reads a plain or quoted scalar that ends on the current line.
+func (p *subsetParser) scalar(inFlow bool) (span, bool) {
+	s, start := p.source[:p.end], p.at
+	switch s[start] {
+	case '"', '\'':
+		return p.quoted()
+	case '?', ':', ',', '[', ']', '{', '}', '#', '&', '*', '!', '|', '>', '%', '@', '`':
+		return span{}, false
+	case '-':
+		if p.indicator('-') {
+			return span{}, false
+		}
+	}
+	end := start + 1
+	for ; end < len(s); end++ {
+		c := s[end]
+		if !mayEndPlain[c] {
+			continue
+		}
+		if c == ':' && (end+1 == len(s) || s[end+1] == ' ') || c == '#' && s[end-1] == ' ' || inFlow && c != ':' && c != '#' {
+			break
+		}
+	}
+	for s[end-1] == ' ' {
+		end--
+	}
+	p.at = end
+	return spanOf(start, end), true
+}
+
+// mayEndPlain leaves out "?". YAML 1.2 allows it in a flow collection, and pnpm
+// writes it there in addresses, though the library refuses it.
+var mayEndPlain = [256]bool{':': true, '#': true, ',': true, '[': true, ']': true, '{': true, '}': true}
+
+func (p *subsetParser) quoted() (span, bool) {
+	s, quote, start := p.source[:p.end], p.source[p.at], p.at+1
+	for end, doubled := start, false; ; end, doubled = end+2, true {
+		i := strings.IndexByte(s[end:], quote)
+		if i < 0 {
+			return span{}, false
+		}
+		end += i
+		p.at = end + 1
+		switch {
+		case quote == '"':
+			return spanOf(start, end), strings.IndexByte(s[start:end], '\\') < 0
+		case end+1 < len(s) && s[end+1] == quote:
+		case doubled:
+			return p.store(strings.ReplaceAll(s[start:end], "''", "'")), true
+		default:
+			return spanOf(start, end), true
+		}
+	}
+}

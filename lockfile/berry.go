@@ -1,0 +1,333 @@
+package lockfile
+
+import (
+	"fmt"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/doctree"
+	"github.com/fscan-dev/fscan/internal/manifest"
+	"github.com/fscan-dev/fscan/internal/textfile"
+)
+
+const berryMetadata = "__metadata"
+
+// maxPatchDepth bounds patches of patches, each of which is decoded in turn.
+const maxPatchDepth = 8
+
+type berryReader struct {
+	*builder
+	index       *descriptorIndex
+	resolutions map[string][]resolution
+	project     *manifest.Manifest
+	// needs runs parallel to Packages.
+	needs []doctree.Node
+	// lastName is the name in the file's last key.
+	lastName string
+	catalogs map[descriptor]string
+}
+
+// unanswered is a request that is tied to an entry once all others are.
+type unanswered struct {
+	from int
+	declaration
+}
+
+func (b *builder) readBerry(lock doctree.Node) error {
+	if err := b.setVersion(lock.Get(berryMetadata).Get("version"), "1", "2", "3", "4", "5", "6", "7", "8", "9", "10"); err != nil {
+		return err
+	}
+	size := lock.Len()
+	b.Packages = make([]Package, 0, size)
+	r := berryReader{builder: b, index: newDescriptorIndex(size), needs: make([]doctree.Node, 1, size)}
+	b.addRoot(".", "", "", 0)
+	if err := r.readEntries(lock); err != nil {
+		return err
+	}
+	if !r.needs[0].Exists() {
+		b.damaged(1, "the project itself has no entry")
+	}
+	r.project = r.workspaceManifest(0)
+	r.resolutions = readResolutions(r.project)
+
+	var open []unanswered
+	var list []declaration
+	for from, needs := range r.needs {
+		list = list[:0]
+		for need := range needs.Get("dependencies").All() {
+			list = append(list, declaration{need.Key(), berrySpec(need.Text()), Regular, need.Line()})
+		}
+		markOptional(list, needs.Get("dependenciesMeta"))
+		if b.Packages[from].Source == Workspace {
+			r.applyManifest(from, list)
+		}
+		for _, d := range list {
+			if to := r.resolve(from, d); to != none {
+				b.link(from, d.edge(to))
+			} else {
+				open = append(open, unanswered{from, d})
+			}
+		}
+	}
+	for _, u := range open {
+		r.guess(u)
+	}
+	// packageExtensions add dependencies that the lockfile locks and does not list.
+	b.doubtUnreached(nil)
+	return nil
+}
+
+// berrySpec drops the "npm:" that Yarn puts before a plain range or tag.
+func berrySpec(spec string) string {
+	if rest, ok := strings.CutPrefix(spec, "npm:"); ok && strings.IndexByte(rest, '@') < 0 {
+		return rest
+	}
+	return spec
+}
+
+// unpatch returns what a "patch:" descriptor or locator applies its patch to.
+func unpatch(name, reference string) (string, string) {
+	for range maxPatchDepth {
+		inner, ok := strings.CutPrefix(reference, "patch:")
+		if !ok {
+			break
+		}
+		inner = before(inner, "#")
+		if decoded, err := url.PathUnescape(inner); err == nil {
+			inner = decoded
+		}
+		name, reference = splitName(inner)
+	}
+	return name, reference
+}
+
+func (r *berryReader) readEntries(lock doctree.Node) error {
+	var patches []doctree.Node
+	var finished bool
+	for entry := range lock.All() {
+		if entry.Key() == berryMetadata {
+			continue
+		}
+		resolution := entry.Get("resolution").Text()
+		// Yarn ends every entry's list of dependencies with a linkType.
+		linkType := entry.Get("linkType").Exists()
+		switch {
+		case resolution == "":
+			return r.malformed(entry, "has no resolution")
+		case finished && !linkType:
+			return r.malformed(entry, "has no linkType")
+		}
+		finished = finished || linkType
+		r.lastName, _ = splitName(entry.Key())
+		name, reference := splitName(resolution)
+		if strings.HasPrefix(reference, "patch:") {
+			patches = append(patches, entry)
+		} else if err := r.addKeys(entry, r.addEntry(entry, name, reference)); err != nil {
+			return err
+		}
+	}
+	// A patched package is the package it patches, which has an entry of its own.
+	originals := map[descriptor]int{}
+	for _, entry := range patches {
+		name, reference := unpatch(splitName(entry.Get("resolution").Text()))
+		originals[descriptor{name, reference}] = none
+	}
+	for i := 0; i < len(r.needs) && len(patches) > 0; i++ {
+		name, reference := splitName(r.needs[i].Get("resolution").Text())
+		if _, ok := originals[descriptor{name, reference}]; ok {
+			originals[descriptor{name, reference}] = i
+		}
+	}
+	for _, entry := range patches {
+		name, reference := unpatch(splitName(entry.Get("resolution").Text()))
+		to := originals[descriptor{name, reference}]
+		if to == none {
+			to = r.addEntry(entry, name, reference)
+		}
+		if err := r.addKeys(entry, to); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *berryReader) addEntry(entry doctree.Node, name, reference string) int {
+	p := Package{Name: name, Version: entry.Get("version").Text(), Source: Registry, Line: entry.Line()}
+	if version, ok := strings.CutPrefix(reference, "npm:"); ok {
+		if version = before(version, "::"); looksLikeVersion(version) {
+			p.Version = version
+		}
+	} else if p.Source = sourceOf(reference); p.Source == Registry && !looksLikeVersion(reference) {
+		p.Source = File // a plugin's protocol
+	}
+	if p.Version == "0.0.0-use.local" {
+		p.Version = ""
+	}
+	if p.Source == Workspace {
+		if p.Dir = path.Clean(strings.TrimPrefix(reference, "workspace:")); p.Dir == "." && !r.needs[0].Exists() {
+			r.Packages[0], r.needs[0] = p, entry
+			return 0
+		}
+		r.Roots = append(r.Roots, len(r.Packages))
+	}
+	r.needs = append(r.needs, entry)
+	return r.add(p)
+}
+
+func (r *berryReader) addKeys(entry doctree.Node, to int) error {
+	for key := range strings.SplitSeq(entry.Key(), ",") {
+		name, spec := splitName(strings.TrimSpace(key))
+		if name == "" || spec == "" {
+			continue
+		}
+		if err := r.index.addKey(descriptor{name, berrySpec(spec)}, to, entry.Line()); err != nil {
+			return err
+		}
+		// A path is keyed with the package it is relative to, and asked for without.
+		if unbound, _, bound := strings.Cut(spec, "::"); bound {
+			r.index.add(descriptor{name, berrySpec(unbound)}, to, entry.Line())
+		}
+	}
+	return nil
+}
+
+func markOptional(list []declaration, meta doctree.Node) {
+	if !meta.Exists() {
+		return
+	}
+	optional := map[string]bool{}
+	for node := range meta.All() {
+		optional[node.Key()] = node.Get("optional").True()
+	}
+	for i := range list {
+		if optional[list[i].name] {
+			list[i].kind = Optional
+		}
+	}
+}
+
+// workspaceManifest reads a root's manifest, and drops the name that Yarn makes
+// up for a workspace that has none.
+func (r *berryReader) workspaceManifest(root int) *manifest.Manifest {
+	m := r.manifestOf(root)
+	if m != nil && m.Name == "" {
+		r.Packages[root].Name = ""
+	}
+	return m
+}
+
+// applyManifest sets the kinds of a workspace's dependencies, which the lockfile
+// lists all together.
+func (r *berryReader) applyManifest(root int, list []declaration) {
+	m := r.project
+	if root > 0 {
+		m = r.workspaceManifest(root)
+	}
+	locked := make(map[string]*declaration, len(list))
+	for i := range list {
+		list[i].kind = Undeclared
+		locked[list[i].name] = &list[i]
+	}
+	for _, d := range declarations(nil, document(m)) {
+		entry := locked[d.name]
+		switch {
+		case d.kind == Peer:
+		case entry == nil:
+			r.notLocked(m, d)
+			r.doubtNamesakes(r.index, d)
+		default:
+			entry.kind = d.kind
+			same := func(spec string) bool { return berrySpec(spec) == entry.spec }
+			if !same(d.spec) && isRange(d.spec) && !slices.ContainsFunc(r.specsOf(m)[d.name], same) {
+				r.stale(m, d, "locks another range of it")
+			}
+		}
+	}
+}
+
+// resolve returns the entry that answers a request, or none. Entries are keyed
+// by the range that is left after resolutions and catalogs.
+func (r *berryReader) resolve(from int, d declaration) int {
+	parent := &r.Packages[from]
+	for _, rule := range r.resolutions[d.name] {
+		if (rule.spec == "" || berrySpec(rule.spec) == d.spec) && (rule.parent.name == "" || rule.parent.name == parent.Name) &&
+			(rule.parent.spec == "" || berrySpec(rule.parent.spec) == parent.Version || rule.parent.spec == "workspace:"+parent.Dir) {
+			if to := r.find(0, d.name, berrySpec(rule.to)); to != none {
+				return to
+			}
+		}
+	}
+	return r.find(from, d.name, d.spec)
+}
+
+func (r *berryReader) find(from int, name, spec string) int {
+	if strings.IndexByte(spec, ':') < 0 {
+		return r.index.find(name, spec)
+	}
+	if catalog, ok := strings.CutPrefix(spec, "catalog:"); ok {
+		if listed, ok := r.catalog()[descriptor{name, catalog}]; ok {
+			spec, from = berrySpec(listed), 0
+		}
+	}
+	to := r.index.find(name, spec)
+	if to != none && r.Packages[to].Source != Registry && isLocal(spec) {
+		locator := strings.ReplaceAll(url.QueryEscape(r.needs[from].Get("resolution").Text()), "+", "%20")
+		if bound := r.index.find(name, spec+"::locator="+locator); bound != none {
+			return bound
+		}
+	}
+	if to == none && strings.HasPrefix(spec, "patch:") {
+		name, spec = unpatch(name, spec)
+		return r.index.find(name, berrySpec(spec))
+	}
+	return to
+}
+
+// catalog returns the ranges in .yarnrc.yml, by package name and catalog name.
+func (r *berryReader) catalog() map[descriptor]string {
+	if r.catalogs != nil {
+		return r.catalogs
+	}
+	r.catalogs = map[descriptor]string{}
+	// Without the file, guess finds the entries by name.
+	data, _ := textfile.Read(r.fsys, r.beside(".yarnrc.yml"))
+	documents, _ := doctree.ParseYAML(data)
+	for _, settings := range documents {
+		for item := range settings.Get("catalog").All() {
+			r.catalogs[descriptor{item.Key(), ""}] = item.Text()
+		}
+		for catalog := range settings.Get("catalogs").All() {
+			for item := range catalog.All() {
+				r.catalogs[descriptor{item.Key(), catalog.Key()}] = item.Text()
+			}
+		}
+	}
+	return r.catalogs
+}
+
+// guess ties a request with no entry to those of its name, since a resolution
+// or plugin that the files at hand do not show may have changed its range.
+func (r *berryReader) guess(u unanswered) {
+	entries, unused := r.index.namesakes(u.name)
+	rewritten := !isRange(u.spec) || len(r.resolutions[u.name]) > 0
+	switch {
+	case len(entries) == 0, !rewritten && !unused && (r.project != nil || u.name == r.lastName):
+		r.missing(u.from, u.name, u.spec, u.line)
+		return
+	case !rewritten && r.project != nil:
+		r.addGap(Gap{Path: r.Path, Line: u.line, Stale: true,
+			Message: fmt.Sprintf("%.200s is locked under another range, as by a resolution that package.json no longer has; run %s", request(u.name, u.spec), r.install())})
+	}
+	if len(entries) == 1 {
+		r.link(u.from, u.edge(entries[0]))
+		return
+	}
+	if u.kind != Development {
+		u.kind = Undeclared
+	}
+	for _, to := range entries {
+		r.link(u.from, u.edge(to))
+	}
+}

@@ -1,0 +1,126 @@
+package lockfile
+
+import (
+	"path"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/doctree"
+)
+
+// bunEntry is where a package or workspace is installed, and what it needs.
+type bunEntry struct {
+	folder string
+	needs  doctree.Node
+}
+
+type bunReader struct {
+	*builder
+	tree  *installTree
+	roots map[string]int
+	// entries runs parallel to Packages.
+	entries []bunEntry
+}
+
+func (b *builder) readBun(lock doctree.Node) error {
+	if err := b.setVersion(lock.Get("lockfileVersion"), "0", "1", "2", "3"); err != nil {
+		return err
+	}
+	workspaces, packages := lock.Get("workspaces"), lock.Get("packages")
+	if err := b.requireMaps(workspaces, packages); err != nil {
+		return err
+	}
+	own, size := workspaces.Get(""), packages.Len()+1
+	if !own.Exists() {
+		return b.errorAt(max(workspaces.Line(), 1), `the project has no entry under "workspaces", so the file is damaged; %s`, b.restore())
+	}
+	b.Packages = make([]Package, 0, size)
+	r := bunReader{builder: b, tree: newInstallTree(size), roots: map[string]int{}, entries: make([]bunEntry, 0, size)}
+	r.addWorkspace(own, "")
+	for workspace := range workspaces.All() {
+		if workspace.Key() != "" {
+			r.addWorkspace(workspace, workspace.Get("name").Text())
+		}
+	}
+	for entry := range packages.All() {
+		if err := r.addEntry(entry); err != nil {
+			return err
+		}
+	}
+
+	var list []declaration
+	for from, e := range r.entries {
+		r.tree.enter(e.folder)
+		list = declarations(list, e.needs)
+		p := &b.Packages[from]
+		for _, d := range list {
+			if to := r.tree.find(d.name); to != none {
+				b.link(from, d.edge(to))
+			} else if d.required() && !p.Bundled && !isLocal(d.spec) && (d.kind != Development || p.Source == Workspace) {
+				b.missing(from, d.name, d.spec, d.line)
+			}
+		}
+		if p.Source == Workspace {
+			b.compare(from, b.manifestOf(from), unlinked(p.Dependencies, list), r.tree.find)
+		}
+	}
+	b.doubtUnreached(nil)
+	return nil
+}
+
+func (r *bunReader) addWorkspace(node doctree.Node, folder string) {
+	dir := path.Clean(node.Key())
+	r.roots[dir] = r.addRoot(dir, node.Get("name").Text(), node.Get("version").Text(), node.Line())
+	r.entries = append(r.entries, bunEntry{folder, node})
+}
+
+// splitBunKey splits an install path such as "a/@scope/b" before its last name.
+func splitBunKey(key string) (parent, name string) {
+	start := strings.LastIndexByte(key, '/') + 1
+	if start > 0 {
+		if scope := strings.LastIndexByte(key[:start-1], '/') + 1; key[scope] == '@' {
+			start = scope
+		}
+	}
+	return key[:max(start-1, 0)], key[start:]
+}
+
+// addEntry reads ["name@resolution", registry, {dependencies}, integrity]; the
+// items after the first vary with the source.
+func (r *bunReader) addEntry(entry doctree.Node) error {
+	if err := r.checkInstallPath(entry); err != nil {
+		return err
+	}
+	name, resolution := splitName(firstChild(entry).Text())
+	if strings.HasSuffix(name, "root:") {
+		resolution = "root:" // the project has no name
+	}
+	if entry.Kind() != doctree.List || resolution == "" {
+		return r.malformed(entry, "is not an entry")
+	}
+	parent, alias := splitBunKey(entry.Key())
+	if dir, ok := strings.CutPrefix(resolution, "workspace:"); ok || resolution == "root:" {
+		if !ok {
+			dir = "."
+		}
+		if root, ok := r.roots[path.Clean(dir)]; ok {
+			r.tree.place(parent, alias, root)
+			return nil
+		}
+	}
+	p, e := Package{Name: name, Version: resolution, Source: Registry, Line: entry.Line()}, bunEntry{folder: entry.Key()}
+	if !looksLikeVersion(resolution) {
+		if p.Source = sourceOf(resolution); p.Source == Registry || p.Source == Workspace {
+			p.Source = File
+		}
+	}
+	for item := range entry.All() {
+		if item.Kind() == doctree.Map {
+			e.needs, p.Bundled = item, item.Get("bundled").True()
+		} else if e.needs.Exists() && strings.HasPrefix(item.Text(), "sha") {
+			p.Integrity = item.Text()
+		}
+	}
+	r.tree.place(parent, alias, r.add(p))
+	r.entries = append(r.entries, e)
+	return nil
+}

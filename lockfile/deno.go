@@ -1,0 +1,273 @@
+package lockfile
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/doctree"
+	"github.com/fscan-dev/fscan/internal/manifest"
+)
+
+// isDenoVersion reports whether a "version" field holds a whole number.
+func isDenoVersion(version string) bool {
+	return version != "" && strings.Trim(version, "0123456789") == ""
+}
+
+type denoReader struct {
+	*builder
+	// npm and jsr hold the entries by key, and by name alone, which dependents
+	// use when there is one version.
+	npm, jsr map[descriptor]int
+	// specifiers answers requests; its names start with "npm:" or "jsr:".
+	specifiers *descriptorIndex
+}
+
+func (b *builder) readDeno(lock doctree.Node) error {
+	if err := b.setVersion(lock.Get("version"), "3", "4", "5"); err != nil {
+		return err
+	}
+	content := lock
+	if b.Version == "3" && !lock.Get("npm").Exists() {
+		content = lock.Get("packages")
+	}
+	npm, jsr, specifiers, workspace := content.Get("npm"), content.Get("jsr"), content.Get("specifiers"), lock.Get("workspace")
+	if err := b.requireMaps(content, npm, jsr, specifiers, workspace); err != nil {
+		return err
+	}
+	if stray := lock.Get("packages"); b.Version != "3" && stray.Exists() {
+		return b.malformed(stray, "is not a section of this version")
+	}
+	b.Packages = make([]Package, 0, npm.Len()+jsr.Len()+1)
+	r := denoReader{builder: b, specifiers: newDescriptorIndex(specifiers.Len())}
+	members := []doctree.Node{workspace}
+	b.addRoot(".", "", "", workspace.Line())
+	for member := range workspace.Get("members").All() {
+		b.addRoot(path.Clean(member.Key()), "", "", member.Line())
+		members = append(members, member)
+	}
+	var err error
+	if r.npm, err = r.addEntries(npm, Registry); err != nil {
+		return err
+	}
+	if r.jsr, err = r.addEntries(jsr, JSR); err != nil {
+		return err
+	}
+	r.readSpecifiers(specifiers)
+	from := len(b.Roots)
+	for entry := range npm.All() {
+		r.linkNPM(from, entry)
+		from++
+	}
+	for entry := range jsr.All() {
+		r.linkJSR(from, entry)
+		from++
+	}
+	r.linkMembers(members)
+	// What is left was imported straight from source files.
+	for _, a := range r.specifiers.answers {
+		if !a.used {
+			b.link(0, Dependency{Name: b.Packages[a.to].Name, Spec: a.spec, Kind: Undeclared, To: a.to})
+		}
+	}
+	r.addRemoteModules(lock.Get("remote"))
+	b.doubtUnreached(nil)
+	return nil
+}
+
+func (r *denoReader) addEntries(section doctree.Node, source Source) (map[descriptor]int, error) {
+	entries := make(map[descriptor]int, 2*section.Len())
+	for entry := range section.All() {
+		name, version := splitName(entry.Key())
+		if entry.Kind() != doctree.Map || version == "" {
+			return nil, r.malformed(entry, "is not an entry")
+		}
+		p := Package{Name: name, Version: before(version, "_"), Source: source, Line: entry.Line()}
+		if source == Registry {
+			p.Integrity = entry.Get("integrity").Text()
+		}
+		index := r.add(p)
+		entries[descriptor{name, version}], entries[descriptor{name, ""}] = index, index
+	}
+	return entries, nil
+}
+
+// splitSpecifier splits "npm:name@range" into "npm:name" and the range.
+func splitSpecifier(specifier string) (name, spec string) {
+	colon := strings.IndexByte(specifier, ':') + 1
+	name, spec = splitName(specifier[colon:])
+	return specifier[:colon+len(name)], spec
+}
+
+func withoutScheme(name string) string { return name[strings.IndexByte(name, ':')+1:] }
+
+func (r *denoReader) readSpecifiers(specifiers doctree.Node) {
+	for node := range specifiers.All() {
+		name, spec := splitSpecifier(node.Key())
+		target, version := name, node.Text()
+		if hasAnyPrefix(version, "npm:", "jsr:") {
+			target, version = splitSpecifier(version)
+		}
+		key := descriptor{withoutScheme(target), version}
+		if to, ok := r.jsr[key]; ok && strings.HasPrefix(target, "jsr:") {
+			r.specifiers.add(descriptor{name, spec}, to, node.Line())
+		} else if to, ok := r.npm[key]; ok && strings.HasPrefix(target, "npm:") {
+			r.specifiers.add(descriptor{name, spec}, to, node.Line())
+		} else if strings.HasPrefix(target, "npm:") {
+			r.missing(0, key.name, version, node.Line())
+		}
+	}
+}
+
+// linkNPM reads edges given as "name", "name@version" or "alias@npm:name@version"
+// or, in version 3, as a map from alias to "name@version".
+func (r *denoReader) linkNPM(from int, entry doctree.Node) {
+	for section := range entry.All() {
+		kind := Regular
+		switch section.Key() {
+		case "dependencies":
+		case "optionalDependencies":
+			kind = Optional
+		case "optionalPeers":
+			kind = Peer
+		default:
+			continue
+		}
+		for need := range section.All() {
+			alias, version := splitName(need.Text())
+			name := alias
+			if target, ok := strings.CutPrefix(version, "npm:"); ok {
+				name, version = splitName(target)
+			}
+			if need.Key() != "" {
+				alias = need.Key()
+			}
+			if to, ok := r.npm[descriptor{name, version}]; ok {
+				r.link(from, Dependency{Name: alias, Kind: kind, To: to})
+			} else if kind == Regular {
+				r.missing(from, name, version, need.Line())
+			}
+		}
+	}
+}
+
+// answers returns the entries for a specifier, which leaves out its range when
+// the package has only one.
+func (r *denoReader) answers(name, spec string) []int {
+	if to := r.specifiers.find(name, spec); to != none {
+		return []int{to}
+	}
+	if spec != "" {
+		return nil
+	}
+	var entries []int
+	for _, i := range r.specifiers.named(name) {
+		a := &r.specifiers.answers[i]
+		if a.used = true; !slices.Contains(entries, a.to) {
+			entries = append(entries, a.to)
+		}
+	}
+	return entries
+}
+
+func (r *denoReader) linkJSR(from int, entry doctree.Node) {
+	for need := range entry.Get("dependencies").All() {
+		name, spec := splitSpecifier(need.Text())
+		entries := r.answers(name, spec)
+		for _, to := range entries {
+			r.link(from, Dependency{Name: withoutScheme(name), Spec: spec, To: to})
+		}
+		// A JSR name with no entry may be a member of the workspace.
+		if len(entries) == 0 && strings.HasPrefix(name, "npm:") {
+			r.missing(from, withoutScheme(name), spec, need.Line())
+		}
+	}
+}
+
+func (r *denoReader) linkMembers(members []doctree.Node) {
+	manifests := make([]*manifest.Manifest, len(members))
+	byName := map[string]int{}
+	for root := range members {
+		manifests[root] = r.manifestOf(root)
+		p := &r.Packages[root]
+		for _, file := range []string{"deno.json", "deno.jsonc"} {
+			// Only the name is wanted, so a file that cannot be read costs nothing.
+			if config, err := manifest.Read(r.fsys, r.beside(p.Dir, file)); err == nil && p.Name == "" {
+				p.Name, p.Version = config.Name, config.Version
+			}
+		}
+		byName[p.Name] = root
+	}
+	for root, member := range members {
+		// Deno locks an import of deno.json only once some code uses it.
+		for need := range member.Get("dependencies").All() {
+			name, spec := splitSpecifier(need.Text())
+			for _, to := range r.answers(name, spec) {
+				r.link(root, Dependency{Name: withoutScheme(name), Spec: spec, To: to})
+			}
+		}
+		r.linkPackageJSON(root, member.Get("packageJson").Get("dependencies"), manifests[root], byName)
+	}
+}
+
+// linkPackageJSON matches the lockfile's list, which has real names, shortened
+// ranges and no kinds, with the manifest's.
+func (r *denoReader) linkPackageJSON(root int, listed doctree.Node, m *manifest.Manifest, members map[string]int) {
+	locked := map[string][]Dependency{}
+	for need := range listed.All() {
+		name, spec := splitSpecifier(need.Text())
+		for _, to := range r.answers(name, spec) {
+			if name := withoutScheme(name); len(locked[name]) < maxGuesses {
+				locked[name] = append(locked[name], Dependency{Name: name, Spec: spec, Kind: Undeclared, To: to})
+			}
+		}
+	}
+	declared := map[int]bool{}
+	for _, d := range declarations(nil, document(m)) {
+		name, spec := d.name, d.spec
+		if target, rest, ok := aliasTarget(spec); ok {
+			name, spec = target, rest
+		}
+		found := false
+		for _, edge := range locked[name] {
+			if d.kind != Peer && !excludes(spec, r.Packages[edge.To].Version) {
+				r.link(root, d.edge(edge.To))
+				declared[edge.To], found = true, true
+			}
+		}
+		if member, ok := members[name]; !found && ok && d.kind != Peer {
+			r.link(root, d.edge(member))
+		} else if !found && d.required() && sourceOf(d.spec) == Registry {
+			r.notLocked(m, d)
+			r.doubtNamesakes(r.specifiers, declaration{name: "npm:" + name, kind: d.kind})
+		}
+	}
+	for need := range listed.All() {
+		name, _ := splitSpecifier(need.Text())
+		for _, edge := range locked[withoutScheme(name)] {
+			if !declared[edge.To] {
+				declared[edge.To] = true
+				r.link(root, edge)
+			}
+		}
+	}
+}
+
+// addRemoteModules adds one unchecked package for each module imported by address.
+func (r *denoReader) addRemoteModules(remote doctree.Node) {
+	seen := map[descriptor]bool{}
+	for file := range remote.All() {
+		_, address, _ := strings.Cut(before(file.Key(), "?"), "://")
+		module := descriptor{name: before(address, "/")}
+		for i := 1; i < len(address); i++ {
+			if address[i] == '@' && address[i-1] != '/' {
+				module = descriptor{address[:i], before(address[i+1:], "/")}
+				break
+			}
+		}
+		if module.name != "" && !seen[module] {
+			seen[module] = true
+			r.link(0, Dependency{Name: module.name, Kind: Undeclared, To: r.add(Package{Name: module.name, Version: module.spec, Source: Tarball, Line: file.Line()})})
+		}
+	}
+}

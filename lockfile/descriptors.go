@@ -1,0 +1,151 @@
+package lockfile
+
+import (
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/doctree"
+	"github.com/fscan-dev/fscan/internal/manifest"
+)
+
+// maxGuesses bounds how many namesakes a request that has no entry is tied to.
+const maxGuesses = 32
+
+// descriptor is a request, by which both Yarn formats key their entries.
+type descriptor struct{ name, spec string }
+
+type answer struct {
+	descriptor
+	to, line int
+	used     bool
+}
+
+// descriptorIndex finds the entry that answers a request.
+type descriptorIndex struct {
+	answers   []answer
+	positions map[descriptor]int
+	// byName is built when a request first goes unanswered.
+	byName map[string][]int
+}
+
+func newDescriptorIndex(entries int) *descriptorIndex {
+	size := entries * 3 / 2
+	return &descriptorIndex{answers: make([]answer, 0, size), positions: make(map[descriptor]int, size)}
+}
+
+// add returns the earlier answer, if d has one, and then changes nothing.
+func (x *descriptorIndex) add(d descriptor, to, line int) *answer {
+	if i, ok := x.positions[d]; ok {
+		return &x.answers[i]
+	}
+	x.positions[d] = len(x.answers)
+	x.answers = append(x.answers, answer{descriptor: d, to: to, line: line})
+	return nil
+}
+
+// addKey adds one descriptor of an entry's key, which no other entry may have.
+func (x *descriptorIndex) addKey(d descriptor, to, line int) error {
+	if earlier := x.add(d, to, line); earlier != nil && earlier.to != to {
+		return doctree.DuplicateKey(request(d.name, d.spec), earlier.line, line)
+	}
+	return nil
+}
+
+func (x *descriptorIndex) find(name, spec string) int {
+	i, ok := x.positions[descriptor{name, spec}]
+	if !ok {
+		return none
+	}
+	x.answers[i].used = true
+	return x.answers[i].to
+}
+
+// named returns the positions in answers of the descriptors with that name.
+func (x *descriptorIndex) named(name string) []int {
+	if x.byName == nil {
+		x.byName = make(map[string][]int, len(x.answers))
+		for i, a := range x.answers {
+			if len(x.byName[a.name]) < maxGuesses {
+				x.byName[a.name] = append(x.byName[a.name], i)
+			}
+		}
+	}
+	return x.byName[name]
+}
+
+// namesakes returns the entries with a descriptor of that name: those that no
+// request has used, if there are any, and otherwise all.
+func (x *descriptorIndex) namesakes(name string) (entries []int, unused bool) {
+	for _, unused = range []bool{true, false} {
+		for _, i := range x.named(name) {
+			if a := x.answers[i]; (!unused || !a.used) && (len(entries) == 0 || entries[len(entries)-1] != a.to) {
+				entries = append(entries, a.to)
+			}
+		}
+		if len(entries) > 0 {
+			break
+		}
+	}
+	return entries, unused
+}
+
+// resolution is one rule of a manifest's "resolutions".
+type resolution struct {
+	// parent and spec, where set, narrow the requests that the rule applies to.
+	parent descriptor
+	spec   string
+	to     string
+}
+
+// readResolutions indexes the rules, in order, by the name they replace.
+func readResolutions(m *manifest.Manifest) map[string][]resolution {
+	rules := map[string][]resolution{}
+	for node := range document(m).Get("resolutions").All() {
+		var parent, last descriptor
+		for rest := node.Key(); rest != ""; {
+			step, after, _ := strings.Cut(rest, "/")
+			if strings.HasPrefix(step, "@") {
+				var base string
+				base, after, _ = strings.Cut(after, "/")
+				step += "/" + base
+			}
+			if rest = after; step != "**" {
+				parent = last
+				last.name, last.spec = splitName(step)
+			}
+		}
+		if len(rules[last.name]) < maxGuesses {
+			rules[last.name] = append(rules[last.name], resolution{parent, last.spec, node.Text()})
+		}
+	}
+	return rules
+}
+
+// specsOf lists every range that a manifest gives for a name. Managers
+// disagree on which section wins when there are several.
+func (b *builder) specsOf(m *manifest.Manifest) map[string][]string {
+	if b.specsManifest == m {
+		return b.specs
+	}
+	specs := map[string][]string{}
+	b.specsManifest, b.specs = m, specs
+	for _, section := range sections {
+		if section.kind == Peer {
+			continue
+		}
+		for node := range m.Document.Get(section.key).All() {
+			specs[node.Key()] = append(specs[node.Key()], node.Text())
+		}
+	}
+	return specs
+}
+
+// doubtNamesakes keeps from being Dev the entries that a production dependency
+// with no entry of its own may stand for.
+func (b *builder) doubtNamesakes(index *descriptorIndex, d declaration) {
+	if d.kind == Development {
+		return
+	}
+	for _, i := range index.named(d.name) {
+		b.Packages[index.answers[i].to].Scope = Unknown
+	}
+}

@@ -1,0 +1,379 @@
+package lockfile
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/doctree"
+)
+
+// maxPeerSearch is the longest list of peers that is searched for an edge's range.
+const maxPeerSearch = 128
+
+type pnpmReader struct {
+	*builder
+	// roots and folders hold the workspaces and other linked folders by path.
+	roots, folders map[string]int
+	// overridden holds the names whose requests the project's settings replace or drop.
+	overridden map[string]bool
+	// flaggedDev holds the entries that versions 5 and 6 mark as for development.
+	flaggedDev map[int]bool
+
+	// The rest belongs to the document being read.
+	major   byte
+	keys    map[descriptor]int
+	entries []pnpmEntry
+}
+
+// pnpmEntry is a package whose edges are yet to be read.
+type pnpmEntry struct {
+	index        int
+	needs, peers doctree.Node
+}
+
+func (b *builder) readPNPM(documents []doctree.Node) error {
+	r := pnpmReader{builder: b, roots: map[string]int{}, folders: map[string]int{}, overridden: map[string]bool{}, flaggedDev: map[int]bool{}}
+	size := 1
+	for _, lock := range documents {
+		size += max(lock.Get("packages").Len(), lock.Get("snapshots").Len()) + lock.Get("importers").Len()
+	}
+	b.Packages = make([]Package, 0, size)
+	r.roots["."] = b.addRoot(".", "", "", 0)
+	// The project is in the last document; one before it locks pnpm's own tools.
+	for _, lock := range slices.Backward(documents) {
+		if err := r.readDocument(lock); err != nil {
+			return err
+		}
+	}
+	var byName map[string]int
+	find := func(name string) int {
+		if byName == nil {
+			byName = make(map[string]int, len(b.Packages))
+			for i, p := range b.Packages {
+				byName[p.Name] = i + 1
+			}
+		}
+		return byName[name] - 1
+	}
+	excused := func(d declaration) bool {
+		return r.overridden[d.name] || hasAnyPrefix(d.spec, "link:", "workspace:")
+	}
+	for _, root := range b.Roots {
+		m := b.manifestOf(root)
+		if last := documents[len(documents)-1]; root == 0 && isTooling(last) && (m == nil || m.HasDependencies()) {
+			b.damaged(last.Line(), "the document that locks pnpm itself is not followed by the project's")
+		}
+		b.compare(root, m, excused, find)
+	}
+	b.doubtUnreached(func(i int) bool { return r.flaggedDev[i] })
+	return nil
+}
+
+func isTooling(lock doctree.Node) bool {
+	own := lock.Get("importers").Get(".")
+	return (own.Get("packageManagerDependencies").Exists() || own.Get("configDependencies").Exists()) &&
+		!lock.Get("settings").Exists() && len(declarations(nil, own)) == 0
+}
+
+func (r *pnpmReader) readDocument(lock doctree.Node) error {
+	version := r.Version
+	if err := r.setVersion(lock.Get("lockfileVersion"), "5", "6", "9"); err != nil {
+		return err
+	}
+	if r.major = r.Version[0]; version != "" {
+		r.Version = version
+	}
+	importers, packages, snapshots := lock.Get("importers"), lock.Get("packages"), lock.Get("snapshots")
+	if err := r.requireMaps(importers, packages, snapshots); err != nil {
+		return err
+	}
+	if r.major == '9' && !importers.Exists() && !packages.Exists() {
+		return r.errorAt(lock.Line(), `the lockfile has no "importers" section, so it is truncated or damaged; %s`, r.restore())
+	}
+	for importer := range importers.All() {
+		dir := path.Clean(importer.Key())
+		if _, ok := r.roots[dir]; !ok {
+			r.roots[dir] = r.addRoot(dir, "", "", 0)
+		}
+		if p := &r.Packages[r.roots[dir]]; p.Line == 0 {
+			p.Line = importer.Line()
+		}
+	}
+	for override := range lock.Get("overrides").All() {
+		for selector := range strings.SplitSeq(override.Key(), ">") {
+			name, _ := splitName(selector)
+			r.overridden[name] = true
+		}
+	}
+	for name := range lock.Get("ignoredOptionalDependencies").All() {
+		r.overridden[name.Text()] = true
+	}
+	if err := r.readPackages(packages, snapshots); err != nil {
+		return err
+	}
+	for _, e := range r.entries {
+		r.linkEntry(e)
+	}
+	for importer := range importers.All() {
+		if err := r.linkImporter(r.roots[path.Clean(importer.Key())], importer); err != nil {
+			return err
+		}
+	}
+	if importers.Exists() {
+		return nil
+	}
+	return r.linkImporter(0, lock)
+}
+
+// splitKey splits a package's key into its name and the reference that
+// dependents give for it. Before version 9, only registry packages have a name there.
+func (r *pnpmReader) splitKey(key string) descriptor {
+	if r.major != '9' {
+		var ok bool
+		if key, ok = strings.CutPrefix(key, "/"); !ok {
+			return descriptor{"", key}
+		}
+	}
+	if r.major != '5' {
+		name, reference := splitName(key)
+		return descriptor{name, reference}
+	}
+	end := strings.IndexByte(key, '/')
+	if strings.HasPrefix(key, "@") {
+		end += 1 + strings.IndexByte(key[end+1:], '/')
+	}
+	return descriptor{key[:max(end, 0)], key[end+1:]}
+}
+
+// withoutSuffix drops the peers and patch hash that end a key or reference.
+func (r *pnpmReader) withoutSuffix(reference string) string {
+	if r.major == '5' && reference != "" && isDigit(reference[0]) {
+		reference = before(reference, "_")
+	}
+	// A path may have parentheses of its own, so only balanced groups at the end go.
+	end, depth := len(reference), 0
+	for i := end - 1; i >= 0 && (depth > 0 || reference[i] == ')'); i-- {
+		switch reference[i] {
+		case ')':
+			depth++
+		case '(':
+			if depth--; depth == 0 {
+				end = i
+			}
+		}
+	}
+	return reference[:end]
+}
+
+// readPackages adds a package for each set of peers that one is installed with.
+// Version 9 describes a package once, and lists those sets under "snapshots".
+func (r *pnpmReader) readPackages(packages, snapshots doctree.Node) error {
+	size := max(packages.Len(), snapshots.Len())
+	r.keys, r.entries = make(map[descriptor]int, size), make([]pnpmEntry, 0, size)
+	type description struct {
+		entry pnpmEntry
+		used  bool
+	}
+	descriptions := make([]description, 0, size)
+	positions := make(map[string]int, snapshots.Len())
+	for node := range packages.All() {
+		if node.Kind() != doctree.Map {
+			return r.malformed(node, "is not an entry")
+		}
+		key := r.splitKey(node.Key())
+		p, peers := r.describe(key, node)
+		e := pnpmEntry{r.add(p), node, peers}
+		if r.major == '9' {
+			positions[node.Key()] = len(descriptions)
+			descriptions = append(descriptions, description{entry: e})
+			continue
+		}
+		r.keys[key], r.entries = e.index, append(r.entries, e)
+		if node.Get("dev").True() {
+			r.flaggedDev[e.index] = true
+		}
+	}
+	for node := range snapshots.All() {
+		if node.Kind() != doctree.Map {
+			return r.malformed(node, "is not an entry")
+		}
+		key, e := r.splitKey(node.Key()), pnpmEntry{needs: node}
+		if i, ok := positions[r.withoutSuffix(node.Key())]; ok {
+			d := &descriptions[i]
+			e.index, e.peers = d.entry.index, d.entry.peers
+			if d.used {
+				e.index = r.add(r.Packages[e.index])
+			}
+			d.used = true
+		} else {
+			p, _ := r.describe(key, node)
+			e.index = r.add(p)
+			r.damaged(node.Line(), fmt.Sprintf(`%.200s has no entry under "packages"`, node.Key()))
+		}
+		r.keys[key], r.entries = e.index, append(r.entries, e)
+	}
+	for _, d := range descriptions {
+		if node := d.entry.needs; !d.used {
+			r.keys[r.splitKey(node.Key())] = d.entry.index
+			r.damaged(node.Line(), fmt.Sprintf(`%.200s has no entry under "snapshots"`, node.Key()))
+		}
+	}
+	return nil
+}
+
+func (r *pnpmReader) describe(key descriptor, node doctree.Node) (p Package, peers doctree.Node) {
+	p = Package{Name: key.name, Line: node.Line()}
+	var resolution doctree.Node
+	for field := range node.All() {
+		switch field.Key() {
+		case "resolution":
+			resolution = field
+		case "name":
+			p.Name = field.Text()
+		case "version":
+			p.Version = field.Text()
+		case "peerDependencies":
+			if field.Len() <= maxPeerSearch {
+				peers = field
+			}
+		}
+	}
+	p.Integrity = resolution.Get("integrity").Text()
+	reference, kind := r.withoutSuffix(key.spec), resolution.Get("type").Text()
+	if key.name == "" {
+		if name, version, ok := r.splitHostKey(reference); ok && kind == "" && (p.Name == "" || p.Name == name) {
+			p.Name, key.name, reference = name, name, version
+		}
+	} else if registry, version, ok := strings.Cut(reference, ":"); ok && kind == "" && looksLikeVersion(version) &&
+		registry != "runtime" && sourceOf(reference) == Registry {
+		reference = version // from a named registry
+	}
+	switch address := resolution.Get("tarball").Text(); {
+	case kind == "git":
+		p.Source = Git
+	case kind == "directory":
+		p.Source = File
+	case key.name != "" && looksLikeVersion(reference):
+		p.Source, p.Version = Registry, reference
+	case sourceOf(address) == Git:
+		p.Source = Git
+	default:
+		p.Source = Tarball
+	}
+	if p.Name == "" {
+		p.Name = reference
+	}
+	return p, peers
+}
+
+// splitHostKey reads "host/name/1.0.0" and "host/name@1.0.0", which versions 5
+// and 6 write for a package from a registry other than the configured one.
+func (r *pnpmReader) splitHostKey(key string) (name, version string, ok bool) {
+	host, rest, _ := strings.Cut(key, "/")
+	if hasAnyPrefix(host, "file:", "link:", "@") {
+		return "", "", false
+	}
+	for range 4 { // the registry's address may have a path
+		d := r.splitKey("/" + rest)
+		version = r.withoutSuffix(d.spec)
+		if looksLikeVersion(version) && strings.Count(version, ".") >= 2 && strings.Count(d.name, "/") == strings.Count(d.name, "@") {
+			return d.name, version, true
+		}
+		_, rest, _ = strings.Cut(rest, "/")
+	}
+	return "", "", false
+}
+
+func (r *pnpmReader) linkEntry(e pnpmEntry) {
+	for section := range e.needs.All() {
+		kind := Regular
+		if section.Key() == "optionalDependencies" {
+			kind = Optional
+		} else if section.Key() != "dependencies" {
+			continue
+		}
+		for need := range section.All() {
+			d := declaration{name: need.Key(), kind: kind, line: need.Line()}
+			if peer := e.peers.Get(d.name); peer.Exists() {
+				d.kind, d.spec = Peer, peer.Text()
+			}
+			r.linkReference(e.index, ".", d, need.Text())
+		}
+	}
+}
+
+func (r *pnpmReader) linkImporter(root int, importer doctree.Node) error {
+	if err := r.requireMaps(importer); err != nil {
+		return err
+	}
+	// Version 5 lists the ranges apart from what they resolved to.
+	specifiers := importer.Get("specifiers")
+	unresolved := map[string]string{}
+	for specifier := range specifiers.All() {
+		unresolved[specifier.Key()] = specifier.Text()
+	}
+	for section := range importer.All() {
+		var kind Kind
+		switch section.Key() {
+		case "dependencies":
+		case "optionalDependencies":
+			kind = Optional
+		case "devDependencies", "configDependencies", "packageManagerDependencies":
+			kind = Development
+		default:
+			continue
+		}
+		if err := r.requireMaps(section); err != nil {
+			return err
+		}
+		for need := range section.All() {
+			d, reference := declaration{need.Key(), unresolved[need.Key()], kind, need.Line()}, need.Text()
+			if need.Kind() == doctree.Map {
+				d.spec, reference = need.Get("specifier").Text(), need.Get("version").Text()
+			}
+			delete(unresolved, d.name)
+			r.linkReference(root, r.Packages[root].Dir, d, reference)
+		}
+	}
+	for specifier := range specifiers.All() {
+		if spec, ok := unresolved[specifier.Key()]; ok && !importer.Get("optionalDependencies").Exists() && len(r.Packages[root].Dependencies) == 0 {
+			r.missing(root, specifier.Key(), spec, specifier.Line())
+		}
+	}
+	return nil
+}
+
+// linkReference adds the edge for one reference; a link is relative to dir.
+func (r *pnpmReader) linkReference(from int, dir string, d declaration, reference string) {
+	if target, ok := strings.CutPrefix(reference, "link:"); ok {
+		r.link(from, d.edge(r.linkedFolder(path.Join(dir, target), d)))
+		return
+	}
+	to, ok := r.keys[descriptor{d.name, reference}]
+	if !ok {
+		to, ok = r.keys[r.splitKey(reference)]
+	}
+	if ok {
+		r.link(from, d.edge(to))
+	} else {
+		r.missing(from, d.name, r.withoutSuffix(reference), d.line)
+	}
+}
+
+func (r *pnpmReader) linkedFolder(dir string, d declaration) int {
+	if root, ok := r.roots[dir]; ok {
+		return root
+	}
+	// A workspace with a publishConfig.directory is linked by that subfolder.
+	for above, steps := path.Dir(dir), 0; strings.HasPrefix(d.spec, "workspace:") && above != "." && steps < 4; above, steps = path.Dir(above), steps+1 {
+		if root, ok := r.roots[above]; ok {
+			return root
+		}
+	}
+	if _, ok := r.folders[dir]; !ok {
+		r.folders[dir] = r.add(Package{Name: d.name, Source: File, Line: d.line})
+	}
+	return r.folders[dir]
+}

@@ -1,0 +1,302 @@
+package lockfile
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/doctree"
+	"github.com/fscan-dev/fscan/internal/manifest"
+)
+
+// isYarnClassic reports whether text that is not JSON is a Yarn 1 lockfile.
+func isYarnClassic(data []byte, named Format) bool {
+	if hasTopKey(data, berryMetadata) || hasTopKey(data, "lockfileVersion") {
+		return false
+	}
+	return named == Yarn || bytes.Contains(data[:min(len(data), 1024)], []byte("# yarn lockfile v")) ||
+		bytes.Contains(data, []byte(`  version "`)) || bytes.Contains(data, []byte(`  "version" "`))
+}
+
+// hasTopKey reports whether a line starts with key, which may be quoted.
+func hasTopKey(data []byte, key string) bool {
+	for line := range bytes.Lines(data) {
+		if line[0] == '"' || line[0] == '\'' {
+			line = line[1:]
+		}
+		if len(line) > len(key) && string(line[:len(key)]) == key && strings.IndexByte(`"': `, line[len(key)]) >= 0 {
+			return true
+		}
+	}
+	return false
+}
+
+type yarnReader struct {
+	*builder
+	index       *descriptorIndex
+	workspaces  map[string]int
+	resolutions map[string][]resolution
+	// firstEntry indexes Packages; firstKeys and needs run parallel from there.
+	firstEntry int
+	firstKeys  []descriptor
+	needs      []doctree.Node
+}
+
+func (b *builder) readYarn(data []byte) error {
+	if err := b.checkYarnHeader(data); err != nil {
+		return err
+	}
+	lock, err := doctree.ParseYarn(data)
+	if err != nil {
+		return err
+	}
+	size := lock.Len()
+	if size == 0 && !bytes.Contains(data, []byte("yarn lockfile v1")) {
+		return b.readDocuments()
+	}
+	b.Packages = make([]Package, 0, size+1)
+	r := yarnReader{builder: b, index: newDescriptorIndex(size), firstKeys: make([]descriptor, 0, size), needs: make([]doctree.Node, 0, size)}
+	manifests, complete := r.readRoots()
+	r.resolutions = readResolutions(manifests[0])
+	r.firstEntry = len(b.Packages)
+	var patterns []descriptor
+	for entry := range lock.All() {
+		if err := entry.CheckKeys(); err != nil {
+			return err
+		}
+		patterns = yarnPatterns(patterns, entry.Key())
+		if err := r.addEntry(entry, patterns); err != nil {
+			return err
+		}
+	}
+	if size > 0 && endsInsideHash(data) {
+		return b.errorAt(lineAt(data, len(data)), "the file is truncated: it ends in the middle of a hash; %s", b.restore())
+	}
+	r.linkEntries()
+	for i, m := range manifests {
+		r.linkRoot(b.Roots[i], m)
+	}
+	r.settleUnreached(manifests[0], complete)
+	return nil
+}
+
+func (b *builder) checkYarnHeader(data []byte) error {
+	const label = "# yarn lockfile v"
+	b.Version = "1"
+	if i := bytes.Index(data[:min(len(data), 1024)], []byte(label)); i >= 0 {
+		rest := data[i+len(label):]
+		if version := rest[:len(rest)-len(bytes.TrimLeft(rest, "0123456789"))]; len(version) > 0 && string(version) != "1" {
+			return b.errorAt(lineAt(data, i), "unsupported yarn lockfile version %.40s (known: 1); upgrade fscan", version)
+		}
+	}
+	return nil
+}
+
+func endsInsideHash(data []byte) bool {
+	last := string(bytes.TrimSpace(data[bytes.LastIndexByte(data, '\n')+1:]))
+	return strings.HasPrefix(last, "integrity s") && !strings.HasSuffix(last, "=")
+}
+
+// readRoots adds the project and its workspaces, which only the manifests name.
+// It returns their manifests, and whether all of them seem to be there.
+func (r *yarnReader) readRoots() (manifests []*manifest.Manifest, complete bool) {
+	manifests = append(manifests, r.manifestOf(r.addRoot(".", "", "", 0)))
+	r.workspaces = map[string]int{}
+	dirs, complete := manifest.WorkspacesOf(document(manifests[0]).Get("workspaces")).Find(r.fsys, r.beside())
+	for _, dir := range dirs {
+		root := r.addRoot(dir, "", "", 0)
+		m := r.manifestOf(root)
+		manifests = append(manifests, m)
+		if m != nil {
+			r.workspaces[m.Name] = root
+		}
+	}
+	if slices.Contains(manifests, nil) {
+		complete = false
+	}
+	return manifests, complete
+}
+
+// yarnPatterns splits an entry's key at the commas outside quotes.
+func yarnPatterns(patterns []descriptor, key string) []descriptor {
+	patterns = patterns[:0]
+	for key != "" {
+		var pattern string
+		if key[0] == '"' || key[0] == '\'' {
+			pattern, key, _ = strings.Cut(key[1:], key[:1])
+		} else {
+			pattern, key, _ = strings.Cut(key, ",")
+		}
+		key = strings.TrimLeft(key, ", \t")
+		name, spec := splitName(strings.TrimSpace(pattern))
+		patterns = append(patterns, descriptor{name, strings.ReplaceAll(spec, `\\`, `\`)})
+	}
+	return patterns
+}
+
+func (r *yarnReader) addEntry(entry doctree.Node, patterns []descriptor) error {
+	p := Package{Source: Registry, Line: entry.Line()}
+	var resolved string
+	var hasVersion bool
+	for field := range entry.All() {
+		switch field.Key() {
+		case "version":
+			p.Version, hasVersion = field.Text(), true
+		case "resolved":
+			resolved = field.Text()
+		case "integrity":
+			p.Integrity = field.Text()
+		case "dependencies", "optionalDependencies":
+			if !firstChild(field).Exists() {
+				return r.malformed(field, "lists nothing")
+			}
+		}
+	}
+	// Several patterns share an entry when "resolutions" sends one to another's
+	// package, so an alias or address counts unless the download says otherwise.
+	p.Name = patterns[0].name
+	var plain string
+	for _, pattern := range patterns {
+		if err := r.index.addKey(pattern, len(r.Packages), p.Line); err != nil {
+			return err
+		}
+		if name, _, ok := aliasTarget(pattern.spec); ok {
+			p.Name = name
+		} else if source := sourceOf(pattern.spec); source == Registry {
+			plain = pattern.name
+		} else if p.Source == Registry || before(pattern.spec, "#") == before(resolved, "#") {
+			p.Source = source
+		}
+	}
+	if plain != "" && (p.Name != plain || p.Source != Registry) && downloads(resolved, plain) && !downloadsScoped(resolved, p.Name, plain) &&
+		!slices.ContainsFunc(patterns, func(d descriptor) bool { return before(d.spec, "#") == before(resolved, "#") }) {
+		p.Name, p.Source = plain, Registry
+	}
+	switch {
+	case !hasVersion && p.Source == Registry:
+		return r.malformed(entry, "has no version")
+	case p.Source == Workspace:
+		p.Source = File
+	case p.Source == Registry && hasAnyPrefix(resolved, "git+", "git:"):
+		p.Source = Git
+	}
+	r.add(p)
+	r.firstKeys, r.needs = append(r.firstKeys, patterns[0]), append(r.needs, entry)
+	return nil
+}
+
+// downloads reports whether address is where a registry commonly keeps the named package.
+func downloads(address, name string) bool { return strings.Contains(address, "/"+name+"/-/") }
+
+// downloadsScoped tells @scope/name from the plain name that its address ends with.
+func downloadsScoped(address, scoped, plain string) bool {
+	return scoped != plain && downloads(address, scoped)
+}
+
+// resolve returns the entry or workspace that answers a request, or none.
+func (r *yarnReader) resolve(d declaration) int {
+	if to := r.index.find(d.name, d.spec); to != none {
+		return to
+	}
+	if root, ok := r.workspaces[d.name]; ok {
+		return root
+	}
+	for _, rule := range r.resolutions[d.name] {
+		if to := r.index.find(d.name, rule.to); to != none {
+			return to
+		}
+	}
+	if d.spec == "" || d.spec == "*" {
+		return max(r.index.find(d.name, "*"), r.index.find(d.name, ""))
+	}
+	if isLocal(d.spec) {
+		// Yarn rewrites paths to be relative to the lockfile.
+		entries, _ := r.index.namesakes(d.name)
+		for _, to := range entries {
+			if r.Packages[to].Source != Registry {
+				return to
+			}
+		}
+	}
+	return none
+}
+
+func isLocal(spec string) bool {
+	source := sourceOf(spec)
+	return source == File || source == Tarball && !strings.HasPrefix(spec, "http")
+}
+
+func (r *yarnReader) linkEntries() {
+	var list []declaration
+	for i, entry := range r.needs {
+		from := r.firstEntry + i
+		list = declarations(list, entry)
+		for _, d := range list {
+			to := r.resolve(d)
+			switch {
+			case to != none:
+				r.link(from, d.edge(to))
+			case isLocal(d.spec) || d.kind == Peer:
+			case d.kind != Optional || d.name > r.firstKeys[len(r.firstKeys)-1].name:
+				// An optional package may be left out, but entries are sorted, so one
+				// that belongs past the end was cut off.
+				r.missing(from, d.name, d.spec, d.line)
+			}
+		}
+	}
+}
+
+func (r *yarnReader) linkRoot(root int, m *manifest.Manifest) {
+	for _, d := range declarations(nil, document(m)) {
+		if d.kind == Peer {
+			continue
+		}
+		to := r.resolve(d)
+		if to == none {
+			to = r.resolveOtherSection(m, d)
+		}
+		if to != none {
+			r.link(root, d.edge(to))
+		} else if strings.HasPrefix(d.spec, "link:") {
+			r.link(root, d.edge(r.add(Package{Name: d.name, Source: File})))
+		} else {
+			r.notLocked(m, d)
+			r.doubtNamesakes(r.index, d)
+		}
+	}
+}
+
+func (r *yarnReader) resolveOtherSection(m *manifest.Manifest, d declaration) int {
+	for _, spec := range r.specsOf(m)[d.name] {
+		if to := r.index.find(d.name, spec); to != none {
+			return to
+		}
+	}
+	return none
+}
+
+// settleUnreached deals with the entries that no manifest leads to.
+func (r *yarnReader) settleUnreached(project *manifest.Manifest, complete bool) {
+	if project == nil {
+		r.adopt(Undeclared, func(i int) (name, spec string, ok bool) {
+			key := r.firstKeys[i-r.firstEntry]
+			return key.name, key.spec, true
+		})
+		return
+	}
+	// Yarn locks the target of a resolution even if nothing needs it.
+	var targets []int
+	for name, rules := range r.resolutions {
+		for _, rule := range rules {
+			if to := r.index.find(name, rule.to); to != none {
+				targets = append(targets, to)
+			}
+		}
+	}
+	explained := make([]bool, len(r.Packages))
+	r.reach(explained, append(targets, r.Roots...), anyEdge)
+	r.doubtUnreached(func(i int) bool { return explained[i] })
+	if !complete && (r.staleGaps > 0 || slices.Contains(explained, false)) {
+		r.doubtAll()
+	}
+}
