@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 )
 
 // The files that are kept beside a database, by suffix.
@@ -68,7 +69,7 @@ func OpenOrEmpty(path string) (*Store, error) {
 	status, hasStatus := readStatus(path)
 	s := &Store{path: path}
 	switch file, err := os.Open(path); {
-	case errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 	case err != nil:
 		return nil, fmt.Errorf("cannot open the database: %w; choose another file with --db or FSCAN_DB", err)
 	default:
