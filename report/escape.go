@@ -52,7 +52,7 @@ func linkTarget(address string) string {
 	return percentEncode(u.String(), "-._~:/?#@&=+,;%")
 }
 
-// markdownText returns s as Markdown that shows exactly s. It must not start a line.
+// markdownText returns s as Markdown that shows exactly s.
 func markdownText(s string) string {
 	var b strings.Builder
 	for i, word := range strings.Fields(plaintext.Line(s)) {
@@ -80,7 +80,14 @@ func markdownText(s string) string {
 			}
 		}
 	}
-	return b.String()
+	// At the start of a line, "-", "+", "=", "1." and "1)" open a block.
+	text := b.String()
+	rest := strings.TrimLeft(text, "0123456789")
+	digits := text[:len(text)-len(rest)]
+	if marker, _, _ := strings.Cut(rest, " "); digits != "" && (marker == "." || marker == ")") || strings.IndexAny(text, "-+=") == 0 {
+		return digits + `\` + rest
+	}
+	return text
 }
 
 // autolinks reports whether GitHub or GitLab may make a link, a mention or an

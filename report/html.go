@@ -88,14 +88,19 @@ func cspHash(code string) string {
 func (p *htmlPage) header() {
 	r := p.report
 	outcome := r.outcome()
-	summary := strings.TrimPrefix(r.verdict(), outcome+": ")
+	summary, asides, _ := strings.Cut(strings.TrimSuffix(strings.TrimPrefix(r.verdict(), outcome+": "), "."), "; ")
+	if asides != "" {
+		asides = capitalized(strings.ReplaceAll(asides, "; ", " · ")) + ". "
+	}
 	p.write(`<header>
 <div class="masthead"><h1>fscan <span>dependency report</span></h1><button id="theme" type="button" hidden>Theme</button></div>
 <p class="verdict"><strong class="outcome %s">%s</strong> <span>%s</span></p>
-<p class="muted">Fails on %s.</p>
+<p class="muted">%sFails on %s.</p>
 </header>
-`, strings.ToLower(outcome), outcome, strings.ToUpper(summary[:1])+summary[1:], r.Policy.describe())
+`, strings.ToLower(outcome), outcome, capitalized(summary), asides, r.Policy.describe())
 }
+
+func capitalized(ascii string) string { return strings.ToUpper(ascii[:1]) + ascii[1:] }
 
 func (p *htmlPage) notices() {
 	r := p.report
@@ -143,7 +148,7 @@ func (p *htmlPage) overview(groups []packageGroup) {
 	}
 	p.write("</dl>")
 	if slices.Max(development[:]) > 0 {
-		p.write(`<p class="muted">The paler part of a bar is for development only.</p>`)
+		p.write(`<p class="muted">The fainter part of a bar is for development only.</p>`)
 	}
 	p.write("</section>\n<dl class=\"tiles\">")
 
@@ -164,38 +169,61 @@ func (p *htmlPage) overview(groups []packageGroup) {
 	p.write("</dl></div>\n")
 }
 
+// plan lists each upgrade, and each malicious package to remove.
 func (p *htmlPage) plan(groups []packageGroup) {
 	var planned []int
 	for i, g := range groups {
-		if g.upgrade != nil {
+		if g.upgrade != nil || g.lead(standingConfirmed).Advisory.Malware {
 			planned = append(planned, i)
 		}
 	}
 	if len(planned) == 0 {
 		return
 	}
-	p.write(`<section id="plan"><h2>Upgrade plan <span class="muted">most urgent first</span></h2><div class="card flush"><ol class="plan">`)
+	p.write(`<section id="plan"><h2>Upgrade plan <span class="muted">Most urgent first. Run each command in its lockfile's folder.</span></h2>
+<div class="card flush"><ol class="plan">`)
 	for row, i := range planned {
 		if row == htmlPlanRows {
-			p.write(`</ol><details><summary>%s</summary><ol class="plan" start="%s">`, plaintext.Count(len(planned)-row, "more upgrade"), strconv.Itoa(row+1))
+			p.write(`</ol><details><summary>%s</summary><ol class="plan" start="%s">`, plaintext.Count(len(planned)-row, "more step"), strconv.Itoa(row+1))
 		}
-		g, u := groups[i], groups[i].upgrade
-		p.write("\n"+`<li><div><a class="name" href="#package-%s">%s</a> <span class="versions">%s → <b>%s</b></span>`, strconv.Itoa(i), u.Name, u.From, u.To)
-		p.tag(u.Major, "caution", "major")
-		p.tag(g.findings[0].Package.Scope == "dev", "plain", "dev")
-		p.write(`<p class="muted">Clears %s of %s`, plaintext.Number(g.cleared()), plaintext.Count(len(g.findings), "finding"))
-		if len(p.report.Lockfiles) > 1 {
-			p.write(" in %s", u.Lockfile)
-		}
-		p.write("</p></div><div>")
-		p.step(u)
-		p.write("</div></li>")
+		p.planRow(i, groups[i])
 	}
 	p.write("</ol>")
 	if len(planned) > htmlPlanRows {
 		p.write("</details>")
 	}
 	p.write("</div></section>\n")
+}
+
+func (p *htmlPage) planRow(id int, g packageGroup) {
+	lead := g.lead(standingConfirmed)
+	p.write("\n"+`<li><div><a class="name" href="#package-%s">%s</a> `, strconv.Itoa(id), lead.Package.Name)
+	p.versions(lead)
+	effect := plaintext.Count(len(g.findings), "finding")
+	if g.upgrade != nil {
+		effect = "Clears " + plaintext.Number(g.cleared()) + " of " + effect
+	}
+	if len(p.report.Lockfiles) > 1 {
+		effect += " in " + lead.Lockfile
+	}
+	p.write(`<p class="muted">%s</p></div><div>`, effect)
+	if lead.Advisory.Malware {
+		p.write("<p>%s</p>", lead.remedy())
+	}
+	p.step(g.upgrade)
+	p.write("</div></li>")
+}
+
+// versions follows a package's name: where it is, where it goes, and what it is.
+func (p *htmlPage) versions(lead entry) {
+	p.write(`<span class="versions">%s`, lead.Package.Version)
+	if lead.standing == standingConfirmed && lead.clears() {
+		p.write(" → <b>%s</b>", lead.UpgradeTo)
+	}
+	p.write("</span>")
+	p.tag(lead.Advisory.Malware, "danger", "malware")
+	p.tag(lead.upgrade != nil && lead.upgrade.Major, "caution", "major")
+	p.tag(lead.Package.Scope == "dev", "plain", "dev")
 }
 
 func (p *htmlPage) tag(applies bool, kind, text string) {
@@ -206,6 +234,9 @@ func (p *htmlPage) tag(applies bool, kind, text string) {
 
 // step shows an upgrade's command, and what else there is to know of it.
 func (p *htmlPage) step(u *Upgrade) {
+	if u == nil {
+		return
+	}
 	if u.Command != "" {
 		p.write(`<div class="command"><code>%s</code></div>`, u.Command)
 	}

@@ -104,14 +104,9 @@ func (p *htmlPage) packageCard(id int, g packageGroup, s standing, open bool) {
 	if open {
 		p.write(" open")
 	}
-	p.write(`><summary><span class="title"><span class="name">%s</span> <span class="versions">%s`, lead.Package.Name, lead.Package.Version)
-	if s == standingConfirmed && lead.clears() {
-		p.write(" → <b>%s</b>", lead.UpgradeTo)
-	}
-	p.write("</span>")
-	p.tag(lead.Advisory.Malware, "danger", "malware")
+	p.write(`><summary><span class="title"><span class="name">%s</span> `, lead.Package.Name)
+	p.versions(lead)
 	p.tag(slices.ContainsFunc(g.findings, func(f Finding) bool { return f.Advisory.Exploited }), "danger", "exploited")
-	p.tag(lead.Package.Scope == "dev", "plain", "dev")
 	if len(p.report.Lockfiles) > 1 {
 		p.write(` <span class="muted">%s</span>`, lead.Lockfile)
 	}
@@ -124,10 +119,10 @@ func (p *htmlPage) packageCard(id int, g packageGroup, s standing, open bool) {
 	p.write(`</span></summary><div class="about"><div>`)
 	if s != standingIgnored {
 		p.write("<p>%s</p>", lead.remedy())
+	} else {
+		p.write(`<p class="muted">Policy ignores these findings.</p>`)
 	}
-	if g.upgrade != nil {
-		p.step(g.upgrade)
-	}
+	p.step(g.upgrade)
 	p.write(`</div><div class="origin"><p class="muted">A %s in %s</p>`, lead.Package.role(), Notice{Path: lead.Lockfile, Line: lead.Line}.location())
 	for _, steps := range lead.Paths {
 		p.write(`<ol class="chain" aria-label="Dependency path">`)

@@ -51,7 +51,7 @@ func writeMarkdown(w io.Writer, r *Report, o Options) error {
 	m.alert("WARNING", "**"+plaintext.Count(len(r.Warnings), "warning")+"**", markdownNotices(r.Warnings))
 	changes := make([]string, len(r.Policy.Changes))
 	for i, change := range r.Policy.Changes {
-		changes[i] = "Change: " + shortMarkdown(change)
+		changes[i] = shortMarkdown(change)
 	}
 	m.alert("IMPORTANT", "**This change alters the policy.** The scan used the policy of "+shortCode(r.Policy.Since)+".", changes)
 
@@ -89,12 +89,10 @@ func shortCode(s string) string     { return markdownCode(clip(s, markdownMaxTex
 func markdownNotices(notices []Notice) []string {
 	items := make([]string, len(notices))
 	for i, n := range notices {
-		// Something trusted comes first, since text at a line's start can open a block.
-		label := n.Code
+		items[i] = shortMarkdown(n.Message)
 		if n.Path != "" {
-			label = n.location()
+			items[i] = shortCode(n.location()) + ": " + items[i]
 		}
-		items[i] = shortCode(label) + ": " + shortMarkdown(n.Message)
 	}
 	return items
 }
