@@ -1,0 +1,112 @@
+package upgrade
+
+import (
+	"slices"
+
+	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/lockfile"
+)
+
+// Need is one installed version that has findings.
+type Need struct {
+	Name, Version string
+	// Known holds every confirmed advisory for Name, whatever versions it affects.
+	Known []advisories.Advisory
+}
+
+// Step is what to do about one Need.
+type Step struct {
+	Name, From string
+	// To is empty where no version is known to help.
+	To string
+	// Command is to be run in the lockfile's folder. It is empty where none can do it.
+	Command string
+	// Note is one short sentence on what the command leaves unsaid.
+	Note string
+	// Major is set when To is another major version, or another minor below 1.0.
+	Major bool
+	// Remaining lists the advisories that still apply after the step.
+	Remaining []string
+	// Malware is set when the installed version is malicious.
+	Malware bool
+	// Dependents are the edges that lead to a copy of the package.
+	Dependents []Dependent
+}
+
+// Dependent is an edge of the graph together with where it starts.
+type Dependent struct {
+	lockfile.Dependency
+	// From indexes Graph.Packages.
+	From int
+	// Direct is set when From is the project or one of its workspaces.
+	Direct bool
+}
+
+// Plan returns one step for each need, in the same order.
+func Plan(g *lockfile.Graph, needs []Need) []Step {
+	steps := make([]Step, len(needs))
+	p := planner{graph: g, steps: steps, byName: make(map[string][]int, len(needs))}
+	for i, need := range needs {
+		to, remaining := Target(need.Version, need.Known)
+		steps[i] = Step{
+			Name: need.Name, From: need.Version, To: to, Remaining: remaining,
+			Major:   IsMajor(need.Version, to),
+			Malware: malwareOn(need) != nil,
+		}
+		p.byName[need.Name] = append(p.byName[need.Name], i)
+	}
+	if len(needs) > 0 {
+		p.findDependents()
+	}
+	for i := range steps {
+		steps[i].Command, steps[i].Note = p.advise(&steps[i], needs[i])
+	}
+	return steps
+}
+
+type planner struct {
+	graph  *lockfile.Graph
+	steps  []Step
+	byName map[string][]int
+}
+
+// stepFor returns the step that concerns a package of the graph, or nil.
+func (p *planner) stepFor(index int) *Step {
+	pkg := &p.graph.Packages[index]
+	for _, i := range p.byName[pkg.Name] {
+		if p.steps[i].From == pkg.Version && pkg.Source == lockfile.Registry {
+			return &p.steps[i]
+		}
+	}
+	return nil
+}
+
+func (p *planner) findDependents() {
+	packages := p.graph.Packages
+	stepOf := make([]*Step, len(packages))
+	for i := range packages {
+		stepOf[i] = p.stepFor(i)
+	}
+	isRoot := make([]bool, len(packages))
+	for _, root := range p.graph.Roots {
+		isRoot[root] = true
+	}
+	for from := range packages {
+		for _, d := range packages[from].Dependencies {
+			if step := stepOf[d.To]; step != nil {
+				// A linked workspace stays direct in a graph narrowed to other roots.
+				direct := isRoot[from] || packages[from].Source == lockfile.Workspace && packages[from].Dir != ""
+				step.Dependents = append(step.Dependents, Dependent{Dependency: d, From: from, Direct: direct})
+			}
+		}
+	}
+}
+
+// malwareOn returns a malware advisory that affects the installed version, or nil.
+func malwareOn(need Need) *advisories.Advisory {
+	i := slices.IndexFunc(need.Known, func(a advisories.Advisory) bool { return a.Malware && a.Affects(need.Version) })
+	if i < 0 {
+		return nil
+	}
+	return &need.Known[i]
+}

@@ -1,0 +1,82 @@
+package upgrade
+
+import (
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/semver"
+)
+
+// Request is a dependency's spec, such as "^1.2.0" or "npm:other@1", in two parts.
+type Request struct {
+	// Prefix is "npm:other@" for an alias, "npm:" as Yarn Berry writes it, or empty.
+	Prefix string
+	// Range is the rest: a range, a tag, or another protocol such as "catalog:".
+	Range string
+}
+
+// ParseRequest splits a spec. Joining the parts gives it back.
+func ParseRequest(spec string) Request {
+	rest, ok := strings.CutPrefix(spec, "npm:")
+	if !ok || rest == "" {
+		return Request{Range: spec}
+	}
+	if at := strings.IndexByte(rest[1:], '@'); at >= 0 {
+		rest = rest[at+2:]
+	}
+	return Request{Prefix: spec[:len(spec)-len(rest)], Range: rest}
+}
+
+func (r Request) String() string { return r.Prefix + r.Range }
+
+// Catalog returns the name of the catalog that holds the range; "default" if unnamed.
+func (r Request) Catalog() (name string, ok bool) {
+	name, ok = strings.CutPrefix(r.Range, "catalog:")
+	if name = strings.TrimSpace(name); name == "" {
+		name = "default"
+	}
+	return name, ok
+}
+
+// Admits reports whether the request allows version. It is not known for a tag,
+// a catalog, or a spec that the lockfile leaves out.
+func (r Request) Admits(version string) (admits, known bool) {
+	if r.Range == "" {
+		return false, false
+	}
+	allowed, isRange := semver.ParseRange(r.Range)
+	v, isVersion := semver.ParseLoose(version)
+	if !isRange || !isVersion {
+		return false, false
+	}
+	return allowed.Allows(v), true
+}
+
+// Raise returns the request moved up to version, in the style it has.
+func (r Request) Raise(version string) Request {
+	operator, _ := r.style()
+	return Request{Prefix: r.Prefix, Range: operator + version}
+}
+
+// style returns the operator that keeps the breadth of the range, and whether
+// the range is just that operator and a version.
+func (r Request) style() (operator string, plain bool) {
+	text := strings.TrimSpace(r.Range)
+	version := strings.TrimLeft(text, "^~>= ")
+	operator = strings.TrimSpace(text[:len(text)-len(version)])
+	_, whole := semver.ParseLoose(version)
+	switch {
+	case strings.ContainsAny(version, " |"):
+		return "^", false
+	case operator == "~>":
+		return "~", whole
+	case operator == ">":
+		return ">=", false
+	case operator != "" && operator != "=", whole:
+		return operator, whole
+	}
+	// "1.2" and "1.2.x" allow what a tilde does; "1", "1.x" and tags get a caret.
+	if _, minor, ok := strings.Cut(version, "."); ok && minor != "" && minor[0] >= '0' && minor[0] <= '9' {
+		return "~", false
+	}
+	return "^", false
+}
