@@ -11,6 +11,7 @@ type Format string
 
 // The output formats.
 const (
+	Console   Format = "console"
 	JSON      Format = "json"
 	SARIF     Format = "sarif"
 	Markdown  Format = "markdown"
@@ -41,12 +42,14 @@ type Options struct {
 
 // Formats lists the output formats.
 func Formats() []Format {
-	return []Format{JSON, SARIF, Markdown, HTML, CycloneDX, GitHub, GitLab}
+	return []Format{Console, JSON, SARIF, Markdown, HTML, CycloneDX, GitHub, GitLab}
 }
 
 // Write renders r to w.
 func (r *Report) Write(w io.Writer, format Format, options Options) error {
 	switch format {
+	case Console:
+		return writeConsole(w, r, options)
 	case JSON:
 		return writeJSON(w, r)
 	case SARIF:

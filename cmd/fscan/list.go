@@ -1,0 +1,74 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/internal/scan"
+	"github.com/fscan-dev/fscan/report"
+)
+
+func (a *app) listCommand() *cobra.Command {
+	var f selectionFlags
+	format := report.Console
+	command := &cobra.Command{
+		Use:   "list [PATH...]",
+		Short: "List every package in the lockfiles",
+		Long:  "List every package in the lockfiles, with its scope, source and line.\nIt needs no database and no network.",
+		RunE: func(command *cobra.Command, paths []string) error {
+			selection, err := a.selectLockfiles(command, &f, paths)
+			if err != nil {
+				return err
+			}
+			defer selection.Close()
+			listing, err := selection.List()
+			if err != nil {
+				return err
+			}
+			defer a.printNotices(listing.Warnings, listing.Problems)
+			a.exit = f.exitCode(false, listing.Complete)
+			return a.print(func(w io.Writer) error {
+				if format == report.JSON {
+					return plaintext.WriteJSON(w, listing)
+				}
+				return writeListing(w, listing)
+			})
+		},
+	}
+	addChoice(command, &format, "format", []report.Format{report.Console, report.JSON}, "the `FORMAT`: console or json")
+	f.addOmit(command)
+	f.addReading(command)
+	acceptDatabaseFlags(command)
+	return command
+}
+
+// acceptDatabaseFlags lets a command that needs no database take the flags that a
+// script or alias gives to every call.
+func acceptDatabaseFlags(command *cobra.Command) {
+	flags := command.Flags()
+	flags.String("db", "", "no effect")
+	flags.Bool("offline", false, "no effect")
+	flags.Lookup("db").Hidden, flags.Lookup("offline").Hidden = true, true
+}
+
+func writeListing(w io.Writer, listing *scan.Listing) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	if len(listing.Packages) > 0 {
+		fmt.Fprintln(table, "NAME\tVERSION\tSCOPE\tSOURCE\tLOCATION")
+	}
+	for _, p := range listing.Packages {
+		location := p.Lockfile
+		if p.Line > 0 {
+			location = fmt.Sprintf("%s:%d", p.Lockfile, p.Line)
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n",
+			plaintext.Line(p.Name), plaintext.Line(cmp.Or(p.Version, "-")), p.Scope, p.Source, plaintext.Line(location))
+	}
+	fmt.Fprintf(table, "%s.\n", plaintext.Count(len(listing.Packages), "package"))
+	return table.Flush()
+}

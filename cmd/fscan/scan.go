@@ -1,0 +1,113 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/report"
+)
+
+type scanFlags struct {
+	selection selectionFlags
+	data      dataFlags
+	format    report.Format
+	outputs   []string
+	verbose   bool
+}
+
+func (a *app) scanCommand() *cobra.Command {
+	f := &scanFlags{format: report.Console}
+	command := &cobra.Command{
+		Use:   "fscan [PATH...]",
+		Short: "Scan JavaScript lockfiles for vulnerable packages",
+		Long: `fscan scans the lockfiles of npm, pnpm, yarn, bun and deno for vulnerable
+packages, and says what to upgrade to. A PATH is a lockfile, or a folder to
+search; the default is the current one.
+
+Exit codes:
+  0  complete, and nothing blocks
+  1  a finding blocks
+  2  nothing could be scanned
+  3  nothing blocks, but the scan is incomplete`,
+		Example: `  fscan ./
+  fscan --omit dev --fail-on high
+  fscan --since origin/main -o sarif=fscan.sarif`,
+		Args: refuseMistypedCommand,
+		RunE: func(command *cobra.Command, paths []string) error { return a.scan(command, f, paths) },
+		// Paths, beside the subcommands that cobra adds.
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	addChoice(command, &f.format, "format", report.Formats(), "the report's `FORMAT`: "+strings.Join(choice[report.Format]{choices: report.Formats()}.words(), ", "))
+	flags.StringArrayVarP(&f.outputs, "output", "o", nil, "write the report to `FILE`; FORMAT=FILE writes that format as well (repeatable)")
+	flags.BoolVarP(&f.verbose, "verbose", "v", false, "show every finding, with all its paths and links")
+	f.selection.addPolicy(command)
+	flags.StringVar(&f.selection.scope.Since, "since", "", "only findings that `GITREF` did not have can block; policy is read from it too")
+	f.selection.addReading(command)
+	f.data.addMatching(command)
+	flags.Bool("version", false, "print fscan's version")
+	return command
+}
+
+// refuseMistypedCommand tells a mistyped command from a missing path.
+func refuseMistypedCommand(command *cobra.Command, args []string) error {
+	if len(args) == 0 || strings.ContainsAny(args[0], `/\.`) {
+		return nil
+	}
+	if _, err := os.Lstat(args[0]); err == nil {
+		return nil
+	}
+	command.SuggestionsMinimumDistance = 2
+	hint := "name a project's folder or a lockfile"
+	if suggestions := command.SuggestionsFor(args[0]); len(suggestions) > 0 {
+		hint = "did you mean fscan " + suggestions[0] + "?"
+	}
+	return usageError(command, fmt.Errorf("%s does not exist, and is not a command; %s", args[0], hint))
+}
+
+func (a *app) scan(command *cobra.Command, f *scanFlags, paths []string) error {
+	outputs, err := planOutputs(f.format, f.outputs)
+	if err != nil {
+		return err
+	}
+	selection, err := a.selectLockfiles(command, &f.selection, paths)
+	if err != nil {
+		return err
+	}
+	defer selection.Close()
+	options, err := a.openAdvisories(command.Context(), &f.data)
+	if err != nil {
+		return err
+	}
+	options.Components = slices.ContainsFunc(outputs, func(o output) bool { return o.format == report.CycloneDX })
+	result, err := selection.Scan(options)
+	// Windows cannot replace the database while it is open, and a pager may be slow.
+	options.Database.Close()
+	if err != nil {
+		return err
+	}
+	r := result.Report
+	if outputs[0] != (output{format: report.Console}) {
+		a.printNotices(r.Warnings, r.Problems)
+	}
+	a.exit = f.selection.exitCode(r.Blocking() > 0, r.Complete)
+	return a.writeReports(r, outputs, report.Options{
+		Version: buildVersion(), Now: options.Now, RepositoryPath: selection.RepositoryPaths(), ReadFile: os.ReadFile, Verbose: f.verbose,
+	})
+}
+
+// printNotices tells standard error what no console report is there to show.
+func (a *app) printNotices(warnings, problems []report.Notice) {
+	for _, warning := range warnings {
+		fmt.Fprintln(a.stderr, "fscan: warning:", plaintext.Line(warning.String()))
+	}
+	for _, problem := range problems {
+		fmt.Fprintln(a.stderr, "fscan: incomplete:", plaintext.Line(problem.String()))
+	}
+}

@@ -1,0 +1,53 @@
+// Package gitref asks git about a repository: which files it tracks, and what they
+// held at a ref. It never checks anything out, so no hook or filter runs.
+package gitref
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// Root returns the top folder of the repository that holds the absolute path dir.
+func Root(dir string) (string, bool) {
+	for ; ; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir, true
+		}
+		if dir == filepath.Dir(dir) {
+			return "", false
+		}
+	}
+}
+
+// Tracked lists the files that git tracks below dir, relative to it.
+func Tracked(ctx context.Context, dir string) ([]string, error) {
+	out, err := output(ctx, dir, "ls-files", "-z", "--recurse-submodules")
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+}
+
+func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
+	// A repository's configuration can name a program as its file monitor.
+	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
+	cmd.Dir = dir
+	// In a partial clone git would fetch what is missing; a scan must not.
+	cmd.Env = append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0")
+	// Hooks are run with GIT_DIR set, which makes git take dir for the top folder.
+	if root, ok := Root(dir); ok && os.Getenv("GIT_DIR") != "" {
+		cmd.Env = append(cmd.Env, "GIT_DIR="+filepath.Join(root, ".git"), "GIT_WORK_TREE="+root)
+	}
+	return cmd
+}
+
+// output runs git, and on failure returns what git said as the error.
+func output(ctx context.Context, dir string, args ...string) (string, error) {
+	out, err := command(ctx, dir, args...).Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
+		err = errors.New("git: " + string(bytes.TrimSpace(exit.Stderr)))
+	}
+	return string(out), err
+}

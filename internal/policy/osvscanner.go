@@ -1,0 +1,94 @@
+package policy
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// OSVScannerFile is osv-scanner's configuration. As there, it applies only to the
+// lockfiles in its own folder.
+const OSVScannerFile = "osv-scanner.toml"
+
+const osvScannerReason = "ignored in " + OSVScannerFile
+
+type osvScannerConfig struct {
+	IgnoredVulns []struct {
+		ID          string
+		IgnoreUntil time.Time
+		Reason      string
+	}
+	PackageOverrides []struct {
+		Name           string
+		NameIsRegex    bool
+		Version        string
+		Ecosystem      string
+		Group          string
+		Ignore         bool
+		Vulnerability  struct{ Ignore bool }
+		EffectiveUntil time.Time
+		Reason         string
+	}
+}
+
+func parseOSVScanner(file string, data []byte) (Policy, error) {
+	var config osvScannerConfig
+	if err := toml.Unmarshal(data, &config); err != nil {
+		line := 0
+		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, _ = at.Position()
+		}
+		return Policy{}, fileError(file, line, fmt.Sprintf("not valid for osv-scanner: %s; correct it, or pass --config to use another file", strings.TrimPrefix(err.Error(), "toml: ")))
+	}
+	var p Policy
+	for _, v := range config.IgnoredVulns {
+		if v.ID == "" {
+			return Policy{}, fileError(file, lineOf(data, "IgnoredVulns"), "an IgnoredVulns entry has no id; add one")
+		}
+		i := &ignore{path: file, line: lineOf(data, v.ID), id: v.ID, reason: cmp.Or(v.Reason, osvScannerReason)}
+		p.ignores = append(p.ignores, i.ending(v.IgnoreUntil))
+	}
+	for _, o := range config.PackageOverrides {
+		// Groups other than dev, such as "optional", are not scopes here, and stay unexcused.
+		if !o.Ignore && !o.Vulnerability.Ignore || cmp.Or(o.Ecosystem, "npm") != "npm" || cmp.Or(o.Group, "dev") != "dev" {
+			continue
+		}
+		i := &ignore{
+			path: file, line: lineOf(data, cmp.Or(o.Name, "PackageOverrides")),
+			name: o.Name, versions: o.Version, scope: o.Group, reason: cmp.Or(o.Reason, osvScannerReason),
+		}
+		if o.NameIsRegex && o.Name != "" {
+			var err error
+			if i.namePattern, err = regexp.Compile("^(?:" + o.Name + ")$"); err != nil {
+				return Policy{}, fileError(file, i.line, fmt.Sprintf("%v; correct the name, or remove nameIsRegex", err))
+			}
+		}
+		p.ignores = append(p.ignores, i.ending(o.EffectiveUntil))
+	}
+	return p, nil
+}
+
+// ending makes i expire at the moment given, which is how osv-scanner reads a date.
+func (i *ignore) ending(end time.Time) *ignore {
+	if !end.IsZero() {
+		i.until, i.end = end.Format(time.DateOnly), end
+	}
+	return i
+}
+
+// lineOf returns the line on which text first stands, or 0.
+func lineOf(data []byte, text string) int {
+	before, _, found := bytes.Cut(data, []byte(text))
+	if !found {
+		return 0
+	}
+	return lineAfter(before)
+}
+
+func lineAfter(prefix []byte) int { return bytes.Count(prefix, []byte("\n")) + 1 }

@@ -1,0 +1,133 @@
+// Package policy reads a project's configuration, ignores and VEX statements,
+// and decides which findings block.
+package policy
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/fscan-dev/fscan/report"
+)
+
+// FileName is the configuration file that a scanned folder may hold.
+const FileName = ".fscan.yaml"
+
+// Levels returns the values of fail-on, from the strictest to the most lenient.
+func Levels() []string { return []string{"low", "medium", "high", "critical", "none"} }
+
+// Settings are the choices that both a flag and the file can make. A zero field
+// leaves the choice open.
+type Settings struct {
+	FailOn        string
+	OmitDev       *bool
+	IgnoreUnfixed *bool
+	Exclude       []string
+}
+
+// Policy is the rules for one folder or lockfile. The zero value is the default.
+type Policy struct {
+	settings   Settings
+	ignores    []*ignore
+	statements []statement
+}
+
+// ReadFile returns a file of the project, by the path that messages call it.
+type ReadFile func(path string) ([]byte, error)
+
+// Overridden returns p with the choices that flags make in place of its own.
+func (p Policy) Overridden(flags Settings) Policy {
+	p.settings.FailOn = cmp.Or(flags.FailOn, p.settings.FailOn)
+	p.settings.OmitDev = cmp.Or(flags.OmitDev, p.settings.OmitDev)
+	p.settings.IgnoreUnfixed = cmp.Or(flags.IgnoreUnfixed, p.settings.IgnoreUnfixed)
+	if flags.Exclude != nil {
+		p.settings.Exclude = flags.Exclude
+	}
+	return p
+}
+
+// WithIgnoresOf returns p with the ignores of other as well.
+func (p Policy) WithIgnoresOf(other Policy) Policy {
+	p.ignores = slices.Concat(p.ignores, other.ignores)
+	return p
+}
+
+// Exclude returns the globs that discovery skips.
+func (p Policy) Exclude() []string { return p.settings.Exclude }
+
+// Summary returns the settings in force.
+func (p Policy) Summary() report.Policy {
+	return report.Policy{
+		FailOn:        cmp.Or(p.settings.FailOn, "low"),
+		OmitDev:       p.settings.OmitDev != nil && *p.settings.OmitDev,
+		IgnoreUnfixed: p.settings.IgnoreUnfixed != nil && *p.settings.IgnoreUnfixed,
+	}
+}
+
+// Omits reports whether f is left out. Malware never is: it runs on developers'
+// machines too.
+func (p Policy) Omits(f *report.Finding) bool {
+	return p.Summary().OmitDev && f.Package.Scope == "dev" && !f.Advisory.Malware
+}
+
+// Blocks reports whether f, which no ignore covers, fails the scan.
+func (p Policy) Blocks(f *report.Finding) bool {
+	settings := p.Summary()
+	switch {
+	case settings.FailOn == "none":
+		return false
+	case f.Advisory.Malware:
+		return true
+	case f.Existing, settings.IgnoreUnfixed && f.FixedIn == "":
+		return false
+	}
+	level := slices.Index(Levels(), f.Advisory.Severity)
+	return level < 0 || level >= slices.Index(Levels(), settings.FailOn)
+}
+
+// Changes says, a line each, what would differ if next replaced p.
+func (p Policy) Changes(next Policy) []string {
+	var changes []string
+	before, after := p.Summary(), next.Summary()
+	if before.FailOn != after.FailOn {
+		changes = append(changes, fmt.Sprintf("changes fail-on from %s to %s", before.FailOn, after.FailOn))
+	}
+	old, current := p.rules(), next.rules()
+	for _, rule := range current {
+		if !slices.Contains(old, rule) {
+			changes = append(changes, "adds "+rule)
+		}
+	}
+	for _, rule := range old {
+		if !slices.Contains(current, rule) {
+			changes = append(changes, "removes "+rule)
+		}
+	}
+	return changes
+}
+
+func (p Policy) rules() []string {
+	var rules []string
+	if p.Summary().OmitDev {
+		rules = append(rules, "omit: dev")
+	}
+	if p.Summary().IgnoreUnfixed {
+		rules = append(rules, "ignore-unfixed")
+	}
+	for _, glob := range p.settings.Exclude {
+		rules = append(rules, "exclude "+glob)
+	}
+	for _, i := range p.ignores {
+		rules = append(rules, "an ignore of "+i.String()+": "+i.reason)
+	}
+	for _, s := range p.statements {
+		rules = append(rules, "a VEX statement that "+s.String())
+	}
+	return rules
+}
+
+// fileError is bad input in one of the policy's files.
+func fileError(path string, line int, message string) error {
+	return errors.New(report.Notice{Path: path, Line: line, Message: message}.String())
+}

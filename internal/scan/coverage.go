@@ -1,0 +1,106 @@
+package scan
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/discover"
+	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/lockfile"
+	"github.com/fscan-dev/fscan/report"
+)
+
+const createLockfile = "create one with your package manager, such as: npm install --package-lock-only"
+
+// coveredFolders lists the folders whose dependencies g locks.
+func coveredFolders(g *lockfile.Graph) []string {
+	folders := []string{strings.Clone(path.Dir(g.Path))}
+	for i := range g.Packages {
+		if dir := g.Packages[i].Dir; dir != "" {
+			folders = append(folders, path.Join(folders[0], dir))
+		}
+	}
+	return folders
+}
+
+// uncoveredManifests finds each package.json whose dependencies no lockfile locks.
+func (s *Selection) uncoveredManifests(readings []reading) notices {
+	covered := map[string]bool{}
+	var unknown []string
+	for i, j := range s.jobs {
+		for _, folder := range readings[i].covered {
+			covered[s.pathIn(j.target, folder)] = true
+		}
+		if !readings[i].readable {
+			unknown = append(unknown, filepath.Dir(j.file()))
+		}
+	}
+	var n notices
+	for _, t := range s.targets {
+		if len(t.found.Lockfiles) == 0 && !s.scope.AllowNoLockfiles {
+			continue // Already a problem.
+		}
+		for _, manifest := range t.found.Manifests {
+			name := s.pathIn(t, manifest)
+			// What an unreadable lockfile covers cannot be told, and it is a problem itself.
+			if covered[path.Dir(name)] || slices.ContainsFunc(unknown, func(dir string) bool {
+				_, below := within(dir, s.absolute(name))
+				return below
+			}) {
+				continue
+			}
+			has, err := discover.HasDependencies(os.DirFS(t.dir), manifest)
+			message := "no lockfile covers these dependencies, so they were not checked; " + createLockfile
+			if err != nil {
+				message = fmt.Sprintf("no lockfile covers it, and it cannot be read (%v); repair it, or skip it with --exclude", cause(err))
+			} else if !has {
+				continue
+			}
+			if path.Dir(manifest) != "." {
+				n.warn("no-lockfile", name, 0, message)
+			} else if member, ok := s.workspaceMember(t); ok {
+				n.problems = append(n.problems, member)
+			} else {
+				n.problem("no-lockfile", name, 0, message)
+			}
+		}
+	}
+	return n
+}
+
+// noLockfile explains a folder in which nothing was found.
+func (s *Selection) noLockfile(t *target) report.Notice {
+	if member, ok := s.workspaceMember(t); ok {
+		return member
+	}
+	notice := report.Notice{Code: "no-lockfile", Path: s.relative(t.dir) + "/"}
+	switch {
+	case len(t.found.Ignored) > 0:
+		notice.Message = "no lockfile found, apart from those that .gitignore hides; name one to scan it: fscan " + plaintext.ShellWord(s.pathIn(t, t.found.Ignored[0]))
+	case len(t.policy.Exclude()) > 0:
+		notice.Message = "no lockfile found outside the excluded paths; check the exclude globs, or pass --allow-no-lockfiles"
+	case len(t.found.Manifests) > 0:
+		notice.Path = s.pathIn(t, t.found.Manifests[0])
+		notice.Message = "no lockfile found, and fscan needs one to know the installed versions; " + createLockfile
+	default:
+		notice.Message = "no lockfile found in this folder or below (package-lock.json, npm-shrinkwrap.json, pnpm-lock.yaml, yarn.lock, bun.lock or deno.lock); " +
+			"name a JavaScript project's folder, or pass --allow-no-lockfiles"
+	}
+	return notice
+}
+
+// workspaceMember points to the lockfile above, if that has the target as a workspace.
+func (s *Selection) workspaceMember(t *target) (report.Notice, bool) {
+	owner, ok := discover.Owner(t.dir)
+	if !ok {
+		return report.Notice{}, false
+	}
+	workspace, _ := within(filepath.Dir(owner), t.dir)
+	return report.Notice{Code: "no-lockfile", Path: s.relative(t.dir) + "/", Message: fmt.Sprintf(
+		"no lockfile here, since this is a workspace of %s; scan it with: fscan --workspace %s %s",
+		s.relative(owner), plaintext.ShellWord(workspace), plaintext.ShellWord(s.relative(filepath.Dir(owner))))}, true
+}

@@ -1,0 +1,138 @@
+package scan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/package-url/packageurl-go"
+
+	"github.com/fscan-dev/fscan/internal/semver"
+	"github.com/fscan-dev/fscan/lockfile"
+	"github.com/fscan-dev/fscan/matcher"
+	"github.com/fscan-dev/fscan/report"
+)
+
+// Listing is every package of a selection. Its JSON form is a contract.
+type Listing struct {
+	SchemaVersion int             `json:"schemaVersion"`
+	Complete      bool            `json:"complete"`
+	Packages      []Listed        `json:"packages"`
+	Warnings      []report.Notice `json:"warnings"`
+	Problems      []report.Notice `json:"problems"`
+}
+
+// Listed is one version of one package in one lockfile.
+type Listed struct {
+	report.Package
+	Lockfile string `json:"lockfile"`
+	Line     int    `json:"line"`
+	Source   string `json:"source"`
+}
+
+// List reads the selection without matching it. Only the flag --omit dev, not the
+// policy file, leaves packages out: the list is of what was read.
+func (s *Selection) List() (*Listing, error) {
+	omitDev := s.scope.Flags.OmitDev != nil && *s.scope.Flags.OmitDev
+	lists := make([][]Listed, len(s.jobs))
+	n, err := s.each(func(i int, _, chosen *lockfile.Graph) error {
+		for _, p := range matcher.Packages(chosen) {
+			if p.Scope != lockfile.Dev || !omitDev {
+				p.Name, p.Version = strings.Clone(p.Name), strings.Clone(p.Version)
+				lists[i] = append(lists[i], Listed{describePackage(p), s.jobs[i].path, p.Line, string(p.Source)})
+			}
+		}
+		slices.SortFunc(lists[i], func(a, b Listed) int {
+			if c := strings.Compare(a.Name, b.Name); c != 0 {
+				return c
+			}
+			return cmp.Or(semver.Order(a.Version, b.Version), strings.Compare(a.Source, b.Source))
+		})
+		return nil
+	})
+	return &Listing{report.SchemaVersion, len(n.problems) == 0, slices.Concat(lists...), ordered(n.warnings), ordered(n.problems)}, err
+}
+
+// Graphs returns the chosen part of each lockfile, with Path as a report gives it,
+// and the problems met in reading them.
+func (s *Selection) Graphs() ([]*lockfile.Graph, []report.Notice, error) {
+	graphs := make([]*lockfile.Graph, len(s.jobs))
+	n, err := s.each(func(i int, _, chosen *lockfile.Graph) error {
+		graphs[i], chosen.Path = chosen, s.jobs[i].path
+		return nil
+	})
+	return slices.DeleteFunc(graphs, func(g *lockfile.Graph) bool { return g == nil }), ordered(n.problems), err
+}
+
+func describePackage(p matcher.Package) report.Package {
+	described := report.Package{Name: p.Name, Version: p.Version, Scope: string(p.Scope), Direct: p.Direct}
+	if p.Source == lockfile.Registry {
+		purl := packageurl.PackageURL{Type: packageurl.TypeNPM, Name: p.Name, Version: p.Version}
+		if scope, name, scoped := strings.Cut(p.Name, "/"); scoped {
+			purl.Namespace, purl.Name = scope, name
+		}
+		described.PURL = purl.ToString()
+	}
+	return described
+}
+
+func (s *scanner) describeLockfile(j *job, g *lockfile.Graph, n *notices) report.Lockfile {
+	described := report.Lockfile{Path: j.path, Format: string(g.Format)}
+	packages := matcher.Packages(g)
+	omitDev := j.policy.Summary().OmitDev
+	if omitDev {
+		packages = slices.DeleteFunc(packages, func(p matcher.Package) bool { return p.Scope == lockfile.Dev })
+	}
+	for _, p := range packages {
+		if p.Checkable() {
+			described.Packages++
+			continue
+		}
+		described.NotChecked++
+		if p.Source == lockfile.Registry {
+			n.warn("unreadable-version", j.path, p.Line, fmt.Sprintf(
+				"%s was not checked, since %q is not a version; regenerate the lockfile", p.Name, p.Version))
+		}
+	}
+	if s.options.Components {
+		described.Components = components(g)
+	}
+	return described
+}
+
+// components lists the distinct packages of g, after the project, with their edges.
+// It keeps development ones under --omit dev, since malware among them is reported.
+func components(g *lockfile.Graph) []report.Component {
+	root := &g.Packages[g.Roots[0]]
+	packages := matcher.Packages(g)
+	project := slices.IndexFunc(packages, func(p matcher.Package) bool { return slices.Contains(p.Entries, g.Roots[0]) })
+	if project >= 0 {
+		packages = slices.Delete(packages, project, project+1)
+	}
+	packages = slices.Insert(packages, 0, matcher.Package{
+		Name: root.Name, Version: root.Version, Source: lockfile.Workspace, Scope: lockfile.Prod, Entries: g.Roots[:1],
+	})
+	componentOf := make([]int, len(g.Packages))
+	for i, p := range packages {
+		for _, entry := range p.Entries {
+			componentOf[entry] = i
+		}
+	}
+	list := make([]report.Component, len(packages))
+	for i, p := range packages {
+		c := &list[i]
+		c.Package, c.Source = describePackage(p), string(p.Source)
+		for _, entry := range p.Entries {
+			c.Integrity = cmp.Or(c.Integrity, g.Packages[entry].Integrity)
+			for _, d := range g.Packages[entry].Dependencies {
+				if to := componentOf[d.To]; to != i {
+					c.DependsOn = append(c.DependsOn, to)
+				}
+			}
+		}
+		slices.Sort(c.DependsOn)
+		c.DependsOn = slices.Compact(c.DependsOn)
+	}
+	return list
+}

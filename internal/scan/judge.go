@@ -1,0 +1,137 @@
+package scan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/policy"
+	"github.com/fscan-dev/fscan/internal/upgrade"
+	"github.com/fscan-dev/fscan/lockfile"
+	"github.com/fscan-dev/fscan/matcher"
+	"github.com/fscan-dev/fscan/report"
+)
+
+// part is one lockfile's share of the report.
+type part struct {
+	lockfile                         report.Lockfile
+	findings, ignored, earlyWarnings []*report.Finding
+	upgrades                         []report.Upgrade
+	notices
+}
+
+// judge matches the chosen part of a graph, plans on the whole, and applies policy.
+func (s *scanner) judge(j *job, whole, chosen *lockfile.Graph) (*part, error) {
+	p := &part{}
+	p.lockfile = s.describeLockfile(j, chosen, &p.notices)
+	known, err := s.advisoriesFor(chosen)
+	if err != nil {
+		return nil, err
+	}
+	results := matcher.Match(chosen, known)
+	if len(results) == 0 {
+		return p, nil
+	}
+	existing, err := s.debtOf(j, whole, &p.notices)
+	if err != nil {
+		return nil, err
+	}
+	needs := make([]upgrade.Need, len(results))
+	for i, result := range results {
+		needs[i] = upgrade.Need{Name: result.Name, Version: result.Version, Known: confirmed(known[result.Name])}
+	}
+	roots := make([]policy.Root, len(whole.Roots))
+	for i, root := range whole.Roots {
+		roots[i] = policy.Root{Name: whole.Packages[root].Name, Dir: whole.Packages[root].Dir}
+	}
+	for i, step := range upgrade.Plan(whole, needs) {
+		result, reported := results[i], len(p.findings)
+		subject := report.Finding{
+			Lockfile: j.path, Line: result.Line, Package: describePackage(result.Package),
+			UpgradeTo: step.To, Workspaces: result.Workspaces, Paths: result.Paths,
+		}
+		for _, a := range result.Affected {
+			f := s.finding(subject, a)
+			f.Advice = advice(f, a, step)
+			f.Existing = existing.has(f)
+			switch excused := j.policy.Excuse(f, roots, s.options.Now); {
+			case j.policy.Omits(f):
+			case excused:
+				p.ignored = append(p.ignored, f)
+			case a.Unconfirmed:
+				f.Blocking = s.options.EarlyWarnings == Block && j.policy.Blocks(f)
+				p.earlyWarnings = append(p.earlyWarnings, f)
+			default:
+				f.Blocking = j.policy.Blocks(f)
+				p.findings = append(p.findings, f)
+			}
+		}
+		for _, a := range result.Undecided {
+			if f := s.finding(subject, a); !j.policy.Excuse(f, roots, s.options.Now) && !j.policy.Omits(f) {
+				s.noteUndecided(f, a, &p.notices)
+			}
+		}
+		if len(p.findings) > reported && step.To != "" {
+			p.upgrades = append(p.upgrades, report.Upgrade{
+				Lockfile: j.path, Name: result.Name, From: result.Version, To: step.To,
+				Command: step.Command, Note: step.Note, Major: step.Major, Remaining: step.Remaining,
+			})
+		}
+	}
+	return p, nil
+}
+
+func (s *scanner) finding(f report.Finding, a advisories.Advisory) *report.Finding {
+	f.FixedIn = a.FixedIn(f.Package.Version)
+	f.Advisory = report.Advisory{
+		ID: a.ID, Aliases: a.Aliases, Severity: string(a.Severity), Score: a.Score, Vector: a.Vector, CWEs: a.CWEs,
+		Summary: a.Summary, URL: a.URL, Sources: a.Sources, Malware: a.Malware, Exploited: a.Exploited, EPSS: a.EPSS,
+		NotInOSV: s.hasOSV && !slices.Contains(a.Sources, "osv") && !slices.Equal(a.Sources, []string{"local"}),
+	}
+	if !a.Published.IsZero() {
+		f.Advisory.Published = a.Published.UTC().Format(time.DateOnly)
+	}
+	return &f
+}
+
+func advice(f *report.Finding, a advisories.Advisory, step upgrade.Step) string {
+	const rotate = ", then rotate every secret of the machines that installed it."
+	name := f.Package.Name
+	everyVersion := slices.ContainsFunc(a.Ranges, func(r advisories.Range) bool { return r.From == "" && r.To == "" })
+	clears := step.To != "" && !slices.Contains(step.Remaining, a.ID)
+	switch {
+	case a.Unconfirmed:
+		return "No second source confirms this report yet. Read it before you act on it."
+	case a.Malware && clears:
+		return "This version is malware. Move " + name + " to " + step.To + rotate
+	case a.Malware && everyVersion:
+		return "This package is malware. Remove " + name + rotate
+	case a.Malware:
+		return "This version is malware. Remove " + name + " or move to a version that the advisory does not name" + rotate
+	case clears:
+		return "Upgrade " + name + " to " + step.To + "."
+	case f.FixedIn != "":
+		return "Fixed in " + f.FixedIn + ", but other advisories affect that version."
+	}
+	return "No fix is known. Replace " + name + ", or ignore the advisory with a reason."
+}
+
+func (s *scanner) noteUndecided(f *report.Finding, a advisories.Advisory, n *notices) {
+	var ranges, patched []string
+	for _, u := range a.Unreadable {
+		ranges, patched = append(ranges, fmt.Sprintf("%q", u.Text)), append(patched, u.Patched...)
+	}
+	remedy := "then upgrade or ignore it"
+	if len(patched) > 0 {
+		remedy = "then upgrade to a patched version (" + strings.Join(patched, ", ") + ") or ignore it"
+	}
+	message := fmt.Sprintf("%s may affect %s@%s, but its range cannot be read (%s); read it with fscan explain %[1]s, %[5]s",
+		a.ID, f.Package.Name, f.Package.Version, strings.Join(ranges, ", "), remedy)
+	if a.Unconfirmed && s.options.EarlyWarnings != Block {
+		n.warn("unreadable-range", f.Lockfile, f.Line, message)
+	} else {
+		n.problem("unreadable-range", f.Lockfile, f.Line, message)
+	}
+}

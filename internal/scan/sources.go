@@ -1,0 +1,93 @@
+package scan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/report"
+)
+
+// clockSkew is how far in the future data may be dated before it is distrusted.
+const clockSkew = 24 * time.Hour
+
+// describeSources says how fresh each source is, and notes those that are not.
+func (s *scanner) describeSources(n *notices) report.Database {
+	var database report.Database
+	if !s.options.AsOf.IsZero() {
+		database.AsOf = s.options.AsOf.Format(time.DateOnly)
+	}
+	sources := slices.Clone(s.options.Database.Sources())
+	for _, name := range s.options.Required {
+		if !slices.ContainsFunc(sources, func(source advisories.Source) bool { return source.Name == name }) {
+			sources = append(sources, advisories.Source{Name: name})
+		}
+	}
+	for _, source := range sources {
+		required := slices.Contains(s.options.Required, source.Name)
+		if source.Name == "limbo" && s.options.EarlyWarnings == "" && !required {
+			continue
+		}
+		described := report.Source{Name: source.Name, Advisories: source.Advisories, UpdatedAt: source.UpdatedAt.UTC().Truncate(time.Second), Error: source.Error}
+		if failure := s.options.SyncErrors[source.Name]; failure != "" {
+			described.Error = failure
+		}
+		described.Stale = s.noteAge(source, required, n)
+		database.Sources = append(database.Sources, described)
+	}
+	s.noteSyncErrors(n)
+	return database
+}
+
+// noteAge reports whether the source is stale.
+func (s *scanner) noteAge(source advisories.Source, required bool, n *notices) bool {
+	name, age := source.Name, s.options.Now.Sub(source.UpdatedAt)
+	remedy := "run fscan db sync, or fscan db import with a snapshot from another machine"
+	var fault string
+	switch {
+	case source.UpdatedAt.IsZero():
+		if required {
+			n.problem("missing-source", "", 0, fmt.Sprintf("the %s source has never been synced, so its advisories were not checked; %s", name, remedy))
+		}
+		return true
+	case s.options.MaxAge == 0, !required && (name == "builtin" || name == "local"):
+		return false // No sync renews those two.
+	case age < -clockSkew:
+		fault = fmt.Sprintf("the %s source is dated %s, in the future; check the clock, then %s", name, source.UpdatedAt.UTC().Format(time.DateOnly), remedy)
+	case age > s.options.MaxAge:
+		fault = fmt.Sprintf("the %s source is stale: %s old, past --max-age; %s", name, roughly(age), remedy)
+	default:
+		return false
+	}
+	if required {
+		n.problem("stale-source", "", 0, fault)
+	} else {
+		n.warn("stale-source", "", 0, fault)
+	}
+	return true
+}
+
+// noteSyncErrors gives one warning for each cause, since a dead network fails all alike.
+func (s *scanner) noteSyncErrors(n *notices) {
+	byCause := map[string][]string{}
+	for name, cause := range s.options.SyncErrors {
+		byCause[cause] = append(byCause[cause], name)
+	}
+	for cause, names := range byCause {
+		slices.Sort(names)
+		n.warn("refresh-failed", "", 0, fmt.Sprintf("could not refresh %s: %s", strings.Join(names, ", "), cause))
+	}
+}
+
+func roughly(d time.Duration) string {
+	switch {
+	case d >= 48*time.Hour:
+		return plaintext.Count(int(d.Hours()/24), "day")
+	case d >= time.Hour:
+		return plaintext.Count(int(d.Hours()), "hour")
+	}
+	return plaintext.Count(int(d.Minutes()), "minute")
+}

@@ -1,0 +1,114 @@
+package matcher
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/lockfile"
+)
+
+// graphOf builds a graph from edges such as "app > a@1.0.0" and "app dev> b@1.0.0".
+// A name with no version is a root.
+func graphOf(edges ...string) *lockfile.Graph {
+	g := &lockfile.Graph{}
+	index := map[string]int{}
+	node := func(label string) int {
+		if _, seen := index[label]; !seen {
+			index[label] = len(g.Packages)
+			p := lockfile.Package{Source: lockfile.Registry, Scope: lockfile.Prod, Line: len(g.Packages) + 1}
+			if p.Name, p.Version, _ = strings.Cut(label, "@"); p.Version == "" {
+				p.Source, g.Roots = lockfile.Workspace, append(g.Roots, len(g.Packages))
+			}
+			g.Packages = append(g.Packages, p)
+		}
+		return index[label]
+	}
+	for _, edge := range edges {
+		fields := strings.Fields(edge)
+		from, d := node(fields[0]), lockfile.Dependency{To: node(fields[2])}
+		if fields[1] == "dev>" {
+			d.Kind = lockfile.Development
+		}
+		g.Packages[from].Dependencies = append(g.Packages[from].Dependencies, d)
+	}
+	return g
+}
+
+var everyLeaf = map[string][]advisories.Advisory{"leaf": {{ID: "X", Ranges: []advisories.Range{{}}}}}
+
+func TestOnlyRegistryVersionsOfTheExactNameMatch(t *testing.T) {
+	g := graphOf("app > leaf@1.0.0+build", "app > Leaf@1.0.0", "app > leaf@2.0.0", "app > leaf@latest", "app > leaf")
+	g.Packages[3].Source = lockfile.Git
+	results := Match(g, everyLeaf)
+	if len(results) != 1 || results[0].Version != "1.0.0+build" {
+		t.Errorf("got %+v", results)
+	}
+}
+
+func TestCopiesAreOneResultWithTheWidestScope(t *testing.T) {
+	for _, scopes := range [][3]lockfile.Scope{
+		{lockfile.Dev, lockfile.Prod, lockfile.Prod}, {lockfile.Prod, lockfile.Dev, lockfile.Prod},
+		{lockfile.Unknown, lockfile.Dev, lockfile.Unknown}, {lockfile.Dev, lockfile.Unknown, lockfile.Unknown},
+		{lockfile.Prod, lockfile.Unknown, lockfile.Prod}, {lockfile.Dev, lockfile.Dev, lockfile.Dev},
+	} {
+		g := graphOf("app > leaf@1.0.0", "app > leaf@copy")
+		g.Packages[1].Scope, g.Packages[2].Scope, g.Packages[2].Version = scopes[0], scopes[1], "1.0.0"
+		if results := Match(g, everyLeaf); len(results) != 1 || results[0].Scope != scopes[2] || results[0].Line != 2 {
+			t.Errorf("%v: got %+v", scopes, results)
+		}
+	}
+}
+
+func TestProductionPathsComeFirstAndLoopsAreLeftOut(t *testing.T) {
+	g := graphOf("app dev> leaf@1.0.0", "app > a@1.0.0", "a@1.0.0 > b@1.0.0", "b@1.0.0 > leaf@1.0.0",
+		"leaf@1.0.0 > c@1.0.0", "c@1.0.0 > leaf@1.0.0")
+	got := fmt.Sprint(Match(g, everyLeaf)[0].Paths)
+	if want := "[[app a@1.0.0 b@1.0.0 leaf@1.0.0] [app leaf@1.0.0]]"; got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestWorkspacesDoNotInheritDevelopmentDependencies(t *testing.T) {
+	edges := []string{"api > shared", "web dev> api", "shared > leaf@1.0.0", "shared dev> leaf@2.0.0"}
+	for i := range 100 {
+		edges = append(edges, fmt.Sprintf("w%d > other@1.0.0", i))
+	}
+	results := Match(graphOf(append(edges, "last > leaf@2.0.0")...), everyLeaf)
+	if got := fmt.Sprint(results[0].Workspaces, results[1].Workspaces); got != "[api shared web] [last shared]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestLadderOfTwoToTheSixtyPaths(t *testing.T) {
+	edges := []string{"app > l0@1.0.0", "app > r0@1.0.0", "l60@1.0.0 > leaf@1.0.0", "r60@1.0.0 > leaf@1.0.0"}
+	for i := range 60 {
+		for _, sides := range []string{"ll", "lr", "rl", "rr"} {
+			edges = append(edges, fmt.Sprintf("%c%d@1.0.0 > %c%d@1.0.0", sides[0], i, sides[1], i+1))
+		}
+	}
+	if paths := Match(graphOf(edges...), everyLeaf)[0].Paths; len(paths) != 2 || len(paths[0]) != 63 {
+		t.Errorf("got %v", paths)
+	}
+}
+
+func TestLongChainIsShortenedInTheMiddle(t *testing.T) {
+	edges := []string{"app > p0@1.0.0", "p100000@1.0.0 > leaf@1.0.0"}
+	for i := range 100_000 {
+		edges = append(edges, fmt.Sprintf("p%d@1.0.0 > p%d@1.0.0", i, i+1))
+	}
+	path := Match(graphOf(edges...), everyLeaf)[0].Paths[0]
+	if len(path) != maxSteps+1 || !slices.Equal(path[:3], []string{"app", "p0@1.0.0", "…"}) || path[maxSteps-1] != "p100000@1.0.0" {
+		t.Errorf("got %v", path)
+	}
+}
+
+func TestUnreadableRangeIsUndecidedBelowItsPatch(t *testing.T) {
+	known := map[string][]advisories.Advisory{"leaf": {{ID: "X", Unreadable: []advisories.Unreadable{{Text: "older ones", Patched: []string{"2.0.0"}}}}}}
+	results := Match(graphOf("app > leaf@1.0.0", "app > leaf@2.0.0"), known)
+	if len(results) != 1 || results[0].Version != "1.0.0" || len(results[0].Undecided) != 1 || results[0].Affected != nil {
+		t.Errorf("got %+v", results)
+	}
+}

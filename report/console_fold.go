@@ -1,0 +1,130 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fatih/color"
+
+	"github.com/fscan-dev/fscan/internal/plaintext"
+)
+
+const (
+	// A report within both of these is shown whole.
+	wholePackages = 12
+	wholeFindings = 45
+	// A folded report shows this many packages, and advisories of each.
+	foldedPackages   = 7
+	foldedAdvisories = 2
+)
+
+func tooMany(groups []packageGroup) bool {
+	findings := 0
+	for _, group := range groups {
+		findings += len(group.findings)
+	}
+	return len(groups) > wholePackages || findings > wholeFindings
+}
+
+func (g packageGroup) blocks() bool {
+	return slices.ContainsFunc(g.findings, func(f Finding) bool { return f.Blocking })
+}
+
+// alarming is true of malware, and of an exploited flaw that fails the scan.
+func (g packageGroup) alarming() bool {
+	return slices.ContainsFunc(g.findings, func(f Finding) bool { return f.Advisory.Malware || f.Advisory.Exploited && f.Blocking })
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
+
+// lead picks what a long report shows: everything alarming, then the upgrades that
+// clear the most, blocking and production ones first.
+func lead(groups []packageGroup) (shown, hidden []packageGroup) {
+	type ranked struct {
+		packageGroup
+		alarming, blocks, ships bool
+		cleared                 int
+	}
+	ranking := make([]ranked, len(groups))
+	for i, g := range groups {
+		ranking[i] = ranked{g, g.alarming(), g.blocks(), g.findings[0].Package.Scope != "dev", g.cleared()}
+	}
+	slices.SortStableFunc(ranking, func(a, b ranked) int {
+		return cmp.Or(trueFirst(a.alarming, b.alarming), trueFirst(a.blocks, b.blocks), trueFirst(a.ships, b.ships), cmp.Compare(b.cleared, a.cleared))
+	})
+	for i, r := range ranking {
+		if r.alarming || i < foldedPackages {
+			shown = append(shown, r.packageGroup)
+		} else {
+			hidden = append(hidden, r.packageGroup)
+		}
+	}
+	return shown, hidden
+}
+
+func (c *console) writeLead(shown []packageGroup) {
+	upgrades, cleared := 0, 0
+	for _, group := range shown {
+		if group.upgrade != nil {
+			upgrades++
+			cleared += group.cleared()
+		}
+	}
+	if upgrades == 0 {
+		return
+	}
+	subject := fmt.Sprintf("these %d upgrades clear", upgrades)
+	if upgrades == 1 {
+		subject = "this upgrade clears"
+	}
+	c.line(0, 0, unit("Start here:", color.Bold), words(fmt.Sprintf("%s %s of %s.", subject, plaintext.Number(cleared), plaintext.Count(len(c.report.Findings), "finding"))))
+}
+
+// writeFolded counts what is not shown, and names the packages that matter most in it.
+func (c *console) writeFolded(hidden []packageGroup) {
+	if !c.folded {
+		return
+	}
+	c.blank()
+	if len(hidden) > 0 {
+		c.line(0, 2, unit("Not shown", color.Bold, color.Underline))
+	}
+	for _, section := range []string{"Production", "Development"} {
+		var findings []Finding
+		var critical []string
+		packages := 0
+		for _, group := range hidden {
+			if f := group.findings[0]; (f.Package.Scope == "dev") == (section == "Development") {
+				packages++
+				findings = append(findings, group.findings...)
+				isCritical := func(f Finding) bool { return f.Advisory.Severity == "critical" }
+				if slices.ContainsFunc(group.findings, isCritical) {
+					critical = append(critical, f.Package.Name)
+				}
+			}
+		}
+		if packages == 0 {
+			continue
+		}
+		c.line(2, 4, words(fmt.Sprintf("%s: %s (%s) in %s.", section, plaintext.Count(len(findings), "finding"), severityCounts(findings), plaintext.Count(packages, "package"))))
+		const few = 12
+		slices.Sort(critical)
+		if critical = slices.Compact(critical); len(critical) > few {
+			critical = append(critical[:few], "and others")
+		}
+		if len(critical) > 0 {
+			c.line(4, 6, unit("Critical:", severityStyle("critical")...), words(strings.Join(critical, ", ")))
+		}
+	}
+	c.line(0, 0, words("Run with --verbose to see every finding, or run fscan fix to apply the upgrades."))
+}
