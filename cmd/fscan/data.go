@@ -48,8 +48,12 @@ func (f *dataFlags) addMatching(command *cobra.Command) {
 	flags.Var(&f.maxAge, "max-age", "a required source older than `DURATION` makes the scan incomplete; 0 is no limit")
 	flags.StringSliceVar(&f.required, "require-source", nil, "the `NAME` of a source that must be fresh (repeatable; default osv)")
 	flags.Var(&f.asOf, "as-of", "use only advisories published by the end of `DATE`, in UTC")
+	f.addEarlyWarnings(command)
+}
+
+func (f *dataFlags) addEarlyWarnings(command *cobra.Command) {
 	addChoice(command, &f.earlyWarnings, "early-warnings", []scan.EarlyWarnings{scan.Warn, scan.Block}, "also show unreviewed advisories of any package; `MODE` is warn or block")
-	flags.Lookup("early-warnings").NoOptDefVal = string(scan.Warn)
+	command.Flags().Lookup("early-warnings").NoOptDefVal = string(scan.Warn)
 }
 
 // databasePath returns the database file that --db or the environment names, or builtinDB.

@@ -85,15 +85,22 @@ func (s *scanner) judge(j *job, whole, chosen *lockfile.Graph) (*part, error) {
 
 func (s *scanner) finding(f report.Finding, a advisories.Advisory) *report.Finding {
 	f.FixedIn = a.FixedIn(f.Package.Version)
-	f.Advisory = report.Advisory{
+	f.Advisory = Describe(a, s.hasOSV)
+	return &f
+}
+
+// Describe returns what a report says of an advisory. hasOSV is whether the
+// database holds OSV's data.
+func Describe(a advisories.Advisory, hasOSV bool) report.Advisory {
+	described := report.Advisory{
 		ID: a.ID, Aliases: a.Aliases, Severity: string(a.Severity), Score: a.Score, Vector: a.Vector, CWEs: a.CWEs,
 		Summary: a.Summary, URL: a.URL, Sources: a.Sources, Malware: a.Malware, Exploited: a.Exploited, EPSS: a.EPSS,
-		NotInOSV: s.hasOSV && !slices.Contains(a.Sources, "osv") && !slices.Equal(a.Sources, []string{"local"}),
+		NotInOSV: hasOSV && !slices.Contains(a.Sources, "osv") && !slices.Equal(a.Sources, []string{"local"}),
 	}
 	if !a.Published.IsZero() {
-		f.Advisory.Published = a.Published.UTC().Format(time.DateOnly)
+		described.Published = a.Published.UTC().Format(time.DateOnly)
 	}
-	return &f
+	return described
 }
 
 func advice(f *report.Finding, a advisories.Advisory, step upgrade.Step) string {

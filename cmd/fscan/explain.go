@@ -1,0 +1,76 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/explain"
+	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/report"
+)
+
+func (a *app) explainCommand() *cobra.Command {
+	var f dataFlags
+	format := report.Console
+	command := &cobra.Command{
+		Use:   "explain ID",
+		Short: "Show all that is known of one advisory",
+		Long: `Show an advisory's description, affected versions, fixes, scores, sources and
+dates. ID is any of its ids, in any letter case. It exits 2 if none has that id.`,
+		Example: "  fscan explain CVE-2026-120213\n  fscan explain ghsa-h3vp-4jfr-v364 --offline --format json",
+		Args: func(command *cobra.Command, args []string) error {
+			if len(args) != 1 || strings.TrimSpace(args[0]) == "" {
+				return usageError(command, errors.New("explain takes one GHSA, CVE, EUVD or MAL id"))
+			}
+			return nil
+		},
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(command *cobra.Command, args []string) error {
+			options, err := a.openAdvisories(command.Context(), &f)
+			if err != nil {
+				return err
+			}
+			defer options.Database.Close()
+			for _, source := range slices.Sorted(maps.Keys(options.SyncErrors)) {
+				fmt.Fprintf(a.stderr, "warning: %s could not be refreshed: %s\n", source, plaintext.Line(options.SyncErrors[source]))
+			}
+			found, err := options.Database.Find(args[0])
+			if err != nil {
+				return err
+			}
+			sources := options.Database.Sources()
+			if len(found) == 0 {
+				return unknownAdvisory(args[0], sources)
+			}
+			explanation := explain.New(found, sources)
+			return a.print(func(w io.Writer) error {
+				if format == report.JSON {
+					return plaintext.WriteJSON(w, explanation)
+				}
+				return explanation.Write(w, a.width())
+			})
+		},
+	}
+	addChoice(command, &format, "format", []report.Format{report.Console, report.JSON}, "the `FORMAT`: console or json")
+	f.addDatabase(command)
+	f.addEarlyWarnings(command)
+	return command
+}
+
+func unknownAdvisory(id string, sources []advisories.Source) error {
+	var searched []string
+	for _, s := range sources {
+		if s.Advisories > 0 {
+			searched = append(searched, s.Name)
+		}
+	}
+	return fmt.Errorf("no npm advisory has the id %q (searched: %s); it may be withdrawn, or newer than the data, which fscan db sync updates",
+		id, strings.Join(searched, ", "))
+}
