@@ -15,6 +15,7 @@ import (
 type scanFlags struct {
 	selection selectionFlags
 	data      dataFlags
+	action    actionFlags
 	format    report.Format
 	outputs   []string
 	verbose   bool
@@ -51,6 +52,7 @@ Exit codes:
 	flags.StringVar(&f.selection.scope.Since, "since", "", "only findings that `GITREF` did not have can block; policy is read from it too")
 	f.selection.addReading(command)
 	f.data.addMatching(command)
+	f.action.add(command)
 	flags.Bool("version", false, "print fscan's version")
 	return command
 }
@@ -86,6 +88,7 @@ func (a *app) scan(command *cobra.Command, f *scanFlags, paths []string) error {
 		return err
 	}
 	options.Components = slices.ContainsFunc(outputs, func(o output) bool { return o.format == report.CycloneDX })
+	options.BlockExisting = f.action.blockExisting
 	result, err := selection.Scan(options)
 	// Windows cannot replace the database while it is open, and a pager may be slow.
 	options.Database.Close()
@@ -97,9 +100,13 @@ func (a *app) scan(command *cobra.Command, f *scanFlags, paths []string) error {
 		a.printNotices(r.Warnings, r.Problems)
 	}
 	a.exit = f.selection.exitCode(r.Blocking() > 0, r.Complete)
-	return a.writeReports(r, outputs, report.Options{
+	err = a.writeReports(r, outputs, report.Options{
 		Version: buildVersion(), Now: options.Now, RepositoryPath: selection.RepositoryPaths(), ReadFile: os.ReadFile, Verbose: f.verbose,
 	})
+	if err != nil {
+		return err
+	}
+	return f.action.writeCounts(r)
 }
 
 // printNotices tells standard error what no console report is there to show.

@@ -61,10 +61,10 @@ func (s *scanner) judge(j *job, whole, chosen *lockfile.Graph) (*part, error) {
 			case excused:
 				p.ignored = append(p.ignored, f)
 			case a.Unconfirmed:
-				f.Blocking = s.options.EarlyWarnings == Block && j.policy.Blocks(f)
+				f.Blocking = s.options.EarlyWarnings == Block && s.blocks(j, *f)
 				p.earlyWarnings = append(p.earlyWarnings, f)
 			default:
-				f.Blocking = j.policy.Blocks(f)
+				f.Blocking = s.blocks(j, *f)
 				p.findings = append(p.findings, f)
 			}
 		}
@@ -81,6 +81,11 @@ func (s *scanner) judge(j *job, whole, chosen *lockfile.Graph) (*part, error) {
 		}
 	}
 	return p, nil
+}
+
+func (s *scanner) blocks(j *job, f report.Finding) bool {
+	f.Existing = f.Existing && !s.options.BlockExisting
+	return j.policy.Blocks(&f)
 }
 
 func (s *scanner) finding(f report.Finding, a advisories.Advisory) *report.Finding {

@@ -33,6 +33,8 @@ type Options struct {
 	MaxAge   time.Duration
 	// SyncErrors says why each source's refresh failed, if it did.
 	SyncErrors map[string]string
+	// BlockExisting lets findings block although the ref of Scope.Since had them.
+	BlockExisting bool
 	// Components lists every package in the report; Projects keeps the graphs.
 	Components, Projects bool
 }
