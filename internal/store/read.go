@@ -115,6 +115,16 @@ func (s *Store) Records(source string) ([]record.Record, error) {
 	return s.Heads(source, func(*Head) bool { return true })
 }
 
+// Check compares every part of the file with its checksum.
+func (s *Store) Check() error {
+	for _, t := range s.tables {
+		if err := t.check(); err != nil {
+			return s.damaged(err)
+		}
+	}
+	return nil
+}
+
 // Verify checks every checksum, and that every entry can be decoded and found.
 func (s *Store) Verify() error {
 	for _, source := range s.sources {

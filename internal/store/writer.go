@@ -67,9 +67,6 @@ func WriteError(path string, err error) error {
 	return fmt.Errorf("cannot write the database %s: %w; choose a place that can be written with --db or FSCAN_DB", path, err)
 }
 
-// Path returns the database's name, with a link resolved.
-func (w *Writer) Path() string { return w.path }
-
 // Load opens the database and checks all of it, so that no damage is carried into
 // the next file.
 func (w *Writer) Load() error {
@@ -78,12 +75,7 @@ func (w *Writer) Load() error {
 		return err
 	}
 	w.Store = s
-	for _, t := range s.tables {
-		if err := t.check(); err != nil {
-			return s.damaged(err)
-		}
-	}
-	return nil
+	return s.Check()
 }
 
 // Unlock closes the database and lets the next writer in.

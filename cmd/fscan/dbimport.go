@@ -1,0 +1,90 @@
+package main
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fscan-dev/fscan/internal/feeds"
+	"github.com/fscan-dev/fscan/internal/plaintext"
+)
+
+func (a *app) dbImportCommand(f *dbFlags) *cobra.Command {
+	var malware bool
+	command := &cobra.Command{
+		Use:   "import PATH...",
+		Short: "Add advisories from an OSV export, a snapshot, JSON files or a malware list",
+		Long: `Add advisories from files. All of them are stored, or none.
+
+  An OSV export (npm/all.zip)      replaces source osv, dated by its newest record
+  A snapshot from fscan db export  replaces the sources it has, and keeps their dates
+  OSV, CVE 5 or GitHub JSON        files and folders are added to source local
+  A list, with --malware           name@version lines, or a CSV of names and versions,
+                                   is added to source local
+
+No sync or snapshot removes what you add to local; fscan db remove does.`,
+		Example: "  fscan db import team.snapshot\n  fscan db import --malware worm.csv",
+		Args:    takes(1, math.MaxInt, "one or more files or folders"),
+		RunE: func(command *cobra.Command, paths []string) error {
+			path, err := a.databaseFile(f)
+			if err != nil {
+				return err
+			}
+			imported, err := feeds.Import(command.Context(), a.feedsConfig(path), paths, malware)
+			if err != nil {
+				return err
+			}
+			for _, i := range imported {
+				a.sayLine("%s", describeImport(i, malware))
+			}
+			return nil
+		},
+	}
+	command.Flags().BoolVar(&malware, "malware", false, "the files list malicious packages and their versions")
+	return command
+}
+
+func describeImport(i feeds.Imported, malware bool) string {
+	what := countRecords(i.Source, i.Count)
+	if malware {
+		what = plaintext.Count(i.Count, "malicious package")
+	}
+	if i.Withdrawn > 0 {
+		what += " and " + plaintext.Count(i.Withdrawn, "withdrawal")
+	}
+	line := fmt.Sprintf("Imported %s from %s into %s.", what, i.Path, i.Source)
+	if i.EveryVersion > 0 {
+		line += fmt.Sprintf(" Every version is flagged for %s listed without one.", plaintext.Count(i.EveryVersion, "package"))
+	}
+	if i.Skipped > 0 {
+		line += fmt.Sprintf(" Skipped %s naming no npm package for certain.", plaintext.Count(i.Skipped, "entry"))
+	}
+	if i.Name != "" && i.Count+i.Withdrawn > 0 {
+		line += " To undo: fscan db remove " + plaintext.ShellWord(i.Name)
+	}
+	return line
+}
+
+func (a *app) dbRemoveCommand(f *dbFlags) *cobra.Command {
+	return &cobra.Command{
+		Use:   "remove NAME",
+		Short: "Take an import, or a whole source, out of the database",
+		Long: `Take an import, or a whole source, out of the database.
+
+An import is named after its file or folder; fscan db status lists them.`,
+		Example: "  fscan db remove worm.csv\n  fscan db remove limbo",
+		Args:    takes(1, 1, "the name of one import or source"),
+		RunE: func(command *cobra.Command, args []string) error {
+			path, err := a.databaseFile(f)
+			if err != nil {
+				return err
+			}
+			removed, err := feeds.Remove(command.Context(), a.feedsConfig(path), args[0])
+			if err == nil {
+				a.sayLine("Removed %s: %s.", args[0], plaintext.Count(removed, "record"))
+			}
+			return err
+		},
+	}
+}

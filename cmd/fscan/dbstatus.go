@@ -1,0 +1,144 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fscan-dev/fscan/internal/baseline"
+	"github.com/fscan-dev/fscan/internal/feeds"
+	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/internal/record"
+	"github.com/fscan-dev/fscan/internal/store"
+)
+
+// databaseStatus is the JSON of db status.
+type databaseStatus struct {
+	SchemaVersion int                 `json:"schemaVersion"`
+	Path          string              `json:"path"`
+	Exists        bool                `json:"exists"`
+	Sources       []sourceStatus      `json:"sources"`
+	Imports       []feeds.LocalImport `json:"imports"`
+}
+
+type sourceStatus struct {
+	Name       string    `json:"name"`
+	Advisories int       `json:"advisories"`
+	UpdatedAt  time.Time `json:"updatedAt,omitzero"`
+	Error      string    `json:"error,omitempty"`
+	Note       string    `json:"note,omitempty"`
+}
+
+func (a *app) dbStatusCommand(f *dbFlags) *cobra.Command {
+	format := "console"
+	command := &cobra.Command{
+		Use:   "status",
+		Short: "Show each source's count, age and last error",
+		Args:  takes(0, 0, "no arguments; name a database with --db"),
+		RunE: func(*cobra.Command, []string) error {
+			path, err := a.databasePath(f.db)
+			if err != nil {
+				return err
+			}
+			status, err := readDatabaseStatus(path)
+			if err != nil {
+				return err
+			}
+			if format == "json" {
+				return plaintext.WriteJSON(a.stdout, status)
+			}
+			a.printDatabaseStatus(status)
+			return nil
+		},
+	}
+	addChoice(command, &format, "format", []string{"console", "json"}, "the `FORMAT` to print: console or json")
+	return command
+}
+
+func readDatabaseStatus(path string) (*databaseStatus, error) {
+	s := new(store.Store)
+	if path != builtinDB {
+		var err error
+		if s, err = store.OpenOrEmpty(path); err != nil {
+			return nil, err
+		}
+		defer s.Close()
+	}
+	// A status that looks well must not come from a file that scans would refuse.
+	if err := s.Check(); err != nil {
+		return nil, err
+	}
+	status := &databaseStatus{SchemaVersion: 1, Path: path, Exists: s.Exists(), Sources: []sourceStatus{
+		{Name: record.Builtin, Advisories: baseline.Count(), UpdatedAt: baseline.Date()},
+	}}
+	for _, source := range s.Sources() {
+		status.Sources = append(status.Sources, sourceStatus{
+			Name: source.Name, Advisories: source.Count, UpdatedAt: source.UpdatedAt.Truncate(time.Second), Error: source.Error, Note: source.Note,
+		})
+	}
+	var err error
+	status.Imports, err = feeds.LocalImports(s)
+	return status, err
+}
+
+func (a *app) printDatabaseStatus(status *databaseStatus) {
+	if status.Exists || status.Path == builtinDB {
+		a.sayLine("Database: %s", status.Path)
+	} else {
+		a.sayLine("There is no database at %s yet; fscan db sync makes it.", status.Path)
+	}
+	const row = "%-8s  %9s  %s"
+	fmt.Fprintln(a.stdout)
+	a.sayLine(row, "SOURCE", "RECORDS", "UPDATED")
+	for _, s := range status.Sources {
+		count := plaintext.Number(s.Advisories)
+		if s.Name != record.Builtin && !slices.Contains(record.Sources(), s.Name) {
+			count = "" // the snapshot's records are counted under their own sources
+		}
+		a.sayLine(row, s.Name, count, describeUpdate(s.UpdatedAt, a.now()))
+		if s.Error != "" {
+			a.sayLine(row, "", "", "last error: "+s.Error)
+		}
+		if s.Note != "" {
+			a.sayLine(row, "", "", s.Note)
+		}
+	}
+	unsynced := slices.DeleteFunc(feeds.Names(), func(name string) bool {
+		return name == record.Limbo || slices.ContainsFunc(status.Sources, func(s sourceStatus) bool { return s.Name == name })
+	})
+	if status.Exists && len(unsynced) > 0 {
+		fmt.Fprintf(a.stdout, "\nNever synced: %s.\n", strings.Join(unsynced, ", "))
+	}
+
+	const shown = 20
+	if len(status.Imports) > 0 {
+		fmt.Fprintln(a.stdout, "\nImports in local (fscan db remove NAME takes one out):")
+	}
+	for _, i := range status.Imports[:min(len(status.Imports), shown)] {
+		a.sayLine("  %s: %s", i.Name, plaintext.Count(i.Records, "record"))
+	}
+	if more := len(status.Imports) - shown; more > 0 {
+		a.sayLine("  and %s more, which --format json lists", plaintext.Number(more))
+	}
+}
+
+func describeUpdate(at, now time.Time) string {
+	var ago string
+	switch age := now.Sub(at); {
+	case at.IsZero():
+		return "never"
+	case age < -time.Hour:
+		ago = "in the future"
+	case age >= 2*day:
+		ago = plaintext.Count(int(age/day), "day") + " ago"
+	case age >= time.Hour:
+		ago = plaintext.Count(int(age/time.Hour), "hour") + " ago"
+	case age >= time.Minute:
+		ago = plaintext.Count(int(age/time.Minute), "minute") + " ago"
+	}
+	return fmt.Sprintf("%s (%s)", at.UTC().Format("2006-01-02 15:04 UTC"), cmp.Or(ago, "just now"))
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fscan-dev/fscan/internal/feeds"
+	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/internal/record"
+	"github.com/fscan-dev/fscan/internal/scan"
+)
+
+func (a *app) dbSyncCommand(f *dbFlags) *cobra.Command {
+	var names []string
+	var earlyWarnings scan.EarlyWarnings
+	command := &cobra.Command{
+		Use:   "sync",
+		Short: "Bring the database up to date, and repair it if it is damaged",
+		Long: `Bring the database up to date, and repair it if it is damaged.
+
+The first sync downloads OSV's npm export, about 220 MB; later ones fetch only what
+changed. With FSCAN_SNAPSHOT_URL set and no --source, that snapshot is fetched instead.
+
+A source that fails keeps its old data. The exit code is 0 if every source is up to
+date, 3 if some are not, and 2 if all failed.`,
+		Example: "  fscan db sync\n  fscan db sync --source cve --source github",
+		Args:    takes(0, 0, "no arguments; choose sources with --source"),
+		RunE: func(command *cobra.Command, _ []string) error {
+			if f.offline {
+				return errors.New("db sync needs the network, which --offline forbids; use fscan db import with a snapshot")
+			}
+			path, err := a.databaseFile(f)
+			if err != nil {
+				return err
+			}
+			config := a.feedsConfig(path)
+			config.Limbo = earlyWarnings != ""
+			outcomes, err := feeds.Sync(command.Context(), config, names)
+			if err != nil {
+				return err
+			}
+			return a.reportSync(outcomes)
+		},
+	}
+	command.Flags().StringSliceVar(&names, "source", nil, "sync only the source with this `NAME` (repeatable): "+strings.Join(feeds.Names(), ", "))
+	_ = command.RegisterFlagCompletionFunc("source", cobra.FixedCompletions(feeds.Names(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	addChoice(command, &earlyWarnings, "early-warnings", []scan.EarlyWarnings{scan.Warn, scan.Block}, "also sync the limbo source; `MODE` matters only to scans")
+	command.Flags().Lookup("early-warnings").NoOptDefVal = string(scan.Warn)
+	return command
+}
+
+func (a *app) reportSync(outcomes []feeds.Outcome) error {
+	for _, o := range outcomes {
+		state := "up to date"
+		switch {
+		case o.Err != nil:
+			state = "failed"
+		case !o.Complete:
+			state = "not finished"
+		}
+		if slices.Contains(record.Sources(), o.Source) {
+			state += ", " + countRecords(o.Source, o.Count)
+		}
+		if o.Note != "" {
+			state += " (" + o.Note + ")"
+		}
+		a.sayLine("%-8s %s", o.Source, state)
+	}
+	for _, o := range outcomes {
+		if !o.Complete {
+			a.exit = exitIncomplete
+			a.printError(fmt.Errorf("%s: %w", o.Source, cmp.Or(o.Err, errors.New("not finished; the next sync carries on"))))
+		}
+	}
+	if !slices.ContainsFunc(outcomes, func(o feeds.Outcome) bool { return o.Err == nil }) {
+		return errors.New("no source could be synced, and the old data is kept; try again, or use fscan db import with a snapshot")
+	}
+	return nil
+}
+
+// countRecords words a count of advisories, or of the CVEs that a source has rows about.
+func countRecords(source string, n int) string {
+	if record.Enriches(source) {
+		return plaintext.Count(n, "CVE")
+	}
+	return plaintext.Count(n, "advisory")
+}
