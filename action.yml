@@ -1,0 +1,175 @@
+name: fscan
+description: Scan JavaScript lockfiles for vulnerable packages, and fail a change that brings in new ones.
+branding:
+  icon: shield
+  color: blue
+
+inputs:
+  path:
+    description: The folder or lockfile to scan, relative to the workspace.
+    default: .
+  fail-on:
+    description: >-
+      The lowest severity that fails the job: low, medium, high, critical or none.
+      Left empty, .fscan.yaml decides, and without that it is low.
+    default: ""
+  omit-dev:
+    description: Leave out packages that are for development only.
+    default: "false"
+  only-new:
+    description: On a pull request or in a merge queue, fail only for findings that the base does not have.
+    default: "true"
+  upload-sarif:
+    description: "Upload the findings to code scanning. Needs the permission security-events: write."
+    default: "true"
+  category:
+    description: The code scanning category. Left empty, it is fscan, or fscan/PATH for another path than the root.
+    default: ""
+  snapshot-url:
+    description: The address of a snapshot from `fscan db export`, to fetch in place of the public sources.
+    default: ""
+  snapshot-token:
+    description: The bearer token for snapshot-url.
+    default: ""
+  token:
+    description: The GitHub token for fetching the base commit, reading maintainers' advisories and uploading.
+    default: ${{ github.token }}
+
+outputs:
+  exit-code:
+    description: "fscan's exit code: 0 passed, 1 a finding blocks, 2 nothing was scanned, 3 incomplete."
+    value: ${{ steps.scan.outputs.exit-code }}
+  complete:
+    description: Whether every lockfile and all required data could be read, as true or false.
+    value: ${{ steps.scan.outputs.complete }}
+  findings:
+    description: The number of findings, without the ignored ones.
+    value: ${{ steps.scan.outputs.findings }}
+  blocking:
+    description: The number of findings that fail the job.
+    value: ${{ steps.scan.outputs.blocking }}
+  ignored:
+    description: The number of findings that the policy ignores.
+    value: ${{ steps.scan.outputs.ignored }}
+  critical:
+    description: The number of critical findings.
+    value: ${{ steps.scan.outputs.critical }}
+  high:
+    description: The number of high findings.
+    value: ${{ steps.scan.outputs.high }}
+  medium:
+    description: The number of medium findings.
+    value: ${{ steps.scan.outputs.medium }}
+  low:
+    description: The number of low findings.
+    value: ${{ steps.scan.outputs.low }}
+  json-file:
+    description: The path of the JSON report.
+    value: ${{ steps.scan.outputs.json-file }}
+  markdown-file:
+    description: The path of the Markdown report.
+    value: ${{ steps.scan.outputs.markdown-file }}
+  html-file:
+    description: The path of the HTML report.
+    value: ${{ steps.scan.outputs.html-file }}
+  sarif-file:
+    description: The path of the SARIF report. Empty when uploading it would close real alerts.
+    value: ${{ steps.scan.outputs.sarif-file }}
+
+runs:
+  using: composite
+  steps:
+    - name: Download fscan
+      id: install
+      shell: bash
+      env:
+        ACTION_REF: ${{ github.action_ref }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+      run: bash "$GITHUB_ACTION_PATH/action/install.sh"
+
+    - name: Set up Go
+      if: steps.install.outputs.needs-go == 'true'
+      uses: actions/setup-go@v7
+      with:
+        go-version: stable
+        cache: false
+
+    - name: Build fscan
+      if: steps.install.outputs.needs-build == 'true'
+      shell: bash
+      env:
+        BINARY: ${{ steps.install.outputs.binary }}
+      run: bash "$GITHUB_ACTION_PATH/action/build.sh"
+
+    - name: Find the base commit
+      id: base
+      shell: bash
+      env:
+        INPUT_PATH: ${{ inputs.path }}
+        INPUT_TOKEN: ${{ inputs.token }}
+        PULL_REQUEST_BASE: ${{ github.event.pull_request.base.sha }}
+        PULL_REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}
+        MERGE_GROUP_BASE: ${{ github.event.merge_group.base_sha }}
+      run: bash "$GITHUB_ACTION_PATH/action/base.sh"
+
+    - name: Locate the database
+      id: database
+      shell: bash
+      env:
+        BINARY: ${{ steps.install.outputs.binary }}
+        INPUT_SNAPSHOT_URL: ${{ inputs.snapshot-url }}
+      run: bash "$GITHUB_ACTION_PATH/action/database.sh"
+
+    - name: Restore the database
+      id: restore
+      if: steps.database.outputs.cached == 'true'
+      uses: actions/cache/restore@v6
+      with:
+        path: ${{ steps.database.outputs.folder }}
+        key: ${{ steps.database.outputs.key }}
+        restore-keys: ${{ steps.database.outputs.key-prefix }}
+
+    - name: Scan
+      id: scan
+      shell: bash
+      env:
+        BINARY: ${{ steps.install.outputs.binary }}
+        BASE: ${{ steps.base.outputs.commit }}
+        DATABASE_FOLDER: ${{ steps.database.outputs.folder }}
+        INPUT_PATH: ${{ inputs.path }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_OMIT_DEV: ${{ inputs.omit-dev }}
+        INPUT_ONLY_NEW: ${{ inputs.only-new }}
+        INPUT_UPLOAD_SARIF: ${{ inputs.upload-sarif }}
+        INPUT_CATEGORY: ${{ inputs.category }}
+        INPUT_SNAPSHOT_URL: ${{ inputs.snapshot-url }}
+        INPUT_SNAPSHOT_TOKEN: ${{ inputs.snapshot-token }}
+        INPUT_TOKEN: ${{ inputs.token }}
+      run: bash "$GITHUB_ACTION_PATH/action/scan.sh"
+
+    # actions/cache by itself saves nothing in a job that fails, as this one may.
+    - name: Save the database
+      if: steps.scan.outputs.save-database == 'true' && steps.restore.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v6
+      with:
+        path: ${{ steps.database.outputs.folder }}
+        key: ${{ steps.database.outputs.key }}
+
+    - name: Upload to code scanning
+      id: upload
+      if: steps.scan.outputs.upload == 'true'
+      continue-on-error: true
+      uses: github/codeql-action/upload-sarif@v4
+      with:
+        sarif_file: ${{ steps.scan.outputs.sarif-file }}
+        category: ${{ steps.scan.outputs.category }}
+        checkout_path: ${{ steps.base.outputs.checkout }}
+        token: ${{ inputs.token }}
+
+    - name: Pass or fail
+      shell: bash
+      env:
+        EXIT_CODE: ${{ steps.scan.outputs.exit-code }}
+        BLOCKING: ${{ steps.scan.outputs.blocking }}
+        UPLOAD_OUTCOME: ${{ steps.upload.outcome }}
+      run: bash "$GITHUB_ACTION_PATH/action/gate.sh"

@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# Finds the commit that a change would merge into, and fetches it if need be.
+# shellcheck source=action/common.sh
+source "$GITHUB_ACTION_PATH/action/common.sh"
+
+path=$(scan_path)
+[[ -e $path ]] || fail "The path '${INPUT_PATH:-.}' does not exist. Run actions/checkout first, and give a path relative to the workspace."
+[[ -d $path ]] || path=$(dirname "$path")
+checkout=$(git -C "$path" rev-parse --show-toplevel 2>/dev/null) || checkout=
+output checkout "${checkout:-$PWD}"
+
+case ${GITHUB_EVENT_NAME:-} in
+  pull_request*) base=${PULL_REQUEST_BASE:-} ;;
+  merge_group) base=${MERGE_GROUP_BASE:-} ;;
+  *) exit 0 ;;
+esac
+[[ $base =~ ^[0-9a-f]{40,64}$ ]] || fail "The $GITHUB_EVENT_NAME event names no base commit."
+[[ -n $checkout ]] || fail "The path is not in a git repository, so the base commit cannot be read. Install git before actions/checkout runs."
+cd "$checkout"
+
+# GitHub's test merge can be on a newer base than the event names, and what the
+# base gained meanwhile is not this change's doing.
+parents=$(git cat-file commit HEAD | sed -n -e '/^$/,$d' -e 's/^parent //p')
+if [[ $(git rev-parse HEAD) == "${GITHUB_SHA:-}" && $parents == *$'\n'"${PULL_REQUEST_HEAD:-none}" ]]; then
+  base=${parents%%$'\n'*}
+fi
+
+# with_token runs git, which asks for the token only if the checkout kept none, and
+# only for this server. The helper's own shell reads it, so no argument holds it.
+with_token() {
+  local helper=credential.${GITHUB_SERVER_URL:-https://github.com}.helper
+  # shellcheck disable=SC2016
+  local answer='!answer() { echo username=x-access-token; echo "password=$INPUT_TOKEN"; }; answer'
+  GIT_TERMINAL_PROMPT=0 git -c "$helper=" -c "$helper=$answer" "$@" ||
+    fail "The base commit $base could not be fetched. Give the job the permission contents: read, or check out with fetch-depth: 0."
+}
+
+# With a protocol allowed, asking would make a partial clone fetch the whole history.
+if ! GIT_ALLOW_PROTOCOL='' git rev-parse --quiet --verify "$base^{commit}" >/dev/null 2>&1; then
+  fetch=(fetch --quiet --no-tags --no-recurse-submodules)
+  # A depth would make a full clone shallow for the steps that follow.
+  [[ $(git rev-parse --is-shallow-repository) == false ]] || fetch+=(--depth=1)
+  with_token "${fetch[@]}" origin "$base"
+fi
+
+# A sparse or filtered checkout lacks the base's copies of the changed files, and
+# fscan never fetches. Comparing them makes git bring them in one request.
+if [[ $(git config remote.origin.promisor) == true ]]; then
+  with_token diff --shortstat --no-ext-diff --no-textconv "$base" HEAD
+fi
+output commit "$base"

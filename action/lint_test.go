@@ -1,0 +1,63 @@
+package action_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/fscan-dev/fscan/internal/testenv"
+)
+
+func lint(t *testing.T, folder, tool string, args ...string) {
+	t.Helper()
+	command := exec.Command(testenv.Tool(t, tool), args...)
+	command.Dir = folder
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Errorf("%s: %v\n%s", tool, err, output)
+	}
+}
+
+func glob(t *testing.T, patterns ...string) []string {
+	t.Helper()
+	var paths []string
+	for _, pattern := range patterns {
+		matches, err := filepath.Glob(filepath.Join(testenv.Root(t), pattern))
+		if err != nil || len(matches) == 0 {
+			t.Fatalf("nothing matches %s: %v", pattern, err)
+		}
+		paths = append(paths, matches...)
+	}
+	return paths
+}
+
+func TestShellcheck(t *testing.T) {
+	t.Parallel()
+	lint(t, testenv.Root(t), "shellcheck", glob(t, "action/*.sh", "scripts/*", ".ci/install-linters")...)
+}
+
+// actionlint checks an Action, and the inputs and outputs used of it, only where
+// a workflow names it by a local path. So the examples are made to.
+func TestActionlint(t *testing.T) {
+	t.Parallel()
+	repository := t.TempDir()
+	must(t, os.Mkdir(filepath.Join(repository, ".git"), 0o755))
+	writeFile(t, filepath.Join(repository, "action.yml"), readFile(t, glob(t, "action.yml")[0]))
+	for _, path := range glob(t, ".github/workflows/*.yml", "examples/workflows/*.yml") {
+		workflow := strings.ReplaceAll(readFile(t, path), "fscan-dev/fscan@main", "./")
+		writeFile(t, filepath.Join(repository, ".github", "workflows", filepath.Base(path)), workflow)
+	}
+	lint(t, repository, "actionlint")
+}
+
+func TestManualNamesEveryInputAndOutput(t *testing.T) {
+	action := readDefinition(t)
+	manual := readFile(t, glob(t, "docs/github-action.md")[0])
+	for name := range action.Inputs {
+		expectText(t, "the manual", manual, "| `"+name+"` |")
+	}
+	for name := range action.Outputs {
+		expectText(t, "the manual", manual, "`"+name+"`")
+	}
+}

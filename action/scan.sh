@@ -1,0 +1,77 @@
+#!/usr/bin/env bash
+# Scans once and publishes the reports. The verdict is left to gate.sh, so that
+# the upload between them runs whatever was found.
+# shellcheck source=action/common.sh
+source "$GITHUB_ACTION_PATH/action/common.sh"
+
+path=$(scan_path)
+reports=$(mktemp -d "$RUNNER_TEMP/fscan-reports.XXXXXX")
+arguments=(
+  "$path"
+  --output "json=$reports/fscan.json"
+  --output "sarif=$reports/fscan.sarif"
+  --output "markdown=$reports/fscan.md"
+  --output "html=$reports/fscan.html"
+  --output "github=$reports/annotations"
+  --refresh
+  --counts "$reports/counts"
+)
+[[ -z $INPUT_FAIL_ON ]] || arguments+=("--fail-on=$INPUT_FAIL_ON")
+if enabled omit-dev "$INPUT_OMIT_DEV"; then arguments+=(--omit=dev); fi
+if enabled upload-sarif "$INPUT_UPLOAD_SARIF"; then upload=true; else upload=false; fi
+
+# With or without only-new, the policy is the base's, so that a change cannot approve itself.
+[[ -z $BASE ]] || arguments+=("--since=$BASE")
+enabled only-new "$INPUT_ONLY_NEW" || arguments+=(--block-existing)
+
+# Uploads in one category replace each other, so each path gets its own.
+category=fscan${path#.}
+output category "${INPUT_CATEGORY:-${category%/}}"
+
+[[ -z $INPUT_SNAPSHOT_URL ]] || export FSCAN_SNAPSHOT_URL=$INPUT_SNAPSHOT_URL
+[[ -z $INPUT_SNAPSHOT_TOKEN ]] || export FSCAN_SNAPSHOT_TOKEN=$INPUT_SNAPSHOT_TOKEN
+[[ -z $INPUT_TOKEN ]] || export GITHUB_TOKEN=$INPUT_TOKEN
+
+if [[ -n $DATABASE_FOLDER ]]; then
+  export FSCAN_DB=$DATABASE_FOLDER/advisories.db
+  # Cache entries cannot be replaced, so a damaged one would fail every run.
+  if [[ -e $FSCAN_DB ]] && ! "$BINARY" db verify >/dev/null 2>&1; then
+    echo "The cached database is damaged, and is fetched anew."
+    rm -f "$FSCAN_DB"
+  fi
+fi
+
+# The log quotes lockfiles and advisories, whose text must not command the runner.
+resume=fscan-$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
+echo "::stop-commands::$resume"
+status=0
+{ "$BINARY" "${arguments[@]}" 2>&1 >&3 | tee "$reports/errors"; } 3>&1 || status=$?
+echo "::$resume::"
+output exit-code "$status"
+
+# The counts are written last, so without them no report is to be trusted.
+if [[ ! -s $reports/counts ]]; then
+  output complete false
+  annotate error "$(tail -n 10 "$reports/errors")"
+  {
+    printf '## fscan could not scan\n\n'
+    tail -n 10 "$reports/errors" | sed 's/^/    /'
+  } >>"$GITHUB_STEP_SUMMARY"
+  exit 0
+fi
+
+cat "$reports/annotations"
+cat "$reports/fscan.md" >>"$GITHUB_STEP_SUMMARY"
+cat "$reports/counts" >>"$GITHUB_OUTPUT"
+output json-file "$reports/fscan.json"
+output markdown-file "$reports/fscan.md"
+output html-file "$reports/fscan.html"
+
+# Code scanning closes every alert that an upload leaves out.
+if grep -qx missing-inputs=0 "$reports/counts"; then
+  output sarif-file "$reports/fscan.sarif"
+  output upload "$upload"
+  [[ -z $DATABASE_FOLDER ]] || output save-database true
+elif [[ $upload == true ]]; then
+  annotate warning "Nothing was uploaded to code scanning: a lockfile or advisory data was missing, and the upload would have closed real alerts."
+fi
