@@ -3,9 +3,11 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,7 +23,10 @@ func init() {
 	}
 	root := (&app{stdout: io.Discard, stderr: io.Discard, getenv: os.Getenv}).rootCommand()
 	root.DisableAutoGenTag = true
-	helpToMarkdown(root)
+	// The generator's own list would show "--output=[]" where the help says "--output FILE".
+	for _, flag := range describe(root) {
+		flag.Hidden = true
+	}
 	if err := doc.GenManTree(root, &doc.GenManHeader{Section: "1", Source: "fscan", Manual: "fscan manual"}, os.Args[2]); err != nil {
 		fmt.Fprintln(os.Stderr, "fscan:", err)
 		os.Exit(exitFailed)
@@ -29,10 +34,46 @@ func init() {
 	os.Exit(exitOK)
 }
 
-// helpToMarkdown keeps the help's indented lines as they are, since the generator
-// reads all text as Markdown and would run them together.
-func helpToMarkdown(command *cobra.Command) {
-	lines := strings.Split(command.Long, "\n")
+// describe rewrites the help of a command, and of those under it, as the Markdown
+// that the generator takes it for. It returns the flags that it has listed.
+func describe(command *cobra.Command) (listed []*pflag.Flag) {
+	command.InitDefaultHelpFlag()
+	command.Long = keepIndentedLines(cmp.Or(command.Long, command.Short)) + "\n\n# OPTIONS\n"
+	for _, flags := range []*pflag.FlagSet{command.NonInheritedFlags(), command.InheritedFlags()} {
+		flags.VisitAll(func(flag *pflag.Flag) {
+			if !flag.Hidden {
+				command.Long += definition(flag)
+				listed = append(listed, flag)
+			}
+		})
+	}
+	for _, sub := range command.Commands() {
+		listed = append(listed, describe(sub)...)
+	}
+	return listed
+}
+
+func definition(flag *pflag.Flag) string {
+	term := "**--" + flag.Name + "**"
+	if flag.Shorthand != "" {
+		term = "**-" + flag.Shorthand + "**, " + term
+	}
+	value, usage := pflag.UnquoteUsage(flag)
+	switch {
+	case value != "" && flag.NoOptDefVal != "":
+		term += "[=*" + value + "*]"
+	case value != "":
+		term += " *" + value + "*"
+	}
+	if !slices.Contains([]string{"", "[]", "false", "0"}, flag.DefValue) {
+		usage += " (default " + flag.DefValue + ")"
+	}
+	return "\n" + term + "\n: " + strings.ReplaceAll(usage, "*", `\*`) + "\n"
+}
+
+// keepIndentedLines makes them code blocks, which Markdown does not run together.
+func keepIndentedLines(text string) string {
+	lines := strings.Split(text, "\n")
 	inBlock := false
 	for i, line := range lines {
 		indented := strings.HasPrefix(line, "  ") || strings.HasPrefix(line, "\t")
@@ -44,9 +85,5 @@ func helpToMarkdown(command *cobra.Command) {
 		}
 		inBlock = indented
 	}
-	command.Long = strings.Join(lines, "\n")
-	command.Flags().VisitAll(func(flag *pflag.Flag) { flag.Usage = strings.ReplaceAll(flag.Usage, "*", `\*`) })
-	for _, sub := range command.Commands() {
-		helpToMarkdown(sub)
-	}
+	return strings.Join(lines, "\n")
 }
