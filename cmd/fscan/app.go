@@ -53,7 +53,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(a.listCommand(), a.whyCommand(), a.explainCommand(), a.dbCommand())
+	root.AddCommand(a.listCommand(), a.whyCommand(), a.fixCommand(), a.explainCommand(), a.dbCommand())
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	requireSubcommands(root)

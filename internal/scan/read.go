@@ -63,7 +63,10 @@ func (s *Selection) each(visit func(i int, whole, chosen *lockfile.Graph) error)
 }
 
 func (s *Selection) read(j *job, r *reading) *lockfile.Graph {
-	g, err := lockfile.Read(os.DirFS(j.target.dir), j.name)
+	g, err := j.replacement, error(nil)
+	if g == nil {
+		g, err = lockfile.Read(os.DirFS(j.target.dir), j.name)
+	}
 	if at, ok := errors.AsType[*lockfile.Error](err); ok {
 		r.problem("unreadable-lockfile", s.pathIn(j.target, at.Path), at.Line, at.Message)
 		return nil

@@ -76,6 +76,9 @@ func (p Project) Judge(g *lockfile.Graph) (*report.Report, error) {
 	return p.scanner.assemble(parts, p.scanner.gaps(p.job, g)), nil
 }
 
+// Replace makes later scans of the selection take g for the project's lockfile.
+func (p Project) Replace(g *lockfile.Graph) { p.job.replacement = g }
+
 // scanner is one scan of a selection.
 type scanner struct {
 	*Selection

@@ -19,6 +19,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/discover"
 	"github.com/fscan-dev/fscan/internal/gitref"
 	"github.com/fscan-dev/fscan/internal/policy"
+	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/report"
 )
 
@@ -67,6 +68,8 @@ type job struct {
 	// name is relative to the target's folder; path to the working directory.
 	name, path string
 	policy     policy.Policy
+	// replacement, if set, is scanned in place of the file.
+	replacement *lockfile.Graph
 }
 
 func (j *job) file() string { return filepath.Join(j.target.dir, filepath.FromSlash(j.name)) }

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fscan-dev/fscan/internal/fix"
+	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/internal/scan"
+	"github.com/fscan-dev/fscan/report"
+)
+
+type fixFlags struct {
+	selection selectionFlags
+	data      dataFlags
+	options   fix.Options
+	format    report.Format
+}
+
+func (a *app) fixCommand() *cobra.Command {
+	f := &fixFlags{format: report.Console}
+	command := &cobra.Command{
+		Use:   "fix [PATH]",
+		Short: "Apply the smallest upgrades that clear the findings",
+		Long: `fscan fix upgrades vulnerable packages with the project's own package manager
+(npm, pnpm, yarn or bun), in a temporary copy and with scripts off. It scans the
+result, and writes back only what cleared findings and brought no new one.
+
+It changes lockfiles and manifests, not node_modules. The package manager always
+uses its registry: --offline concerns the advisories alone. The exit code is that
+of a scan of the result.`,
+		Example: `  fscan fix --dry-run
+  fscan fix --omit dev --package fastify
+  fscan fix --major --overrides --format markdown > pull-request.md`,
+		Args: func(command *cobra.Command, args []string) error {
+			if len(args) > 1 {
+				return usageError(command, fmt.Errorf("fix takes one PATH, not %d; name a package with --package", len(args)))
+			}
+			return nil
+		},
+		RunE: func(command *cobra.Command, paths []string) error { return a.fix(command, f, paths) },
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.BoolVar(&f.options.DryRun, "dry-run", false, "show the plan and the diff, and change nothing")
+	flags.BoolVar(&f.options.Major, "major", false, "allow a new major version, or a new minor one below 1.0")
+	flags.BoolVar(&f.options.Overrides, "overrides", false, "add an override where no upgrade of a parent admits the fix")
+	flags.StringArrayVar(&f.options.Packages, "package", nil, "fix only the package with this `NAME` (repeatable)")
+	flags.StringArrayVar(&f.options.PassEnv, "pass-env", nil, "give the package manager the variable with this `NAME` (repeatable)")
+	addChoice(command, &f.format, "format", []report.Format{report.Console, report.JSON, report.Markdown}, "the `FORMAT`: console, json, or markdown for a pull request")
+	f.selection.addPolicy(command)
+	f.selection.addReading(command)
+	f.data.addMatching(command)
+	return command
+}
+
+func (a *app) fix(command *cobra.Command, f *fixFlags, paths []string) error {
+	selection, err := a.selectLockfiles(command, &f.selection, paths)
+	if err != nil {
+		return err
+	}
+	defer selection.Close()
+	scanOptions, err := a.openAdvisories(command.Context(), &f.data)
+	if err != nil {
+		return err
+	}
+	defer scanOptions.Database.Close()
+	scanOptions.Projects = true
+
+	options := f.options
+	options.Scan = func() (*scan.Result, error) { return selection.Scan(scanOptions) }
+	options.Environ = os.Environ()
+	options.Progress = func(message string) { fmt.Fprintln(a.stderr, "fscan:", plaintext.Line(message)) }
+	if options.WorkDir, err = a.getwd(); err != nil {
+		return err
+	}
+	// A signal ends the work, not the process, so that the copy is removed and the
+	// files are never half written.
+	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	result, err := fix.Run(ctx, options)
+	stop()
+	if err != nil {
+		return err
+	}
+
+	for _, name := range options.Packages {
+		named := func(finding report.Finding) bool { return finding.Package.Name == name }
+		if !slices.ContainsFunc(result.Fixed, named) && !slices.ContainsFunc(result.Scan.Findings, named) {
+			options.Progress("warning: --package " + name + " matches no finding")
+		}
+	}
+	a.printNotices(result.Scan.Warnings, result.Scan.Problems)
+	a.exit = f.selection.exitCode(result.Scan.Blocking() > 0, result.Scan.Complete)
+	return a.print(func(w io.Writer) error {
+		switch f.format {
+		case report.JSON:
+			return plaintext.WriteJSON(w, result)
+		case report.Markdown:
+			writeFixMarkdown(w, result)
+		default:
+			(&fixConsole{w: w, color: a.wantsColor(), width: a.width()}).write(result)
+		}
+		return nil
+	})
+}

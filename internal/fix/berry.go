@@ -1,0 +1,79 @@
+package fix
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/lockfile"
+)
+
+// berry is Yarn 2 and newer.
+type berry struct{ *tool }
+
+func openBerry(ctx context.Context, t *tool, f files) (manager, error) {
+	for file, text := range t.box.settings {
+		if filepath.Base(file) == berrySettings && len(files{berrySettings: text}.fields(berrySettings, "plugins")) > 0 {
+			return nil, runsProjectCode("Yarn", "the plugins in .yarnrc.yml")
+		}
+	}
+	if what := codeInBerryLock(f[t.box.lockfile]); what != "" {
+		return nil, runsProjectCode("Yarn", what)
+	}
+	for _, entry := range f.fields(manifestName) {
+		if strings.HasPrefix(entry.value, "exec:") {
+			return nil, runsProjectCode("Yarn", "an exec: dependency")
+		}
+	}
+	t.env.force("YARN_IGNORE_PATH", "1")
+	t.env.force("YARN_ENABLE_IMMUTABLE_INSTALLS", "false")
+	t.env.force("YARN_ENABLE_SCRIPTS", "false")
+	t.env.force("YARN_ENABLE_TELEMETRY", "0")
+	err := t.find(ctx, f)
+	if mentions(err, "Corepack") || err == nil && !t.atLeast(3, 0) {
+		return nil, refuse(codeManagerMissing, "Put Yarn 3 or newer first on PATH, as corepack enable does, and run fscan fix again.",
+			"The yarn on PATH is too old for this lockfile, and fscan does not run the copy that a project ships.")
+	}
+	return berry{t}, err
+}
+
+// codeInBerryLock names an entry that Yarn builds by running it, even with scripts off.
+func codeInBerryLock(text []byte) string {
+	for _, block := range parseYarnLock(text) {
+		resolution := block.value("resolution")
+		switch {
+		case strings.Contains(resolution, "@exec:"):
+			return "an exec: dependency"
+		case strings.Contains(resolution, "#commit=") && block.value("checksum") == "":
+			return "a git dependency that it must pack"
+		}
+	}
+	return ""
+}
+
+func (b berry) view(ctx context.Context, name, version string) ([]release, error) {
+	return viewOne(ctx, b.tool, name, version, "npm", "info", "--json")
+}
+
+func (b berry) lock(ctx context.Context, f files, moves []move) ([]byte, error) {
+	descriptor := func(m move) string { return m.alias + "@npm:" + strings.TrimPrefix(m.newSpec, "npm:") }
+	return lockThroughAliases(f, b.box.lockfile, moves, descriptor, func(f files) ([]byte, error) {
+		// Yarn derives its built-in patches, as of typescript, from the moved entry.
+		blocks := slices.DeleteFunc(parseYarnLock(f[b.box.lockfile]), func(block yarnBlock) bool {
+			resolution := block.value("resolution")
+			return strings.Contains(resolution, "builtin<compat/") && slices.ContainsFunc(moves, func(m move) bool {
+				return strings.HasPrefix(resolution, m.from.name+"@patch:"+m.from.name+"@npm%3A"+m.from.version+"#")
+			})
+		})
+		return b.resolve(ctx, withFile(f, b.box.lockfile, formatYarnLock(blocks)), "install", "--mode=update-lockfile")
+	})
+}
+
+func (b berry) override(_ files, g *lockfile.Graph, m move) (field, error) {
+	parent := m.parent.name
+	if !hasOneVersion(g, parent) {
+		parent += "@npm:" + m.parent.version
+	}
+	return field{manifestName, []string{"resolutions", parent + "/" + m.alias}, m.exactSpec()}, nil
+}

@@ -1,0 +1,78 @@
+package fix
+
+import (
+	"context"
+	"regexp"
+
+	"github.com/fscan-dev/fscan/lockfile"
+)
+
+type bun struct{ *tool }
+
+func openBun(ctx context.Context, t *tool, f files) (manager, error) {
+	if regexp.MustCompile(`(?m)^[^#\n]*\bscanner["']?\s*=`).Match(t.box.settings[t.box.original("bunfig.toml")]) {
+		return nil, runsProjectCode("bun", "the security scanner in bunfig.toml")
+	}
+	if err := t.find(ctx, f); err != nil {
+		return nil, err
+	}
+	if !t.atLeast(1, 3) {
+		return nil, t.wrongVersion("bun 1.3 or newer")
+	}
+	return bun{t}, nil
+}
+
+func (b bun) view(ctx context.Context, name, version string) ([]release, error) {
+	return viewOne(ctx, b.tool, name, version, "info", "--json")
+}
+
+func (b bun) refresh(ctx context.Context, f files) ([]byte, error) {
+	// Cached metadata can predate the fix.
+	return b.resolve(ctx, f, "install", "--lockfile-only", "--ignore-scripts", "--no-cache")
+}
+
+// lock resolves with overrides. bun keeps the versions when they are taken away.
+func (b bun) lock(ctx context.Context, f files, moves []move) ([]byte, error) {
+	exact, differs, err := withExactDeclarations(f, moves)
+	if err != nil {
+		return nil, err
+	}
+	for _, m := range moves {
+		if m.underParent() {
+			differs = true
+			if err := exact.set(b.entry(f, m)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	text, err := b.refresh(ctx, exact)
+	if err != nil || !differs {
+		return text, err
+	}
+	return b.refresh(ctx, withFile(f, b.box.lockfile, text))
+}
+
+func (b bun) hasNestedOverrides() bool { return b.atLeast(1, 5) }
+
+// entry forces every copy where bun can do no better. The check for unrelated
+// changes then refuses the step if the project has other versions.
+func (b bun) entry(f files, m move) field {
+	// bun reads "resolutions" only when there are no "overrides".
+	if len(f.fields(manifestName, "overrides")) == 0 && len(f.fields(manifestName, "resolutions")) > 0 {
+		if b.hasNestedOverrides() {
+			return field{manifestName, []string{"resolutions", m.parent.String() + "/" + m.alias}, m.exactSpec()}
+		}
+		return field{manifestName, []string{"resolutions", m.alias}, m.exactSpec()}
+	}
+	if b.hasNestedOverrides() {
+		return field{manifestName, []string{"overrides", m.parent.String(), m.alias}, m.exactSpec()}
+	}
+	return field{manifestName, []string{"overrides", m.alias}, m.exactSpec()}
+}
+
+func (b bun) override(f files, g *lockfile.Graph, m move) (field, error) {
+	if !b.hasNestedOverrides() && !hasOneVersion(g, m.from.name) {
+		return field{}, b.wrongVersion("bun 1.5 or newer")
+	}
+	return b.entry(f, m), nil
+}

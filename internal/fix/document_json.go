@@ -1,0 +1,110 @@
+package fix
+
+import (
+	"bytes"
+	"errors"
+	"strings"
+
+	"github.com/tailscale/hujson"
+)
+
+func walkJSON(text []byte, path []string, visit func(path []string, value string)) {
+	root, err := hujson.Parse(text)
+	if err != nil {
+		return
+	}
+	var walk func(v *hujson.Value, path []string)
+	walk = func(v *hujson.Value, path []string) {
+		if s, ok := jsonString(v); ok {
+			visit(path, s)
+		}
+		for key, value := range jsonMembers(v) {
+			walk(value, append(path[:len(path):len(path)], key))
+		}
+	}
+	if v, rest := descendJSON(&root, path); len(rest) == 0 {
+		walk(v, path)
+	}
+}
+
+// jsonMembers yields the members of v, if it is an object.
+func jsonMembers(v *hujson.Value) func(yield func(string, *hujson.Value) bool) {
+	return func(yield func(string, *hujson.Value) bool) {
+		object, ok := v.Value.(*hujson.Object)
+		for i := 0; ok && i < len(object.Members); i++ {
+			key, _ := jsonString(&object.Members[i].Name)
+			ok = yield(key, &object.Members[i].Value)
+		}
+	}
+}
+
+func jsonString(v *hujson.Value) (string, bool) {
+	if literal, ok := v.Value.(hujson.Literal); ok && literal.Kind() == '"' {
+		return literal.String(), true
+	}
+	return "", false
+}
+
+// descendJSON follows path as far as it exists, and returns what is left of it.
+func descendJSON(v *hujson.Value, path []string) (*hujson.Value, []string) {
+	for ; len(path) > 0; path = path[1:] {
+		var next *hujson.Value
+		for key, value := range jsonMembers(v) {
+			// The last of two equal keys wins, as in JavaScript.
+			if key == path[0] {
+				next = value
+			}
+		}
+		if next == nil {
+			break
+		}
+		v = next
+	}
+	return v, path
+}
+
+func setJSON(text []byte, path []string, value string) ([]byte, error) {
+	root, err := hujson.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	v, rest := descendJSON(&root, path)
+	if _, isString := jsonString(v); isString && len(rest) == 0 {
+		return splice(text, v.StartOffset, v.EndOffset, quoteJSON(value)), nil
+	}
+	object, ok := v.Value.(*hujson.Object)
+	if !ok || len(rest) == 0 {
+		return nil, errors.New("something else is there")
+	}
+
+	// A file on one line stays on one line.
+	newline, unit := "", ""
+	if top := root.Value.(*hujson.Object); len(top.Members) > 0 {
+		before := top.Members[0].Name.BeforeExtra
+		if i := bytes.LastIndexByte(before, '\n'); i >= 0 {
+			newline, unit = lineEnding(text), string(before[i+1:])
+		}
+	}
+	lineAt := func(depth int) string { return newline + strings.Repeat(unit, depth) }
+	member := quoteJSON(value)
+	for i := len(rest) - 1; i >= 0; i-- {
+		depth := len(path) - len(rest) + i + 1
+		member = lineAt(depth) + quoteJSON(rest[i]) + ": " + member
+		if i > 0 {
+			member = "{" + member + lineAt(depth-1) + "}"
+		}
+	}
+	if n := len(object.Members); n > 0 {
+		end := object.Members[n-1].Value.EndOffset
+		return splice(text, end, end, ","+member), nil
+	}
+	if len(bytes.TrimSpace(object.AfterExtra)) > 0 {
+		return splice(text, v.StartOffset+1, v.StartOffset+1, member), nil
+	}
+	return splice(text, v.StartOffset+1, v.EndOffset-1, member+lineAt(len(path)-len(rest))), nil
+}
+
+// quoteJSON leaves < and > as they are, which ranges need to stay readable.
+func quoteJSON(s string) string {
+	return strings.NewReplacer(`\u003c`, "<", `\u003e`, ">").Replace(string(hujson.String(s)))
+}

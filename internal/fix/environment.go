@@ -1,0 +1,158 @@
+package fix
+
+import (
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// environment is what a package manager is given of fscan's own variables.
+type environment map[string]string
+
+func parseEnvironment(environ []string) environment {
+	env := environment{}
+	for _, entry := range environ {
+		if name, value, ok := strings.Cut(entry, "="); ok && name != "" {
+			env[name] = value
+		}
+	}
+	return env
+}
+
+// lookup ignores case, as Windows and npm do.
+func (env environment) lookup(name string) (string, bool) {
+	if value, ok := env[name]; ok {
+		return value, true
+	}
+	for key, value := range env {
+		if strings.EqualFold(key, name) {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+func (env environment) home() string {
+	if home := env["HOME"]; home != "" {
+		return filepath.Clean(home)
+	}
+	home, _ := env.lookup("USERPROFILE")
+	return home
+}
+
+// force sets a variable, in place of any that differs only in case.
+func (env environment) force(name, value string) {
+	maps.DeleteFunc(env, func(key, _ string) bool { return strings.EqualFold(key, name) })
+	env[name] = value
+}
+
+// suggest sets a variable unless the user has.
+func (env environment) suggest(name, value string) {
+	if _, ok := env.lookup(name); !ok {
+		env[name] = value
+	}
+}
+
+func (env environment) list() []string {
+	var list []string
+	for name, value := range env {
+		list = append(list, name+"="+value)
+	}
+	slices.Sort(list)
+	return list
+}
+
+// isSystemVariable reports whether a variable only says where things are.
+func isSystemVariable(name string) bool {
+	switch name = strings.ToUpper(name); name {
+	case "PATH", "HOME", "USER", "LOGNAME", "TMPDIR", "TMP", "TEMP", "LANG", "LC_ALL", "TZ", "LD_LIBRARY_PATH",
+		"USERPROFILE", "HOMEDRIVE", "HOMEPATH", "APPDATA", "LOCALAPPDATA", "PROGRAMDATA", "PROGRAMFILES",
+		"SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT",
+		"NODE_EXTRA_CA_CERTS", "NODE_USE_SYSTEM_CA", "SSL_CERT_FILE", "SSL_CERT_DIR", "NO_PROXY", "SSH_AUTH_SOCK",
+		"NVM_DIR", "VOLTA_HOME", "FNM_DIR", "ASDF_DIR", "ASDF_DATA_DIR", "MISE_DATA_DIR", "NODENV_ROOT":
+		return true
+	}
+	return strings.HasPrefix(name, "XDG_")
+}
+
+// isManagerVariable reports whether a variable configures a package manager.
+func isManagerVariable(name, program string) bool {
+	name = strings.ToUpper(name)
+	return name == "HTTP_PROXY" || name == "HTTPS_PROXY" || name == "ALL_PROXY" ||
+		strings.HasPrefix(name, "NPM_CONFIG_") || strings.HasPrefix(name, "COREPACK_") ||
+		program != "npm" && strings.HasPrefix(name, strings.ToUpper(program)+"_")
+}
+
+// forManager keeps what the manager needs: system variables, its own settings,
+// those that the user's configuration names, and those in passed.
+//
+// A project's configuration can pair its own host with any variable, so one that
+// it names is withheld. As a credential it becomes empty; anywhere else an empty
+// value could change the registry, and that is an error.
+func (env environment) forManager(program string, projectSettings map[string][]byte, passed []string) (kept environment, withheld []string, err error) {
+	wanted := slices.Clone(passed)
+	for _, file := range env.userSettings() {
+		text, _ := readIfPresent(file) // The manager reports what it cannot read.
+		for line := range strings.Lines(string(text)) {
+			wanted = append(wanted, variablesIn(line)...)
+		}
+	}
+	kept = environment{}
+	for name, value := range env {
+		if isSystemVariable(name) || isManagerVariable(name, program) || slices.Contains(wanted, name) {
+			kept[name] = value
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(projectSettings)) {
+		for line := range strings.Lines(string(projectSettings[file])) {
+			for _, name := range variablesIn(line) {
+				if _, isSet := env.lookup(name); !isSet || isSystemVariable(name) || slices.Contains(passed, name) {
+					continue
+				}
+				if !isCredential(line, name) {
+					return nil, nil, refuse(codeWithheld, "If you trust that file, pass --pass-env "+name+".",
+						"The project's %s uses $%s, and fscan does not hand variables to a project's own settings.", filepath.Base(file), name)
+				}
+				kept.force(name, "")
+				withheld = append(withheld, name)
+			}
+		}
+	}
+	slices.Sort(withheld)
+	return kept, slices.Compact(withheld), nil
+}
+
+func (env environment) userSettings() []string {
+	var paths []string
+	if file, ok := env.lookup("npm_config_userconfig"); ok {
+		paths = append(paths, file)
+	}
+	if home := env.home(); home != "" {
+		for _, name := range []string{".npmrc", ".yarnrc", berrySettings, ".bunfig.toml"} {
+			paths = append(paths, filepath.Join(home, name))
+		}
+	}
+	return paths
+}
+
+// variablesIn returns the names in a line's ${NAME} and, as bun allows, $NAME.
+func variablesIn(line string) []string {
+	line = strings.TrimSpace(line)
+	if !strings.Contains(line, "$") || line[0] == '#' || line[0] == ';' {
+		return nil
+	}
+	var names []string
+	for _, m := range regexp.MustCompile(`\$\{?([A-Za-z_][A-Za-z0-9_]*)`).FindAllStringSubmatch(line, -1) {
+		names = append(names, m[1])
+	}
+	return names
+}
+
+// isCredential reports whether every use of the variable in the line is the
+// whole value of a token, a password or a user name.
+func isCredential(line, name string) bool {
+	credential := regexp.MustCompile(`(?i)(token|auth|ident|password|username)["']?\s*[=:]?\s*["']?\$\{?` + name + `\b`)
+	return !slices.Contains(variablesIn(credential.ReplaceAllString(line, "x")), name)
+}

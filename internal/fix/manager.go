@@ -1,0 +1,130 @@
+package fix
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/semver"
+	"github.com/fscan-dev/fscan/internal/upgrade"
+	"github.com/fscan-dev/fscan/lockfile"
+)
+
+// manager is what differs between package managers.
+type manager interface {
+	// view asks the registry about one version, or about the package if version is "".
+	view(ctx context.Context, name, version string) ([]release, error)
+	// lock returns a lockfile for f in which each move's dependent gets exactly
+	// the move's version. The managers' own update commands take the highest.
+	lock(ctx context.Context, f files, moves []move) ([]byte, error)
+	// override returns the entry that forces a move's version under its parent alone.
+	override(f files, g *lockfile.Graph, m move) (field, error)
+}
+
+// updater is a manager with a second way to move packages within their ranges,
+// for the edges that lock has no hold on.
+type updater interface {
+	update(ctx context.Context, f files, names []string) ([]byte, error)
+}
+
+// openManager finds the project's package manager and checks that it is safe to run.
+func openManager(ctx context.Context, g *lockfile.Graph, box *sandbox, f files, env environment) (manager, error) {
+	t := &tool{name: upgrade.Program(g.Format), env: env, box: box}
+	env.force("npm_config_ignore_scripts", "true")
+	env.force("npm_config_update_notifier", "false")
+	env.force("COREPACK_ENABLE_AUTO_PIN", "0")
+	env.force("COREPACK_ENABLE_DOWNLOAD_PROMPT", "0")
+	env.force("NO_COLOR", "1")
+	// A project's .npmrc could name a program of its own as git.
+	env.suggest("npm_config_git", "git")
+	// By default a registry that is down costs over a minute a request.
+	for _, prefix := range []string{"npm_config_", "pnpm_config_"} {
+		env.suggest(prefix+"fetch_retry_mintimeout", "300")
+		env.suggest(prefix+"fetch_retry_maxtimeout", "1000")
+	}
+
+	switch g.Format {
+	case lockfile.NPM:
+		return openNPM(ctx, t, g, f)
+	case lockfile.PNPM:
+		return openPNPM(ctx, t, f)
+	case lockfile.Yarn:
+		return openYarn(ctx, t, f)
+	case lockfile.Berry:
+		return openBerry(ctx, t, f)
+	default:
+		return openBun(ctx, t, f)
+	}
+}
+
+// find locates the program and learns its version.
+func (t *tool) find(ctx context.Context, f files, flags ...string) error {
+	var ok bool
+	if t.path, ok = findProgram(t.name, t.env); !ok {
+		return refuse(codeManagerMissing, "Install "+t.name+" and run fscan fix again.",
+			"%s, which %s belongs to, is not on PATH.", t.name, t.box.lockfile)
+	}
+	if err := t.box.write(f); err != nil {
+		return err
+	}
+	out, err := t.run(ctx, queryTimeout, append([]string{"--version"}, flags...)...)
+	if err != nil {
+		return err
+	}
+	for line := range strings.Lines(string(out)) {
+		if t.version, ok = semver.ParseLoose(strings.TrimSpace(line)); ok {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s --version printed no version", t.name)
+}
+
+func (t *tool) atLeast(major, minor uint64) bool {
+	return t.version.Major > major || t.version.Major == major && t.version.Minor >= minor
+}
+
+func (t *tool) wrongVersion(wanted string) error {
+	return refuse(codeManagerMissing, "Put "+wanted+" first on PATH and run fscan fix again.",
+		"This needs %s, and the %s on PATH is %s.", wanted, t.name, t.version)
+}
+
+func runsProjectCode(manager, what string) error {
+	return refuse(codeProjectCode, "Run the commands that fscan prints for a scan yourself.",
+		"%s would run the project's own code (%s), so fscan does not start it.", manager, what)
+}
+
+// withExactDeclarations returns f with each move's declaration naming one version,
+// and whether that differs from f.
+func withExactDeclarations(f files, moves []move) (exact files, differs bool, err error) {
+	exact = maps.Clone(f)
+	for _, m := range moves {
+		if m.declared == nil || !m.exact {
+			continue
+		}
+		pinned := *m.declared
+		pinned.value = m.exactSpec()
+		differs = differs || pinned.value != m.newSpec
+		if err := exact.set(pinned); err != nil {
+			return nil, false, err
+		}
+	}
+	return exact, differs, nil
+}
+
+// hasOneVersion reports whether every copy of a package has the same version.
+func hasOneVersion(g *lockfile.Graph, name string) bool {
+	versions := map[string]bool{}
+	for i := range g.Packages {
+		if g.Packages[i].Name == name {
+			versions[g.Packages[i].Version] = true
+		}
+	}
+	return len(versions) == 1
+}
+
+func withFile(f files, name string, text []byte) files {
+	f = maps.Clone(f)
+	f[name] = text
+	return f
+}

@@ -1,0 +1,117 @@
+package fix
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/lockfile"
+)
+
+type pnpm struct{ *tool }
+
+func openPNPM(ctx context.Context, t *tool, f files) (manager, error) {
+	for _, name := range []string{".pnpmfile.cjs", ".pnpmfile.mjs", "pnpmfile.js"} {
+		if _, err := os.Stat(t.box.original(name)); err == nil {
+			return nil, runsProjectCode("pnpm", name)
+		}
+	}
+	switch {
+	case bytes.Contains(f[t.box.lockfile], []byte("\npnpmfileChecksum:")), len(f.fields(pnpmSettings, "pnpmfile")) > 0:
+		return nil, runsProjectCode("pnpm", "a pnpmfile")
+	case len(f.fields(pnpmSettings, "configDependencies"))+len(f.fields(manifestName, "pnpm", "configDependencies")) > 0:
+		return nil, runsProjectCode("pnpm", "configDependencies")
+	}
+	// Without these, pnpm downloads and runs the version that the project names.
+	t.env.force("npm_config_manage_package_manager_versions", "false")
+	t.env.force("npm_config_package_manager_strict", "false")
+	t.env.force("pnpm_config_pm_on_fail", "ignore")
+	t.env.force("pnpm_config_ignore_scripts", "true")
+	return pnpm{t}, t.find(ctx, f, "--config.manage-package-manager-versions=false")
+}
+
+func (p pnpm) view(ctx context.Context, name, version string) ([]release, error) {
+	if !p.atLeast(11, 0) {
+		// It hands the command to npm.
+		return viewLikeNPM(ctx, p.tool, name, version, "--config.manage-package-manager-versions=false")
+	}
+	return viewOne(ctx, p.tool, name, version, "view", "--json")
+}
+
+func (p pnpm) command(ctx context.Context, f files, args ...string) ([]byte, error) {
+	flags := []string{args[0], "--lockfile-only", "--ignore-scripts", "--ignore-pnpmfile"}
+	if p.atLeast(11, 0) {
+		// Unless strict, pnpm exempts an exact version from its default release age.
+		flags = append(flags, "--pm-on-fail=ignore", "--config.minimum-release-age-strict=true")
+	} else {
+		flags = append(flags, "--config.manage-package-manager-versions=false")
+	}
+	return p.resolve(ctx, f, append(flags, args[1:]...)...)
+}
+
+func (p pnpm) refresh(ctx context.Context, f files) ([]byte, error) {
+	return p.command(ctx, f, "install", "--no-frozen-lockfile")
+}
+
+// lock resolves with overrides, and then takes them out of the lockfile as well
+// as the settings: a pnpm that sees them go resolves afresh, to the highest.
+func (p pnpm) lock(ctx context.Context, f files, moves []move) ([]byte, error) {
+	exact, differs, err := withExactDeclarations(f, moves)
+	if err != nil {
+		return nil, err
+	}
+	var selectors []string
+	for _, m := range moves {
+		// An override of a peer would stay in the lockfile as the peer's range.
+		if m.underParent() && !m.peer {
+			entry, _ := p.override(f, nil, m)
+			if err := exact.set(entry); err != nil {
+				return nil, err
+			}
+			selectors = append(selectors, entry.path[len(entry.path)-1])
+		}
+	}
+	text, err := p.refresh(ctx, exact)
+	if err != nil || !differs && len(selectors) == 0 {
+		return text, err
+	}
+	return p.refresh(ctx, withFile(f, p.box.lockfile, withoutOverrides(text, selectors)))
+}
+
+func (p pnpm) update(ctx context.Context, f files, names []string) ([]byte, error) {
+	text, err := p.command(ctx, f, append([]string{"update", "--recursive", "--no-save", "--"}, names...)...)
+	if err != nil {
+		return nil, err
+	}
+	return p.refresh(ctx, withFile(f, p.box.lockfile, text))
+}
+
+// withoutOverrides drops entries from a pnpm-lock.yaml's overrides.
+func withoutOverrides(text []byte, selectors []string) []byte {
+	const heading = "\noverrides:\n"
+	before, rest, ok := strings.Cut(string(text), heading)
+	block, after, _ := strings.Cut(rest, "\n\n")
+	if !ok {
+		return text
+	}
+	kept := slices.DeleteFunc(strings.Split(block, "\n"), func(line string) bool {
+		key, _, _ := strings.Cut(line, ": ")
+		return slices.Contains(selectors, strings.Trim(key, ` '"`))
+	})
+	if len(kept) == 0 {
+		return []byte(before + "\n" + after)
+	}
+	return []byte(before + heading + strings.Join(kept, "\n") + "\n\n" + after)
+}
+
+// override goes where the project keeps the others, since pnpm reads only one place.
+func (p pnpm) override(f files, _ *lockfile.Graph, m move) (field, error) {
+	selector := m.parent.String() + ">" + m.alias
+	inManifest := len(f.fields(manifestName, "pnpm", "overrides"))+len(f.fields(manifestName, "resolutions")) > 0
+	if !p.atLeast(10, 5) || !p.atLeast(11, 0) && inManifest {
+		return field{manifestName, []string{"pnpm", "overrides", selector}, m.exactSpec()}, nil
+	}
+	return field{pnpmSettings, []string{"overrides", selector}, m.exactSpec()}, nil
+}

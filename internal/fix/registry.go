@@ -1,0 +1,218 @@
+package fix
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/fscan-dev/fscan/internal/semver"
+)
+
+// release is what a registry says of one version.
+type release struct {
+	Version    string        `json:"version"`
+	Deprecated loose[string] `json:"deprecated"`
+	// Versions lists the package's other versions, where the manager gives them.
+	Versions loose[[]string]          `json:"versions"`
+	Regular  loose[map[string]string] `json:"dependencies"`
+	Optional loose[map[string]string] `json:"optionalDependencies"`
+	Peers    loose[map[string]string] `json:"peerDependencies"`
+}
+
+// loose is a field that publishers fill as they like. Another type reads as absent.
+type loose[T any] struct{ value T }
+
+func (l *loose[T]) UnmarshalJSON(data []byte) error {
+	if string(data) == "true" {
+		data = []byte(`"no reason given"`) // As in "deprecated": true.
+	}
+	_ = json.Unmarshal(data, &l.value)
+	return nil
+}
+
+// request returns what the release asks for under a name.
+func (r *release) request(name string) (spec string, peer, ok bool) {
+	if spec, ok = r.Optional.value[name]; ok {
+		return spec, false, true
+	}
+	if spec, ok = r.Regular.value[name]; ok {
+		return spec, false, true
+	}
+	spec, ok = r.Peers.value[name]
+	return spec, ok, ok
+}
+
+// decodeReleases reads one release or a list of them, after any lines of warnings.
+func decodeReleases(out []byte) ([]release, error) {
+	for len(out) > 0 {
+		decoder := json.NewDecoder(bytes.NewReader(out))
+		releases := make([]release, 1)
+		if out[0] == '{' && decoder.Decode(&releases[0]) == nil || out[0] == '[' && decoder.Decode(&releases) == nil {
+			return releases, nil
+		}
+		_, out, _ = bytes.Cut(out, []byte("\n"))
+	}
+	return nil, errors.New("the package manager's answer is not JSON")
+}
+
+// viewOne runs a command that describes one version and lists the others.
+func viewOne(ctx context.Context, t *tool, name, version string, command ...string) ([]release, error) {
+	if version != "" {
+		name += "@" + version
+	}
+	out, err := t.run(ctx, queryTimeout, append(command, "--", name)...)
+	if err != nil {
+		return nil, err
+	}
+	return decodeReleases(out)
+}
+
+// registry remembers what the package manager said exists. It is safe for concurrent use.
+type registry struct {
+	manager manager
+
+	mu       sync.Mutex
+	packages map[string]*registryPackage
+	// down holds the failure of each scope whose registry cannot be reached.
+	down map[string]error
+}
+
+type registryPackage struct {
+	mu       sync.Mutex
+	listed   bool
+	err      error
+	versions []semver.Version
+	// releases has nil for a version that is known not to exist.
+	releases map[string]*release
+}
+
+func newRegistry(m manager) *registry {
+	return &registry{manager: m, packages: map[string]*registryPackage{}, down: map[string]error{}}
+}
+
+// lockPackage returns a package's record, locked.
+func (r *registry) lockPackage(name string) *registryPackage {
+	r.mu.Lock()
+	p := r.packages[name]
+	if p == nil {
+		p = &registryPackage{releases: map[string]*release{}}
+		r.packages[name] = p
+	}
+	r.mu.Unlock()
+	p.mu.Lock()
+	return p
+}
+
+// versions lists what is published, lowest first. It may leave out prereleases.
+func (r *registry) versions(ctx context.Context, name string) ([]semver.Version, error) {
+	p := r.lockPackage(name)
+	defer p.mu.Unlock()
+	r.list(ctx, p, name)
+	return p.versions, p.err
+}
+
+func (r *registry) list(ctx context.Context, p *registryPackage, name string) {
+	if p.listed {
+		return
+	}
+	var releases []release
+	p.listed = true
+	releases, p.err = r.ask(ctx, name, "")
+	all := map[string]bool{}
+	for i, one := range releases {
+		p.releases[one.Version], all[one.Version] = &releases[i], true
+		for _, version := range one.Versions.value {
+			all[version] = true
+		}
+	}
+	for version := range maps.Keys(all) {
+		if v, ok := semver.Parse(version); ok {
+			p.versions = append(p.versions, v)
+		}
+	}
+	slices.SortFunc(p.versions, semver.Version.Compare)
+}
+
+// release describes one version. It returns nil if that is not published.
+func (r *registry) release(ctx context.Context, id packageID) (*release, error) {
+	p := r.lockPackage(id.name)
+	defer p.mu.Unlock()
+	r.list(ctx, p, id.name)
+	if known, ok := p.releases[id.version]; ok || p.err != nil {
+		return known, p.err
+	}
+	v, ok := semver.Parse(id.version)
+	listed := slices.Contains(p.versions, v)
+	if !ok || !listed && v.Prerelease == "" {
+		return nil, nil
+	}
+	releases, err := r.ask(ctx, id.name, v.String())
+	if err != nil && (listed || ctx.Err() != nil) {
+		return nil, err
+	}
+	p.releases[id.version] = nil
+	// Yarn answers with the latest version when it lacks the one asked for.
+	if len(releases) == 1 && releases[0].Version == v.String() {
+		p.releases[id.version] = &releases[0]
+	}
+	return p.releases[id.version], nil
+}
+
+// isKnown reports whether describing a version costs nothing.
+func (r *registry) isKnown(id packageID) bool {
+	p := r.lockPackage(id.name)
+	defer p.mu.Unlock()
+	_, ok := p.releases[id.version]
+	return ok
+}
+
+func (r *registry) ask(ctx context.Context, name, version string) ([]release, error) {
+	if !isPlainName(name) {
+		return nil, refuse(codeUnsupported, "Upgrade it by hand.", "%q is not a name that can be passed to a package manager safely.", name)
+	}
+	scope := ""
+	if name[0] == '@' {
+		scope, _, _ = strings.Cut(name, "/")
+	}
+	r.mu.Lock()
+	err := r.down[scope]
+	r.mu.Unlock()
+	if err != nil {
+		return nil, err
+	}
+
+	releases, err := r.manager.view(ctx, name, version)
+	switch {
+	case err == nil || ctx.Err() != nil:
+		return releases, err
+	case isUnreachable(err):
+		err = unreachable(err)
+		r.mu.Lock()
+		r.down[scope] = err
+		r.mu.Unlock()
+		return nil, err
+	}
+	return nil, refuse(codeRegistry, "Check that the registry is up and that you may read the package, then run fscan fix again.",
+		"The registry did not list %s: %v", name, err)
+}
+
+func unreachable(err error) error {
+	return &Refusal{Code: codeRegistry, Reason: fmt.Sprintf("The registry cannot be reached: %v", err), Next: "Run fscan fix again when it is up."}
+}
+
+// isPlainName reports whether a manager can only read name as a registry package,
+// and not as a path or an address, and whether Windows' command files pass it on whole.
+func isPlainName(name string) bool {
+	if scoped, ok := strings.CutPrefix(name, "@"); ok {
+		name = strings.Replace(scoped, "/", "", 1)
+	}
+	return name != "" && name[0] != '.' && name[0] != '~' && !strings.ContainsFunc(name, func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("-._~", r)
+	})
+}

@@ -1,0 +1,248 @@
+package fix
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/textfile"
+	"github.com/fscan-dev/fscan/lockfile"
+)
+
+// maxCopied bounds what a "file:" dependency can make fscan copy.
+const maxCopied = 512 << 20
+
+// sandbox is a temporary copy of what a package manager reads of one project.
+// It repeats the project's absolute path, so that "../" and the folder's name
+// mean the same in both.
+type sandbox struct {
+	temp     string
+	project  string
+	lockfile string
+	// originals holds the editable files as they were read; nil for an absent one.
+	originals files
+	// settings holds the managers' configuration files, by absolute path.
+	settings map[string][]byte
+	copied   int64
+}
+
+func newSandbox(lockPath string, g *lockfile.Graph, home string) (_ *sandbox, err error) {
+	s := &sandbox{project: filepath.Dir(lockPath), lockfile: filepath.Base(lockPath), originals: files{}, settings: map[string][]byte{}}
+	if s.temp, err = os.MkdirTemp("", "fscan-fix-"); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			s.remove()
+		}
+	}()
+	editable := []string{s.lockfile, manifestName}
+	switch g.Format {
+	case lockfile.PNPM:
+		editable = append(editable, pnpmSettings)
+	case lockfile.Berry:
+		editable = append(editable, berrySettings)
+	}
+	for _, root := range g.Roots {
+		editable = append(editable, path.Join(g.Packages[root].Dir, manifestName))
+	}
+	for _, name := range editable {
+		if s.originals[name], err = readIfPresent(s.original(name)); err != nil {
+			return nil, err
+		}
+	}
+	if s.originals[manifestName] == nil {
+		return nil, refuse(codeUnsupported, "Run fscan fix in the whole project.", "There is no package.json beside %s.", s.lockfile)
+	}
+	if err := s.copySettings(g.Format, home); err != nil {
+		return nil, err
+	}
+	for name, text := range s.originals {
+		if err := s.copyReferences(filepath.Dir(s.original(name)), text); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func (s *sandbox) remove() { _ = os.RemoveAll(s.temp) }
+
+func (s *sandbox) original(name string) string {
+	return filepath.Join(s.project, filepath.FromSlash(name))
+}
+
+// mirror returns the place in the sandbox of an absolute path.
+func (s *sandbox) mirror(absolute string) string {
+	return filepath.Join(s.temp, absolute[len(filepath.VolumeName(absolute)):])
+}
+
+// start returns the editable files, with the lockfile as plain UTF-8 and LF.
+func (s *sandbox) start() (files, error) {
+	f := files{}
+	for name, text := range s.originals {
+		f[name] = text
+	}
+	text, err := textfile.Decode(f[s.lockfile])
+	f[s.lockfile] = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	return f, err
+}
+
+// write makes the editable files on disk equal f, undoing what a manager did to them.
+func (s *sandbox) write(f files) error {
+	for name := range s.originals {
+		target := s.mirror(s.original(name))
+		if f[name] == nil {
+			if err := os.Remove(target); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+		} else if err := writeCreating(target, f[name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// copySettings copies the configuration that the manager would read in place.
+// The yarns look in every folder above too; the home folder's they find anyway.
+func (s *sandbox) copySettings(format lockfile.Format, home string) error {
+	names := []string{".npmrc"}
+	switch format {
+	case lockfile.Yarn:
+		names = append(names, ".yarnrc")
+	case lockfile.Berry:
+		names = []string{berrySettings}
+	case lockfile.Bun:
+		names = append(names, "bunfig.toml")
+	case lockfile.PNPM:
+		names = append(names, pnpmSettings)
+	}
+	// Version managers choose the program by these.
+	names = append(names, ".tool-versions", ".node-version", ".nvmrc")
+	for dir := s.project; ; dir = filepath.Dir(dir) {
+		for _, name := range names {
+			file := filepath.Join(dir, name)
+			text, err := readIfPresent(file)
+			if err != nil {
+				return err
+			}
+			if text == nil || dir == home && dir != s.project {
+				continue
+			}
+			s.settings[file] = text
+			if name == ".yarnrc" {
+				text = withoutInstallFlags(text)
+			}
+			if err := errors.Join(writeCreating(s.mirror(file), text), s.copyReferences(dir, text)); err != nil {
+				return err
+			}
+		}
+		if format != lockfile.Yarn && format != lockfile.Berry || dir == filepath.Dir(dir) {
+			return nil
+		}
+	}
+}
+
+// copyReferences copies the local packages, patches and certificates that a file names.
+func (s *sandbox) copyReferences(dir string, text []byte) error {
+	for _, reference := range localReferences(text) {
+		for _, base := range []string{dir, s.project} {
+			source := filepath.Join(base, filepath.FromSlash(reference.path))
+			info, err := os.Stat(source)
+			switch {
+			case err != nil:
+				continue
+			case !info.IsDir():
+				err = s.copyFile(source)
+			case reference.whole && !strings.HasPrefix(s.project+string(filepath.Separator), source+string(filepath.Separator)):
+				err = s.copyFolder(source)
+			default:
+				err = s.copyFile(filepath.Join(source, manifestName))
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+type localReference struct {
+	path string
+	// whole is set where the manager packs the folder, not just links to it.
+	whole bool
+}
+
+func localReferences(text []byte) []localReference {
+	var found []localReference
+	protocol := regexp.MustCompile(`"(file|link|portal):([^"#\n]+?)(?:#[^"\n]*|::[^"\n]*)?"|\b(file|link):([^\s"',():]+)|"(\.\.?/[^"\n]*)"`)
+	for _, m := range protocol.FindAllSubmatch(text, -1) {
+		found = append(found, localReference{string(m[2]) + string(m[4]) + string(m[5]), string(m[1]) == "file" || string(m[3]) == "file"})
+	}
+	for word := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'#:=&", r) }) {
+		switch path.Ext(word) {
+		case ".patch", ".diff", ".pem", ".crt":
+			word = strings.TrimPrefix(word, "~/") // Yarn's name for the project's folder.
+			found = append(found, localReference{path: word})
+			if decoded, err := url.PathUnescape(word); err == nil && decoded != word {
+				found = append(found, localReference{path: decoded})
+			}
+		}
+	}
+	return found
+}
+
+func (s *sandbox) copyFolder(dir string) error {
+	// The trailing separator follows a link to the folder itself.
+	return filepath.WalkDir(dir+string(filepath.Separator), func(file string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.Name() == "node_modules" && entry.IsDir(), entry.Name() == ".git" && entry.IsDir():
+			return filepath.SkipDir
+		case entry.Type().IsRegular():
+			return s.copyFile(file)
+		}
+		return nil
+	})
+}
+
+// copyFile copies a regular file, once.
+func (s *sandbox) copyFile(source string) error {
+	info, err := os.Stat(source)
+	if _, copyErr := os.Lstat(s.mirror(source)); err != nil || copyErr == nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	if s.copied += info.Size(); s.copied > maxCopied {
+		return fmt.Errorf("the project's local dependencies are over %d MB, too much to copy", maxCopied>>20)
+	}
+	text, err := os.ReadFile(source)
+	if err != nil {
+		return err
+	}
+	if err := writeCreating(s.mirror(source), text); err != nil {
+		return err
+	}
+	return os.Chmod(s.mirror(source), info.Mode().Perm()|0o600)
+}
+
+func readIfPresent(file string) ([]byte, error) {
+	info, err := os.Stat(file)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
+		return nil, nil
+	}
+	return os.ReadFile(file)
+}
+
+func writeCreating(file string, text []byte) error {
+	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(file, text, 0o644)
+}

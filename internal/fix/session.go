@@ -1,0 +1,177 @@
+package fix
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/internal/scan"
+	"github.com/fscan-dev/fscan/lockfile"
+)
+
+const (
+	// maxPasses bounds how often the findings left are planned for anew.
+	maxPasses = 12
+	// maxRounds bounds the runs of the manager in one attempt. A second is needed
+	// when a moved parent keeps its old child, or takes a vulnerable new one.
+	maxRounds = 4
+	// maxTooNew bounds the versions of a package that are tried against the age gate.
+	maxTooNew = 3
+	// parallelQueries is how many runs of the manager ask the registry at once.
+	parallelQueries = 4
+)
+
+// session fixes one lockfile, in a sandbox.
+type session struct {
+	options  *Options
+	project  scan.Project
+	box      *sandbox
+	manager  manager
+	registry *registry
+
+	start, current *state
+	steps          []Step
+	// refusals says why each need that is left could not be met.
+	refusals map[packageID]error
+	// failed holds the needs that were tried alone, and are not tried again.
+	failed         map[packageID]bool
+	tooNew         map[packageID]bool
+	allowOverrides bool
+}
+
+// run takes every step that can be proven. Overrides come last, for what the
+// upgrades of parents have not cleared.
+func (s *session) run(ctx context.Context) error {
+	for range maxPasses {
+		needs := slices.DeleteFunc(s.current.needs(), func(n need) bool { return !s.options.selects(n.name) || s.failed[n.packageID] })
+		var feasible []need
+		for i, outcome := range s.solveAll(ctx, s.current, needs) {
+			if outcome.err != nil {
+				s.refusals[needs[i].packageID] = outcome.err
+			} else {
+				feasible = append(feasible, needs[i])
+			}
+		}
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case len(feasible) > 0:
+			s.options.progress("Trying %s in a temporary copy", plaintext.Count(len(feasible), "upgrade"))
+			s.try(ctx, feasible)
+		case s.options.Overrides && !s.allowOverrides:
+			s.allowOverrides = true
+		default:
+			return nil
+		}
+	}
+	return ctx.Err()
+}
+
+// judge reads the lockfile among f, and matches it under the scan's own policy.
+func (s *session) judge(f files) (*state, error) {
+	if err := s.box.write(f); err != nil {
+		return nil, err
+	}
+	name := s.project.Graph.Path
+	g, err := lockfile.Read(os.DirFS(strings.TrimSuffix(s.box.mirror(s.project.File), filepath.FromSlash(name))), name)
+	if err != nil {
+		return nil, fmt.Errorf("the new lockfile cannot be read: %w", err)
+	}
+	r, err := s.project.Judge(g)
+	if err != nil {
+		return nil, err
+	}
+	return &state{files: f, graph: g, installed: installedIn(g), findings: r.Findings, problems: r.Problems}, nil
+}
+
+type outcome struct {
+	plan
+	err error
+}
+
+func (s *session) solveAll(ctx context.Context, at *state, needs []need) []outcome {
+	solver := &solver{
+		graph: at.graph, files: at.files, overrides: at.files.overrides(at.graph.Format), dependents: indexDependents(at.graph),
+		registry: s.registry, known: s.project.Advisories, tooNew: s.tooNew,
+		allowMajor: s.options.Major, allowOverrides: s.allowOverrides,
+	}
+	outcomes := make([]outcome, len(needs))
+	slots := make(chan struct{}, parallelQueries)
+	var group sync.WaitGroup
+	for i := range needs {
+		slots <- struct{}{}
+		group.Go(func() {
+			outcomes[i].plan, outcomes[i].err = solver.solve(ctx, needs[i])
+			<-slots
+		})
+	}
+	group.Wait()
+	return outcomes
+}
+
+// try meets the needs together, which costs the fewest runs of the manager. If
+// that fails it divides them, so that one bad step does not sink the others.
+func (s *session) try(ctx context.Context, needs []need) {
+	needs = slices.DeleteFunc(slices.Clone(needs), func(n need) bool { return !s.current.installed[n.packageID] })
+	if len(needs) == 0 || ctx.Err() != nil {
+		return
+	}
+	a := &attempt{session: s, needs: needs, state: s.current, plans: map[packageID]plan{}}
+	err := a.run(ctx)
+	switch {
+	case err == nil:
+		for _, n := range needs {
+			s.steps = append(s.steps, a.step(n))
+		}
+		s.current = a.state
+	case isUnreachable(err):
+		s.giveUp(needs, unreachable(err))
+	case hasCode(err, codeManagerMissing):
+		s.giveUp(needs, err)
+	case len(needs) > 1:
+		rest, suspects := a.divide(err)
+		s.options.progress("That did not work as a whole; trying %d and %d apart", len(rest), len(suspects))
+		s.try(ctx, rest)
+		s.try(ctx, suspects)
+	case isTooNew(err):
+		s.noteTooNew(a, err)
+	default:
+		s.giveUp(needs, err)
+	}
+}
+
+func (s *session) giveUp(needs []need, err error) {
+	for _, n := range needs {
+		s.refusals[n.packageID], s.failed[n.packageID] = err, true
+	}
+}
+
+// noteTooNew rules out the version that the age gate refused, so that the next
+// pass tries a later one: a fix on another line may well be older.
+func (s *session) noteTooNew(a *attempt, err error) {
+	for _, m := range a.moves {
+		id := packageID{m.from.name, m.to}
+		if !mentions(err, id.name) || !mentions(err, id.version) || s.tooNew[id] {
+			continue
+		}
+		s.tooNew[id] = true
+		var refused []packageID
+		for other := range s.tooNew {
+			if other.name == id.name {
+				refused = append(refused, other)
+			}
+		}
+		if len(refused) >= maxTooNew {
+			s.giveUp(a.needs, tooNew(slices.MinFunc(refused, compareIDs).String()))
+		}
+		return
+	}
+	refusal := tooNew("A package that it needs")
+	refusal.Reason += " " + err.Error()
+	s.giveUp(a.needs, refusal)
+}

@@ -1,0 +1,8 @@
+//go:build !unix
+
+package fix
+
+import "os/exec"
+
+// stopWithChildren has nothing to do here: Ctrl-C reaches every program on the console.
+func stopWithChildren(*exec.Cmd) {}
