@@ -1,0 +1,216 @@
+package policy
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/fscan-dev/fscan/report"
+)
+
+var (
+	today = time.Date(2026, 12, 25, 12, 0, 0, 0, time.UTC)
+	roots = []Root{{"app", "."}, {"api", "packages/api"}, {"web", "packages/web"}}
+)
+
+// load reads the first of files, which are given as name, then content.
+func load(files ...string) (Policy, error) {
+	return Load(func(name string) ([]byte, error) {
+		if i := slices.Index(files, name); i >= 0 {
+			return []byte(files[i+1]), nil
+		}
+		return nil, fs.ErrNotExist
+	}, files[0])
+}
+
+func leafFinding() *report.Finding {
+	return &report.Finding{
+		Package:    report.Package{Name: "@fx/leaf", Version: "1.0.0", Scope: "prod"},
+		Advisory:   report.Advisory{ID: "GHSA-2222-2222-2222", Aliases: []string{"CVE-2026-1000"}, Severity: "medium"},
+		FixedIn:    "1.2.0",
+		Workspaces: []string{"api"},
+	}
+}
+
+func TestVersion1OpensWhole(t *testing.T) {
+	p, err := Load(os.ReadFile, "testdata/v1/.fscan.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []string{
+		"changes fail-on from low to high",
+		"adds omit: dev",
+		"adds ignore-unfixed",
+		"adds exclude examples/**",
+		"adds an ignore of CVE-2026-1000 on @fx/leaf@^1.0.0 in workspace packages/api in scope prod until 2027-03-31: The parser is never given user input.",
+		"adds a VEX statement that CVE-2026-2000 is not_affected in pkg:npm/%40fx/leaf@1.0.0 as of 2026-12-01T00:00:00Z",
+	}
+	if got := (Policy{}).Changes(p); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+	if f := leafFinding(); !p.Excuse(f, roots, today) || f.Until != "2027-03-31" {
+		t.Errorf("not excused: %+v", f)
+	}
+}
+
+func TestBadConfigurationNamesLineAndRemedy(t *testing.T) {
+	for text, want := range map[string]string{
+		"version: 2\nnew-key: 1":                       `:1: configuration version "2" is not supported`,
+		"version: 1\nignores: []":                      `:2: unknown key "ignores"; did you mean "ignore"?`,
+		"colour: red":                                  `:1: unknown key "colour"; use one of: version, fail-on`,
+		"fail-on: moderate":                            `:1: fail-on cannot be "moderate"; did you mean "medium"?`,
+		"fail-on: low\nfail-on: none":                  `:2: duplicate key "fail-on"`,
+		"omit: [optional]":                             `:1: omit cannot be "optional"`,
+		"ignore-unfixed: perhaps":                      `:1: ignore-unfixed must be true or false`,
+		"exclude: ['[a']":                              `:1: "[a" is not a valid glob`,
+		"ignore:\n- id: X":                             `:2: the ignore of X has no reason`,
+		"ignore:\n- reason: r":                         `:2: this ignore has no id`,
+		"ignore:\n- X":                                 `:2: an ignore must be a mapping`,
+		"ignore:\n- id: X\n  reason: r\n  expires: 1":  `:4: unknown key "expires"; did you mean "until"?`,
+		"ignore:\n- id: X\n  reason: r\n  until: soon": `:4: until is "soon"; write a date`,
+		"ignore:\n- id: X\n  reason: r\n  package:":    `:2: this ignore's package is empty`,
+		"ignore:\n- {id: X, reason: r, package: a@b}":  `:2: "b" is not a version or range`,
+		"ignore:\n- id: X\n  package: @a/b":            `:3: not valid YAML`,
+		"version: 1\n---\nfail-on: none":               `:3: a second YAML document`,
+		"vex: [absent.json]":                           `:1: cannot read the VEX document`,
+		"- fail-on":                                    `:1: the file must be a mapping`,
+	} {
+		if _, err := load(FileName, text); err == nil || !strings.HasPrefix(err.Error(), FileName+want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestConfigurationAsPeopleSaveIt(t *testing.T) {
+	for _, text := range []string{
+		"\ufeffversion: 1\r\nfail-on: High\r\n", "---\nversion: '1'\nfail-on: high\nignore:\n...\n", `{"version": 1, "fail-on": "high"}`,
+	} {
+		if p, err := load(FileName, text); err != nil || p.Summary().FailOn != "high" {
+			t.Errorf("%q: got %+v, %v", text, p.Summary(), err)
+		}
+	}
+}
+
+func TestBlocks(t *testing.T) {
+	for _, c := range []struct {
+		config string
+		change func(*report.Finding)
+		want   bool
+	}{
+		{"fail-on: medium", func(*report.Finding) {}, true},
+		{"fail-on: high", func(*report.Finding) {}, false},
+		{"fail-on: critical", func(f *report.Finding) { f.Advisory.Severity = "unknown" }, true},
+		{"fail-on: none", func(f *report.Finding) { f.Advisory.Severity = "unknown" }, false},
+		{"", func(f *report.Finding) { f.Existing = true }, false},
+		{"ignore-unfixed: true", func(*report.Finding) {}, true},
+		{"ignore-unfixed: true", func(f *report.Finding) { f.FixedIn = "" }, false},
+		{"ignore-unfixed: true", func(f *report.Finding) { f.FixedIn, f.Existing, f.Advisory.Malware = "", true, true }, true},
+	} {
+		p, err := load(FileName, c.config)
+		f := leafFinding()
+		if c.change(f); err != nil || p.Blocks(f) != c.want {
+			t.Errorf("%q on %+v: want %v (%v)", c.config, f, c.want, err)
+		}
+	}
+}
+
+func TestIgnoreConditions(t *testing.T) {
+	for condition, want := range map[string]bool{
+		"package: '@fx/leaf'": true, "package: '@fx/Leaf'": false, "package: '@fx/leaf@1.0.0'": true, "package: '@fx/leaf@^2'": false,
+		"workspace: api": true, "workspace: ./packages/api/": true, "workspace: web": false,
+		"scope: prod": true, "scope: dev": false,
+		"until: 2026-12-25": true, "until: 2026-12-24": false,
+	} {
+		p, err := load(FileName, "ignore: [{id: cve-2026-1000, reason: r, "+condition+"}]")
+		if err != nil || p.Excuse(leafFinding(), roots, today) != want {
+			t.Errorf("%s: want %v (%v)", condition, want, err)
+		}
+	}
+}
+
+func TestDevelopmentIgnoreDoesNotCoverUnknownScope(t *testing.T) {
+	p, _ := load(FileName, "ignore: [{id: CVE-2026-1000, reason: r, scope: dev}]")
+	for scope, want := range map[string]bool{"dev": true, "unknown": false} {
+		f := leafFinding()
+		if f.Package.Scope = scope; p.Excuse(f, roots, today) != want {
+			t.Errorf("%s: want %v", scope, want)
+		}
+	}
+}
+
+func TestOSVScannerIgnores(t *testing.T) {
+	for text, want := range map[string]bool{
+		"[[IgnoredVulns]]\nid = 'CVE-2026-1000'":                                                 true,
+		"[[IgnoredVulns]]\nid = 'CVE-2026-1000'\nignoreUntil = 2026-12-01":                       false,
+		"[[IgnoredVulns]]\nid = 'CVE-2026-1000'\nignoreUntil = 2027-01-01T00:00:00Z":             true,
+		"[[PackageOverrides]]\nname = '@fx/leaf'\necosystem = 'npm'\nignore = true":              true,
+		"[[PackageOverrides]]\nname = '@fx/leaf'\necosystem = 'Go'\nignore = true":               false,
+		"[[PackageOverrides]]\nname = '@fx/leaf'\nversion = '2.0.0'\nignore = true":              false,
+		"[[PackageOverrides]]\nname = '@fx/leaf'\nlicense.ignore = true":                         false,
+		"[[PackageOverrides]]\nname = '@fx/.*'\nnameIsRegex = true\nvulnerability.ignore = true": true,
+		"[[PackageOverrides]]\ngroup = 'dev'\nignore = true":                                     false,
+	} {
+		p, err := load(OSVScannerFile, "GoVersionOverride = '1.26'\n"+text)
+		if err != nil || p.Excuse(leafFinding(), roots, today) != want {
+			t.Errorf("%q: want %v (%v)", text, want, err)
+		}
+	}
+	p, _ := load(OSVScannerFile, "[[PackageOverrides]]\nignore = true")
+	f := leafFinding()
+	if f.Advisory.Malware = true; p.Excuse(f, roots, today) {
+		t.Error("a blanket override excused malware")
+	}
+	if _, err := load(OSVScannerFile, "\n[[IgnoredVulns]\n"); err == nil || !strings.HasPrefix(err.Error(), OSVScannerFile+":2: ") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func loadVEX(statements ...string) (Policy, error) {
+	return load(FileName, "vex: a.json", "a.json",
+		`{"@context": "https://openvex.dev/ns/v0.2.0", "timestamp": "2026-12-01T00:00:00Z", "statements": [`+strings.Join(statements, ",\n")+`]}`)
+}
+
+func said(status, product, more string) string {
+	return fmt.Sprintf(`{"vulnerability": {"name": "CVE-2026-1000"}, "status": %q, "impact_statement": "i", "products": [%s]%s}`, status, product, more)
+}
+
+func TestVEX(t *testing.T) {
+	const leaf = `{"@id": "pkg:npm/@fx/leaf@1.0.0"}`
+	holding := func(product string) string { return `{"@id": "` + product + `", "subcomponents": [` + leaf + `]}` }
+	for i, c := range []struct {
+		statements []string
+		want       bool
+	}{
+		{[]string{said("fixed", leaf, "")}, true},
+		{[]string{said("under_investigation", leaf, "")}, false},
+		{[]string{said("not_affected", `{"identifiers": {"purl": "pkg:npm/%40fx/leaf?x=y"}}`, "")}, true},
+		{[]string{said("not_affected", `{"@id": "pkg:npm/%40fx/leaf@1.1.0"}`, "")}, false},
+		{[]string{said("not_affected", `{"@id": "pkg:npm/app@1.0.0"}`, "")}, true},
+		{[]string{said("not_affected", `{"@id": "pkg:oci/other"}`, "")}, false},
+		{[]string{said("not_affected", holding("pkg:oci/app"), "")}, true},
+		{[]string{said("not_affected", holding("pkg:npm/api"), "")}, true},
+		{[]string{said("not_affected", holding("pkg:npm/web"), "")}, false},
+		{[]string{said("not_affected", holding("pkg:npm/some-library@2.0.0"), "")}, false},
+		{[]string{said("affected", leaf, `, "timestamp": "2026-12-02T00:00:00Z"`), said("not_affected", leaf, "")}, false},
+		{[]string{said("affected", leaf, `, "timestamp": "2026-11-30T00:00:00Z"`), said("not_affected", leaf, "")}, true},
+	} {
+		p, err := loadVEX(c.statements...)
+		if err != nil || p.Excuse(leafFinding(), roots, today) != c.want {
+			t.Errorf("case %d, %s: want %v (%v)", i, c.statements, c.want, err)
+		}
+	}
+	for statement, want := range map[string]string{
+		said("not-affected", leaf, ""):                               `did you mean "not_affected"?`,
+		`{"vulnerability": {"name": "X"}, "status": "not_affected"}`: "add justification",
+		"{},\n{":                 "a.json:2: not valid OpenVEX",
+		`{"vulnerability": "X"}`: "/statements/0/vulnerability",
+	} {
+		if _, err := loadVEX(statement); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", statement, err, want)
+		}
+	}
+}
