@@ -3,6 +3,7 @@ package feeds
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -23,6 +24,8 @@ const (
 	titleBudget = 2 * time.Second
 )
 
+var errBadCVERecord = errors.New("CVE Services sent an unusable reply")
+
 func cveSource() source { return source{name: record.CVE, fetch: fetchCVE} }
 
 // cveState holds, by CVE id, the fingerprint of the NVD entry that was last
@@ -31,7 +34,7 @@ type cveState map[string]string
 
 // fetchCVE lists the OpenJS Foundation's CVEs at NVD, and completes the new and
 // changed ones from CVE Services. A CVE is never unpublished, only rejected, so
-// one that is missing from the list is kept.
+// one that is refused from the list is kept.
 func fetchCVE(ctx context.Context, j *job) (update, error) {
 	listed, err := listNVD(ctx, j)
 	if err != nil {
@@ -91,7 +94,7 @@ func fetchCVE(ctx context.Context, j *job) (update, error) {
 func completeEntries(ctx context.Context, j *job, entries []*nvdEntry) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(cveWorkers)
-	var missing error
+	var refused error
 	var once sync.Once
 	for _, entry := range entries {
 		group.Go(func() error {
@@ -102,12 +105,12 @@ func completeEntries(ctx context.Context, j *job, entries []*nvdEntry) error {
 			switch {
 			case err == nil:
 				entry.complete(full)
-			case !httpclient.HasStatus(err, http.StatusNotFound):
+			case !httpclient.HasStatus(err, http.StatusNotFound) && !errors.Is(err, errBadCVERecord):
 				return err
 			case entry.hasVersions:
-				entry.completed = true
+				entry.completed = !errors.Is(err, errBadCVERecord)
 			default:
-				once.Do(func() { missing = err })
+				once.Do(func() { refused = err })
 			}
 			return nil
 		})
@@ -115,7 +118,7 @@ func completeEntries(ctx context.Context, j *job, entries []*nvdEntry) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	return missing
+	return refused
 }
 
 func getCVERecord(ctx context.Context, j *job, id string) (record.Record, error) {
@@ -128,7 +131,7 @@ func getCVERecord(ctx context.Context, j *job, id string) (record.Record, error)
 		err = fmt.Errorf("it is the record of %s", r.ID)
 	}
 	if err != nil {
-		return record.Record{}, fmt.Errorf("the reply of CVE Services for %s: %w", id, err)
+		return record.Record{}, fmt.Errorf("%w for %s: %w", errBadCVERecord, id, err)
 	}
 	return r, nil
 }
@@ -139,7 +142,7 @@ func (e *nvdEntry) complete(full record.Record) {
 	e.Withdrawn = full.Withdrawn
 	e.Summary, e.Details = cmp.Or(full.Summary, e.Summary), cmp.Or(e.Details, full.Details)
 	cveScore{full.Vector, full.Score, full.Severity}.fill(&e.Record)
-	if len(e.Affected) == 0 {
+	if !e.hasVersions && len(full.Affected) > 0 {
 		e.Affected = full.Affected
 	}
 	if len(e.Linked) == 0 {

@@ -319,6 +319,18 @@ func TestAMissingTitleDoesNotHoldBackACVE(t *testing.T) {
 	}
 }
 
+func TestOneBadCVERecordDoesNotHoldBackTheOthers(t *testing.T) {
+	w := newWorld(t)
+	w.CVE.WithVersions = false
+	for n := range 20 {
+		w.CVE.Put(feedtest.CVERecord(fmt.Sprint("CVE-2026-", 900010+n), "", "fx-a", "0", "1.0.0"))
+	}
+	w.CVE.Services.Fail(feedtest.Faults()["other JSON"], func(r *http.Request) bool { return r.URL.Path == "/CVE-2026-900029" })
+	if outcome := w.try("cve"); outcome.Complete || outcome.Count != 19 || !strings.Contains(outcome.Err.Error(), "CVE-2026-900029") {
+		t.Errorf("got %+v", outcome)
+	}
+}
+
 func TestLimboRecordsAreUnconfirmedAndLinger(t *testing.T) {
 	w := newWorld(t)
 	stays := feedtest.Advisory{GHSA: ghsaNumber(1), Package: "fx-a", Range: "< 1.0.0"}

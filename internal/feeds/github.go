@@ -100,24 +100,32 @@ func fetchGitHub(ctx context.Context, j *job) (update, error) {
 		unread, readErr = s.readRepositories(ctx, repositories)
 		err = cmp.Or(err, readErr)
 	}
-	s.state.SpentUntil = s.api.reset
-
-	cutShort := errors.Is(err, errAllowanceSpent) || j.InScan && ctx.Err() != nil && errors.Is(err, ctx.Err())
-	overdue := slices.ContainsFunc(unread, func(r publishers.Repository) bool {
-		return s.now.Sub(s.state.Repositories[r.Name].Checked) > githubRound
-	})
+	u := s.conclude(unread, len(repositories))
+	outOfTime := j.InScan && ctx.Err() != nil && errors.Is(err, ctx.Err())
 	switch {
-	case cutShort && !overdue && len(unread) < len(repositories):
-		err = nil
+	case (outOfTime || errors.Is(err, errAllowanceSpent)) && len(unread) < len(repositories):
+		// Stopping in good order is no fault, but the source may not be up to date yet.
+		u.Partial = slices.ContainsFunc(unread, s.overdue)
+		if !outOfTime {
+			u.Note += "; " + s.limitAdvice()
+		}
+		return u, nil
 	case errors.Is(err, errAllowanceSpent), errors.Is(err, errRateLimited):
 		err = fmt.Errorf("%w; %s", err, s.limitAdvice())
 	case err == nil && len(s.missing) == len(repositories):
 		err = errors.New("GitHub knows none of the repositories; check FSCAN_GITHUB_URL")
 	}
-	return update{
-		Records: slices.Collect(maps.Values(s.records)), Replace: true,
-		State: saveState(s.state), Partial: err != nil, Note: s.note(unread, len(repositories)),
-	}, err
+	u.Partial = err != nil
+	return u, err
+}
+
+func (s *githubSync) conclude(unread []publishers.Repository, total int) update {
+	s.state.SpentUntil = s.api.reset
+	return update{Records: slices.Collect(maps.Values(s.records)), Replace: true, State: saveState(s.state), Note: s.note(unread, total)}
+}
+
+func (s *githubSync) overdue(r publishers.Repository) bool {
+	return s.now.Sub(s.state.Repositories[r.Name].Checked) > githubRound
 }
 
 func newGitHubSync(j *job) (*githubSync, error) {
@@ -340,17 +348,17 @@ func (s *githubSync) note(unread []publishers.Repository, total int) string {
 		names = append(names, r.Name)
 	}
 	if len(names) > 0 {
-		notes = append(notes, fmt.Sprintf("%d of %s not looked at in the last sync (%s)", len(names), plaintext.Count(total, "repository"), firstFew(names)))
+		notes = append(notes, fmt.Sprintf("%d of %s not looked at: %s", len(names), plaintext.Count(total, "repository"), firstFew(names)))
 	}
 	if len(s.missing) > 0 {
 		slices.Sort(s.missing)
-		notes = append(notes, fmt.Sprintf("%s not found (%s)", plaintext.Count(len(s.missing), "repository"), firstFew(s.missing)))
+		notes = append(notes, fmt.Sprintf("%s not found: %s", plaintext.Count(len(s.missing), "repository"), firstFew(s.missing)))
 	}
 	overreaching := slices.DeleteFunc(slices.Sorted(maps.Keys(s.state.Repositories)), func(name string) bool {
 		return !s.state.Repositories[name].Overreaches
 	})
 	if len(overreaching) > 0 {
-		notes = append(notes, "left out packages that their repository is not known to publish ("+firstFew(overreaching)+")")
+		notes = append(notes, "left out packages that these are not known to publish: "+firstFew(overreaching))
 	}
 	return strings.Join(notes, "; ")
 }

@@ -21,7 +21,7 @@ func TestGitHubBelievesOnlyThePublisher(t *testing.T) {
 		feedtest.Advisory{GHSA: ghsaNumber(2), Package: "fx-other", Range: "*"},
 		feedtest.Advisory{GHSA: ghsaNumber(3), Package: "@fastify/fx", Range: "*", State: "draft"})
 	w.GitHub.Set("fx/ours", feedtest.Advisory{GHSA: ghsaNumber(4), Package: "fx-ours", Range: "< 2.0.0"})
-	if outcome := w.try("github"); !outcome.Complete || !strings.Contains(outcome.Note, "not known to publish (fastify/fastify-fx)") {
+	if outcome := w.try("github"); !outcome.Complete || !strings.Contains(outcome.Note, "not known to publish: fastify/fastify-fx") {
 		t.Errorf("got %+v", outcome)
 	}
 	if a := w.one("@fastify/fx", ghsaNumber(1)); a.FixedIn("1.1.0") != "1.2.0" {
@@ -56,7 +56,7 @@ func TestGitHubWithoutATokenCarriesOn(t *testing.T) {
 	for hour := 1; hour <= 2; hour++ {
 		outcome := w.try("github")
 		if n := len(w.GitHub.Requests()); outcome.Complete || n != 60 || !strings.Contains(outcome.Note, "not looked at") ||
-			!strings.Contains(outcome.Err.Error(), "GITHUB_TOKEN") || !w.source("github").UpdatedAt.IsZero() {
+			outcome.Err != nil || !strings.Contains(outcome.Note, "GITHUB_TOKEN") || !w.source("github").UpdatedAt.IsZero() {
 			t.Fatalf("hour %d: %d requests and %+v", hour, n, outcome)
 		}
 		w.pass(2 * time.Hour)
@@ -82,6 +82,7 @@ func TestGitHubWaitsForItsAllowance(t *testing.T) {
 func TestGitHubStopsWhenRefused(t *testing.T) {
 	for want, fault := range map[string]feedtest.Fault{
 		"rate limit":   feedtest.Status(http.StatusForbidden, `{"message":"You have exceeded a secondary rate limit"}`),
+		"429":          feedtest.Status(http.StatusTooManyRequests, `{"message":"You have exceeded a secondary rate limit"}`),
 		"GITHUB_TOKEN": feedtest.Status(http.StatusUnauthorized, `{"message":"Bad credentials"}`),
 	} {
 		w := newWorld(t)
@@ -101,13 +102,13 @@ func TestGitHubRepositoriesFailApart(t *testing.T) {
 
 	w.GitHub.Fail(feedtest.Status(http.StatusForbidden, `{"message":"Resource not accessible"}`), first)
 	w.GitHub.Set("koajs/koa", feedtest.Advisory{GHSA: ghsaNumber(2), Package: "koa", Range: "< 90.0.0"})
-	if outcome := w.try("github"); outcome.Complete || !strings.Contains(outcome.Note, "(fastify/fastify)") {
+	if outcome := w.try("github"); outcome.Complete || !strings.Contains(outcome.Note, "not looked at: fastify/fastify") {
 		t.Errorf("got %+v", outcome)
 	}
 	w.one("koa", ghsaNumber(2))
 
 	w.GitHub.Fail(feedtest.Status(http.StatusNotFound, `{"message":"Not Found"}`), first)
-	if outcome := w.try("github"); !strings.Contains(outcome.Note, "not found (fastify/fastify)") {
+	if outcome := w.try("github"); !strings.Contains(outcome.Note, "not found: fastify/fastify") {
 		t.Errorf("got %+v", outcome)
 	}
 	w.one("fastify", ghsaNumber(1))

@@ -49,7 +49,7 @@ func (g *githubAPI) get(ctx context.Context, address, etag string) (*httpclient.
 	if g.spent {
 		return nil, errAllowanceSpent
 	}
-	request := httpclient.Request{URL: address, ETag: etag, Service: g.base, Header: map[string]string{
+	request := httpclient.Request{URL: address, ETag: etag, Service: g.base, StopWhenThrottled: true, Header: map[string]string{
 		"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28",
 	}}
 	if g.token != "" {

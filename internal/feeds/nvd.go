@@ -142,5 +142,9 @@ func (c nvdCVE) entry() *nvdEntry {
 			r.CWEs = appendCWE(r.CWEs, d.Value)
 		}
 	}
-	return &nvdEntry{Record: r, fingerprint: fingerprint(r), hasVersions: len(r.Affected) > 0}
+	return &nvdEntry{Record: r, fingerprint: fingerprint(r), hasVersions: hasRanges(r)}
+}
+
+func hasRanges(r record.Record) bool {
+	return slices.ContainsFunc(r.Affected, func(a record.Affected) bool { return len(a.Ranges) > 0 })
 }

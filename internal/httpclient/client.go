@@ -72,8 +72,9 @@ type Request struct {
 	ETag string
 	// MaxBytes caps the body; the default is 64 MiB.
 	MaxBytes int64
-	// NoRetry is for services that count every request against a limit.
-	NoRetry bool
+	// StopWhenThrottled makes a 429 final unless it says how long to wait, for
+	// services that ban clients which persist.
+	StopWhenThrottled bool
 }
 
 // Response is a reply with status 2xx, or 304 to a conditional request.
@@ -172,13 +173,14 @@ func (c *Client) send(ctx context.Context, request Request) (*http.Response, err
 			Transport:     secretTransport{next: c.transport, service: service, secret: request.Secret},
 			CheckRedirect: checkRedirect,
 		},
+		RetryMax:     maxRetries,
 		RetryWaitMin: c.options.Backoff,
 		CheckRetry:   c.shouldRetry,
 		Backoff:      backoff,
 		ErrorHandler: retryablehttp.PassthroughErrorHandler,
 	}
-	if !request.NoRetry {
-		client.RetryMax = maxRetries
+	if request.StopWhenThrottled {
+		client.CheckRetry = c.shouldRetryUnlessThrottled
 	}
 	reply, err := client.Do(req)
 	if err != nil {

@@ -34,6 +34,15 @@ func (c *Client) shouldRetry(ctx context.Context, reply *http.Response, err erro
 	}
 }
 
+func (c *Client) shouldRetryUnlessThrottled(ctx context.Context, reply *http.Response, err error) (bool, error) {
+	if err == nil && reply.StatusCode == http.StatusTooManyRequests {
+		if _, told := RetryAfter(reply.Header); !told {
+			return false, nil
+		}
+	}
+	return c.shouldRetry(ctx, reply, err)
+}
+
 // mayPass reports whether a network error is worth another try. A dead network
 // must cost seconds, so a timeout or a host that cannot be reached is final.
 func mayPass(err error) bool {
