@@ -105,22 +105,16 @@ func unpatch(name, reference string) (string, string) {
 
 func (r *berryReader) readEntries(lock doctree.Node) error {
 	var patches []doctree.Node
-	var finished bool
+	var last doctree.Node
 	for entry := range lock.All() {
 		if entry.Key() == berryMetadata {
 			continue
 		}
 		resolution := entry.Get("resolution").Text()
-		// Yarn ends every entry's list of dependencies with a linkType.
-		linkType := entry.Get("linkType").Exists()
-		switch {
-		case resolution == "":
+		if resolution == "" {
 			return r.malformed(entry, "has no resolution")
-		case finished && !linkType:
-			return r.malformed(entry, "has no linkType")
 		}
-		finished = finished || linkType
-		r.lastName, _ = splitName(entry.Key())
+		last = entry
 		name, reference := splitName(resolution)
 		if strings.HasPrefix(reference, "patch:") {
 			patches = append(patches, entry)
@@ -128,7 +122,17 @@ func (r *berryReader) readEntries(lock doctree.Node) error {
 			return err
 		}
 	}
-	// A patched package is the package it patches, which has an entry of its own.
+	// Yarn writes a linkType after every entry's dependencies.
+	if last.Exists() && !last.Get("linkType").Exists() && slices.ContainsFunc(r.needs, func(n doctree.Node) bool { return n.Get("linkType").Exists() }) {
+		return r.malformed(last, "has no linkType")
+	}
+	r.lastName, _ = splitName(last.Key())
+	return r.addPatches(patches)
+}
+
+// addPatches makes each patch stand for the package it patches, which normally
+// has an entry of its own.
+func (r *berryReader) addPatches(patches []doctree.Node) error {
 	originals := map[descriptor]int{}
 	for _, entry := range patches {
 		name, reference := unpatch(splitName(entry.Get("resolution").Text()))

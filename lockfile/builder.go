@@ -83,7 +83,8 @@ func (b *builder) missing(from int, name, spec string, line int) {
 }
 
 func request(name, spec string) string {
-	if spec == "" {
+	// An address may hold a credential.
+	if spec == "" || strings.Contains(spec, "://") {
 		return name
 	}
 	return name + "@" + spec

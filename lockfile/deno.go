@@ -142,7 +142,12 @@ func (r *denoReader) linkNPM(from int, entry doctree.Node) {
 			if need.Key() != "" {
 				alias = need.Key()
 			}
-			if to, ok := r.npm[descriptor{name, version}]; ok {
+			to, ok := r.npm[descriptor{name, version}]
+			if edges := r.Packages[from].Dependencies; kind == Peer && len(edges) <= maxPeerSearch &&
+				slices.ContainsFunc(edges, func(d Dependency) bool { return d.Name == alias }) {
+				continue // a resolved peer may be in both lists
+			}
+			if ok {
 				r.link(from, Dependency{Name: alias, Kind: kind, To: to})
 			} else if kind == Regular {
 				r.missing(from, name, version, need.Line())
@@ -186,20 +191,22 @@ func (r *denoReader) linkJSR(from int, entry doctree.Node) {
 
 func (r *denoReader) linkMembers(members []doctree.Node) {
 	manifests := make([]*manifest.Manifest, len(members))
+	configs := make([]*manifest.Manifest, len(members))
 	byName := map[string]int{}
 	for root := range members {
 		manifests[root] = r.manifestOf(root)
 		p := &r.Packages[root]
-		for _, file := range []string{"deno.json", "deno.jsonc"} {
-			// Only the name is wanted, so a file that cannot be read costs nothing.
-			if config, err := manifest.Read(r.fsys, r.beside(p.Dir, file)); err == nil && p.Name == "" {
-				p.Name, p.Version = config.Name, config.Version
-			}
+		config := r.readManifest(r.beside(p.Dir, "deno.json"))
+		if config == nil {
+			config = r.readManifest(r.beside(p.Dir, "deno.jsonc"))
+		}
+		if configs[root] = config; config != nil && p.Name == "" {
+			p.Name, p.Version = config.Name, config.Version
 		}
 		byName[p.Name] = root
 	}
 	for root, member := range members {
-		// Deno locks an import of deno.json only once some code uses it.
+		r.checkImports(configs[root], byName)
 		for need := range member.Get("dependencies").All() {
 			name, spec := splitSpecifier(need.Text())
 			for _, to := range r.answers(name, spec) {
@@ -207,6 +214,23 @@ func (r *denoReader) linkMembers(members []doctree.Node) {
 			}
 		}
 		r.linkPackageJSON(root, member.Get("packageJson").Get("dependencies"), manifests[root], byName)
+	}
+}
+
+// checkImports reports the npm packages that a deno.json maps and the lockfile lacks.
+func (r *denoReader) checkImports(config *manifest.Manifest, members map[string]int) {
+	for item := range document(config).Get("imports").All() {
+		if target, ok := strings.CutPrefix(item.Text(), "npm:"); ok {
+			// A mapping may go on to a path inside the package.
+			name, spec := splitName(strings.TrimPrefix(target, "/"))
+			if steps := strings.SplitN(name, "/", 3); len(steps) > 1 {
+				name = strings.Join(steps[:1+min(strings.Count(steps[0], "@"), 1)], "/")
+			}
+			_, locked := r.npm[descriptor{name, ""}]
+			if _, isMember := members[name]; !locked && !isMember {
+				r.notLocked(config, declaration{name: name, spec: before(spec, "/"), line: item.Line()})
+			}
+		}
 	}
 }
 

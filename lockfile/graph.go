@@ -69,7 +69,8 @@ type Graph struct {
 type Package struct {
 	// Name is the real name, never an alias. A root with no name has its Dir.
 	Name string
-	// Version is as written, without peer or patch suffixes.
+	// Version is as written, without peer or patch suffixes. It is empty where a
+	// file gives only an address, which may hold a credential.
 	Version string
 	Source  Source
 	Scope   Scope
@@ -96,7 +97,8 @@ type Dependency struct {
 	To int
 }
 
-// Gap is a declared dependency that the lockfile has no entry for.
+// Gap is a declared dependency that the lockfile has no entry for, or a manifest
+// that could not be compared with it.
 type Gap struct {
 	// Path and Line locate the declaration: in the lockfile, or in a manifest.
 	Path string

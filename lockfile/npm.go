@@ -84,6 +84,7 @@ func splitInstallPath(key string) (parent, name string) {
 // readPackages reads the flat section of version 2 and later.
 func (r *npmReader) readPackages(packages doctree.Node) error {
 	var links []npmEntry
+	projectBundles := r.entries[0].node.Get("bundleDependencies").Exists()
 	for node := range packages.All() {
 		if node.Kind() != doctree.Map {
 			return r.malformed(node, "is not an entry")
@@ -101,13 +102,24 @@ func (r *npmReader) readPackages(packages doctree.Node) error {
 			links = append(links, e)
 			continue
 		}
+		// What the project itself bundles is installed, and updated, like anything else.
+		p.Bundled = p.Bundled && (!projectBundles || e.resolved == "")
 		if e.alias == "" {
 			p.Source, e.partial = File, true
 		}
 		r.addEntry(p, e)
 	}
 	r.placeLinks(links)
+	r.linkPackages()
+	for i, e := range r.entries[1:] {
+		if p := &r.Packages[i+1]; p.Name == "" {
+			p.Name = path.Base(e.folder)
+		}
+	}
+	return nil
+}
 
+func (r *npmReader) linkPackages() {
 	var list []declaration
 	for i := range r.entries {
 		e := &r.entries[i]
@@ -138,12 +150,6 @@ func (r *npmReader) readPackages(packages doctree.Node) error {
 			r.compare(i, m, unlinked(r.Packages[i].Dependencies, list), r.tree.find)
 		}
 	}
-	for i, e := range r.entries[1:] {
-		if p := &r.Packages[i+1]; p.Name == "" {
-			p.Name = path.Base(e.folder)
-		}
-	}
-	return nil
 }
 
 // unlinked excuses the names that a root's entry lists and no package answers:
@@ -188,7 +194,6 @@ func readNPMFields(e *npmEntry) (p Package, isLink bool) {
 		}
 	}
 	e.partial = e.partial || e.extraneous || p.Bundled
-	// What the project itself bundles is installed, and updated, like anything else.
 	p.Bundled = p.Bundled && e.parent != ""
 	if !looksLikeVersion(p.Version) {
 		readLegacyVersion(&p, e)
@@ -286,7 +291,7 @@ func (r *npmReader) classify() {
 	for i := range r.Packages {
 		for _, d := range r.Packages[i].Dependencies {
 			p, e := &r.Packages[d.To], &r.entries[d.To]
-			if name, _, ok := aliasTarget(d.Spec); ok && p.Name == e.alias && archiveVersion(e.resolved, name) != "" && strings.Contains(e.resolved, name) && !strings.Contains(e.resolved, "/"+p.Name+"/-/") {
+			if name, _, ok := aliasTarget(d.Spec); ok && p.Name == e.alias && downloads(e.resolved, name) && !downloads(e.resolved, p.Name) {
 				p.Name = name
 			}
 			// An override may have put a registry version in place of what was asked for.
@@ -304,7 +309,7 @@ func (r *npmReader) classify() {
 			continue
 		}
 		source := sourceOf(e.resolved)
-		if source == Git && hasAnyPrefix(e.resolved, "git", "ssh:", "http", "bitbucket:") ||
+		if source == Git && strings.Contains(e.resolved, ":") ||
 			source == File && strings.HasPrefix(e.resolved, "file:") || overrides[addressKey(e.resolved)] {
 			p.Source = source
 		}

@@ -70,15 +70,16 @@ func readLegacyVersion(p *Package, e *npmEntry) {
 	if name, version, ok := aliasTarget(p.Version); ok {
 		p.Name, p.Version = name, version
 	} else if source := sourceOf(p.Version); source != Registry && source != Workspace {
-		p.Source, e.resolved = source, p.Version
+		p.Source, p.Version, e.resolved = source, "", p.Version
 	}
 }
 
 // recoverVersion undoes a habit of npm 5 and 6, which at times wrote the
 // download address as the version of a package that was asked for by range.
 func (r *npmReader) recoverVersion(index int, spec string) {
-	if p := &r.Packages[index]; p.Source == Tarball && strings.HasPrefix(p.Version, "http") && sourceOf(spec) == Registry {
-		if version := archiveVersion(p.Version, p.Name); version != "" {
+	p, address := &r.Packages[index], r.entries[index].resolved
+	if p.Source == Tarball && strings.HasPrefix(address, "http") && sourceOf(spec) == Registry {
+		if version := archiveVersion(address, p.Name); version != "" {
 			p.Source, p.Version = Registry, version
 		}
 	}

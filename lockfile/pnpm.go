@@ -9,8 +9,15 @@ import (
 	"github.com/fscan-dev/fscan/internal/doctree"
 )
 
-// maxPeerSearch is the longest list of peers that is searched for an edge's range.
-const maxPeerSearch = 128
+// Each snapshot repeats what its package's entry says, so that has to be bounded.
+const (
+	// maxPeerSearch is the longest list of peers that is searched for an edge's range.
+	maxPeerSearch = 128
+	// maxFieldSize is the longest name, version, hash or range that is kept.
+	maxFieldSize = 1024
+)
+
+func bounded(node doctree.Node) string { return node.Text()[:min(len(node.Text()), maxFieldSize)] }
 
 type pnpmReader struct {
 	*builder
@@ -86,6 +93,11 @@ func (r *pnpmReader) readDocument(lock doctree.Node) error {
 		r.Version = version
 	}
 	importers, packages, snapshots := lock.Get("importers"), lock.Get("packages"), lock.Get("snapshots")
+	for _, section := range []*doctree.Node{&packages, &snapshots} {
+		if section.Kind() == doctree.Scalar && section.Text() == "" {
+			*section = doctree.Node{} // a heading with nothing under it
+		}
+	}
 	if err := r.requireMaps(importers, packages, snapshots); err != nil {
 		return err
 	}
@@ -231,16 +243,16 @@ func (r *pnpmReader) describe(key descriptor, node doctree.Node) (p Package, pee
 		case "resolution":
 			resolution = field
 		case "name":
-			p.Name = field.Text()
+			p.Name = bounded(field)
 		case "version":
-			p.Version = field.Text()
+			p.Version = bounded(field)
 		case "peerDependencies":
 			if field.Len() <= maxPeerSearch {
 				peers = field
 			}
 		}
 	}
-	p.Integrity = resolution.Get("integrity").Text()
+	p.Integrity = bounded(resolution.Get("integrity"))
 	reference, kind := r.withoutSuffix(key.spec), resolution.Get("type").Text()
 	if key.name == "" {
 		if name, version, ok := r.splitHostKey(reference); ok && kind == "" && (p.Name == "" || p.Name == name) {
@@ -263,7 +275,7 @@ func (r *pnpmReader) describe(key descriptor, node doctree.Node) (p Package, pee
 		p.Source = Tarball
 	}
 	if p.Name == "" {
-		p.Name = reference
+		p.Name = path.Base(reference)
 	}
 	return p, peers
 }
@@ -297,7 +309,7 @@ func (r *pnpmReader) linkEntry(e pnpmEntry) {
 		for need := range section.All() {
 			d := declaration{name: need.Key(), kind: kind, line: need.Line()}
 			if peer := e.peers.Get(d.name); peer.Exists() {
-				d.kind, d.spec = Peer, peer.Text()
+				d.kind, d.spec = Peer, bounded(peer)
 			}
 			r.linkReference(e.index, ".", d, need.Text())
 		}
@@ -310,9 +322,9 @@ func (r *pnpmReader) linkImporter(root int, importer doctree.Node) error {
 	}
 	// Version 5 lists the ranges apart from what they resolved to.
 	specifiers := importer.Get("specifiers")
-	unresolved := map[string]string{}
+	ranges := map[string]string{}
 	for specifier := range specifiers.All() {
-		unresolved[specifier.Key()] = specifier.Text()
+		ranges[specifier.Key()] = specifier.Text()
 	}
 	for section := range importer.All() {
 		var kind Kind
@@ -329,18 +341,16 @@ func (r *pnpmReader) linkImporter(root int, importer doctree.Node) error {
 			return err
 		}
 		for need := range section.All() {
-			d, reference := declaration{need.Key(), unresolved[need.Key()], kind, need.Line()}, need.Text()
+			d, reference := declaration{need.Key(), ranges[need.Key()], kind, need.Line()}, need.Text()
 			if need.Kind() == doctree.Map {
 				d.spec, reference = need.Get("specifier").Text(), need.Get("version").Text()
 			}
-			delete(unresolved, d.name)
 			r.linkReference(root, r.Packages[root].Dir, d, reference)
 		}
 	}
-	for specifier := range specifiers.All() {
-		if spec, ok := unresolved[specifier.Key()]; ok && !importer.Get("optionalDependencies").Exists() && len(r.Packages[root].Dependencies) == 0 {
-			r.missing(root, specifier.Key(), spec, specifier.Line())
-		}
+	// One range may go unresolved, if it is optional. All of them means a cut.
+	if first := firstChild(specifiers); first.Exists() && len(r.Packages[root].Dependencies) == 0 {
+		r.missing(root, first.Key(), first.Text(), first.Line())
 	}
 	return nil
 }

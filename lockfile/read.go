@@ -10,6 +10,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"strings"
 
 	"github.com/fscan-dev/fscan/internal/doctree"
 	"github.com/fscan-dev/fscan/internal/textfile"
@@ -131,7 +132,7 @@ func formatOf(document doctree.Node, named Format) Format {
 			return Bun
 		case named == NPM && !has("importers", "snapshots", "specifiers"):
 			return NPM
-		case named == PNPM && !has("requires", "name"), has("importers", "snapshots", "specifiers", "settings"), hasMinor(version.Text()):
+		case named == PNPM && !has("requires", "name"), has("importers", "snapshots", "specifiers", "settings"), strings.Contains(version.Text(), "."):
 			return PNPM
 		}
 		return NPM
@@ -155,5 +156,3 @@ func firstChild(node doctree.Node) doctree.Node {
 	}
 	return doctree.Node{}
 }
-
-func hasMinor(version string) bool { return bytes.ContainsRune([]byte(version), '.') }

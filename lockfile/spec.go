@@ -130,3 +130,6 @@ func excludes(spec, version string) bool {
 	installed, isVersion := semver.ParseLoose(version)
 	return isRange && isVersion && installed.Prerelease == "" && !allowed.Allows(installed)
 }
+
+// downloads reports whether address is where a registry commonly keeps the named package.
+func downloads(address, name string) bool { return strings.Contains(address, "/"+name+"/-/") }

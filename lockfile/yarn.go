@@ -11,21 +11,23 @@ import (
 
 // isYarnClassic reports whether text that is not JSON is a Yarn 1 lockfile.
 func isYarnClassic(data []byte, named Format) bool {
-	if hasTopKey(data, berryMetadata) || hasTopKey(data, "lockfileVersion") {
+	if hasTopKey(data, berryMetadata, "lockfileVersion") {
 		return false
 	}
 	return named == Yarn || bytes.Contains(data[:min(len(data), 1024)], []byte("# yarn lockfile v")) ||
 		bytes.Contains(data, []byte(`  version "`)) || bytes.Contains(data, []byte(`  "version" "`))
 }
 
-// hasTopKey reports whether a line starts with key, which may be quoted.
-func hasTopKey(data []byte, key string) bool {
+// hasTopKey reports whether a line starts with one of the keys, which may be quoted.
+func hasTopKey(data []byte, keys ...string) bool {
 	for line := range bytes.Lines(data) {
 		if line[0] == '"' || line[0] == '\'' {
 			line = line[1:]
 		}
-		if len(line) > len(key) && string(line[:len(key)]) == key && strings.IndexByte(`"': `, line[len(key)]) >= 0 {
-			return true
+		for _, key := range keys {
+			if len(line) > len(key) && line[0] == key[0] && string(line[:len(key)]) == key && strings.IndexByte(`"': `, line[len(key)]) >= 0 {
+				return true
+			}
 		}
 	}
 	return false
@@ -185,9 +187,6 @@ func (r *yarnReader) addEntry(entry doctree.Node, patterns []descriptor) error {
 	return nil
 }
 
-// downloads reports whether address is where a registry commonly keeps the named package.
-func downloads(address, name string) bool { return strings.Contains(address, "/"+name+"/-/") }
-
 // downloadsScoped tells @scope/name from the plain name that its address ends with.
 func downloadsScoped(address, scoped, plain string) bool {
 	return scoped != plain && downloads(address, scoped)
@@ -262,6 +261,10 @@ func (r *yarnReader) linkRoot(root int, m *manifest.Manifest) {
 		} else {
 			r.notLocked(m, d)
 			r.doubtNamesakes(r.index, d)
+			// An entry of that name that nothing else asks for is the range it had before.
+			if entries, unused := r.index.namesakes(d.name); unused && len(entries) == 1 {
+				r.link(root, Dependency{Name: d.name, Spec: d.spec, Kind: Undeclared, To: entries[0]})
+			}
 		}
 	}
 }

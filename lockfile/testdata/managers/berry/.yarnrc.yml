@@ -1,0 +1,2 @@
+catalog:
+  is-number: ^6.0.0
