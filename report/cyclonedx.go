@@ -214,7 +214,7 @@ func cdxFindingProperties(e entry) []cdxProperty {
 
 func cdxAuthority(id string) string {
 	prefix, _, _ := strings.Cut(id, "-")
-	return cmp.Or(map[string]string{"GHSA": "GitHub", "CVE": "NVD", "EUVD": "ENISA", "MAL": "OSV"}[prefix], "fscan")
+	return map[string]string{"GHSA": "GitHub", "CVE": "CVE", "EUVD": "ENISA", "MAL": "OSV"}[prefix]
 }
 
 func cdxMethod(vector string) string {

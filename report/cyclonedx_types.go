@@ -61,7 +61,7 @@ type cdxComposition struct {
 type cdxVulnerability struct {
 	Ref            string         `json:"bom-ref"`
 	ID             string         `json:"id"`
-	Source         cdxSource      `json:"source"`
+	Source         cdxSource      `json:"source,omitzero"`
 	References     []cdxReference `json:"references,omitempty"`
 	Ratings        []cdxRating    `json:"ratings"`
 	CWEs           []int          `json:"cwes,omitempty"`

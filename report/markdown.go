@@ -138,7 +138,7 @@ func (m *markdownReport) table(groups []packageGroup) {
 			blocks = "**yes**"
 		}
 		row := fmt.Sprintf("| %s | %s | %s | %s %s | %s |\n", name, shortMarkdown(lead.Package.Version),
-			markdownTarget(lead), severityMark(g.findings[0].Advisory.Severity), severityCounts(g.findings), blocks)
+			markdownTarget(g), severityMark(g.findings[0].Advisory.Severity), severityCounts(g.findings), blocks)
 		if m.Len()+len(row) > limit {
 			break
 		}
@@ -151,7 +151,8 @@ func (m *markdownReport) table(groups []packageGroup) {
 	m.WriteString("\n")
 }
 
-func markdownTarget(lead entry) string {
+func markdownTarget(g packageGroup) string {
+	lead := g.lead(standingConfirmed)
 	switch {
 	case lead.Advisory.Malware && lead.clears():
 		return "**" + shortMarkdown(lead.UpgradeTo) + "** (malware)"
@@ -159,10 +160,15 @@ func markdownTarget(lead entry) string {
 		return "**malware: remove it**"
 	case !lead.clears():
 		return "no fix known"
-	case lead.upgrade != nil && lead.upgrade.Major:
-		return "**" + shortMarkdown(lead.UpgradeTo) + "** (major)"
 	}
-	return "**" + shortMarkdown(lead.UpgradeTo) + "**"
+	target := "**" + shortMarkdown(lead.UpgradeTo) + "**"
+	if lead.upgrade != nil && lead.upgrade.Major {
+		target += " (major)"
+	}
+	if cleared := g.cleared(); lead.upgrade != nil && cleared < len(g.findings) {
+		target += fmt.Sprintf(" (clears %d of %d)", cleared, len(g.findings))
+	}
+	return target
 }
 
 // part writes packages until the report would be longer than limit.

@@ -53,3 +53,12 @@ func TestMarkdownFitsAComment(t *testing.T) {
 		}
 	}
 }
+
+func TestMarkdownSaysWhenAnUpgradeLeavesFindings(t *testing.T) {
+	r := largeFixture(4)
+	r.Findings[0].FixedIn = ""
+	r.Upgrades[0].Major, r.Upgrades[0].Remaining = true, []string{r.Findings[0].Advisory.ID}
+	if out := rendered(t, r, Markdown, fixtureOptions); !strings.Contains(out, "| **1.4.2** (major) (clears 3 of 4) |") {
+		t.Error(out)
+	}
+}
