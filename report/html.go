@@ -64,13 +64,13 @@ func writeHTML(w io.Writer, r *Report, o Options) error {
 `, cspHash(style), cspHash(script), r.outcome(), style)
 
 	groups := r.groups(standingConfirmed)
-	p.header()
+	p.header(o.Now)
 	p.write("<main>\n")
 	p.notices()
 	p.overview(groups)
 	p.plan(groups)
 	p.findings(groups)
-	p.coverage(o.Now)
+	p.coverage()
 	p.write("</main>\n<footer>Written by fscan %s", o.toolVersion())
 	if !o.Now.IsZero() {
 		p.write(" on %s", o.Now.UTC().Format(time.DateOnly))
@@ -85,7 +85,7 @@ func cspHash(code string) string {
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
-func (p *htmlPage) header() {
+func (p *htmlPage) header(now time.Time) {
 	r := p.report
 	outcome := r.outcome()
 	summary, asides, _ := strings.Cut(strings.TrimSuffix(strings.TrimPrefix(r.verdict(), outcome+": "), "."), "; ")
@@ -95,9 +95,9 @@ func (p *htmlPage) header() {
 	p.write(`<header>
 <div class="masthead"><h1>fscan <span>dependency report</span></h1><button id="theme" type="button" hidden>Theme</button></div>
 <p class="verdict"><strong class="outcome %s">%s</strong> <span>%s</span></p>
-<p class="muted">%sFails on %s.</p>
+<p class="muted">%sFails on %s. %s</p>
 </header>
-`, strings.ToLower(outcome), outcome, capitalized(summary), asides, r.Policy.describe())
+`, strings.ToLower(outcome), outcome, capitalized(summary), asides, r.Policy.describe(), r.dataAge(now))
 }
 
 func capitalized(ascii string) string { return strings.ToUpper(ascii[:1]) + ascii[1:] }
@@ -249,7 +249,7 @@ func (p *htmlPage) step(u *Upgrade) {
 }
 
 // coverage says what was scanned, and against what.
-func (p *htmlPage) coverage(now time.Time) {
+func (p *htmlPage) coverage() {
 	r := p.report
 	p.write(`<div class="coverage"><section><h2>Lockfiles</h2><div class="card flush"><table>
 <thead><tr><th>Path</th><th>Format</th><th class="number">Packages</th><th class="number">Not checked</th></tr></thead><tbody>`)
@@ -272,5 +272,5 @@ func (p *htmlPage) coverage(now time.Time) {
 		}
 		p.write("</td></tr>")
 	}
-	p.write(`</tbody></table></div><p class="muted">%s</p></section></div>`+"\n", r.dataAge(now))
+	p.write(`</tbody></table></div></section></div>` + "\n")
 }
