@@ -36,6 +36,9 @@ func writeConsole(w io.Writer, r *Report, options Options) error {
 	c.writeNotices("Problems, which make this scan incomplete", color.FgRed, r.Problems)
 
 	c.blank()
+	if slices.ContainsFunc(r.Lockfiles, func(l Lockfile) bool { return l.NotChecked > 0 }) {
+		c.line(0, 0, words("Workspace, folder, git, tarball and JSR entries are not checked; fscan list shows them.", color.Faint))
+	}
 	outcome, rest, _ := strings.Cut(r.verdict(), " ")
 	hue := map[string]color.Attribute{"Failed": color.FgRed, "Incomplete": color.FgYellow}[r.outcome()]
 	// The verdict stays on one line, for those who grep a log for it.

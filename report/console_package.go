@@ -39,13 +39,34 @@ func (c *console) writePackage(group packageGroup) {
 		c.line(detailColumn, detailColumn, words(f.Advice, color.FgRed))
 	}
 	if u != nil && u.Command != "" {
-		c.line(detailColumn, detailColumn, unit("$", color.Faint), unit(u.Command, color.FgCyan))
+		c.writeCommand(u.Command)
 	}
 	if u != nil && u.Note != "" {
 		c.line(detailColumn, detailColumn, words(u.Note))
 	}
 	c.writePaths(f)
 	c.writeAdvisories(group)
+}
+
+// writeCommand gives each of a chain of commands its own line, never wrapped.
+func (c *console) writeCommand(chain string) {
+	var commands []string
+	for part := range strings.SplitSeq(chain, " && ") {
+		// The separator may stand inside a quoted word.
+		if last := len(commands) - 1; last >= 0 && strings.Count(strings.ReplaceAll(commands[last], `'\''`, ""), "'")%2 == 1 {
+			commands[last] += " && " + part
+		} else {
+			commands = append(commands, part)
+		}
+	}
+	const few = 3
+	for i, command := range commands {
+		if i == few && len(commands) > few+1 && !c.verbose {
+			c.line(detailColumn, detailColumn, words(fmt.Sprintf("and %d more commands, which --verbose shows", len(commands)-few), color.Faint))
+			break
+		}
+		c.line(detailColumn, detailColumn, unit("$ "+command, color.FgCyan))
+	}
 }
 
 func (c *console) writePaths(f *Finding) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/discover"
+	"github.com/fscan-dev/fscan/internal/manifest"
 	"github.com/fscan-dev/fscan/internal/plaintext"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/report"
@@ -16,24 +17,37 @@ import (
 
 const createLockfile = "create one with your package manager, such as: npm install --package-lock-only"
 
-// coveredFolders lists the folders whose dependencies g locks.
-func coveredFolders(g *lockfile.Graph) []string {
-	folders := []string{strings.Clone(path.Dir(g.Path))}
+// coverage says which package.json files a lockfile speaks for.
+type coverage struct {
+	// folders are those of its roots, below the target's.
+	folders []string
+	// names are those of its folder and tarball dependencies.
+	names []string
+}
+
+func coverageOf(g *lockfile.Graph) coverage {
+	c := coverage{folders: []string{path.Dir(g.Path)}}
+	for _, root := range g.Roots {
+		c.folders = append(c.folders, path.Join(c.folders[0], g.Packages[root].Dir))
+	}
 	for i := range g.Packages {
-		if dir := g.Packages[i].Dir; dir != "" {
-			folders = append(folders, path.Join(folders[0], dir))
+		if p := &g.Packages[i]; p.Source == lockfile.File || p.Source == lockfile.Tarball {
+			c.names = append(c.names, strings.Clone(p.Name))
 		}
 	}
-	return folders
+	return c
 }
 
 // uncoveredManifests finds each package.json whose dependencies no lockfile locks.
 func (s *Selection) uncoveredManifests(readings []reading) notices {
-	covered := map[string]bool{}
+	folders, names := map[string]bool{}, map[string]bool{}
 	var unknown []string
 	for i, j := range s.jobs {
-		for _, folder := range readings[i].covered {
-			covered[s.pathIn(j.target, folder)] = true
+		for _, folder := range readings[i].covers.folders {
+			folders[s.pathIn(j.target, folder)] = true
+		}
+		for _, name := range readings[i].covers.names {
+			names[name] = true
 		}
 		if !readings[i].readable {
 			unknown = append(unknown, filepath.Dir(j.file()))
@@ -44,23 +58,23 @@ func (s *Selection) uncoveredManifests(readings []reading) notices {
 		if len(t.found.Lockfiles) == 0 && !s.scope.AllowNoLockfiles {
 			continue // Already a problem.
 		}
-		for _, manifest := range t.found.Manifests {
-			name := s.pathIn(t, manifest)
+		for _, file := range t.found.Manifests {
+			name, atTop := s.pathIn(t, file), path.Dir(file) == "."
 			// What an unreadable lockfile covers cannot be told, and it is a problem itself.
-			if covered[path.Dir(name)] || slices.ContainsFunc(unknown, func(dir string) bool {
+			if folders[path.Dir(name)] || slices.ContainsFunc(unknown, func(dir string) bool {
 				_, below := within(dir, s.absolute(name))
 				return below
 			}) {
 				continue
 			}
-			has, err := discover.HasDependencies(os.DirFS(t.dir), manifest)
+			m, err := manifest.Read(os.DirFS(t.dir), file)
 			message := "no lockfile covers these dependencies, so they were not checked; " + createLockfile
 			if err != nil {
 				message = fmt.Sprintf("no lockfile covers it, and it cannot be read (%v); repair it, or skip it with --exclude", cause(err))
-			} else if !has {
+			} else if !m.HasDependencies() || names[m.Name] && !atTop {
 				continue
 			}
-			if path.Dir(manifest) != "." {
+			if !atTop {
 				n.warn("no-lockfile", name, 0, message)
 			} else if member, ok := s.workspaceMember(t); ok {
 				n.problems = append(n.problems, member)

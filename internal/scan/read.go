@@ -22,8 +22,7 @@ const maxWorkers = 8
 type reading struct {
 	notices
 	readable bool
-	// covered holds the folders, below the target's, whose package.json it locks.
-	covered []string
+	covers   coverage
 	// workspaces names all its roots; chosen, the --workspace values that it has.
 	workspaces, chosen []string
 }
@@ -75,7 +74,7 @@ func (s *Selection) read(j *job, r *reading) *lockfile.Graph {
 		return nil
 	}
 	r.readable = true
-	r.covered = coveredFolders(g)
+	r.covers = coverageOf(g)
 	if len(s.scope.Workspaces) > 0 {
 		for _, root := range g.Roots {
 			r.workspaces = append(r.workspaces, strings.Clone(g.Packages[root].Name))

@@ -1,0 +1,78 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+// crowdedReport has 210 findings: package i of 20 has i+1 of them.
+func crowdedReport() *Report {
+	r := &Report{Complete: true, Policy: Policy{FailOn: "low"}, Lockfiles: []Lockfile{{Path: "yarn.lock", Packages: 900}}}
+	for i := range 20 {
+		p := Package{Name: fmt.Sprintf("pkg%02d", i), Version: "1.0.0", Scope: []string{"prod", "dev"}[i%2]}
+		r.Upgrades = append(r.Upgrades, Upgrade{Lockfile: "yarn.lock", Name: p.Name, From: p.Version, To: "1.0.1", Command: "up " + p.Name})
+		for j := range i + 1 {
+			r.Findings = append(r.Findings, Finding{
+				Lockfile: "yarn.lock", Line: i + 1, Package: p, Blocking: true, Paths: [][]string{{"app", p.Name + "@1.0.0"}},
+				Advisory: Advisory{ID: fmt.Sprintf("ID-%d-%d", i, j), Severity: "high", Summary: strings.Repeat("A long summary. ", 4)},
+			})
+		}
+	}
+	return r
+}
+
+func consoleText(t *testing.T, r *Report, options Options) string {
+	t.Helper()
+	var out strings.Builder
+	if err := r.Write(&out, Console, options); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestConsoleLeadsWithWhatClearsTheMost(t *testing.T) {
+	r := crowdedReport()
+	text := consoleText(t, r, Options{})
+	if !strings.HasPrefix(text, "Start here: these 7 upgrades clear 91 of 210 findings.\n\nProduction in yarn.lock\n\n  pkg18 ") ||
+		!strings.Contains(text, "Development: 110 findings (110 high) in 10 packages.") || strings.Count(text, "\n") > 80 {
+		t.Errorf("got:\n%s", text)
+	}
+	if verbose := consoleText(t, r, Options{Verbose: true}); strings.Count(verbose, "ID-") != 210 ||
+		strings.Index(verbose, "pkg18") > strings.Index(verbose, "Development") {
+		t.Errorf("got:\n%s", verbose)
+	}
+}
+
+func TestConsoleNeverFoldsMalwareOrTheOnlyBlockingFinding(t *testing.T) {
+	r := crowdedReport()
+	for i := range r.Findings {
+		r.Findings[i].Blocking = false
+	}
+	r.Findings[1].Advisory.Malware, r.Findings[209].Blocking = true, true
+	if text := consoleText(t, r, Options{}); !strings.Contains(text, "ID-1-0") || !strings.Contains(text, "ID-19-19") {
+		t.Errorf("got:\n%s", text)
+	}
+}
+
+func TestConsoleWidthAndColor(t *testing.T) {
+	for _, width := range []int{40, 72, 300} {
+		for line := range strings.SplitSeq(consoleText(t, crowdedReport(), Options{Width: width}), "\n") {
+			if utf8.RuneCountInString(line) > min(width, 100) && !strings.HasPrefix(line, "Failed:") || strings.Contains(line, "\x1b") {
+				t.Errorf("at width %d: %q", width, line)
+			}
+		}
+	}
+	if text := consoleText(t, crowdedReport(), Options{Color: true}); !strings.Contains(text, "\x1b[1;31mFailed:") {
+		t.Errorf("no colour in:\n%s", text)
+	}
+}
+
+func TestConsoleSplitsCommandsOutsideQuotesOnly(t *testing.T) {
+	r := crowdedReport()
+	r.Findings, r.Upgrades[0].Command = r.Findings[:1], `up 'a'\''s && rm b' && up c`
+	if text := consoleText(t, r, Options{}); !strings.Contains(text, "    $ up 'a'\\''s && rm b'\n    $ up c\n") {
+		t.Errorf("got:\n%s", text)
+	}
+}
