@@ -37,7 +37,7 @@ func Load(read ReadFile, file string) (Policy, error) {
 	if err != nil {
 		return Policy{}, err
 	}
-	if strings.HasSuffix(file, ".toml") {
+	if strings.EqualFold(path.Ext(file), ".toml") {
 		return parseOSVScanner(file, data)
 	}
 	c := configReader{read: read, path: file}
@@ -93,7 +93,7 @@ func (c *configReader) document(data []byte) {
 }
 
 func syntaxError(file string, err error) error {
-	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 0
+	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1 // The library omits "line 1".
 	if rest, ok := strings.CutPrefix(message, "line "); ok {
 		number, text, _ := strings.Cut(rest, ": ")
 		line, _ = strconv.Atoi(number)

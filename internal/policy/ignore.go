@@ -76,7 +76,7 @@ func (i *ignore) matches(f *report.Finding, roots []Root) bool {
 }
 
 func hasID(a report.Advisory, id string) bool {
-	is := func(other string) bool { return strings.EqualFold(id, other) }
+	is := func(other string) bool { return strings.EqualFold(strings.TrimSpace(id), other) }
 	return is(a.ID) || slices.ContainsFunc(a.Aliases, is)
 }
 
