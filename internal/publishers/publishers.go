@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/fscan-dev/fscan/internal/textfile"
 )
 
 // Organisation is covered whole, repositories that the table lacks included.
@@ -52,7 +54,10 @@ func Load(getenv func(string) string) (*Table, error) {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
-		if err := t.add(path, strings.TrimPrefix(string(data), "\ufeff"), true); err != nil {
+		if data, err = textfile.Decode(data); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		if err := t.add(path, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), true); err != nil {
 			return nil, err
 		}
 	}
@@ -108,6 +113,9 @@ func isRepositoryName(name string) bool {
 }
 
 func isBadPattern(pattern string) bool {
+	if strings.ContainsAny(pattern, `"';:`) || strings.LastIndexByte(pattern, '@') > 0 {
+		return true
+	}
 	if strings.HasPrefix(pattern, "@") {
 		return strings.Contains(strings.TrimSuffix(pattern, "/*"), "*") || strings.Count(pattern, "/") != 1
 	}

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/fscan-dev/fscan/internal/baseline"
+	"github.com/fscan-dev/fscan/internal/record"
 )
 
 func load(t *testing.T, env map[string]string) *Table {
@@ -82,10 +85,24 @@ func TestUsersExtendTheTable(t *testing.T) {
 }
 
 func TestBadEntriesAreRefused(t *testing.T) {
-	for _, entry := range []string{"fx/one", "one=fx-a", "fx/../../user=fx-a", "fx/one=*", "fx/one=fx-a fx/two=fx-b"} {
+	for _, entry := range []string{"fx/one", "one=fx-a", "fx/../../user=fx-a", "fx/one=*", `fx/one="fx-a"`, "fx/one=fx-a@1", "fx/one=fx-a fx/two=fx-b"} {
 		_, err := Load(func(key string) string { return map[string]string{variable: entry}[key] })
 		if err == nil || !strings.Contains(err.Error(), variable+":1") {
 			t.Errorf("%q: got %v", entry, err)
+		}
+	}
+}
+
+func TestTheBaselinesPackagesHaveAPublisher(t *testing.T) {
+	table := load(t, nil)
+	// A repository that the table lacks stands for the organisation's future ones.
+	repositories := append(table.repositories, table.Repositories([]string{"fastify/fx"})...)
+	for _, r := range baseline.All() {
+		for _, a := range r.Affected {
+			publishes := func(r Repository) bool { return r.Package(a.Package) != "" }
+			if !record.IsMAL(r.ID) && !slices.ContainsFunc(repositories, publishes) {
+				t.Errorf("no repository speaks for %s", a.Package)
+			}
 		}
 	}
 }

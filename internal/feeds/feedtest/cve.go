@@ -41,7 +41,7 @@ func NewCVE(t testing.TB) *CVE {
 	c.NVD.start(t, c.serveNVD)
 	c.Services.start(t, func(w http.ResponseWriter, r *http.Request) {
 		if data := c.records[strings.TrimPrefix(r.URL.Path, "/")]; data != nil {
-			w.Write(data)
+			_, _ = w.Write(data)
 		} else {
 			http.Error(w, `{"error":"CVE_RECORD_DNE"}`, http.StatusNotFound)
 		}

@@ -48,7 +48,7 @@ func (s *Service) start(t testing.TB, handler http.HandlerFunc) {
 			w.Header()[name] = values
 		}
 		w.WriteHeader(reply.Code)
-		w.Write(reply.Body.Bytes())
+		_, _ = w.Write(reply.Body.Bytes())
 	}))
 	t.Cleanup(server.Close)
 	s.URL = server.URL
@@ -80,7 +80,7 @@ func Status(status int, body string, headers ...string) Fault {
 			w.Header().Set(headers[i], headers[i+1])
 		}
 		w.WriteHeader(status)
-		w.Write([]byte(body))
+		_, _ = w.Write([]byte(body))
 	}
 }
 
@@ -88,8 +88,8 @@ func Status(status int, body string, headers ...string) Fault {
 func Faults() map[string]Fault {
 	half := func(w http.ResponseWriter, body []byte) {
 		w.Header().Set("Content-Length", strconv.Itoa(len(body)+1))
-		w.Write(body[:len(body)/2])
-		http.NewResponseController(w).Flush()
+		_, _ = w.Write(body[:len(body)/2])
+		_ = http.NewResponseController(w).Flush()
 	}
 	return map[string]Fault{
 		"rate limit":   Status(http.StatusTooManyRequests, `{"message":"slow down"}`, "Retry-After", "3600"),
@@ -100,7 +100,7 @@ func Faults() map[string]Fault {
 		"null":         Status(http.StatusOK, "null"),
 		"other JSON":   Status(http.StatusOK, `{"message":"down for maintenance"}`),
 		"cut off":      func(w http.ResponseWriter, _ *http.Request, body []byte) { half(w, body) },
-		"short":        func(w http.ResponseWriter, _ *http.Request, body []byte) { w.Write(body[:len(body)/2]) },
+		"short":        func(w http.ResponseWriter, _ *http.Request, body []byte) { _, _ = w.Write(body[:len(body)/2]) },
 		"stalled": func(w http.ResponseWriter, r *http.Request, body []byte) {
 			half(w, body)
 			<-r.Context().Done()
@@ -116,7 +116,7 @@ func serveTagged(w http.ResponseWriter, r *http.Request, body []byte) {
 		w.WriteHeader(http.StatusNotModified)
 		return
 	}
-	w.Write(body)
+	_, _ = w.Write(body)
 }
 
 func etagOf(body []byte) string { return fmt.Sprintf(`W/"%08x"`, crc32.ChecksumIEEE(body)) }
