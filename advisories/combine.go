@@ -111,11 +111,14 @@ func standardPage(id string) string {
 	return ""
 }
 
-func readable(a record.Affected) bool { return len(a.Ranges)+len(a.Versions) > 0 }
+func readable(a record.Affected) bool {
+	return len(a.Ranges)+len(a.Versions) > 0 && len(a.Unreadable) == 0
+}
 
 // deciding returns the statements of affected versions that count. Those of a
 // reviewed record win, except over OSV's other records and the user's own, unless
-// the user's is a copy of that same GHSA. With no reviewed record, all count.
+// the user's is a copy of that same GHSA. With no reviewed record, or one
+// that is not readable throughout, all count.
 func (g *group) deciding(reports []*report) []record.Affected {
 	overrules := g.reviewed != nil && !g.reviewed.Withdrawn && readable(g.reviewed.Affected[0])
 	var statements []record.Affected
@@ -132,7 +135,7 @@ func (g *group) deciding(reports []*report) []record.Affected {
 // setVersions takes the union of the statements. What one could not say readably
 // is dropped if another is readable throughout.
 func (a *Advisory) setVersions(statements []record.Affected) {
-	settled := slices.ContainsFunc(statements, func(s record.Affected) bool { return readable(s) && len(s.Unreadable) == 0 })
+	settled := slices.ContainsFunc(statements, readable)
 	for _, s := range statements {
 		for _, r := range s.Ranges {
 			if !slices.Contains(a.Ranges, Range(r)) {

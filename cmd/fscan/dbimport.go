@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -54,6 +55,9 @@ func describeImport(i feeds.Imported, malware bool) string {
 		what += " and " + plaintext.Count(i.Withdrawn, "withdrawal")
 	}
 	line := fmt.Sprintf("Imported %s from %s into %s.", what, i.Path, i.Source)
+	if !i.Date.IsZero() {
+		line += " Its date is " + i.Date.Format(time.DateOnly) + "."
+	}
 	if i.EveryVersion > 0 {
 		line += fmt.Sprintf(" Every version is flagged for %s listed without one.", plaintext.Count(i.EveryVersion, "package"))
 	}
@@ -67,24 +71,31 @@ func describeImport(i feeds.Imported, malware bool) string {
 }
 
 func (a *app) dbRemoveCommand(f *dbFlags) *cobra.Command {
-	return &cobra.Command{
+	var wholeSource bool
+	command := &cobra.Command{
 		Use:   "remove NAME",
 		Short: "Take an import, or a whole source, out of the database",
 		Long: `Take an import, or a whole source, out of the database.
 
 An import is named after its file or folder; fscan db status lists them.`,
-		Example: "  fscan db remove worm.csv\n  fscan db remove limbo",
+		Example: "  fscan db remove worm.csv\n  fscan db remove --source limbo",
 		Args:    takes(1, 1, "the name of one import or source"),
 		RunE: func(command *cobra.Command, args []string) error {
 			path, err := a.databaseFile(f)
 			if err != nil {
 				return err
 			}
-			removed, err := feeds.Remove(command.Context(), a.feedsConfig(path), args[0])
+			remove := feeds.Remove
+			if wholeSource {
+				remove = feeds.RemoveSource
+			}
+			removed, err := remove(command.Context(), a.feedsConfig(path), args[0])
 			if err == nil {
 				a.sayLine("Removed %s: %s.", args[0], plaintext.Count(removed, "record"))
 			}
 			return err
 		},
 	}
+	command.Flags().BoolVar(&wholeSource, "source", false, "NAME is a source, such as limbo or local, and not an import")
+	return command
 }

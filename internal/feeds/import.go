@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/fscan-dev/fscan/internal/record"
 	"github.com/fscan-dev/fscan/internal/store"
@@ -20,6 +21,8 @@ type Imported struct {
 	// Name is what `db remove` knows a local import by.
 	Name  string
 	Count int
+	// Date is the one that an export or a snapshot gives its source.
+	Date time.Time
 	// Withdrawn counts local records that withdraw an advisory, Skipped those that
 	// name no npm package, and EveryVersion the listed packages with no version.
 	Withdrawn, Skipped, EveryVersion int
@@ -141,7 +144,7 @@ func (im *importer) replace(path string, c store.Change) error {
 		return fmt.Errorf("%s would replace source %s a second time; import only one export or snapshot", path, c.Source)
 	}
 	im.replaced = append(im.replaced, c)
-	im.imported = append(im.imported, Imported{Path: path, Source: c.Source, Count: c.Records.Count()})
+	im.imported = append(im.imported, Imported{Path: path, Source: c.Source, Count: c.Records.Count(), Date: c.Status.UpdatedAt})
 	return nil
 }
 

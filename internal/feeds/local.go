@@ -2,14 +2,9 @@ package feeds
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/fscan-dev/fscan/internal/record"
@@ -97,44 +92,4 @@ func LocalImports(s *store.Store) ([]LocalImport, error) {
 func importName(path string) string {
 	absolute, _ := filepath.Abs(path) // empty on an error
 	return filepath.Base(cmp.Or(absolute, path))
-}
-
-// Remove takes out the import with this name or path, or else the source with this
-// name, and returns how many records went.
-func Remove(ctx context.Context, cfg Config, name string) (int, error) {
-	cfg = cfg.withDefaults()
-	if s, err := store.Open(cfg.Path); errors.Is(err, fs.ErrNotExist) {
-		return 0, err
-	} else if err == nil {
-		s.Close()
-	}
-	w, err := openForWriting(ctx, cfg)
-	if err != nil {
-		return 0, err
-	}
-	defer w.Unlock()
-	local, err := loadLocal(w.Store)
-	if err != nil {
-		return 0, err
-	}
-	if n := local.removeIf(func(origin string) bool { return origin == name || origin == importName(name) }); n > 0 {
-		return n, w.Commit(local.changes()...)
-	}
-	if slices.ContainsFunc(w.Sources(), func(s store.Source) bool { return s.Name == name }) {
-		n := w.Source(name).Count
-		return n, w.Commit(store.Change{Source: name, Forget: true}, forgetSnapshot())
-	}
-	imports, err := LocalImports(w.Store)
-	if err != nil {
-		return 0, err
-	}
-	hint := "`fscan db status` lists them"
-	if len(imports) > 0 && len(imports) <= 10 {
-		var names []string
-		for _, i := range imports {
-			names = append(names, i.Name)
-		}
-		hint = "the imports are " + strings.Join(names, ", ")
-	}
-	return 0, fmt.Errorf("the database has no import or source named %q; %s", name, hint)
 }

@@ -110,7 +110,7 @@ func parseOSVList(text string) (map[string]int64, error) {
 // fault of the service or of a mirror than news.
 func checkShrink(before, after int) error {
 	if lost := before - after; lost > 20 && lost > before/4 {
-		return fmt.Errorf("the service has %s where the database has %s, so the old data is kept; if that is right, run `fscan db remove osv` and sync again",
+		return fmt.Errorf("the service has %s where the database has %s, so the old data is kept; if that is right, run `fscan db remove --source osv` and sync again",
 			plaintext.Count(after, "record"), plaintext.Number(before))
 	}
 	return nil

@@ -178,9 +178,9 @@ func TestOSVRefusesToShrinkDrastically(t *testing.T) {
 	for i := range 40 {
 		server.Remove(fmt.Sprint("GHSA-", i))
 	}
-	wantError(t, m.trySync(record.OSV).Err, "fscan db remove osv")
+	wantError(t, m.trySync(record.OSV).Err, "fscan db remove --source osv")
 	m.expect("GHSA-0", "fx-0")
-	if _, err := Remove(t.Context(), m.Config, record.OSV); err != nil {
+	if _, err := RemoveSource(t.Context(), m.Config, record.OSV); err != nil {
 		t.Fatal(err)
 	}
 	m.sync(record.OSV)

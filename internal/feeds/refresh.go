@@ -19,7 +19,9 @@ const (
 	// freshFor is how long a scan uses data without refreshing it.
 	freshFor = 6 * time.Hour
 	// restFor is how long scans leave a source alone after an attempt that fell short.
-	restFor = 15 * time.Minute
+	// A service's Retry-After lengthens it, up to longestRest.
+	restFor     = 15 * time.Minute
+	longestRest = 24 * time.Hour
 	// scanBudget bounds a refresh inside a scan, apart from the first download.
 	scanBudget = 8 * time.Second
 )
@@ -101,7 +103,8 @@ func (c Config) due(s store.Source) bool {
 // resting spares a scan the dead network that the one before it met, unless the
 // user has changed the way there.
 func (c Config) resting(s store.Source) bool {
-	return s.AttemptedAt.After(s.UpdatedAt) && c.within(s.AttemptedAt, restFor) && s.Route == c.route()
+	rest := max(restFor, min(s.RetryAt.Sub(s.AttemptedAt), longestRest))
+	return s.AttemptedAt.After(s.UpdatedAt) && c.within(s.AttemptedAt, rest) && s.Route == c.route()
 }
 
 // within allows for clocks that disagree a little; a date well ahead is not fresh.

@@ -129,3 +129,17 @@ func TestUnwritableFolder(t *testing.T) {
 		wantError(t, m.refresh(record.OSV, false), "choose a place that can be written with --db")
 	}
 }
+
+func TestScansHonourALongRetryAfter(t *testing.T) {
+	server := feedtest.NewOSV(t, osvFlaws(1, 0)...)
+	m := newMachine(t, server.Env())
+	server.Intercept(func(w http.ResponseWriter, r *http.Request, body []byte) bool {
+		brokenReplies()["try again in 1h"](w, r, body)
+		return true
+	})
+	for _, want := range [][]string{{"all.zip"}, nil, {"all.zip"}} {
+		wantError(t, m.refresh(record.OSV, false), "try again in 1h")
+		wantRequests(t, server, want...)
+		m.clock = m.clock.Add(40 * time.Minute)
+	}
+}

@@ -91,7 +91,7 @@ func TestSnapshotStandsInForAllSources(t *testing.T) {
 	m.expect("OWN-1", "fx-0", "fx-team", "fx-own")
 
 	// After a source is lost, the same snapshot must be fetched in full.
-	if _, err := Remove(t.Context(), m.Config, record.OSV); err != nil {
+	if _, err := RemoveSource(t.Context(), m.Config, record.OSV); err != nil {
 		t.Fatal(err)
 	}
 	m.sync()

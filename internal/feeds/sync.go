@@ -244,12 +244,17 @@ func (s *syncer) withBudget(ctx context.Context, budget time.Duration, first boo
 
 // attempted notes an attempt in a status. With soon, the source gets no rest.
 func (s *syncer) attempted(status store.Status, err error, soon bool) store.Status {
-	status.AttemptedAt, status.Route, status.Error = s.Now().UTC(), s.route(), ""
+	status.AttemptedAt, status.RetryAt, status.Route, status.Error = s.Now().UTC(), time.Time{}, s.route(), ""
 	if soon {
 		status.Route = ""
 	}
 	if err != nil {
 		status.Error = err.Error()
+	}
+	if refusal, ok := errors.AsType[*httpclient.StatusError](err); ok {
+		if wait, told := httpclient.RetryAfter(refusal.Header); told {
+			status.RetryAt = status.AttemptedAt.Add(wait)
+		}
 	}
 	return status
 }

@@ -27,11 +27,11 @@ type Options struct {
 	UserAgent string
 	// Connect bounds making a connection (10 s).
 	Connect time.Duration
-	// Silence bounds the wait for a reply, and for each further byte of it (30 s).
+	// Silence bounds the wait for a reply, and for each further byte of it (20 s).
 	Silence time.Duration
 	// Backoff is the wait before the first retry, doubled for each next one (300 ms).
 	Backoff time.Duration
-	// MaxRetryAfter is the longest Retry-After that is waited for (60 s).
+	// MaxRetryAfter is how long one request waits for Retry-After in all (60 s).
 	MaxRetryAfter time.Duration
 }
 
@@ -44,7 +44,7 @@ type Client struct {
 // New returns a client. Close it to release its connections.
 func New(options Options) *Client {
 	options.Connect = cmp.Or(options.Connect, 10*time.Second)
-	options.Silence = cmp.Or(options.Silence, 30*time.Second)
+	options.Silence = cmp.Or(options.Silence, 20*time.Second)
 	options.Backoff = cmp.Or(options.Backoff, 300*time.Millisecond)
 	options.MaxRetryAfter = cmp.Or(options.MaxRetryAfter, time.Minute)
 	return &Client{options: options, transport: &http.Transport{
@@ -175,7 +175,7 @@ func (c *Client) send(ctx context.Context, request Request) (*http.Response, err
 		},
 		RetryMax:     maxRetries,
 		RetryWaitMin: c.options.Backoff,
-		CheckRetry:   c.shouldRetry,
+		CheckRetry:   (&retryPolicy{patience: c.options.MaxRetryAfter}).shouldRetry,
 		Backoff:      backoff,
 		ErrorHandler: retryablehttp.PassthroughErrorHandler,
 	}

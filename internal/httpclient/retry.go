@@ -13,7 +13,10 @@ import (
 
 const maxRetries = 3
 
-func (c *Client) shouldRetry(ctx context.Context, reply *http.Response, err error) (bool, error) {
+// retryPolicy decides for one request, and counts down how long it may still wait.
+type retryPolicy struct{ patience time.Duration }
+
+func (p *retryPolicy) shouldRetry(ctx context.Context, reply *http.Response, err error) (bool, error) {
 	if ctx.Err() != nil {
 		return false, nil
 	}
@@ -21,9 +24,10 @@ func (c *Client) shouldRetry(ctx context.Context, reply *http.Response, err erro
 		return mayPass(err), nil
 	}
 	wait, told := RetryAfter(reply.Header)
-	if deadline, ok := ctx.Deadline(); wait > c.options.MaxRetryAfter || ok && wait > time.Until(deadline) {
+	if deadline, ok := ctx.Deadline(); wait > p.patience || ok && wait > time.Until(deadline) {
 		return false, nil
 	}
+	p.patience -= wait
 	switch status := reply.StatusCode; {
 	case status == http.StatusForbidden:
 		return told, nil // GitHub's secondary rate limit

@@ -65,6 +65,8 @@ func checkHeader(path, magic string, r io.Reader) error {
 type Status struct {
 	// UpdatedAt is the last successful sync, and AttemptedAt the last that was tried.
 	UpdatedAt, AttemptedAt time.Time
+	// RetryAt is when the service asked to be tried again, if it did.
+	RetryAt time.Time
 	// Error says why the last attempt failed.
 	Error, Note string
 	// State is the source's own.
@@ -103,6 +105,7 @@ func (m manifest) trailer(magic string) []byte {
 		e.int(s.Count)
 		e.time(s.UpdatedAt)
 		e.time(s.AttemptedAt)
+		e.time(s.RetryAt)
 		e.strings([]string{s.Error, s.Note, string(s.State), s.CVEs, s.Route})
 		for _, field := range s.layout.fields() {
 			e.int(*field)
@@ -113,7 +116,7 @@ func (m manifest) trailer(magic string) []byte {
 
 func (d *decoder) source() Source {
 	s := Source{Name: d.string(), Count: d.int()}
-	s.UpdatedAt, s.AttemptedAt = d.time(), d.time()
+	s.UpdatedAt, s.AttemptedAt, s.RetryAt = d.time(), d.time(), d.time()
 	var texts [5]string
 	copy(texts[:], d.strings())
 	s.Error, s.Note, s.CVEs, s.Route = texts[0], texts[1], texts[3], texts[4]

@@ -78,7 +78,7 @@ func TestEveryFieldSurvives(t *testing.T) {
 			t.Errorf("this test does not set %s", field.Name)
 		}
 	}
-	status := Status{UpdatedAt: synced.UpdatedAt, AttemptedAt: want.Published, Error: "e", Note: "n", State: []byte("s"), CVEs: "c", Route: "r"}
+	status := Status{UpdatedAt: synced.UpdatedAt, AttemptedAt: want.Published, RetryAt: want.Modified, Error: "e", Note: "n", State: []byte("s"), CVEs: "c", Route: "r"}
 	path := filepath.Join(t.TempDir(), "db")
 	commit(t, path, Change{Source: record.GitHub, Status: status, Records: NewBatch(record.GitHub, want)})
 	s := must(Open(path))(t)

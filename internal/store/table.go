@@ -7,10 +7,11 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"slices"
 	"sort"
 	"sync"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/pierrec/lz4/v4"
 )
 
 const (
@@ -128,11 +129,18 @@ func (t *table) packed(buffer []byte, x index, block int) ([]byte, error) {
 	return t.read(buffer, "a block", start, x.field(block, slotBlockEnd)-start, x.field(block, slotSum))
 }
 
+// unpack expands a block, which is its full length and then LZ4's block format.
 func unpack(buffer, packed []byte) ([]byte, error) {
-	if size, err := s2.DecodedLen(packed); err != nil || size > maxBlockBytes {
+	d := decoder{rest: packed}
+	size := d.int()
+	if size == 0 || size > maxBlockBytes {
 		return nil, errMalformed
 	}
-	return s2.Decode(buffer[:cap(buffer)], packed)
+	buffer = slices.Grow(buffer[:0], size)[:size]
+	if n, err := lz4.UncompressBlock(d.rest, buffer); err != nil || n != size {
+		return nil, errMalformed
+	}
+	return buffer, nil
 }
 
 func (t *table) cachedBlock(x index, block int) ([]byte, error) {

@@ -6,7 +6,7 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/pierrec/lz4/v4"
 )
 
 const blockBytes = 8 << 10
@@ -20,6 +20,7 @@ type tableWriter struct {
 
 	block           encoder
 	lastKey, packed []byte
+	compressor      lz4.Compressor
 }
 
 func (w *tableWriter) add(e entry) {
@@ -40,7 +41,10 @@ func (w *tableWriter) keep(e entry) {
 
 func (w *tableWriter) flush() {
 	if len(w.block) > 0 {
-		w.packed = s2.Encode(w.packed[:cap(w.packed)], w.block)
+		w.packed = binary.AppendUvarint(w.packed[:0], uint64(len(w.block)))
+		w.packed = slices.Grow(w.packed, lz4.CompressBlockBound(len(w.block)))
+		n, _ := w.compressor.CompressBlock(w.block, w.packed[len(w.packed):cap(w.packed)]) // it fails only for lack of room
+		w.packed = w.packed[:len(w.packed)+n]
 		w.addPacked(w.packed, w.lastKey, checksum(w.packed))
 		w.block = w.block[:0]
 	}
