@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fscan-dev/fscan/internal/httpclient"
 	"github.com/fscan-dev/fscan/internal/record"
 	"github.com/fscan-dev/fscan/internal/store"
 )
@@ -77,6 +78,14 @@ func failuresOf(s *store.Store, names []string) []Failure {
 	for _, name := range names {
 		if message := s.Source(name).Error; message != "" {
 			failures = append(failures, Failure{Source: name, Err: errors.New(message)})
+		}
+	}
+	// A dead network is one fault, and the same message for all makes it one warning.
+	contact := func(f Failure) bool { return !httpclient.NoContact(f.Err.Error()) }
+	if len(failures) > 1 && failures[0].Source == record.OSV && failures[1].Source == record.CVE && !slices.ContainsFunc(failures, contact) {
+		dead := fmt.Errorf("the network seems to be down (%w); `fscan db sync` tries again", failures[0].Err)
+		for i := range failures {
+			failures[i].Err = dead
 		}
 	}
 	return failures

@@ -53,6 +53,7 @@ func TestDeadNetworkIsPaidForOnce(t *testing.T) {
 	requests.Store(0)
 	m.clock = m.clock.Add(time.Minute)
 	wantError(t, m.refresh(record.OSV, false), "did not answer in time")
+	wantError(t, m.refresh(record.CVE, false), "the network seems to be down")
 	if requests.Load() != 0 {
 		t.Errorf("the next scan made %d requests", requests.Load())
 	}

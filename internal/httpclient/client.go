@@ -168,6 +168,7 @@ func (c *Client) send(ctx context.Context, request Request) (*http.Response, err
 	if err != nil {
 		return nil, fmt.Errorf("%q is not an address", Redact(request.Service))
 	}
+	policy := &retryPolicy{patience: c.options.MaxRetryAfter, stopWhenThrottled: request.StopWhenThrottled}
 	client := &retryablehttp.Client{
 		HTTPClient: &http.Client{
 			Transport:     secretTransport{next: c.transport, service: service, secret: request.Secret},
@@ -175,12 +176,9 @@ func (c *Client) send(ctx context.Context, request Request) (*http.Response, err
 		},
 		RetryMax:     maxRetries,
 		RetryWaitMin: c.options.Backoff,
-		CheckRetry:   (&retryPolicy{patience: c.options.MaxRetryAfter}).shouldRetry,
+		CheckRetry:   policy.shouldRetry,
 		Backoff:      backoff,
 		ErrorHandler: retryablehttp.PassthroughErrorHandler,
-	}
-	if request.StopWhenThrottled {
-		client.CheckRetry = c.shouldRetryUnlessThrottled
 	}
 	reply, err := client.Do(req)
 	if err != nil {

@@ -54,13 +54,24 @@ func describe(address string, err error) error {
 	if errors.As(err, &network) && network.Timeout() {
 		return timeoutError(address)
 	}
-	return fmt.Errorf("cannot reach %s: %w", Redact(address), err)
+	if dial, ok := errors.AsType[*net.OpError](err); ok && dial.Op == "dial" {
+		err = dial.Err // without a second copy of the address
+	}
+	return fmt.Errorf("%s%s: %w", cannotReach, Redact(address), err)
+}
+
+const cannotReach, noAnswer = "cannot reach ", " did not answer in time"
+
+// NoContact reports whether an error's message, which may have been stored, says
+// that the service could not be reached or did not answer.
+func NoContact(message string) bool {
+	return strings.Contains(message, cannotReach) || strings.Contains(message, noAnswer)
 }
 
 // timeoutError is the address of a service that took too long.
 type timeoutError string
 
-func (e timeoutError) Error() string { return Redact(string(e)) + " did not answer in time" }
+func (e timeoutError) Error() string { return Redact(string(e)) + noAnswer }
 func (e timeoutError) Unwrap() error { return context.DeadlineExceeded }
 
 func tooLarge(address string, limit int64) error {

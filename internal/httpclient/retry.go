@@ -14,7 +14,10 @@ import (
 const maxRetries = 3
 
 // retryPolicy decides for one request, and counts down how long it may still wait.
-type retryPolicy struct{ patience time.Duration }
+type retryPolicy struct {
+	patience          time.Duration
+	stopWhenThrottled bool
+}
 
 func (p *retryPolicy) shouldRetry(ctx context.Context, reply *http.Response, err error) (bool, error) {
 	if ctx.Err() != nil {
@@ -32,19 +35,10 @@ func (p *retryPolicy) shouldRetry(ctx context.Context, reply *http.Response, err
 	case status == http.StatusForbidden:
 		return told, nil // GitHub's secondary rate limit
 	case status == http.StatusTooManyRequests:
-		return told || reply.Header.Get("X-Ratelimit-Remaining") != "0", nil
+		return told || !p.stopWhenThrottled && reply.Header.Get("X-Ratelimit-Remaining") != "0", nil
 	default:
 		return status == http.StatusRequestTimeout || status >= http.StatusInternalServerError, nil
 	}
-}
-
-func (c *Client) shouldRetryUnlessThrottled(ctx context.Context, reply *http.Response, err error) (bool, error) {
-	if err == nil && reply.StatusCode == http.StatusTooManyRequests {
-		if _, told := RetryAfter(reply.Header); !told {
-			return false, nil
-		}
-	}
-	return c.shouldRetry(ctx, reply, err)
 }
 
 // mayPass reports whether a network error is worth another try. A dead network
