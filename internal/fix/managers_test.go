@@ -1,0 +1,441 @@
+package fix_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/fscan-dev/fscan/internal/fix"
+	"github.com/fscan-dev/fscan/report"
+)
+
+type packageManager struct {
+	// tool is its name in .ci/tools/bin, and program the name that users run.
+	tool, program, lockfile string
+	install, frozen         string
+	env                     []string
+	registryVariable        string
+	// ageGate turns on a minimum release age, which every package here is under.
+	ageGate string
+	// catalogFile is where it keeps a catalog, if it has them.
+	catalogFile string
+}
+
+var packageManagers = []packageManager{
+	{
+		tool: "npm", program: "npm", lockfile: "package-lock.json", registryVariable: "npm_config_registry",
+		install: "npm install --package-lock-only --ignore-scripts", frozen: "npm ci --ignore-scripts && npm ls --all",
+		ageGate: "npm_config_min_release_age=1",
+	},
+	{
+		tool: "pnpm", program: "pnpm", lockfile: "pnpm-lock.yaml", registryVariable: "npm_config_registry",
+		install: "pnpm install --lockfile-only --ignore-scripts", frozen: "pnpm install --frozen-lockfile --ignore-scripts",
+		ageGate: "npm_config_minimum_release_age=1440", catalogFile: "pnpm-workspace.yaml",
+	},
+	{
+		tool: "yarn", program: "yarn", lockfile: "yarn.lock", registryVariable: "YARN_REGISTRY",
+		install: "yarn install --ignore-scripts", frozen: "yarn install --frozen-lockfile --ignore-scripts && yarn install --ignore-scripts",
+		env: []string{"YARN_DISABLE_SELF_UPDATE_CHECK=true"},
+	},
+	{
+		tool: "yarn-berry", program: "yarn", lockfile: "yarn.lock", registryVariable: "YARN_NPM_REGISTRY_SERVER",
+		install: "yarn install --mode=update-lockfile", frozen: "yarn install --immutable --mode=skip-build",
+		env:     []string{"YARN_UNSAFE_HTTP_WHITELIST=127.0.0.1", "YARN_ENABLE_TELEMETRY=0", "YARN_NPM_MINIMAL_AGE_GATE=0"},
+		ageGate: "YARN_NPM_MINIMAL_AGE_GATE=1d", catalogFile: ".yarnrc.yml",
+	},
+	{
+		tool: "pnpm12", program: "pnpm", lockfile: "pnpm-lock.yaml", registryVariable: "pnpm_config_registry",
+		install: "pnpm install --lockfile-only --ignore-scripts", frozen: "pnpm install --frozen-lockfile --ignore-scripts",
+		ageGate: "pnpm_config_minimum_release_age=1440", catalogFile: "pnpm-workspace.yaml",
+	},
+	{
+		tool: "bun", program: "bun", lockfile: "bun.lock", registryVariable: "BUN_CONFIG_REGISTRY",
+		install: "bun install --lockfile-only --ignore-scripts", frozen: "bun install --frozen-lockfile --ignore-scripts",
+		catalogFile: "package.json",
+	},
+}
+
+// The projects are locked when only these exist.
+const publishedFirst = `
+exact 1.0.0
+caret 1.0.0
+aliased 1.0.0
+@fx/member 1.0.0
+listed 1.0.0
+bystander 1.0.0
+loose 1.0.0
+carrier 1.0.0 loose=^1.0.0 bystander=^1.0.0
+pinned 1.0.0
+pinner 1.0.0 pinned=1.0.0
+twin 1.0.0
+twin 2.0.0
+uses-one 1.0.0 twin=^1.0.0
+uses-two 1.0.0 twin=^2.0.0
+deep 1.0.0
+middle 1.0.0 deep=1.0.0
+top 1.0.0 middle=^1.0.0
+unfixed 1.0.0
+unpublished 1.0.0
+evil 1.0.0
+old-line 1.0.0
+held 1.0.0
+abandoned 1.0.0 held=1.0.0
+forced 1.0.0
+forced 1.1.0
+needs-forced 1.0.0 forced=1.0.0
+trap 1.0.0
+`
+
+const publishedLater = `
+exact 1.0.1
+exact 1.1.0
+caret 1.0.1
+caret 1.1.0
+aliased 1.1.0
+@fx/member 1.1.0
+@fx/member 1.1.1
+listed 1.1.0
+listed 1.1.1
+bystander 1.1.0
+loose 1.0.1 deprecated
+loose 1.0.2
+loose 1.1.0
+pinned 1.0.1
+pinned 1.1.0
+pinner 1.1.0 pinned=1.0.0
+pinner 1.2.0 pinned=^1.0.1
+pinner 1.3.0 pinned=^1.0.1
+twin 1.0.1
+twin 2.0.1
+deep 1.0.1
+middle 1.1.0 deep=1.0.1
+middle 1.2.0 deep=1.0.1
+evil 1.0.1
+old-line 2.0.0
+held 1.0.1
+forced 1.1.1
+trap 1.0.1 unfixed=1.0.1
+unfixed 1.0.1
+`
+
+const advisoryLines = `
+FX-1 exact 0 1.0.1
+FX-2 caret 0 1.0.1
+FX-3 aliased 0 1.1.0
+FX-4 @fx/member 0 1.1.0
+FX-5 listed 0 1.1.0
+FX-6 loose 0 1.0.1
+FX-7 loose 1.1.0
+FX-8 pinned 0 1.0.1
+FX-9 pinned 1.1.0
+FX-10 twin 0 1.0.1
+FX-11 twin 2.0.0 2.0.1
+FX-12 deep 0 1.0.1
+FX-13 unfixed 0
+FX-14 unpublished 0 1.0.1
+MAL-2026-1 evil 0 1.0.1
+FX-15 old-line 0 2.0.0
+FX-16 held 0 1.0.1
+FX-17 forced 0 1.1.1
+FX-18 trap 0 1.0.1
+`
+
+// TestRealManagers drives each package manager against a local registry.
+func TestRealManagers(t *testing.T) {
+	l := newLab(t)
+	l.publish(t, publishedFirst)
+	l.advise(t, advisoryLines)
+	scenarios := map[string]func(*project){"workspace": writeWorkspace, "stuck": writeStuck, "simple": writeSimple}
+	locked := map[string]map[string]string{}
+	var mu sync.Mutex
+	t.Run("lock", func(t *testing.T) {
+		for _, m := range packageManagers {
+			t.Run(m.tool, func(t *testing.T) {
+				t.Parallel()
+				for name, write := range scenarios {
+					p := l.newProject(t, m, t.TempDir())
+					write(p)
+					written := p.snapshot()
+					p.shell(m.install)
+					written[m.lockfile] = p.read(m.lockfile)
+					mu.Lock()
+					locked[m.tool+name] = written
+					mu.Unlock()
+				}
+			})
+		}
+	})
+	l.publish(t, publishedLater)
+
+	t.Run("fix", func(t *testing.T) {
+		for _, m := range packageManagers {
+			for _, c := range []struct {
+				name, scenario string
+				test           func(*project)
+			}{
+				{"every kind of step", "workspace", testEveryKindOfStep},
+				{"the advice of a scan", "workspace", testAdviceOfAScan},
+				{"what is left", "stuck", testWhatIsLeft},
+				{"failures", "simple", testFailures},
+			} {
+				t.Run(m.tool+"/"+c.name, func(t *testing.T) {
+					t.Parallel()
+					p := l.newProject(t, m, t.TempDir())
+					for name, text := range locked[m.tool+c.scenario] {
+						p.write(name, text)
+					}
+					c.test(p)
+				})
+			}
+		}
+	})
+
+	if _, err := os.Stat(l.marker); err == nil {
+		t.Fatal("an install script ran")
+	}
+	p := l.newProject(t, packageManagers[0], t.TempDir())
+	writeSimple(p)
+	p.shell("npm install")
+	if _, err := os.Stat(l.marker); err != nil {
+		t.Error("the install scripts leave no mark even when they do run")
+	}
+}
+
+func (p *project) writeManifest(members string) {
+	p.write("package.json", fmt.Sprintf("{\n\t\"private\": true,\n\t\"name\": \"app\",\n\t\"scripts\": %s,\n\t%s\n}\n", must(json.Marshal(p.scripts())), members))
+}
+
+func writeSimple(p *project) { p.writeManifest(`"dependencies": {"exact": "1.0.0"}`) }
+
+func writeWorkspace(p *project) {
+	workspaces, listed, settings := `"workspaces": ["packages/*"]`, "catalog:", "catalog:\n  listed: ~1.0.0 # Shared.\n"
+	switch p.manager.catalogFile {
+	case "":
+		listed = "~1.0.0"
+	case "package.json":
+		workspaces += `, "catalog": {"listed": "~1.0.0"}`
+	case "pnpm-workspace.yaml":
+		settings = "packages: ['packages/*']\n" + settings
+		fallthrough
+	default:
+		p.write(p.manager.catalogFile, settings)
+	}
+	p.writeManifest(workspaces + `,
+	"dependencies": {"pinner": "^1.0.0", "exact": "1.0.0", "caret": "^1.0.0", "old": "npm:aliased@~1.0.0", "carrier": "1.0.0", "uses-one": "1.0.0", "top": "1.0.0"}`)
+	p.write("packages/api/package.json", `{"name": "api", "version": "1.0.0", "dependencies": {"uses-two": "1.0.0", "listed": "`+listed+`"}, "devDependencies": {"@fx/member": "~1.0.0"}}`)
+}
+
+func writeStuck(p *project) {
+	overrides := `"overrides": {"forced": "1.1.0"}`
+	switch p.manager.program {
+	case "yarn":
+		overrides = `"resolutions": {"forced": "1.1.0"}`
+	case "pnpm":
+		overrides = `"license": "MIT"`
+		p.write("pnpm-workspace.yaml", "overrides:\n  forced: 1.1.0\n")
+	}
+	p.writeManifest(overrides + `,
+	"dependencies": {"unfixed": "1.0.0", "unpublished": "^1.0.0", "evil": "^1.0.0", "old-line": "^1.0.0", "abandoned": "^1.0.0", "needs-forced": "1.0.0", "trap": "^1.0.0"}`)
+}
+
+func (p *project) fix(wantExit int, args ...string) fix.Result {
+	p.t.Helper()
+	result := runJSON[fix.Result](p, wantExit, append([]string{"fix", "--offline"}, args...)...)
+	for _, left := range result.Remaining {
+		p.t.Logf("left: %s: %+v", left.Finding.Package.Name, left.Refusal)
+	}
+	return result
+}
+
+func (p *project) installed() string {
+	var all []string
+	for _, pkg := range runJSON[struct{ Packages []report.Package }](p, 0, "list").Packages {
+		if pkg.PURL != "" {
+			all = append(all, pkg.Name+"@"+pkg.Version)
+		}
+	}
+	slices.Sort(all)
+	return strings.Join(all, " ")
+}
+
+func (p *project) expect(what, got, want string) {
+	p.t.Helper()
+	if got != want {
+		p.t.Errorf("%s:\n got %s\nwant %s", what, got, want)
+	}
+}
+
+func (p *project) expectFiles(want map[string]string) {
+	p.t.Helper()
+	got := p.snapshot()
+	for name := range got {
+		p.expect(name, got[name], want[name])
+	}
+	if len(got) != len(want) {
+		p.t.Errorf("the files are %v", slices.Sorted(maps.Keys(got)))
+	}
+}
+
+func (p *project) expectFrozenInstall() {
+	p.t.Helper()
+	text := p.read(p.manager.lockfile)
+	p.shell(p.manager.frozen)
+	p.expect("the lockfile after an install", p.read(p.manager.lockfile), text)
+}
+
+func reasons(r fix.Result) string {
+	var all []string
+	for _, left := range r.Remaining {
+		all = append(all, left.Finding.Package.Name+":"+left.Code)
+	}
+	slices.Sort(all)
+	return strings.Join(all, " ")
+}
+
+func methods(r fix.Result) string {
+	var all []string
+	for _, step := range r.Steps {
+		all = append(all, step.Name+":"+string(step.Method))
+	}
+	slices.Sort(all)
+	return strings.Join(all, " ")
+}
+
+func testEveryKindOfStep(p *project) {
+	want := p.snapshot()
+	result := p.fix(0)
+	p.expect("steps", methods(result),
+		"@fx/member:direct aliased:direct caret:in-range deep:parent exact:direct listed:direct loose:in-range pinned:parent twin:in-range twin:in-range")
+	p.expect("versions", p.installed(), "@fx/member@1.1.0 aliased@1.1.0 bystander@1.0.0 caret@1.0.1 carrier@1.0.0 deep@1.0.1 exact@1.0.1 listed@1.1.0 "+
+		"loose@1.0.2 middle@1.1.0 pinned@1.0.1 pinner@1.2.0 top@1.0.0 twin@1.0.1 twin@2.0.1 uses-one@1.0.0 uses-two@1.0.0")
+	for name, text := range want {
+		want[name] = strings.NewReplacer("~1.0.0", "~1.1.0", `"exact": "1.0.0"`, `"exact": "1.0.1"`).Replace(text)
+	}
+	want[p.manager.lockfile] = p.read(p.manager.lockfile)
+	p.expectFiles(want)
+
+	if again := p.fix(0); again.Written || len(again.Steps) > 0 {
+		p.t.Errorf("a second run took steps: %v", again.Steps)
+	}
+	p.expectFiles(want)
+	p.expectFrozenInstall()
+}
+
+// testAdviceOfAScan pastes the commands that a scan prints for an alias, a
+// workspace's development dependency and a transitive package.
+func testAdviceOfAScan(p *project) {
+	p.env = append(p.env, "npm_config_ignore_scripts=true", "pnpm_config_ignore_scripts=true")
+	p.write("package.json", strings.Replace(p.read("package.json"), `"scripts"`, `"notScripts"`, 1))
+	switch p.manager.tool {
+	case "yarn":
+		p.env = append(p.env, "YARN_IGNORE_SCRIPTS=true")
+	case "yarn-berry":
+		p.env = append(p.env, "YARN_ENABLE_SCRIPTS=false")
+	}
+	check(os.Symlink(p.fscan, filepath.Join(p.getenv("PATH"), "fscan")))
+	names := []string{"aliased", "@fx/member", "twin"}
+	var commands []string
+	for _, u := range runJSON[report.Report](p, 1, "--offline").Upgrades {
+		if command := strings.Replace(u.Command, "fscan fix", "fscan fix --offline --fail-on none", 1); slices.Contains(names, u.Name) && !slices.Contains(commands, command) {
+			commands = append(commands, command)
+		}
+	}
+	p.shell(strings.Join(commands, " && "))
+	for _, f := range runJSON[report.Report](p, 1, "--offline").Findings {
+		if slices.Contains(names, f.Package.Name) {
+			p.t.Errorf("%s@%s is left after %q", f.Package.Name, f.Package.Version, commands)
+		}
+	}
+	var root, api struct{ Dependencies, DevDependencies map[string]string }
+	check(json.Unmarshal([]byte(p.read("package.json")), &root))
+	check(json.Unmarshal([]byte(p.read("packages/api/package.json")), &api))
+	p.expect("the alias", root.Dependencies["old"][:len("npm:aliased@~1.1")], "npm:aliased@~1.1")
+	p.expect("the workspace's range", api.DevDependencies["@fx/member"][:len("~1.1")], "~1.1")
+	p.expect("the transitive package's range", root.Dependencies["twin"], "")
+}
+
+func testWhatIsLeft(p *project) {
+	before := p.snapshot()
+	result := p.fix(1, "--dry-run")
+	p.expect("reasons", reasons(result), "evil:malware held:needs-override old-line:needs-major trap:new-finding unfixed:no-fix unpublished:unpublished")
+	p.expect("steps", methods(result), "forced:direct")
+	if len(result.Files) != 2 {
+		p.t.Errorf("the dry run shows %d diffs, want 2", len(result.Files))
+	}
+	p.expectFiles(before)
+
+	p.expect("reasons", reasons(p.fix(1, "--package", "unfixed", "--package", "unpublished")),
+		"evil:malware forced:not-selected held:not-selected old-line:not-selected trap:not-selected unfixed:no-fix unpublished:unpublished")
+	p.expectFiles(before)
+
+	result = p.fix(1, "--major", "--overrides", "--package", "held", "--package", "old-line", "--package", "forced", "--package", "evil")
+	p.expect("steps", methods(result), "forced:direct held:override old-line:direct")
+	p.expect("versions", p.installed(), "abandoned@1.0.0 evil@1.0.0 forced@1.1.1 held@1.0.1 needs-forced@1.0.0 old-line@2.0.0 trap@1.0.0 unfixed@1.0.0 unpublished@1.0.0")
+	p.expectFrozenInstall()
+}
+
+func testFailures(p *project) {
+	if p.manager.tool == "bun" {
+		p.write("bunfig.toml", "[install]\nminimumReleaseAge = 86400\n")
+	}
+	before, env := p.snapshot(), slices.Clone(p.env)
+	expectLeft := func(result fix.Result, code string) {
+		p.t.Helper()
+		p.expect("reasons", reasons(result), "exact:"+code)
+		p.expectFiles(before)
+		for _, entry := range must(os.ReadDir(p.getenv("TMPDIR"))) {
+			if strings.HasPrefix(entry.Name(), "fscan-") {
+				p.t.Errorf("the temporary copy %s is left", entry.Name())
+			}
+		}
+		p.env = slices.Clone(env)
+	}
+
+	if p.manager.tool != "yarn" {
+		if p.manager.ageGate != "" {
+			p.env = append(p.env, p.manager.ageGate)
+		}
+		expectLeft(p.fix(1), "too-new")
+	}
+
+	p.env = append(p.env, "PATH="+p.t.TempDir())
+	expectLeft(p.fix(1), "manager-missing")
+
+	down := httptest.NewServer(nil)
+	down.Close()
+	p.env = append(p.env, "HOME="+p.t.TempDir())
+	p.useRegistry(down.URL)
+	expectLeft(p.fix(1), "registry-error")
+
+	// Ctrl-C comes while the manager waits for a registry that never answers.
+	asked := make(chan struct{}, 1)
+	silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		select {
+		case asked <- struct{}{}:
+		default:
+		}
+		<-r.Context().Done()
+	}))
+	defer silent.Close()
+	p.useRegistry(silent.URL)
+	command, stdout := p.command("fix", "--offline", "--format", "json")
+	check(command.Start())
+	go func() {
+		<-asked
+		_ = command.Process.Signal(os.Interrupt)
+	}()
+	if command.Wait() == nil {
+		p.t.Error("an interrupted run exits 0")
+	}
+	var result fix.Result
+	check(json.Unmarshal(stdout.Bytes(), &result))
+	expectLeft(result, "interrupted")
+}
