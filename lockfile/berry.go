@@ -74,9 +74,25 @@ func (b *builder) readBerry(lock doctree.Node) error {
 	for _, u := range open {
 		r.guess(u)
 	}
+	r.locateFolders()
 	// packageExtensions add dependencies that the lockfile locks and does not list.
 	b.doubtUnreached(nil)
 	return nil
+}
+
+// locateFolders sets the Dir of folder dependencies, whose paths are relative to
+// the package that asks for them.
+func (r *berryReader) locateFolders() {
+	for queue := slices.Clone(r.Roots); len(queue) > 0; queue = queue[1:] {
+		from := &r.Packages[queue[0]]
+		for _, d := range from.Dependencies {
+			if p := &r.Packages[d.To]; p.Source == File && p.Dir == "" && len(from.Dir) <= maxFieldSize {
+				if p.Dir = folderOf(from.Dir, d.Spec); p.Dir != "" {
+					queue = append(queue, d.To)
+				}
+			}
+		}
+	}
 }
 
 // berrySpec drops the "npm:" that Yarn puts before a plain range or tag.

@@ -3,13 +3,11 @@ package lockfile
 import (
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/manifest"
 )
-
-// maxGaps bounds the stale gaps and the others alike: a file cut in half has thousands.
-const maxGaps = 20
 
 // none stands for no package.
 const none = -1
@@ -20,8 +18,6 @@ type builder struct {
 	fsys fs.FS
 	// edges is the block that packages' dependencies are carved from.
 	edges []Dependency
-	// staleGaps and damageGaps also count those past maxGaps.
-	staleGaps, damageGaps int
 	// specs is what specsOf last returned, for specsManifest.
 	specs         map[string][]string
 	specsManifest *manifest.Manifest
@@ -55,15 +51,7 @@ func (b *builder) link(from int, d Dependency) {
 	p.Dependencies = b.edges[used-count : used+1 : used+1]
 }
 
-func (b *builder) addGap(gap Gap) {
-	count := &b.damageGaps
-	if gap.Stale {
-		count = &b.staleGaps
-	}
-	if *count++; *count <= maxGaps {
-		b.Gaps = append(b.Gaps, gap)
-	}
-}
+func (b *builder) addGap(gap Gap) { b.Gaps = append(b.Gaps, gap) }
 
 func (b *builder) damaged(line int, fault string) {
 	b.addGap(Gap{Path: b.Path, Line: line, Message: fault + ", so the lockfile is truncated or damaged; " + b.restore()})
@@ -150,15 +138,9 @@ func (b *builder) finish() *Graph {
 			}
 		}
 	}
-	if b.damageGaps > 0 {
+	if slices.ContainsFunc(b.Gaps, func(gap Gap) bool { return !gap.Stale }) {
 		// The lost entries may have been the production path to anything.
 		b.doubtAll()
-	}
-	if more := b.damageGaps - maxGaps; more > 0 {
-		b.Gaps = append(b.Gaps, Gap{Path: b.Path, Message: fmt.Sprintf("and %d more like these; %s", more, b.restore())})
-	}
-	if more := b.staleGaps - maxGaps; more > 0 {
-		b.Gaps = append(b.Gaps, Gap{Path: b.Path, Stale: true, Message: fmt.Sprintf("and %d more differences from the manifests; run %s", more, b.install())})
 	}
 	b.assignScopes()
 	b.detach()

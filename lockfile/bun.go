@@ -109,7 +109,7 @@ func (r *bunReader) addEntry(entry doctree.Node) error {
 	}
 	p, e := Package{Name: name, Version: resolution, Source: Registry, Line: entry.Line()}, bunEntry{folder: entry.Key()}
 	if !looksLikeVersion(resolution) {
-		p.Version = ""
+		p.Version, p.Dir = "", folderOf(".", resolution)
 		if p.Source = sourceOf(resolution); p.Source == Registry || p.Source == Workspace {
 			p.Source = File
 		}

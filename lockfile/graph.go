@@ -77,6 +77,7 @@ type Package struct {
 	// Line is where the entry starts, counted from 1; 0 for a root the file omits.
 	Line int
 	// Dir is a root's folder, relative to the lockfile's; "." for the project.
+	// A folder dependency has one too, if the lockfile locks what that folder needs.
 	Dir string
 	// Integrity is the entry's Subresource Integrity hash, if it has one.
 	Integrity string

@@ -53,7 +53,7 @@ func (b *builder) readNPM(lock doctree.Node) error {
 	switch {
 	case packages.Len() > 1, packages.Exists() && legacy.Len() == 0:
 		err = r.readPackages(packages)
-	case legacy.Exists(), b.Version == "1":
+	case legacy.Exists(), before(b.Version, ".") == "1":
 		err = r.readLegacy(legacy)
 	default:
 		err = b.errorAt(1, `the lockfile has no "packages" section, so it is damaged; %s`, b.restore())
@@ -106,6 +106,10 @@ func (r *npmReader) readPackages(packages doctree.Node) error {
 		p.Bundled = p.Bundled && (!projectBundles || e.resolved == "")
 		if e.alias == "" {
 			p.Source, e.partial = File, true
+			// npm installs nothing for a folder outside the project.
+			if !e.extraneous && !strings.HasPrefix(e.folder, "../") {
+				p.Dir = e.folder
+			}
 		}
 		r.addEntry(p, e)
 	}
@@ -312,6 +316,12 @@ func (r *npmReader) classify() {
 		if source == Git && strings.Contains(e.resolved, ":") ||
 			source == File && strings.HasPrefix(e.resolved, "file:") || overrides[addressKey(e.resolved)] {
 			p.Source = source
+		}
+	}
+	// With install-links, a folder is copied in like an archive.
+	for i, e := range r.entries {
+		if p := &r.Packages[i]; p.Source == File && e.alias != "" {
+			p.Dir = folderOf(".", e.resolved)
 		}
 	}
 }

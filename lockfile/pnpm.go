@@ -266,7 +266,7 @@ func (r *pnpmReader) describe(key descriptor, node doctree.Node) (p Package, pee
 	case kind == "git":
 		p.Source = Git
 	case kind == "directory":
-		p.Source = File
+		p.Source, p.Dir = File, path.Clean(bounded(resolution.Get("directory")))
 	case key.name != "" && looksLikeVersion(reference):
 		p.Source, p.Version = Registry, reference
 	case sourceOf(address) == Git:

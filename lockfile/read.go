@@ -10,7 +10,6 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"strings"
 
 	"github.com/fscan-dev/fscan/internal/doctree"
 	"github.com/fscan-dev/fscan/internal/textfile"
@@ -132,7 +131,7 @@ func formatOf(document doctree.Node, named Format) Format {
 			return Bun
 		case named == NPM && !has("importers", "snapshots", "specifiers"):
 			return NPM
-		case named == PNPM && !has("requires", "name"), has("importers", "snapshots", "specifiers", "settings"), strings.Contains(version.Text(), "."):
+		case named == PNPM && !has("requires", "name"), has("importers", "snapshots", "specifiers", "settings"), hasAnyPrefix(version.Text(), "5.", "6.", "9."):
 			return PNPM
 		}
 		return NPM

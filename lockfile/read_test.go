@@ -97,6 +97,7 @@ func TestShapes(t *testing.T) {
 			`{"lockfileVersion":1,"dependencies":{"a":{"version":"1.0.0","dev":true,"requires":{"b":"1"}},"b":{"version":"1.0.0"}}}`}},
 		{"npm 1: address as the version of a range", "a@1.2.0:prod", []string{"package-lock.json",
 			`{"lockfileVersion":1,"dependencies":{"a":{"version":"https://registry.example.com/a/-/a-1.2.0.tgz"}}}`, "package.json", `{"dependencies":{"a":"^1"}}`}},
+		{"npm: version with a decimal point", "a@1.0.0:dev", []string{"saved.json", strings.Replace(npmDevOnly, "3", "3.0", 1)}},
 		{"shrinkwrap with no version", "a@1.0.0:prod b@2.0.0:prod", []string{"npm-shrinkwrap.json",
 			`{"name":"app","dependencies":{"a":{"version":"1.0.0","dependencies":{"b":{"version":"2.0.0"}}}}}`}},
 
@@ -186,6 +187,11 @@ func TestWhatManagersWrite(t *testing.T) {
 		}
 		if !slices.ContainsFunc(g.Packages[g.Roots[0]].Dependencies, func(d lockfile.Dependency) bool { return d.Name == "old" && d.Spec == "npm:ms@0.7.1" }) {
 			t.Errorf("%s: the alias lost its name or request", dir)
+		}
+		for _, folder := range []string{"lib/x", "lib/y"} {
+			if !slices.ContainsFunc(g.Packages, func(p lockfile.Package) bool { return p.Source == lockfile.File && p.Dir == folder }) {
+				t.Errorf("%s: no folder dependency has the Dir %s", dir, folder)
+			}
 		}
 		a := g.Roots[slices.IndexFunc(g.Roots, func(root int) bool { return g.Packages[root].Dir == "packages/a" })]
 		if part := scopesOf(g.Only([]int{a})); part["is-number@7.0.0"] != lockfile.Prod || part["debug@2.6.9"] != "" {

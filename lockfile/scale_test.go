@@ -56,14 +56,6 @@ func TestDeepChain(t *testing.T) {
 	}
 }
 
-func TestGapsAreCapped(t *testing.T) {
-	text := strings.ReplaceAll(chain(0, 500), `"dependencies":{"p`, `"dependencies":{"q`)
-	g := mustRead(t, project("package-lock.json", text), "package-lock.json")
-	if last := g.Gaps[len(g.Gaps)-1]; len(g.Gaps) != 21 || last.Stale || !strings.Contains(last.Message, "481 more") {
-		t.Errorf("%d gaps, the last %+v", len(g.Gaps), last)
-	}
-}
-
 // BenchmarkChain shows how time and memory grow with the number of packages.
 func BenchmarkChain(b *testing.B) {
 	for format, c := range chains {

@@ -1,6 +1,7 @@
 package lockfile
 
 import (
+	"path"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/semver"
@@ -133,3 +134,15 @@ func excludes(spec, version string) bool {
 
 // downloads reports whether address is where a registry commonly keeps the named package.
 func downloads(address, name string) bool { return strings.Contains(address, "/"+name+"/-/") }
+
+// folderOf returns the folder that a "file:" or "portal:" request names, relative
+// to base. It returns "" for any other request, and for an archive.
+func folderOf(base, spec string) string {
+	if base == "" || !hasAnyPrefix(spec, "file:", "portal:") || sourceOf(spec) != File {
+		return ""
+	}
+	if _, folder, _ := strings.Cut(spec, ":"); !path.IsAbs(folder) {
+		return path.Join(base, folder)
+	}
+	return ""
+}

@@ -167,12 +167,12 @@ func (r *yarnReader) addEntry(entry doctree.Node, patterns []descriptor) error {
 		} else if source := sourceOf(pattern.spec); source == Registry {
 			plain = pattern.name
 		} else if p.Source == Registry || before(pattern.spec, "#") == before(resolved, "#") {
-			p.Source = source
+			p.Source, p.Dir = source, folderOf(".", pattern.spec)
 		}
 	}
 	if plain != "" && (p.Name != plain || p.Source != Registry) && downloads(resolved, plain) && !downloadsScoped(resolved, p.Name, plain) &&
 		!slices.ContainsFunc(patterns, func(d descriptor) bool { return before(d.spec, "#") == before(resolved, "#") }) {
-		p.Name, p.Source = plain, Registry
+		p.Name, p.Source, p.Dir = plain, Registry, ""
 	}
 	switch {
 	case !hasVersion && p.Source == Registry:
@@ -299,7 +299,7 @@ func (r *yarnReader) settleUnreached(project *manifest.Manifest, complete bool) 
 	explained := make([]bool, len(r.Packages))
 	r.reach(explained, append(targets, r.Roots...), anyEdge)
 	r.doubtUnreached(func(i int) bool { return explained[i] })
-	if !complete && (r.staleGaps > 0 || slices.Contains(explained, false)) {
+	if !complete && (len(r.Gaps) > 0 || slices.Contains(explained, false)) {
 		r.doubtAll()
 	}
 }

@@ -65,6 +65,7 @@ func fixtures(t testing.TB, names ...string) [][]byte {
 
 // yamlSubset holds each form that must not fall back to the library.
 var yamlSubset = []string{
+	`"a\"": "\U0001F64C \xe9\u00e9\n\\"` + "\n",
 	"a: 1\nb:\n  c: 'it''s' # note\n  d: \"x\"\ne:\n",
 	"---\na: {b: c, d: [e, 'f'], g: {}}\n---\n\n---\nb: []\r\n",
 	"a:\n- b\n- c: d\n  e: f\n- - g\nh: -1\n",
@@ -228,4 +229,38 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("%s %.60q: error %v, want %q", c.syntax, c.text, err, c.want)
 		}
 	}
+}
+
+func BenchmarkYAML(b *testing.B) {
+	data := filesNamed(b, testenv.Shared(b, "lockfiles", "real", "trpc-trpc"), "pnpm-lock.yaml")[0]
+	for label, parse := range map[string]func([]byte) ([]Node, error){"subset": ParseYAML, "library": parseAnyYAML} {
+		b.Run(label, func(b *testing.B) {
+			b.SetBytes(int64(len(data)))
+			for b.Loop() {
+				if _, err := parse(data); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
+
+func BenchmarkJSONWithTrailingCommas(b *testing.B) {
+	data := filesNamed(b, testenv.Shared(b, "lockfiles", "real", "honojs-hono"), "bun.lock")[0]
+	b.Run("whole parse", func(b *testing.B) {
+		b.SetBytes(int64(len(data)))
+		for b.Loop() {
+			if _, err := ParseJSON(data); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+	b.Run("hujson alone", func(b *testing.B) {
+		b.SetBytes(int64(len(data)))
+		for b.Loop() {
+			if _, err := hujson.Standardize(bytes.Clone(data)); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
 }

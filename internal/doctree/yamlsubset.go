@@ -3,6 +3,7 @@ package doctree
 import (
 	"bytes"
 	"encoding/binary"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -355,7 +356,10 @@ func (p *subsetParser) quoted() (span, bool) {
 		p.at = end + 1
 		switch {
 		case quote == '"':
-			return spanOf(start, end), strings.IndexByte(s[start:end], '\\') < 0
+			if strings.IndexByte(s[start:end], '\\') >= 0 {
+				return p.escaped(start)
+			}
+			return spanOf(start, end), true
 		case end+1 < len(s) && s[end+1] == quote:
 		case doubled:
 			return p.store(strings.ReplaceAll(s[start:end], "''", "'")), true
@@ -363,4 +367,20 @@ func (p *subsetParser) quoted() (span, bool) {
 			return spanOf(start, end), true
 		}
 	}
+}
+
+// escaped reads the rest of a double-quoted scalar, with the escapes that YAML
+// and Go have in common.
+func (p *subsetParser) escaped(start int) (span, bool) {
+	var text []byte
+	rest := p.source[start:p.end]
+	for !strings.HasPrefix(rest, `"`) {
+		r, _, tail, err := strconv.UnquoteChar(rest, '"')
+		if err != nil || rest[0] == '\\' && rest[1] >= '0' && rest[1] <= '7' {
+			return span{}, false
+		}
+		text, rest = utf8.AppendRune(text, r), tail
+	}
+	p.at = p.end - len(rest) + 1
+	return p.store(view(text)), true
 }
