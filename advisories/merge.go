@@ -192,7 +192,7 @@ func (g *group) hosts(ghsas []*group) []*group {
 		switch {
 		case ghsa.withdrawnByReview():
 			restatesWithdrawn = restatesWithdrawn || links
-		case len(ghsa.live) == 0 && !(named && links):
+		case len(ghsa.live) == 0 && (!named || !links): // retracted, and too loosely tied to lend its id
 		case named && links:
 			return []*group{ghsa}
 		case named:
@@ -220,11 +220,9 @@ func attachLimbo(groups []*group, byID map[string]*group, limbo []*report) []*gr
 		if r.Withdrawn || byID[r.ID].retracted() && len(byID[r.ID].live) == 0 {
 			continue
 		}
-		i := slices.IndexFunc(groups[:known], func(g *group) bool { return g.id == r.ID && len(g.live) > 0 })
+		i := slices.IndexFunc(groups[:known], func(g *group) bool { return len(g.live) > 0 && g.id == r.ID })
 		if i < 0 {
-			i = slices.IndexFunc(groups[:known], func(g *group) bool {
-				return len(g.live) > 0 && !record.IsGHSA(g.id) && (slices.Contains(r.Aliases, g.id) || g.names(is(r.ID)) || g.links(r.ID) && !slices.ContainsFunc(r.Aliases, record.IsCVE))
-			})
+			i = slices.IndexFunc(groups[:known], func(g *group) bool { return g.confirms(r) })
 		}
 		if i >= 0 {
 			groups[i].live = append(groups[i].live, r)
@@ -233,4 +231,13 @@ func attachLimbo(groups []*group, byID map[string]*group, limbo []*report) []*gr
 		}
 	}
 	return groups
+}
+
+// confirms reports whether g, which has no GHSA of its own, is the flaw that a limbo
+// report describes.
+func (g *group) confirms(r *report) bool {
+	if len(g.live) == 0 || record.IsGHSA(g.id) {
+		return false
+	}
+	return slices.Contains(r.Aliases, g.id) || g.names(is(r.ID)) || g.links(r.ID) && !slices.ContainsFunc(r.Aliases, record.IsCVE)
 }

@@ -80,8 +80,8 @@ func TestKilledWritersLeaveOldOrNewData(t *testing.T) {
 	for day := 3; day < 103; day++ {
 		command := start(day)
 		time.Sleep(time.Duration(random.Float64() * 1.2 * float64(took[day%2])))
-		command.Process.Kill()
-		command.Wait()
+		_ = command.Process.Kill() // it may have finished
+		_ = command.Wait()
 		seen, err := editionsIn(m.Path)
 		if err != nil || len(seen) != 1 || seen[0] != old && seen[0] != fmt.Sprint("2.0.", day) || len(m.lookup("fx-worm")) != 1 {
 			t.Fatalf("after kill %d a scan sees %v, error %v", day, seen, err)

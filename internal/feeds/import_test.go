@@ -71,7 +71,7 @@ func TestImportTellsJSONApartAndRemoveUndoesIt(t *testing.T) {
 func zipOf(t *testing.T, content []byte, claimed uint64, copies int) string {
 	var packed, out bytes.Buffer
 	packer, _ := flate.NewWriter(&packed, flate.BestSpeed)
-	packer.Write(content)
+	_, _ = packer.Write(content)
 	packer.Close()
 	archive := zip.NewWriter(&out)
 	for i := range copies {
@@ -81,7 +81,7 @@ func zipOf(t *testing.T, content []byte, claimed uint64, copies int) string {
 		if err != nil {
 			t.Fatal(err)
 		}
-		entry.Write(packed.Bytes())
+		_, _ = entry.Write(packed.Bytes())
 	}
 	archive.Close()
 	return out.String()

@@ -72,7 +72,7 @@ func TestOSVDownloadsOnceAndThenOnlyChanges(t *testing.T) {
 
 func sendHalf(w http.ResponseWriter, body []byte) {
 	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
-	w.Write(body[:len(body)/2])
+	_, _ = w.Write(body[:len(body)/2])
 	w.(http.Flusher).Flush()
 }
 
@@ -207,7 +207,7 @@ func TestOSVAsksAgainForWhatItDidNotGet(t *testing.T) {
 			if c.body == nil {
 				w.WriteHeader(http.StatusNotFound)
 			}
-			w.Write(c.body)
+			_, _ = w.Write(c.body)
 			return true
 		})
 		if o := m.trySync(record.OSV); o.Complete != c.complete {

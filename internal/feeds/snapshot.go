@@ -107,7 +107,7 @@ type faultKeeper struct {
 
 func (k *faultKeeper) Read(p []byte) (int, error) {
 	n, err := k.reader.Read(p)
-	if err != nil && err != io.EOF { //nolint:errorlint // a reader's end is the bare value
+	if err != nil && err != io.EOF {
 		k.err = err
 	}
 	return n, err

@@ -103,7 +103,7 @@ func TestSnapshotStandsInForAllSources(t *testing.T) {
 
 func TestSnapshotFaultsLeaveTheOldDataWhole(t *testing.T) {
 	faults := brokenReplies()
-	faults["is damaged"] = func(w http.ResponseWriter, _ *http.Request, body []byte) { w.Write(body[:len(body)-3]) }
+	faults["is damaged"] = func(w http.ResponseWriter, _ *http.Request, body []byte) { _, _ = w.Write(body[:len(body)-3]) }
 	faults["is not a snapshot"] = func(w http.ResponseWriter, _ *http.Request, _ []byte) { fmt.Fprint(w, `{"name": "fscan.snapshot"}`) }
 	for want, fault := range faults {
 		t.Run(want, func(t *testing.T) {

@@ -31,10 +31,10 @@ func (p *retryPolicy) shouldRetry(ctx context.Context, reply *http.Response, err
 		return false, nil
 	}
 	p.patience -= wait
-	switch status := reply.StatusCode; {
-	case status == http.StatusForbidden:
+	switch status := reply.StatusCode; status {
+	case http.StatusForbidden:
 		return told, nil // GitHub's secondary rate limit
-	case status == http.StatusTooManyRequests:
+	case http.StatusTooManyRequests:
 		return told || !p.stopWhenThrottled && reply.Header.Get("X-Ratelimit-Remaining") != "0", nil
 	default:
 		return status == http.StatusRequestTimeout || status >= http.StatusInternalServerError, nil
