@@ -141,7 +141,7 @@ func (e *nvdEntry) complete(full record.Record) {
 	e.completed = true
 	e.Withdrawn = full.Withdrawn
 	e.Summary, e.Details = cmp.Or(full.Summary, e.Summary), cmp.Or(e.Details, full.Details)
-	cveScore{full.Vector, full.Score, full.Severity}.fill(&e.Record)
+	cveScore{full.Vector, lenient[float64]{full.Score}, full.Severity}.fill(&e.Record)
 	if !e.hasVersions && len(full.Affected) > 0 {
 		e.Affected = full.Affected
 	}

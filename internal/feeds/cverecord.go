@@ -52,9 +52,9 @@ type cveReference struct {
 }
 
 type cveScore struct {
-	Vector   string  `json:"vectorString"`
-	Score    float64 `json:"baseScore"`
-	Severity string  `json:"baseSeverity"`
+	Vector   string           `json:"vectorString"`
+	Score    lenient[float64] `json:"baseScore"`
+	Severity string           `json:"baseSeverity"`
 }
 
 type cveProduct struct {
@@ -126,7 +126,7 @@ func newCVERecord(id string, descriptions []cveText, references []cveReference, 
 // fill gives r this score unless it has one.
 func (s cveScore) fill(r *record.Record) {
 	if r.Vector == "" && r.Severity == "" {
-		r.Vector, r.Score, r.Severity = s.Vector, s.Score, severityLabel(s.Severity)
+		r.Vector, r.Score, r.Severity = s.Vector, s.Score.value, severityLabel(s.Severity)
 	}
 }
 

@@ -128,6 +128,13 @@ func TestCVEPackagesAreNotGuessed(t *testing.T) {
 	}
 }
 
+func TestAnOddScoreDoesNotLoseTheRecord(t *testing.T) {
+	data := strings.Replace(string(feedtest.CVERecord("CVE-2026-900001", "", "fx-a", "0", "1.0.0")), "7.5", `"N/A"`, 1)
+	if r, err := recordFromCVE([]byte(data)); err != nil || r.Vector == "" || r.Score != 0 || len(r.Affected) != 1 {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
 func TestRealCVERecords(t *testing.T) {
 	got := map[string]string{}
 	for _, data := range feedtest.ReadFolder(t, testenv.Shared(t, "advisories", "cve")) {

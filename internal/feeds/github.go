@@ -348,7 +348,7 @@ func (s *githubSync) note(unread []publishers.Repository, total int) string {
 		names = append(names, r.Name)
 	}
 	if len(names) > 0 {
-		notes = append(notes, fmt.Sprintf("%d of %s not looked at: %s", len(names), plaintext.Count(total, "repository"), firstFew(names)))
+		notes = append(notes, fmt.Sprintf("%d of %s not looked at this time: %s", len(names), plaintext.Count(total, "repository"), firstFew(names)))
 	}
 	if len(s.missing) > 0 {
 		slices.Sort(s.missing)

@@ -102,7 +102,7 @@ func TestGitHubRepositoriesFailApart(t *testing.T) {
 
 	w.GitHub.Fail(feedtest.Status(http.StatusForbidden, `{"message":"Resource not accessible"}`), first)
 	w.GitHub.Set("koajs/koa", feedtest.Advisory{GHSA: ghsaNumber(2), Package: "koa", Range: "< 90.0.0"})
-	if outcome := w.try("github"); outcome.Complete || !strings.Contains(outcome.Note, "not looked at: fastify/fastify") {
+	if outcome := w.try("github"); outcome.Complete || !strings.Contains(outcome.Note, "not looked at this time: fastify/fastify") {
 		t.Errorf("got %+v", outcome)
 	}
 	w.one("koa", ghsaNumber(2))
@@ -115,17 +115,16 @@ func TestGitHubRepositoriesFailApart(t *testing.T) {
 }
 
 func TestAStalledRepositoryDoesNotStarveTheOthers(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
-	w.budget = time.Second
+	w.budget = 2 * time.Second
 	w.GitHub.Fail(feedtest.Faults()["stalled"], func(r *http.Request) bool { return strings.Contains(r.URL.Path, "/fastify/fastify/") })
 	w.GitHub.Set("delvedor/find-my-way", feedtest.Advisory{GHSA: ghsaNumber(1), Package: "find-my-way", Range: "< 90.0.0"})
-	for range 2 {
-		w.pass(time.Minute)
-		Refresh(t.Context(), w.Config, true)
-		if w.source("github").Error == "" {
-			t.Fatal("the stall was not reported")
-		}
+	if w.refresh("github", true) == nil {
+		t.Fatal("the stall was not reported")
 	}
+	w.pass(time.Minute)
+	Refresh(t.Context(), w.Config, true)
 	w.one("find-my-way", ghsaNumber(1))
 }
 

@@ -48,8 +48,8 @@ type githubAdvisory struct {
 }
 
 type githubScore struct {
-	Vector string  `json:"vector_string"`
-	Score  float64 `json:"score"`
+	Vector string           `json:"vector_string"`
+	Score  lenient[float64] `json:"score"`
 }
 
 // recordsFromGitHub converts one repository advisory or a list of them, leaving
@@ -102,7 +102,7 @@ func (a githubAdvisory) record(packageFor func(name string) string) record.Recor
 	}
 	for _, s := range []githubScore{a.Scores.V3, a.Scores.V4, a.OldScore} {
 		if r.Vector == "" && s.Vector != "" {
-			r.Vector, r.Score = s.Vector, s.Score
+			r.Vector, r.Score = s.Vector, s.Score.value
 		}
 	}
 	for _, id := range a.CWEIDs {
