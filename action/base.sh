@@ -6,7 +6,11 @@ source "$GITHUB_ACTION_PATH/action/common.sh"
 path=$(scan_path)
 [[ -e $path ]] || fail "The path '${INPUT_PATH:-.}' does not exist. Run actions/checkout first, and give a path relative to the workspace."
 [[ -d $path ]] || path=$(dirname "$path")
-checkout=$(git -C "$path" rev-parse --show-toplevel 2>/dev/null) || checkout=
+checkout=$(
+  cd -P "$path"
+  until [[ -e .git || . -ef .. ]]; do cd -P ..; done
+  git rev-parse --show-toplevel 2>/dev/null
+) || checkout=
 output checkout "${checkout:-$PWD}"
 
 case ${GITHUB_EVENT_NAME:-} in

@@ -6,6 +6,17 @@ set -euo pipefail
 RUNNER_TEMP=${RUNNER_TEMP//\\//}
 GITHUB_ACTION_PATH=${GITHUB_ACTION_PATH//\\//}
 
+# configure_git KEY VALUE holds for every git that this step starts, fscan's too.
+configure_git() {
+  local count=${GIT_CONFIG_COUNT:-0}
+  export "GIT_CONFIG_KEY_$count=$1" "GIT_CONFIG_VALUE_$count=$2" "GIT_CONFIG_COUNT=$((count + 1))"
+}
+
+# In a container job the checkout belongs to another user, and git would refuse it.
+configure_git safe.directory '*'
+# That trust must not extend to a committed folder that looks like a bare repository.
+configure_git safe.bareRepository explicit
+
 # annotate LEVEL MESSAGE shows an error, a warning or a notice on the run.
 annotate() {
   local message=${2//'%'/%25}

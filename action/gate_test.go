@@ -94,6 +94,27 @@ func TestAChangeCannotApproveItself(t *testing.T) {
 	}
 }
 
+func TestAFolderThatLooksLikeARepositoryHidesNothing(t *testing.T) {
+	f := newFixture(t, project("web", "fx-safe"))
+	f.pullRequest(project("web/inner", "fx-new").and(files{
+		"web/.gitignore":    "inner\n",
+		"web/HEAD":          "ref: refs/heads/main\n",
+		"web/config":        "[core]\nrepositoryformatversion = 0\nworktree = .\n",
+		"web/objects/.keep": "\n",
+		"web/refs/.keep":    "\n",
+	}))
+	f.inputs["path"] = "web"
+	f.run().expect(t, verdict{"1", "1", "1", 1})
+}
+
+func TestCheckoutOfAnotherUser(t *testing.T) {
+	f := newFixture(t, project(".", "fx-old"))
+	f.pullRequest(files{"README": "unrelated"})
+	f.git(f.workspace, "fetch", "--quiet", "--depth=1", "origin", "main")
+	f.env["GIT_TEST_ASSUME_DIFFERENT_OWNER"] = "1"
+	f.run().expect(t, verdict{"0", "1", "0", 1})
+}
+
 func TestTheBasesIgnoreApplies(t *testing.T) {
 	f := newFixture(t, project(".", "fx-safe").and(files{".fscan.yaml": ignoreNew}))
 	f.pullRequest(project(".", "fx-new"))

@@ -26,8 +26,24 @@ func Root(dir string) (string, bool) {
 
 // Tracked lists the files that git tracks below dir, relative to it.
 func Tracked(ctx context.Context, dir string) ([]string, error) {
-	out, err := output(ctx, dir, "ls-files", "-z", "--recurse-submodules")
-	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+	dir, err := filepath.EvalSymlinks(dir)
+	if err != nil {
+		return nil, err
+	}
+	// Git runs at the top, since it would take a committed folder that looks like a
+	// bare repository for one, and list nothing.
+	root, _ := Root(dir)
+	below, err := filepath.Rel(root, dir)
+	if err != nil {
+		return nil, err
+	}
+	below = filepath.ToSlash(below)
+	out, err := output(ctx, root, "--literal-pathspecs", "ls-files", "-z", "--recurse-submodules", "--", below)
+	files := strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
+	for i, file := range files {
+		files[i] = strings.TrimPrefix(file, below+"/")
+	}
+	return files, err
 }
 
 func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
