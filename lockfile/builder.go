@@ -3,7 +3,6 @@ package lockfile
 import (
 	"fmt"
 	"io/fs"
-	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/manifest"
@@ -120,12 +119,6 @@ func (b *builder) doubtUnreached(except func(index int) bool) {
 	}
 }
 
-func (b *builder) doubtAll() {
-	for i := range b.Packages {
-		b.Packages[i].Scope = Unknown
-	}
-}
-
 func (b *builder) finish() *Graph {
 	for _, root := range b.Roots {
 		if p := &b.Packages[root]; p.Name == "" {
@@ -137,10 +130,6 @@ func (b *builder) finish() *Graph {
 				p.Source = JSR
 			}
 		}
-	}
-	if slices.ContainsFunc(b.Gaps, func(gap Gap) bool { return !gap.Stale }) {
-		// The lost entries may have been the production path to anything.
-		b.doubtAll()
 	}
 	b.assignScopes()
 	b.detach()

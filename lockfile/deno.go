@@ -168,7 +168,7 @@ func (r *denoReader) answers(name, spec string) []int {
 	var entries []int
 	for _, i := range r.specifiers.named(name) {
 		a := &r.specifiers.answers[i]
-		if a.used = true; !slices.Contains(entries, a.to) {
+		if a.used = true; len(entries) < maxGuesses && !slices.Contains(entries, a.to) {
 			entries = append(entries, a.to)
 		}
 	}

@@ -1,14 +1,19 @@
 package lockfile
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/doctree"
 	"github.com/fscan-dev/fscan/internal/manifest"
 )
 
-// maxGuesses bounds how many namesakes a request that has no entry is tied to.
-const maxGuesses = 32
+// A request that has no entry is compared with at most maxNamesakes descriptors
+// or resolutions of its name, and tied to at most maxGuesses entries.
+const (
+	maxNamesakes = 256
+	maxGuesses   = 32
+)
 
 // descriptor is a request, by which both Yarn formats key their entries.
 type descriptor struct{ name, spec string }
@@ -64,7 +69,7 @@ func (x *descriptorIndex) named(name string) []int {
 	if x.byName == nil {
 		x.byName = make(map[string][]int, len(x.answers))
 		for i, a := range x.answers {
-			if len(x.byName[a.name]) < maxGuesses {
+			if len(x.byName[a.name]) < maxNamesakes {
 				x.byName[a.name] = append(x.byName[a.name], i)
 			}
 		}
@@ -77,7 +82,7 @@ func (x *descriptorIndex) named(name string) []int {
 func (x *descriptorIndex) namesakes(name string) (entries []int, unused bool) {
 	for _, unused = range []bool{true, false} {
 		for _, i := range x.named(name) {
-			if a := x.answers[i]; (!unused || !a.used) && (len(entries) == 0 || entries[len(entries)-1] != a.to) {
+			if a := x.answers[i]; (!unused || !a.used) && len(entries) < maxGuesses && !slices.Contains(entries, a.to) {
 				entries = append(entries, a.to)
 			}
 		}
@@ -113,7 +118,7 @@ func readResolutions(m *manifest.Manifest) map[string][]resolution {
 				last.name, last.spec = splitName(step)
 			}
 		}
-		if len(rules[last.name]) < maxGuesses {
+		if len(rules[last.name]) < maxNamesakes {
 			rules[last.name] = append(rules[last.name], resolution{parent, last.spec, node.Text()})
 		}
 	}

@@ -261,6 +261,8 @@ func TestRefusals(t *testing.T) {
 		{"yarn.lock", "\n# yarn lockfile v2\n", ":2: unsupported yarn lockfile version 2"},
 		{"yarn.lock", yarnHeader + "a@1, a@2:\n  version \"1\"\na@2:\n  version \"2\"\n", `:4: duplicate key "a@2"`},
 		{"yarn.lock", yarnHeader + "a@1:\n", `:2: "a@1" has no version`},
+		{"yarn.lock", yarnHeader + "a@1:\n  version \"1\"\n  dependencies:\n", ":4: the file is truncated"},
+		{"yarn.lock", yarnHeader + "a@1:\n  version \"1\"\n  integrity sha512-ab", ":4: the file is truncated"},
 		{"yarn.lock", "__metadata:\n  version: 11\n", ":2: unsupported yarn-berry lockfile version 11"},
 		{"yarn.lock", berryHeader + berryEntry("a@npm:1", "a@npm:1.0.0") + berryEntry("a@npm:1, a@npm:2", "a@npm:2.0.0"), ":6: duplicate key"},
 		{"pnpm-lock.yaml", "lockfileVersion: '13.0'\n", ":1: unsupported pnpm lockfile version 13.0"},

@@ -1,5 +1,7 @@
 package lockfile
 
+import "slices"
+
 func anyEdge(int, Dependency) bool { return true }
 
 // reach marks the start packages and all that follow leads to from them. It
@@ -22,12 +24,22 @@ func (g *Graph) reach(marked []bool, start []int, follow func(from int, d Depend
 	}
 }
 
+func (g *Graph) doubtAll() {
+	for i := range g.Packages {
+		g.Packages[i].Scope = Unknown
+	}
+}
+
 // assignScopes sets every scope from the paths that lead to the package. One
 // that is already Unknown never becomes Dev, nor does anything it needs.
 func (g *Graph) assignScopes() {
+	if slices.ContainsFunc(g.Gaps, func(gap Gap) bool { return !gap.Stale }) {
+		// The lost entries may have been the production path to anything.
+		g.doubtAll()
+	}
 	prod := make([]bool, len(g.Packages))
 	g.reach(prod, g.Roots, func(_ int, d Dependency) bool { return d.Kind != Development && d.Kind != Undeclared })
-	start := append([]int(nil), g.Roots...)
+	start := slices.Clone(g.Roots)
 	for i := range g.Packages {
 		if g.Packages[i].Scope == Unknown {
 			start = append(start, i)
@@ -62,7 +74,7 @@ func (g *Graph) Only(roots []int) *Graph {
 	kept := make([]bool, len(g.Packages))
 	g.reach(kept, roots, follow)
 
-	part := &Graph{Path: g.Path, Format: g.Format, Version: g.Version, Gaps: append([]Gap(nil), g.Gaps...)}
+	part := &Graph{Path: g.Path, Format: g.Format, Version: g.Version, Gaps: slices.Clone(g.Gaps)}
 	index := make([]int, len(g.Packages))
 	for i, p := range g.Packages {
 		if kept[i] {

@@ -71,8 +71,8 @@ func (b *builder) readYarn(data []byte) error {
 			return err
 		}
 	}
-	if size > 0 && endsInsideHash(data) {
-		return b.errorAt(lineAt(data, len(data)), "the file is truncated: it ends in the middle of a hash; %s", b.restore())
+	if size > 0 && endsInsideEntry(data) {
+		return b.errorAt(lineAt(data, len(bytes.TrimRight(data, " \t\r\n"))), "the file is truncated: it ends in the middle of an entry; %s", b.restore())
 	}
 	r.linkEntries()
 	for i, m := range manifests {
@@ -94,7 +94,11 @@ func (b *builder) checkYarnHeader(data []byte) error {
 	return nil
 }
 
-func endsInsideHash(data []byte) bool {
+// endsInsideEntry reports whether the file stops at a list's heading or in a hash.
+func endsInsideEntry(data []byte) bool {
+	if bytes.HasSuffix(bytes.TrimSpace(data), []byte("ependencies:")) {
+		return true
+	}
 	last := string(bytes.TrimSpace(data[bytes.LastIndexByte(data, '\n')+1:]))
 	return strings.HasPrefix(last, "integrity s") && !strings.HasSuffix(last, "=")
 }
@@ -148,10 +152,6 @@ func (r *yarnReader) addEntry(entry doctree.Node, patterns []descriptor) error {
 			resolved = field.Text()
 		case "integrity":
 			p.Integrity = field.Text()
-		case "dependencies", "optionalDependencies":
-			if !firstChild(field).Exists() {
-				return r.malformed(field, "lists nothing")
-			}
 		}
 	}
 	// Several patterns share an entry when "resolutions" sends one to another's

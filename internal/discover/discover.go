@@ -45,15 +45,6 @@ var lockfileNames = [...]string{"package-lock.json", "npm-shrinkwrap.json", "pnp
 // IsLockfile reports whether base is a name that a package manager gives its lockfile.
 func IsLockfile(base string) bool { return slices.Contains(lockfileNames[:], base) }
 
-// HasDependencies reports whether the package.json at name declares any.
-func HasDependencies(fsys fs.FS, name string) (bool, error) {
-	m, err := manifest.Read(fsys, name)
-	if err != nil {
-		return false, err
-	}
-	return m.HasDependencies(), nil
-}
-
 // CheckGlob returns an error if glob cannot be used in Options.Exclude.
 func CheckGlob(glob string) error {
 	if !doublestar.ValidatePattern(glob) {

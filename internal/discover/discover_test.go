@@ -139,12 +139,3 @@ func TestOwner(t *testing.T) {
 		}
 	}
 }
-
-func TestHasDependencies(t *testing.T) {
-	files := tree(`dev={"devDependencies":{"a":"1"}}`, `none={"dependencies":{},"peerDependencies":{"a":"1"}}`, "broken={")
-	for name, want := range map[string]bool{"dev": true, "none": false, "broken": false} {
-		if got, err := HasDependencies(files, name); got != want || (err != nil) != (name == "broken") {
-			t.Errorf("%s: %v, %v", name, got, err)
-		}
-	}
-}

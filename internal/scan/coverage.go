@@ -19,19 +19,18 @@ const createLockfile = "create one with your package manager, such as: npm insta
 
 // coverage says which package.json files a lockfile speaks for.
 type coverage struct {
-	// folders are those of its roots, below the target's.
+	// folders are those of its roots and folder dependencies, below the target's.
 	folders []string
-	// names are those of its folder and tarball dependencies.
+	// names are those of its tarball dependencies.
 	names []string
 }
 
 func coverageOf(g *lockfile.Graph) coverage {
 	c := coverage{folders: []string{path.Dir(g.Path)}}
-	for _, root := range g.Roots {
-		c.folders = append(c.folders, path.Join(c.folders[0], g.Packages[root].Dir))
-	}
 	for i := range g.Packages {
-		if p := &g.Packages[i]; p.Source == lockfile.File || p.Source == lockfile.Tarball {
+		if p := &g.Packages[i]; p.Dir != "" {
+			c.folders = append(c.folders, path.Join(c.folders[0], p.Dir))
+		} else if p.Source == lockfile.Tarball {
 			c.names = append(c.names, strings.Clone(p.Name))
 		}
 	}
