@@ -259,9 +259,15 @@ func (r *denoReader) linkPackageJSON(root int, listed doctree.Node, m *manifest.
 				declared[edge.To], found = true, true
 			}
 		}
-		if member, ok := members[name]; !found && ok && d.kind != Peer {
+		member, isMember := members[name]
+		switch source := sourceOf(d.spec); {
+		case found || d.kind == Peer:
+		case isMember:
 			r.link(root, d.edge(member))
-		} else if !found && d.required() && sourceOf(d.spec) == Registry {
+		case source == File || source == Git || source == Tarball:
+			// Deno does not lock these, and they still count as not checked.
+			r.link(root, d.edge(r.add(Package{Name: d.name, Source: source})))
+		case source == Registry && d.required():
 			r.notLocked(m, d)
 			r.doubtNamesakes(r.specifiers, declaration{name: "npm:" + name, kind: d.kind})
 		}

@@ -74,7 +74,8 @@ type Package struct {
 	Version string
 	Source  Source
 	Scope   Scope
-	// Line is where the entry starts, counted from 1; 0 for a root the file omits.
+	// Line is where the entry starts, counted from 1; 0 for a root or folder that
+	// only a manifest names.
 	Line int
 	// Dir is a root's folder, relative to the lockfile's; "." for the project.
 	// A folder dependency has one too, if the lockfile locks what that folder needs.

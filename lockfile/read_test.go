@@ -158,6 +158,7 @@ c@^1, "c@npm:d@1":
 		{"deno: one name in two scopes", "a@1.0.0:prod a@2.0.0:dev", []string{"deno.lock",
 			`{"version":"4","specifiers":{"npm:a@1":"1.0.0","npm:a@2":"2.0.0"},"npm":{"a@1.0.0":{},"a@2.0.0":{}},"workspace":{"packageJson":{"dependencies":["npm:a@1","npm:a@2"]}}}`,
 			"package.json", `{"dependencies":{"old":"npm:a@^1.0.0"},"devDependencies":{"a":"^2.0.0"}}`}},
+		{"deno: what it never locks", "a:file b:git", []string{"deno.lock", `{"version":"5"}`, "package.json", `{"dependencies":{"a":"file:a","b":"o/b"},"optionalDependencies":{"c":"1"}}`}},
 		{"deno: new import", "stale", []string{"deno.lock", `{"version":"5"}`, "deno.json", `{"imports":{"a/":"npm:/@s/a@1/"}}`}},
 	} {
 		t.Run(c.label, func(t *testing.T) {
