@@ -4,7 +4,9 @@ package doctree
 
 import (
 	"fmt"
+	"hash/maphash"
 	"iter"
+	"math/bits"
 	"unsafe"
 )
 
@@ -205,12 +207,18 @@ func (n Node) repeatedKey() (first, second Node) {
 	if sorted || count <= len(keys) && distinct(keys[:count]) {
 		return Node{}, Node{}
 	}
-	seen := make(map[string]uint32, count)
+	// Open addressing over node indexes: a Go map here was 7% of a whole read.
+	seed, slots := maphash.MakeSeed(), make([]uint32, 2<<bits.Len(uint(count)))
+	mask := uint64(len(slots) - 1)
 	for child := range n.All() {
-		if index, ok := seen[child.Key()]; ok {
-			return Node{n.tree, index}, child
+		key := child.Key()
+		slot := maphash.String(seed, key) & mask
+		for ; slots[slot] != 0; slot = (slot + 1) & mask {
+			if earlier := (Node{n.tree, slots[slot]}); earlier.Key() == key {
+				return earlier, child
+			}
 		}
-		seen[child.Key()] = child.index
+		slots[slot] = child.index
 	}
 	return Node{}, Node{}
 }

@@ -52,10 +52,12 @@ func parseYAMLSubset(data []byte) ([]Node, bool) {
 func isPlainText(data []byte) bool {
 	const ones, highBits = 0x0101010101010101, 0x8080808080808080
 	for i := 0; i < len(data); {
-		if i+8 <= len(data) {
-			if word := binary.LittleEndian.Uint64(data[i:]); (word|(word+ones)|(word-' '*ones))&highBits == 0 {
-				i += 8
-				continue
+		// Eight bytes at a time, while each is printable ASCII or a line feed.
+		for ; i+8 <= len(data); i += 8 {
+			word := binary.LittleEndian.Uint64(data[i:])
+			control, notLineFeed := ^(word + (0x80-' ')*ones), (word^'\n'*ones)+0x7f*ones
+			if (word|(word+ones)|control&notLineFeed)&highBits != 0 {
+				break
 			}
 		}
 		for stop := min(i+8, len(data)); i < stop; i++ {
