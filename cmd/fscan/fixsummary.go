@@ -86,7 +86,9 @@ func (g fixGroup) outcome(r *fix.Result) (to string, how []string) {
 
 func describeStep(step fix.Step) []string {
 	var how []string
-	if step.Method == fix.InRange {
+	if step.Method == fix.InRange && step.To == "" {
+		how = append(how, "Nothing needs this copy any more.")
+	} else if step.Method == fix.InRange {
 		how = append(how, "Within its declared ranges: only the lockfile changes.")
 	}
 	for _, parent := range step.Parents {

@@ -116,7 +116,7 @@ func (a *attempt) plan(ctx context.Context) ([]move, error) {
 		}
 	}
 	var moves []move
-	for i, outcome := range a.solveAll(ctx, a.state, needs) {
+	for i, outcome := range a.solveAll(ctx, a.state, needs, false) {
 		id := needs[i].packageID
 		if outcome.err != nil && a.current.installed[id] {
 			return nil, outcome.err

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -14,15 +16,15 @@ type berry struct{ *tool }
 
 func openBerry(ctx context.Context, t *tool, f files) (manager, error) {
 	for file, text := range t.box.settings {
-		if filepath.Base(file) == berrySettings && len(files{berrySettings: text}.fields(berrySettings, "plugins")) > 0 {
+		if filepath.Base(file) == berrySettings && mayListPlugins(text) {
 			return nil, runsProjectCode("Yarn", "the plugins in .yarnrc.yml")
 		}
 	}
 	if what := codeInBerryLock(f[t.box.lockfile]); what != "" {
 		return nil, runsProjectCode("Yarn", what)
 	}
-	for _, entry := range f.fields(manifestName) {
-		if strings.HasPrefix(entry.value, "exec:") {
+	for file := range f {
+		if file != t.box.lockfile && slices.ContainsFunc(f.fields(file), func(entry field) bool { return strings.HasPrefix(entry.value, "exec:") }) {
 			return nil, runsProjectCode("Yarn", "an exec: dependency")
 		}
 	}
@@ -36,6 +38,17 @@ func openBerry(ctx context.Context, t *tool, f files) (manager, error) {
 			"The yarn on PATH is too old for this lockfile, and fscan does not run the copy that a project ships.")
 	}
 	return berry{t}, err
+}
+
+// mayListPlugins errs towards yes: Yarn reads files that are not quite YAML.
+func mayListPlugins(text []byte) bool {
+	var settings struct {
+		Plugins []yaml.Node `yaml:"plugins"`
+	}
+	if err := yaml.Unmarshal(text, &settings); err != nil {
+		return strings.Contains(unescape(string(text)), "plugins")
+	}
+	return len(settings.Plugins) > 0
 }
 
 // codeInBerryLock names an entry that Yarn builds by running it, even with scripts off.

@@ -5,7 +5,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 )
 
 // environment is what a package manager is given of fscan's own variables.
@@ -106,12 +108,19 @@ func (env environment) forManager(program string, projectSettings map[string][]b
 		}
 	}
 	for _, file := range slices.Sorted(maps.Keys(projectSettings)) {
-		for line := range strings.Lines(string(projectSettings[file])) {
+		for line := range strings.Lines(unescape(string(projectSettings[file]))) {
+			// Only in .npmrc can such a line not be the middle of a string.
+			isComment := strings.IndexAny(strings.TrimSpace(line), "#;") == 0
+			if isComment && filepath.Base(file) == ".npmrc" {
+				continue
+			}
 			for _, name := range variablesIn(line) {
-				if _, isSet := env.lookup(name); !isSet || isSystemVariable(name) || slices.Contains(passed, name) {
+				// For pnpm, $name without braces is an override's reference to a dependency.
+				isReference := filepath.Base(file) == pnpmSettings && !strings.Contains(line, "${")
+				if _, isSet := env.lookup(name); !isSet || isReference || isSystemVariable(name) || slices.Contains(passed, name) {
 					continue
 				}
-				if !isCredential(line, name) {
+				if !isComment && !isCredential(line, name) {
 					return nil, nil, refuse(codeWithheld, "If you trust that file, pass --pass-env "+name+".",
 						"The project's %s uses $%s, and fscan does not hand variables to a project's own settings.", filepath.Base(file), name)
 				}
@@ -138,21 +147,34 @@ func (env environment) userSettings() []string {
 }
 
 // variablesIn returns the names in a line's ${NAME} and, as bun allows, $NAME.
+// npm takes any characters between the braces; Yarn ends the name at a default.
 func variablesIn(line string) []string {
-	line = strings.TrimSpace(line)
-	if !strings.Contains(line, "$") || line[0] == '#' || line[0] == ';' {
-		return nil
-	}
 	var names []string
-	for _, m := range regexp.MustCompile(`\$\{?([A-Za-z_][A-Za-z0-9_]*)`).FindAllStringSubmatch(line, -1) {
-		names = append(names, m[1])
+	for _, rest := range strings.Split(line, "$")[1:] {
+		rest, braced := strings.CutPrefix(rest, "{")
+		if whole, _, closed := strings.Cut(rest, "}"); braced && closed {
+			names = append(names, strings.TrimSuffix(whole, "?"))
+		}
+		end := strings.IndexFunc(rest+" ", func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		names = append(names, rest[:end])
 	}
-	return names
+	return slices.Compact(names)
+}
+
+// unescape spells out the escapes by which a quoted string could hide a variable.
+func unescape(text string) string {
+	escape := regexp.MustCompile(`\\(x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|/|\r?\n\s*)`)
+	return escape.ReplaceAllStringFunc(text, func(match string) string {
+		if code, err := strconv.ParseUint(match[2:], 16, 31); err == nil {
+			return string(rune(code))
+		}
+		return strings.TrimSpace(match[1:])
+	})
 }
 
 // isCredential reports whether every use of the variable in the line is the
 // whole value of a token, a password or a user name.
 func isCredential(line, name string) bool {
-	credential := regexp.MustCompile(`(?i)(token|auth|ident|password|username)["']?\s*[=:]?\s*["']?\$\{?` + name + `\b`)
+	credential := regexp.MustCompile(`(?i)(token|auth|ident|password|username)["']?\s*[=:]?\s*["']?\$\{?` + regexp.QuoteMeta(name) + `\b`)
 	return !slices.Contains(variablesIn(credential.ReplaceAllString(line, "x")), name)
 }

@@ -93,7 +93,7 @@ type File struct {
 // step describes what a successful attempt did for one need.
 func (a *attempt) step(n need) Step {
 	p := a.plans[n.packageID]
-	step := Step{Lockfile: a.project.Path, Name: n.name, From: n.version, To: successor(a.state, n.packageID, p.to), Method: InRange, Note: p.note}
+	step := Step{Lockfile: a.project.Path, Name: n.name, From: n.version, To: successor(a.current, a.state, n.packageID), Method: InRange, Note: p.note}
 	methods := []Method{InRange, Direct, Parent, Override}
 	atLeast := func(method Method) {
 		step.Method = methods[max(slices.Index(methods, method), slices.Index(methods, step.Method))]
@@ -125,13 +125,26 @@ func (a *attempt) step(n need) Step {
 	return step
 }
 
-// successor returns the version that took id's place: the lowest at or above the
-// one planned, else the highest above id's.
-func successor(after *state, id packageID, planned string) (version string) {
-	for _, other := range slices.SortedFunc(maps.Keys(after.installed), compareIDs) {
-		if other.name == id.name && isBelow(id.version, other.version) {
-			if version = other.version; !isBelow(version, planned) {
-				break
+// successor returns the lowest version that the dependents of id, or their own
+// successors, now have in its place. It is empty if they no longer need it.
+func successor(before, after *state, id packageID) (version string) {
+	parents := map[packageID]bool{}
+	replaced := map[string]bool{}
+	for _, d := range indexDependents(before.graph)[id] {
+		from := &before.graph.Packages[d.From]
+		parent := packageID{from.Name, from.Version}
+		parents[parent] = true
+		replaced[parent.name] = replaced[parent.name] || !after.installed[parent]
+	}
+	for _, from := range after.graph.Packages {
+		parent := packageID{from.Name, from.Version}
+		if !parents[parent] && !replaced[parent.name] {
+			continue
+		}
+		for _, d := range from.Dependencies {
+			to := &after.graph.Packages[d.To]
+			if to.Name == id.name && isBelow(id.version, to.Version) && (version == "" || isBelow(to.Version, version)) {
+				version = to.Version
 			}
 		}
 	}

@@ -24,6 +24,7 @@ const (
 	maxTooNew = 3
 	// parallelQueries is how many runs of the manager ask the registry at once.
 	parallelQueries = 4
+	progressEvery   = 10
 )
 
 // session fixes one lockfile, in a sandbox.
@@ -47,10 +48,10 @@ type session struct {
 // run takes every step that can be proven. Overrides come last, for what the
 // upgrades of parents have not cleared.
 func (s *session) run(ctx context.Context) error {
-	for range maxPasses {
+	for pass := range maxPasses {
 		needs := slices.DeleteFunc(s.current.needs(), func(n need) bool { return !s.options.selects(n.name) || s.failed[n.packageID] })
 		var feasible []need
-		for i, outcome := range s.solveAll(ctx, s.current, needs) {
+		for i, outcome := range s.solveAll(ctx, s.current, needs, pass == 0) {
 			if outcome.err != nil {
 				s.refusals[needs[i].packageID] = outcome.err
 			} else {
@@ -94,7 +95,7 @@ type outcome struct {
 	err error
 }
 
-func (s *session) solveAll(ctx context.Context, at *state, needs []need) []outcome {
+func (s *session) solveAll(ctx context.Context, at *state, needs []need, announce bool) []outcome {
 	solver := &solver{
 		graph: at.graph, files: at.files, overrides: at.files.overrides(at.graph.Format), dependents: indexDependents(at.graph),
 		registry: s.registry, known: s.project.Advisories, tooNew: s.tooNew,
@@ -105,6 +106,9 @@ func (s *session) solveAll(ctx context.Context, at *state, needs []need) []outco
 	var group sync.WaitGroup
 	for i := range needs {
 		slots <- struct{}{}
+		if announce && i > 0 && i%progressEvery == 0 {
+			s.options.progress("Looked up %d of %d packages", i, len(needs))
+		}
 		group.Go(func() {
 			outcomes[i].plan, outcomes[i].err = solver.solve(ctx, needs[i])
 			<-slots

@@ -181,7 +181,7 @@ func (s *solver) candidates(ctx context.Context, id packageID, floor, target str
 // nor too new, or "". It also says why it passed over the first that it did.
 func (s *solver) firstUsable(ctx context.Context, name string, versions []string, fits func(*release) bool) (version string, skipped *Refusal, err error) {
 	// A question costs a run of the manager, so a long search goes on by halving.
-	const oneByOne = 8
+	const oneByOne = 5
 	check := func(version string) (bool, error) {
 		id := packageID{name, version}
 		r, err := s.registry.release(ctx, id)

@@ -5,13 +5,17 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"path/filepath"
 	"regexp"
 
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
 // yarn is yarn 1.
-type yarn struct{ *tool }
+type yarn struct {
+	*tool
+	stubs *yarnStubs
+}
 
 func openYarn(ctx context.Context, t *tool, f files) (manager, error) {
 	t.env.force("YARN_IGNORE_PATH", "1")
@@ -25,7 +29,7 @@ func openYarn(ctx context.Context, t *tool, f files) (manager, error) {
 	if err == nil && t.version.Major != 1 {
 		err = t.wrongVersion("yarn 1")
 	}
-	return yarn{t}, err
+	return yarn{t, &yarnStubs{filepath.Join(t.box.temp, ".fscan-yarn-stubs"), map[string]string{}}}, err
 }
 
 // withoutInstallFlags drops the lines of a .yarnrc that would stop yarn writing
@@ -59,10 +63,21 @@ func (y yarn) view(ctx context.Context, name, version string) ([]release, error)
 
 func (y yarn) lock(ctx context.Context, f files, moves []move) ([]byte, error) {
 	descriptor := func(m move) string { return m.alias + "@" + m.newSpec }
-	return lockThroughAliases(f, y.box.lockfile, moves, descriptor, func(f files) ([]byte, error) {
-		// It has no mode that leaves out the downloads.
-		return y.resolve(ctx, f, "install", "--ignore-scripts", "--ignore-engines", "--non-interactive", "--no-progress", "--no-bin-links")
-	})
+	return lockThroughAliases(f, y.box.lockfile, moves, descriptor, func(f files) ([]byte, error) { return y.refresh(ctx, f) })
+}
+
+func (y yarn) refresh(ctx context.Context, f files) ([]byte, error) {
+	text, err := y.stubs.substitute(f[y.box.lockfile])
+	if err != nil {
+		return nil, err
+	}
+	// The stubs must not reach the user's cache.
+	text, err = y.resolve(ctx, withFile(f, y.box.lockfile, text), "install", "--ignore-scripts", "--ignore-engines", "--ignore-platform",
+		"--non-interactive", "--no-progress", "--no-bin-links", "--cache-folder", filepath.Join(y.stubs.dir, "cache"))
+	if err != nil {
+		return nil, err
+	}
+	return y.stubs.restore(text)
 }
 
 func (y yarn) override(_ files, _ *lockfile.Graph, m move) (field, error) {

@@ -1,0 +1,78 @@
+package fix
+
+import (
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestSetChangesNothingElse(t *testing.T) {
+	for _, c := range []struct{ name, file, text, path, value, want string }{
+		{"replace", manifestName, "{\n\t\"z\": 1, // Why.\n\t\"d\": {\"a\" :  \"^1.0.0\"}\n}", "d a", ">=1.0.1", "{\n\t\"z\": 1, // Why.\n\t\"d\": {\"a\" :  \">=1.0.1\"}\n}"},
+		{"mark and CRLF", manifestName, "\ufeff{\r\n    \"name\": \"é\"\r\n}\r\n", "overrides mid a@<2", "1.0.1",
+			"\ufeff{\r\n    \"name\": \"é\",\r\n    \"overrides\": {\r\n        \"mid\": {\r\n            \"a@<2\": \"1.0.1\"\r\n        }\r\n    }\r\n}\r\n"},
+		{"empty object", manifestName, "{\n  \"o\": {}\n}\n", "o a", "1", "{\n  \"o\": {\n    \"a\": \"1\"\n  }\n}\n"},
+		{"one line", manifestName, `{"o":{"b":"2"}}`, "o a", "1", `{"o":{"b":"2","a": "1"}}`},
+		{"the last duplicate", manifestName, `{"a":"1","a":"2"}`, "a", "3", `{"a":"1","a":"3"}`},
+		{"quoted", pnpmSettings, "# Top.\ncatalog:\n  'é': \"^1.0.0\" # Why.\n", "catalog é", "^1.0.1", "# Top.\ncatalog:\n  'é': \"^1.0.1\" # Why.\n"},
+		{"plain that needs quotes", pnpmSettings, "catalog:\n  a: 1.x\n", "catalog a", ">=1.0.1", "catalog:\n  a: '>=1.0.1'\n"},
+		{"anchor", pnpmSettings, "catalog:\n  a: &v1 1\n  b: *v1\n", "catalog b", "^1.0.1", "catalog:\n  a: &v1 ^1.0.1\n  b: *v1\n"},
+		{"new file", pnpmSettings, "", "overrides @s/m@1.0.0>a", "1.0.1", "overrides:\n  '@s/m@1.0.0>a': 1.0.1\n"},
+		{"no last newline", pnpmSettings, "packages:\r\n  - a", "overrides a", "1.0.1", "packages:\r\n  - a\r\noverrides:\r\n  a: 1.0.1\r\n"},
+		{"among others", pnpmSettings, "overrides:\n    b: 2.0.0\n\n# Next.\nz: 1\n", "overrides a", "1.0.1", "overrides:\n    b: 2.0.0\n    a: 1.0.1\n\n# Next.\nz: 1\n"},
+		{"empty key", pnpmSettings, "overrides:\nz: 1\n", "overrides a", "1.0.1", "overrides:\n  a: 1.0.1\nz: 1\n"},
+		{"flow", pnpmSettings, "overrides: {b: 2.0.0}\n", "overrides a", "1.0.1", "overrides: {a: '1.0.1', b: 2.0.0}\n"},
+	} {
+		f := files{c.file: []byte(c.text)}
+		if err := f.set(field{c.file, strings.Fields(c.path), c.value}); err != nil || string(f[c.file]) != c.want {
+			t.Errorf("%s: %v\n got %q\nwant %q", c.name, err, f[c.file], c.want)
+		}
+	}
+}
+
+func TestSetRefusesWhatItCannotKeep(t *testing.T) {
+	for file, text := range map[string]string{manifestName: `{"o": "text"}`, pnpmSettings: "o: [a]\n", "broken.json": `{"o":`} {
+		f := files{file: []byte(text)}
+		if err := f.set(field{file, []string{"o", "a"}, "1"}); err == nil || !strings.Contains(err.Error(), file) || string(f[file]) != text {
+			t.Errorf("%s: got %v and %q", file, err, f[file])
+		}
+	}
+}
+
+func TestEverySetValueReadsBack(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		file := rapid.SampledFrom([]string{manifestName, pnpmSettings}).Draw(t, "file")
+		f := files{manifestName: []byte("{\n  \"name\": \"app\"\n}\n"), pnpmSettings: []byte("name: app # Kept.\n")}
+		want := map[[2]string]string{}
+		for range rapid.IntRange(1, 6).Draw(t, "edits") {
+			key := [2]string{rapid.SampledFrom([]string{"overrides", "catalog"}).Draw(t, "section"), rapid.StringMatching(`[@*]?[ab][/>@]?[ab]?`).Draw(t, "key")}
+			want[key] = rapid.StringMatching(`(\^|~|>=|npm:@a/b@)?[12]\.0\.[01]`).Draw(t, "value")
+			if err := f.set(field{file, key[:], want[key]}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		for key, value := range want {
+			if got, _ := f.get(file, key[:]...); got.value != value {
+				t.Fatalf("%v is %q, want %q in\n%s", key, got.value, value, f[file])
+			}
+		}
+		if got := len(f.fields(file)); got != len(want)+1 {
+			t.Fatalf("%d values, want %d in\n%s", got, len(want)+1, f[file])
+		}
+	})
+}
+
+func TestOverriddenName(t *testing.T) {
+	for selector, want := range map[string]string{
+		"a": "a", "@s/a": "@s/a", "a@<1.0.1": "a", "@s/a@>=1 <2": "@s/a", "a@1 || >2": "a", "m>a": "a", "@s/m@1>@s/a@>1": "@s/a",
+		"**/m/a": "a", "**/@s/m/a": "a", "m/@s/a": "@s/a", "a@npm:1.0.0": "a", "m@npm:1.0.0/a": "a",
+	} {
+		if got := overriddenName(field{path: []string{"overrides", selector}}); got != want {
+			t.Errorf("%s: got %s, want %s", selector, got, want)
+		}
+	}
+	if got := overriddenName(field{path: []string{"overrides", "a", "."}}); got != "a" {
+		t.Errorf("got %s, want a", got)
+	}
+}

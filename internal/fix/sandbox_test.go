@@ -1,0 +1,188 @@
+package fix
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fscan-dev/fscan/lockfile"
+)
+
+func writeTree(t *testing.T, tree map[string]string) string {
+	dir := t.TempDir()
+	for name, text := range tree {
+		if err := writeCreating(filepath.Join(dir, name), []byte(text)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+// openSandbox makes a sandbox of the project in a tree's folder "app".
+func openSandbox(t *testing.T, format lockfile.Format, tree map[string]string) (*sandbox, *lockfile.Graph, files) {
+	all := map[string]string{"app/package.json": "{}", "app/lock": "a\r\n"}
+	maps.Copy(all, tree)
+	g := &lockfile.Graph{Format: format, Roots: []int{0}, Packages: []lockfile.Package{{Dir: "."}}}
+	box, err := newSandbox(filepath.Join(writeTree(t, all), "app", "lock"), g, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(box.remove)
+	f, err := box.start()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return box, g, f
+}
+
+func TestSandboxHoldsOnlyWhatTheManagerReads(t *testing.T) {
+	copied := []string{"local/index.js", "linked/package.json", "app/vendor/a.tgz", "app/patches/@s__a@1.0.0.patch", ".yarnrc", "app/ca.pem"}
+	left := []string{"app/index.js", "app/.env", "linked/index.js", "local/node_modules/a/package.json"}
+	tree := map[string]string{}
+	for _, name := range slices.Concat(copied, left) {
+		tree[name] = "text"
+	}
+	tree["app/.npmrc"] = "cafile=ca.pem\n"
+	tree["app/package.json"] = `{"dependencies": {"a": "file:../local", "b": "link:../linked", "c": "./vendor/a.tgz", "d": "file:."}, "p": "patches/@s__a@1.0.0.patch"}`
+	box, _, _ := openSandbox(t, lockfile.Yarn, tree)
+	for _, name := range slices.Concat(copied, left) {
+		if _, err := os.Stat(box.mirror(box.original("../" + name))); (err == nil) != slices.Contains(copied, name) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestNoManagerStartsOnProjectCode(t *testing.T) {
+	for _, c := range []struct {
+		format     lockfile.Format
+		file, text string
+	}{
+		{lockfile.PNPM, "app/.pnpmfile.cjs", ""},
+		{lockfile.PNPM, "app/lock", "lockfileVersion: '9.0'\r\npnpmfileChecksum: abc\r\n"},
+		{lockfile.PNPM, "app/pnpm-workspace.yaml", "configDependencies:\n  a: 1.0.0\n"},
+		{lockfile.PNPM, "app/pnpm-workspace.yaml", "pnpmfile: [hooks.js]\n"},
+		{lockfile.Berry, "app/.yarnrc.yml", "plugins:\n  - path: plugin.js\n"},
+		{lockfile.Berry, ".yarnrc.yml", "plugins: [plugin.js]\n"},
+		{lockfile.Berry, "app/.yarnrc.yml", "plugins: [a.js]\nplugins: [b.js]\n"},
+		{lockfile.Berry, "app/.yarnrc.yml", "a: &a [plugin.js]\nplugins: *a\n"},
+		{lockfile.Berry, "app/.yarnrc.yml", "plugins:\n\t\"plugin.js\"\n"},
+		{lockfile.Berry, "app/lock", "\"a@exec:./a.js\":\n  resolution: \"a@exec:./a.js#./a.js\"\n"},
+		{lockfile.Bun, "app/bunfig.toml", "[install.security]\nscanner = \"./scan.js\"\n"},
+	} {
+		box, g, f := openSandbox(t, c.format, map[string]string{c.file: c.text})
+		if _, err := openManager(context.Background(), g, box, f, environment{}); !hasCode(err, codeProjectCode) {
+			t.Errorf("%s with %q: got %v", c.file, c.text, err)
+		}
+	}
+}
+
+func TestManagersGetNoUnrelatedSecrets(t *testing.T) {
+	home := writeTree(t, map[string]string{".npmrc": "//registry.example.com/:_authToken=${OWN_TOKEN}\n"})
+	const odd = "npm_config_//registry.example.com/:_authToken"
+	env := environment{"HOME": home, "PATH": "/bin", "OWN_TOKEN": "s", "CLOUD_KEY": "s", "NODE_OPTIONS": "s", "YARN_NPM_AUTH_TOKEN": "s", odd: "s"}
+	for _, c := range []struct{ file, text, pass, want string }{
+		{".npmrc", "", "", "OWN_TOKEN " + odd},
+		{".npmrc", "; registry=${OWN_TOKEN}\ncache=${HOME}/c", "CLOUD_KEY", "CLOUD_KEY OWN_TOKEN " + odd},
+		{".npmrc", "//other.example.com/:_authToken=${CLOUD_KEY}", "", "OWN_TOKEN " + odd},
+		{".npmrc", "//other.example.com/:_authToken=${OWN_TOKEN}", "", odd},
+		{".npmrc", `//other.example.com/:_authToken="\u0024{OWN_TOKEN?}"`, "", odd},
+		{".npmrc", "//other.example.com/:_authToken=${" + odd + "}", "", "OWN_TOKEN"},
+		{".npmrc", "//other.example.com/:_authToken=${OWN_TOKEN}", "OWN_TOKEN", "OWN_TOKEN " + odd},
+		{".npmrc", "registry=https://other.example.com/${OWN_TOKEN}/", "", codeWithheld},
+		{"bunfig.toml", `s = { token = "$OWN_TOKEN", url = "https://other.example.com" }`, "", odd},
+		{berrySettings, `npmAuthToken: "${OWN_TOKEN:-}"`, "", odd},
+		{pnpmSettings, "overrides:\n  a: $own_token", "", "OWN_TOKEN " + odd},
+	} {
+		kept, _, err := env.forManager("npm", map[string][]byte{c.file: []byte(c.text)}, []string{c.pass})
+		maps.DeleteFunc(kept, func(_, value string) bool { return value != "s" })
+		got := strings.Join(slices.Sorted(maps.Keys(kept)), " ")
+		if err != nil {
+			got = asRefusal(err).Code
+		}
+		if got != c.want {
+			t.Errorf("%s: got %q, want %q", c.text, got, c.want)
+		}
+	}
+}
+
+func TestWriteBack(t *testing.T) {
+	prepare := func() (box *sandbox, changed map[string][]byte) {
+		box, _, f := openSandbox(t, lockfile.PNPM, map[string]string{"app/.npmrc": "a=1"})
+		f["lock"], f[manifestName], f[pnpmSettings] = []byte("b\n"), []byte("{ }"), []byte("new")
+		return box, box.changed(f)
+	}
+	contents := func(box *sandbox) (all string) {
+		for _, name := range []string{"lock", manifestName, pnpmSettings} {
+			text, _ := os.ReadFile(box.original(name))
+			all += string(text) + "|"
+		}
+		return all
+	}
+	const before = "a\r\n|{}||"
+
+	box, changed := prepare()
+	if err := writeBack(box.read(), changed); err != nil || contents(box) != "b\r\n|{ }|new|" {
+		t.Errorf("got %v, %q", err, contents(box))
+	}
+
+	box, changed = prepare()
+	if err := os.WriteFile(box.original(".npmrc"), []byte("a=2"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if err := writeBack(box.read(), changed); !hasCode(err, codeChanged) || contents(box) != before {
+		t.Errorf("after a change meanwhile: got %v, %q", err, contents(box))
+	}
+
+	box, changed = prepare()
+	changed[box.original("zz/package.json")] = []byte("{}")
+	if err := writeBack(box.read(), changed); !hasCode(err, codeWriteFailed) || contents(box) != before {
+		t.Errorf("when the last file fails: got %v, %q", err, contents(box))
+	}
+}
+
+func TestYarnStubsGiveTheLockfileBack(t *testing.T) {
+	const text = `# yarn lockfile v1
+
+
+"@s/a@^1.0.0", "@s/a@1.x || 2":
+  version "1.0.0"
+  resolved "https://registry.example.com/@s/a/-/a-1.0.0.tgz#abc"
+  integrity sha1-abc
+  dependencies:
+    version ">= 1"
+
+b@user/b:
+  version "1.0.0"
+  resolved "https://git.example.com/user/b/tar.gz/abc"
+
+"old@npm:c@1":
+  version "1.0.0"
+  resolved "https://registry.example.com/c/-/c-1.0.0.tgz"
+`
+	stubs := &yarnStubs{filepath.Join(t.TempDir(), ".stubs"), map[string]string{}}
+	stubbed, err := stubs.substitute([]byte(text))
+	if err != nil || strings.Contains(string(stubbed), "registry.example.com") || !strings.Contains(string(stubbed), "git.example.com") {
+		t.Fatalf("got %v:\n%s", err, stubbed)
+	}
+	if restored, err := stubs.restore(stubbed); err != nil || string(restored) != text {
+		t.Errorf("got %v:\n%s", err, restored)
+	}
+	blocks := parseYarnLock([]byte(text))
+	if m := stubManifestOf(blocks[1], ""); m.Name != "@s/a" || m.Version != "1.0.0" || m.Regular["version"] != ">= 1" {
+		t.Errorf("got %+v", m)
+	}
+	if m := stubManifestOf(blocks[3], ""); m.Name != "c" {
+		t.Errorf("got %+v", m)
+	}
+}
+
+func TestSummaryHidesCredentials(t *testing.T) {
+	got := summarize("npm warn old\nnpm error code E401\nnpm error \x1b[31mGET https://user:secret@registry.example.com/a failed\n", nil)
+	if want := "GET https://registry.example.com/a failed"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

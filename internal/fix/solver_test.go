@@ -1,0 +1,213 @@
+package fix
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/lockfile"
+	"github.com/fscan-dev/fscan/report"
+)
+
+// listedRegistry answers from lines of "name version", then "deprecated" or
+// "dependency=range". Like yarn, it describes one version a question.
+type listedRegistry struct {
+	manager
+	lines     []string
+	questions int
+}
+
+func (r *listedRegistry) view(_ context.Context, name, version string) ([]release, error) {
+	r.questions++
+	var found release
+	var versions []string
+	for _, line := range r.lines {
+		words := strings.Fields(line)
+		if words[0] != name {
+			continue
+		}
+		if versions = append(versions, words[1]); version != "" && version != words[1] {
+			continue
+		}
+		found = release{Version: words[1]}
+		found.Regular.value = map[string]string{}
+		for _, word := range words[2:] {
+			if dependency, spec, ok := strings.Cut(word, "="); ok {
+				found.Regular.value[dependency] = spec
+			} else {
+				found.Deprecated.value = "Broken"
+			}
+		}
+	}
+	found.Versions.value = versions
+	return []release{found}, nil
+}
+
+// chain is a project that needs the first of names, which needs the next, and so
+// on. All are at 1.0.0, and each is given as "name=range".
+func chain(names ...string) (*lockfile.Graph, files) {
+	g := &lockfile.Graph{Format: lockfile.NPM, Roots: []int{0}, Packages: []lockfile.Package{{Name: "app", Dir: ".", Source: lockfile.Workspace}}}
+	for i, entry := range names {
+		name, spec, _ := strings.Cut(entry, "=")
+		g.Packages[i].Dependencies = []lockfile.Dependency{{Name: name, Spec: spec, To: i + 1}}
+		g.Packages = append(g.Packages, lockfile.Package{Name: name, Version: "1.0.0", Source: lockfile.Registry})
+	}
+	first := g.Packages[0].Dependencies[0]
+	return g, files{manifestName: fmt.Appendf(nil, `{"dependencies": {%q: %q}}`, first.Name, first.Spec)}
+}
+
+type solverCase struct {
+	name, chain, published string
+	// flaws are "name from fixed", with - for none.
+	flaws            string
+	major, overrides bool
+	want             string
+}
+
+func (c solverCase) solve() (outcome string, questions int) {
+	g, f := chain(strings.Fields(c.chain)...)
+	known := map[string][]advisories.Advisory{}
+	n := need{packageID: packageID{"leaf", "1.0.0"}, floor: "1.0.0"}
+	for i, line := range strings.Split(c.flaws, ",") {
+		words := strings.Fields(line)
+		from, to := strings.TrimPrefix(words[1], "-"), strings.TrimPrefix(words[2], "-")
+		a := advisories.Advisory{ID: fmt.Sprint("FX-", i), Ranges: []advisories.Range{{From: from, To: to, Fixed: to}}}
+		if known[words[0]] = append(known[words[0]], a); words[0] == "leaf" && a.Affects("1.0.0") {
+			n.advisories = append(n.advisories, a.ID)
+		}
+	}
+	listed := &listedRegistry{lines: strings.Split(c.published, ",")}
+	s := &solver{
+		graph: g, files: f, dependents: indexDependents(g), registry: newRegistry(listed), allowMajor: c.major, allowOverrides: c.overrides,
+		known: func(name string) ([]advisories.Advisory, error) { return known[name], nil },
+	}
+	p, err := s.solve(context.Background(), n)
+	if err != nil {
+		return asRefusal(err).Code + ": " + asRefusal(err).Next, listed.questions
+	}
+	var moves []string
+	for _, m := range p.moves {
+		text := m.from.name + "@" + m.to
+		if m.forced {
+			text += " forced"
+		} else if m.newSpec != m.spec {
+			text += " as " + m.newSpec
+		}
+		moves = append(moves, text)
+	}
+	return strings.Join(moves, ", "), listed.questions
+}
+
+func TestSolverTakesTheLeastInvasiveStep(t *testing.T) {
+	const fixed, major = "leaf - 1.0.1", "leaf - 2.0.0"
+	for _, c := range []solverCase{
+		{name: "in range", chain: "leaf=^1.0.0", published: "leaf 1.0.1,leaf 1.1.0", flaws: fixed, want: "leaf@1.0.1"},
+		{name: "raised", chain: "leaf=~1.0.0", published: "leaf 1.1.0", flaws: fixed, want: "leaf@1.1.0 as ~1.1.0"},
+		{name: "past the deprecated", chain: "leaf=*", published: "leaf 1.0.1 deprecated,leaf 1.0.2", flaws: fixed, want: "leaf@1.0.2"},
+		{name: "past a new flaw", chain: "leaf=*", published: "leaf 1.0.2,leaf 1.0.3", flaws: fixed + ",leaf 1.0.2 1.0.3", want: "leaf@1.0.3"},
+		{name: "no prerelease", chain: "leaf=*", published: "leaf 1.0.2-rc.1", flaws: fixed, want: "unpublished"},
+		{name: "a prerelease that is the fix", chain: "leaf=1.0.0", published: "leaf 1.0.1-rc.1", flaws: "leaf - 1.0.1-rc.1", want: "leaf@1.0.1-rc.1 as 1.0.1-rc.1"},
+		{name: "only deprecated", chain: "leaf=*", published: "leaf 1.0.1 deprecated", flaws: fixed, want: "deprecated"},
+		{name: "no fix", chain: "leaf=*", published: "leaf 1.0.1", flaws: "leaf - -", want: "no-fix"},
+		{name: "all but the unfixed", chain: "leaf=*", published: "leaf 1.0.1,leaf 1.0.2", flaws: fixed + ",leaf - -", want: "leaf@1.0.1"},
+		{name: "a fix with a new unfixed flaw", chain: "leaf=*", published: "leaf 1.0.1", flaws: fixed + ",leaf 1.0.1 -", want: "new-finding"},
+		{name: "major", chain: "leaf=*", published: "leaf 2.0.0", flaws: major, want: "needs-major: Pass --major."},
+		{name: "major allowed", chain: "leaf=^1.0.0", published: "leaf 2.0.0", flaws: major, major: true, want: "leaf@2.0.0 as ^2.0.0"},
+		{name: "what the line offers", chain: "leaf=^1.0.0", published: "leaf 1.0.1,leaf 1.5.0,leaf 2.0.0", flaws: fixed + "," + major, want: "leaf@1.0.1"},
+		{name: "the lowest parent", chain: "mid=1.0.0 leaf=1.0.0", flaws: fixed, want: "mid@1.2.0 as 1.2.0",
+			published: "leaf 1.0.1,mid 1.1.0 leaf=1.0.0,mid 1.2.0 leaf=1.0.1,mid 1.3.0 leaf=1.0.1"},
+		{name: "no vulnerable parent", chain: "mid=^1.0.0 leaf=1.0.0", flaws: fixed + ",mid 1.1.0 1.2.0", want: "mid@1.2.0",
+			published: "leaf 1.0.1,mid 1.1.0 leaf=1.0.1,mid 1.2.0 leaf=1.0.1"},
+		{name: "the parent's own major", chain: "mid=^1.0.0 leaf=^1.0.0", published: "leaf 2.0.0,mid 1.1.0 leaf=^2.0.0", flaws: major, want: "mid@1.1.0"},
+		{name: "two levels", chain: "top=1.0.0 mid=1.0.0 leaf=1.0.0", flaws: fixed, want: "top@1.0.2 as 1.0.2",
+			published: "leaf 1.0.1,mid 1.0.1 leaf=1.0.0,mid 1.0.2 leaf=1.0.1,top 1.0.1 mid=1.0.1,top 1.0.2 mid=1.0.2"},
+		{name: "a dropped parent", chain: "top=^1.0.0 mid=1.0.0 leaf=1.0.0", published: "leaf 1.0.1,mid 1.0.0,top 1.1.0", flaws: fixed, want: "top@1.1.0"},
+		{name: "a major parent", chain: "mid=^1.0.0 leaf=1.0.0", published: "leaf 1.0.1,mid 2.0.0 leaf=1.0.1", flaws: fixed, want: "needs-major: Pass --major, or --overrides"},
+		{name: "no parent", chain: "mid=^1.0.0 leaf=1.0.0", published: "leaf 1.0.1,mid 1.0.0", flaws: fixed, want: "needs-override: Pass --overrides to"},
+		{name: "override", chain: "mid=^1.0.0 leaf=1.0.0", published: "leaf 1.0.1,mid 1.0.0", flaws: fixed, overrides: true, want: "leaf@1.0.1 forced"},
+		{name: "no needless override", chain: "mid=^1.0.0 leaf=1.0.0", published: "leaf 1.0.1,mid 1.0.1 leaf=1.0.1", flaws: fixed, overrides: true, want: "mid@1.0.1"},
+		{name: "no major override", chain: "mid=^1.0.0 leaf=1.0.0", published: "leaf 2.0.0,mid 1.0.0", flaws: major, overrides: true, want: "needs-major"},
+	} {
+		if got, _ := c.solve(); got != c.want && (strings.Contains(c.want, "@") || !strings.HasPrefix(got, c.want)) {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestSolverHalvesALongSearch(t *testing.T) {
+	c := solverCase{chain: "mid=^1.0.0 leaf=1.0.0", published: "leaf 1.0.1", flaws: "leaf - 1.0.1"}
+	for minor := 1; minor < 1000; minor++ {
+		c.published += fmt.Sprintf(",mid 1.%d.0 leaf=1.0.%d", minor, minor/613)
+	}
+	if got, questions := c.solve(); got != "mid@1.613.0" || questions > 20 {
+		t.Errorf("got %s after %d questions", got, questions)
+	}
+}
+
+func TestVerify(t *testing.T) {
+	// at is the chain with other versions, and findings given as "index advisory".
+	at := func(versions string, findings ...string) *state {
+		g, _ := chain("top=*", "mid=*", "leaf=*")
+		for i, version := range strings.Fields(versions) {
+			g.Packages[i+1].Version = version
+		}
+		s := &state{graph: g, installed: installedIn(g)}
+		for _, f := range findings {
+			p, id := g.Packages[f[0]-'0'], f[2:]
+			s.findings = append(s.findings, report.Finding{
+				Package: report.Package{Name: p.Name, Version: p.Version}, Advisory: report.Advisory{ID: id, Malware: id == "MAL"},
+			})
+		}
+		return s
+	}
+	before, moves := at("", "2 A", "2 B"), []move{{from: packageID{"mid", "1.0.0"}}}
+	incomplete := at("1.0.0 1.0.1")
+	incomplete.problems = []report.Notice{{Message: "an entry is missing"}}
+	for name, c := range map[string]struct {
+		before, after *state
+		code          string
+		fixed         []string
+	}{
+		"all gone":          {before, at("1.0.0 1.0.1 2.0.0"), "", []string{"A", "B"}},
+		"one carried along": {before, at("1.0.0 1.0.1", "2 B"), "", []string{"A"}},
+		"both carried":      {before, at("1.0.0 1.0.1", "2 A", "2 B"), codeNotMoved, nil},
+		"a new one":         {before, at("1.0.0 1.0.1 1.0.1", "3 C"), codeNewFinding, []string{"A", "B"}},
+		"something else":    {before, at("1.1.0 1.0.1"), codeUnrelated, []string{"A", "B"}},
+		"incomplete":        {before, incomplete, codeNewFinding, []string{"A", "B"}},
+		"malware moved":     {at("", "2 A", "3 MAL"), at("1.0.0 1.0.1 1.0.1"), codeMalware, []string{"A", "MAL"}},
+	} {
+		code := ""
+		if err := verify(c.before, c.after, moves); err != nil {
+			code = asRefusal(err).Code
+		}
+		var fixed []string
+		for _, f := range fixedFindings(c.before, c.after) {
+			fixed = append(fixed, f.Advisory.ID)
+		}
+		if code != c.code || !slices.Equal(fixed, c.fixed) {
+			t.Errorf("%s: got %q %v, want %q %v", name, code, fixed, c.code, c.fixed)
+		}
+	}
+}
+
+func TestDecodeReleasesLoosely(t *testing.T) {
+	releases, err := decodeReleases([]byte("[WARN] A setting is ignored\n" +
+		`[{"version":"1.0.0","deprecated":false,"dependencies":[]},{"version":"1.0.1","deprecated":true,"peerDependencies":{"a":"1"}}]`))
+	if err != nil || len(releases) != 2 || releases[0].Deprecated.value != "" || releases[1].Deprecated.value == "" {
+		t.Fatalf("got %+v, %v", releases, err)
+	}
+	if spec, peer, _ := releases[1].request("a"); spec != "1" || !peer {
+		t.Errorf("got %q, %v", spec, peer)
+	}
+}
+
+func TestOnlyPlainNamesReachAManager(t *testing.T) {
+	for name, want := range map[string]bool{"a": true, "@s/a.js": true, "-a": true, "../a": false, "a/b": false, "a&b": false, "git:a": false, "": false} {
+		if isPlainName(name) != want {
+			t.Errorf("%q: want %v", name, want)
+		}
+	}
+}
