@@ -29,7 +29,7 @@ func (w *Writer) Repair() (Loss, error) {
 	loss := Loss{Damaged: true}
 	if !w.Exists() { // not even the manifest could be read
 		status, known := readStatus(w.path)
-		if errors.Is(damage.Err, errForeign) && !known && !endsLikeDatabase(w.path) {
+		if errors.Is(damage.Err, errForeign) && !endsLikeDatabase(w.path) {
 			return Loss{}, damage // someone else's file is not ours to overwrite
 		}
 		w.sources, w.tables, loss.Unknown = status.sources, make(map[string]*table), !known

@@ -73,7 +73,7 @@ func OpenOrEmpty(path string) (*Store, error) {
 	case err != nil:
 		return nil, fmt.Errorf("cannot open the database: %w; choose another file with --db or FSCAN_DB", err)
 	default:
-		if err := s.load(file); err != nil {
+		if err := s.load(file, hasStatus); err != nil {
 			file.Close()
 			return nil, err
 		}
@@ -84,13 +84,16 @@ func OpenOrEmpty(path string) (*Store, error) {
 	return s, nil
 }
 
-func (s *Store) load(file *os.File) error {
+// load takes a status file beside it as proof that the file was once a database.
+func (s *Store) load(file *os.File, hasStatus bool) error {
 	if info, err := file.Stat(); err == nil && info.IsDir() {
 		return fmt.Errorf("the database %s is a folder; give --db or FSCAN_DB the name of a file", s.path)
 	}
 	m, err := readManifest(file, databaseMagic)
 	if newer := (*NewerError)(nil); errors.As(err, &newer) {
 		return err
+	} else if hasStatus && errors.Is(err, errForeign) {
+		return s.damaged(errors.New("its header is gone"))
 	} else if err != nil {
 		return s.damaged(err)
 	}
