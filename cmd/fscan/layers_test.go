@@ -1,0 +1,45 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fscan-dev/fscan/internal/testenv"
+)
+
+// TestImportsPointDown holds the packages to the table in docs/architecture.md.
+func TestImportsPointDown(t *testing.T) {
+	layers := []string{
+		"cmd/fscan", "internal/fix", "internal/explain", "internal/why", "internal/scan", "internal/policy", "report",
+		"internal/upgrade", "matcher", "internal/feeds", "advisories", "internal/discover", "lockfile",
+	}
+	command := exec.Command("go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./cmd/fscan")
+	command.Dir = testenv.Root(t)
+	out, err := command.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	depth := func(path string) int {
+		if i := slices.Index(layers, strings.TrimPrefix(path, "github.com/fscan-dev/fscan/")); i >= 0 {
+			return i
+		}
+		return len(layers)
+	}
+	seen := 0
+	for line := range strings.Lines(string(out)) {
+		paths := strings.Fields(line)
+		if depth(paths[0]) < len(layers) {
+			seen++
+		}
+		for _, imported := range paths[1:] {
+			if depth(imported) < depth(paths[0]) {
+				t.Errorf("%s imports %s, which is above it", paths[0], imported)
+			}
+		}
+	}
+	if seen != len(layers) {
+		t.Errorf("%d of the %d layers were found", seen, len(layers))
+	}
+}
