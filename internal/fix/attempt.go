@@ -85,7 +85,7 @@ func (a *attempt) advance(f files) error {
 		return err
 	}
 	a.state = next
-	return checkFormat(a.start.graph, next.graph)
+	return checkFormat(a.current.graph, next.graph)
 }
 
 // checkFormat refuses a lockfile that the project's own manager may not read.

@@ -52,6 +52,15 @@ func (b bun) lock(ctx context.Context, f files, moves []move) ([]byte, error) {
 	return b.refresh(ctx, withFile(f, b.box.lockfile, text))
 }
 
+func (b bun) update(ctx context.Context, f files, names []string) ([]byte, error) {
+	// It may also edit package.json, which the refresh takes back out of the lockfile.
+	text, err := b.resolve(ctx, f, append([]string{"update", "--lockfile-only", "--ignore-scripts", "--no-cache", "--"}, names...)...)
+	if err != nil {
+		return nil, err
+	}
+	return b.refresh(ctx, withFile(f, b.box.lockfile, text))
+}
+
 func (b bun) hasNestedOverrides() bool { return b.atLeast(1, 5) }
 
 // entry forces every copy where bun can do no better. The check for unrelated

@@ -28,6 +28,12 @@ type updater interface {
 	update(ctx context.Context, f files, names []string) ([]byte, error)
 }
 
+// converter is a manager that cannot work on the lockfile in the form it has.
+type converter interface {
+	toWorkingForm(ctx context.Context, f files) ([]byte, error)
+	toStoredForm(ctx context.Context, f files) ([]byte, error)
+}
+
 // openManager finds the project's package manager and checks that it is safe to run.
 func openManager(ctx context.Context, g *lockfile.Graph, box *sandbox, f files, env environment) (manager, error) {
 	t := &tool{name: upgrade.Program(g.Format), env: env, box: box}

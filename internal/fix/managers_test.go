@@ -92,6 +92,13 @@ forced 1.0.0
 forced 1.1.0
 needs-forced 1.0.0 forced=1.0.0
 trap 1.0.0
+held 2.0.0
+host 1.0.0
+plugin 1.0.0 peer:host=~1.0.0
+lone-peer 1.0.0
+wants-peer 1.0.0 peer:lone-peer=^1.0.0
+renamed 1.0.0
+renamer 1.0.0 nick=npm:renamed@^1.0.0 exact=^1.0.0
 `
 
 const publishedLater = `
@@ -124,6 +131,10 @@ held 1.0.1
 forced 1.1.1
 trap 1.0.1 unfixed=1.0.1
 unfixed 1.0.1
+host 1.1.0
+plugin 1.1.0 peer:host=~1.1.0
+lone-peer 1.0.1
+renamed 1.0.1
 `
 
 const advisoryLines = `
@@ -146,6 +157,9 @@ FX-15 old-line 0 2.0.0
 FX-16 held 0 1.0.1
 FX-17 forced 0 1.1.1
 FX-18 trap 0 1.0.1
+FX-19 host 0 1.1.0
+FX-20 lone-peer 0 1.0.1
+FX-21 renamed 0 1.0.1
 `
 
 // TestRealManagers drives each package manager against a local registry.
@@ -153,7 +167,7 @@ func TestRealManagers(t *testing.T) {
 	l := newLab(t)
 	l.publish(t, publishedFirst)
 	l.advise(t, advisoryLines)
-	scenarios := map[string]func(*project){"workspace": writeWorkspace, "stuck": writeStuck, "simple": writeSimple}
+	scenarios := map[string]func(*project){"workspace": writeWorkspace, "stuck": writeStuck, "simple": writeSimple, "odd": writeOdd}
 	locked := map[string]map[string]string{}
 	var mu sync.Mutex
 	t.Run("lock", func(t *testing.T) {
@@ -184,6 +198,7 @@ func TestRealManagers(t *testing.T) {
 				{"every kind of step", "workspace", testEveryKindOfStep},
 				{"the advice of a scan", "workspace", testAdviceOfAScan},
 				{"what is left", "stuck", testWhatIsLeft},
+				{"odd shapes", "odd", testOddShapes},
 				{"failures", "simple", testFailures},
 			} {
 				t.Run(m.tool+"/"+c.name, func(t *testing.T) {
@@ -244,6 +259,36 @@ func writeStuck(p *project) {
 	}
 	p.writeManifest(overrides + `,
 	"dependencies": {"unfixed": "1.0.0", "unpublished": "^1.0.0", "evil": "^1.0.0", "old-line": "^1.0.0", "abandoned": "^1.0.0", "needs-forced": "1.0.0", "trap": "^1.0.0"}`)
+}
+
+func writeOdd(p *project) {
+	p.writeManifest(`"dependencies": {"host": "1.0.0", "plugin": "^1.0.0", "wants-peer": "1.0.0", "renamer": "1.0.0", "exact": "1.0.0",
+		"local": "file:./local", "abandoned": "^1.0.0", "held": "^2.0.0"}`)
+	p.write("local/package.json", `{"name": "local", "version": "1.0.0", "dependencies": {"caret": "^1.0.0"}}`)
+	p.write("local/index.js", "")
+	if p.manager.tool == "npm" {
+		p.write(".npmrc", "lockfile-version=1\n")
+	}
+}
+
+// testOddShapes has peers, a local package, an alias below the top, a package that is
+// both direct and transitive, and an override that must spare another major version.
+func testOddShapes(p *project) {
+	p.write("package.json", strings.ReplaceAll(p.read("package.json"), "\n", "\r\n"))
+	p.fix(0, "--overrides")
+	installed := strings.Fields(p.installed())
+	for _, want := range []string{"host@1.1.0", "renamed@1.0.1", "exact@1.0.1", "held@1.0.1", "held@2.0.0"} {
+		if !slices.Contains(installed, want) {
+			p.t.Errorf("%s is not among %v", want, installed)
+		}
+	}
+	if text := p.read(p.manager.lockfile); p.manager.program == "pnpm" && !strings.Contains(text, "lone-peer: ^1.0.0") {
+		p.t.Errorf("a peer's range is lost:\n%s", text)
+	}
+	if text := p.read("package.json"); strings.Count(text, "\n") != strings.Count(text, "\r\n") {
+		p.t.Errorf("the manifest's line endings are mixed: %q", text)
+	}
+	p.expectFrozenInstall()
 }
 
 func (p *project) fix(wantExit int, args ...string) fix.Result {

@@ -2,6 +2,7 @@ package fix
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -21,6 +22,9 @@ func openNPM(ctx context.Context, t *tool, g *lockfile.Graph, f files) (manager,
 	}
 	if !t.atLeast(8, 3) {
 		return nil, t.wrongVersion("npm 8.3 or newer")
+	}
+	if g.Version == "1" {
+		return oldNPM{npm{t, "3"}}, nil
 	}
 	return npm{t, g.Version}, nil
 }
@@ -43,10 +47,10 @@ func viewLikeNPM(ctx context.Context, t *tool, name, version string, flags ...st
 	return decodeReleases(out)
 }
 
-func (n npm) command(ctx context.Context, f files, verb, lockfileVersion string, names ...string) ([]byte, error) {
+func (n npm) command(ctx context.Context, f files, verb string, names ...string) ([]byte, error) {
 	args := []string{verb, "--package-lock-only", "--package-lock", "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-online"}
-	if lockfileVersion == "1" || lockfileVersion == "2" || lockfileVersion == "3" {
-		args = append(args, "--lockfile-version="+lockfileVersion)
+	if version := n.lockfileVersion; version == "1" || version == "2" || version == "3" {
+		args = append(args, "--lockfile-version="+version)
 	}
 	return n.resolve(ctx, f, append(append(args, "--"), names...)...)
 }
@@ -54,37 +58,43 @@ func (n npm) command(ctx context.Context, f files, verb, lockfileVersion string,
 // lock narrows the ranges that the lockfile records for the parents, which makes
 // npm replace exactly those copies, and then puts the ranges back.
 func (n npm) lock(ctx context.Context, f files, moves []move) ([]byte, error) {
-	name, working := n.box.lockfile, n.lockfileVersion
-	exact, _, err := withExactDeclarations(f, moves)
+	name := n.box.lockfile
+	exact, differs, err := withExactDeclarations(f, moves)
 	if err != nil {
 		return nil, err
 	}
-	text := f[name]
-	if working == "1" {
-		// For version 1, npm takes the ranges from the registry, not from the file.
-		working = "3"
-		if text, err = n.command(ctx, exact, "install", working); err != nil {
-			return nil, err
-		}
-	}
-	if text, err = setRecordedRanges(text, moves, move.exactSpec); err != nil {
+	text, err := setRecordedRanges(f[name], moves, move.exactSpec)
+	if err != nil {
 		return nil, err
 	}
-	if text, err = n.command(ctx, withFile(exact, name, text), "install", working); err != nil {
-		return nil, err
+	text, err = n.command(ctx, withFile(exact, name, text), "install")
+	if err != nil || !differs && !slices.ContainsFunc(moves, move.underParent) {
+		return text, err
 	}
 	if text, err = setRecordedRanges(text, moves, func(m move) string { return m.spec }); err != nil {
 		return nil, err
 	}
-	return n.command(ctx, withFile(f, name, text), "install", n.lockfileVersion)
+	return n.command(ctx, withFile(f, name, text), "install")
 }
 
 func (n npm) update(ctx context.Context, f files, names []string) ([]byte, error) {
-	text, err := n.command(ctx, f, "update", n.lockfileVersion, names...)
+	text, err := n.command(ctx, f, "update", names...)
 	if err != nil {
 		return nil, err
 	}
-	return n.command(ctx, withFile(f, n.box.lockfile, text), "install", n.lockfileVersion)
+	return n.command(ctx, withFile(f, n.box.lockfile, text), "install")
+}
+
+// oldNPM works on a lockfile of version 1 as version 3. The old form has no peers,
+// and npm takes its ranges from the registry, not from the file.
+type oldNPM struct{ npm }
+
+func (n oldNPM) toWorkingForm(ctx context.Context, f files) ([]byte, error) {
+	return n.command(ctx, f, "install")
+}
+
+func (n oldNPM) toStoredForm(ctx context.Context, f files) ([]byte, error) {
+	return npm{n.tool, "1"}.command(ctx, f, "install")
 }
 
 // setRecordedRanges rewrites what each move's parent asks for in a package-lock.json.

@@ -63,9 +63,14 @@ func (p pnpm) lock(ctx context.Context, f files, moves []move) ([]byte, error) {
 		return nil, err
 	}
 	var selectors []string
+	var peers []move
 	for _, m := range moves {
-		// An override of a peer would stay in the lockfile as the peer's range.
-		if m.underParent() && !m.peer {
+		// A peer follows the package that provides it, if one does.
+		provided := m.peer && slices.ContainsFunc(moves, func(other move) bool { return other.from == m.from && !other.peer })
+		if m.underParent() && !provided {
+			if m.peer {
+				peers = append(peers, m)
+			}
 			entry, _ := p.override(f, nil, m)
 			if err := exact.set(entry); err != nil {
 				return nil, err
@@ -77,7 +82,7 @@ func (p pnpm) lock(ctx context.Context, f files, moves []move) ([]byte, error) {
 	if err != nil || !differs && len(selectors) == 0 {
 		return text, err
 	}
-	return p.refresh(ctx, withFile(f, p.box.lockfile, withoutOverrides(text, selectors)))
+	return p.refresh(ctx, withFile(f, p.box.lockfile, withPeerRanges(withoutOverrides(text, selectors), peers)))
 }
 
 func (p pnpm) update(ctx context.Context, f files, names []string) ([]byte, error) {
@@ -104,6 +109,29 @@ func withoutOverrides(text []byte, selectors []string) []byte {
 		return []byte(before + "\n" + after)
 	}
 	return []byte(before + heading + strings.Join(kept, "\n") + "\n\n" + after)
+}
+
+// withPeerRanges puts back the peer ranges, in whose place pnpm records overrides.
+func withPeerRanges(text []byte, peers []move) []byte {
+	var entry, section string
+	var out strings.Builder
+	for line := range strings.Lines(string(text)) {
+		key, value, _ := strings.Cut(strings.TrimSpace(line), ":")
+		switch name := strings.Trim(key, `'"`); len(line) - len(strings.TrimLeft(line, " ")) {
+		case 2:
+			entry, _, _ = strings.Cut(strings.TrimPrefix(name, "/"), "(")
+		case 4:
+			section = name
+		case 6:
+			for _, m := range peers {
+				if section == "peerDependencies" && entry == m.parent.String() && name == m.alias && value == " "+m.to {
+					line = "      " + key + ": " + quoteYAML(m.spec) + "\n"
+				}
+			}
+		}
+		out.WriteString(line)
+	}
+	return []byte(out.String())
 }
 
 // override goes where the project keeps the others, since pnpm reads only one place.

@@ -37,6 +37,7 @@ type session struct {
 
 	start, current *state
 	steps          []Step
+	taken          []move
 	// refusals says why each need that is left could not be met.
 	refusals map[packageID]error
 	// failed holds the needs that were tried alone, and are not tried again.
@@ -45,9 +46,39 @@ type session struct {
 	allowOverrides bool
 }
 
-// run takes every step that can be proven. Overrides come last, for what the
-// upgrades of parents have not cleared.
+// run leaves the best state that it can prove in current.
 func (s *session) run(ctx context.Context) error {
+	c, ok := s.manager.(converter)
+	if !ok {
+		return s.takeSteps(ctx)
+	}
+	if err := s.convert(ctx, c.toWorkingForm); err != nil {
+		return err
+	}
+	if err := s.takeSteps(ctx); err != nil || len(s.steps) == 0 {
+		s.current = s.start
+		return err
+	}
+	if err := s.convert(ctx, c.toStoredForm); err != nil {
+		return err
+	}
+	return verify(s.start, s.current, s.taken)
+}
+
+func (s *session) convert(ctx context.Context, form func(context.Context, files) ([]byte, error)) error {
+	text, err := form(ctx, s.current.files)
+	if isUnreachable(err) {
+		return unreachable(err)
+	} else if err != nil {
+		return err
+	}
+	s.current, err = s.judge(withFile(s.current.files, s.box.lockfile, text))
+	return err
+}
+
+// takeSteps takes every step that can be proven. Overrides come last, for what the
+// upgrades of parents have not cleared.
+func (s *session) takeSteps(ctx context.Context) error {
 	for pass := range maxPasses {
 		needs := slices.DeleteFunc(s.current.needs(), func(n need) bool { return !s.options.selects(n.name) || s.failed[n.packageID] })
 		var feasible []need
@@ -132,7 +163,7 @@ func (s *session) try(ctx context.Context, needs []need) {
 		for _, n := range needs {
 			s.steps = append(s.steps, a.step(n))
 		}
-		s.current = a.state
+		s.current, s.taken = a.state, append(s.taken, a.moves...)
 	case isUnreachable(err):
 		s.giveUp(needs, unreachable(err))
 	case hasCode(err, codeManagerMissing):
