@@ -32,12 +32,8 @@ func openBerry(ctx context.Context, t *tool, f files) (manager, error) {
 	t.env.force("YARN_ENABLE_IMMUTABLE_INSTALLS", "false")
 	t.env.force("YARN_ENABLE_SCRIPTS", "false")
 	t.env.force("YARN_ENABLE_TELEMETRY", "0")
-	err := t.find(ctx, f)
-	if mentions(err, "Corepack") || err == nil && !t.atLeast(3, 0) {
-		return nil, refuse(codeManagerMissing, "Put Yarn 3 or newer first on PATH, as corepack enable does, and run fscan fix again.",
-			"The yarn on PATH is too old for this lockfile, and fscan does not run the copy that a project ships.")
-	}
-	return berry{t}, err
+	// The copy that a project ships is its own code, so it has to be one on PATH.
+	return berry{t}, t.find(ctx, f, "Yarn 3 or newer (as from corepack enable)", func() bool { return t.atLeast(3, 0) })
 }
 
 // mayListPlugins errs towards yes: Yarn reads files that are not quite YAML.

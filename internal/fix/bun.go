@@ -13,13 +13,7 @@ func openBun(ctx context.Context, t *tool, f files) (manager, error) {
 	if regexp.MustCompile(`(?m)^[^#\n]*\bscanner["']?\s*=`).Match(t.box.settings[t.box.original("bunfig.toml")]) {
 		return nil, runsProjectCode("bun", "the security scanner in bunfig.toml")
 	}
-	if err := t.find(ctx, f); err != nil {
-		return nil, err
-	}
-	if !t.atLeast(1, 3) {
-		return nil, t.wrongVersion("bun 1.3 or newer")
-	}
-	return bun{t}, nil
+	return bun{t}, t.find(ctx, f, "bun 1.3 or newer", func() bool { return t.atLeast(1, 3) })
 }
 
 func (b bun) view(ctx context.Context, name, version string) ([]release, error) {

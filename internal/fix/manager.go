@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -64,22 +65,38 @@ func openManager(ctx context.Context, g *lockfile.Graph, box *sandbox, f files, 
 	}
 }
 
-// find locates the program and learns its version.
-func (t *tool) find(ctx context.Context, f files, flags ...string) error {
-	var ok bool
-	if t.path, ok = findProgram(t.name, t.env); !ok {
-		return refuse(codeManagerMissing, "Install "+t.name+" and run fscan fix again.",
-			"%s, which %s belongs to, is not on PATH.", t.name, t.box.lockfile)
-	}
+// find takes the first program on PATH whose version suits, as wanted describes it.
+func (t *tool) find(ctx context.Context, f files, wanted string, suits func() bool, flags ...string) error {
 	if err := t.box.write(f); err != nil {
 		return err
 	}
+	var first error
+	for _, t.path = range findPrograms(t.name, t.env) {
+		err := t.learnVersion(ctx, flags)
+		switch {
+		case err == nil && suits():
+			return nil
+		case err == nil:
+			err = t.wrongVersion(wanted)
+		case ctx.Err() == nil:
+			err = refuse(codeManagerMissing, "Put "+wanted+" on PATH and run fscan fix again.", "This needs %s, and %v", wanted, err)
+		}
+		first = cmp.Or(first, err)
+	}
+	if first != nil {
+		return first
+	}
+	return refuse(codeManagerMissing, "Install "+wanted+" and run fscan fix again.", "%s, which %s belongs to, is not on PATH.", t.name, t.box.lockfile)
+}
+
+func (t *tool) learnVersion(ctx context.Context, flags []string) error {
 	out, err := t.run(ctx, queryTimeout, append([]string{"--version"}, flags...)...)
 	if err != nil {
 		return err
 	}
 	for line := range strings.Lines(string(out)) {
-		if t.version, ok = semver.ParseLoose(strings.TrimSpace(line)); ok {
+		if version, ok := semver.ParseLoose(strings.TrimSpace(line)); ok {
+			t.version = version
 			return nil
 		}
 	}
@@ -91,7 +108,7 @@ func (t *tool) atLeast(major, minor uint64) bool {
 }
 
 func (t *tool) wrongVersion(wanted string) error {
-	return refuse(codeManagerMissing, "Put "+wanted+" first on PATH and run fscan fix again.",
+	return refuse(codeManagerMissing, "Put "+wanted+" on PATH and run fscan fix again.",
 		"This needs %s, and the %s on PATH is %s.", wanted, t.name, t.version)
 }
 

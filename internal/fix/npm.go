@@ -17,11 +17,8 @@ type npm struct {
 }
 
 func openNPM(ctx context.Context, t *tool, g *lockfile.Graph, f files) (manager, error) {
-	if err := t.find(ctx, f); err != nil {
+	if err := t.find(ctx, f, "npm 8.3 or newer", func() bool { return t.atLeast(8, 3) }); err != nil {
 		return nil, err
-	}
-	if !t.atLeast(8, 3) {
-		return nil, t.wrongVersion("npm 8.3 or newer")
 	}
 	if g.Version == "1" {
 		return oldNPM{npm{t, "3"}}, nil

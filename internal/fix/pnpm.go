@@ -29,7 +29,7 @@ func openPNPM(ctx context.Context, t *tool, f files) (manager, error) {
 	t.env.force("npm_config_package_manager_strict", "false")
 	t.env.force("pnpm_config_pm_on_fail", "ignore")
 	t.env.force("pnpm_config_ignore_scripts", "true")
-	return pnpm{t}, t.find(ctx, f, "--config.manage-package-manager-versions=false")
+	return pnpm{t}, t.find(ctx, f, "pnpm", func() bool { return t.atLeast(7, 0) }, "--config.manage-package-manager-versions=false")
 }
 
 func (p pnpm) view(ctx context.Context, name, version string) ([]release, error) {

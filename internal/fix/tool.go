@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,18 +31,16 @@ type tool struct {
 	box     *sandbox
 }
 
-// findProgram searches the absolute folders of PATH. A relative one would be
+// findPrograms searches the absolute folders of PATH. A relative one would be
 // the project's to fill.
-func findProgram(name string, env environment) (string, bool) {
+func findPrograms(name string, env environment) (programs []string) {
 	list, _ := env.lookup("PATH")
 	for _, dir := range filepath.SplitList(list) {
-		if filepath.IsAbs(dir) {
-			if program, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
-				return program, true
-			}
+		if program, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(dir) && !slices.Contains(programs, program) {
+			programs = append(programs, program)
 		}
 	}
-	return "", false
+	return programs
 }
 
 // runError is a run that ended badly, with all that it printed.

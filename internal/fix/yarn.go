@@ -22,13 +22,7 @@ func openYarn(ctx context.Context, t *tool, f files) (manager, error) {
 	// The flag alone does not reach the install that prepares a git dependency.
 	t.env.force("YARN_IGNORE_SCRIPTS", "true")
 	t.env.force("YARN_DISABLE_SELF_UPDATE_CHECK", "true")
-	err := t.find(ctx, f)
-	if mentions(err, "ignoreScripts", "disableSelfUpdateCheck") {
-		return nil, refuse(codeManagerMissing, "Put yarn 1 first on PATH and run fscan fix again.", "This needs yarn 1, and the yarn on PATH is newer.")
-	}
-	if err == nil && t.version.Major != 1 {
-		err = t.wrongVersion("yarn 1")
-	}
+	err := t.find(ctx, f, "yarn 1", func() bool { return t.version.Major == 1 })
 	return yarn{t, &yarnStubs{filepath.Join(t.box.temp, ".fscan-yarn-stubs"), map[string]string{}}}, err
 }
 

@@ -60,14 +60,14 @@ func addCommand(g *lockfile.Graph, d Dependent, step *Step) string {
 	if operator, _ := request.style(); (operator == "" || operator == "=") && g.Format != lockfile.Deno {
 		words = append(words, save+"exact")
 	}
-	return commandLine(words, operand)
+	return inFolder(g, d.From, commandLine(words, operand))
 }
 
 func removeCommand(g *lockfile.Graph, d Dependent) string {
 	if g.Format == lockfile.NPM {
 		return commandLine(inWorkspace(g, d.From, "uninstall"), d.Name)
 	}
-	return commandLine(inWorkspace(g, d.From, "remove"), d.Name)
+	return inFolder(g, d.From, commandLine(inWorkspace(g, d.From, "remove"), d.Name))
 }
 
 // updateCommand moves a package within its ranges, wherever it is in the tree.
@@ -123,12 +123,20 @@ func inWorkspace(g *lockfile.Graph, root int, verb string) []string {
 	case lockfile.Bun:
 		return []string{program, verb, "--cwd", dir}
 	case lockfile.Deno:
-		return []string{program, verb, "--config", dir + "/deno.json"}
+		return []string{program, verb} // See inFolder.
 	}
 	if pkg.Name == pkg.Dir || strings.HasPrefix(pkg.Name, "-") {
 		return []string{program, "--cwd", dir, verb}
 	}
 	return []string{program, "workspace", pkg.Name, verb}
+}
+
+// inFolder runs a command of deno, which has no flag for it, in a workspace's folder.
+func inFolder(g *lockfile.Graph, root int, command string) string {
+	if dir := g.Packages[root].Dir; g.Format == lockfile.Deno && dir != "." && dir != "" {
+		return "(cd " + plaintext.ShellWord("./"+dir) + " && " + command + ")"
+	}
+	return command
 }
 
 func hasWorkspaces(g *lockfile.Graph) bool {

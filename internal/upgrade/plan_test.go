@@ -75,6 +75,7 @@ func TestPlanCommands(t *testing.T) {
 		{lockfile.Bun, []edge{{api, "leaf", "1.0.0", 0}}, "bun add --cwd ./packages/api --exact leaf@1.1.0", ""},
 		{lockfile.Bun, []edge{{mid, "leaf", "^1.0.0", 0}}, "bun update leaf", ""},
 		{lockfile.Deno, []edge{{project, "leaf", "npm:leaf@1.0.0", dev}}, "deno add --dev npm:leaf@1.1.0", ""},
+		{lockfile.Deno, []edge{{api, "old", "npm:leaf@~1.0.0", 0}}, "(cd ./packages/api && deno add 'old@npm:leaf@~1.1.0')", ""},
 		{lockfile.Deno, []edge{{mid, "leaf", "", 0}}, "", "deno.lock"},
 	} {
 		step := planLeaf(sample(c.format, c.edges...), fixed("A", "", "1.1.0"))

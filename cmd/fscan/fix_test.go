@@ -1,0 +1,92 @@
+package main
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fscan-dev/fscan/internal/fix"
+	"github.com/fscan-dev/fscan/report"
+)
+
+func sampleFix(name string) *fix.Result {
+	finding := func(name, id string) report.Finding {
+		return report.Finding{
+			Lockfile: "yarn.lock", Package: report.Package{Name: name, Version: "1.0.0"}, Blocking: true,
+			Advisory: report.Advisory{ID: id, Severity: "high"},
+		}
+	}
+	left := finding("held", "FX-3")
+	return &fix.Result{
+		DryRun: true,
+		Steps: []fix.Step{{
+			Lockfile: "yarn.lock", Name: name, From: "1.0.0", To: "1.0.2", Method: fix.Parent, Note: "1.0.1 is deprecated.",
+			Parents: []fix.Upgrade{{Name: "mid", From: "2.0.0", To: "2.1.0"}},
+			Edits:   []fix.Edit{{File: "package.json", Path: []string{"dependencies", "mid"}, From: "~2.0.0", To: "~2.1.0"}},
+		}},
+		Fixed:     []report.Finding{finding(name, "FX-1"), finding("dropped", "FX-2")},
+		Remaining: []fix.Remaining{{Finding: left, Refusal: fix.Refusal{Reason: "It takes a major upgrade.", Next: "Pass --major."}}},
+		Changes:   []fix.Change{{Lockfile: "yarn.lock", Name: "dropped", From: []string{"1.0.0"}}},
+		Files:     []fix.File{{Path: "package.json", Diff: "-\told\n+\t" + name + "\n"}},
+		Scan:      &report.Report{Complete: true, Findings: []report.Finding{left}},
+	}
+}
+
+func TestFixConsole(t *testing.T) {
+	var out strings.Builder
+	(&fixConsole{w: &out}).write(sampleFix("leaf"))
+	const want = `Would fix
+  leaf 1.0.0 → 1.0.2
+    FX-1 (high)
+    Through mid 2.0.0 → 2.1.0.
+    package.json: dependencies › mid ~2.0.0 → ~2.1.0
+    1.0.1 is deprecated.
+  dropped 1.0.0 → removed
+    FX-2 (high)
+    Came with another upgrade.
+
+-	old
++	leaf
+
+Left
+  held 1.0.0
+    FX-3 (high)
+    Why: It takes a major upgrade.
+    Next: Pass --major.
+
+Dry run: nothing was changed.
+Would fix 2 of 3 findings; 1 left, 1 blocking.
+`
+	if out.String() != want {
+		t.Errorf("got:\n%s", out.String())
+	}
+}
+
+func TestFixMarkdown(t *testing.T) {
+	var out strings.Builder
+	r := sampleFix("leaf")
+	writeFixMarkdown(&out, r)
+	for _, want := range []string{"Would fix 2 of 3 findings", "| `leaf` | `1.0.0` | `1.0.2` | Through mid", "| `held` | `1.0.0` | FX-3 (high) | It takes", "```diff\n-\told\n"} {
+		if !strings.Contains(out.String(), want) {
+			t.Errorf("%q is not in:\n%s", want, out.String())
+		}
+	}
+
+	out.Reset()
+	r.Changes = slices.Repeat(r.Changes, 5000)
+	writeFixMarkdown(&out, r)
+	if out.Len() > 65536 || !strings.Contains(out.String(), "cut short") {
+		t.Errorf("a long body has %d bytes", out.Len())
+	}
+}
+
+func TestFixOutputKeepsNamesInert(t *testing.T) {
+	var console, body strings.Builder
+	r := sampleFix("\x1b[2J<img>|\n```")
+	(&fixConsole{w: &console}).write(r)
+	writeFixMarkdown(&body, r)
+	table, _, fenced := strings.Cut(body.String(), "\n````diff\n")
+	if strings.Contains(console.String()+body.String(), "\x1b") || strings.Contains(table, "<img>") || !fenced {
+		t.Errorf("got:\n%s\n%s", console.String(), body.String())
+	}
+}
