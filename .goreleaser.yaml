@@ -24,6 +24,7 @@ archives:
     files:
       - LICENSE
       - README*
+      - docs/*
       - src: build/completions/*
         dst: completions
         strip_parent: true
