@@ -47,6 +47,10 @@ func (b bun) lock(ctx context.Context, f files, moves []move) ([]byte, error) {
 }
 
 func (b bun) update(ctx context.Context, f files, names []string) ([]byte, error) {
+	if !b.hasNestedOverrides() {
+		// An older bun takes a transitive name for a package to add.
+		return f[b.box.lockfile], nil
+	}
 	// It may also edit package.json, which the refresh takes back out of the lockfile.
 	text, err := b.resolve(ctx, f, append([]string{"update", "--lockfile-only", "--ignore-scripts", "--no-cache", "--"}, names...)...)
 	if err != nil {
@@ -75,7 +79,7 @@ func (b bun) entry(f files, m move) field {
 
 func (b bun) override(f files, g *lockfile.Graph, m move) (field, error) {
 	if !b.hasNestedOverrides() && !hasOneVersion(g, m.from.name) {
-		return field{}, b.wrongVersion("bun 1.5 or newer")
+		return field{}, refuse(codeUnsupported, "Upgrade bun to 1.5 or newer.", "bun %s can only override every copy of %s, and the project has other versions.", b.version, m.from.name)
 	}
 	return b.entry(f, m), nil
 }

@@ -71,15 +71,16 @@ func (t *tool) find(ctx context.Context, f files, wanted string, suits func() bo
 		return err
 	}
 	var first error
+	next := "Put " + wanted + " on PATH and run fscan fix again."
 	for _, t.path = range findPrograms(t.name, t.env) {
 		err := t.learnVersion(ctx, flags)
 		switch {
 		case err == nil && suits():
 			return nil
 		case err == nil:
-			err = t.wrongVersion(wanted)
+			err = refuse(codeManagerMissing, next, "This needs %s, and the %s on PATH is %s.", wanted, t.name, t.version)
 		case ctx.Err() == nil:
-			err = refuse(codeManagerMissing, "Put "+wanted+" on PATH and run fscan fix again.", "This needs %s, and %v", wanted, err)
+			err = refuse(codeManagerMissing, next, "This needs %s, and %v", wanted, err)
 		}
 		first = cmp.Or(first, err)
 	}
@@ -105,11 +106,6 @@ func (t *tool) learnVersion(ctx context.Context, flags []string) error {
 
 func (t *tool) atLeast(major, minor uint64) bool {
 	return t.version.Major > major || t.version.Major == major && t.version.Minor >= minor
-}
-
-func (t *tool) wrongVersion(wanted string) error {
-	return refuse(codeManagerMissing, "Put "+wanted+" on PATH and run fscan fix again.",
-		"This needs %s, and the %s on PATH is %s.", wanted, t.name, t.version)
 }
 
 func runsProjectCode(manager, what string) error {

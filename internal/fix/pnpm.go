@@ -10,7 +10,11 @@ import (
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
-type pnpm struct{ *tool }
+type pnpm struct {
+	*tool
+	// registries are the flags that tell npm of the registries in pnpm's own settings.
+	registries []string
+}
 
 func openPNPM(ctx context.Context, t *tool, f files) (manager, error) {
 	for _, name := range []string{".pnpmfile.cjs", ".pnpmfile.mjs", "pnpmfile.js"} {
@@ -29,13 +33,24 @@ func openPNPM(ctx context.Context, t *tool, f files) (manager, error) {
 	t.env.force("npm_config_package_manager_strict", "false")
 	t.env.force("pnpm_config_pm_on_fail", "ignore")
 	t.env.force("pnpm_config_ignore_scripts", "true")
-	return pnpm{t}, t.find(ctx, f, "pnpm", func() bool { return t.atLeast(7, 0) }, "--config.manage-package-manager-versions=false")
+	p := pnpm{tool: t}
+	for _, entry := range append(f.fields(pnpmSettings, "registry"), f.fields(pnpmSettings, "registries")...) {
+		// Windows passes these through a command file, which acts on such characters.
+		if scope := entry.path[len(entry.path)-1]; strings.ContainsAny(scope+entry.value, "&|<>^%\"$\r\n") {
+			continue
+		} else if strings.HasPrefix(scope, "@") {
+			p.registries = append(p.registries, "--"+scope+":registry="+entry.value)
+		} else {
+			p.registries = append(p.registries, "--registry="+entry.value)
+		}
+	}
+	return p, t.find(ctx, f, "pnpm", func() bool { return t.atLeast(7, 0) }, "--config.manage-package-manager-versions=false")
 }
 
 func (p pnpm) view(ctx context.Context, name, version string) ([]release, error) {
 	if !p.atLeast(11, 0) {
 		// It hands the command to npm.
-		return viewLikeNPM(ctx, p.tool, name, version, "--config.manage-package-manager-versions=false")
+		return viewLikeNPM(ctx, p.tool, name, version, append([]string{"--config.manage-package-manager-versions=false"}, p.registries...)...)
 	}
 	return viewOne(ctx, p.tool, name, version, "view", "--json")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/semver"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -57,23 +58,25 @@ func (p *planner) adviseUpgrade(step *Step) (command, note string) {
 	if len(step.Dependents) == 0 {
 		return refreshCommand(p.graph), "Nothing in the lockfile depends on it, so refreshing the lockfile should drop it."
 	}
+	from, _ := semver.ParseLoose(step.From)
+	to, _ := semver.ParseLoose(step.To)
 	var commands []string
 	var movable, pinning, unsure []Dependent
 	for _, d := range step.Dependents {
 		request := ParseRequest(d.Spec)
-		admits, known := request.Admits(step.To)
-		_, plain := request.style()
+		allowed, known := p.parseRange(request.Range)
+		admits := known && allowed.Allows(to)
 		_, inCatalog := request.Catalog()
 		switch {
 		case p.graph.Packages[d.To].Bundled && !d.Direct:
 			note = fmt.Sprintf("A copy is bundled inside %s, and moves only when that package is upgraded.", p.label(Bundler(p.graph, d.From)))
 		case inCatalog:
 			return p.fixCommand(step, step.Major), "Its version is set in the workspace's catalog, so that entry must be raised."
-		case known && isOverridden(request, step.From) && d.Kind != lockfile.Peer:
+		case known && !allowed.Allows(from) && d.Kind != lockfile.Peer:
 			return p.fixCommand(step, step.Major), fmt.Sprintf("An override holds it at %s, so that override must be raised.", step.From)
 		case d.Direct && d.Kind == lockfile.Peer && declaresTwice(step, d):
 			// The other declaration decides what is installed.
-		case d.Direct && admits && !plain && updateCommand(p.graph, d.Name) != "":
+		case d.Direct && admits && !request.isPlain() && updateCommand(p.graph, d.Name) != "":
 			movable = append(movable, d)
 		case d.Direct:
 			commands = append(commands, addCommand(p.graph, d, step))
@@ -92,7 +95,8 @@ func (p *planner) adviseUpgrade(step *Step) (command, note string) {
 		}
 		return joinCommands(commands), note
 	}
-	for _, d := range append(movable, unsure...) {
+	sameName := func(a, b Dependent) bool { return a.Name == b.Name }
+	for _, d := range slices.CompactFunc(append(movable, unsure...), sameName) {
 		update := updateCommand(p.graph, d.Name)
 		switch {
 		case update != "":
@@ -109,10 +113,15 @@ func (p *planner) adviseUpgrade(step *Step) (command, note string) {
 	return joinCommands(commands), note
 }
 
-// isOverridden reports whether the installed version is outside what was asked for.
-func isOverridden(request Request, installed string) bool {
-	admits, _ := request.Admits(installed)
-	return !admits
+// parseRange remembers its answers, since many dependents ask in the same words.
+func (p *planner) parseRange(text string) (semver.Range, bool) {
+	allowed, ok := p.ranges[text]
+	if !ok && text != "" {
+		if allowed, ok = semver.ParseRange(text); ok {
+			p.ranges[text] = allowed
+		}
+	}
+	return allowed, ok
 }
 
 func declaresTwice(step *Step, d Dependent) bool {

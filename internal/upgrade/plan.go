@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/semver"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -45,7 +46,7 @@ type Dependent struct {
 // Plan returns one step for each need, in the same order.
 func Plan(g *lockfile.Graph, needs []Need) []Step {
 	steps := make([]Step, len(needs))
-	p := planner{graph: g, steps: steps, byName: make(map[string][]int, len(needs))}
+	p := planner{graph: g, steps: steps, byName: make(map[string][]int, len(needs)), ranges: map[string]semver.Range{}}
 	for i, need := range needs {
 		to, remaining := Target(need.Version, need.Known)
 		steps[i] = Step{
@@ -68,6 +69,7 @@ type planner struct {
 	graph  *lockfile.Graph
 	steps  []Step
 	byName map[string][]int
+	ranges map[string]semver.Range
 }
 
 // stepFor returns the step that concerns a package of the graph, or nil.

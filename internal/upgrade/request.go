@@ -57,6 +57,11 @@ func (r Request) Raise(version string) Request {
 	return Request{Prefix: r.Prefix, Range: operator + version}
 }
 
+func (r Request) isPlain() bool {
+	_, plain := r.style()
+	return plain
+}
+
 // style returns the operator that keeps the breadth of the range, and whether
 // the range is just that operator and a version.
 func (r Request) style() (operator string, plain bool) {
