@@ -54,6 +54,8 @@ func New(options Options) *Client {
 		ResponseHeaderTimeout: options.Silence,
 		ForceAttemptHTTP2:     true,
 		MaxIdleConnsPerHost:   16,
+
+		OnProxyConnectResponse: checkTunnel,
 	}}
 }
 
@@ -130,8 +132,12 @@ func CheckBody(address string, start []byte) error {
 
 // Open is Get for a body too large to hold. The caller checks and closes the body.
 func (c *Client) Open(ctx context.Context, request Request) (*http.Response, error) {
-	requestCtx, cancel := context.WithCancel(ctx)
+	requestCtx, cancelWith := context.WithCancelCause(ctx)
+	cancel := func() { cancelWith(nil) }
+	// Dialling and the TLS handshake may each take Connect.
+	requestCtx, stop := limitConnecting(requestCtx, 2*c.options.Connect, func() { cancelWith(context.DeadlineExceeded) })
 	reply, err := c.send(requestCtx, request)
+	stop()
 	if err != nil {
 		cancel()
 		return nil, err

@@ -22,6 +22,9 @@ type StatusError struct {
 
 func (e *StatusError) Error() string {
 	message := fmt.Sprintf("%s answered %d %s", Redact(e.URL), e.Status, http.StatusText(e.Status))
+	if e.Status == http.StatusProxyAuthRequired {
+		return message + "; " + proxyAdvice
+	}
 	if wait, told := RetryAfter(e.Header); told && wait > 0 {
 		return fmt.Sprintf("%s; try again in %s", message, wait.Round(time.Second))
 	}
@@ -56,6 +59,8 @@ func describe(address string, err error) error {
 	}
 	if dial, ok := errors.AsType[*net.OpError](err); ok && dial.Op == "dial" {
 		err = dial.Err // without a second copy of the address
+	} else if ok && dial.Op == "proxyconnect" {
+		err = fmt.Errorf("no connection to the proxy (%w); %s", dial.Err, proxyAdvice)
 	}
 	return fmt.Errorf("%s%s: %w", cannotReach, Redact(address), err)
 }

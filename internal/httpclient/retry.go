@@ -48,10 +48,13 @@ func mayPass(err error) bool {
 		network     net.Error
 		operation   *net.OpError
 		certificate *tls.CertificateVerificationError
+		refusal     proxyRefusal
 	)
 	switch {
 	case errors.As(err, &network) && network.Timeout(), errors.As(err, &certificate), errors.Is(err, errRedirect):
 		return false
+	case errors.As(err, &refusal):
+		return refusal >= http.StatusInternalServerError
 	case errors.As(err, &operation):
 		return operation.Op != "dial" && operation.Op != "proxyconnect"
 	}
