@@ -27,6 +27,7 @@ type cveRecord struct {
 
 type cveContainer struct {
 	Title        string         `json:"title"`
+	Public       string         `json:"datePublic"`
 	Descriptions []cveText      `json:"descriptions"`
 	References   []cveReference `json:"references"`
 	Affected     []cveProduct   `json:"affected"`
@@ -78,7 +79,7 @@ func recordFromCVE(data []byte) (record.Record, error) {
 	cna := cve.Containers.CNA
 	r := newCVERecord(cve.Metadata.ID, cna.Descriptions, cna.References, cna.Affected)
 	r.Summary = cmp.Or(strings.TrimSpace(cna.Title), r.Summary)
-	r.Published, r.Modified = osvTime(cve.Metadata.Published), osvTime(cve.Metadata.Updated)
+	r.Published, r.Modified = cmp.Or(parseTime(cve.Metadata.Published), parseTime(cna.Public)), parseTime(cve.Metadata.Updated)
 	r.Withdrawn = strings.EqualFold(cve.Metadata.State, "REJECTED")
 	// Others' additions count only where the CNA is silent.
 	for _, container := range append([]cveContainer{cna}, cve.Containers.ADP...) {

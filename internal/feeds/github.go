@@ -42,12 +42,6 @@ type githubState struct {
 	Repositories map[string]githubProgress
 }
 
-// githubListingPage is one page of the organisation's repositories.
-type githubListingPage struct {
-	Address, ETag, Next string
-	Names               []string
-}
-
 // githubProgress is how far one repository has been read.
 type githubProgress struct {
 	// Turn counts up with every attempt; the lowest goes first in the next sync.
@@ -72,6 +66,8 @@ type githubSync struct {
 	records map[string]record.Record
 	// missing lists the repositories that answered 404.
 	missing []string
+	// unlisted is set if the service, a mirror perhaps, has no list of the organisation.
+	unlisted bool
 }
 
 // fetchGitHub reads repository after repository, the longest unread first, for
@@ -89,16 +85,14 @@ func fetchGitHub(ctx context.Context, j *job) (update, error) {
 		s.api.askAllowance(ctx, s.state.SpentUntil)
 	}
 	err = s.listOrganisation(ctx)
-	repositories := table.Repositories(s.organisation())
+	repositories := table.Repositories(s.organisation(), slices.Collect(maps.Keys(s.state.Repositories))...)
 	slices.SortStableFunc(repositories, func(a, b publishers.Repository) int {
 		return cmp.Compare(s.state.Repositories[a.Name].Turn, s.state.Repositories[b.Name].Turn)
 	})
 	s.forgetAllBut(repositories)
 	unread := repositories
-	if err == nil || httpclient.HasStatus(err, http.StatusNotFound) {
-		var readErr error
-		unread, readErr = s.readRepositories(ctx, repositories)
-		err = cmp.Or(err, readErr)
+	if err == nil {
+		unread, err = s.readRepositories(ctx, repositories)
 	}
 	u := s.conclude(unread, len(repositories))
 	outOfTime := j.InScan && ctx.Err() != nil && errors.Is(err, ctx.Err())
@@ -144,50 +138,6 @@ func newGitHubSync(j *job) (*githubSync, error) {
 		s.records[r.ID] = r
 	}
 	return s, nil
-}
-
-func (s *githubSync) listOrganisation(ctx context.Context) error {
-	var pages []githubListingPage
-	address := s.api.base + "/orgs/" + publishers.Organisation + "/repos?type=public&sort=full_name&per_page=100"
-	for address != "" {
-		page := githubListingPage{Address: fingerprint(address)}
-		if i := len(pages); i < len(s.state.Listing) && s.state.Listing[i].Address == page.Address {
-			page = s.state.Listing[i]
-		} else if i == githubMostPages {
-			return errors.New("GitHub's list of repositories does not end")
-		}
-		reply, err := s.api.get(ctx, address, page.ETag)
-		if err != nil {
-			return err
-		}
-		if !reply.NotModified() {
-			var list []struct {
-				Name string `json:"full_name"`
-			}
-			if err := decodeList(reply.Body, &list); err != nil {
-				return fmt.Errorf("GitHub's reply is not a list of repositories: %w", err)
-			}
-			page.ETag, page.Next, page.Names = reply.Header.Get("ETag"), "", nil
-			for _, repository := range list {
-				page.Names = append(page.Names, strings.ToLower(repository.Name))
-			}
-		}
-		page.Next = cmp.Or(nextPage(reply), page.Next)
-		pages, address = append(pages, page), page.Next
-	}
-	if len(pages[0].Names) == 0 && len(s.organisation()) > 0 {
-		return fmt.Errorf("GitHub lists no repositories for the %s organisation", publishers.Organisation)
-	}
-	s.state.Listing = pages
-	return nil
-}
-
-func (s *githubSync) organisation() []string {
-	var names []string
-	for _, page := range s.state.Listing {
-		names = append(names, page.Names...)
-	}
-	return names
 }
 
 // forgetAllBut drops what came from repositories that were taken out of the
@@ -328,45 +278,4 @@ func (s *githubSync) replace(repository string, listed []record.Record) {
 			delete(s.records, r.ID)
 		}
 	}
-}
-
-func (s *githubSync) limitAdvice() string {
-	advice := "fscan db sync carries on from here"
-	if !s.api.reset.IsZero() {
-		advice += " after " + s.api.reset.Format("15:04 UTC")
-	}
-	if s.api.token == "" {
-		advice += ", or at once with GITHUB_TOKEN set"
-	}
-	return advice
-}
-
-// note says what this sync has not looked at.
-func (s *githubSync) note(unread []publishers.Repository, total int) string {
-	var notes, names []string
-	for _, r := range unread {
-		names = append(names, r.Name)
-	}
-	if len(names) > 0 {
-		notes = append(notes, fmt.Sprintf("%d of %s not looked at this time: %s", len(names), plaintext.Count(total, "repository"), firstFew(names)))
-	}
-	if len(s.missing) > 0 {
-		slices.Sort(s.missing)
-		notes = append(notes, fmt.Sprintf("%s not found: %s", plaintext.Count(len(s.missing), "repository"), firstFew(s.missing)))
-	}
-	overreaching := slices.DeleteFunc(slices.Sorted(maps.Keys(s.state.Repositories)), func(name string) bool {
-		return !s.state.Repositories[name].Overreaches
-	})
-	if len(overreaching) > 0 {
-		notes = append(notes, "left out packages that these are not known to publish: "+firstFew(overreaching))
-	}
-	return strings.Join(notes, "; ")
-}
-
-func firstFew(names []string) string {
-	const shown = 3
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 }

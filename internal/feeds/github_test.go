@@ -181,3 +181,29 @@ func TestRealRangesNeverEndInASilentClean(t *testing.T) {
 		}
 	}
 }
+
+func TestGitHubReadsTheTableWithoutAListOfTheOrganisation(t *testing.T) {
+	for _, fault := range []feedtest.Fault{feedtest.Status(http.StatusNotFound, `{"message":"Not Found"}`), feedtest.Status(http.StatusOK, `[]`)} {
+		w := newWorld(t)
+		w.GitHub.Set("fastify/fastify-cors", feedtest.Advisory{GHSA: ghsaNumber(1), Package: "@fastify/cors", Range: "< 90.0.0"})
+		w.GitHub.Fail(fault, func(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, "/orgs/") })
+		if outcome := w.try("github"); !outcome.Complete || !strings.Contains(outcome.Note, "organisation was not listed") {
+			t.Errorf("got %+v", outcome)
+		}
+		w.one("@fastify/cors", ghsaNumber(1))
+
+		w.GitHub.Fail(feedtest.Status(http.StatusNotFound, `{"message":"Not Found"}`), nil)
+		wantError(t, w.try("github").Err, "check FSCAN_GITHUB_URL")
+	}
+}
+
+func TestGitHubFollowsARepositoryOutOfTheOrganisation(t *testing.T) {
+	w := newWorld(t)
+	w.GitHub.Set("fastify/fastify-cors")
+	w.sync("github")
+	w.GitHub.Moved = map[string]string{"fastify/fastify-cors": "fx/cors"}
+	w.GitHub.Set("fx/cors", feedtest.Advisory{GHSA: ghsaNumber(1), Package: "@fastify/cors", Range: "< 90.0.0"})
+	w.GitHub.Fail(feedtest.Status(http.StatusOK, `[{"full_name":"fastify/fastify"}]`), func(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, "/orgs/") })
+	w.sync("github")
+	w.one("@fastify/cors", ghsaNumber(1))
+}

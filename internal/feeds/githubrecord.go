@@ -87,8 +87,8 @@ func (a githubAdvisory) record(packageFor func(name string) string) record.Recor
 		Details:   strings.TrimSpace(a.Description),
 		URL:       a.URL,
 		Severity:  severityLabel(a.Severity),
-		Published: osvTime(a.Published),
-		Modified:  osvTime(a.Updated),
+		Published: parseTime(a.Published),
+		Modified:  parseTime(a.Updated),
 		Withdrawn: a.State == "withdrawn" || a.Withdrawn != "",
 	}
 	cve := a.CVE

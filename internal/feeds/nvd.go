@@ -59,8 +59,10 @@ type nvdMetric struct {
 type nvdEntry struct {
 	record.Record
 	fingerprint string
-	hasVersions bool
-	completed   bool
+	// hasProducts says that NVD has what the CVE record says is affected, and
+	// hasVersions that some of it is readable versions of an npm package.
+	hasProducts, hasVersions bool
+	completed                bool
 }
 
 // listNVD returns every CVE of the OpenJS Foundation's CNA, rejected ones included.
@@ -131,7 +133,7 @@ func (c nvdCVE) entry() *nvdEntry {
 		products = othersProducts
 	}
 	r := newCVERecord(c.ID, c.Descriptions, c.References, products)
-	r.Published, r.Modified = osvTime(c.Published), osvTime(c.Modified)
+	r.Published, r.Modified = parseTime(c.Published), parseTime(c.Modified)
 	r.Withdrawn = strings.EqualFold(c.Status, "Rejected")
 	metrics := slices.Concat(c.Metrics.V31, c.Metrics.V30, c.Metrics.V40)
 	if own := slices.IndexFunc(metrics, func(m nvdMetric) bool { return m.Source == c.Source }); len(metrics) > 0 {
@@ -142,7 +144,7 @@ func (c nvdCVE) entry() *nvdEntry {
 			r.CWEs = appendCWE(r.CWEs, d.Value)
 		}
 	}
-	return &nvdEntry{Record: r, fingerprint: fingerprint(r), hasVersions: hasRanges(r)}
+	return &nvdEntry{Record: r, fingerprint: fingerprint(r), hasProducts: len(products) > 0, hasVersions: hasRanges(r)}
 }
 
 func hasRanges(r record.Record) bool {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -105,7 +104,7 @@ func (in *osvCore) convert() (record.Record, error) {
 	}
 	r := record.Record{
 		ID: in.ID, Aliases: in.Aliases, Summary: in.Summary, Vector: bestVector(in.Severity),
-		Published: osvTime(in.Published), Modified: osvTime(in.Modified), Withdrawn: in.Withdrawn != "",
+		Published: parseTime(in.Published), Modified: parseTime(in.Modified), Withdrawn: in.Withdrawn != "",
 	}
 	for i := range in.Affected {
 		entry := &in.Affected[i]
@@ -145,15 +144,4 @@ func severityLabel(label string) string {
 		return label
 	}
 	return ""
-}
-
-// osvTime reads a time, which is UTC if it has no zone. One that cannot be read
-// is unknown, and no reason to lose an advisory.
-func osvTime(text string) time.Time {
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateOnly} {
-		if t, err := time.Parse(layout, text); err == nil {
-			return t.UTC()
-		}
-	}
-	return time.Time{}
 }

@@ -144,11 +144,14 @@ func namedAfter(repository string) []string {
 // Repositories returns the repositories to read, the most important first, given
 // the names of those that Organisation has today. One that the table lacks
 // speaks for the part of the organisation's own scope that no other publishes.
-func (t *Table) Repositories(organisation []string) []Repository {
+// With no names, all of the table is read. Those in readBefore are read though
+// they have left the organisation's list, as they do when they move.
+func (t *Table) Repositories(organisation []string, readBefore ...string) []Repository {
 	var list []Repository
 	var taken []string
 	for _, r := range t.repositories {
-		if r.byUser || !InOrganisation(r.Name) || slices.Contains(organisation, r.Name) {
+		current := len(organisation) == 0 || slices.Contains(organisation, r.Name) || slices.Contains(readBefore, r.Name)
+		if r.byUser || !InOrganisation(r.Name) || current {
 			list = append(list, r)
 		}
 		if InOrganisation(r.Name) {
@@ -164,10 +167,11 @@ func (t *Table) Repositories(organisation []string) []Repository {
 }
 
 // Package returns the package that a name typed into one of r's advisories
-// stands for, or "" if r does not publish it. No name means r's main package.
+// stands for, or "" if r does not publish it. No name, or that of r itself, means
+// its main package.
 func (r Repository) Package(typed string) string {
-	if typed == "" && !strings.HasSuffix(r.packages[0], "*") {
-		return r.packages[0]
+	if typed = strings.TrimPrefix(typed, "npm:"); strings.Contains(typed, "/") && typed[0] != '@' {
+		typed = "@" + typed // No npm name has a slash without a scope.
 	}
 	for _, name := range []string{typed, strings.ToLower(typed)} {
 		if slices.Contains(r.packages, name) {
@@ -175,6 +179,9 @@ func (r Repository) Package(typed string) string {
 		}
 	}
 	name := strings.ToLower(typed)
+	if (name == "" || name == "@"+r.Name) && !strings.HasSuffix(r.packages[0], "*") {
+		return r.packages[0]
+	}
 	if owner, _, scoped := strings.Cut(name, "/"); scoped && slices.Contains(r.packages, owner+"/*") && !slices.Contains(r.taken, name) {
 		return name
 	}
