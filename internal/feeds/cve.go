@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -34,7 +35,7 @@ type cveState map[string]string
 
 // fetchCVE lists the OpenJS Foundation's CVEs at NVD, and completes the new and
 // changed ones from CVE Services. A CVE is never unpublished, only rejected, so
-// one that is refused from the list is kept.
+// one that is missing from the list is kept.
 func fetchCVE(ctx context.Context, j *job) (update, error) {
 	listed, err := listNVD(ctx, j)
 	if err != nil {
@@ -82,8 +83,8 @@ func fetchCVE(ctx context.Context, j *job) (update, error) {
 			u.Delete = append(u.Delete, entry.ID)
 		}
 	}
-	if untitled > 0 {
-		u.Note = plaintext.Count(untitled, "title") + " not yet fetched from CVE Services"
+	if u.Note = undatedNote(u.Records); untitled > 0 {
+		u.Note = strings.TrimPrefix(u.Note+"; ", "; ") + plaintext.Count(untitled, "title") + " not yet fetched from CVE Services"
 	}
 	u.State, u.Partial = saveState(state), err != nil
 	return u, err
@@ -107,7 +108,7 @@ func completeEntries(ctx context.Context, j *job, entries []*nvdEntry) error {
 				entry.complete(full)
 			case !httpclient.HasStatus(err, http.StatusNotFound) && !errors.Is(err, errBadCVERecord):
 				return err
-			case entry.hasVersions:
+			case entry.hasVersions, entry.hasProducts && !errors.Is(err, errBadCVERecord):
 				entry.completed = !errors.Is(err, errBadCVERecord)
 			default:
 				once.Do(func() { refused = err })

@@ -26,6 +26,8 @@ type Imported struct {
 	// Withdrawn counts local records that withdraw an advisory, Skipped those that
 	// name no npm package, and EveryVersion the listed packages with no version.
 	Withdrawn, Skipped, EveryVersion int
+	// Warning is a doubt about records that were imported all the same.
+	Warning string
 }
 
 // importer gathers what several paths hold, so that all of it is stored or none.
@@ -149,7 +151,7 @@ func (im *importer) replace(path string, c store.Change) error {
 }
 
 func (im *importer) addLocal(result Imported, records []record.Record) {
-	result.Source, result.Name = record.Local, importName(result.Path)
+	result.Source, result.Name, result.Warning = record.Local, importName(result.Path), undatedNote(records)
 	// A folder may hold two editions of one record. The newer is added last, and stays.
 	slices.SortStableFunc(records, func(a, b record.Record) int { return a.Modified.Compare(b.Modified) })
 	for _, r := range records {

@@ -43,7 +43,9 @@ func fetchOSV(ctx context.Context, j *job) (update, error) {
 	}
 	address := osvAddress(j, "modified_id.csv")
 	reply, err := j.Client.Get(ctx, httpclient.Request{URL: address, ETag: string(j.State), MaxBytes: 256 << 20})
-	if err != nil || reply.NotModified() {
+	if httpclient.HasStatus(err, http.StatusNotFound) {
+		return update{}, fmt.Errorf("%w; a mirror must serve that list and each record beside all.zip, or else use `fscan db import` with the zip", err)
+	} else if err != nil || reply.NotModified() {
 		return update{}, err
 	}
 	changed, err := parseOSVList(string(reply.Body))
@@ -51,10 +53,19 @@ func fetchOSV(ctx context.Context, j *job) (update, error) {
 		return update{}, fmt.Errorf("%s: %w", httpclient.Redact(address), err)
 	}
 	var gone []string
-	total := 0
+	listed := len(changed)
+	// Malware reports are 97% of the export, and would hide the loss of all the rest.
+	total, flaws, listedFlaws := 0, 0, 0
+	for id := range changed {
+		if !record.IsMAL(id) {
+			listedFlaws++
+		}
+	}
 	_, err = j.store.Heads(record.OSV, func(h *store.Head) bool {
-		total++
-		if modified, listed := changed[string(h.ID)]; !listed {
+		if total++; !record.IsMAL(string(h.ID)) {
+			flaws++
+		}
+		if modified, ok := changed[string(h.ID)]; !ok {
 			gone = append(gone, string(h.ID))
 		} else if modified <= h.Modified.UnixMicro() {
 			delete(changed, string(h.ID))
@@ -64,7 +75,7 @@ func fetchOSV(ctx context.Context, j *job) (update, error) {
 	if err != nil {
 		return update{}, err
 	}
-	if err := checkShrink(total, total-len(gone)+len(changed)); err != nil {
+	if err := cmp.Or(checkShrink(total, listed, "record"), checkShrink(flaws, listedFlaws, "non-malware record")); err != nil {
 		return update{}, err
 	}
 	if len(changed) > osvReloadAbove && !j.InScan {
@@ -108,10 +119,10 @@ func parseOSVList(text string) (map[string]int64, error) {
 
 // checkShrink refuses to lose much of the source at once, which is more likely a
 // fault of the service or of a mirror than news.
-func checkShrink(before, after int) error {
+func checkShrink(before, after int, noun string) error {
 	if lost := before - after; lost > 20 && lost > before/4 {
 		return fmt.Errorf("the service has %s where the database has %s, so the old data is kept; if that is right, run `fscan db remove --source osv` and sync again",
-			plaintext.Count(after, "record"), plaintext.Number(before))
+			plaintext.Count(after, noun), plaintext.Number(before))
 	}
 	return nil
 }
@@ -185,7 +196,7 @@ func reloadOSV(ctx context.Context, j *job, stored int) (update, error) {
 	defer file.Close()
 	export, err := readExport(ctx, file)
 	if err == nil && stored > 0 {
-		err = cmp.Or(export.rejected, checkShrink(stored, export.batch.Count()))
+		err = cmp.Or(export.rejected, checkShrink(stored, export.batch.Count(), "record"))
 	}
 	if err != nil {
 		return update{}, fmt.Errorf("%s: %w", httpclient.Redact(d.address), err)

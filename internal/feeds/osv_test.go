@@ -187,6 +187,20 @@ func TestOSVRefusesToShrinkDrastically(t *testing.T) {
 	m.expect("GHSA-59", "fx-0", "fx-59")
 }
 
+func TestMalwareReportsDoNotHideTheLossOfTheRest(t *testing.T) {
+	server := feedtest.NewOSV(t, osvFlaws(30, 0)...)
+	for i := range 200 {
+		server.Put(osvFlaw(fmt.Sprint("MAL-2026-", i), "fx-worm", 0))
+	}
+	m := newMachine(t, server.Env())
+	m.sync(record.OSV)
+	for i := range 30 {
+		server.Remove(fmt.Sprint("GHSA-", i))
+	}
+	wantError(t, m.trySync(record.OSV).Err, "0 non-malware records")
+	m.expect("GHSA-0", "fx-0")
+}
+
 func TestOSVAsksAgainForWhatItDidNotGet(t *testing.T) {
 	for name, c := range map[string]struct {
 		body     []byte

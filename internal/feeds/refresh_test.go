@@ -131,6 +131,18 @@ func TestUnwritableFolder(t *testing.T) {
 	}
 }
 
+func TestNothingIsFetchedThatCouldNotBeStored(t *testing.T) {
+	w := newWorld(t)
+	// Unlike a folder's mode, this stops root too.
+	if err := os.MkdirAll(filepath.Join(w.Path+".tmp", "in-the-way"), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	wantError(t, w.refresh(record.OSV, true), "cannot write the database")
+	if n := len(w.CVE.NVD.Requests()); n > 0 {
+		t.Errorf("NVD got %d requests", n)
+	}
+}
+
 func TestScansHonourALongRetryAfter(t *testing.T) {
 	server := feedtest.NewOSV(t, osvFlaws(1, 0)...)
 	m := newMachine(t, server.Env())

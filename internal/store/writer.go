@@ -56,6 +56,12 @@ func Lock(ctx context.Context, path string, waiting func()) (*Writer, error) {
 		return nil, WriteError(path, err)
 	}
 	_ = os.Remove(path + tempSuffix) // left by a writer that was killed, if there at all
+	// A folder that cannot be written is found out now, and not after every download.
+	if err := os.WriteFile(path+tempSuffix, nil, 0o666); err != nil {
+		_ = lock.Close() // the process's end releases it otherwise
+		return nil, WriteError(path, err)
+	}
+	_ = os.Remove(path + tempSuffix) // if this fails, so does the commit
 	return &Writer{Store: &Store{path: path}, lock: lock}, nil
 }
 
