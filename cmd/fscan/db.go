@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -54,7 +55,14 @@ func takes(least, most int, what string) cobra.PositionalArgs {
 	}
 }
 
-// sayLine prints one line of a db command's result.
-func (a *app) sayLine(format string, args ...any) {
-	fmt.Fprintln(a.stdout, plaintext.Line(fmt.Sprintf(format, args...)))
+// printLines prints a db command's result.
+func (a *app) printLines(lines ...string) error {
+	return a.print(func(w io.Writer) error {
+		for _, line := range lines {
+			if _, err := fmt.Fprintln(w, plaintext.Line(line)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }

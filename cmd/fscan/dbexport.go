@@ -51,14 +51,14 @@ func (a *app) exportSnapshot(path, target string) error {
 	case !slices.ContainsFunc(s.Sources(), func(s store.Source) bool { return s.Count > 0 && !record.Enriches(s.Name) }):
 		return fmt.Errorf("the database %s holds no advisories; run fscan db sync first", path)
 	case target == "-":
-		return s.WriteSnapshot(a.stdout)
+		return a.print(s.WriteSnapshot)
 	}
 	if err := atomicfile.Write(target, s.WriteSnapshot); err != nil {
 		return fmt.Errorf("cannot write the snapshot: %w; choose a folder that can be written and has room", err)
 	}
 	// Where the snapshot went down a pipe, a line after it would spoil it.
 	if written, err := os.Stat(target); err == nil && written.Mode().IsRegular() {
-		a.sayLine("Wrote %s (%.1f MB): %s.", target, max(float64(written.Size())/1e6, 0.1), describeContents(s))
+		return a.printLines(fmt.Sprintf("Wrote %s (%.1f MB): %s.", target, max(float64(written.Size())/1e6, 0.1), describeContents(s)))
 	}
 	return nil
 }
@@ -95,8 +95,7 @@ func (a *app) dbVerifyCommand(f *dbFlags) *cobra.Command {
 			if err := s.Verify(); err != nil {
 				return err
 			}
-			a.sayLine("%s is whole: %s.", path, describeContents(s))
-			return nil
+			return a.printLines(fmt.Sprintf("%s is whole: %s.", path, describeContents(s)))
 		},
 	}
 }

@@ -36,10 +36,14 @@ No sync or snapshot removes what you add to local; fscan db remove does.`,
 			if err != nil {
 				return err
 			}
+			var lines []string
 			for _, i := range imported {
-				a.sayLine("%s", describeImport(i, malware))
+				if i.Warning != "" {
+					fmt.Fprintf(a.stderr, "warning: %s: %s\n", plaintext.Line(i.Path), i.Warning)
+				}
+				lines = append(lines, describeImport(i, malware))
 			}
-			return nil
+			return a.printLines(lines...)
 		},
 	}
 	command.Flags().BoolVar(&malware, "malware", false, "the files list malicious packages and their versions")
@@ -90,10 +94,10 @@ An import is named after its file or folder; fscan db status lists them.`,
 				remove = feeds.RemoveSource
 			}
 			removed, err := remove(command.Context(), a.feedsConfig(path), args[0])
-			if err == nil {
-				a.sayLine("Removed %s: %s.", args[0], plaintext.Count(removed, "record"))
+			if err != nil {
+				return err
 			}
-			return err
+			return a.printLines(fmt.Sprintf("Removed %s: %s.", args[0], plaintext.Count(removed, "record")))
 		},
 	}
 	command.Flags().BoolVar(&wholeSource, "source", false, "NAME is a source, such as limbo or local, and not an import")

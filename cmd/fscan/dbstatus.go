@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -49,10 +50,9 @@ func (a *app) dbStatusCommand(f *dbFlags) *cobra.Command {
 				return err
 			}
 			if format == "json" {
-				return plaintext.WriteJSON(a.stdout, status)
+				return a.print(func(w io.Writer) error { return plaintext.WriteJSON(w, status) })
 			}
-			a.printDatabaseStatus(status)
-			return nil
+			return a.printLines(status.lines(a.now())...)
 		},
 	}
 	addChoice(command, &format, "format", []string{"console", "json"}, "the `FORMAT` to print: console or json")
@@ -85,45 +85,50 @@ func readDatabaseStatus(path string) (*databaseStatus, error) {
 	return status, err
 }
 
-func (a *app) printDatabaseStatus(status *databaseStatus) {
+func (status *databaseStatus) lines(now time.Time) []string {
+	var lines []string
+	say := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
 	if status.Exists || status.Path == builtinDB {
-		a.sayLine("Database: %s", status.Path)
+		say("Database: %s", status.Path)
 	} else {
-		a.sayLine("There is no database at %s yet; fscan db sync makes it.", status.Path)
+		say("There is no database at %s yet; fscan db sync makes it.", status.Path)
 	}
 	const row = "%-8s  %9s  %s"
-	fmt.Fprintln(a.stdout)
-	a.sayLine(row, "SOURCE", "RECORDS", "UPDATED")
+	say("")
+	say(row, "SOURCE", "RECORDS", "UPDATED")
 	for _, s := range status.Sources {
 		count := plaintext.Number(s.Advisories)
 		if s.Name != record.Builtin && !slices.Contains(record.Sources(), s.Name) {
 			count = "" // the snapshot's records are counted under their own sources
 		}
-		a.sayLine(row, s.Name, count, describeUpdate(s.UpdatedAt, a.now()))
+		say(row, s.Name, count, describeUpdate(s.UpdatedAt, now))
 		if s.Error != "" {
-			a.sayLine(row, "", "", "last error: "+s.Error)
+			say(row, "", "", "last error: "+s.Error)
 		}
 		if s.Note != "" {
-			a.sayLine(row, "", "", s.Note)
+			say(row, "", "", s.Note)
 		}
 	}
 	unsynced := slices.DeleteFunc(feeds.Names(), func(name string) bool {
 		return name == record.Limbo || slices.ContainsFunc(status.Sources, func(s sourceStatus) bool { return s.Name == name })
 	})
 	if status.Exists && len(unsynced) > 0 {
-		fmt.Fprintf(a.stdout, "\nNever synced: %s.\n", strings.Join(unsynced, ", "))
+		say("")
+		say("Never synced: %s.", strings.Join(unsynced, ", "))
 	}
 
 	const shown = 20
 	if len(status.Imports) > 0 {
-		fmt.Fprintln(a.stdout, "\nImports in local (fscan db remove NAME takes one out):")
+		say("")
+		say("Imports in local (fscan db remove NAME takes one out):")
 	}
 	for _, i := range status.Imports[:min(len(status.Imports), shown)] {
-		a.sayLine("  %s: %s", i.Name, plaintext.Count(i.Records, "record"))
+		say("  %s: %s", i.Name, plaintext.Count(i.Records, "record"))
 	}
 	if more := len(status.Imports) - shown; more > 0 {
-		a.sayLine("  and %s more, which --format json lists", plaintext.Number(more))
+		say("  and %s more, which --format json lists", plaintext.Number(more))
 	}
+	return lines
 }
 
 func describeUpdate(at, now time.Time) string {

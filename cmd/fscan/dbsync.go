@@ -55,6 +55,7 @@ date, 3 if some are not, and 2 if all failed.`,
 }
 
 func (a *app) reportSync(outcomes []feeds.Outcome) error {
+	var lines []string
 	for _, o := range outcomes {
 		state := "up to date"
 		switch {
@@ -69,8 +70,9 @@ func (a *app) reportSync(outcomes []feeds.Outcome) error {
 		if o.Note != "" {
 			state += " (" + o.Note + ")"
 		}
-		a.sayLine("%-8s %s", o.Source, state)
+		lines = append(lines, fmt.Sprintf("%-8s %s", o.Source, state))
 	}
+	err := a.printLines(lines...)
 	for _, o := range outcomes {
 		if !o.Complete {
 			a.exit = exitIncomplete
@@ -80,7 +82,7 @@ func (a *app) reportSync(outcomes []feeds.Outcome) error {
 	if !slices.ContainsFunc(outcomes, func(o feeds.Outcome) bool { return o.Err == nil }) {
 		return errors.New("no source could be synced, and the old data is kept; try again, or use fscan db import with a snapshot")
 	}
-	return nil
+	return err
 }
 
 // countRecords words a count of advisories, or of the CVEs that a source has rows about.
