@@ -116,6 +116,9 @@ func (im *importer) readExport(ctx context.Context, path string, file *os.File) 
 	if err == nil {
 		err = export.rejected
 	}
+	if errors.Is(err, errNotOSV) {
+		return fmt.Errorf("%s: %w; a zip must be OSV's export, so unpack any other and import its folder", path, err)
+	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}

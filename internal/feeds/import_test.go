@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"compress/flate"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -77,6 +78,7 @@ func zipOf(t *testing.T, content []byte, claimed uint64, copies int) string {
 	for i := range copies {
 		entry, err := archive.CreateRaw(&zip.FileHeader{
 			Name: fmt.Sprint(i, ".json"), Method: zip.Deflate, CompressedSize64: uint64(packed.Len()), UncompressedSize64: claimed,
+			CRC32: crc32.ChecksumIEEE(content),
 		})
 		if err != nil {
 			t.Fatal(err)
@@ -101,6 +103,7 @@ func TestBadImportsChangeNothing(t *testing.T) {
 		"too large for an export":      zipOf(t, spaces, 4<<20, 100),
 		"expands past its stated size": zipOf(t, spaces, 100, 1),
 		"holds no OSV records":         zipOf(t, nil, 0, 0),
+		"import its folder":            zipOf(t, []byte(`{"cveMetadata":{}}`), 18, 1),
 		"bad:2: malformed JSON":        "{\"id\": \"ACME-2\",\n\"affected\": [",
 		"not an OSV, CVE 5 or GitHub":  `{"lockfileVersion": 3}`,
 		"add --malware":                "fx-a@1.0.0\n",

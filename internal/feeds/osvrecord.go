@@ -12,6 +12,8 @@ import (
 	"github.com/fscan-dev/fscan/internal/record"
 )
 
+var errNotOSV = errors.New("not an OSV record")
+
 // osvCore is what fscan keeps of every OSV record, malware reports included.
 type osvCore struct {
 	ID        string        `json:"id"`
@@ -73,7 +75,7 @@ func (l *lenient[T]) UnmarshalJSON(data []byte) error {
 func recordFromOSV(data []byte) (record.Record, error) {
 	var in osvRecord
 	if err := json.Unmarshal(data, &in, jsontext.AllowInvalidUTF8(true)); err != nil {
-		return record.Record{}, fmt.Errorf("not an OSV record: %w", err)
+		return record.Record{}, fmt.Errorf("%w: %w", errNotOSV, err)
 	}
 	r, err := in.convert()
 	if err != nil {
@@ -100,7 +102,7 @@ func recordFromOSV(data []byte) (record.Record, error) {
 
 func (in *osvCore) convert() (record.Record, error) {
 	if in.ID == "" || strings.ContainsFunc(in.ID, func(r rune) bool { return r <= ' ' }) {
-		return record.Record{}, errors.New(`not an OSV record: it has no valid "id"`)
+		return record.Record{}, fmt.Errorf(`%w: it has no valid "id"`, errNotOSV)
 	}
 	r := record.Record{
 		ID: in.ID, Aliases: in.Aliases, Summary: in.Summary, Vector: bestVector(in.Severity),
