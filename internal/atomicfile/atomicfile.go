@@ -13,11 +13,15 @@ import (
 
 // Write replaces the file at path with what write produces. If anything fails the
 // old file stays as it was. A symbolic link is followed, permissions are kept, and
-// a device or pipe, which cannot be replaced, is written to directly.
+// a device, pipe or open descriptor, which cannot be replaced, is written to directly.
 func Write(path string, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
-	if err == nil && !old.Mode().IsRegular() {
-		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err == nil && (!old.Mode().IsRegular() || isDescriptor(path)) {
+		flags := os.O_WRONLY
+		if old.Mode().IsRegular() {
+			flags |= os.O_APPEND
+		}
+		file, err := os.OpenFile(path, flags, 0)
 		if err != nil {
 			return err
 		}
@@ -36,6 +40,13 @@ func Write(path string, write func(io.Writer) error) error {
 		pathError.Path = path
 	}
 	return err
+}
+
+// isDescriptor is true of names such as /dev/stdout. The file behind one may be a
+// log that others are writing to.
+func isDescriptor(path string) bool {
+	dir := filepath.Dir(path)
+	return dir == "/dev" || dir == "/dev/fd" || dir == "/proc/self/fd"
 }
 
 func replace(path, temporary string, old fs.FileInfo, write func(io.Writer) error) error {

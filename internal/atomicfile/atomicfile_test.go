@@ -2,6 +2,7 @@ package atomicfile
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -52,5 +53,23 @@ func TestErrorNamesTheFileAsked(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "absent", "report")
 	if err := Write(path, writing("", nil)); err == nil || !strings.Contains(err.Error(), path) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestRedirectedDescriptorKeepsItsFile(t *testing.T) {
+	log, err := os.OpenFile(filepath.Join(t.TempDir(), "log"), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer log.Close()
+	name := fmt.Sprintf("/dev/fd/%d", log.Fd())
+	if _, err := os.Stat(name); err != nil {
+		t.Skip(err)
+	}
+	if err := errors.Join(writing("before ", nil)(log), Write(name, writing("report", nil)), writing(" after", nil)(log)); err != nil {
+		t.Fatal(err)
+	}
+	if data, _ := os.ReadFile(log.Name()); string(data) != "before report after" {
+		t.Errorf("the log holds %q", data)
 	}
 }
