@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -41,9 +42,14 @@ func writeConsole(w io.Writer, r *Report, options Options) error {
 	}
 	outcome, rest, _ := strings.Cut(r.verdict(), " ")
 	hue := map[string]color.Attribute{"Failed": color.FgRed, "Incomplete": color.FgYellow}[r.outcome()]
-	// The verdict stays on one line, for those who grep a log for it.
-	c.paint(outcome, []color.Attribute{color.Bold, cmp.Or(hue, color.FgGreen)})
-	c.write(" " + rest + "\n")
+	// The verdict stays on one line, for those who grep a log for it, unless a window
+	// would break it in the middle of a word.
+	c.width = math.MaxInt
+	if options.Width > 0 {
+		c.width = max(options.Width, minConsoleWidth)
+	}
+	c.line(0, 2, unit(outcome, color.Bold, cmp.Or(hue, color.FgGreen)), words(rest))
+	c.width = width
 	c.line(0, 0, words(r.dataAge(options.Now), color.Faint))
 	return c.out.Flush()
 }

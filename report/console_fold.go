@@ -32,6 +32,9 @@ func (g packageGroup) blocks() bool {
 	return slices.ContainsFunc(g.findings, func(f Finding) bool { return f.Blocking })
 }
 
+// isNew is false of a package that has nothing but old debt.
+func (g packageGroup) isNew() bool { return count(g.findings, isOldDebt) < len(g.findings) }
+
 // alarming is true of malware, and of an exploited flaw that fails the scan.
 func (g packageGroup) alarming() bool {
 	return slices.ContainsFunc(g.findings, func(f Finding) bool { return f.Advisory.Malware || f.Advisory.Exploited && f.Blocking })
@@ -48,7 +51,8 @@ func trueFirst(a, b bool) int {
 }
 
 // lead picks what a long report shows: everything alarming, then the upgrades that
-// clear the most, blocking and production ones first.
+// clear the most, blocking and production ones first. Beside what a change brings,
+// old debt is only counted.
 func lead(groups []packageGroup) (shown, hidden []packageGroup) {
 	type ranked struct {
 		packageGroup
@@ -62,8 +66,9 @@ func lead(groups []packageGroup) (shown, hidden []packageGroup) {
 	slices.SortStableFunc(ranking, func(a, b ranked) int {
 		return cmp.Or(trueFirst(a.alarming, b.alarming), trueFirst(a.blocks, b.blocks), trueFirst(a.ships, b.ships), cmp.Compare(b.cleared, a.cleared))
 	})
-	for i, r := range ranking {
-		if r.alarming || i < foldedPackages {
+	anyNew := slices.ContainsFunc(groups, packageGroup.isNew)
+	for _, r := range ranking {
+		if r.alarming || len(shown) < foldedPackages && (r.isNew() || !anyNew) {
 			shown = append(shown, r.packageGroup)
 		} else {
 			hidden = append(hidden, r.packageGroup)
@@ -72,6 +77,7 @@ func lead(groups []packageGroup) (shown, hidden []packageGroup) {
 	return shown, hidden
 }
 
+// writeLead is silent where the packages were picked for being new, not for what they clear.
 func (c *console) writeLead(shown []packageGroup) {
 	upgrades, cleared := 0, 0
 	for _, group := range shown {
@@ -80,7 +86,7 @@ func (c *console) writeLead(shown []packageGroup) {
 			cleared += group.cleared()
 		}
 	}
-	if upgrades == 0 {
+	if upgrades == 0 || slices.ContainsFunc(c.report.Findings, isOldDebt) && slices.ContainsFunc(shown, packageGroup.isNew) {
 		return
 	}
 	subject := fmt.Sprintf("these %d upgrades clear", upgrades)
@@ -116,7 +122,11 @@ func (c *console) writeFolded(hidden []packageGroup) {
 		if packages == 0 {
 			continue
 		}
-		c.line(2, 4, words(fmt.Sprintf("%s: %s (%s) in %s.", section, plaintext.Count(len(findings), "finding"), severityCounts(findings), plaintext.Count(packages, "package"))))
+		total := fmt.Sprintf("%s: %s (%s) in %s", section, plaintext.Count(len(findings), "finding"), severityCounts(findings), plaintext.Count(packages, "package"))
+		if blocking := count(findings, func(f Finding) bool { return f.Blocking }); blocking < len(findings) {
+			total += "; " + plaintext.Number(blocking) + " blocking"
+		}
+		c.line(2, 4, words(total+"."))
 		const few = 12
 		slices.Sort(critical)
 		if critical = slices.Compact(critical); len(critical) > few {

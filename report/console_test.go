@@ -59,7 +59,7 @@ func TestConsoleNeverFoldsMalwareOrTheOnlyBlockingFinding(t *testing.T) {
 func TestConsoleWidthAndColor(t *testing.T) {
 	for _, width := range []int{40, 72, 300} {
 		for line := range strings.SplitSeq(consoleText(t, crowdedReport(), Options{Width: width}), "\n") {
-			if utf8.RuneCountInString(line) > min(width, 100) && !strings.HasPrefix(line, "Failed:") || strings.Contains(line, "\x1b") {
+			if utf8.RuneCountInString(line) > min(width, 100) || strings.Contains(line, "\x1b") {
 				t.Errorf("at width %d: %q", width, line)
 			}
 		}
@@ -74,5 +74,29 @@ func TestConsoleSplitsCommandsOutsideQuotesOnly(t *testing.T) {
 	r.Findings, r.Upgrades[0].Command = r.Findings[:1], `up 'a'\''s && rm b' && up c`
 	if text := consoleText(t, r, Options{}); !strings.Contains(text, "    $ up 'a'\\''s && rm b'\n    $ up c\n") {
 		t.Errorf("got:\n%s", text)
+	}
+}
+
+func TestConsoleSaysWhatBlocksAmongTheFolded(t *testing.T) {
+	r := crowdedReport()
+	r.Findings[0].Blocking = false
+	if text := consoleText(t, r, Options{}); !strings.Contains(text, "Production: 9 findings (9 high) in 3 packages; 8 blocking.") {
+		t.Errorf("got:\n%s", text)
+	}
+}
+
+func TestConsoleLeadsWithWhatAChangeBrings(t *testing.T) {
+	r := crowdedReport()
+	r.Policy.Since = "main"
+	for i := range r.Findings {
+		r.Findings[i].Existing, r.Findings[i].Blocking = i != 1, i == 1
+	}
+	text := consoleText(t, r, Options{})
+	if !strings.HasPrefix(text, "Development in yarn.lock\n\n  pkg01 ") || strings.Contains(text, "$ up pkg18") ||
+		!strings.Contains(text, "; 1 blocking; 209 not new.") {
+		t.Errorf("got:\n%s", text)
+	}
+	if verbose := consoleText(t, r, Options{Verbose: true}); strings.Count(verbose, "ID-") != 210 {
+		t.Errorf("got:\n%s", verbose)
 	}
 }

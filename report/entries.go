@@ -65,19 +65,10 @@ func severityRank(severity string) int {
 
 // compareGravity orders findings for the formats that cannot show them all.
 func compareGravity(a, b *Finding) int {
-	first := func(x, y bool) int {
-		switch {
-		case x == y:
-			return 0
-		case x:
-			return -1
-		}
-		return 1
-	}
 	return cmp.Or(
-		first(a.Blocking, b.Blocking),
-		first(a.Advisory.Malware, b.Advisory.Malware),
-		first(a.Advisory.Exploited, b.Advisory.Exploited),
+		trueFirst(a.Blocking, b.Blocking),
+		trueFirst(a.Advisory.Malware, b.Advisory.Malware),
+		trueFirst(a.Advisory.Exploited, b.Advisory.Exploited),
 		cmp.Compare(severityRank(a.Advisory.Severity), severityRank(b.Advisory.Severity)),
 	)
 }

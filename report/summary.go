@@ -92,7 +92,8 @@ func (r *Report) outcome() string {
 	return "Clean"
 }
 
-// verdict is the one line that sums up the scan. It starts with the outcome.
+// verdict is the one line that sums up the scan. It starts with the outcome, and
+// holds no outside text, so it needs no escaping.
 func (r *Report) verdict() string {
 	packages, notChecked := 0, 0
 	for _, l := range r.Lockfiles {
@@ -118,6 +119,8 @@ func (r *Report) verdict() string {
 			parts = append(parts, text)
 		}
 	}
+	existing := count(r.Findings, func(f Finding) bool { return f.Existing })
+	add(existing, plaintext.Number(existing)+" not new")
 	add(len(r.Ignored), plaintext.Number(len(r.Ignored))+" ignored")
 	add(len(r.EarlyWarnings), plaintext.Count(len(r.EarlyWarnings), "early warning"))
 	add(notChecked, plaintext.Number(notChecked)+" not checked")
