@@ -109,6 +109,9 @@ func (f *dataFlags) check() error {
 		return errors.New("--refresh needs the network, which --offline forbids; drop one of the two")
 	}
 	names := slices.Compact(slices.Sorted(slices.Values(append(feeds.Names(), builtinDB, "local"))))
+	if f.required != nil && len(f.required) == 0 {
+		return fmt.Errorf("--require-source is empty; use one of: %s", strings.Join(names, ", "))
+	}
 	for _, name := range f.required {
 		if !slices.Contains(names, name) {
 			return fmt.Errorf("--require-source: there is no source %q; use one of: %s", name, strings.Join(names, ", "))

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -52,6 +53,12 @@ func (a *app) selectLockfiles(command *cobra.Command, f *selectionFlags, paths [
 	}
 	if command.Flags().Changed("since") && scope.Since == "" {
 		return nil, errors.New("--since is empty; give a branch, tag or commit")
+	}
+	if command.Flags().Changed("config") && scope.Config == "" {
+		return nil, errors.New("--config is empty; name a configuration file")
+	}
+	if slices.Contains(scope.Workspaces, "") {
+		return nil, errors.New("--workspace is empty; give a workspace's name or folder")
 	}
 	for _, glob := range scope.Flags.Exclude {
 		if err := discover.CheckGlob(glob); err != nil {

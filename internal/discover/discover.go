@@ -64,13 +64,21 @@ type search struct {
 	peeked  int
 }
 
+func newSearch(fsys fs.FS, exclude []string) *search {
+	s := &search{fsys: fsys}
+	for _, glob := range exclude {
+		s.exclude = append(s.exclude, excludeRule(glob))
+	}
+	return s
+}
+
+// Skips reports whether a search with these Exclude globs leaves out a tracked file.
+func Skips(exclude []string, name string) bool { return newSearch(nil, exclude).skips(name) }
+
 // Find searches fsys. It skips node_modules and .git, and does not follow links
 // to folders, so it cannot loop.
 func Find(fsys fs.FS, options Options) Result {
-	s := search{fsys: fsys}
-	for _, glob := range options.Exclude {
-		s.exclude = append(s.exclude, excludeRule(glob))
-	}
+	s := newSearch(fsys, options.Exclude)
 	s.walk(".", nil, false)
 	if options.Tracked != nil && (len(s.result.Ignored) > 0 || s.peeked > peekBudget) {
 		s.addTracked(options.Tracked())

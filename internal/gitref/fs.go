@@ -15,13 +15,14 @@ const (
 	folder              = fs.ModeDir
 	link                = fs.ModeSymlink
 
-	maxLinks = 40
+	maxLinks      = 40
+	submoduleMode = "160000"
 )
 
-// kindOf reads git's file mode. A submodule is an empty folder.
+// kindOf reads git's file mode.
 func kindOf(mode string) fs.FileMode {
 	switch mode {
-	case "040000", "160000":
+	case "040000", submoduleMode:
 		return folder
 	case "120000":
 		return link
@@ -31,11 +32,12 @@ func kindOf(mode string) fs.FileMode {
 
 // entry is an fs.FileInfo. Only an opened file's has a size.
 type entry struct {
-	name     string
-	object   string
-	kind     fs.FileMode
-	size     int64
-	children []*entry
+	name       string
+	repository *objects
+	object     string
+	kind       fs.FileMode
+	size       int64
+	children   []*entry
 }
 
 func (e *entry) Name() string       { return e.name }
@@ -50,7 +52,7 @@ func (t *Tree) Open(name string) (fs.File, error) {
 	e, err := t.lookUp(name, maxLinks)
 	var data []byte
 	if err == nil && e.kind == regular {
-		data, err = t.blob(e.object)
+		data, err = e.repository.blob(e.object)
 	}
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
@@ -71,7 +73,7 @@ func (t *Tree) lookUp(name string, linksLeft int) (*entry, error) {
 			return nil, fs.ErrNotExist
 		}
 		if e.kind == link {
-			target, err := t.blob(e.object)
+			target, err := e.repository.blob(e.object)
 			switch {
 			case err != nil:
 				return nil, err

@@ -1,32 +1,26 @@
 package gitref
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"os"
 	"os/exec"
 	"path"
-	"strconv"
+	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/fscan-dev/fscan/internal/plaintext"
 )
 
-// maxBlob is just over the largest lockfile that can be read.
-const maxBlob = 257 << 20
-
-// Tree is the files of one commit, as an fs.FS. It is safe for concurrent use.
+// Tree is the files of one commit, as an fs.FS. A submodule that is checked out
+// has the files of the commit that was pinned. It is safe for concurrent use.
 type Tree struct {
-	entries map[string]*entry
-	files   []string
-
-	mu       sync.Mutex
-	catFile  *exec.Cmd
-	requests io.WriteCloser
-	replies  *bufio.Reader
+	entries      map[string]*entry
+	files        []string
+	repositories []*objects
+	// unlisted says, by folder, why a submodule's files are absent.
+	unlisted map[string]error
 }
 
 // Open reads the tree of ref in the repository whose top folder is root.
@@ -35,33 +29,46 @@ func Open(ctx context.Context, root, ref string) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	listing, err := output(ctx, root, "ls-tree", "-r", "-t", "-z", "--full-tree", commit)
-	if err != nil {
+	t := &Tree{entries: map[string]*entry{".": {name: ".", kind: folder}}, unlisted: map[string]error{}}
+	if err := t.list(ctx, root, ".", commit); err != nil {
 		return nil, fmt.Errorf("cannot list the files of %s: %w; fetch it in full with: git fetch --refetch --no-filter origin %s", ref, err, commit)
 	}
-	t := &Tree{entries: map[string]*entry{".": {name: ".", kind: folder}}, catFile: command(ctx, root, "cat-file", "--batch")}
+	return t, nil
+}
+
+// list adds the files of a commit of the repository at dir, a folder below root.
+func (t *Tree) list(ctx context.Context, root, dir, commit string) error {
+	top := filepath.Join(root, dir)
+	listing, err := output(ctx, top, "ls-tree", "-r", "-t", "-z", "--full-tree", commit)
+	if err != nil {
+		return err
+	}
+	repository := &objects{catFile: command(ctx, top, "cat-file", "--batch")}
+	t.repositories = append(t.repositories, repository)
 	for line := range strings.SplitSeq(strings.TrimSuffix(listing, "\x00"), "\x00") {
 		header, name, _ := strings.Cut(line, "\t")
+		name = path.Join(dir, name)
 		fields, parent := strings.Fields(header), t.entries[path.Dir(name)]
 		if len(fields) != 3 || parent == nil {
 			continue
 		}
-		e := &entry{name: path.Base(name), object: fields[2], kind: kindOf(fields[0])}
+		e := &entry{name: path.Base(name), repository: repository, object: fields[2], kind: kindOf(fields[0])}
 		t.entries[name] = e
 		parent.children = append(parent.children, e)
 		if e.kind != folder {
 			t.files = append(t.files, name)
 		}
+		if fields[0] != submoduleMode {
+			continue
+		}
+		if _, err := os.Lstat(filepath.Join(root, name, ".git")); err != nil {
+			continue
+		}
+		if err := t.list(ctx, root, name, e.object); err != nil {
+			t.unlisted[name] = fmt.Errorf("%w; fetch the submodule's commit with: git -C %s fetch origin %s", err, plaintext.ShellWord(name), e.object)
+		}
 	}
-	if t.requests, err = t.catFile.StdinPipe(); err != nil {
-		return nil, err
-	}
-	replies, err := t.catFile.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	t.replies = bufio.NewReader(replies)
-	return t, t.catFile.Start()
+	return nil
 }
 
 func resolve(ctx context.Context, root, ref string) (string, error) {
@@ -100,32 +107,21 @@ func resolve(ctx context.Context, root, ref string) (string, error) {
 // Files lists the path of every file.
 func (t *Tree) Files() []string { return t.files }
 
-// Close ends the git process that serves the files.
-func (t *Tree) Close() error {
-	return errors.Join(t.requests.Close(), t.catFile.Wait())
+// Unlisted returns an error if name is in a submodule whose commit git does not have.
+func (t *Tree) Unlisted(name string) error {
+	for dir, err := range t.unlisted {
+		if strings.HasPrefix(name, dir+"/") {
+			return err
+		}
+	}
+	return nil
 }
 
-func (t *Tree) blob(object string) ([]byte, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	missing := errors.New("git does not have its content; in a partial clone, fetch it with: git fetch --refetch --no-filter")
-	if _, err := fmt.Fprintln(t.requests, object); err != nil {
-		return nil, missing
+// Close ends the git processes that serve the files.
+func (t *Tree) Close() error {
+	var errs []error
+	for _, repository := range t.repositories {
+		errs = append(errs, repository.close())
 	}
-	header, _ := t.replies.ReadString('\n')
-	fields := strings.Fields(header)
-	if len(fields) != 3 {
-		return nil, missing
-	}
-	size, err := strconv.Atoi(fields[2])
-	if err != nil {
-		return nil, missing
-	}
-	if size > maxBlob {
-		_, err := t.replies.Discard(size + 1)
-		return nil, errors.Join(errors.New("the file is too large"), err)
-	}
-	data := make([]byte, size+1) // A newline follows the content.
-	_, err = io.ReadFull(t.replies, data)
-	return data[:size], err
+	return errors.Join(errs...)
 }

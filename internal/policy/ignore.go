@@ -33,6 +33,9 @@ type ignore struct {
 
 	// matched is set by any of the lockfiles, which are judged side by side.
 	matched atomic.Bool
+	// spared is set by Spare, and superseded by Follow.
+	spared     atomic.Bool
+	superseded bool
 }
 
 // Root is the project or one of its workspaces.
@@ -41,14 +44,22 @@ type Root struct{ Name, Dir string }
 // Excuse reports whether an ignore or a VEX statement covers f, and if so sets its
 // Reason and Until. roots are those of its lockfile, the project first.
 func (p Policy) Excuse(f *report.Finding, roots []Root, now time.Time) bool {
-	// Ignores for single workspaces excuse a finding only if they cover all it reaches.
-	var uncovered []string
 	for _, i := range p.ignores {
 		if i.matches(f, roots) {
 			i.matched.Store(true)
-			uncovered = slices.Clone(f.Workspaces)
 		}
 	}
+	return p.excuse(f, roots, now)
+}
+
+// Covers is Excuse for a finding of another revision, which puts no ignore to use.
+func (p Policy) Covers(f report.Finding, roots []Root, now time.Time) bool {
+	return p.excuse(&f, roots, now)
+}
+
+func (p Policy) excuse(f *report.Finding, roots []Root, now time.Time) bool {
+	// Ignores for single workspaces excuse a finding only if they cover all it reaches.
+	uncovered := slices.Clone(f.Workspaces)
 	for _, i := range p.ignores {
 		if !i.matches(f, roots) || i.expired(now) || !i.coversScope(f.Package.Scope) {
 			continue
@@ -111,6 +122,29 @@ func (i *ignore) String() string {
 	return text
 }
 
+// Spare is told of a package's advisory that the scan leaves out, so that an ignore
+// which may be meant for it is not called unused.
+func (p Policy) Spare(name string, a report.Advisory) {
+	for _, i := range p.ignores {
+		if hasID(a, i.id) || i.id == "" && (i.name == "" || i.name == name || i.namePattern != nil) {
+			i.spared.Store(true)
+		}
+	}
+}
+
+// Follow makes p's warnings speak of next, the copy that the user can edit: they
+// take its lines, and say nothing of an ignore that it has removed or altered.
+func (p Policy) Follow(next Policy) {
+	lines := map[string]int{}
+	for _, i := range next.ignores {
+		lines[i.String()] = i.line
+	}
+	for _, i := range p.ignores {
+		line, kept := lines[i.String()]
+		i.line, i.superseded = line, !kept
+	}
+}
+
 // Warnings lists the ignores that have expired and, if the scan saw the whole
 // project, those that matched nothing. Call it when every finding has been judged.
 func (p Policy) Warnings(now time.Time, sawEverything bool) []report.Notice {
@@ -118,10 +152,12 @@ func (p Policy) Warnings(now time.Time, sawEverything bool) []report.Notice {
 	for _, i := range p.ignores {
 		notice := report.Notice{Path: i.path, Line: i.line}
 		switch {
+		case i.superseded:
+			continue
 		case i.matched.Load() && i.expired(now):
 			notice.Code = "expired-ignore"
 			notice.Message = fmt.Sprintf("the ignore of %s has expired; upgrade, or give it a later date", i)
-		case !i.matched.Load() && sawEverything:
+		case !i.matched.Load() && !i.spared.Load() && sawEverything:
 			notice.Code = "unused-ignore"
 			notice.Message = fmt.Sprintf("the ignore of %s is unused; remove it if the finding is gone", i)
 		default:

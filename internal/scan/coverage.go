@@ -73,12 +73,14 @@ func (s *Selection) uncoveredManifests(readings []reading) notices {
 			} else if !m.HasDependencies() || names[m.Name] && !atTop {
 				continue
 			}
-			if !atTop {
-				n.warn("no-lockfile", name, 0, message)
-			} else if member, ok := s.workspaceMember(t); ok {
-				n.problems = append(n.problems, member)
+			notice := report.Notice{Code: "no-lockfile", Path: name, Message: message}
+			if member, ok := s.workspaceMember(t, file); ok {
+				notice = member
+			}
+			if atTop {
+				n.problems = append(n.problems, notice)
 			} else {
-				n.problem("no-lockfile", name, 0, message)
+				n.warnings = append(n.warnings, notice)
 			}
 		}
 	}
@@ -87,8 +89,10 @@ func (s *Selection) uncoveredManifests(readings []reading) notices {
 
 // noLockfile explains a folder in which nothing was found.
 func (s *Selection) noLockfile(t *target) report.Notice {
-	if member, ok := s.workspaceMember(t); ok {
-		return member
+	for _, file := range append([]string{manifest.FileName}, t.found.Manifests...) {
+		if member, ok := s.workspaceMember(t, file); ok {
+			return member
+		}
 	}
 	notice := report.Notice{Code: "no-lockfile", Path: s.relative(t.dir) + "/"}
 	switch {
@@ -106,14 +110,16 @@ func (s *Selection) noLockfile(t *target) report.Notice {
 	return notice
 }
 
-// workspaceMember points to the lockfile above, if that has the target as a workspace.
-func (s *Selection) workspaceMember(t *target) (report.Notice, bool) {
-	owner, ok := discover.Owner(t.dir)
-	if !ok {
+// workspaceMember points to a lockfile above the target, if that has the folder of
+// one of the target's manifests as a workspace.
+func (s *Selection) workspaceMember(t *target, file string) (report.Notice, bool) {
+	dir := filepath.Join(t.dir, path.Dir(file))
+	owner, ok := discover.Owner(dir)
+	if _, scanned := within(t.dir, owner); !ok || scanned {
 		return report.Notice{}, false
 	}
-	workspace, _ := within(filepath.Dir(owner), t.dir)
-	return report.Notice{Code: "no-lockfile", Path: s.relative(t.dir) + "/", Message: fmt.Sprintf(
+	workspace, _ := within(filepath.Dir(owner), dir)
+	return report.Notice{Code: "no-lockfile", Path: s.relative(dir) + "/", Message: fmt.Sprintf(
 		"no lockfile here, since this is a workspace of %s; scan it with: fscan --workspace %s %s",
 		s.relative(owner), plaintext.ShellWord(workspace), plaintext.ShellWord(s.relative(filepath.Dir(owner))))}, true
 }

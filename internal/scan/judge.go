@@ -42,10 +42,7 @@ func (s *scanner) judge(j *job, whole, chosen *lockfile.Graph) (*part, error) {
 	for i, result := range results {
 		needs[i] = upgrade.Need{Name: result.Name, Version: result.Version, Known: confirmed(known[result.Name])}
 	}
-	roots := make([]policy.Root, len(whole.Roots))
-	for i, root := range whole.Roots {
-		roots[i] = policy.Root{Name: whole.Packages[root].Name, Dir: whole.Packages[root].Dir}
-	}
+	roots := rootsOf(whole)
 	for i, step := range upgrade.Plan(whole, needs) {
 		result, reported := results[i], len(p.findings)
 		subject := report.Finding{
@@ -55,8 +52,9 @@ func (s *scanner) judge(j *job, whole, chosen *lockfile.Graph) (*part, error) {
 		for _, a := range result.Affected {
 			f := s.finding(subject, a)
 			f.Advice = advice(f, a, step)
-			f.Existing = existing.has(f)
-			switch excused := j.policy.Excuse(f, roots, s.options.Now); {
+			excused := j.policy.Excuse(f, roots, s.options.Now)
+			f.Existing = existing.has(f, excused)
+			switch {
 			case j.policy.Omits(f):
 			case excused:
 				p.ignored = append(p.ignored, f)
@@ -81,6 +79,14 @@ func (s *scanner) judge(j *job, whole, chosen *lockfile.Graph) (*part, error) {
 		}
 	}
 	return p, nil
+}
+
+func rootsOf(g *lockfile.Graph) []policy.Root {
+	roots := make([]policy.Root, len(g.Roots))
+	for i, root := range g.Roots {
+		roots[i] = policy.Root{Name: g.Packages[root].Name, Dir: g.Packages[root].Dir}
+	}
+	return roots
 }
 
 func (s *scanner) blocks(j *job, f report.Finding) bool {

@@ -47,7 +47,13 @@ func (s *scanner) lookUp(name string) ([]advisories.Advisory, error) {
 	}
 	list = slices.DeleteFunc(slices.Clone(list), func(a advisories.Advisory) bool {
 		tooNew := !s.options.AsOf.IsZero() && !a.Published.Before(s.options.AsOf.AddDate(0, 0, 1))
-		return tooNew || a.Unconfirmed && s.options.EarlyWarnings == ""
+		unwanted := tooNew || a.Unconfirmed && s.options.EarlyWarnings == ""
+		if unwanted {
+			for _, p := range s.policies {
+				p.Spare(name, Describe(a, s.hasOSV))
+			}
+		}
+		return unwanted
 	})
 	s.cache.mu.Lock()
 	defer s.cache.mu.Unlock()

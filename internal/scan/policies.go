@@ -53,6 +53,7 @@ func (s *Selection) load(t *target, file string) (p policy.Policy, found bool, e
 			s.warn("unreadable-base", name, 0, fmt.Sprintf("the copy in %s is not used: %v", s.scope.Since, err))
 			p = policy.Policy{}
 		}
+		p.Follow(changed)
 		for _, change := range p.Changes(changed) {
 			s.changes = append(s.changes, name+" "+change)
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -40,7 +41,7 @@ func (s *Selection) each(visit func(i int, whole, chosen *lockfile.Graph) error)
 				return nil
 			}
 			var chosen *lockfile.Graph
-			if chosen, readings[i].chosen = s.narrow(whole); chosen == nil {
+			if chosen, readings[i].chosen = s.narrow(j, whole); chosen == nil {
 				return nil
 			}
 			return visit(i, whole, chosen)
@@ -107,8 +108,9 @@ func (s *Selection) gaps(j *job, g *lockfile.Graph) notices {
 }
 
 // narrow returns the part of g that --workspace chooses, or nil if it has none of
-// those workspaces, and the flag's values that it has.
-func (s *Selection) narrow(g *lockfile.Graph) (*lockfile.Graph, []string) {
+// those workspaces, and the flag's values that it has. A folder is relative to the
+// lockfile or to the working directory.
+func (s *Selection) narrow(j *job, g *lockfile.Graph) (*lockfile.Graph, []string) {
 	if len(s.scope.Workspaces) == 0 {
 		return g, nil
 	}
@@ -116,7 +118,7 @@ func (s *Selection) narrow(g *lockfile.Graph) (*lockfile.Graph, []string) {
 	var chosen []string
 	for _, root := range g.Roots {
 		for _, name := range s.scope.Workspaces {
-			if p := &g.Packages[root]; p.Name == name || p.Dir == path.Clean(name) {
+			if p := &g.Packages[root]; p.Name == name || p.Dir == path.Clean(filepath.ToSlash(name)) || filepath.Join(j.file(), "..", p.Dir) == s.absolute(name) {
 				roots, chosen = append(roots, root), append(chosen, name)
 			}
 		}
@@ -136,6 +138,9 @@ func (s *Selection) checkWorkspaces(readings []reading, n notices) error {
 		var names []string
 		for _, r := range readings {
 			names = append(names, r.workspaces...)
+		}
+		if len(names) == 0 {
+			return fmt.Errorf("no workspace is named %q, since there is no lockfile; check the path, or drop --workspace", name)
 		}
 		slices.Sort(names)
 		if names = slices.Compact(names); len(names) > maxNames {

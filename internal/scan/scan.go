@@ -66,7 +66,7 @@ func (p Project) Advisories(name string) ([]advisories.Advisory, error) {
 // policy and advisories.
 func (p Project) Judge(g *lockfile.Graph) (*report.Report, error) {
 	var parts []*part
-	if chosen, _ := p.scanner.narrow(g); chosen != nil {
+	if chosen, _ := p.scanner.narrow(p.job, g); chosen != nil {
 		judged, err := p.scanner.judge(p.job, g, chosen)
 		if err != nil {
 			return nil, err
@@ -109,7 +109,7 @@ func (s *Selection) Scan(options Options) (*Result, error) {
 	}
 	r := scanner.assemble(slices.DeleteFunc(parts, func(p *part) bool { return p == nil }), n)
 	// Only a scan of whole folders can tell that an ignore is unused.
-	sawEverything := r.Complete && len(s.scope.Workspaces) == 0 && options.AsOf.IsZero() &&
+	sawEverything := r.Complete && len(s.scope.Workspaces) == 0 &&
 		!slices.ContainsFunc(s.jobs, func(j *job) bool { return j.target.isFile && j.target.dir != s.scope.Dir })
 	for _, p := range s.policies {
 		r.Warnings = append(r.Warnings, p.Warnings(options.Now, sawEverything)...)

@@ -58,8 +58,10 @@ type target struct {
 	isFile bool
 	policy policy.Policy
 	found  discover.Result
-	// base is the ref of Scope.Since in the target's repository.
-	base *base
+	// base is the ref of Scope.Since in the target's repository, and inRepository
+	// the path of dir there.
+	base         *base
+	inRepository string
 }
 
 // job is one lockfile to read.
@@ -121,6 +123,10 @@ func (s *Selection) add(ctx context.Context, name string) error {
 	if t.base, err = s.baseOf(ctx, t.dir); err != nil {
 		return err
 	}
+	if t.base != nil {
+		name, _ := t.base.nameOf(filepath.Join(t.dir, policy.FileName))
+		t.inRepository = path.Dir(name)
+	}
 	if t.policy, err = s.policyOf(t); err != nil {
 		return err
 	}
@@ -128,6 +134,9 @@ func (s *Selection) add(ctx context.Context, name string) error {
 		t.found.Lockfiles = []string{filepath.Base(file)}
 	} else {
 		t.found = s.discover(ctx, t)
+		if t.base != nil {
+			t.base.recall(t)
+		}
 	}
 	s.targets = append(s.targets, t)
 	for _, lockfile := range t.found.Lockfiles {

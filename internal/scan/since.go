@@ -12,9 +12,8 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/discover"
 	"github.com/fscan-dev/fscan/internal/gitref"
+	"github.com/fscan-dev/fscan/internal/manifest"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/matcher"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // base is a repository as it was at the ref that findings are compared with.
@@ -69,102 +68,31 @@ func (b *base) nameOf(file string) (string, bool) {
 	return "", false
 }
 
-func (b *base) readVanished() []*lockfile.Graph {
-	var graphs []*lockfile.Graph
+// recall adds to what was found in a target the ref's projects that a change has
+// hidden from discovery, behind .gitignore or a link to a folder. One whose
+// lockfile is gone leaves its manifest, which gets a warning unless it is covered.
+func (b *base) recall(t *target) {
+	add := func(list *[]string, name string) bool {
+		if slices.Contains(*list, name) {
+			return true
+		}
+		file := filepath.Join(t.dir, name)
+		if _, err := os.Stat(file); err != nil {
+			return false
+		}
+		if actual, _ := within(resolved(t.dir), resolvedFolder(file)); !slices.Contains(*list, actual) {
+			*list = append(*list, name)
+		}
+		return true
+	}
 	for _, name := range b.lockfiles {
-		if _, err := os.Lstat(filepath.Join(b.root, name)); err == nil {
+		name, ok := within(t.inRepository, name)
+		// Discovery knows when bun's binary lockfile counts.
+		if !ok || path.Base(name) == "bun.lockb" || discover.Skips(t.policy.Exclude(), name) {
 			continue
 		}
-		if g, err := lockfile.Read(b.tree, name); err == nil {
-			graphs = append(graphs, g)
+		if file := path.Join(path.Dir(name), manifest.FileName); !add(&t.found.Lockfiles, name) && !discover.Skips(t.policy.Exclude(), file) {
+			add(&t.found.Manifests, file)
 		}
 	}
-	return graphs
-}
-
-// predecessors returns what the ref had in place of g: the same file; else the
-// other lockfiles of its folder, as after a change of package manager; else the
-// file that it was moved from.
-func (b *base) predecessors(j *job, g *lockfile.Graph) ([]*lockfile.Graph, error) {
-	name, _ := b.nameOf(j.file())
-	names := []string{name}
-	if !slices.Contains(b.tree.Files(), name) {
-		names = slices.DeleteFunc(slices.Clone(b.lockfiles), func(other string) bool { return path.Dir(other) != path.Dir(name) })
-	}
-	var graphs []*lockfile.Graph
-	var failed error
-	for _, name := range names {
-		if old, err := lockfile.Read(b.tree, name); err == nil {
-			graphs = append(graphs, old)
-		} else {
-			failed = err
-		}
-	}
-	if len(names) > 0 {
-		return graphs, failed
-	}
-	best := 0.5 // Git's own threshold for a rename.
-	for _, old := range b.vanished() {
-		if score := similarity(old, g); score > best || score == best && graphs == nil {
-			best, graphs = score, []*lockfile.Graph{old}
-		}
-	}
-	return graphs, nil
-}
-
-// similarity is the share of registry packages, by name, that two graphs have in common.
-func similarity(a, b *lockfile.Graph) float64 {
-	const inA, inB = 1, 2
-	seen := map[string]int{}
-	for side, g := range map[int]*lockfile.Graph{inA: a, inB: b} {
-		for i := range g.Packages {
-			if p := &g.Packages[i]; p.Source == lockfile.Registry {
-				seen[p.Name] |= side
-			}
-		}
-	}
-	common := 0
-	for _, sides := range seen {
-		if sides == inA|inB {
-			common++
-		}
-	}
-	return float64(common) / float64(max(len(seen), 1))
-}
-
-// debt is the findings of the ref, by package name and advisory id, whatever the
-// version. The value says whether the package could reach production.
-type debt map[[2]string]bool
-
-func (d debt) has(f *report.Finding) bool {
-	shipped, had := d[[2]string{f.Package.Name, f.Advisory.ID}]
-	return had && (shipped || f.Package.Scope == string(lockfile.Dev))
-}
-
-// debtOf matches what the ref had in place of g against today's advisories.
-func (s *scanner) debtOf(j *job, g *lockfile.Graph, n *notices) (debt, error) {
-	if j.target.base == nil {
-		return nil, nil
-	}
-	graphs, err := j.target.base.predecessors(j, g)
-	if err != nil {
-		n.warn("unreadable-base", j.path, 0, fmt.Sprintf("the lockfile in %s cannot be read, so its findings count as new: %v", s.scope.Since, err))
-	}
-	d := debt{}
-	for _, old := range graphs {
-		if old, _ = s.narrow(old); old == nil {
-			continue
-		}
-		known, err := s.advisoriesFor(old)
-		if err != nil {
-			return nil, err
-		}
-		for _, result := range matcher.Match(old, known) {
-			for _, a := range result.Affected {
-				key := [2]string{result.Name, a.ID}
-				d[key] = d[key] || result.Scope != lockfile.Dev
-			}
-		}
-	}
-	return d, nil
 }
