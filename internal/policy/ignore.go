@@ -23,6 +23,7 @@ type ignore struct {
 	name        string
 	namePattern *regexp.Regexp
 	versions    string
+	exact       bool // versions is one version, never a range.
 	workspace   string
 	scope       string
 
@@ -33,7 +34,8 @@ type ignore struct {
 
 	// matched is set by any of the lockfiles, which are judged side by side.
 	matched atomic.Bool
-	// spared is set by Spare, and superseded by Follow.
+	// A spared ignore may serve something that the scan does not see. A superseded
+	// one is gone from the working tree.
 	spared     atomic.Bool
 	superseded bool
 }
@@ -79,7 +81,7 @@ func (i *ignore) matches(f *report.Finding, roots []Root) bool {
 	case i.id != "" && !hasID(f.Advisory, i.id),
 		i.name != "" && i.namePattern == nil && i.name != f.Package.Name,
 		i.namePattern != nil && !i.namePattern.MatchString(f.Package.Name),
-		i.versions != "" && !admits(i.versions, f.Package.Version),
+		i.versions != "" && !i.admits(f.Package.Version),
 		i.id == "" && f.Advisory.Malware && (i.name == "" || i.namePattern != nil):
 		return false
 	}
@@ -91,10 +93,10 @@ func hasID(a report.Advisory, id string) bool {
 	return is(a.ID) || slices.ContainsFunc(a.Aliases, is)
 }
 
-func admits(versions, version string) bool {
-	r, isRange := semver.ParseRange(versions)
+func (i *ignore) admits(version string) bool {
+	r, isRange := semver.ParseRange(i.versions)
 	v, isVersion := semver.ParseLoose(version)
-	return versions == version || isRange && isVersion && r.Allows(v)
+	return i.versions == version || !i.exact && isRange && isVersion && r.Allows(v)
 }
 
 func (i *ignore) coversWorkspace(name string, roots []Root) bool {

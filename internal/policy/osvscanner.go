@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -39,7 +40,12 @@ type osvScannerConfig struct {
 
 func parseOSVScanner(file string, data []byte) (Policy, error) {
 	var config osvScannerConfig
-	if err := toml.Unmarshal(data, &config); err != nil {
+	err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&config)
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		if err := mistypedCondition(file, unknown); err != nil {
+			return Policy{}, err
+		}
+	} else if err != nil {
 		line := 0
 		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ = at.Position()
@@ -52,6 +58,9 @@ func parseOSVScanner(file string, data []byte) (Policy, error) {
 			return Policy{}, fileError(file, lineOf(data, "IgnoredVulns"), "an IgnoredVulns entry has no id; add one")
 		}
 		i := &ignore{path: file, line: lineOf(data, v.ID), id: v.ID, reason: cmp.Or(v.Reason, osvScannerReason)}
+		// The file serves a folder's other languages too, whose ignores are never unused here.
+		prefix, _, _ := strings.Cut(strings.ToUpper(v.ID), "-")
+		i.spared.Store(!slices.Contains([]string{"GHSA", "CVE", "MAL", "EUVD"}, prefix))
 		p.ignores = append(p.ignores, i.ending(v.IgnoreUntil))
 	}
 	for _, o := range config.PackageOverrides {
@@ -61,7 +70,7 @@ func parseOSVScanner(file string, data []byte) (Policy, error) {
 		}
 		i := &ignore{
 			path: file, line: lineOf(data, cmp.Or(o.Name, "PackageOverrides")),
-			name: o.Name, versions: o.Version, scope: o.Group, reason: cmp.Or(o.Reason, osvScannerReason),
+			name: o.Name, versions: o.Version, exact: true, scope: o.Group, reason: cmp.Or(o.Reason, osvScannerReason),
 		}
 		if o.NameIsRegex && o.Name != "" {
 			var err error
@@ -72,6 +81,25 @@ func parseOSVScanner(file string, data []byte) (Policy, error) {
 		p.ignores = append(p.ignores, i.ending(o.EffectiveUntil))
 	}
 	return p, nil
+}
+
+// mistypedCondition refuses an unknown key in an ignore, which would hold more widely
+// than its author meant. The file's other settings are osv-scanner's own business.
+func mistypedCondition(file string, unknown *toml.StrictMissingError) error {
+	known := map[string][]string{
+		"ignoredvulns":     {"id", "ignoreUntil", "reason"},
+		"packageoverrides": {"name", "nameIsRegex", "version", "ecosystem", "group", "ignore", "vulnerability", "license", "effectiveUntil", "reason"},
+	}
+	for _, at := range unknown.Errors {
+		if key := at.Key(); len(key) > 1 && !strings.EqualFold(key[1], "license") {
+			if keys := known[strings.ToLower(key[0])]; keys != nil {
+				line, _ := at.Position()
+				last := key[len(key)-1]
+				return fileError(file, line, fmt.Sprintf("unknown key %q; %s", last, suggest(last, keys)))
+			}
+		}
+	}
+	return nil
 }
 
 // ending makes i expire at the moment given, which is how osv-scanner reads a date.

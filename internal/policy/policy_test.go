@@ -144,15 +144,17 @@ func TestDevelopmentIgnoreDoesNotCoverUnknownScope(t *testing.T) {
 
 func TestOSVScannerIgnores(t *testing.T) {
 	for text, want := range map[string]bool{
-		"[[IgnoredVulns]]\nid = 'CVE-2026-1000'":                                                 true,
-		"[[IgnoredVulns]]\nid = 'CVE-2026-1000'\nignoreUntil = 2026-12-01":                       false,
-		"[[IgnoredVulns]]\nid = 'CVE-2026-1000'\nignoreUntil = 2027-01-01T00:00:00Z":             true,
-		"[[PackageOverrides]]\nname = '@fx/leaf'\necosystem = 'npm'\nignore = true":              true,
-		"[[PackageOverrides]]\nname = '@fx/leaf'\necosystem = 'Go'\nignore = true":               false,
-		"[[PackageOverrides]]\nname = '@fx/leaf'\nversion = '2.0.0'\nignore = true":              false,
-		"[[PackageOverrides]]\nname = '@fx/leaf'\nlicense.ignore = true":                         false,
-		"[[PackageOverrides]]\nname = '@fx/.*'\nnameIsRegex = true\nvulnerability.ignore = true": true,
-		"[[PackageOverrides]]\ngroup = 'dev'\nignore = true":                                     false,
+		"[[IgnoredVulns]]\nid = 'CVE-2026-1000'":                                                                 true,
+		"[[IgnoredVulns]]\nid = 'CVE-2026-1000'\nignoreUntil = 2026-12-01":                                       false,
+		"[[IgnoredVulns]]\nid = 'CVE-2026-1000'\nignoreUntil = 2027-01-01T00:00:00Z":                             true,
+		"[[PackageOverrides]]\nname = '@fx/leaf'\necosystem = 'npm'\nignore = true":                              true,
+		"[[PackageOverrides]]\nname = '@fx/leaf'\necosystem = 'Go'\nignore = true":                               false,
+		"[[PackageOverrides]]\nname = '@fx/leaf'\nversion = '2.0.0'\nignore = true":                              false,
+		"[[PackageOverrides]]\nname = '@fx/leaf'\nlicense.ignore = true":                                         false,
+		"[[PackageOverrides]]\nname = '@fx/.*'\nnameIsRegex = true\nvulnerability.ignore = true":                 true,
+		"[[PackageOverrides]]\nname = '@fx/leaf'\nversion = '1'\nignore = true":                                  false,
+		"[[PackageOverrides]]\nname = '@fx/leaf'\nignore = true\n[PackageOverrides.license]\noverride = ['MIT']": true,
+		"[[PackageOverrides]]\ngroup = 'dev'\nignore = true":                                                     false,
 	} {
 		p, err := load(OSVScannerFile, "GoVersionOverride = '1.26'\n"+text)
 		if err != nil || p.Excuse(leafFinding(), roots, today) != want {
@@ -212,5 +214,23 @@ func TestVEX(t *testing.T) {
 		if _, err := loadVEX(statement); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", statement, err, want)
 		}
+	}
+}
+
+func TestOSVScannerTypoDoesNotWidenAnIgnore(t *testing.T) {
+	for text, want := range map[string]string{
+		"[[PackageOverrides]]\nnme = 'x'\nignore = true":        `:2: unknown key "nme"; did you mean "name"?`,
+		"[[IgnoredVulns]]\nid = 'X'\nignoreUntill = 2020-01-01": `:3: unknown key "ignoreUntill"; did you mean "ignoreUntil"?`,
+	} {
+		if _, err := load(OSVScannerFile, text); err == nil || err.Error() != OSVScannerFile+want {
+			t.Errorf("%q: got %v", text, err)
+		}
+	}
+}
+
+func TestIgnoreForAnotherLanguageIsNotUnused(t *testing.T) {
+	p, err := load(OSVScannerFile, "[[IgnoredVulns]]\nid = 'GO-2022-0968'\n[[IgnoredVulns]]\nid = 'CVE-2026-1'")
+	if warnings := p.Warnings(today, true); err != nil || len(warnings) != 1 || warnings[0].Line != 4 {
+		t.Errorf("got %v, %v", warnings, err)
 	}
 }
