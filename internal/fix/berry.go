@@ -1,7 +1,9 @@
 package fix
 
 import (
+	"bytes"
 	"context"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,8 +26,9 @@ func openBerry(ctx context.Context, t *tool, f files) (manager, error) {
 		return nil, runsProjectCode("Yarn", what)
 	}
 	for file := range f {
-		if file != t.box.lockfile && slices.ContainsFunc(f.fields(file), func(entry field) bool { return strings.HasPrefix(entry.value, "exec:") }) {
-			return nil, runsProjectCode("Yarn", "an exec: dependency")
+		isUnlocked := func(entry field) bool { return isUnlockedCode(entry, f[t.box.lockfile]) }
+		if path.Base(file) == manifestName && slices.ContainsFunc(f.fields(file), isUnlocked) {
+			return nil, runsProjectCode("Yarn", "a git or exec: dependency that the lockfile lacks")
 		}
 	}
 	t.env.force("YARN_IGNORE_PATH", "1")
@@ -45,6 +48,17 @@ func mayListPlugins(text []byte) bool {
 		return strings.Contains(unescape(string(text)), "plugins")
 	}
 	return len(settings.Plugins) > 0
+}
+
+// isUnlockedCode reports whether a manifest asks for something that Yarn may have to
+// build, being neither a registry package nor a folder, and that is not locked yet.
+func isUnlockedCode(entry field, lock []byte) bool {
+	if len(entry.path) < 2 || !slices.Contains([]string{"dependencies", "devDependencies", "optionalDependencies", "resolutions"}, entry.path[0]) {
+		return false
+	}
+	protocol, _, _ := strings.Cut(entry.value, ":")
+	harmless := slices.Contains([]string{"npm", "jsr", "workspace", "catalog", "patch", "file", "link", "portal"}, protocol)
+	return !harmless && strings.ContainsAny(entry.value, ":/") && !bytes.Contains(lock, []byte(entry.value))
 }
 
 // codeInBerryLock names an entry that Yarn builds by running it, even with scripts off.

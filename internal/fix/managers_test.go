@@ -463,6 +463,9 @@ func testFailures(p *project) {
 	// Ctrl-C comes while the manager waits for a registry that never answers.
 	asked := make(chan struct{}, 1)
 	silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		if strings.Contains(r.Header.Get("Authorization"), "s3cret") {
+			p.t.Error("a variable reached the host that the project paired it with")
+		}
 		select {
 		case asked <- struct{}{}:
 		default:
@@ -471,6 +474,9 @@ func testFailures(p *project) {
 	}))
 	defer silent.Close()
 	p.useRegistry(silent.URL)
+	p.env = append(p.env, "CLOUD_KEY=s3cret")
+	p.write(".npmrc", "registry="+silent.URL+"/\n"+strings.TrimPrefix(silent.URL, "http:")+"/:_authToken=${CLOUD_KEY}\n")
+	before = p.snapshot()
 	command, stdout := p.command("fix", "--offline", "--format", "json")
 	check(command.Start())
 	go func() {

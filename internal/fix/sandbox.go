@@ -12,6 +12,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/tailscale/hujson"
+
 	"github.com/fscan-dev/fscan/internal/textfile"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -56,6 +58,11 @@ func newSandbox(lockPath string, g *lockfile.Graph, home string) (_ *sandbox, er
 	for _, name := range editable {
 		if s.originals[name], err = readIfPresent(s.original(name)); err != nil {
 			return nil, err
+		}
+		if text := s.originals[name]; text != nil && path.Base(name) == manifestName {
+			if _, err := hujson.Parse(bytes.TrimPrefix(text, []byte(byteOrderMark))); err != nil {
+				return nil, refuse(codeUnsupported, "Mend it and run fscan fix again.", "%s is not JSON in UTF-8: %s.", name, strings.TrimPrefix(err.Error(), "hujson: "))
+			}
 		}
 	}
 	if s.originals[manifestName] == nil {

@@ -56,6 +56,14 @@ func TestSandboxHoldsOnlyWhatTheManagerReads(t *testing.T) {
 	}
 }
 
+func TestABrokenManifestIsNamed(t *testing.T) {
+	dir := writeTree(t, map[string]string{"package.json": "{\n\"a\" 1}"})
+	_, err := newSandbox(filepath.Join(dir, "lock"), &lockfile.Graph{}, "")
+	if err == nil || !strings.Contains(err.Error(), "package.json is not JSON in UTF-8: line 2") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestNoManagerStartsOnProjectCode(t *testing.T) {
 	for _, c := range []struct {
 		format     lockfile.Format
@@ -71,6 +79,7 @@ func TestNoManagerStartsOnProjectCode(t *testing.T) {
 		{lockfile.Berry, "app/.yarnrc.yml", "a: &a [plugin.js]\nplugins: *a\n"},
 		{lockfile.Berry, "app/.yarnrc.yml", "plugins:\n\t\"plugin.js\"\n"},
 		{lockfile.Berry, "app/lock", "\"a@exec:./a.js\":\n  resolution: \"a@exec:./a.js#./a.js\"\n"},
+		{lockfile.Berry, "app/package.json", `{"dependencies": {"a": "user/a"}}`},
 		{lockfile.Bun, "app/bunfig.toml", "[install.security]\nscanner = \"./scan.js\"\n"},
 	} {
 		box, g, f := openSandbox(t, c.format, map[string]string{c.file: c.text})
