@@ -21,7 +21,11 @@ func (s *scanner) describeSources(n *notices) report.Database {
 		database.AsOf = s.options.AsOf.Format(time.DateOnly)
 	}
 	sources := slices.Clone(s.options.Database.Sources())
-	for _, name := range s.options.Required {
+	expected := slices.Clone(s.options.Required)
+	if s.options.EarlyWarnings != "" {
+		expected = append(expected, "limbo")
+	}
+	for _, name := range expected {
 		if !slices.ContainsFunc(sources, func(source advisories.Source) bool { return source.Name == name }) {
 			sources = append(sources, advisories.Source{Name: name})
 		}
@@ -51,6 +55,8 @@ func (s *scanner) noteAge(source advisories.Source, required bool, n *notices) b
 	case source.UpdatedAt.IsZero():
 		if required {
 			n.problem("missing-source", "", 0, fmt.Sprintf("the %s source has never been synced, so its advisories were not checked; %s", name, remedy))
+		} else if name == "limbo" {
+			n.warn("missing-source", "", 0, "the limbo source has never been synced, so there are no early warnings; run fscan db sync --source limbo")
 		}
 		return true
 	case s.options.MaxAge == 0, !required && (name == "builtin" || name == "local"):
