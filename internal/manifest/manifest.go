@@ -3,6 +3,7 @@ package manifest
 
 import (
 	"io/fs"
+	"iter"
 
 	"github.com/fscan-dev/fscan/internal/doctree"
 	"github.com/fscan-dev/fscan/internal/textfile"
@@ -34,13 +35,23 @@ func Read(fsys fs.FS, name string) (*Manifest, error) {
 	return &Manifest{Path: name, Name: document.Get("name").Text(), Version: document.Get("version").Text(), Document: document}, nil
 }
 
-// HasDependencies reports whether installing the package would fetch anything
-// besides peers.
-func (m *Manifest) HasDependencies() bool {
-	for _, section := range []string{"dependencies", "devDependencies", "optionalDependencies"} {
-		if m.Document.Get(section).Len() > 0 {
-			return true
+// Dependencies yields what installing the package would fetch, besides peers.
+func (m *Manifest) Dependencies() iter.Seq[doctree.Node] {
+	return func(yield func(doctree.Node) bool) {
+		for _, section := range []string{"dependencies", "devDependencies", "optionalDependencies"} {
+			for dependency := range m.Document.Get(section).All() {
+				if !yield(dependency) {
+					return
+				}
+			}
 		}
+	}
+}
+
+// HasDependencies reports whether Dependencies yields any.
+func (m *Manifest) HasDependencies() bool {
+	for range m.Dependencies() {
+		return true
 	}
 	return false
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/discover"
 	"github.com/fscan-dev/fscan/internal/manifest"
 	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/internal/semver"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/report"
 )
@@ -20,9 +21,27 @@ const createLockfile = "create one with your package manager, such as: npm insta
 // coverage says which package.json files a lockfile speaks for.
 type coverage struct {
 	// folders are those of its roots and folder dependencies, below the target's.
-	folders []string
-	// names are those of its tarball dependencies.
-	names []string
+	folders  []string
+	archives []archive
+}
+
+// archive is a tarball dependency, with the locked version of each thing it needs.
+type archive struct {
+	name  string
+	needs map[string]string
+}
+
+// packs reports whether the archive may have been made from m, and the lockfile
+// has a fitting version of everything that m declares.
+func (a archive) packs(m *manifest.Manifest) bool {
+	for d := range m.Dependencies() {
+		allowed, isRange := semver.ParseRange(d.Text())
+		locked, isVersion := semver.ParseLoose(a.needs[d.Key()])
+		if !isRange || !isVersion || !allowed.Allows(locked) {
+			return false
+		}
+	}
+	return true
 }
 
 func coverageOf(g *lockfile.Graph) coverage {
@@ -31,7 +50,11 @@ func coverageOf(g *lockfile.Graph) coverage {
 		if p := &g.Packages[i]; p.Dir != "" {
 			c.folders = append(c.folders, path.Join(c.folders[0], p.Dir))
 		} else if p.Source == lockfile.Tarball {
-			c.names = append(c.names, strings.Clone(p.Name))
+			a := archive{strings.Clone(p.Name), map[string]string{}}
+			for _, d := range p.Dependencies {
+				a.needs[strings.Clone(d.Name)] = strings.Clone(g.Packages[d.To].Version)
+			}
+			c.archives = append(c.archives, a)
 		}
 	}
 	return c
@@ -39,14 +62,14 @@ func coverageOf(g *lockfile.Graph) coverage {
 
 // uncoveredManifests finds each package.json whose dependencies no lockfile locks.
 func (s *Selection) uncoveredManifests(readings []reading) notices {
-	folders, names := map[string]bool{}, map[string]bool{}
+	folders, archives := map[string]bool{}, map[string][]archive{}
 	var unknown []string
 	for i, j := range s.jobs {
 		for _, folder := range readings[i].covers.folders {
 			folders[s.pathIn(j.target, folder)] = true
 		}
-		for _, name := range readings[i].covers.names {
-			names[name] = true
+		for _, a := range readings[i].covers.archives {
+			archives[a.name] = append(archives[a.name], a)
 		}
 		if !readings[i].readable {
 			unknown = append(unknown, filepath.Dir(j.file()))
@@ -70,7 +93,7 @@ func (s *Selection) uncoveredManifests(readings []reading) notices {
 			message := "no lockfile covers these dependencies, so they were not checked; " + createLockfile
 			if err != nil {
 				message = fmt.Sprintf("no lockfile covers it, and it cannot be read (%v); repair it, or skip it with --exclude", cause(err))
-			} else if !m.HasDependencies() || names[m.Name] && !atTop {
+			} else if !m.HasDependencies() || !atTop && slices.ContainsFunc(archives[m.Name], func(a archive) bool { return a.packs(m) }) {
 				continue
 			}
 			notice := report.Notice{Code: "no-lockfile", Path: name, Message: message}
