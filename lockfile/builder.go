@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/manifest"
+	"github.com/fscan-dev/fscan/internal/plaintext"
 )
 
 // none stands for no package.
@@ -70,11 +71,10 @@ func (b *builder) missing(from int, name, spec string, line int) {
 }
 
 func request(name, spec string) string {
-	// An address may hold a credential.
-	if spec == "" || strings.Contains(spec, "://") {
+	if spec == "" {
 		return name
 	}
-	return name + "@" + spec
+	return name + "@" + plaintext.WithoutSecrets(spec)
 }
 
 // needed tells which packages some edge leads to.
@@ -167,7 +167,7 @@ func (b *builder) detach() {
 			} else {
 				d.Name = keep(&specs, d.Name)
 			}
-			d.Spec = keep(&specs, d.Spec)
+			d.Spec = keep(&specs, plaintext.WithoutSecrets(d.Spec))
 		}
 	}
 }

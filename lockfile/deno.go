@@ -23,6 +23,12 @@ type denoReader struct {
 	specifiers *descriptorIndex
 }
 
+// denoMember is a root's part of the lockfile, with its package.json and deno.json.
+type denoMember struct {
+	entry            doctree.Node
+	manifest, config *manifest.Manifest
+}
+
 func (b *builder) readDeno(lock doctree.Node) error {
 	if err := b.setVersion(lock.Get("version"), "3", "4", "5"); err != nil {
 		return err
@@ -40,12 +46,7 @@ func (b *builder) readDeno(lock doctree.Node) error {
 	}
 	b.Packages = make([]Package, 0, npm.Len()+jsr.Len()+1)
 	r := denoReader{builder: b, specifiers: newDescriptorIndex(specifiers.Len())}
-	members := []doctree.Node{workspace}
-	b.addRoot(".", "", "", workspace.Line())
-	for member := range workspace.Get("members").All() {
-		b.addRoot(path.Clean(member.Key()), "", "", member.Line())
-		members = append(members, member)
-	}
+	members := r.addMembers(workspace)
 	var err error
 	if r.npm, err = r.addEntries(npm, Registry); err != nil {
 		return err
@@ -53,6 +54,7 @@ func (b *builder) readDeno(lock doctree.Node) error {
 	if r.jsr, err = r.addEntries(jsr, JSR); err != nil {
 		return err
 	}
+	r.markLinks(workspace, members[0].config)
 	r.readSpecifiers(specifiers)
 	from := len(b.Roots)
 	for entry := range npm.All() {
@@ -189,31 +191,85 @@ func (r *denoReader) linkJSR(from int, entry doctree.Node) {
 	}
 }
 
-func (r *denoReader) linkMembers(members []doctree.Node) {
-	manifests := make([]*manifest.Manifest, len(members))
-	configs := make([]*manifest.Manifest, len(members))
+func (r *denoReader) addMember(dir string, entry doctree.Node) denoMember {
+	root := r.addRoot(dir, "", "", entry.Line())
+	member := denoMember{entry, r.manifestOf(root), r.readManifest(r.beside(dir, "deno.json"))}
+	if member.config == nil {
+		member.config = r.readManifest(r.beside(dir, "deno.jsonc"))
+	}
+	if p := &r.Packages[root]; member.config != nil && p.Name == "" {
+		p.Name, p.Version = member.config.Name, member.config.Version
+	}
+	return member
+}
+
+// addMembers adds the roots, and returns what runs parallel to them.
+func (r *denoReader) addMembers(workspace doctree.Node) []denoMember {
+	members, listed := []denoMember{r.addMember(".", workspace)}, map[string]bool{}
+	for entry := range workspace.Get("members").All() {
+		dir := path.Clean(entry.Key())
+		members, listed[dir] = append(members, r.addMember(dir, entry)), true
+	}
+	if !workspace.Exists() {
+		return members
+	}
+	// The lockfile leaves out a member that needs nothing.
+	globs := append(manifest.WorkspacesOf(document(members[0].manifest).Get("workspaces")), manifest.WorkspacesOf(document(members[0].config).Get("workspace"))...)
+	dirs, _ := globs.Find(r.fsys, r.beside())
+	for _, dir := range dirs {
+		if !listed[dir] && globs.Include(dir) {
+			members = append(members, r.addMember(dir, doctree.Node{}))
+		}
+	}
+	return members
+}
+
+// markLinks finds the folders that deno.json puts in place of npm packages. They
+// are locked among those, with no hash. Deno 2.3 called them patches.
+func (r *denoReader) markLinks(workspace doctree.Node, config *manifest.Manifest) {
+	linked := map[descriptor]string{}
+	for _, section := range []string{"links", "patches"} {
+		for link := range workspace.Get(section).All() {
+			if target, ok := strings.CutPrefix(link.Key(), "npm:"); ok {
+				name, version := splitName(target)
+				linked[descriptor{name, version}] = ""
+			}
+		}
+	}
+	if len(linked) == 0 {
+		return
+	}
+	for _, setting := range []string{"links", "patch"} {
+		for folder := range document(config).Get(setting).All() {
+			if m := r.readManifest(r.beside(folder.Text(), manifest.FileName)); m != nil {
+				if _, ok := linked[descriptor{m.Name, m.Version}]; ok {
+					linked[descriptor{m.Name, m.Version}] = path.Clean(folder.Text())
+				}
+			}
+		}
+	}
+	for i := range r.Packages {
+		p := &r.Packages[i]
+		if dir, ok := linked[descriptor{p.Name, p.Version}]; ok && p.Source == Registry && p.Integrity == "" {
+			p.Source, p.Dir = File, dir
+		}
+	}
+}
+
+func (r *denoReader) linkMembers(members []denoMember) {
 	byName := map[string]int{}
 	for root := range members {
-		manifests[root] = r.manifestOf(root)
-		p := &r.Packages[root]
-		config := r.readManifest(r.beside(p.Dir, "deno.json"))
-		if config == nil {
-			config = r.readManifest(r.beside(p.Dir, "deno.jsonc"))
-		}
-		if configs[root] = config; config != nil && p.Name == "" {
-			p.Name, p.Version = config.Name, config.Version
-		}
-		byName[p.Name] = root
+		byName[r.Packages[root].Name] = root
 	}
 	for root, member := range members {
-		r.checkImports(configs[root], byName)
-		for need := range member.Get("dependencies").All() {
+		r.checkImports(member.config, byName)
+		for need := range member.entry.Get("dependencies").All() {
 			name, spec := splitSpecifier(need.Text())
 			for _, to := range r.answers(name, spec) {
 				r.link(root, Dependency{Name: withoutScheme(name), Spec: spec, To: to})
 			}
 		}
-		r.linkPackageJSON(root, member.Get("packageJson").Get("dependencies"), manifests[root], byName)
+		r.linkPackageJSON(root, member.entry.Get("packageJson").Get("dependencies"), member.manifest, byName)
 	}
 }
 
@@ -288,6 +344,7 @@ func (r *denoReader) addRemoteModules(remote doctree.Node) {
 	seen := map[descriptor]bool{}
 	for file := range remote.All() {
 		_, address, _ := strings.Cut(before(file.Key(), "?"), "://")
+		address = address[strings.LastIndexByte(before(address, "/"), '@')+1:] // the user may be a token
 		module := descriptor{name: before(address, "/")}
 		for i := 1; i < len(address); i++ {
 			if address[i] == '@' && address[i-1] != '/' {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/doctree"
+	"github.com/fscan-dev/fscan/internal/plaintext"
 	"github.com/fscan-dev/fscan/internal/textfile"
 )
 
@@ -55,7 +56,7 @@ func (b *builder) restore() string {
 }
 
 func (b *builder) malformed(node doctree.Node, fault string) error {
-	return b.errorAt(node.Line(), "%.200q %s, so the file is truncated or damaged; %s", node.Key(), fault, b.restore())
+	return b.errorAt(node.Line(), "%.200q %s, so the file is truncated or damaged; %s", plaintext.WithoutSecrets(node.Key()), fault, b.restore())
 }
 
 // requireMaps refuses any of the nodes that is present and not a map.

@@ -92,7 +92,8 @@ type Dependency struct {
 	// Name is the name as declared, which is the alias where there is one.
 	Name string
 	// Spec is the request as declared, such as "^1.2.0" or "npm:other@1".
-	// It is empty where the format does not record it.
+	// It is empty where the format does not record it. An address is for display:
+	// it lacks the user, the query and a download's folders, which may hold a token.
 	Spec string
 	Kind Kind
 	// To indexes Graph.Packages.

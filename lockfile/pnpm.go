@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/doctree"
+	"github.com/fscan-dev/fscan/internal/plaintext"
 )
 
 // Each snapshot repeats what its package's entry says, so that has to be bounded.
@@ -222,14 +223,14 @@ func (r *pnpmReader) readPackages(packages, snapshots doctree.Node) error {
 		} else {
 			p, _ := r.describe(key, node)
 			e.index = r.add(p)
-			r.damaged(node.Line(), fmt.Sprintf(`%.200s has no entry under "packages"`, node.Key()))
+			r.damaged(node.Line(), fmt.Sprintf(`%.200s has no entry under "packages"`, plaintext.WithoutSecrets(node.Key())))
 		}
 		r.keys[key], r.entries = e.index, append(r.entries, e)
 	}
 	for _, d := range descriptions {
 		if node := d.entry.needs; !d.used {
 			r.keys[r.splitKey(node.Key())] = d.entry.index
-			r.damaged(node.Line(), fmt.Sprintf(`%.200s has no entry under "snapshots"`, node.Key()))
+			r.damaged(node.Line(), fmt.Sprintf(`%.200s has no entry under "snapshots"`, plaintext.WithoutSecrets(node.Key())))
 		}
 	}
 	return nil
@@ -275,7 +276,7 @@ func (r *pnpmReader) describe(key descriptor, node doctree.Node) (p Package, pee
 		p.Source = Tarball
 	}
 	if p.Name == "" {
-		p.Name = path.Base(reference)
+		p.Name = path.Base(before(reference, "?"))
 	}
 	return p, peers
 }

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"strings"
 
 	"github.com/fscan-dev/fscan/internal/doctree"
 	"github.com/fscan-dev/fscan/internal/textfile"
@@ -59,13 +60,19 @@ func (b *builder) parse(data []byte) error {
 		if err == nil {
 			return b.readDocuments(document)
 		}
-		if b.Format != PNPM && b.Format != Yarn {
+		if b.Format == "" && hasKey(data, berryMetadata, "importers", "specifiers", "specifier") {
+			// YAML in flow style starts as JSON does.
+			if documents, _ := doctree.ParseYAML(data); len(documents) > 0 && isYAMLFormat(formatOf(documents[0], "")) {
+				return b.readDocuments(documents...)
+			}
+		}
+		if !isYAMLFormat(b.Format) {
 			return err
 		}
 	} else if isYarnClassic(data, b.Format) {
 		b.Format = Yarn
 		return b.readYarn(data)
-	} else if b.Format != PNPM && b.Format != Yarn && !bytes.Contains(data, []byte("lockfileVersion")) && !bytes.Contains(data, []byte(berryMetadata)) {
+	} else if !isYAMLFormat(b.Format) && !hasKey(data, berryMetadata, "lockfileVersion") {
 		return errUnrecognised
 	}
 	documents, err := doctree.ParseYAML(data)
@@ -73,6 +80,26 @@ func (b *builder) parse(data []byte) error {
 		return err
 	}
 	return b.readDocuments(documents...)
+}
+
+// isYAMLFormat includes Yarn, which is what the name yarn.lock suggests.
+func isYAMLFormat(format Format) bool { return format == PNPM || format == Berry || format == Yarn }
+
+// hasKey reports whether YAML text has one of the keys, at any depth and in any style.
+func hasKey(data []byte, keys ...string) bool {
+	for _, key := range keys {
+		for rest := data; ; {
+			head, tail, found := bytes.Cut(rest, []byte(key))
+			if !found {
+				break
+			}
+			rest = bytes.TrimLeft(tail, "\"' \t\r\n")
+			if (len(head) == 0 || strings.IndexByte("\"' \t\n{,", head[len(head)-1]) >= 0) && bytes.HasPrefix(rest, []byte(":")) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (b *builder) readDocuments(documents ...doctree.Node) error {

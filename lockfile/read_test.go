@@ -61,6 +61,10 @@ const (
 	berryHeader = "__metadata:\n  version: 8\n"
 )
 
+func yarnWhole(name string) string {
+	return name + "@^1:\n  version \"1.0.0\"\n  resolved \"https://registry.example.com/x.tgz\"\n  integrity sha512-a=\n"
+}
+
 func berryEntry(key, resolution string, dependencies ...string) string {
 	entry := fmt.Sprintf("%q:\n  resolution: %q\n", key, resolution)
 	if len(dependencies) > 0 {
@@ -140,7 +144,20 @@ b@^1, "b@https://files.example.com/b.tgz":
   resolved "https://files.example.com/b.tgz#1"
 c@^1, "c@npm:d@1":
   version "1.0.0"
+  resolved "https://registry.example.com/d/-/d-1.0.0.tgz#1"
 `}},
+		{"yarn: cut before the last download address", "a@1.0.0:unknown b@1.0.0:unknown damaged", []string{"yarn.lock", yarnHeader + yarnWhole("a") + "b@^1:\n  version \"1.0.0\"\n"}},
+		{"yarn: cut before the last hash", "a@1.0.0:unknown b@1.0.0:unknown damaged", []string{"yarn.lock", yarnHeader + yarnWhole("a") + strings.TrimSuffix(yarnWhole("b"), "  integrity sha512-a=\n")}},
+		{"yarn: short entry added by hand", "b@1.0.0:unknown a@1.0.0:unknown", []string{"yarn.lock", yarnHeader + yarnWhole("b") + "a@^1:\n  version \"1.0.0\"\n"}},
+		{"yarn: cut before what needs the rest", "a@1.0.0:unknown b@1.0.0:prod stale damaged", []string{"yarn.lock", yarnTwo, "package.json", `{"dependencies":{"b":"^1","c":"^1"}}`}},
+		{"yarn: new dependency that sorts last", "a@1.0.0:prod b@1.0.0:prod stale", []string{"yarn.lock", yarnTwo, "package.json", `{"dependencies":{"a":"^1","b":"^1","c":"^1"}}`}},
+		{"yarn: one dependency swapped for another", "a@1.0.0:unknown b@1.0.0:prod stale", []string{"yarn.lock", yarnTwo, "package.json", `{"dependencies":{"aa":"^1","b":"^1"}}`}},
+		{"yarn: workspaces as Bun writes them", "a@1.0.0:dev", []string{"yarn.lock", yarnHeader + `"@s/w@p/w", "@s/w@workspace:@s/w@*":
+  version "workspace:p/w"
+  devDependencies:
+    a "^1"
+` + yarnWhole("a"), "package.json", `{"workspaces":["p/*"],"dependencies":{"w":"workspace:@s/w@*"}}`, "p/w/package.json", `{"name":"@s/w","devDependencies":{"a":"^1"}}`}},
+		{"yarn: Bun's workspace with no manifest", "w:file", []string{"yarn.lock", yarnHeader + "\"w@p/w\":\n  version \"workspace:p/w\"\n"}},
 
 		{"berry: no manifest", "a@1.0.0:unknown", []string{"yarn.lock", berryOne}},
 		{"berry: changed range", "a@1.0.0:prod stale", []string{"yarn.lock", berryOne, "package.json", `{"dependencies":{"a":"^2"}}`}},
@@ -159,6 +176,10 @@ c@^1, "c@npm:d@1":
 			`{"version":"4","specifiers":{"npm:a@1":"1.0.0","npm:a@2":"2.0.0"},"npm":{"a@1.0.0":{},"a@2.0.0":{}},"workspace":{"packageJson":{"dependencies":["npm:a@1","npm:a@2"]}}}`,
 			"package.json", `{"dependencies":{"old":"npm:a@^1.0.0"},"devDependencies":{"a":"^2.0.0"}}`}},
 		{"deno: what it never locks", "a:file b:git", []string{"deno.lock", `{"version":"5"}`, "package.json", `{"dependencies":{"a":"file:a","b":"o/b"},"optionalDependencies":{"c":"1"}}`}},
+		{"deno: folder in place of a package", "a:file b@1.0.0:prod", []string{"deno.lock",
+			`{"version":"5","specifiers":{"npm:a@1":"1.0.0"},"npm":{"a@1.0.0":{"dependencies":["b"]},"b@1.0.0":{"integrity":"sha512-a="}},"workspace":{"dependencies":["npm:a@1"],"links":{"npm:a@1.0.0":{},"npm:b@1.0.0":{}}}}`}},
+		{"deno: member that needs nothing", "", []string{"deno.lock", `{"version":"5","workspace":{"packageJson":{"dependencies":["npm:w@1"]}}}`,
+			"package.json", `{"workspaces":["p/*"],"dependencies":{"w":"^1"}}`, "p/w/package.json", `{"name":"w","version":"1.0.0"}`}},
 		{"deno: new import", "stale", []string{"deno.lock", `{"version":"5"}`, "deno.json", `{"imports":{"a/":"npm:/@s/a@1/"}}`}},
 	} {
 		t.Run(c.label, func(t *testing.T) {
@@ -281,12 +302,38 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestCredentialsStayOutOfVersionsAndGaps(t *testing.T) {
-	const address = "git+https://secret@git.example.com/a.git"
-	g := mustRead(t, project(
-		"package-lock.json", `{"lockfileVersion":1,"dependencies":{"a":{"version":"`+address+`","requires":{"b":"`+address+`"}}}}`,
-	), "package-lock.json")
-	if len(g.Gaps) != 1 || strings.Contains(g.Gaps[0].Message+g.Packages[1].Version, "secret") {
-		t.Errorf("%+v %+v", g.Gaps, g.Packages[1])
+func TestYAMLInAnyStyle(t *testing.T) {
+	for name, flow := range map[string]string{
+		"yarn.lock":      `{__metadata: {version: 8}, "a@npm:1": {resolution: "a@npm:1.0.0"}, "p@workspace:.": {resolution: "p@workspace:.", dependencies: {a: "npm:1"}}}`,
+		"pnpm-lock.yaml": `{lockfileVersion: '9.0', importers: {.: {dependencies: {a: {specifier: '1', version: 1.0.0}}}}, packages: {a@1.0.0: {}}, snapshots: {a@1.0.0: {}}}`,
+	} {
+		for _, head := range []string{"", "# note\n", "---\n  ", "%YAML 1.2\n---\n"} {
+			for _, name := range []string{name, "saved.txt"} {
+				g := mustRead(t, project(name, head+flow, "package.json", `{"dependencies":{"a":"1"}}`), name)
+				if got := summary(g); got != "a@1.0.0:prod" || g.Packages[1].Line != 1+strings.Count(head, "\n") {
+					t.Errorf("%s after %q: %s on line %d", name, head, got, g.Packages[1].Line)
+				}
+			}
+		}
+	}
+}
+
+func TestCredentialsStayOutOfGraphsAndErrors(t *testing.T) {
+	for _, address := range []string{"git+https://secret@git.example.com/a.git", "https://u:secret@files.example.com/secret/a.tgz?token=secret"} {
+		for _, c := range [][2]string{
+			{"package-lock.json", `{"lockfileVersion":1,"dependencies":{"a":{"version":"URL","requires":{"b":"URL"}}}}`},
+			{"package-lock.json", `{"lockfileVersion":3,"packages":{"":{"dependencies":{"a":"URL"}},"node_modules/a":{"version":"1.0.0","resolved":"URL"}}}`},
+			{"yarn.lock", yarnHeader + "\"a@URL\":\n  version \"1.0.0\"\n"},
+			{"yarn.lock", berryHeader + "\"a@URL\":\n  version: 1.0.0\n"},
+			{"pnpm-lock.yaml", "lockfileVersion: '9.0'\npackages:\n  a@URL: {}\nsnapshots:\n  b@URL: {}\n"},
+			{"pnpm-lock.yaml", "lockfileVersion: '9.0'\npackages:\n  a@URL: {}\n  a@URL: {}\n"},
+			{"bun.lock", `{"lockfileVersion":1,"workspaces":{"":{"dependencies":{"a":"URL"}}},"packages":{"a":["a@URL",{}]}}`},
+			{"deno.lock", `{"version":"5","remote":{"URL":""}}`},
+		} {
+			g, err := lockfile.Read(project(c[0], strings.ReplaceAll(c[1], "URL", address), "package.json", `{"dependencies":{"a":"`+address+`"}}`), c[0])
+			if all := fmt.Sprintf("%+v %v", g, err); strings.Contains(all, "secret") {
+				t.Errorf("%s: %s", c[0], all)
+			}
+		}
 	}
 }

@@ -11,26 +11,11 @@ import (
 
 // isYarnClassic reports whether text that is not JSON is a Yarn 1 lockfile.
 func isYarnClassic(data []byte, named Format) bool {
-	if hasTopKey(data, berryMetadata, "lockfileVersion") {
+	if hasKey(data, berryMetadata, "lockfileVersion") {
 		return false
 	}
 	return named == Yarn || bytes.Contains(data[:min(len(data), 1024)], []byte("# yarn lockfile v")) ||
 		bytes.Contains(data, []byte(`  version "`)) || bytes.Contains(data, []byte(`  "version" "`))
-}
-
-// hasTopKey reports whether a line starts with one of the keys, which may be quoted.
-func hasTopKey(data []byte, keys ...string) bool {
-	for line := range bytes.Lines(data) {
-		if line[0] == '"' || line[0] == '\'' {
-			line = line[1:]
-		}
-		for _, key := range keys {
-			if len(line) > len(key) && line[0] == key[0] && string(line[:len(key)]) == key && strings.IndexByte(`"': `, line[len(key)]) >= 0 {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 type yarnReader struct {
@@ -42,6 +27,10 @@ type yarnReader struct {
 	firstEntry int
 	firstKeys  []descriptor
 	needs      []doctree.Node
+	// folders holds the roots by Dir.
+	folders map[string]int
+	// unlocked lists the names that a manifest declares and no entry answers.
+	unlocked []string
 }
 
 func (b *builder) readYarn(data []byte) error {
@@ -74,6 +63,7 @@ func (b *builder) readYarn(data []byte) error {
 	if size > 0 && endsInsideEntry(data) {
 		return b.errorAt(lineAt(data, len(bytes.TrimRight(data, " \t\r\n"))), "the file is truncated: it ends in the middle of an entry; %s", b.restore())
 	}
+	r.checkLastEntry()
 	r.linkEntries()
 	for i, m := range manifests {
 		r.linkRoot(b.Roots[i], m)
@@ -94,23 +84,15 @@ func (b *builder) checkYarnHeader(data []byte) error {
 	return nil
 }
 
-// endsInsideEntry reports whether the file stops at a list's heading or in a hash.
-func endsInsideEntry(data []byte) bool {
-	if bytes.HasSuffix(bytes.TrimSpace(data), []byte("ependencies:")) {
-		return true
-	}
-	last := string(bytes.TrimSpace(data[bytes.LastIndexByte(data, '\n')+1:]))
-	return strings.HasPrefix(last, "integrity s") && !strings.HasSuffix(last, "=")
-}
-
 // readRoots adds the project and its workspaces, which only the manifests name.
 // It returns their manifests, and whether all of them seem to be there.
 func (r *yarnReader) readRoots() (manifests []*manifest.Manifest, complete bool) {
 	manifests = append(manifests, r.manifestOf(r.addRoot(".", "", "", 0)))
-	r.workspaces = map[string]int{}
+	r.workspaces, r.folders = map[string]int{}, map[string]int{}
 	dirs, complete := manifest.WorkspacesOf(document(manifests[0]).Get("workspaces")).Find(r.fsys, r.beside())
 	for _, dir := range dirs {
 		root := r.addRoot(dir, "", "", 0)
+		r.folders[dir] = root
 		m := r.manifestOf(root)
 		manifests = append(manifests, m)
 		if m != nil {
@@ -154,6 +136,16 @@ func (r *yarnReader) addEntry(entry doctree.Node, patterns []descriptor) error {
 			p.Integrity = field.Text()
 		}
 	}
+	// In the yarn.lock that Bun writes, workspaces have entries too.
+	dir, isWorkspace := strings.CutPrefix(p.Version, "workspace:")
+	if root, ok := r.folders[dir]; ok && isWorkspace {
+		for _, pattern := range patterns {
+			if err := r.index.addKey(pattern, root, p.Line); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 	// Several patterns share an entry when "resolutions" sends one to another's
 	// package, so an alias or address counts unless the download says otherwise.
 	p.Name = patterns[0].name
@@ -177,6 +169,8 @@ func (r *yarnReader) addEntry(entry doctree.Node, patterns []descriptor) error {
 	switch {
 	case !hasVersion && p.Source == Registry:
 		return r.malformed(entry, "has no version")
+	case isWorkspace:
+		p.Source, p.Version, p.Dir = File, "", dir
 	case p.Source == Workspace:
 		p.Source = File
 	case p.Source == Registry && hasAnyPrefix(resolved, "git+", "git:"):
@@ -199,6 +193,12 @@ func (r *yarnReader) resolve(d declaration) int {
 	}
 	if root, ok := r.workspaces[d.name]; ok {
 		return root
+	}
+	if target, ok := strings.CutPrefix(d.spec, "workspace:"); ok {
+		// Bun keys a workspace's alias by the real name.
+		if name, _ := splitName(target); r.index.find(name, d.spec) != none {
+			return r.index.find(name, d.spec)
+		}
 	}
 	for _, rule := range r.resolutions[d.name] {
 		if to := r.index.find(d.name, rule.to); to != none {
@@ -260,6 +260,7 @@ func (r *yarnReader) linkRoot(root int, m *manifest.Manifest) {
 			r.link(root, d.edge(r.add(Package{Name: d.name, Source: File})))
 		} else {
 			r.notLocked(m, d)
+			r.unlocked = append(r.unlocked, d.name)
 			r.doubtNamesakes(r.index, d)
 			// An entry of that name that nothing else asks for is the range it had before.
 			if entries, unused := r.index.namesakes(d.name); unused && len(entries) == 1 {
@@ -301,5 +302,7 @@ func (r *yarnReader) settleUnreached(project *manifest.Manifest, complete bool) 
 	r.doubtUnreached(func(i int) bool { return explained[i] })
 	if !complete && (len(r.Gaps) > 0 || slices.Contains(explained, false)) {
 		r.doubtAll()
+	} else if slices.Contains(explained, false) {
+		r.checkLostTail()
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"iter"
 	"math/bits"
 	"unsafe"
+
+	"github.com/fscan-dev/fscan/internal/plaintext"
 )
 
 // MaxDepth is the deepest nesting that is accepted.
@@ -188,7 +190,7 @@ func (n Node) CheckKeys() error {
 
 // DuplicateKey returns the error for a key that is on both lines.
 func DuplicateKey(key string, first, second int) *Error {
-	return &Error{second, fmt.Sprintf("duplicate key %.200q, first seen on line %d, as a bad merge leaves", key, first)}
+	return &Error{second, fmt.Sprintf("duplicate key %.200q, first seen on line %d, as a bad merge leaves", plaintext.WithoutSecrets(key), first)}
 }
 
 func (n Node) repeatedKey() (first, second Node) {

@@ -30,6 +30,10 @@ func ParseYAML(data []byte) ([]Node, error) {
 
 // parseAnyYAML reads all of YAML, through the library.
 func parseAnyYAML(data []byte) ([]Node, error) {
+	// The library reads YAML 1.2, but refuses a file that says so.
+	if label := []byte("%YAML 1.2"); bytes.Contains(data, label) {
+		data = bytes.ReplaceAll(append([]byte{'\n'}, data...), append([]byte{'\n'}, label...), []byte("\n%YAML 1.1"))[1:]
+	}
 	c := yamlConverter{tree: newTree(data, 0)}
 	var documents []Node
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
