@@ -157,6 +157,8 @@ c@^1, "c@npm:d@1":
   devDependencies:
     a "^1"
 ` + yarnWhole("a"), "package.json", `{"workspaces":["p/*"],"dependencies":{"w":"workspace:@s/w@*"}}`, "p/w/package.json", `{"name":"@s/w","devDependencies":{"a":"^1"}}`}},
+		{"yarn: what a linked folder needs", "a@1.0.0:prod l:file", []string{"yarn.lock", yarnHeader + yarnWhole("a") + "\"l@link:lib\":\n  version \"0.0.0\"\n  uid \"\"\n",
+			"package.json", `{"dependencies":{"l":"link:lib"},"devDependencies":{"a":"^1"}}`, "lib/package.json", `{"dependencies":{"a":"^1"}}`}},
 		{"yarn: Bun's workspace with no manifest", "w:file", []string{"yarn.lock", yarnHeader + "\"w@p/w\":\n  version \"workspace:p/w\"\n"}},
 
 		{"berry: no manifest", "a@1.0.0:unknown", []string{"yarn.lock", berryOne}},

@@ -2,6 +2,7 @@ package lockfile
 
 import (
 	"bytes"
+	"path"
 	"slices"
 	"strings"
 
@@ -230,6 +231,9 @@ func (r *yarnReader) linkEntries() {
 	for i, entry := range r.needs {
 		from := r.firstEntry + i
 		list = declarations(list, entry)
+		if dir, ok := strings.CutPrefix(r.firstKeys[i].spec, "link:"); ok && len(list) == 0 && r.Packages[from].Source == File {
+			r.linkFolder(from, dir)
+		}
 		for _, d := range list {
 			to := r.resolve(d)
 			switch {
@@ -242,6 +246,29 @@ func (r *yarnReader) linkEntries() {
 				r.missing(from, d.name, d.spec, d.line)
 			}
 		}
+	}
+}
+
+// linkFolder gives a "link:" entry its edges. Yarn locks what the folder needed
+// at the time, and does not list it.
+func (r *yarnReader) linkFolder(from int, dir string) {
+	if path.IsAbs(dir) {
+		return
+	}
+	m := r.readManifest(r.beside(dir, manifest.FileName))
+	allLocked := m != nil
+	for _, d := range declarations(nil, document(m)) {
+		if d.kind != Regular && d.kind != Optional {
+			continue
+		}
+		if to := r.resolve(d); to != none {
+			r.link(from, d.edge(to))
+		} else {
+			allLocked = false
+		}
+	}
+	if allLocked {
+		r.Packages[from].Dir = path.Clean(dir)
 	}
 }
 
