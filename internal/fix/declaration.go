@@ -3,7 +3,6 @@ package fix
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -65,26 +64,4 @@ func (f files) overrides(format lockfile.Format) []field {
 		return slices.Concat(f.fields(pnpmSettings, "overrides"), f.fields(manifestName, "pnpm", "overrides"), resolutions)
 	}
 	return resolutions
-}
-
-// overriddenName returns the package that an override replaces, whichever
-// manager's selector it uses: "a", "a@<2", "b>a", "**/b/@scope/a" or {"a": {".": …}}.
-func overriddenName(override field) string {
-	selector := override.path[len(override.path)-1]
-	if selector == "." {
-		selector = override.path[len(override.path)-2]
-	}
-	// In "b@1>a" the > names a child; in "a@>1" and "a@1 || >2" it starts a range.
-	for i := len(selector) - 1; i > 0; i-- {
-		if selector[i] == '>' && !strings.ContainsRune("@ |", rune(selector[i-1])) {
-			selector = selector[i+1:]
-			break
-		}
-	}
-	parts := strings.Split(selector, "/")
-	name, _, _ := strings.Cut(parts[len(parts)-1], "@")
-	if len(parts) > 1 && strings.HasPrefix(parts[len(parts)-2], "@") {
-		return parts[len(parts)-2] + "/" + name
-	}
-	return name
 }

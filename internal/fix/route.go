@@ -81,7 +81,7 @@ func (s *solver) moveEach(ctx context.Context, id packageID, to string, good []s
 func (s *solver) raiseOverrides(id packageID, to string) ([]move, error) {
 	var moves []move
 	for _, entry := range s.overrides {
-		request, alias := upgrade.ParseRequest(entry.value), overriddenName(entry)
+		request, alias := upgrade.ParseRequest(entry.value), upgrade.OverriddenName(entry.path)
 		named := strings.HasSuffix(request.Prefix, "@")
 		if holds, _ := request.Admits(id.version); !holds || to == "" || named && request.Prefix != "npm:"+id.name+"@" || !named && alias != id.name {
 			continue

@@ -38,9 +38,9 @@ func (s *scanner) judge(j *job, whole, chosen *lockfile.Graph) (*part, error) {
 	if err != nil {
 		return nil, err
 	}
-	needs := make([]upgrade.Need, len(results))
+	needs, overrides := make([]upgrade.Need, len(results)), j.overrides(whole.Format)
 	for i, result := range results {
-		needs[i] = upgrade.Need{Name: result.Name, Version: result.Version, Known: confirmed(known[result.Name])}
+		needs[i] = upgrade.Need{Name: result.Name, Version: result.Version, Known: confirmed(known[result.Name]), Overrides: overrides[result.Name]}
 	}
 	roots := rootsOf(whole)
 	for i, step := range upgrade.Plan(whole, needs) {

@@ -10,59 +10,34 @@ import (
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
-const rotateSecrets = "rotate every secret on the machines that installed it"
-
 func (p *planner) advise(step *Step, need Need) (command, note string) {
-	switch {
-	case step.Malware:
-		return p.adviseOnMalware(step, need)
-	case step.To == "":
-		return "", "No fixed version is known."
+	if step.To == "" {
+		return "", ""
 	}
-	return p.adviseUpgrade(step)
-}
-
-func (p *planner) adviseOnMalware(step *Step, need Need) (command, note string) {
-	if step.To != "" {
-		// fscan fix never touches malware, so it cannot be the advice.
-		if command, _ = p.adviseUpgrade(step); strings.Contains(command, fixCommandName) {
-			command = ""
-		}
-		return command, fmt.Sprintf("Malware: leave %s for %s, and %s.", step.From, step.To, rotateSecrets)
+	command, note = p.adviseUpgrade(step, need)
+	if !slices.ContainsFunc(need.Known, func(a advisories.Advisory) bool { return a.Malware && a.Affects(need.Version) }) {
+		return command, note
 	}
-	if wasHijacked(need) {
-		return "", fmt.Sprintf("Malware: remove it, or move to a version that the advisory does not name, and %s.", rotateSecrets)
+	// fscan fix never touches malware, so it cannot be the advice.
+	if strings.HasPrefix(command, fixCommandName) {
+		command = ""
 	}
-	var commands []string
-	for _, d := range step.Dependents {
-		if !d.Direct {
-			return "", fmt.Sprintf("Malware: remove %s, which brings it in, and %s.", p.label(d.From), rotateSecrets)
-		}
-		commands = append(commands, removeCommand(p.graph, d))
-	}
-	return joinCommands(commands), "Malware: remove it, and " + rotateSecrets + "."
-}
-
-// wasHijacked reports whether the malware advisories spare some versions.
-func wasHijacked(need Need) bool {
-	return !slices.ContainsFunc(need.Known, func(a advisories.Advisory) bool {
-		return a.Malware && slices.ContainsFunc(a.Ranges, func(r advisories.Range) bool {
-			return r.To == "" && (r.From == "" || r.From == "0" || r.From == "0.0.0")
-		})
-	})
+	return command, fmt.Sprintf("Malware: leave %s for %s, and rotate every secret on the machines that installed it.", step.From, step.To)
 }
 
 // adviseUpgrade moves each declaration of the package, then the copies that
 // other packages bring in.
-func (p *planner) adviseUpgrade(step *Step) (command, note string) {
-	if len(step.Dependents) == 0 {
+func (p *planner) adviseUpgrade(step *Step, need Need) (command, note string) {
+	if len(step.dependents) == 0 {
 		return refreshCommand(p.graph), "Nothing in the lockfile depends on it, so refreshing the lockfile should drop it."
 	}
-	from, _ := semver.ParseLoose(step.From)
+	if p.isOverridden(step, need) {
+		return p.fixCommand(step, step.Major), fmt.Sprintf("An override holds it at %s, so that override must be raised.", step.From)
+	}
 	to, _ := semver.ParseLoose(step.To)
-	var commands []string
+	var commands, ranges []string
 	var movable, pinning, unsure []Dependent
-	for _, d := range step.Dependents {
+	for _, d := range step.dependents {
 		request := ParseRequest(d.Spec)
 		allowed, known := p.parseRange(request.Range)
 		admits := known && allowed.Allows(to)
@@ -72,37 +47,42 @@ func (p *planner) adviseUpgrade(step *Step) (command, note string) {
 			note = fmt.Sprintf("A copy is bundled inside %s, and moves only when that package is upgraded.", p.label(Bundler(p.graph, d.From)))
 		case inCatalog:
 			return p.fixCommand(step, step.Major), "Its version is set in the workspace's catalog, so that entry must be raised."
-		case known && !allowed.Allows(from) && d.Kind != lockfile.Peer:
-			return p.fixCommand(step, step.Major), fmt.Sprintf("An override holds it at %s, so that override must be raised.", step.From)
 		case d.Direct && d.Kind == lockfile.Peer && declaresTwice(step, d):
 			// The other declaration decides what is installed.
 		case d.Direct && admits && !request.isPlain() && updateCommand(p.graph, d.Name) != "":
-			movable = append(movable, d)
+			movable, ranges = append(movable, d), append(ranges, request.Range)
 		case d.Direct:
 			commands = append(commands, addCommand(p.graph, d, step))
+			if d.Spec != "" {
+				ranges = append(ranges, request.Raise(step.To).Range)
+			}
 		case admits:
-			movable = append(movable, d)
+			movable, ranges = append(movable, d), append(ranges, request.Range)
 		case known || step.Major:
 			pinning = append(pinning, d)
 		default:
-			unsure = append(unsure, d)
+			// The range is not recorded. Most are carets.
+			unsure, ranges = append(unsure, d), append(ranges, "^"+step.To)
 		}
+	}
+	if len(pinning) > 0 && len(commands) == 0 {
+		return p.fixCommand(step, false), p.explainPin(step, pinning[0])
+	}
+	if id := p.laterAdvisory(to, ranges, need.Known); id != "" && p.graph.Format != lockfile.Deno {
+		return p.fixCommand(step, step.Major), fmt.Sprintf("%s would take the highest version in range, and %s affects later ones than %s.", Program(p.graph.Format), id, step.To)
 	}
 	if len(pinning) > 0 {
-		note = p.explainPin(step, pinning[0])
-		if len(commands) == 0 {
-			return p.fixCommand(step, false), note
-		}
-		return joinCommands(commands), note
+		return joinCommands(commands), p.explainPin(step, pinning[0])
 	}
-	sameName := func(a, b Dependent) bool { return a.Name == b.Name }
-	for _, d := range slices.CompactFunc(append(movable, unsure...), sameName) {
-		update := updateCommand(p.graph, d.Name)
+	for _, d := range append(movable, unsure...) {
+		update := p.updateFor(step, d)
 		switch {
 		case update != "":
 			commands = append(commands, update)
 		case p.graph.Format == lockfile.Deno:
 			note = "Deno cannot update one indirect package: delete deno.lock and run deno install."
+		case len(unsure) > 0:
+			return p.fixCommand(step, step.Major), "pnpm update can pass over this copy, since the project also declares another version."
 		default:
 			return p.fixCommand(step, step.Major), "The declared ranges allow " + step.To + ", so only the lockfile changes."
 		}
@@ -110,7 +90,69 @@ func (p *planner) adviseUpgrade(step *Step) (command, note string) {
 	if note == "" && len(unsure) > 0 {
 		note = fmt.Sprintf("If %s pins it, this changes nothing: run fscan fix.", p.label(unsure[0].From))
 	}
+	if note == "" && slices.ContainsFunc(ranges, func(r string) bool { return p.allows(r, semver.Version{Major: to.Major + 1}) }) {
+		note = "The range allows later major versions, and this takes the highest; fscan fix takes the lowest."
+	}
 	return joinCommands(commands), note
+}
+
+// isOverridden reports whether an override stands in the way of the manager's commands.
+func (p *planner) isOverridden(step *Step, need Need) bool {
+	from, _ := semver.ParseLoose(step.From)
+	to, _ := semver.ParseLoose(step.To)
+	// A declared range has to keep step with its override.
+	declared := slices.ContainsFunc(step.dependents, func(d Dependent) bool { return d.Direct })
+	for _, spec := range need.Overrides {
+		if text := ParseRequest(spec).Range; p.allows(text, from) && (declared || !p.allows(text, to)) {
+			return true
+		}
+	}
+	// Nothing else puts a version outside the range that asks for it.
+	return slices.ContainsFunc(step.dependents, func(d Dependent) bool {
+		allowed, known := p.parseRange(ParseRequest(d.Spec).Range)
+		return known && !allowed.Allows(from) && d.Kind != lockfile.Peer && (d.Direct || !p.graph.Packages[d.To].Bundled)
+	})
+}
+
+// laterAdvisory returns an advisory that starts above to, inside one of the ranges,
+// and has no fix there. A command that takes the highest version may end in it.
+func (p *planner) laterAdvisory(to semver.Version, ranges []string, known []advisories.Advisory) string {
+	for i := range known {
+		for _, affected := range known[i].Ranges {
+			start, ok := semver.ParseBound(affected.From)
+			if !ok || start.Compare(to) < 0 {
+				continue
+			}
+			start.Prerelease = ""
+			fix, hasFix := semver.ParseBound(affected.Fixed)
+			if slices.ContainsFunc(ranges, func(r string) bool { return p.allows(r, start) && (!hasFix || !p.allows(r, fix)) }) {
+				return known[i].ID
+			}
+		}
+	}
+	return ""
+}
+
+// updateFor returns the manager's command that moves an edge within its range, if it has one.
+func (p *planner) updateFor(step *Step, d Dependent) string {
+	if p.graph.Format != lockfile.PNPM || d.Direct {
+		return updateCommand(p.graph, d.Name)
+	}
+	// pnpm 10 moves only the declared version of a name, and every pnpm raises that range.
+	for _, root := range p.graph.Roots {
+		for _, declared := range p.graph.Packages[root].Dependencies {
+			if other := &p.graph.Packages[declared.To]; other.Name == step.Name && other.Version != step.From {
+				return ""
+			}
+		}
+	}
+	// Below the project, pnpm 12 knows an alias only by its real name.
+	return updateCommand(p.graph, step.Name)
+}
+
+func (p *planner) allows(text string, version semver.Version) bool {
+	allowed, ok := p.parseRange(text)
+	return ok && allowed.Allows(version)
 }
 
 // parseRange remembers its answers, since many dependents ask in the same words.
@@ -125,7 +167,7 @@ func (p *planner) parseRange(text string) (semver.Range, bool) {
 }
 
 func declaresTwice(step *Step, d Dependent) bool {
-	return slices.ContainsFunc(step.Dependents, func(other Dependent) bool {
+	return slices.ContainsFunc(step.dependents, func(other Dependent) bool {
 		return other.From == d.From && other.Name == d.Name && other.Kind != d.Kind
 	})
 }
@@ -138,6 +180,9 @@ func (p *planner) explainPin(step *Step, d Dependent) string {
 	}
 	if other := p.stepFor(d.From); other != nil && other.To != "" {
 		return fmt.Sprintf("%s, so first upgrade %s to %s, which it needs anyway.", pin, other.Name, other.To)
+	}
+	if step.Major {
+		return fmt.Sprintf("%s, so %s must be upgraded, which may take --major.", pin, p.graph.Packages[d.From].Name)
 	}
 	return fmt.Sprintf("%s, so %s must be upgraded.", pin, p.graph.Packages[d.From].Name)
 }

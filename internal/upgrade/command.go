@@ -63,13 +63,6 @@ func addCommand(g *lockfile.Graph, d Dependent, step *Step) string {
 	return inFolder(g, d.From, commandLine(words, operand))
 }
 
-func removeCommand(g *lockfile.Graph, d Dependent) string {
-	if g.Format == lockfile.NPM {
-		return commandLine(inWorkspace(g, d.From, "uninstall"), d.Name)
-	}
-	return inFolder(g, d.From, commandLine(inWorkspace(g, d.From, "remove"), d.Name))
-}
-
 // updateCommand moves a package within its ranges, wherever it is in the tree.
 // It is empty where the manager has no such command.
 func updateCommand(g *lockfile.Graph, name string) string {
@@ -107,7 +100,7 @@ func inWorkspace(g *lockfile.Graph, root int, verb string) []string {
 	program, pkg := Program(g.Format), &g.Packages[root]
 	if pkg.Dir == "." || pkg.Dir == "" {
 		switch {
-		case g.Format == lockfile.PNPM && hasWorkspaces(g) && verb == "add":
+		case g.Format == lockfile.PNPM && hasWorkspaces(g):
 			return []string{program, verb, "--workspace-root"}
 		case g.Format == lockfile.Yarn && hasWorkspaces(g):
 			return []string{program, verb, "-W"}

@@ -1,8 +1,6 @@
 package upgrade
 
 import (
-	"slices"
-
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/semver"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -13,6 +11,8 @@ type Need struct {
 	Name, Version string
 	// Known holds every confirmed advisory for Name, whatever versions it affects.
 	Known []advisories.Advisory
+	// Overrides holds the specs that the project's overrides or resolutions give for Name.
+	Overrides []string
 }
 
 // Step is what to do about one Need.
@@ -28,10 +28,9 @@ type Step struct {
 	Major bool
 	// Remaining lists the advisories that still apply after the step.
 	Remaining []string
-	// Malware is set when the installed version is malicious.
-	Malware bool
-	// Dependents are the edges that lead to a copy of the package.
-	Dependents []Dependent
+
+	// dependents are the edges that lead to a copy of the package.
+	dependents []Dependent
 }
 
 // Dependent is an edge of the graph together with where it starts.
@@ -51,8 +50,7 @@ func Plan(g *lockfile.Graph, needs []Need) []Step {
 		to, remaining := Target(need.Version, need.Known)
 		steps[i] = Step{
 			Name: need.Name, From: need.Version, To: to, Remaining: remaining,
-			Major:   IsMajor(need.Version, to),
-			Malware: malwareOn(need) != nil,
+			Major: IsMajor(need.Version, to),
 		}
 		p.byName[need.Name] = append(p.byName[need.Name], i)
 	}
@@ -98,17 +96,8 @@ func (p *planner) findDependents() {
 			if step := stepOf[d.To]; step != nil {
 				// A linked workspace stays direct in a graph narrowed to other roots.
 				direct := isRoot[from] || packages[from].Source == lockfile.Workspace && packages[from].Dir != ""
-				step.Dependents = append(step.Dependents, Dependent{Dependency: d, From: from, Direct: direct})
+				step.dependents = append(step.dependents, Dependent{Dependency: d, From: from, Direct: direct})
 			}
 		}
 	}
-}
-
-// malwareOn returns a malware advisory that affects the installed version, or nil.
-func malwareOn(need Need) *advisories.Advisory {
-	i := slices.IndexFunc(need.Known, func(a advisories.Advisory) bool { return a.Malware && a.Affects(need.Version) })
-	if i < 0 {
-		return nil
-	}
-	return &need.Known[i]
 }

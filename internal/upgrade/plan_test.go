@@ -56,7 +56,7 @@ func TestPlanCommands(t *testing.T) {
 		{lockfile.NPM, []edge{{project, "leaf", "^1.0.0", dev}}, "npm install --save-dev 'leaf@^1.1.0'", ""},
 		{lockfile.NPM, []edge{{api, "leaf", "~1.0.0", optional}}, "npm install --workspace=packages/api --save-optional 'leaf@~1.1.0'", ""},
 		{lockfile.NPM, []edge{{project, "old", "npm:leaf@1.0.0", 0}}, "npm install --save-exact old@npm:leaf@1.1.0", ""},
-		{lockfile.NPM, []edge{{project, "leaf", "*", 0}}, "npm update leaf", ""},
+		{lockfile.NPM, []edge{{project, "leaf", "*", 0}}, "npm update leaf", "later major versions"},
 		{lockfile.NPM, []edge{{project, "leaf", "^1 || ^2", peer}, {project, "leaf", "1.0.0", dev}}, "npm install --save-dev --save-exact leaf@1.1.0", ""},
 		{lockfile.NPM, []edge{{mid, "leaf", "^1.0.0", 0}}, "npm update leaf", ""},
 		{lockfile.NPM, []edge{{mid, "leaf", "1.0.0", 0}}, "fscan fix --package leaf", "mid@2.0.0 pins it to 1.0.0"},
@@ -67,6 +67,8 @@ func TestPlanCommands(t *testing.T) {
 		{lockfile.PNPM, []edge{{project, "leaf", "1.0.0", 0}, {api, "leaf", "^1.0.0", dev}},
 			"pnpm add --workspace-root --save-exact leaf@1.1.0 && pnpm --filter ./packages/api add --save-dev 'leaf@^1.1.0'", ""},
 		{lockfile.PNPM, []edge{{mid, "leaf", "", 0}}, "pnpm update leaf", "If mid@2.0.0 pins it"},
+		{lockfile.PNPM, []edge{{mid, "nick", "", 0}}, "pnpm update leaf", "If mid@2.0.0 pins it"},
+		{lockfile.NPM, []edge{{mid, "nick", "npm:leaf@^1.0.0", 0}}, "npm update nick", ""},
 		{lockfile.PNPM, []edge{{api, "leaf", "catalog:", 0}}, "fscan fix --package leaf", "catalog"},
 		{lockfile.Yarn, []edge{{api, "leaf", "1.0.0", dev}}, "yarn workspace @acme/api add --dev --exact leaf@1.1.0", ""},
 		{lockfile.Yarn, []edge{{mid, "leaf", "^1.0.0", 0}}, "fscan fix --package leaf", "only the lockfile"},
@@ -108,8 +110,8 @@ func TestPlanPointsAtTheBundler(t *testing.T) {
 
 func TestPlanNamesAVulnerableParent(t *testing.T) {
 	steps := Plan(sample(lockfile.NPM, edge{mid, "leaf", "1.0.0", 0}), []Need{
-		{"leaf", "1.0.0", known(fixed("A", "", "2.0.0"))},
-		{"mid", "2.0.0", known(fixed("B", "", "2.1.0"))},
+		{Name: "leaf", Version: "1.0.0", Known: known(fixed("A", "", "2.0.0"))},
+		{Name: "mid", Version: "2.0.0", Known: known(fixed("B", "", "2.1.0"))},
 	})
 	if !strings.Contains(steps[0].Note, "first upgrade mid to 2.1.0") || !steps[0].Major || steps[1].Major {
 		t.Errorf("got %+v", steps)
@@ -117,24 +119,62 @@ func TestPlanNamesAVulnerableParent(t *testing.T) {
 }
 
 func TestPlanOnMalware(t *testing.T) {
-	always, until := fixed("MAL", "", ""), fixed("MAL", "1.0.0", "1.0.1")
-	always.Malware, until.Malware = true, true
-	named := advisories.Advisory{ID: "MAL", Malware: true, Versions: []string{"1.0.0"}}
-	for _, c := range []struct {
-		from          int
-		advisory      advisories.Advisory
-		command, note string
-	}{
-		{project, always, "npm uninstall leaf", "remove it"},
-		{mid, always, "", "remove mid@2.0.0"},
-		{project, named, "", "a version that the advisory does not name"},
-		{project, until, "npm install --save-exact leaf@1.0.1", "leave 1.0.0 for 1.0.1"},
-		{mid, until, "", "leave 1.0.0 for 1.0.1"},
-	} {
-		step := planLeaf(sample(lockfile.NPM, edge{c.from, "leaf", "1.0.0", 0}), c.advisory)
-		if !step.Malware || step.Command != c.command || !strings.Contains(step.Note, c.note) || !strings.Contains(step.Note, "rotate") {
-			t.Errorf("got %q, %q; want %q, %q", step.Command, step.Note, c.command, c.note)
+	hijack := fixed("MAL", "1.0.0", "1.0.1")
+	hijack.Malware = true
+	for from, command := range map[int]string{project: "npm install --save-exact leaf@1.0.1", mid: ""} {
+		step := planLeaf(sample(lockfile.NPM, edge{from, "leaf", "1.0.0", 0}), hijack)
+		if step.Command != command || !strings.Contains(step.Note, "leave 1.0.0 for 1.0.1, and rotate") {
+			t.Errorf("got %q, %q; want %q", step.Command, step.Note, command)
 		}
+	}
+}
+
+func TestPlanSeesAnOverrideWithinTheRange(t *testing.T) {
+	for _, c := range []struct {
+		from           int
+		override, want string
+	}{
+		{mid, "1.0.0", "fscan fix --package leaf"},
+		{mid, "^1.0.0", "npm update leaf"},
+		{mid, "2.0.0", "npm update leaf"},
+		{project, "^1.0.0", "fscan fix --package leaf"},
+		{project, "$leaf", "npm install 'leaf@^1.1.0'"},
+	} {
+		need := Need{Name: "leaf", Version: "1.0.0", Known: known(fixed("A", "", "1.1.0")), Overrides: []string{c.override}}
+		if got := Plan(sample(lockfile.NPM, edge{c.from, "leaf", "^1.0.0", 0}), []Need{need})[0].Command; got != c.want {
+			t.Errorf("%+v: got %s", c, got)
+		}
+	}
+}
+
+func TestPlanAvoidsACommandThatEndsInALaterAdvisory(t *testing.T) {
+	const fix = "fscan fix --package leaf"
+	for _, c := range []struct {
+		from       int
+		spec       string
+		later      advisories.Advisory
+		want, note string
+	}{
+		{mid, "^1.0.0", fixed("B", "1.2.0", ""), fix, "B affects later ones"},
+		{mid, "", fixed("B", "1.2.0-rc.1", "2.0.0"), fix, "B affects later ones"},
+		{project, "^1.0.0", fixed("B", "1.2.0", "2.0.0"), fix, "B affects later ones"},
+		{project, "~1.0.0", fixed("B", "1.2.0", ""), "npm install 'leaf@~1.0.1'", ""},
+		{mid, "^1.0.0", fixed("B", "1.2.0", "1.2.1"), "npm update leaf", ""},
+		{mid, "^1.0.0", fixed("B", "2.0.0", ""), "npm update leaf", ""},
+	} {
+		step := planLeaf(sample(lockfile.NPM, edge{c.from, "leaf", c.spec, 0}), fixed("A", "", "1.0.1"), c.later)
+		if step.Command != c.want || !strings.Contains(step.Note, c.note) {
+			t.Errorf("%s with %v: got %q, %q", c.spec, c.later.Ranges, step.Command, step.Note)
+		}
+	}
+}
+
+func TestPlanDistrustsPNPMBesideADeclaredVersion(t *testing.T) {
+	g := sample(lockfile.PNPM, edge{mid, "leaf", "", 0})
+	g.Packages[project].Dependencies = append(g.Packages[project].Dependencies, lockfile.Dependency{Name: "leaf", Spec: "^2.0.0", To: len(g.Packages)})
+	g.Packages = append(g.Packages, lockfile.Package{Name: "leaf", Version: "2.0.0", Source: lockfile.Registry})
+	if got := planLeaf(g, fixed("A", "", "1.1.0")).Command; got != "fscan fix --package leaf" {
+		t.Errorf("got %s", got)
 	}
 }
 
@@ -161,7 +201,7 @@ func BenchmarkPlan(b *testing.B) {
 		}
 		g.Packages = append(g.Packages, pkg)
 		if i%26 == 1 {
-			needs = append(needs, Need{pkg.Name, pkg.Version, known(fixed("A", "", "1.0.1"), fixed("B", "", "1.2.0"), fixed("C", "2.0.0", "2.0.1"))})
+			needs = append(needs, Need{Name: pkg.Name, Version: pkg.Version, Known: known(fixed("A", "", "1.0.1"), fixed("B", "", "1.2.0"), fixed("C", "2.0.0", "2.0.1"))})
 		}
 	}
 	for b.Loop() {
