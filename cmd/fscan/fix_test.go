@@ -90,3 +90,14 @@ func TestFixOutputKeepsNamesInert(t *testing.T) {
 		t.Errorf("got:\n%s\n%s", console.String(), body.String())
 	}
 }
+
+func TestFixConsoleSaysWhoSharesAReason(t *testing.T) {
+	r := sampleFix("leaf")
+	r.Remaining = append(r.Remaining, r.Remaining[0])
+	r.Remaining[1].Finding.Package.Name = "other"
+	var out strings.Builder
+	(&fixConsole{w: &out}).write(r)
+	if strings.Count(out.String(), "Why") != 1 || !strings.Contains(out.String(), "Why, for these 2: It takes") {
+		t.Errorf("got:\n%s", out.String())
+	}
+}

@@ -50,7 +50,11 @@ func (c *fixConsole) write(r *fix.Result) {
 			c.text(2, g.pkg.Name+" "+g.pkg.Version+g.where(r), color.Bold)
 			c.advisories(g)
 		}
-		c.text(4, "Why: "+same[0].refusal.Reason)
+		why := "Why: "
+		if len(same) > 1 {
+			why = "Why, for these " + plaintext.Number(len(same)) + ": "
+		}
+		c.text(4, why+same[0].refusal.Reason)
 		c.text(4, "Next: "+same[0].refusal.Next, color.FgCyan)
 		fmt.Fprintln(c.w)
 	}

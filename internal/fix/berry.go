@@ -33,6 +33,7 @@ func openBerry(ctx context.Context, t *tool, f files) (manager, error) {
 	}
 	t.env.force("YARN_IGNORE_PATH", "1")
 	t.env.force("YARN_ENABLE_IMMUTABLE_INSTALLS", "false")
+	t.env.force("YARN_ENABLE_IMMUTABLE_CACHE", "false")
 	t.env.force("YARN_ENABLE_SCRIPTS", "false")
 	t.env.force("YARN_ENABLE_TELEMETRY", "0")
 	// The copy that a project ships is its own code, so it has to be one on PATH.

@@ -16,6 +16,11 @@ func openBun(ctx context.Context, t *tool, f files) (manager, error) {
 	return bun{t}, t.find(ctx, f, "bun 1.3 or newer", func() bool { return t.atLeast(1, 3) })
 }
 
+// withoutFrozenLockfile drops the lines of a bunfig.toml that would stop bun writing the lockfile.
+func withoutFrozenLockfile(text []byte) []byte {
+	return regexp.MustCompile(`(?m)^[ \t]*(install\.)?(frozenLockfile|production|dryRun)[ \t]*=[ \t]*true\b.*$`).ReplaceAll(text, nil)
+}
+
 func (b bun) view(ctx context.Context, name, version string) ([]release, error) {
 	return viewOne(ctx, b.tool, name, version, "info", "--json")
 }

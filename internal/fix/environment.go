@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -133,17 +134,39 @@ func (env environment) forManager(program string, projectSettings map[string][]b
 	return kept, slices.Compact(withheld), nil
 }
 
+// userSettings lists the places where a user, not a project, configures a manager.
 func (env environment) userSettings() []string {
 	var paths []string
-	if file, ok := env.lookup("npm_config_userconfig"); ok {
-		paths = append(paths, file)
-	}
-	if home := env.home(); home != "" {
-		for _, name := range []string{".npmrc", ".yarnrc", berrySettings, ".bunfig.toml"} {
-			paths = append(paths, filepath.Join(home, name))
+	for _, name := range []string{"npm_config_userconfig", "npm_config_globalconfig"} {
+		if file, ok := env.lookup(name); ok {
+			paths = append(paths, file)
 		}
 	}
+	add := func(dir string, names ...string) {
+		for i := 0; dir != "" && i < len(names); i++ {
+			paths = append(paths, filepath.Join(dir, names[i]))
+		}
+	}
+	add(env.home(), ".npmrc", ".yarnrc", berrySettings, ".bunfig.toml")
+	add(env["XDG_CONFIG_HOME"], ".npmrc", ".bunfig.toml")
+	add(env.pnpmConfigDir(), "rc", "auth.ini", "config.yaml")
 	return paths
+}
+
+// pnpmConfigDir returns the folder of pnpm's global settings, or "".
+func (env environment) pnpmConfigDir() string {
+	local, _ := env.lookup("LOCALAPPDATA")
+	switch {
+	case env["XDG_CONFIG_HOME"] != "":
+		return filepath.Join(env["XDG_CONFIG_HOME"], "pnpm")
+	case runtime.GOOS == "windows" && local != "":
+		return filepath.Join(local, "pnpm", "config")
+	case env.home() == "":
+		return ""
+	case runtime.GOOS == "darwin":
+		return filepath.Join(env.home(), "Library", "Preferences", "pnpm")
+	}
+	return filepath.Join(env.home(), ".config", "pnpm")
 }
 
 // variablesIn returns the names in a line's ${NAME} and, as bun allows, $NAME.

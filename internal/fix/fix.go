@@ -60,6 +60,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 		result: Result{SchemaVersion: report.SchemaVersion, DryRun: options.DryRun, Scan: before},
 		read:   map[string][]byte{}, changed: map[string][]byte{},
 		projects: map[string]scan.Project{}, stopped: map[string]error{}, refusals: map[string]map[packageID]error{},
+		withheld: map[string][]string{},
 	}
 	for _, project := range scanned.Projects {
 		r.projects[project.Path] = project
@@ -85,6 +86,8 @@ type run struct {
 	// stopped and refusals say, by lockfile, why all or some of its findings are left.
 	stopped  map[string]error
 	refusals map[string]map[packageID]error
+	// withheld names, by lockfile, the credentials that its manager did not get.
+	withheld map[string][]string
 }
 
 func (r *run) fixLockfile(ctx context.Context, project scan.Project) error {
@@ -129,7 +132,7 @@ func (r *run) fixLockfile(ctx context.Context, project scan.Project) error {
 func (r *run) openSession(ctx context.Context, project scan.Project) (*session, error) {
 	g, lockPath := project.Graph, project.File
 	if g.Format == lockfile.Deno || !isManagersName(g.Format, filepath.Base(lockPath)) {
-		return nil, refuse(codeUnsupported, "Run the commands that fscan prints for a scan.",
+		return nil, refuse(codeUnsupported, followTheScan,
 			"fscan fix changes the lockfiles of npm, pnpm, yarn and bun under their usual names, and not %s.", filepath.Base(lockPath))
 	}
 	env := parseEnvironment(r.options.Environ)
@@ -143,6 +146,7 @@ func (r *run) openSession(ctx context.Context, project scan.Project) (*session, 
 	if err != nil {
 		return s, err
 	}
+	r.withheld[project.Path] = withheld
 	for _, name := range withheld {
 		r.options.progress("$%s, which the project's settings use, is withheld; if you trust them, pass --pass-env %s", name, name)
 	}
@@ -221,11 +225,26 @@ func (r *run) whyLeft(f *report.Finding) *Refusal {
 	case to == "" || slices.Contains(remaining, f.Advisory.ID):
 		return noFix()
 	case !r.options.selects(id.name):
-		return refuse(codeNotSelected, "Run fscan fix without --package.", "It was not among the packages named.")
+		return refuse(codeNotSelected, "Run fscan fix without --package.", "Not among the packages that --package names.")
 	case r.stopped[f.Lockfile] != nil:
-		return asRefusal(r.stopped[f.Lockfile])
+		return r.withBetterNext(f, *asRefusal(r.stopped[f.Lockfile]))
 	case r.refusals[f.Lockfile][id] != nil:
-		return asRefusal(r.refusals[f.Lockfile][id])
+		return r.withBetterNext(f, *asRefusal(r.refusals[f.Lockfile][id]))
 	}
 	return refuse(codeNotMoved, "Run fscan fix again.", "It came up too late in this run to be tried.")
+}
+
+// withBetterNext corrects a refusal's next step by what only the whole run knows.
+func (r *run) withBetterNext(f *report.Finding, refusal Refusal) *Refusal {
+	if names := r.withheld[f.Lockfile]; len(names) > 0 && refusal.Code == codeRegistry {
+		refusal.Next = "If the registry needs the token that the project's settings name, and you trust them, pass --pass-env " +
+			strings.Join(names, " --pass-env ") + "."
+	}
+	// The scan must not send the user back here.
+	for _, u := range r.result.Scan.Upgrades {
+		if refusal.Next == followTheScan && u.Lockfile == f.Lockfile && (packageID{u.Name, u.From}) == idOf(f) && upgrade.IsFixCommand(u.Command) {
+			refusal.Next = "Upgrade it by hand. " + u.Note
+		}
+	}
+	return &refusal
 }

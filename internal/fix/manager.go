@@ -80,7 +80,7 @@ func (t *tool) find(ctx context.Context, f files, wanted string, suits func() bo
 		case err == nil:
 			err = refuse(codeManagerMissing, next, "This needs %s, and the %s on PATH is %s.", wanted, t.name, t.version)
 		case ctx.Err() == nil:
-			err = refuse(codeManagerMissing, next, "This needs %s, and %v", wanted, err)
+			err = refuse(codeManagerMissing, "Mend that, or put "+wanted+" first on PATH, and run fscan fix again.", "The %s on PATH does not start: %v", t.name, err)
 		}
 		first = cmp.Or(first, err)
 	}
@@ -109,7 +109,7 @@ func (t *tool) atLeast(major, minor uint64) bool {
 }
 
 func runsProjectCode(manager, what string) error {
-	return refuse(codeProjectCode, "Run the commands that fscan prints for a scan yourself.",
+	return refuse(codeProjectCode, followTheScan,
 		"%s would run the project's own code (%s), so fscan does not start it.", manager, what)
 }
 

@@ -213,6 +213,28 @@ func TestRealManagers(t *testing.T) {
 		}
 	})
 
+	// pnpm 10 leaves questions to npm, which does not read pnpm's global settings.
+	t.Run("pnpm's global settings", func(t *testing.T) {
+		p, config := l.newProject(t, packageManagers[1], t.TempDir()), t.TempDir()
+		for name, text := range locked["pnpmworkspace"] {
+			p.write(name, text)
+		}
+		// The stand-in for the public registry lacks the private scope.
+		public := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if strings.Contains(r.URL.Path, "@fx") {
+				t.Errorf("the public registry was asked for %s", r.URL.Path)
+				http.NotFound(w, r)
+				return
+			}
+			http.Redirect(w, r, l.registry+r.RequestURI[1:], http.StatusFound)
+		}))
+		defer public.Close()
+		p.useRegistry(public.URL)
+		writeFile(filepath.Join(config, "pnpm", "rc"), "@fx:registry="+l.registry+"\n")
+		p.env = append(p.env, "XDG_CONFIG_HOME="+config)
+		p.expect("steps", methods(p.fix(1, "--package", "@fx/member")), "@fx/member:direct")
+	})
+
 	if _, err := os.Stat(l.marker); err == nil {
 		t.Fatal("an install script ran")
 	}

@@ -3,7 +3,9 @@ package fix
 import (
 	"bytes"
 	"context"
+	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,6 +16,8 @@ type pnpm struct {
 	*tool
 	// registries are the flags that tell npm of the registries in pnpm's own settings.
 	registries []string
+	// viewer asks the registry for a pnpm before 11.
+	viewer *tool
 }
 
 func openPNPM(ctx context.Context, t *tool, f files) (manager, error) {
@@ -44,15 +48,39 @@ func openPNPM(ctx context.Context, t *tool, f files) (manager, error) {
 			p.registries = append(p.registries, "--registry="+entry.value)
 		}
 	}
-	return p, t.find(ctx, f, "pnpm", func() bool { return t.atLeast(7, 0) }, "--config.manage-package-manager-versions=false")
+	err := t.find(ctx, f, "pnpm", func() bool { return t.atLeast(7, 0) }, "--config.manage-package-manager-versions=false")
+	if err == nil && !t.atLeast(11, 0) {
+		p.viewer, err = withGlobalSettings(ctx, t)
+	}
+	return p, err
 }
 
 func (p pnpm) view(ctx context.Context, name, version string) ([]release, error) {
 	if !p.atLeast(11, 0) {
 		// It hands the command to npm.
-		return viewLikeNPM(ctx, p.tool, name, version, append([]string{"--config.manage-package-manager-versions=false"}, p.registries...)...)
+		return viewLikeNPM(ctx, p.viewer, name, version, append([]string{"--config.manage-package-manager-versions=false"}, p.registries...)...)
 	}
 	return viewOne(ctx, p.tool, name, version, "view", "--json")
+}
+
+// withGlobalSettings returns a tool that shows npm the registries and tokens in pnpm's
+// global settings. Without them it would ask the public registry about private packages.
+func withGlobalSettings(ctx context.Context, t *tool) (*tool, error) {
+	dir, programs := t.env.pnpmConfigDir(), findPrograms("npm", t.env)
+	text, _ := readIfPresent(filepath.Join(dir, "rc")) // pnpm reports what it cannot read.
+	if dir == "" || len(programs) == 0 || !bytes.Contains(text, []byte("registry")) && !bytes.Contains(text, []byte(":_")) {
+		return t, nil
+	}
+	place, err := (&tool{name: "npm", path: programs[0], env: t.env, box: t.box}).run(ctx, queryTimeout, "config", "get", "globalconfig")
+	if err != nil {
+		return nil, err
+	}
+	// npm's own global settings come last, since pnpm lets them win.
+	own, _ := readIfPresent(string(bytes.TrimSpace(place)))
+	viewer, file := *t, filepath.Join(t.box.temp, ".fscan-global-npmrc")
+	viewer.env = maps.Clone(t.env)
+	viewer.env.force("npm_config_globalconfig", file)
+	return &viewer, os.WriteFile(file, slices.Concat(text, []byte("\n"), own), 0o600)
 }
 
 func (p pnpm) command(ctx context.Context, f files, args ...string) ([]byte, error) {

@@ -32,6 +32,8 @@ const (
 	codeWriteFailed    = "write-failed"
 )
 
+const followTheScan = "Run the commands that fscan prints for a scan."
+
 // Refusal says why a finding is left, and what would clear it.
 type Refusal struct {
 	Code   string `json:"code"`

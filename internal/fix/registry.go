@@ -79,7 +79,7 @@ type registry struct {
 
 	mu       sync.Mutex
 	packages map[string]*registryPackage
-	// down holds the failure of each scope whose registry cannot be reached.
+	// down holds the failure of each scope whose registry cannot be reached or logged in to.
 	down map[string]error
 }
 
@@ -192,14 +192,23 @@ func (r *registry) ask(ctx context.Context, name, version string) ([]release, er
 	case err == nil || ctx.Err() != nil:
 		return releases, err
 	case isUnreachable(err):
-		err = unreachable(err)
-		r.mu.Lock()
-		r.down[scope] = err
-		r.mu.Unlock()
-		return nil, err
+		return nil, r.markDown(scope, unreachable(err))
+	case isUnauthorized(err):
+		return nil, r.markDown(scope, refuse(codeRegistry, "Log in to the registry, then run fscan fix again.", "The registry wants valid credentials: %v", err))
 	}
 	return nil, refuse(codeRegistry, "Check that the registry is up and that you may read the package, then run fscan fix again.",
 		"The registry did not list %s: %v", name, err)
+}
+
+// markDown ends the questions about a scope. It returns the first failure, so
+// that the report tells of one.
+func (r *registry) markDown(scope string, err error) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.down[scope] == nil {
+		r.down[scope] = err
+	}
+	return r.down[scope]
 }
 
 func unreachable(err error) error {

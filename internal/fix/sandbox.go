@@ -143,8 +143,11 @@ func (s *sandbox) copySettings(format lockfile.Format, home string) error {
 				continue
 			}
 			s.settings[file] = text
-			if name == ".yarnrc" {
+			switch name {
+			case ".yarnrc":
 				text = withoutInstallFlags(text)
+			case "bunfig.toml":
+				text = withoutFrozenLockfile(text)
 			}
 			if err := errors.Join(writeCreating(s.mirror(file), text), s.copyReferences(dir, text)); err != nil {
 				return err

@@ -195,3 +195,31 @@ func TestSummaryHidesCredentials(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestSummaryReadsAnErrorInJSON(t *testing.T) {
+	for _, output := range []string{
+		`{"type":"error","name":41,"displayName":"YN0041","indent":"","data":"No \"a\" here"}`,
+		"[WARN] A setting is ignored\n{\n  \"error\": {\n    \"code\": \"ERR\",\n    \"message\": \"No \\\"a\\\" here\"\n  }\n}\n",
+	} {
+		if got := summarize(output, nil); got != `No "a" here` {
+			t.Errorf("got %q from %s", got, output)
+		}
+	}
+}
+
+func TestTheUsersOwnSettingsGetTheirVariables(t *testing.T) {
+	for _, file := range []string{"config/pnpm/rc", "config/pnpm/auth.ini", "config/.bunfig.toml", "global"} {
+		home := writeTree(t, map[string]string{file: "token=${OWN_TOKEN}\n"})
+		env := environment{"XDG_CONFIG_HOME": filepath.Join(home, "config"), "NPM_CONFIG_GLOBALCONFIG": filepath.Join(home, "global"), "OWN_TOKEN": "s"}
+		if kept, _, err := env.forManager("pnpm", nil, nil); kept["OWN_TOKEN"] != "s" {
+			t.Errorf("%s: got %v, %v", file, kept, err)
+		}
+	}
+}
+
+func TestBunMayWriteItsLockfileInTheCopy(t *testing.T) {
+	box, _, _ := openSandbox(t, lockfile.Bun, map[string]string{"app/bunfig.toml": "[install]\nfrozenLockfile = true\nproduction=true # CI\nminimumReleaseAge = 60\n"})
+	if got, err := os.ReadFile(box.mirror(box.original("bunfig.toml"))); string(got) != "[install]\n\n\nminimumReleaseAge = 60\n" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

@@ -3,6 +3,7 @@ package fix
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -70,6 +71,8 @@ func isUnreachable(err error) bool {
 		"ConnectionRefused", "connection refused", "error sending request", "trouble with your network", "FailedToOpenSocket")
 }
 
+func isUnauthorized(err error) bool { return mentions(err, "401 Unauthorized", "YN0033", "YN0041") }
+
 func isTooNew(err error) bool {
 	return mentions(err, "with a date before", "NO_MATURE_MATCHING_VERSION", "minimumReleaseAge", "minimum-release-age", "YN0016")
 }
@@ -119,13 +122,18 @@ func (t *tool) resolve(ctx context.Context, f files, args ...string) ([]byte, er
 // may end up in a pull request, so credentials in addresses are left out.
 func summarize(output string, cause error) string {
 	output = regexp.MustCompile(`\x1b\[[0-9;]*m|(//)[^/\s@]+@`).ReplaceAllString(output, "$1")
-	noise := regexp.MustCompile(`(?i)^(npm (warn|notice)|warn|info |progress|resolv|yarn \w+ v|bun \w+ v|\[\d/\d\]|at |[{}]|"|➤ YN0000)|complete log|^npm error( (code|errno|syscall) .*)?$`)
+	noise := regexp.MustCompile(`(?i)^(npm (warn|notice)|\[?warn|info |progress|resolv|yarn \w+ v|bun \w+ v|\[\d/\d\]|at |[{}]|"|➤ YN0000)|complete log|^npm error( (code|errno|syscall) .*)?$`)
 	prefix := regexp.MustCompile(`^(npm (error|ERR!)|error:?|Error:|[➤×│╰─▶ ]+)\s*`)
 	var lines []string
 	for line := range strings.Lines(output) {
 		if line = strings.Join(strings.Fields(line), " "); line != "" && !noise.MatchString(line) && len(lines) < 4 {
 			lines = append(lines, prefix.ReplaceAllString(line, ""))
 		}
+	}
+	// With --json, Yarn and pnpm 12 give the reason only as a field.
+	field := regexp.MustCompile(`"(?:message|type":"error".*"data)": ?("(?:[^"\\]|\\.)*")`).FindStringSubmatch(output)
+	if message := ""; len(lines) == 0 && field != nil && json.Unmarshal([]byte(field[1]), &message) == nil {
+		lines = strings.Fields(message)
 	}
 	summary := []rune(strings.Join(lines, " "))
 	if len(summary) == 0 {

@@ -3,7 +3,6 @@ package upgrade
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/semver"
@@ -19,7 +18,7 @@ func (p *planner) advise(step *Step, need Need) (command, note string) {
 		return command, note
 	}
 	// fscan fix never touches malware, so it cannot be the advice.
-	if strings.HasPrefix(command, fixCommandName) {
+	if IsFixCommand(command) {
 		command = ""
 	}
 	return command, fmt.Sprintf("Malware: leave %s for %s, and rotate every secret on the machines that installed it.", step.From, step.To)

@@ -10,6 +10,9 @@ import (
 
 const fixCommandName = "fscan fix"
 
+// IsFixCommand reports whether a step's command is fscan's own, not a package manager's.
+func IsFixCommand(command string) bool { return strings.HasPrefix(command, fixCommandName) }
+
 // fixCommand is the advice where no single command of the manager will do.
 func (p *planner) fixCommand(step *Step, major bool) string {
 	if p.graph.Format == lockfile.Deno {
