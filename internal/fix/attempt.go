@@ -49,6 +49,12 @@ func (a *attempt) run(ctx context.Context) error {
 				"The package manager kept %s although it was asked for %s.", n.packageID, a.plans[n.packageID].to)
 		}
 	}
+	for _, m := range a.moves {
+		if to := majorTaken(a.current.graph, a.state.graph, m.from); to != "" && !a.options.Major {
+			return refuse(codeNeedsMajor, "Pass --major.", "The package manager takes %s from %s to %s, a major upgrade, although %s would do.",
+				m.from.name, m.from.version, to, m.to)
+		}
+	}
 	return verify(a.current, a.state, a.moves)
 }
 

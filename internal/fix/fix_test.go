@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/report"
 )
 
@@ -50,5 +51,23 @@ func TestBadCredentialsAreToldOfOnceAScope(t *testing.T) {
 	}
 	if locked.questions != 2 || len(reasons) != 2 {
 		t.Errorf("%d questions gave %v", locked.questions, reasons)
+	}
+}
+
+func TestAMajorUpgradeOfTheManagersOwnIsSeen(t *testing.T) {
+	graph := func(parent, leaf string) *lockfile.Graph {
+		return &lockfile.Graph{Packages: []lockfile.Package{
+			{Name: "mid", Version: parent, Dependencies: []lockfile.Dependency{{Name: "leaf", Spec: "latest", To: 1}}},
+			{Name: "leaf", Version: leaf},
+		}}
+	}
+	for _, c := range []struct{ parent, leaf, want string }{
+		{"1.0.0", "2.0.0", "2.0.0"},
+		{"1.0.0", "1.5.0", ""},
+		{"1.1.0", "2.0.0", ""}, // The new parent vouches for it.
+	} {
+		if got := majorTaken(graph("1.0.0", "1.0.0"), graph(c.parent, c.leaf), packageID{"leaf", "1.0.0"}); got != c.want {
+			t.Errorf("%+v: got %q", c, got)
+		}
 	}
 }

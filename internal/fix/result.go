@@ -105,7 +105,7 @@ func (a *attempt) step(n need) Step {
 				m = other
 			}
 		}
-		step.Major = step.Major || upgrade.IsMajor(m.from.version, m.to)
+		step.Major = step.Major || upgrade.IsMajor(m.from.version, m.to) || majorTaken(a.current.graph, a.state.graph, m.from) != ""
 		if parent := (Upgrade{m.from.name, m.from.version, m.to}); m.from.name != n.name {
 			atLeast(Parent)
 			if !slices.Contains(step.Parents, parent) {

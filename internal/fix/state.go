@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/report"
 )
@@ -126,6 +127,38 @@ func unrelatedChange(before, after *state, moves []move) (packageID, bool) {
 		}
 	}
 	return packageID{}, false
+}
+
+// majorTaken returns a version of another major line that an unchanged dependent
+// of id got in its place, or "". A manager does that with a tag such as "latest".
+func majorTaken(before, after *lockfile.Graph, id packageID) string {
+	type edge struct{ dir, name, version, alias string }
+	edgesTo := func(g *lockfile.Graph) map[edge][]string {
+		versions := map[edge][]string{}
+		for i := range g.Packages {
+			from := &g.Packages[i]
+			for _, d := range from.Dependencies {
+				if to := &g.Packages[d.To]; to.Name == id.name {
+					e := edge{from.Dir, from.Name, from.Version, d.Name}
+					versions[e] = append(versions[e], to.Version)
+				}
+			}
+		}
+		return versions
+	}
+	var taken []string
+	has := edgesTo(after)
+	for e, had := range edgesTo(before) {
+		for _, version := range has[e] {
+			if slices.Contains(had, id.version) && !slices.ContainsFunc(had, func(old string) bool { return !upgrade.IsMajor(old, version) }) {
+				taken = append(taken, version)
+			}
+		}
+	}
+	if len(taken) == 0 {
+		return ""
+	}
+	return slices.Min(taken)
 }
 
 // reach lists the packages at and below starts, nearest first.
