@@ -213,12 +213,13 @@ func TestRealManagers(t *testing.T) {
 		}
 	})
 
-	// pnpm 10 leaves questions to npm, which does not read pnpm's global settings.
+	// pnpm 10 leaves questions to npm, which does not read pnpm's global settings and minds devEngines.
 	t.Run("pnpm's global settings", func(t *testing.T) {
 		p, config := l.newProject(t, packageManagers[1], t.TempDir()), t.TempDir()
 		for name, text := range locked["pnpmworkspace"] {
 			p.write(name, text)
 		}
+		p.write("package.json", strings.Replace(p.read("package.json"), "{", `{"devEngines": {"packageManager": {"name": "pnpm"}},`, 1))
 		// The stand-in for the public registry lacks the private scope.
 		public := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if strings.Contains(r.URL.Path, "@fx") {

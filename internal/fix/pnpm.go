@@ -50,37 +50,45 @@ func openPNPM(ctx context.Context, t *tool, f files) (manager, error) {
 	}
 	err := t.find(ctx, f, "pnpm", func() bool { return t.atLeast(7, 0) }, "--config.manage-package-manager-versions=false")
 	if err == nil && !t.atLeast(11, 0) {
-		p.viewer, err = withGlobalSettings(ctx, t)
+		p.viewer, err = openViewer(ctx, t)
 	}
 	return p, err
 }
 
 func (p pnpm) view(ctx context.Context, name, version string) ([]release, error) {
 	if !p.atLeast(11, 0) {
-		// It hands the command to npm.
-		return viewLikeNPM(ctx, p.viewer, name, version, append([]string{"--config.manage-package-manager-versions=false"}, p.registries...)...)
+		return viewLikeNPM(ctx, p.viewer, name, version, p.registries...)
 	}
 	return viewOne(ctx, p.tool, name, version, "view", "--json")
 }
 
-// withGlobalSettings returns a tool that shows npm the registries and tokens in pnpm's
-// global settings. Without them it would ask the public registry about private packages.
-func withGlobalSettings(ctx context.Context, t *tool) (*tool, error) {
-	dir, programs := t.env.pnpmConfigDir(), findPrograms("npm", t.env)
-	text, _ := readIfPresent(filepath.Join(dir, "rc")) // pnpm reports what it cannot read.
-	if dir == "" || len(programs) == 0 || !bytes.Contains(text, []byte("registry")) && !bytes.Contains(text, []byte(":_")) {
-		return t, nil
+// openViewer returns npm, to which a pnpm before 11 only hands its questions, at
+// twice the cost. It is shown the registries and tokens in pnpm's global settings,
+// without which it would ask the public registry about private packages.
+func openViewer(ctx context.Context, t *tool) (*tool, error) {
+	programs := findPrograms("npm", t.env)
+	if len(programs) == 0 {
+		return nil, refuse(codeManagerMissing, "Install npm and run fscan fix again.", "pnpm %s needs npm to ask the registry, and npm is not on PATH.", t.version)
 	}
-	place, err := (&tool{name: "npm", path: programs[0], env: t.env, box: t.box}).run(ctx, queryTimeout, "config", "get", "globalconfig")
+	viewer := &tool{name: "npm", path: programs[0], env: maps.Clone(t.env), box: t.box}
+	// Corepack and npm would refuse a project that names pnpm as packageManager or in devEngines.
+	viewer.env.force("npm_config_force", "true")
+	viewer.env.force("COREPACK_ENABLE_STRICT", "0")
+
+	dir := t.env.pnpmConfigDir()
+	text, _ := readIfPresent(filepath.Join(dir, "rc")) // pnpm reports what it cannot read.
+	if dir == "" || !bytes.Contains(text, []byte("registry")) && !bytes.Contains(text, []byte(":_")) {
+		return viewer, nil
+	}
+	place, err := viewer.run(ctx, queryTimeout, "config", "get", "globalconfig", "--no-workspaces")
 	if err != nil {
 		return nil, err
 	}
 	// npm's own global settings come last, since pnpm lets them win.
 	own, _ := readIfPresent(string(bytes.TrimSpace(place)))
-	viewer, file := *t, filepath.Join(t.box.temp, ".fscan-global-npmrc")
-	viewer.env = maps.Clone(t.env)
+	file := filepath.Join(t.box.temp, ".fscan-global-npmrc")
 	viewer.env.force("npm_config_globalconfig", file)
-	return &viewer, os.WriteFile(file, slices.Concat(text, []byte("\n"), own), 0o600)
+	return viewer, os.WriteFile(file, slices.Concat(text, []byte("\n"), own), 0o600)
 }
 
 func (p pnpm) command(ctx context.Context, f files, args ...string) ([]byte, error) {
