@@ -89,6 +89,8 @@ func (a *app) scan(command *cobra.Command, f *scanFlags, paths []string) error {
 	}
 	options.Components = slices.ContainsFunc(outputs, func(o output) bool { return o.format == report.CycloneDX })
 	options.BlockExisting = f.action.blockExisting
+	// Not sooner: a download that comes first tunes the collector for its own needs.
+	tuneCollector.Do(postponeFirstCollection)
 	result, err := selection.Scan(options)
 	// Windows cannot replace the database while it is open, and a pager may be slow.
 	options.Database.Close()
