@@ -140,15 +140,19 @@ func (b *builder) finish() *Graph {
 // detach copies the graph's text out of the files it was read from. Names and
 // versions get a block of their own, so a caller who keeps one keeps little else.
 func (b *builder) detach() {
-	var names, details strings.Builder
-	var namesSize, detailsSize int
+	var names, details, specs strings.Builder
+	var namesSize, detailsSize, specsSize int
 	for i := range b.Packages {
 		p := &b.Packages[i]
 		namesSize += len(p.Name) + len(p.Version) + len(p.Dir)
 		detailsSize += len(p.Integrity)
+		for _, d := range p.Dependencies {
+			specsSize += len(d.Spec)
+		}
 	}
 	names.Grow(namesSize)
 	details.Grow(detailsSize)
+	specs.Grow(specsSize + specsSize/8) // The rest is for aliases' names.
 	keep := func(block *strings.Builder, text string) string {
 		block.WriteString(text)
 		return block.String()[block.Len()-len(text):]
@@ -158,7 +162,6 @@ func (b *builder) detach() {
 		p.Name, p.Version, p.Dir = keep(&names, p.Name), keep(&names, p.Version), keep(&names, p.Dir)
 		p.Integrity = keep(&details, p.Integrity)
 	}
-	var specs strings.Builder
 	for i := range b.Packages {
 		for j := range b.Packages[i].Dependencies {
 			d := &b.Packages[i].Dependencies[j]

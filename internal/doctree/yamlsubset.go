@@ -326,12 +326,9 @@ func (p *subsetParser) scalar(inFlow bool) (span, bool) {
 			return span{}, false
 		}
 	}
-	end := start + 1
-	for ; end < len(s); end++ {
+	end := skipPlain(s, start+1)
+	for ; end < len(s); end = skipPlain(s, end+1) {
 		c := s[end]
-		if !mayEndPlain[c] {
-			continue
-		}
 		if c == ':' && (end+1 == len(s) || s[end+1] == ' ') || c == '#' && s[end-1] == ' ' || inFlow && c != ':' && c != '#' {
 			break
 		}
@@ -345,7 +342,21 @@ func (p *subsetParser) scalar(inFlow bool) (span, bool) {
 
 // mayEndPlain leaves out "?". YAML 1.2 allows it in a flow collection, and pnpm
 // writes it there in addresses, though the library refuses it.
-var mayEndPlain = [256]bool{':': true, '#': true, ',': true, '[': true, ']': true, '{': true, '}': true}
+var mayEndPlain = [256]uint8{':': 1, '#': 1, ',': 1, '[': 1, ']': 1, '{': 1, '}': 1}
+
+// skipPlain returns the first place from i on that may end a plain scalar. Much of a
+// lockfile is long hashes, so it looks at eight bytes for each branch.
+func skipPlain(s string, i int) int {
+	for t := &mayEndPlain; i+8 <= len(s); i += 8 {
+		if w := s[i : i+8]; t[w[0]]|t[w[1]]|t[w[2]]|t[w[3]]|t[w[4]]|t[w[5]]|t[w[6]]|t[w[7]] != 0 {
+			break
+		}
+	}
+	for i < len(s) && mayEndPlain[s[i]] == 0 {
+		i++
+	}
+	return i
+}
 
 func (p *subsetParser) quoted() (span, bool) {
 	s, quote, start := p.source[:p.end], p.source[p.at], p.at+1
