@@ -160,24 +160,3 @@ func (c comparator) holds(v Version) bool {
 	}
 	return c.operator != "<" && c.operator != ">"
 }
-
-// Min returns the lowest version that r allows, if it allows any.
-func (r Range) Min() (Version, bool) {
-	candidates := []Version{{}}
-	for _, set := range r.alternatives {
-		for _, c := range set {
-			v := c.version
-			if c.operator == ">" && v.Prerelease == "" {
-				v.Patch++
-			} else if c.operator == ">" {
-				v.Prerelease += "." + lowest
-			}
-			candidates = append(candidates, v)
-		}
-	}
-	candidates = slices.DeleteFunc(candidates, func(v Version) bool { return !r.Allows(v) })
-	if len(candidates) == 0 {
-		return Version{}, false
-	}
-	return slices.MinFunc(candidates, Version.Compare), true
-}

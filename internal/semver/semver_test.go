@@ -141,18 +141,6 @@ func TestParseBound(t *testing.T) {
 	}
 }
 
-func TestMin(t *testing.T) {
-	for text, want := range map[string]string{
-		"^1.2.3": "1.2.3", "*": "0.0.0", ">1.2.3": "1.2.4", "2.x || ~1.4": "1.4.0", "<2": "0.0.0",
-		">1.0.0-rc.1": "1.0.0-rc.1.0", ">2 <1": "",
-	} {
-		r, _ := ParseRange(text)
-		if v, ok := r.Min(); ok != (want != "") || ok && v.String() != want {
-			t.Errorf("%q: got %v, %v; want %q", text, v, ok, want)
-		}
-	}
-}
-
 func TestOrder(t *testing.T) {
 	got := []string{"next", "1.10.0", "1.2.0", "1.2.0-rc.1"}
 	slices.SortFunc(got, Order)
