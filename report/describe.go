@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/markdown"
 	"github.com/fscan-dev/fscan/internal/plaintext"
 )
 
@@ -110,7 +111,7 @@ func (e entry) remedy() string {
 type markup struct{ text, code func(string) string }
 
 func plainMarkup() markup    { return markup{plaintext.Line, plaintext.Line} }
-func markdownMarkup() markup { return markup{markdownText, markdownCode} }
+func markdownMarkup() markup { return markup{markdown.Text, markdown.Code} }
 
 // solution is the remedy with the command that applies it. lockfile is the
 // lockfile's path as the reader knows it.

@@ -52,13 +52,10 @@ func linkTarget(address string) string {
 	return percentEncode(u.String(), "-._~:/?#@&=+,;%")
 }
 
-func markdownText(s string) string { return markdown.Text(s) }
-func markdownCode(s string) string { return markdown.Code(s) }
-
 // markdownLink links text to address, if that is a web address.
 func markdownLink(text, address string) string {
 	if target := linkTarget(address); target != "" {
-		return "[" + markdownText(text) + "](" + target + ")"
+		return "[" + markdown.Text(text) + "](" + target + ")"
 	}
-	return markdownText(text)
+	return markdown.Text(text)
 }

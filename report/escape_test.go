@@ -16,6 +16,7 @@ import (
 	goldmarkhtml "github.com/yuin/goldmark/renderer/html"
 	"pgregory.net/rapid"
 
+	"github.com/fscan-dev/fscan/internal/markdown"
 	"github.com/fscan-dev/fscan/internal/plaintext"
 )
 
@@ -160,7 +161,7 @@ func TestMarkdownShowsExactlyItsText(t *testing.T) {
 	visible := func(s string) string { return strings.Join(strings.Fields(strings.ReplaceAll(s, "\u2060", "")), "") }
 	for seed := range 1500 {
 		text := texts.Example(seed)
-		for _, escaped := range []string{markdownText(text), markdownCode(text)} {
+		for _, escaped := range []string{markdown.Text(text), markdown.Code(text)} {
 			for _, source := range []string{escaped, "| " + escaped + " |\n| --- |\n"} {
 				page := parseMarkdown(t, source)
 				if visible(page.text) != visible(plaintext.Line(text)) || len(page.links) > 0 {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/markdown"
 	"github.com/fscan-dev/fscan/internal/plaintext"
 )
 
@@ -134,13 +135,13 @@ func gitlabMessages(r *Report, o Options) []gitlabMessage {
 func newGitLabVulnerability(e entry, since string, o Options) gitlabVulnerability {
 	lockfile := o.repositoryPath(e.Lockfile)
 	// GitLab renders the description and the solution as Markdown.
-	description := "**" + markdownText(clip(e.Advisory.headline(), 4096)) + "**\n\nAdvisory " + markdownText(advisoryFacts(e.Advisory)) +
-		"\n\nPackage " + markdownCode(e.Package.nameAtVersion()) + " is a " + e.Package.role() + "."
+	description := "**" + markdown.Text(clip(e.Advisory.headline(), 4096)) + "**\n\nAdvisory " + markdown.Text(advisoryFacts(e.Advisory)) +
+		"\n\nPackage " + markdown.Code(e.Package.nameAtVersion()) + " is a " + e.Package.role() + "."
 	if e.Existing {
-		description += " This finding was already in " + markdownCode(since) + "."
+		description += " This finding was already in " + markdown.Code(since) + "."
 	}
 	for _, steps := range e.Paths {
-		description += "\n- Path: " + markdownCode(dependencyChain(steps))
+		description += "\n- Path: " + markdown.Code(dependencyChain(steps))
 	}
 	solution := e.solution(markdownMarkup(), lockfile)
 	if len(solution) > gitlabMaxSolution {

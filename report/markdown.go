@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/markdown"
 	"github.com/fscan-dev/fscan/internal/plaintext"
 )
 
@@ -83,8 +84,8 @@ func writeMarkdown(w io.Writer, r *Report, o Options) error {
 	return err
 }
 
-func shortMarkdown(s string) string { return markdownText(clip(s, markdownMaxText)) }
-func shortCode(s string) string     { return markdownCode(clip(s, markdownMaxText)) }
+func shortMarkdown(s string) string { return markdown.Text(clip(s, markdownMaxText)) }
+func shortCode(s string) string     { return markdown.Code(clip(s, markdownMaxText)) }
 
 func markdownNotices(notices []Notice) []string {
 	items := make([]string, len(notices))
@@ -205,7 +206,7 @@ func (m *markdownReport) packageBlock(g packageGroup, s standing) string {
 	b.WriteString(".")
 	if s != standingIgnored {
 		// A command is never cut: half of one could do harm.
-		b.WriteString(" " + lead.solution(markup{shortMarkdown, markdownCode}, lead.Lockfile))
+		b.WriteString(" " + lead.solution(markup{shortMarkdown, markdown.Code}, lead.Lockfile))
 	}
 	b.WriteString("\n\n")
 	for i := range g.findings {
@@ -218,7 +219,7 @@ func (m *markdownReport) packageBlock(g packageGroup, s standing) string {
 		if g.findings[0].Blocking && !e.Blocking {
 			details = append(details, "not blocking")
 		}
-		fmt.Fprintf(&b, "- %s **%s** %s: %s <sub>%s</sub>", severityMark(e.Advisory.Severity), markdownText(e.Advisory.rating()),
+		fmt.Fprintf(&b, "- %s **%s** %s: %s <sub>%s</sub>", severityMark(e.Advisory.Severity), markdown.Text(e.Advisory.rating()),
 			markdownLink(clip(e.Advisory.ID, markdownMaxText), e.Advisory.URL), shortMarkdown(e.Advisory.headline()), shortMarkdown(strings.Join(details, " · ")))
 		if s == standingIgnored {
 			b.WriteString("<br>" + shortMarkdown(e.ignoreNote()))

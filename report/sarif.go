@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/markdown"
 	"github.com/fscan-dev/fscan/internal/plaintext"
 )
 
@@ -276,7 +277,7 @@ func sarifTags(e entry) []string {
 func sarifHelp(a Advisory, affected []entry, o Options) sarifText {
 	headline := clip(a.headline(), sarifMaxDescription)
 	text := []string{headline, plaintext.Line(advisoryFacts(a))}
-	markdown := []string{"**" + markdownText(headline) + "**", "Advisory " + markdownText(advisoryFacts(a))}
+	markdown := []string{"**" + markdown.Text(headline) + "**", "Advisory " + markdown.Text(advisoryFacts(a))}
 	for _, e := range affected[:min(len(affected), sarifHelpPackages)] {
 		text = append(text, packageHelp(e, plainMarkup(), o))
 		markdown = append(markdown, packageHelp(e, markdownMarkup(), o))
