@@ -107,6 +107,7 @@ func (b *builder) readDocuments(documents ...doctree.Node) error {
 		return b.errorAt(1, "the file is empty but for comments; %s", b.restore())
 	}
 	first := documents[0]
+	defer first.Release()
 	format := formatOf(first, b.Format)
 	if format == "" {
 		if path.Base(b.Path) == "package.json" || looksLikeManifest(first) {

@@ -7,6 +7,7 @@ import (
 	"hash/maphash"
 	"iter"
 	"math/bits"
+	"sync"
 	"unsafe"
 
 	"github.com/fscan-dev/fscan/internal/plaintext"
@@ -62,7 +63,26 @@ type tree struct {
 
 // newTree shares memory with data, which must not change afterwards.
 func newTree(data []byte, nodes int) *tree {
+	if nodes >= worthReusing {
+		if records, ok := spareRecords.Get().(*[]record); ok && cap(*records) >= nodes {
+			return &tree{source: view(data), records: *records}
+		}
+	}
 	return &tree{source: view(data), records: make([]record, 0, nodes)}
+}
+
+// spareRecords holds the nodes of released trees, a third of what a read allocates.
+var spareRecords sync.Pool
+
+const worthReusing = 4096
+
+// Release lets a later parse reuse the memory of n's whole file. Text that was
+// taken from its nodes stays valid; the nodes themselves must not be used again.
+func (n Node) Release() {
+	if records := n.tree.records[:0]; cap(records) >= worthReusing {
+		spareRecords.Put(&records)
+	}
+	n.tree.records = nil
 }
 
 func view(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }

@@ -19,11 +19,11 @@ const maxAliasExpansion = 4_000_000
 // ParseYAML parses every document of a YAML file. The trees share memory with
 // data. Repeated keys are left to Node.CheckKeys.
 func ParseYAML(data []byte) ([]Node, error) {
-	if !utf8.Valid(data) {
-		data = bytes.ToValidUTF8(data, []byte("\uFFFD"))
-	}
 	if documents, ok := parseYAMLSubset(data); ok {
 		return documents, nil
+	}
+	if !utf8.Valid(data) {
+		return ParseYAML(bytes.ToValidUTF8(data, []byte("\uFFFD")))
 	}
 	return parseAnyYAML(data)
 }
