@@ -45,14 +45,14 @@ type Dependent struct {
 // Plan returns one step for each need, in the same order.
 func Plan(g *lockfile.Graph, needs []Need) []Step {
 	steps := make([]Step, len(needs))
-	p := planner{graph: g, steps: steps, byName: make(map[string][]int, len(needs)), ranges: map[string]semver.Range{}}
+	p := planner{graph: g, byVersion: make(map[[2]string]*Step, len(needs)), ranges: map[string]semver.Range{}}
 	for i, need := range needs {
 		to, remaining := Target(need.Version, need.Known)
 		steps[i] = Step{
 			Name: need.Name, From: need.Version, To: to, Remaining: remaining,
 			Major: IsMajor(need.Version, to),
 		}
-		p.byName[need.Name] = append(p.byName[need.Name], i)
+		p.byVersion[[2]string{need.Name, need.Version}] = &steps[i]
 	}
 	if len(needs) > 0 {
 		p.findDependents()
@@ -64,19 +64,15 @@ func Plan(g *lockfile.Graph, needs []Need) []Step {
 }
 
 type planner struct {
-	graph  *lockfile.Graph
-	steps  []Step
-	byName map[string][]int
-	ranges map[string]semver.Range
+	graph     *lockfile.Graph
+	byVersion map[[2]string]*Step
+	ranges    map[string]semver.Range
 }
 
 // stepFor returns the step that concerns a package of the graph, or nil.
 func (p *planner) stepFor(index int) *Step {
-	pkg := &p.graph.Packages[index]
-	for _, i := range p.byName[pkg.Name] {
-		if p.steps[i].From == pkg.Version && pkg.Source == lockfile.Registry {
-			return &p.steps[i]
-		}
+	if pkg := &p.graph.Packages[index]; pkg.Source == lockfile.Registry {
+		return p.byVersion[[2]string{pkg.Name, pkg.Version}]
 	}
 	return nil
 }
