@@ -114,7 +114,7 @@ func unpatch(name, reference string) (string, string) {
 		if decoded, err := url.PathUnescape(inner); err == nil {
 			inner = decoded
 		}
-		name, reference = splitName(inner)
+		name, reference = manifest.SplitName(inner)
 	}
 	return name, reference
 }
@@ -131,7 +131,7 @@ func (r *berryReader) readEntries(lock doctree.Node) error {
 			return r.malformed(entry, "has no resolution")
 		}
 		last = entry
-		name, reference := splitName(resolution)
+		name, reference := manifest.SplitName(resolution)
 		if strings.HasPrefix(reference, "patch:") {
 			patches = append(patches, entry)
 		} else if err := r.addKeys(entry, r.addEntry(entry, name, reference)); err != nil {
@@ -142,7 +142,7 @@ func (r *berryReader) readEntries(lock doctree.Node) error {
 	if last.Exists() && !last.Get("linkType").Exists() && slices.ContainsFunc(r.needs, func(n doctree.Node) bool { return n.Get("linkType").Exists() }) {
 		return r.malformed(last, "has no linkType")
 	}
-	r.lastName, _ = splitName(last.Key())
+	r.lastName, _ = manifest.SplitName(last.Key())
 	return r.addPatches(patches)
 }
 
@@ -151,17 +151,17 @@ func (r *berryReader) readEntries(lock doctree.Node) error {
 func (r *berryReader) addPatches(patches []doctree.Node) error {
 	originals := map[descriptor]int{}
 	for _, entry := range patches {
-		name, reference := unpatch(splitName(entry.Get("resolution").Text()))
+		name, reference := unpatch(manifest.SplitName(entry.Get("resolution").Text()))
 		originals[descriptor{name, reference}] = none
 	}
 	for i := 0; i < len(r.needs) && len(patches) > 0; i++ {
-		name, reference := splitName(r.needs[i].Get("resolution").Text())
+		name, reference := manifest.SplitName(r.needs[i].Get("resolution").Text())
 		if _, ok := originals[descriptor{name, reference}]; ok {
 			originals[descriptor{name, reference}] = i
 		}
 	}
 	for _, entry := range patches {
-		name, reference := unpatch(splitName(entry.Get("resolution").Text()))
+		name, reference := unpatch(manifest.SplitName(entry.Get("resolution").Text()))
 		to := originals[descriptor{name, reference}]
 		if to == none {
 			to = r.addEntry(entry, name, reference)
@@ -198,7 +198,7 @@ func (r *berryReader) addEntry(entry doctree.Node, name, reference string) int {
 
 func (r *berryReader) addKeys(entry doctree.Node, to int) error {
 	for key := range strings.SplitSeq(entry.Key(), ",") {
-		name, spec := splitName(strings.TrimSpace(key))
+		name, spec := manifest.SplitName(strings.TrimSpace(key))
 		if name == "" || spec == "" {
 			continue
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/doctree"
+	"github.com/fscan-dev/fscan/internal/manifest"
 )
 
 // bunEntry is where a package or workspace is installed, and what it needs.
@@ -90,7 +91,7 @@ func (r *bunReader) addEntry(entry doctree.Node) error {
 	if err := r.checkInstallPath(entry); err != nil {
 		return err
 	}
-	name, resolution := splitName(firstChild(entry).Text())
+	name, resolution := manifest.SplitName(firstChild(entry).Text())
 	if strings.HasSuffix(name, "root:") {
 		resolution = "root:" // the project has no name
 	}

@@ -80,7 +80,7 @@ func (b *builder) readDeno(lock doctree.Node) error {
 func (r *denoReader) addEntries(section doctree.Node, source Source) (map[descriptor]int, error) {
 	entries := make(map[descriptor]int, 2*section.Len())
 	for entry := range section.All() {
-		name, version := splitName(entry.Key())
+		name, version := manifest.SplitName(entry.Key())
 		if entry.Kind() != doctree.Map || version == "" {
 			return nil, r.malformed(entry, "is not an entry")
 		}
@@ -97,7 +97,7 @@ func (r *denoReader) addEntries(section doctree.Node, source Source) (map[descri
 // splitSpecifier splits "npm:name@range" into "npm:name" and the range.
 func splitSpecifier(specifier string) (name, spec string) {
 	colon := strings.IndexByte(specifier, ':') + 1
-	name, spec = splitName(specifier[colon:])
+	name, spec = manifest.SplitName(specifier[colon:])
 	return specifier[:colon+len(name)], spec
 }
 
@@ -136,10 +136,10 @@ func (r *denoReader) linkNPM(from int, entry doctree.Node) {
 			continue
 		}
 		for need := range section.All() {
-			alias, version := splitName(need.Text())
+			alias, version := manifest.SplitName(need.Text())
 			name := alias
 			if target, ok := strings.CutPrefix(version, "npm:"); ok {
-				name, version = splitName(target)
+				name, version = manifest.SplitName(target)
 			}
 			if need.Key() != "" {
 				alias = need.Key()
@@ -231,7 +231,7 @@ func (r *denoReader) markLinks(workspace doctree.Node, config *manifest.Manifest
 	for _, section := range []string{"links", "patches"} {
 		for link := range workspace.Get(section).All() {
 			if target, ok := strings.CutPrefix(link.Key(), "npm:"); ok {
-				name, version := splitName(target)
+				name, version := manifest.SplitName(target)
 				linked[descriptor{name, version}] = ""
 			}
 		}
@@ -278,7 +278,7 @@ func (r *denoReader) checkImports(config *manifest.Manifest, members map[string]
 	for item := range document(config).Get("imports").All() {
 		if target, ok := strings.CutPrefix(item.Text(), "npm:"); ok {
 			// A mapping may go on to a path inside the package.
-			name, spec := splitName(strings.TrimPrefix(target, "/"))
+			name, spec := manifest.SplitName(strings.TrimPrefix(target, "/"))
 			if steps := strings.SplitN(name, "/", 3); len(steps) > 1 {
 				name = strings.Join(steps[:1+min(strings.Count(steps[0], "@"), 1)], "/")
 			}

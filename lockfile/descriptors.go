@@ -115,7 +115,7 @@ func readResolutions(m *manifest.Manifest) map[string][]resolution {
 			}
 			if rest = after; step != "**" {
 				parent = last
-				last.name, last.spec = splitName(step)
+				last.name, last.spec = manifest.SplitName(step)
 			}
 		}
 		if len(rules[last.name]) < maxNamesakes {

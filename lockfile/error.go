@@ -83,17 +83,8 @@ func (b *builder) setVersion(node doctree.Node, known ...string) error {
 		b.Format, b.Version, strings.Join(known, ", "), b.install())
 }
 
-// plainCause drops the operation and path that a file system error repeats.
-func plainCause(err error) error {
-	var pathError *fs.PathError
-	if errors.As(err, &pathError) {
-		return pathError.Err
-	}
-	return err
-}
-
 func (b *builder) fileError(err error) error {
-	e := &Error{Path: b.Path, Message: plainCause(err).Error(), cause: err}
+	e := &Error{Path: b.Path, Message: textfile.Cause(err).Error(), cause: err}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		e.Message += "; check the path, and the target if it is a link"

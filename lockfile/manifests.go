@@ -9,6 +9,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/doctree"
 	"github.com/fscan-dev/fscan/internal/manifest"
+	"github.com/fscan-dev/fscan/internal/textfile"
 )
 
 // declaration is a dependency as a manifest, or a lockfile's copy of one, lists it.
@@ -93,7 +94,7 @@ func (b *builder) readManifest(name string) *manifest.Manifest {
 	}
 	m, err := manifest.Read(b.fsys, name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		gap, cause := Gap{Path: name, Stale: true}, plainCause(err).Error()
+		gap, cause := Gap{Path: name, Stale: true}, textfile.Cause(err).Error()
 		var syntax *doctree.Error
 		if errors.As(err, &syntax) {
 			gap.Line, cause = syntax.Line, syntax.Message

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/doctree"
+	"github.com/fscan-dev/fscan/internal/manifest"
 	"github.com/fscan-dev/fscan/internal/plaintext"
 )
 
@@ -116,7 +117,7 @@ func (r *pnpmReader) readDocument(lock doctree.Node) error {
 	}
 	for override := range lock.Get("overrides").All() {
 		for selector := range strings.SplitSeq(override.Key(), ">") {
-			name, _ := splitName(selector)
+			name, _ := manifest.SplitName(selector)
 			r.overridden[name] = true
 		}
 	}
@@ -150,7 +151,7 @@ func (r *pnpmReader) splitKey(key string) descriptor {
 		}
 	}
 	if r.major != '5' {
-		name, reference := splitName(key)
+		name, reference := manifest.SplitName(key)
 		return descriptor{name, reference}
 	}
 	end := strings.IndexByte(key, '/')

@@ -4,18 +4,9 @@ import (
 	"path"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/manifest"
 	"github.com/fscan-dev/fscan/internal/semver"
 )
-
-// splitName splits "name@rest" at the first @ that does not start a scope.
-func splitName(s string) (name, rest string) {
-	if len(s) > 1 {
-		if i := strings.IndexByte(s[1:], '@'); i >= 0 {
-			return s[:i+1], s[i+2:]
-		}
-	}
-	return s, ""
-}
 
 func before(s, separator string) string {
 	s, _, _ = strings.Cut(s, separator)
@@ -101,7 +92,7 @@ func aliasTarget(spec string) (name, rest string, ok bool) {
 	if !ok || target == "" {
 		return "", "", false
 	}
-	if name, rest = splitName(target); rest == "" && isRange(name) {
+	if name, rest = manifest.SplitName(target); rest == "" && isRange(name) {
 		return "", "", false
 	}
 	return name, rest, true

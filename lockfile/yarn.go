@@ -117,7 +117,7 @@ func yarnPatterns(patterns []descriptor, key string) []descriptor {
 			pattern, key, _ = strings.Cut(key, ",")
 		}
 		key = strings.TrimLeft(key, ", \t")
-		name, spec := splitName(strings.TrimSpace(pattern))
+		name, spec := manifest.SplitName(strings.TrimSpace(pattern))
 		patterns = append(patterns, descriptor{name, strings.ReplaceAll(spec, `\\`, `\`)})
 	}
 	return patterns
@@ -197,7 +197,7 @@ func (r *yarnReader) resolve(d declaration) int {
 	}
 	if target, ok := strings.CutPrefix(d.spec, "workspace:"); ok {
 		// Bun keys a workspace's alias by the real name.
-		if name, _ := splitName(target); r.index.find(name, d.spec) != none {
+		if name, _ := manifest.SplitName(target); r.index.find(name, d.spec) != none {
 			return r.index.find(name, d.spec)
 		}
 	}

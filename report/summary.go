@@ -174,10 +174,8 @@ func ageOf(then, now time.Time) string {
 		return "dated " + then.UTC().Format(time.DateOnly)
 	case age < time.Hour:
 		return "under an hour old"
-	case age < 48*time.Hour:
-		return plaintext.Count(int(age.Hours()), "hour") + " old"
 	default:
-		return plaintext.Count(int(age.Hours()/24), "day") + " old"
+		return plaintext.Duration(age) + " old"
 	}
 }
 

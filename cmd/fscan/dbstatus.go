@@ -138,12 +138,8 @@ func describeUpdate(at, now time.Time) string {
 		return "never"
 	case age < -time.Hour:
 		ago = "in the future"
-	case age >= 2*day:
-		ago = plaintext.Count(int(age/day), "day") + " ago"
-	case age >= time.Hour:
-		ago = plaintext.Count(int(age/time.Hour), "hour") + " ago"
 	case age >= time.Minute:
-		ago = plaintext.Count(int(age/time.Minute), "minute") + " ago"
+		ago = plaintext.Duration(age) + " ago"
 	}
 	return fmt.Sprintf("%s (%s)", at.UTC().Format("2006-01-02 15:04 UTC"), cmp.Or(ago, "just now"))
 }

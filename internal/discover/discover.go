@@ -109,11 +109,7 @@ func (s *search) walk(dir string, rules []rule, ignored bool) {
 	case ignored:
 		s.peeked += len(entries) + 10
 	case err != nil:
-		var pathError *fs.PathError
-		if errors.As(err, &pathError) {
-			err = pathError.Err
-		}
-		s.result.Unreadable = append(s.result.Unreadable, Unreadable{dir, err})
+		s.result.Unreadable = append(s.result.Unreadable, Unreadable{dir, textfile.Cause(err)})
 	}
 	if !ignored && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".gitignore" }) {
 		// An unreadable .gitignore hides nothing.

@@ -60,13 +60,19 @@ type yamlConverter struct {
 	expanded int
 }
 
-func (c *yamlConverter) syntaxError(err error) error {
-	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
+// SplitYAMLError takes apart a syntax error of the YAML library, which omits "line 1".
+func SplitYAMLError(err error) (line int, message string) {
+	line, message = 1, strings.TrimPrefix(err.Error(), "yaml: ")
 	if rest, ok := strings.CutPrefix(message, "line "); ok {
 		number, text, _ := strings.Cut(rest, ": ")
 		line, _ = strconv.Atoi(number)
 		message = text
 	}
+	return line, message
+}
+
+func (c *yamlConverter) syntaxError(err error) error {
+	line, message := SplitYAMLError(err)
 	last := c.lastLine()
 	switch {
 	case strings.Contains(message, "exceeded max depth"):

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/manifest"
 	"github.com/fscan-dev/fscan/internal/semver"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 )
@@ -85,18 +86,8 @@ func addressLines(body string) string {
 	return address
 }
 
-func splitDescriptor(descriptor string) (name, spec string) {
-	// The first character may be a scope's @.
-	for i := 1; i < len(descriptor); i++ {
-		if descriptor[i] == '@' {
-			return descriptor[:i], descriptor[i+1:]
-		}
-	}
-	return descriptor, ""
-}
-
 func isNotFromRegistry(descriptor string) bool {
-	_, spec := splitDescriptor(descriptor)
+	_, spec := manifest.SplitName(descriptor)
 	request := upgrade.ParseRequest(spec)
 	_, isRange := semver.ParseRange(request.Range)
 	return !isRange && strings.ContainsAny(request.Range, ":/.")
@@ -114,9 +105,9 @@ type stubManifest struct {
 // stubManifestOf repeats the entry, since yarn rewrites it from the archive's manifest.
 func stubManifestOf(block yarnBlock, address string) stubManifest {
 	m := stubManifest{Description: address, Regular: map[string]string{}, Optional: map[string]string{}}
-	name, spec := splitDescriptor(block.descriptors[0])
+	name, spec := manifest.SplitName(block.descriptors[0])
 	if m.Name = name; strings.HasSuffix(upgrade.ParseRequest(spec).Prefix, "@") {
-		m.Name, _ = splitDescriptor(strings.TrimPrefix(spec, "npm:"))
+		m.Name, _ = manifest.SplitName(strings.TrimPrefix(spec, "npm:"))
 	}
 	var section map[string]string
 	for line := range strings.Lines(block.body) {

@@ -4,6 +4,7 @@ package manifest
 import (
 	"io/fs"
 	"iter"
+	"strings"
 
 	"github.com/fscan-dev/fscan/internal/doctree"
 	"github.com/fscan-dev/fscan/internal/textfile"
@@ -54,4 +55,14 @@ func (m *Manifest) HasDependencies() bool {
 		return true
 	}
 	return false
+}
+
+// SplitName splits "name@spec" at the first @ that does not start a scope.
+func SplitName(s string) (name, spec string) {
+	if len(s) > 1 {
+		if i := strings.IndexByte(s[1:], '@'); i >= 0 {
+			return s[:i+1], s[i+2:]
+		}
+	}
+	return s, ""
 }

@@ -5,6 +5,7 @@ package plaintext
 import (
 	"fmt"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 )
@@ -82,4 +83,16 @@ func Number(n int) string {
 		return fmt.Sprint(n)
 	}
 	return fmt.Sprintf("%s,%03d", Number(n/1000), n%1000)
+}
+
+// Duration returns d in whole minutes, in hours from one, or in days from two.
+func Duration(d time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case d >= 2*day:
+		return Count(int(d/day), "day")
+	case d >= time.Hour:
+		return Count(int(d/time.Hour), "hour")
+	}
+	return Count(int(d/time.Minute), "minute")
 }

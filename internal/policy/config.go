@@ -8,13 +8,13 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/fscan-dev/fscan/internal/discover"
+	"github.com/fscan-dev/fscan/internal/doctree"
 	"github.com/fscan-dev/fscan/internal/semver"
 	"github.com/fscan-dev/fscan/internal/textfile"
 )
@@ -93,12 +93,7 @@ func (c *configReader) document(data []byte) {
 }
 
 func syntaxError(file string, err error) error {
-	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1 // The library omits "line 1".
-	if rest, ok := strings.CutPrefix(message, "line "); ok {
-		number, text, _ := strings.Cut(rest, ": ")
-		line, _ = strconv.Atoi(number)
-		message = text
-	}
+	line, message := doctree.SplitYAMLError(err)
 	return fileError(file, line, "not valid YAML: "+message+"; check the indentation, and quote values that start with @ or *")
 }
 

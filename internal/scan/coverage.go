@@ -12,6 +12,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/manifest"
 	"github.com/fscan-dev/fscan/internal/plaintext"
 	"github.com/fscan-dev/fscan/internal/semver"
+	"github.com/fscan-dev/fscan/internal/textfile"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/report"
 )
@@ -92,7 +93,7 @@ func (s *Selection) uncoveredManifests(readings []reading) notices {
 			m, err := manifest.Read(os.DirFS(t.dir), file)
 			message := "no lockfile covers these dependencies, so they were not checked; " + createLockfile
 			if err != nil {
-				message = fmt.Sprintf("no lockfile covers it, and it cannot be read (%v); repair it, or skip it with --exclude", cause(err))
+				message = fmt.Sprintf("no lockfile covers it, and it cannot be read (%v); repair it, or skip it with --exclude", textfile.Cause(err))
 			} else if !m.HasDependencies() || !atTop && slices.ContainsFunc(archives[m.Name], func(a archive) bool { return a.packs(m) }) {
 				continue
 			}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/fscan-dev/fscan/internal/policy"
+	"github.com/fscan-dev/fscan/internal/textfile"
 )
 
 const maxPolicyFile = 32 << 20
@@ -23,7 +24,7 @@ func (s *Selection) policyOf(t *target) (policy.Policy, error) {
 	if s.scope.Config != "" {
 		files = []string{s.absolute(s.scope.Config)}
 		if _, err := os.Stat(files[0]); err != nil {
-			return policy.Policy{}, fmt.Errorf("--config %s: %w; name a configuration file", s.scope.Config, cause(err))
+			return policy.Policy{}, fmt.Errorf("--config %s: %w; name a configuration file", s.scope.Config, textfile.Cause(err))
 		}
 	}
 	for _, file := range files {
@@ -68,7 +69,7 @@ func (s *Selection) readFromDisk(name string) ([]byte, error) {
 	file := s.absolute(name)
 	info, err := os.Stat(file)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, cause(err))
+		return nil, fmt.Errorf("%s: %w", name, textfile.Cause(err))
 	}
 	// Opening a pipe can wait for ever, so only one that the user names is read.
 	if !info.Mode().IsRegular() && (info.IsDir() || file != s.absolute(s.scope.Config)) {
@@ -76,7 +77,7 @@ func (s *Selection) readFromDisk(name string) ([]byte, error) {
 	}
 	opened, err := os.Open(file)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w; grant access to it", name, cause(err))
+		return nil, fmt.Errorf("%s: %w; grant access to it", name, textfile.Cause(err))
 	}
 	defer opened.Close()
 	data, err := io.ReadAll(io.LimitReader(opened, maxPolicyFile+1))

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/internal/textfile"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -71,7 +72,7 @@ func (s *Selection) read(j *job, r *reading) *lockfile.Graph {
 		r.problem("unreadable-lockfile", s.pathIn(j.target, at.Path), at.Line, at.Message)
 		return nil
 	} else if err != nil {
-		r.problem("unreadable-lockfile", j.path, 0, fmt.Sprintf("cannot be read: %v; check the file and its permissions", cause(err)))
+		r.problem("unreadable-lockfile", j.path, 0, fmt.Sprintf("cannot be read: %v; check the file and its permissions", textfile.Cause(err)))
 		return nil
 	}
 	r.readable = true

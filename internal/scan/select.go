@@ -19,6 +19,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/discover"
 	"github.com/fscan-dev/fscan/internal/gitref"
 	"github.com/fscan-dev/fscan/internal/policy"
+	"github.com/fscan-dev/fscan/internal/textfile"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/report"
 )
@@ -114,7 +115,7 @@ func (s *Selection) add(ctx context.Context, name string) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s does not exist; name a project's folder or a lockfile", name)
 	} else if err != nil {
-		return fmt.Errorf("%s: %w; check the path and its permissions", name, cause(err))
+		return fmt.Errorf("%s: %w; check the path and its permissions", name, textfile.Cause(err))
 	}
 	t := &target{dir: file, isFile: !info.IsDir()}
 	if t.isFile {
@@ -170,7 +171,7 @@ func (s *Selection) discover(ctx context.Context, t *target) discover.Result {
 	})
 	for _, unreadable := range found.Unreadable {
 		s.problem("unreadable-folder", s.pathIn(t, unreadable.Path), 0, fmt.Sprintf(
-			"cannot be read: %v; grant access to it, or skip it with --exclude", cause(unreadable.Err)))
+			"cannot be read: %v; grant access to it, or skip it with --exclude", unreadable.Err))
 	}
 	return found
 }
@@ -205,12 +206,4 @@ func (s *Selection) relative(file string) string {
 
 func (s *Selection) pathIn(t *target, name string) string {
 	return path.Join(s.relative(t.dir), name)
-}
-
-// cause drops the operation and path from a file system error.
-func cause(err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err
-	}
-	return err
 }

@@ -64,7 +64,7 @@ func (s *scanner) noteAge(source advisories.Source, required bool, n *notices) b
 	case age < -clockSkew:
 		fault = fmt.Sprintf("the %s source is dated %s, in the future; check the clock, then %s", name, source.UpdatedAt.UTC().Format(time.DateOnly), remedy)
 	case age > s.options.MaxAge:
-		fault = fmt.Sprintf("the %s source is stale: %s old, past --max-age; %s", name, roughly(age), remedy)
+		fault = fmt.Sprintf("the %s source is stale: %s old, past --max-age; %s", name, plaintext.Duration(age), remedy)
 	default:
 		return false
 	}
@@ -86,14 +86,4 @@ func (s *scanner) noteSyncErrors(n *notices) {
 		slices.Sort(names)
 		n.warn("refresh-failed", "", 0, fmt.Sprintf("could not refresh %s: %s", strings.Join(names, ", "), cause))
 	}
-}
-
-func roughly(d time.Duration) string {
-	switch {
-	case d >= 48*time.Hour:
-		return plaintext.Count(int(d.Hours()/24), "day")
-	case d >= time.Hour:
-		return plaintext.Count(int(d.Hours()), "hour")
-	}
-	return plaintext.Count(int(d.Minutes()), "minute")
 }

@@ -90,3 +90,12 @@ func fromUTF16(data []byte, order binary.ByteOrder) ([]byte, error) {
 	}
 	return out, nil
 }
+
+// Cause drops the operation and path from a file system error, for a message that
+// names the file itself.
+func Cause(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}
