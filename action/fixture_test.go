@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fscan-dev/fscan/internal/feeds/feedtest"
-	"github.com/fscan-dev/fscan/internal/testenv"
+	"github.com/fscan-dev/fscan/internal/dev/feedtest"
+	"github.com/fscan-dev/fscan/internal/dev/testenv"
 )
 
 // The advisory server knows these, for fx-old and fx-new below 2.0.0.

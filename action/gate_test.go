@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fscan-dev/fscan/internal/feeds/feedtest"
-	"github.com/fscan-dev/fscan/internal/testenv"
+	"github.com/fscan-dev/fscan/internal/dev/feedtest"
+	"github.com/fscan-dev/fscan/internal/dev/testenv"
 )
 
 const ignoreNew = "version: 1\nignore:\n  - id: " + newAdvisory + "\n    reason: not reachable\n"

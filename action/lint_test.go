@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fscan-dev/fscan/internal/testenv"
+	"github.com/fscan-dev/fscan/internal/dev/testenv"
 )
 
 func lint(t *testing.T, folder, tool string, args ...string) {

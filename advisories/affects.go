@@ -3,7 +3,7 @@ package advisories
 import (
 	"slices"
 
-	"github.com/fscan-dev/fscan/internal/semver"
+	"github.com/fscan-dev/fscan/internal/js/semver"
 )
 
 // Affects reports whether version is known to be affected. Text that is not a

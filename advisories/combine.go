@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/record"
-	"github.com/fscan-dev/fscan/internal/semver"
+	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/js/semver"
 )
 
 const malwareCWE = "CWE-506"

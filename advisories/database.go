@@ -9,9 +9,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/fscan-dev/fscan/internal/baseline"
-	"github.com/fscan-dev/fscan/internal/record"
-	"github.com/fscan-dev/fscan/internal/store"
+	"github.com/fscan-dev/fscan/internal/db/baseline"
+	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/db/store"
 )
 
 // Database looks up advisories. It is safe for concurrent use.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/baseline"
-	"github.com/fscan-dev/fscan/internal/record"
-	"github.com/fscan-dev/fscan/internal/store"
+	"github.com/fscan-dev/fscan/internal/db/baseline"
+	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/db/store"
 )
 
 // Find returns the advisories that have id, in any letter case, as their ID or an

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/record"
+	"github.com/fscan-dev/fscan/internal/db/record"
 )
 
 // A report is one source's record. A live one has one Affected: the package at hand.

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fscan-dev/fscan/internal/record"
-	"github.com/fscan-dev/fscan/internal/store"
+	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/db/store"
 )
 
 // The baseline has one advisory for this package: 8.2.0 up to 11.4.0.

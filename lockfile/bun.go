@@ -4,8 +4,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/doctree"
-	"github.com/fscan-dev/fscan/internal/manifest"
+	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 )
 
 // bunEntry is where a package or workspace is installed, and what it needs.

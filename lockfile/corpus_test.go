@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fscan-dev/fscan/internal/discover"
-	"github.com/fscan-dev/fscan/internal/testenv"
-	"github.com/fscan-dev/fscan/internal/textfile"
+	"github.com/fscan-dev/fscan/internal/dev/testenv"
+	"github.com/fscan-dev/fscan/internal/files/discover"
+	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 

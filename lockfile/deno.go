@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/doctree"
-	"github.com/fscan-dev/fscan/internal/manifest"
+	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 )
 
 // isDenoVersion reports whether a "version" field holds a whole number.

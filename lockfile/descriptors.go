@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/doctree"
-	"github.com/fscan-dev/fscan/internal/manifest"
+	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 )
 
 // A request that has no entry is compared with at most maxNamesakes descriptors

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/doctree"
-	"github.com/fscan-dev/fscan/internal/plaintext"
-	"github.com/fscan-dev/fscan/internal/textfile"
+	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 // Error says why a lockfile could not be read.

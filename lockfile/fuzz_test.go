@@ -9,7 +9,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/fscan-dev/fscan/internal/discover"
+	"github.com/fscan-dev/fscan/internal/files/discover"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 

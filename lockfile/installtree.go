@@ -3,7 +3,7 @@ package lockfile
 import (
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/doctree"
+	"github.com/fscan-dev/fscan/internal/files/doctree"
 )
 
 // installTree resolves names as Node.js does, for the formats that record where

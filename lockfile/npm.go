@@ -4,8 +4,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/doctree"
-	"github.com/fscan-dev/fscan/internal/manifest"
+	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 )
 
 // npmEntry is what a package's entry says beyond its Package.

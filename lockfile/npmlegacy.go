@@ -3,7 +3,7 @@ package lockfile
 import (
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/doctree"
+	"github.com/fscan-dev/fscan/internal/files/doctree"
 )
 
 // readLegacy reads the nested "dependencies" tree of npm's version 1.

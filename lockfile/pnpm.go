@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/doctree"
-	"github.com/fscan-dev/fscan/internal/manifest"
-	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 // Each snapshot repeats what its package's entry says, so that has to be bounded.

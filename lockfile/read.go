@@ -12,8 +12,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/doctree"
-	"github.com/fscan-dev/fscan/internal/textfile"
+	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/files/textfile"
 )
 
 // Read reads the lockfile at name, and the package.json files beside and below

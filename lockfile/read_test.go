@@ -15,7 +15,7 @@ import (
 	"testing/fstest"
 	"unicode/utf16"
 
-	"github.com/fscan-dev/fscan/internal/textfile"
+	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 

@@ -4,8 +4,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/manifest"
-	"github.com/fscan-dev/fscan/internal/semver"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/semver"
 )
 
 func before(s, separator string) string {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 // writeCycloneDX writes one bill of materials for all the lockfiles.

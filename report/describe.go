@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/markdown"
-	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/internal/text/markdown"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 func (p Package) nameAtVersion() string {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/fscan-dev/fscan/internal/markdown"
+	"github.com/fscan-dev/fscan/internal/text/markdown"
 )
 
 // clip shortens s to at most limit bytes, marking the cut.

@@ -16,8 +16,8 @@ import (
 	goldmarkhtml "github.com/yuin/goldmark/renderer/html"
 	"pgregory.net/rapid"
 
-	"github.com/fscan-dev/fscan/internal/markdown"
-	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/internal/text/markdown"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 // parsedPage is what a browser would make of some HTML.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 // GitHub keeps ten annotations of each level from a step, and cuts long ones.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 var (

@@ -3,7 +3,7 @@ package report
 import (
 	"io"
 
-	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 func writeJSON(w io.Writer, r *Report) error {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/markdown"
-	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/internal/text/markdown"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 // Sizes in bytes. GitHub refuses a comment of over 65,536 characters; the rest

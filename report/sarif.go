@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/markdown"
-	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/internal/text/markdown"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 // GitHub rejects a whole file that passes any of these.

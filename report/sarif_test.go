@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fscan-dev/fscan/internal/testenv"
+	"github.com/fscan-dev/fscan/internal/dev/testenv"
 )
 
 func sarifOf(t *testing.T, r *Report, o Options) sarifRun {

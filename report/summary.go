@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 // severities lists the severities, worst first.

@@ -37,7 +37,7 @@ jobs:
         env:
           NVD_API_KEY: ${{ secrets.NVD_API_KEY }}
         run: |
-          go run ./internal/cmd/baseline >"$RUNNER_TEMP/review.md"
+          go run ./internal/dev/baseline >"$RUNNER_TEMP/review.md"
           if git diff --quiet --ignore-matching-lines='^# date: '; then
             echo "No advisory has changed."
             exit 0

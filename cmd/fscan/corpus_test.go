@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fscan-dev/fscan/internal/feeds/feedtest"
+	"github.com/fscan-dev/fscan/internal/dev/feedtest"
+	"github.com/fscan-dev/fscan/internal/dev/testenv"
 	"github.com/fscan-dev/fscan/internal/scan"
-	"github.com/fscan-dev/fscan/internal/testenv"
 	"github.com/fscan-dev/fscan/report"
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fscan-dev/fscan/advisories"
-	"github.com/fscan-dev/fscan/internal/feeds"
+	"github.com/fscan-dev/fscan/internal/db/feeds"
 	"github.com/fscan-dev/fscan/internal/scan"
 )
 

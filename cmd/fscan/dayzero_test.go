@@ -11,8 +11,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/fscan-dev/fscan/internal/explain"
-	"github.com/fscan-dev/fscan/internal/feeds/feedtest"
+	"github.com/fscan-dev/fscan/internal/dev/feedtest"
+	"github.com/fscan-dev/fscan/internal/view/explain"
 	"github.com/fscan-dev/fscan/report"
 )
 

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fscan-dev/fscan/internal/feeds/feedtest"
-	"github.com/fscan-dev/fscan/internal/testenv"
+	"github.com/fscan-dev/fscan/internal/dev/feedtest"
+	"github.com/fscan-dev/fscan/internal/dev/testenv"
 )
 
 // offlineDBCommands returns a database file, and commands that succeed on it in this order.

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fscan-dev/fscan/internal/atomicfile"
-	"github.com/fscan-dev/fscan/internal/plaintext"
-	"github.com/fscan-dev/fscan/internal/record"
-	"github.com/fscan-dev/fscan/internal/store"
+	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/db/store"
+	"github.com/fscan-dev/fscan/internal/files/atomicfile"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 func (a *app) dbExportCommand(f *dbFlags) *cobra.Command {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fscan-dev/fscan/internal/feeds"
-	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/internal/db/feeds"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 func (a *app) dbImportCommand(f *dbFlags) *cobra.Command {

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fscan-dev/fscan/internal/baseline"
-	"github.com/fscan-dev/fscan/internal/feeds"
-	"github.com/fscan-dev/fscan/internal/plaintext"
-	"github.com/fscan-dev/fscan/internal/record"
-	"github.com/fscan-dev/fscan/internal/store"
+	"github.com/fscan-dev/fscan/internal/db/baseline"
+	"github.com/fscan-dev/fscan/internal/db/feeds"
+	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/db/store"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 // databaseStatus is the JSON of db status.

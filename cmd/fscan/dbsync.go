@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fscan-dev/fscan/internal/feeds"
-	"github.com/fscan-dev/fscan/internal/plaintext"
-	"github.com/fscan-dev/fscan/internal/record"
+	"github.com/fscan-dev/fscan/internal/db/feeds"
+	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/scan"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 func (a *app) dbSyncCommand(f *dbFlags) *cobra.Command {

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fscan-dev/fscan/internal/fix"
-	"github.com/fscan-dev/fscan/internal/plaintext"
 	"github.com/fscan-dev/fscan/internal/scan"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/report"
 )
 

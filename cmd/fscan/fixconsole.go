@@ -10,7 +10,7 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/fscan-dev/fscan/internal/fix"
-	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 // fixConsole writes the result of fscan fix for a terminal.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/fix"
-	"github.com/fscan-dev/fscan/internal/markdown"
-	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/internal/text/markdown"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 // pullRequestLimit leaves room below GitHub's 65,536 characters for the closing lines.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/fix"
-	"github.com/fscan-dev/fscan/internal/plaintext"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/report"
 )
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fscan-dev/fscan/internal/feeds/feedtest"
+	"github.com/fscan-dev/fscan/internal/dev/feedtest"
 )
 
 // outcome is what one run of the command left.

@@ -6,14 +6,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fscan-dev/fscan/internal/testenv"
+	"github.com/fscan-dev/fscan/internal/dev/testenv"
 )
 
 // TestImportsPointDown holds the packages to the table in docs/architecture.md.
 func TestImportsPointDown(t *testing.T) {
 	layers := []string{
-		"cmd/fscan", "internal/fix", "internal/explain", "internal/why", "internal/scan", "internal/policy", "report",
-		"internal/upgrade", "matcher", "internal/feeds", "advisories", "internal/discover", "lockfile",
+		"cmd/fscan", "internal/fix", "internal/view/explain", "internal/view/why", "internal/scan", "internal/policy", "report",
+		"internal/upgrade", "matcher", "internal/db/feeds", "advisories", "internal/files/discover", "lockfile",
 	}
 	command := exec.Command("go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./cmd/fscan")
 	command.Dir = testenv.Root(t)

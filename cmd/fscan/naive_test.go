@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fscan-dev/fscan/internal/feeds/feedtest"
-	"github.com/fscan-dev/fscan/internal/testenv"
+	"github.com/fscan-dev/fscan/internal/dev/feedtest"
+	"github.com/fscan-dev/fscan/internal/dev/testenv"
 	"github.com/fscan-dev/fscan/report"
 )
 
@@ -116,7 +116,7 @@ func naiveAdvisories(t *testing.T, records [][]byte) map[string]map[string][]nai
 		}
 	}
 	// The baseline is always in use, where OSV has no record of the same advisory.
-	facts, err := os.ReadFile(filepath.Join(testenv.Root(t), "internal", "baseline", "baseline.tsv"))
+	facts, err := os.ReadFile(filepath.Join(testenv.Root(t), "internal", "db", "baseline", "baseline.tsv"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/fscan-dev/fscan/internal/atomicfile"
-	"github.com/fscan-dev/fscan/internal/discover"
+	"github.com/fscan-dev/fscan/internal/files/atomicfile"
+	"github.com/fscan-dev/fscan/internal/files/discover"
 	"github.com/fscan-dev/fscan/report"
 )
 

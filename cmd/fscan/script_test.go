@@ -13,8 +13,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/fscan-dev/fscan/internal/feeds/feedtest"
-	"github.com/fscan-dev/fscan/internal/testenv"
+	"github.com/fscan-dev/fscan/internal/dev/feedtest"
+	"github.com/fscan-dev/fscan/internal/dev/testenv"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in the transcripts")

@@ -21,8 +21,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fscan-dev/fscan/internal/feeds/feedtest"
-	"github.com/fscan-dev/fscan/internal/testenv"
+	"github.com/fscan-dev/fscan/internal/dev/feedtest"
+	"github.com/fscan-dev/fscan/internal/dev/testenv"
 )
 
 // lab is a local registry with no uplink, an advisory database and the built command.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/fscan-dev/fscan/internal/semver"
+	"github.com/fscan-dev/fscan/internal/js/semver"
 )
 
 // release is what a registry says of one version.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"github.com/fscan-dev/fscan/internal/textfile"
+	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/fscan-dev/fscan/internal/plaintext"
 	"github.com/fscan-dev/fscan/internal/scan"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 

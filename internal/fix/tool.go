@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fscan-dev/fscan/internal/semver"
+	"github.com/fscan-dev/fscan/internal/js/semver"
 )
 
 const (

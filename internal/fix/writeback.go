@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/fscan-dev/fscan/internal/atomicfile"
+	"github.com/fscan-dev/fscan/internal/files/atomicfile"
 )
 
 // changed returns the files of f that differ from the project's, by absolute

@@ -13,10 +13,10 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/fscan-dev/fscan/internal/discover"
-	"github.com/fscan-dev/fscan/internal/doctree"
-	"github.com/fscan-dev/fscan/internal/semver"
-	"github.com/fscan-dev/fscan/internal/textfile"
+	"github.com/fscan-dev/fscan/internal/files/discover"
+	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/internal/js/semver"
 )
 
 const configVersion = "1"

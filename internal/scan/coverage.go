@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/discover"
-	"github.com/fscan-dev/fscan/internal/manifest"
-	"github.com/fscan-dev/fscan/internal/plaintext"
-	"github.com/fscan-dev/fscan/internal/semver"
-	"github.com/fscan-dev/fscan/internal/textfile"
+	"github.com/fscan-dev/fscan/internal/files/discover"
+	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/report"
 )

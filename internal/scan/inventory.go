@@ -8,7 +8,7 @@ import (
 
 	"github.com/package-url/packageurl-go"
 
-	"github.com/fscan-dev/fscan/internal/semver"
+	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/matcher"
 	"github.com/fscan-dev/fscan/report"

@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/policy"
-	"github.com/fscan-dev/fscan/internal/textfile"
 )
 
 const maxPolicyFile = 32 << 20

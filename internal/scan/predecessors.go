@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/fscan-dev/fscan/internal/discover"
+	"github.com/fscan-dev/fscan/internal/files/discover"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 

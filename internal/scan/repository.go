@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/fscan-dev/fscan/internal/gitref"
+	"github.com/fscan-dev/fscan/internal/files/gitref"
 )
 
 // RepositoryPaths returns a function that makes a path of the report relative to

@@ -16,10 +16,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/discover"
-	"github.com/fscan-dev/fscan/internal/gitref"
+	"github.com/fscan-dev/fscan/internal/files/discover"
+	"github.com/fscan-dev/fscan/internal/files/gitref"
+	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/policy"
-	"github.com/fscan-dev/fscan/internal/textfile"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/report"
 )

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/fscan-dev/fscan/internal/discover"
-	"github.com/fscan-dev/fscan/internal/gitref"
-	"github.com/fscan-dev/fscan/internal/manifest"
+	"github.com/fscan-dev/fscan/internal/files/discover"
+	"github.com/fscan-dev/fscan/internal/files/gitref"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 

@@ -2,7 +2,7 @@ package upgrade
 
 import (
 	"github.com/fscan-dev/fscan/advisories"
-	"github.com/fscan-dev/fscan/internal/semver"
+	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 

@@ -3,7 +3,7 @@ package upgrade
 import (
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/semver"
+	"github.com/fscan-dev/fscan/internal/js/semver"
 )
 
 // Request is a dependency's spec, such as "^1.2.0" or "npm:other@1", in two parts.

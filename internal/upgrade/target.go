@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/fscan-dev/fscan/advisories"
-	"github.com/fscan-dev/fscan/internal/semver"
+	"github.com/fscan-dev/fscan/internal/js/semver"
 )
 
 // Target returns the lowest version above the installed one that some advisory

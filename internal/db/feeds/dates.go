@@ -1,0 +1,42 @@
+package feeds
+
+import (
+	"strings"
+	"time"
+
+	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
+)
+
+// parseTime reads the forms of ISO 8601 that services and people write. A time with
+// no zone is UTC. One that cannot be read is unknown, and no reason to lose an advisory.
+func parseTime(text string) time.Time {
+	if t, err := time.Parse(time.RFC3339, text); err == nil || text == "" {
+		return t.UTC()
+	}
+	text = strings.TrimSuffix(strings.TrimSuffix(strings.ToUpper(strings.TrimSpace(text)), "UTC"), "GMT")
+	text = strings.ReplaceAll(strings.Replace(strings.TrimSpace(text), " ", "T", 1), " ", "")
+	for _, clock := range []string{"T15:04:05", "T15:04", ""} {
+		for _, zone := range []string{"", "Z07:00", "Z0700", "Z07"} {
+			if t, err := time.Parse(time.DateOnly+clock+zone, text); err == nil {
+				return t.UTC()
+			}
+		}
+	}
+	return time.Time{}
+}
+
+// undatedNote tells of the advisories among records whose date of publication is
+// missing or could not be read. It is "" if there are none.
+func undatedNote(records []record.Record) string {
+	count := 0
+	for _, r := range records {
+		if r.Published.IsZero() && !r.Withdrawn && len(r.Affected) > 0 && !isListed(r) {
+			count++
+		}
+	}
+	if count == 0 {
+		return ""
+	}
+	return "no readable date of publication for " + plaintext.Count(count, "advisory") + ", which --as-of therefore never leaves out"
+}

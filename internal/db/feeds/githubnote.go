@@ -1,0 +1,55 @@
+package feeds
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/db/feeds/publishers"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
+)
+
+func (s *githubSync) limitAdvice() string {
+	advice := "fscan db sync carries on from here"
+	if !s.api.reset.IsZero() {
+		advice += " after " + s.api.reset.Format("15:04 UTC")
+	}
+	if s.api.token == "" {
+		advice += ", or at once with GITHUB_TOKEN set"
+	}
+	return advice
+}
+
+// note says what this sync has not looked at.
+func (s *githubSync) note(unread []publishers.Repository, total int) string {
+	var notes, names []string
+	for _, r := range unread {
+		names = append(names, r.Name)
+	}
+	if len(names) > 0 {
+		notes = append(notes, fmt.Sprintf("%d of %s not looked at this time: %s", len(names), plaintext.Count(total, "repository"), firstFew(names)))
+	}
+	if s.unlisted {
+		notes = append(notes, "the "+publishers.Organisation+" organisation was not listed, so its new repositories are not known")
+	}
+	if len(s.missing) > 0 {
+		slices.Sort(s.missing)
+		notes = append(notes, fmt.Sprintf("%s not found: %s", plaintext.Count(len(s.missing), "repository"), firstFew(s.missing)))
+	}
+	overreaching := slices.DeleteFunc(slices.Sorted(maps.Keys(s.state.Repositories)), func(name string) bool {
+		return !s.state.Repositories[name].Overreaches
+	})
+	if len(overreaching) > 0 {
+		notes = append(notes, "left out packages that these are not known to publish: "+firstFew(overreaching))
+	}
+	return strings.Join(notes, "; ")
+}
+
+func firstFew(names []string) string {
+	const shown = 3
+	if len(names) <= shown {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+}

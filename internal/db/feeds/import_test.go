@@ -1,0 +1,146 @@
+package feeds
+
+import (
+	"archive/zip"
+	"bytes"
+	"compress/flate"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+	"reflect"
+	"testing"
+
+	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/dev/feedtest"
+	"github.com/fscan-dev/fscan/internal/dev/testenv"
+)
+
+func (m *machine) load(malware bool, paths ...string) []Imported {
+	m.t.Helper()
+	imported, err := Import(m.t.Context(), m.Config, paths, malware)
+	if err != nil {
+		m.t.Fatal(err)
+	}
+	return imported
+}
+
+func TestImportedExportReplacesOSV(t *testing.T) {
+	server := feedtest.NewOSV(t, osvFlaw("GHSA-a", "fx-a", 3), osvFlaw("GHSA-b", "fx-b", 1))
+	m := newMachine(t, server.Env())
+	m.load(false, m.write("old.zip", string(feedtest.NewOSV(t, osvFlaw("GHSA-c", "fx-c", 9)).Export())))
+	m.load(false, m.write("all.zip", string(server.Export())))
+	m.expect("GHSA-a GHSA-b", "fx-a", "fx-b", "fx-c")
+	if got := m.source(record.OSV).UpdatedAt; !got.Equal(december.AddDate(0, 0, 3)) {
+		t.Errorf("dated %v, not by its newest record", got)
+	}
+	m.sync(record.OSV)
+	wantRequests(t, server, "modified_id.csv")
+}
+
+func TestImportTellsJSONApartAndRemoveUndoesIt(t *testing.T) {
+	m := newMachine(t, feedtest.LoopbackEnv(t))
+	folder := filepath.Dir(m.write("package.json", `{"name": "fx-app"}`))
+	for name, content := range map[string]string{
+		"osv.json":   "\ufeff" + string(osvFlaw("ACME-1", "fx-a", 0)),
+		"list.json":  fmt.Sprintf("[%s]\n{\"vulns\": [%s]}", osvFlaw("ACME-2", "fx-a", 0), osvFlaw("ACME-3", "fx-a", 0)),
+		"other.json": `{"id": "GO-1", "modified": "2026-01-01T00:00:00Z", "affected": [{"package": {"ecosystem": "Go", "name": "fx-a"}}]}`,
+		"cve.json": `{"dataType": "CVE_RECORD", "dataVersion": "5.2", "cveMetadata": {"cveId": "CVE-2026-900001", "state": "PUBLISHED"}, "containers": {"cna": {"affected": [
+			{"packageURL": "pkg:npm/fx-a", "defaultStatus": "unaffected", "versions": [{"version": "0", "lessThan": "2.0.0", "status": "affected", "versionType": "semver"}]}]}}}`,
+		"github.json": `{"ghsa_id": "GHSA-2222-3333-4444", "state": "published", "vulnerabilities": [
+			{"package": {"ecosystem": "npm", "name": "fx-a"}, "vulnerable_version_range": "< 2.0.0", "patched_versions": "2.0.0"}]}`,
+	} {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(content), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	got := m.load(false, folder, filepath.Join(folder, "osv.json"))
+	if got[0].Count != 5 || got[0].Skipped != 1 || got[1].Name != "osv.json" || !bytes.Contains(m.log.Bytes(), []byte("package.json")) {
+		t.Errorf("got %+v, log %s", got, &m.log)
+	}
+	m.expect("ACME-1 ACME-2 ACME-3 CVE-2026-900001 GHSA-2222-3333-4444", "fx-a")
+
+	if n, err := Remove(t.Context(), m.Config, folder+"/"); n != 5 || err != nil {
+		t.Fatalf("removed %d: %v", n, err)
+	}
+	m.expect("ACME-1", "fx-a") // the other import has it too
+	_, err := Remove(t.Context(), m.Config, "osv.jsn")
+	wantError(t, err, "the imports are osv.json")
+}
+
+// zipOf returns an archive of copies of one entry, which claims to have this size.
+func zipOf(t *testing.T, content []byte, claimed uint64, copies int) string {
+	var packed, out bytes.Buffer
+	packer, _ := flate.NewWriter(&packed, flate.BestSpeed)
+	_, _ = packer.Write(content)
+	packer.Close()
+	archive := zip.NewWriter(&out)
+	for i := range copies {
+		entry, err := archive.CreateRaw(&zip.FileHeader{
+			Name: fmt.Sprint(i, ".json"), Method: zip.Deflate, CompressedSize64: uint64(packed.Len()), UncompressedSize64: claimed,
+			CRC32: crc32.ChecksumIEEE(content),
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, _ = entry.Write(packed.Bytes())
+	}
+	archive.Close()
+	return out.String()
+}
+
+func TestBadImportsChangeNothing(t *testing.T) {
+	m := newMachine(t, feedtest.LoopbackEnv(t))
+	export := string(feedtest.NewOSV(t, osvFlaws(3, 0)...).Export())
+	m.load(false, m.write("all.zip", export))
+	before := m.file()
+	spaces := bytes.Repeat([]byte(" "), 4<<20)
+	good := m.write("good.json", string(osvFlaw("ACME-1", "fx-a", 0)))
+	for want, content := range map[string]string{
+		"not a whole zip":              export[:len(export)/2],
+		"in the zip is damaged":        export[:60] + "??" + export[62:],
+		"too large for a record":       zipOf(t, spaces, 1<<40, 1),
+		"too large for an export":      zipOf(t, spaces, 4<<20, 100),
+		"expands past its stated size": zipOf(t, spaces, 100, 1),
+		"holds no OSV records":         zipOf(t, nil, 0, 0),
+		"import its folder":            zipOf(t, []byte(`{"cveMetadata":{}}`), 18, 1),
+		"bad:2: malformed JSON":        "{\"id\": \"ACME-2\",\n\"affected\": [",
+		"not an OSV, CVE 5 or GitHub":  `{"lockfileVersion": 3}`,
+		"add --malware":                "fx-a@1.0.0\n",
+		"is a database":                string(before),
+		"is cut short":                 string(m.snapshot()[:40]),
+	} {
+		_, err := Import(t.Context(), m.Config, []string{good, m.write("bad", content)}, false)
+		wantError(t, err, want)
+	}
+	if !bytes.Equal(before, m.file()) {
+		t.Error("the database changed")
+	}
+}
+
+func TestExportDecoderAgreesWithTheFullOne(t *testing.T) {
+	records := feedtest.ReadFolder(t, testenv.Shared(t, "advisories", "osv"))
+	var decoder exportDecoder
+	withdrawn := 0
+	for _, data := range records {
+		want, err := recordFromOSV(data)
+		got, fastErr := decoder.decode(data)
+		if want.URL = ""; record.IsMAL(want.ID) {
+			want.Details = ""
+		}
+		if err != nil || fastErr != nil || len(got.Affected) == 0 || !reflect.DeepEqual(got, want) {
+			t.Fatalf("got %+v, %v\nwant %+v, %v", got, fastErr, want, err)
+		}
+		for _, a := range got.Affected {
+			if len(a.Unreadable) > 0 {
+				t.Errorf("%s: %+v", got.ID, a.Unreadable)
+			}
+		}
+		if got.Withdrawn {
+			withdrawn++
+		}
+	}
+	if withdrawn != 7 {
+		t.Errorf("%d withdrawn", withdrawn)
+	}
+}

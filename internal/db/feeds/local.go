@@ -1,0 +1,95 @@
+package feeds
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/db/store"
+)
+
+// localSet is the local source while it is being changed.
+type localSet struct {
+	records   map[localKey]record.Record
+	updatedAt time.Time
+	changed   bool
+}
+
+type localKey struct{ id, origin string }
+
+func loadLocal(s *store.Store) (*localSet, error) {
+	records, err := s.Records(record.Local)
+	set := &localSet{records: make(map[localKey]record.Record), updatedAt: s.Source(record.Local).UpdatedAt}
+	for _, r := range records {
+		set.records[localKey{r.ID, r.Origin}] = r
+	}
+	return set, err
+}
+
+// add puts r in place of the record that the same import has under its id. The
+// entries of a malware list add up, since two lists may share a file name.
+func (l *localSet) add(r record.Record, at time.Time) {
+	key := localKey{r.ID, r.Origin}
+	if old, exists := l.records[key]; exists && isListed(r) {
+		r = mergeListed(old, r)
+	}
+	l.records[key], l.changed = r, true
+	if at.After(l.updatedAt) {
+		l.updatedAt = at
+	}
+}
+
+// addSnapshot adds a snapshot's local records, but not over the user's own.
+func (l *localSet) addSnapshot(snapshot *store.Snapshot) {
+	for _, r := range snapshot.Local {
+		if old, exists := l.records[localKey{r.ID, r.Origin}]; !exists || isListed(r) || r.Modified.After(old.Modified) {
+			l.add(r, snapshot.LocalAt)
+		}
+	}
+}
+
+func (l *localSet) removeIf(matches func(origin string) bool) int {
+	before := len(l.records)
+	maps.DeleteFunc(l.records, func(key localKey, _ record.Record) bool { return matches(key.origin) })
+	l.changed = l.changed || len(l.records) < before
+	return before - len(l.records)
+}
+
+func (l *localSet) changes() []store.Change {
+	if !l.changed {
+		return nil
+	}
+	return []store.Change{{
+		Source: record.Local, Status: store.Status{UpdatedAt: l.updatedAt}, Forget: len(l.records) == 0,
+		Records: store.NewBatch(record.Local, slices.Collect(maps.Values(l.records))...), Replace: true,
+	}}
+}
+
+// LocalImport is one import in the local source.
+type LocalImport struct {
+	Name    string `json:"name"`
+	Records int    `json:"records"`
+}
+
+// LocalImports lists the imports of a database, sorted by name.
+func LocalImports(s *store.Store) ([]LocalImport, error) {
+	records, err := s.Records(record.Local)
+	counts := make(map[string]int)
+	for _, r := range records {
+		counts[r.Origin]++
+	}
+	imports := []LocalImport{}
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		imports = append(imports, LocalImport{Name: name, Records: counts[name]})
+	}
+	return imports, err
+}
+
+// importName is what an import is called: the last element of its path.
+func importName(path string) string {
+	absolute, _ := filepath.Abs(path) // empty on an error
+	return filepath.Base(cmp.Or(absolute, path))
+}

@@ -1,0 +1,174 @@
+package feeds
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/js/semver"
+)
+
+type osvRange struct {
+	Type   string     `json:"type"`
+	Events []osvEvent `json:"events"`
+}
+
+type osvEvent struct {
+	Introduced   string `json:"introduced"`
+	Fixed        string `json:"fixed"`
+	LastAffected string `json:"last_affected"`
+	Limit        string `json:"limit"`
+}
+
+// eventKind is in the order in which events at one version apply.
+type eventKind int
+
+const (
+	eventFixed eventKind = iota
+	eventIntroduced
+	eventLastAffected
+	eventLimit
+)
+
+func (k eventKind) String() string {
+	return [...]string{"fixed", "introduced", "last_affected", "limit"}[k]
+}
+
+// rangeEvent is an event with its version. An empty text is below every version.
+type rangeEvent struct {
+	kind    eventKind
+	text    string
+	version semver.Version
+}
+
+// addOSVVersions adds what one entry of a record says to its package's versions.
+func addOSVVersions(to *record.Affected, entry *osvAffected) {
+	for _, version := range entry.Versions {
+		if _, ok := semver.ParseBound(version); ok {
+			to.Versions = append(to.Versions, version)
+		} else if len(entry.Ranges) == 0 {
+			to.Unreadable = append(to.Unreadable, record.Unreadable{Text: version})
+		}
+	}
+	for _, r := range entry.Ranges {
+		if r.Type == "GIT" {
+			continue
+		}
+		if intervals, ok := r.intervals(entry.Specific.LastKnown.value); ok {
+			to.Ranges = append(to.Ranges, intervals...)
+		} else {
+			to.Unreadable = append(to.Unreadable, r.unreadable())
+		}
+	}
+}
+
+// events returns the range's events as written, with no versions yet.
+func (r osvRange) events() []rangeEvent {
+	events := make([]rangeEvent, 0, len(r.Events))
+	for _, e := range r.Events {
+		for _, event := range [...]rangeEvent{
+			{kind: eventIntroduced, text: e.Introduced}, {kind: eventFixed, text: e.Fixed},
+			{kind: eventLastAffected, text: e.LastAffected}, {kind: eventLimit, text: e.Limit},
+		} {
+			if event.text != "" {
+				events = append(events, event)
+			}
+		}
+	}
+	return events
+}
+
+// intervals applies the events in version order. lastKnown is GitHub's bound for
+// a range that has no closing event.
+func (r osvRange) intervals(lastKnown string) ([]record.Range, bool) {
+	events := r.events()
+	unlimited, closed := false, false
+	for i := range events {
+		e := &events[i]
+		switch {
+		case e.kind == eventIntroduced && e.text == "0":
+			e.text = ""
+		case e.kind == eventLimit && e.text == "*":
+			e.text, unlimited = "", true
+		default:
+			var ok bool
+			if e.version, e.text, ok = osvBound(e.text); !ok {
+				return nil, false
+			}
+		}
+	}
+	slices.SortStableFunc(events, func(a, b rangeEvent) int {
+		if a.text == "" || b.text == "" {
+			return cmp.Compare(len(a.text), len(b.text))
+		}
+		return cmp.Or(a.version.Compare(b.version), cmp.Compare(a.kind, b.kind))
+	})
+
+	var intervals []record.Range
+	var limit *rangeEvent
+	open := false
+	for i, e := range events {
+		switch {
+		case e.kind == eventLimit:
+			limit = &events[i]
+		case e.kind == eventIntroduced && !open:
+			intervals, open = append(intervals, record.Range{From: e.text}), true
+		case e.kind != eventIntroduced && open:
+			last := &intervals[len(intervals)-1]
+			last.To, last.ToInclusive = e.text, e.kind == eventLastAffected
+			if e.kind == eventFixed {
+				last.Fixed = e.text
+			}
+			open, closed = false, true
+		}
+	}
+	if len(intervals) == 0 {
+		return nil, false
+	}
+	if rest, isBound := strings.CutPrefix(strings.TrimSpace(lastKnown), "<"); isBound && !closed {
+		rest, inclusive := strings.CutPrefix(rest, "=")
+		if _, text, ok := osvBound(strings.TrimSpace(rest)); ok {
+			intervals[0].To, intervals[0].ToInclusive = text, inclusive
+		}
+	}
+	if limit != nil && !unlimited {
+		cutAt(intervals, *limit)
+	}
+	return intervals, true
+}
+
+// cutAt ends every interval before limit; one that starts later becomes empty.
+func cutAt(intervals []record.Range, limit rangeEvent) {
+	for i := range intervals {
+		r := &intervals[i]
+		to, bounded := semver.ParseBound(r.To)
+		if order := to.Compare(limit.version); !bounded || order > 0 || order == 0 && r.ToInclusive {
+			r.To, r.ToInclusive, r.Fixed = limit.text, false, ""
+		}
+	}
+}
+
+// osvBound reads a bound, and spells a short or loose one in full.
+func osvBound(text string) (semver.Version, string, bool) {
+	v, ok := semver.ParseBound(text)
+	return v, v.String(), ok
+}
+
+func (r osvRange) unreadable() record.Unreadable {
+	var u record.Unreadable
+	var words []string
+	var patched []semver.Version
+	for _, e := range r.events() {
+		words = append(words, e.kind.String()+" "+e.text)
+		if v, ok := semver.ParseBound(e.text); ok && e.kind == eventFixed {
+			patched = append(patched, v)
+		}
+	}
+	slices.SortFunc(patched, semver.Version.Compare)
+	for _, v := range patched {
+		u.Patched = append(u.Patched, v.String())
+	}
+	u.Text = cmp.Or(strings.Join(words, ", "), "a range with no events")
+	return u
+}

@@ -1,0 +1,40 @@
+package feeds
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/db/store"
+)
+
+// openForWriting locks the database for a db command. It repairs any damage first,
+// and says what that cost.
+func openForWriting(ctx context.Context, cfg Config) (*store.Writer, error) {
+	w, err := lock(ctx, cfg)
+	if err != nil {
+		return nil, err
+	}
+	loss, err := w.Repair()
+	if err == nil && loss.Damaged {
+		err = w.Commit(forgetSnapshot())
+	}
+	if err != nil {
+		w.Unlock()
+		return nil, err
+	}
+	if loss.Damaged {
+		fmt.Fprintf(cfg.Log, "warning: the database %s was damaged, and has been rebuilt from what was whole\n", cfg.Path)
+	}
+	if synced := slices.DeleteFunc(slices.Clone(loss.Sources), func(name string) bool { return name == record.Local }); len(synced) > 0 {
+		fmt.Fprintf(cfg.Log, "warning: these sources start again from nothing: %s\n", strings.Join(synced, ", "))
+	}
+	if slices.Contains(loss.Sources, record.Local) {
+		fmt.Fprintln(cfg.Log, "warning: your local records were lost; import them again with `fscan db import`")
+	} else if loss.Unknown {
+		fmt.Fprintln(cfg.Log, "warning: any local records that it held were lost; import them again with `fscan db import`")
+	}
+	return w, nil
+}

@@ -1,0 +1,126 @@
+package feeds
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/db/feeds/httpclient"
+	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/db/store"
+)
+
+const (
+	// snapshotName is the entry among the sources that tracks FSCAN_SNAPSHOT_URL.
+	snapshotName = "snapshot"
+	// teamPrefix marks the imports that came from that address. They follow it, so
+	// they can leave again, while the user's own never do.
+	teamPrefix       = "snapshot:"
+	maxSnapshotBytes = 256 << 20
+)
+
+func (c Config) snapshotURL() string { return strings.TrimSpace(c.Getenv("FSCAN_SNAPSHOT_URL")) }
+
+// forgetSnapshot goes with any other change to the synced sources: once they differ
+// from the snapshot, its ETag no longer vouches for them.
+func forgetSnapshot() store.Change { return store.Change{Source: snapshotName, Forget: true} }
+
+func (s *syncer) syncSnapshot(ctx context.Context) error {
+	stored := s.writer.Source(snapshotName).Status
+	fetchCtx, cancel := s.withBudget(ctx, s.budget, !hasMainData(s.writer.Store))
+	defer cancel()
+	snapshot, state, err := s.fetchSnapshot(fetchCtx, string(stored.State))
+	status := s.attempted(stored, err, ctx.Err() != nil)
+	if err == nil {
+		status.UpdatedAt, status.State = status.AttemptedAt, []byte(state)
+	}
+	s.outcomes = append(s.outcomes, Outcome{Source: snapshotName, Complete: err == nil, Err: err})
+	changes := []store.Change{{Source: snapshotName, Status: status}}
+	if snapshot == nil {
+		return s.writer.Commit(changes...)
+	}
+
+	local, err := loadLocal(s.writer.Store)
+	if err != nil {
+		return err
+	}
+	local.removeIf(func(origin string) bool { return strings.HasPrefix(origin, teamPrefix) })
+	for _, r := range snapshot.Local {
+		r.Origin = teamPrefix + strings.TrimPrefix(r.Origin, teamPrefix)
+		local.add(r, snapshot.LocalAt)
+	}
+	for _, c := range snapshot.Changes {
+		s.outcomes = append(s.outcomes, Outcome{Source: c.Source, Complete: true, Note: c.Status.Note})
+	}
+	return s.writer.Commit(slices.Concat(changes, snapshot.Changes, local.changes())...)
+}
+
+// fetchSnapshot returns no snapshot if the one in use is current. state ties an ETag
+// to its address.
+func (s *syncer) fetchSnapshot(ctx context.Context, state string) (*store.Snapshot, string, error) {
+	request := httpclient.Request{URL: s.snapshotURL(), MaxBytes: maxSnapshotBytes}
+	name := httpclient.Redact(request.URL)
+	tag := digest([]string{name})
+	if etag, same := strings.CutPrefix(state, tag); same {
+		request.ETag = etag
+	}
+	if token := strings.TrimSpace(s.Getenv("FSCAN_SNAPSHOT_TOKEN")); token != "" {
+		request.Secret = map[string]string{"Authorization": "Bearer " + token}
+	}
+	// GitHub's API sends a release's asset, and not a description of it, only for this.
+	request.Header = map[string]string{"Accept": "application/octet-stream"}
+	if !hasMainData(s.writer.Store) {
+		fmt.Fprintf(s.Log, "Downloading the advisory snapshot from %s to %s.\n", name, s.Path)
+	}
+	reply, err := s.client.Open(ctx, request)
+	if httpclient.HasStatus(err, http.StatusUnauthorized) || httpclient.HasStatus(err, http.StatusForbidden) {
+		return nil, "", fmt.Errorf("%w; check FSCAN_SNAPSHOT_TOKEN", err)
+	} else if err != nil {
+		return nil, "", err
+	}
+	defer reply.Body.Close()
+	if reply.StatusCode == http.StatusNotModified {
+		return nil, state, nil
+	}
+	body := &faultKeeper{reader: reply.Body}
+	in := bufio.NewReader(body)
+	start, _ := in.Peek(64) // body keeps the error
+	var snapshot *store.Snapshot
+	if err = httpclient.CheckBody(request.URL, start); err == nil {
+		snapshot, err = readSnapshot(name, in)
+	}
+	if body.err != nil {
+		return nil, "", body.err
+	}
+	return snapshot, tag + reply.Header.Get("ETag"), err
+}
+
+// faultKeeper tells a fault of the network from a fault in what it carried.
+type faultKeeper struct {
+	reader io.Reader
+	err    error
+}
+
+func (k *faultKeeper) Read(p []byte) (int, error) {
+	n, err := k.reader.Read(p)
+	if err != nil && err != io.EOF {
+		k.err = err
+	}
+	return n, err
+}
+
+func readSnapshot(name string, r io.Reader) (*store.Snapshot, error) {
+	snapshot, err := store.ReadSnapshot(name, r)
+	if err != nil {
+		return nil, err
+	}
+	hasAdvisories := func(c store.Change) bool { return !record.Enriches(c.Source) && c.Records.Count() > 0 }
+	if len(snapshot.Local) == 0 && !slices.ContainsFunc(snapshot.Changes, hasAdvisories) {
+		return nil, fmt.Errorf("the snapshot %s holds no advisories; run `fscan db sync` before `fscan db export`", name)
+	}
+	return snapshot, nil
+}

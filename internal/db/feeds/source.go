@@ -1,0 +1,107 @@
+// Package feeds brings advisories into the store: by sync from the services that
+// publish them, one file a source, and by import from files.
+package feeds
+
+import (
+	"context"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/fscan-dev/fscan/internal/db/feeds/httpclient"
+	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/db/store"
+)
+
+// Config is the world that a sync or an import works in.
+type Config struct {
+	// Path is the database file.
+	Path   string
+	Getenv func(string) string
+	Now    func() time.Time
+	// Log takes progress and warnings; Terminal says that it can show a progress bar.
+	Log      io.Writer
+	Terminal bool
+	// Version is fscan's own, for the User-Agent header.
+	Version string
+	// Limbo opts in to the limbo source.
+	Limbo bool
+
+	// Tests shorten the HTTP client's waits and the time budget of a scan.
+	patience httpclient.Options
+	budget   time.Duration
+}
+
+// address returns the value of an address variable, or else the service's own.
+func (c Config) address(variable, fallback string) string {
+	if value := strings.TrimSpace(c.Getenv(variable)); value != "" {
+		return strings.TrimRight(value, "/")
+	}
+	return fallback
+}
+
+// Failure is a source that could not be brought up to date.
+type Failure struct {
+	Source string
+	Err    error
+}
+
+// A source is one service that advisories, or rows about CVE ids, come from.
+// Sources run side by side; those that record.Enriches run after the others.
+type source struct {
+	name string
+	// skip returns why the source does not run unless it is asked for by name, or ""
+	// if it does run. It may be nil. Every scan calls it, so it must be cheap.
+	skip func(cfg Config, inScan bool) string
+	// fetch returns what has changed. With an error, the update is dropped unless it
+	// is Partial. In a scan, ctx ends when the time budget does.
+	fetch func(ctx context.Context, j *job) (update, error)
+}
+
+// job is what a source has to work with during one sync.
+type job struct {
+	Config
+	Client *httpclient.Client
+	// InScan is set for a refresh inside a scan, and not for db sync.
+	InScan bool
+	// State is the State of the last update that was stored: nil at first, and after
+	// the records were repaired or replaced by an import.
+	State []byte
+	// Stored returns this source's records as the database holds them, sorted by id.
+	Stored func() ([]record.Record, error)
+
+	// CVEs, for an enriching source, holds the CVE ids that the baseline and the
+	// stored advisories have. Rows about other ids are dropped when stored.
+	CVEs map[string]bool
+	// NewCVEs says that CVEs is not what it was at this source's last complete sync,
+	// so a reply that has not changed may still hold rows that are now needed.
+	NewCVEs bool
+
+	// store is the database, for a source too large for Stored.
+	store *store.Store
+}
+
+// update is what a source wants stored. Its zero value means "nothing new".
+// Records equal to the stored ones cost nothing: the file is not rewritten.
+type update struct {
+	// Records are added, or replace the stored ones with the same ID. For an enriching
+	// source they are rows: ID is the CVE id, with Aliases, Exploited or EPSS.
+	Records []record.Record
+	// Delete lists the IDs of stored records to remove.
+	Delete []string
+	// Replace removes every stored record that is not in Records.
+	Replace bool
+	// State is handed to the next job; nil keeps the old state.
+	State []byte
+	// Partial stores the update, even beside an error, without counting as a
+	// successful sync: the source keeps its date, and db sync does not exit 0.
+	Partial bool
+	// Note is shown by db sync and db status until the next update, as in "12
+	// repositories not looked at yet".
+	Note string
+
+	// batch stands in for Records when there are too many to hold as values.
+	batch *store.Batch
+	// soon lets the next scan try again at once, since a failed attempt got somewhere.
+	soon bool
+}

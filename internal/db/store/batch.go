@@ -1,0 +1,97 @@
+package store
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/fscan-dev/fscan/internal/db/record"
+)
+
+const arenaBytes = 256 << 10
+
+// Batch collects records for one source. It holds them encoded, in a fraction of
+// the memory that they take as values.
+type Batch struct {
+	source string
+	items  []item
+	arena  []byte
+	writer entryWriter
+	buffer encoder
+}
+
+// item is all the entries of one record, the whole record first.
+type item struct {
+	entries []byte
+	counts  bool
+}
+
+func (it item) record() entry { return (&decoder{rest: it.entries}).entry() }
+
+// NewBatch returns a batch that starts with these records.
+func NewBatch(source string, records ...record.Record) *Batch {
+	b := &Batch{source: source}
+	for i := range records {
+		b.Add(&records[i])
+	}
+	return b
+}
+
+// Add adds a record. Of two with one id, the later is kept.
+func (b *Batch) Add(r *record.Record) {
+	b.buffer = b.writer.append(b.buffer[:0], b.source, r)
+	if len(b.buffer) > cap(b.arena)-len(b.arena) {
+		b.arena = make([]byte, 0, max(min(2*cap(b.arena), arenaBytes), len(b.buffer)))
+	}
+	start := len(b.arena)
+	b.arena = append(b.arena, b.buffer...)
+	b.items = append(b.items, item{entries: b.arena[start:], counts: counts(b.source, r)})
+}
+
+// Append adds the records of another batch for the same source.
+func (b *Batch) Append(other *Batch) { b.items = append(b.items, other.items...) }
+
+// Count returns the number of live advisories or rows.
+func (b *Batch) Count() int { return countItems(b.items) }
+
+func countItems(items []item) int {
+	n := 0
+	for _, it := range items {
+		if it.counts {
+			n++
+		}
+	}
+	return n
+}
+
+// sorted returns the items in key order, one for each key.
+func (b *Batch) sorted() []item {
+	compare := func(a, b item) int { return bytes.Compare(a.record().key, b.record().key) }
+	if !slices.IsSortedFunc(b.items, compare) {
+		slices.SortStableFunc(b.items, compare)
+	}
+	slices.Reverse(b.items)
+	b.items = slices.CompactFunc(b.items, func(a, b item) bool { return compare(a, b) == 0 })
+	slices.Reverse(b.items)
+	return b.items
+}
+
+// entriesOf returns the entries of sorted items, in key order.
+func entriesOf(items []item) []entry {
+	entries := make([]entry, 0, 2*len(items))
+	for _, it := range items {
+		d := decoder{rest: it.entries}
+		for d.entry(); len(d.rest) > 0; {
+			entries = append(entries, d.entry())
+		}
+	}
+	slices.SortFunc(entries, compareEntries)
+	entries = slices.CompactFunc(entries, func(a, b entry) bool { return compareEntries(a, b) == 0 })
+	// The whole records, which are in order already, go between the other two kinds.
+	at, _ := slices.BinarySearchFunc(entries, entry{key: []byte{kindRecord}}, compareEntries)
+	withdrawn := slices.Clone(entries[at:])
+	entries = entries[:at]
+	for _, it := range items {
+		entries = append(entries, it.record())
+	}
+	return append(entries, withdrawn...)
+}

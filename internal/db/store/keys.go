@@ -1,0 +1,81 @@
+package store
+
+import (
+	"bytes"
+
+	"github.com/fscan-dev/fscan/internal/db/record"
+)
+
+// A source's table holds three kinds of entry. A record's NAME is its id, with
+// "\x00" and its origin in the local source, where two imports may hold one id.
+const (
+	// "p" PACKAGE "\x00" NAME: a live record, cut down to what a scan needs for that
+	// package. For malware reports, which are many and seldom hit, the value is empty.
+	kindPackage = 'p'
+	// "r" NAME: the whole record.
+	kindRecord = 'r'
+	// "w" ID "\x00" NAME: a withdrawn record, which may name no package. The value is empty.
+	kindWithdrawn = 'w'
+)
+
+const separator = 0
+
+// entry is a key and its value. In a list of changes, a nil value deletes the key.
+type entry struct{ key, value []byte }
+
+func compareEntries(a, b entry) int { return bytes.Compare(a.key, b.key) }
+
+func (d *decoder) entry() entry { return entry{key: d.bytes(), value: d.bytes()} }
+
+func (e *encoder) entry(key, value []byte) {
+	e.bytes(key)
+	e.bytes(value)
+}
+
+func beforeSeparator(b []byte) []byte {
+	if i := bytes.IndexByte(b, separator); i >= 0 {
+		return b[:i]
+	}
+	return b
+}
+
+func recordKey(name []byte) []byte { return append([]byte{kindRecord}, name...) }
+
+// entryWriter turns records into entries, reusing its buffers.
+type entryWriter struct{ name, key, value encoder }
+
+// append adds all of r's entries to out, the whole record first.
+func (w *entryWriter) append(out encoder, source string, r *record.Record) encoder {
+	w.name = append(w.name[:0], r.ID...)
+	if source == record.Local {
+		w.name = append(append(w.name, separator), r.Origin...)
+	}
+	w.key, w.value = append(append(w.key[:0], kindRecord), w.name...), w.value[:0]
+	w.value.record(r)
+	out.entry(w.key, w.value)
+	if r.Withdrawn {
+		out.entry(w.indexKey(kindWithdrawn, r.ID), nil)
+		return out
+	}
+	for i := range r.Affected {
+		w.value = w.value[:0]
+		if !record.IsMAL(r.ID) {
+			short := *r
+			short.Details, short.Affected = "", r.Affected[i:i+1]
+			w.value.record(&short)
+		}
+		out.entry(w.indexKey(kindPackage, r.Affected[i].Package), w.value)
+	}
+	return out
+}
+
+func (w *entryWriter) indexKey(kind byte, subject string) []byte {
+	w.key = append(append(w.key[:0], kind), subject...)
+	w.key = append(append(w.key, separator), w.name...)
+	return w.key
+}
+
+// counts reports whether r is one of the advisories, or rows, that a source has.
+func counts(source string, r *record.Record) bool {
+	return !r.Withdrawn && (len(r.Affected) > 0 || record.Enriches(source))
+}

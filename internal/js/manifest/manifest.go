@@ -1,0 +1,68 @@
+// Package manifest reads package.json files and the workspace patterns in them.
+package manifest
+
+import (
+	"io/fs"
+	"iter"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/files/textfile"
+)
+
+// FileName is the name of a manifest in its folder.
+const FileName = "package.json"
+
+// Manifest is what a package.json says about dependencies.
+type Manifest struct {
+	Path, Name, Version string
+	// Document is the whole file, for the sections that list dependencies.
+	Document doctree.Node
+}
+
+// Read reads the manifest at name. As in Node.js, the last of a repeated key wins.
+func Read(fsys fs.FS, name string) (*Manifest, error) {
+	data, err := textfile.Read(fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	document, err := doctree.ParseJSON(data)
+	if err != nil {
+		return nil, err
+	}
+	if document.Kind() != doctree.Map {
+		return nil, &doctree.Error{Line: document.Line(), Message: "the file is not a JSON object"}
+	}
+	return &Manifest{Path: name, Name: document.Get("name").Text(), Version: document.Get("version").Text(), Document: document}, nil
+}
+
+// Dependencies yields what installing the package would fetch, besides peers.
+func (m *Manifest) Dependencies() iter.Seq[doctree.Node] {
+	return func(yield func(doctree.Node) bool) {
+		for _, section := range []string{"dependencies", "devDependencies", "optionalDependencies"} {
+			for dependency := range m.Document.Get(section).All() {
+				if !yield(dependency) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// HasDependencies reports whether Dependencies yields any.
+func (m *Manifest) HasDependencies() bool {
+	for range m.Dependencies() {
+		return true
+	}
+	return false
+}
+
+// SplitName splits "name@spec" at the first @ that does not start a scope.
+func SplitName(s string) (name, spec string) {
+	if len(s) > 1 {
+		if i := strings.IndexByte(s[1:], '@'); i >= 0 {
+			return s[:i+1], s[i+2:]
+		}
+	}
+	return s, ""
+}

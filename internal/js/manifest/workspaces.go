@@ -1,0 +1,94 @@
+package manifest
+
+import (
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/fscan-dev/fscan/internal/files/doctree"
+)
+
+// Workspaces are the globs that name a project's workspace folders. One that
+// starts with "!" takes folders out again.
+type Workspaces []string
+
+// WorkspacesOf reads a list of globs, or a map with the list under "packages"
+// or, for Deno, "members".
+func WorkspacesOf(node doctree.Node) Workspaces {
+	if members := node.Get("members"); members.Exists() {
+		node = members
+	} else if node.Kind() == doctree.Map {
+		node = node.Get("packages")
+	}
+	var globs Workspaces
+	for item := range node.All() {
+		glob, negated := strings.CutPrefix(item.Text(), "!")
+		glob = path.Clean(strings.TrimLeft(strings.ReplaceAll(glob, `\`, "/"), "/"))
+		if negated {
+			glob = "!" + glob
+		}
+		globs = append(globs, glob)
+	}
+	return globs
+}
+
+// Include reports whether dir, relative to the project, is a workspace folder.
+func (w Workspaces) Include(dir string) bool {
+	included := false
+	for _, glob := range w {
+		glob, negated := strings.CutPrefix(glob, "!")
+		if included == negated && doublestar.MatchUnvalidated(glob, dir) {
+			included = !negated
+		}
+	}
+	return included
+}
+
+// Find lists the folders below project, relative to it, that a glob names, and
+// reports whether each glob named one. Negations are not applied, since Yarn 1
+// installs those folders regardless.
+func (w Workspaces) Find(fsys fs.FS, project string) (dirs []string, allMatched bool) {
+	sub, err := fs.Sub(fsys, project)
+	if err != nil {
+		return nil, false
+	}
+	allMatched = true
+	seen := map[string]bool{".": true}
+	for _, glob := range w {
+		if strings.HasPrefix(glob, "!") {
+			continue
+		}
+		options := []doublestar.GlobOption{doublestar.WithFilesOnly()}
+		if strings.Contains(glob, "**") {
+			options = append(options, doublestar.WithNoFollow())
+		}
+		// A malformed glob names no folder.
+		matches, _ := doublestar.Glob(withoutModules{sub}, path.Join(glob, FileName), options...)
+		allMatched = allMatched && len(matches) > 0
+		for _, match := range matches {
+			if dir := path.Dir(match); !seen[dir] {
+				seen[dir] = true
+				dirs = append(dirs, dir)
+			}
+		}
+	}
+	return dirs, allMatched
+}
+
+// withoutModules hides node_modules and .git from directory listings.
+type withoutModules struct{ fs.FS }
+
+func (w withoutModules) Stat(name string) (fs.FileInfo, error) { return fs.Stat(w.FS, name) }
+
+func (w withoutModules) ReadDir(name string) ([]fs.DirEntry, error) {
+	entries, err := fs.ReadDir(w.FS, name)
+	kept := entries[:0]
+	for _, entry := range entries {
+		if entry.Name() != "node_modules" && entry.Name() != ".git" {
+			kept = append(kept, entry)
+		}
+	}
+	return kept, err
+}

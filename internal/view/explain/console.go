@@ -1,0 +1,162 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
+)
+
+const (
+	widest     = 100
+	narrowest  = 40
+	labelWidth = 13
+)
+
+// page is text under construction.
+type page struct {
+	strings.Builder
+	width int
+}
+
+// Write prints e for a terminal of the given width, or 0 if that is not known.
+func (e Explanation) Write(w io.Writer, width int) error {
+	p := &page{width: max(min(cmp.Or(width, widest), widest), narrowest)}
+	for rest := e.Advisories; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].ID == rest[0].ID {
+			n++
+		}
+		if p.Len() > 0 {
+			p.WriteString("\n")
+		}
+		p.advisory(rest[:n])
+		rest = rest[n:]
+	}
+	_, err := io.WriteString(w, p.String())
+	return err
+}
+
+// advisory writes one advisory from its entries, one for each package.
+func (p *page) advisory(entries []Advisory) {
+	a := entries[0]
+	p.wrap("", "  ", strings.TrimSuffix(a.ID+": "+a.Summary, ": "))
+	p.WriteString("\n")
+	p.field("Other ids", strings.Join(a.Aliases, ", "))
+	p.field("Severity", a.severity())
+	p.field("Vector", a.Vector)
+	p.field("Weaknesses", strings.Join(a.CWEs, ", "))
+	if a.Exploited {
+		p.field("Exploited", "yes, by CISA's catalogue of known exploitation")
+	}
+	if a.EPSS > 0 {
+		p.field("EPSS", fmt.Sprintf("%.3g%% chance of exploitation in the next 30 days", a.EPSS*100))
+	}
+	p.field("Published", a.Published)
+	p.field("Modified", a.Modified)
+	p.field("Sources", a.sources())
+	p.field("Link", a.URL)
+	for _, entry := range entries {
+		p.WriteString("\n")
+		p.versions(entry)
+	}
+	if a.Description != "" {
+		p.WriteString("\n")
+		p.description(a.Description)
+	}
+}
+
+func (a Advisory) severity() string {
+	switch {
+	case a.Malware:
+		return a.Severity + " (malware)"
+	case a.Score > 0:
+		return fmt.Sprintf("%s (CVSS %.1f)", a.Severity, a.Score)
+	}
+	return a.Severity
+}
+
+func (a Advisory) sources() string {
+	names := strings.Join(a.Sources, ", ")
+	switch {
+	case a.Unconfirmed:
+		return names + " (unconfirmed: anyone can publish there, about any package)"
+	case a.NotInOSV:
+		return names + " (not yet in OSV, so tools that rely on it are silent)"
+	}
+	return names
+}
+
+func (p *page) versions(a Advisory) {
+	p.field("Package", a.Package)
+	for _, r := range a.Ranges {
+		text, fix := r.Range, "no fix is known"
+		if text == "*" {
+			text = "every version"
+		}
+		if r.FixedIn != "" {
+			fix = "fixed in " + r.FixedIn
+		}
+		p.field("Affected", text+", "+fix)
+	}
+	if len(a.Versions) > 0 {
+		p.field("Affected", "exactly "+strings.Join(a.Versions, ", "))
+	}
+	for _, u := range a.Unreadable {
+		text := fmt.Sprintf("%q cannot be read as a range", u.Text)
+		if len(u.Patched) > 0 {
+			text += "; fixed in " + strings.Join(u.Patched, ", ")
+		}
+		p.field("Affected", text)
+	}
+}
+
+// description keeps the author's lines and indents, and wraps all but code.
+func (p *page) description(markdown string) {
+	inCode := false
+	for line := range strings.Lines(strings.TrimSpace(markdown)) {
+		line = strings.ReplaceAll(strings.TrimRight(line, " \t\r\n"), "\t", "    ")
+		text := strings.TrimLeft(line, " ")
+		indent := "  " + line[:len(line)-len(text)]
+		isFence := strings.HasPrefix(text, "```")
+		switch {
+		case text == "":
+			p.WriteString("\n")
+		case inCode || isFence:
+			p.WriteString(indent + plaintext.Line(text) + "\n")
+		default:
+			p.wrap(indent, indent, text)
+		}
+		inCode = inCode != isFence
+	}
+}
+
+func (p *page) field(label, value string) {
+	if value != "" {
+		p.wrap(fmt.Sprintf("  %-*s", labelWidth-1, label), strings.Repeat(" ", labelWidth+1), value)
+	}
+}
+
+// wrap writes text after first, and after hanging on each further line.
+func (p *page) wrap(first, hanging, text string) {
+	p.WriteString(first)
+	column := len(first)
+	for i, word := range strings.Fields(plaintext.Line(text)) {
+		length := utf8.RuneCountInString(word)
+		switch {
+		case i == 0:
+		case column+1+length > p.width:
+			p.WriteString("\n" + hanging)
+			column = len(hanging)
+		default:
+			p.WriteString(" ")
+			column++
+		}
+		p.WriteString(word)
+		column += length
+	}
+	p.WriteString("\n")
+}

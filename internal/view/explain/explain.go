@@ -1,0 +1,105 @@
+// Package explain presents all that is known of one advisory, for fscan explain.
+package explain
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/scan"
+	"github.com/fscan-dev/fscan/report"
+)
+
+// Explanation is the JSON form of fscan explain. Fields are only ever added.
+type Explanation struct {
+	SchemaVersion int `json:"schemaVersion"`
+	// Advisories has one entry for each advisory and package. A CVE id can belong
+	// to several advisories.
+	Advisories []Advisory `json:"advisories"`
+}
+
+// Advisory is what a scan reports of an advisory, and the rest.
+type Advisory struct {
+	report.Advisory
+	Modified string `json:"modified,omitempty"`
+	// Unconfirmed is set when only the limbo source has it.
+	Unconfirmed bool         `json:"unconfirmed,omitzero"`
+	Package     string       `json:"package"`
+	Ranges      []Range      `json:"ranges"`
+	Versions    []string     `json:"versions"`
+	Unreadable  []Unreadable `json:"unreadable"`
+	// Fixes lists every version that is named as a fix, lowest first.
+	Fixes []string `json:"fixes"`
+	// Description is Markdown.
+	Description string `json:"description"`
+}
+
+// Range is an interval of affected versions.
+type Range struct {
+	// Range is written as in ">=1.0.0 <1.2.3", or "*". It holds its prereleases.
+	Range   string `json:"range"`
+	FixedIn string `json:"fixedIn,omitempty"`
+}
+
+// Unreadable is a statement of affected versions that could not be understood.
+type Unreadable struct {
+	Text    string   `json:"text"`
+	Patched []string `json:"patched"`
+}
+
+// New explains the advisories found in a database that has these sources.
+func New(found []advisories.Advisory, sources []advisories.Source) Explanation {
+	hasOSV := slices.ContainsFunc(sources, func(s advisories.Source) bool { return s.Name == record.OSV && s.Advisories > 0 })
+	e := Explanation{SchemaVersion: report.SchemaVersion}
+	for _, a := range found {
+		entry := Advisory{
+			Advisory: scan.Describe(a, hasOSV), Modified: day(a.Modified), Unconfirmed: a.Unconfirmed,
+			Package: a.Package, Versions: a.Versions, Description: a.Description,
+		}
+		for _, r := range a.Ranges {
+			entry.Ranges = append(entry.Ranges, Range{Range: rangeText(r), FixedIn: r.Fixed})
+			if r.Fixed != "" {
+				entry.Fixes = append(entry.Fixes, r.Fixed)
+			}
+		}
+		for _, u := range a.Unreadable {
+			entry.Unreadable, entry.Fixes = append(entry.Unreadable, Unreadable(u)), append(entry.Fixes, u.Patched...)
+		}
+		slices.SortFunc(entry.Fixes, semver.Order)
+		entry.Fixes = slices.Compact(entry.Fixes)
+		e.Advisories = append(e.Advisories, entry)
+	}
+	slices.SortStableFunc(e.Advisories, func(a, b Advisory) int { return strings.Compare(a.ID, b.ID) })
+	return e
+}
+
+func day(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.UTC().Format(time.DateOnly)
+}
+
+func rangeText(r advisories.Range) string {
+	lower, upper := ">=", "<"
+	if r.FromExclusive {
+		lower = ">"
+	}
+	if r.ToInclusive {
+		upper = "<="
+	}
+	switch {
+	case r.From == "" && r.To == "":
+		return "*"
+	case r.From == "":
+		return upper + r.To
+	case r.To == "":
+		return lower + r.From
+	case r.From == r.To && r.ToInclusive && !r.FromExclusive:
+		return r.From
+	}
+	return lower + r.From + " " + upper + r.To
+}
