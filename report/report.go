@@ -15,6 +15,7 @@ type Report struct {
 	Complete  bool       `json:"complete"`
 	Database  Database   `json:"database"`
 	Policy    Policy     `json:"policy"`
+	Selection Selection  `json:"selection,omitzero"`
 	Lockfiles []Lockfile `json:"lockfiles"`
 	// Findings are ordered by urgency: production before development, then
 	// malware, known exploitation, severity, exploit probability and score.
@@ -24,6 +25,25 @@ type Report struct {
 	EarlyWarnings []Finding `json:"earlyWarnings"`
 	Warnings      []Notice  `json:"warnings"`
 	Problems      []Notice  `json:"problems"`
+	// Changes is how the packages differ from those of Policy.Since; nil without it.
+	Changes []Change `json:"changes,omitzero"`
+	// Cleared holds the findings that Policy.Since had and the change removes.
+	Cleared []Finding `json:"cleared,omitempty"`
+}
+
+// Selection is what narrowed a scan, or pointed it at something other than
+// today's lockfiles. A verdict holds only within it.
+type Selection struct {
+	Workspaces []string `json:"workspaces,omitempty"`
+	// Exclude lists the globs that kept a lockfile or a folder out of the scan.
+	Exclude []string `json:"exclude,omitempty"`
+	// Only lists the advisory ids that count; "malware" stands for all malware.
+	Only    []string `json:"only,omitempty"`
+	NoUsage bool     `json:"noUsage,omitzero"`
+	History bool     `json:"history,omitzero"`
+	// HistoryFrom is a day, as 2006-01-02.
+	HistoryFrom string `json:"historyFrom,omitempty"`
+	Installed   bool   `json:"installed,omitzero"`
 }
 
 // Database describes the advisory data that a scan used.
@@ -46,9 +66,12 @@ type Source struct {
 
 // Policy is what decided which findings block.
 type Policy struct {
-	FailOn        string `json:"failOn"`
-	OmitDev       bool   `json:"omitDev,omitzero"`
-	IgnoreUnfixed bool   `json:"ignoreUnfixed,omitzero"`
+	FailOn         string `json:"failOn"`
+	OmitDev        bool   `json:"omitDev,omitzero"`
+	IgnoreUnfixed  bool   `json:"ignoreUnfixed,omitzero"`
+	IgnoreNotInUse bool   `json:"ignoreNotInUse,omitzero"`
+	// Review is "block" when a flagged change fails the scan.
+	Review string `json:"review,omitempty"`
 	// Since is the git ref that findings were compared with and policy read from.
 	Since string `json:"since,omitempty"`
 	// Changes lists how the working tree's policy differs from that of Since.
@@ -63,6 +86,12 @@ type Lockfile struct {
 	Packages int `json:"packages"`
 	// NotChecked counts entries that advisories cannot describe, such as git ones.
 	NotChecked int `json:"notChecked"`
+	// Own is how many of those are the project's own code, such as its workspaces.
+	Own int `json:"own,omitzero"`
+	// Project is the name that the project gives itself, or else its folder's.
+	Project string `json:"project,omitempty"`
+	// Policy is set when the lockfiles of a scan are not all under Report.Policy.
+	Policy *Policy `json:"policy,omitempty"`
 	// Components is the whole graph, for the formats that list every package.
 	// It is not part of the JSON form.
 	Components []Component `json:"-"`
@@ -134,7 +163,97 @@ type Finding struct {
 	// Reason and Until are set on an ignored finding.
 	Reason string `json:"reason,omitempty"`
 	Until  string `json:"until,omitempty"`
+	// Justification and State are what a VEX statement gave for an ignored finding,
+	// in OpenVEX's or CycloneDX's own words.
+	State         string `json:"state,omitempty"`
+	Justification string `json:"justification,omitempty"`
+	// Via names the direct dependencies that lead to the package.
+	Via []string `json:"via,omitempty"`
+	// Usage is absent when no source was read.
+	Usage *Usage `json:"usage,omitempty"`
+	// Periods, oldest first, and Refs, whose tips still have the package, are set
+	// by a scan of history.
+	Periods []Period `json:"periods,omitempty"`
+	Refs    []string `json:"refs,omitzero"`
 }
+
+// UsageStatus says whether the project's code meets an advisory's trigger.
+type UsageStatus string
+
+const (
+	// InUse means that some line meets the trigger.
+	InUse UsageStatus = "in-use"
+	// NotInUse means that every use of the package was understood, and none does.
+	NotInUse UsageStatus = "not-in-use"
+	// UsageUnknown is anything else.
+	UsageUnknown UsageStatus = "unknown"
+)
+
+// Usage is the evidence on whether a flaw applies to the project's code.
+type Usage struct {
+	Status UsageStatus `json:"status"`
+	// Trigger is the condition under which the flaw applies, as a sentence.
+	Trigger string `json:"trigger,omitempty"`
+	// Reason says why the status is what it is.
+	Reason     string `json:"reason,omitempty"`
+	Workaround string `json:"workaround,omitempty"`
+	// Evidence starts with the line that decides the status.
+	Evidence []Evidence `json:"evidence"`
+	// TestsOnly is set when only tests meet the trigger.
+	TestsOnly bool `json:"testsOnly,omitzero"`
+}
+
+// Evidence is one line of the project's source.
+type Evidence struct {
+	Path string `json:"path"`
+	Line int    `json:"line"`
+	// Detail says what the line does, such as "sets hook: 'onSend'".
+	Detail string `json:"detail,omitempty"`
+}
+
+// Period is a time during which a lockfile held a package. Dates are the committer's.
+type Period struct {
+	AddedIn string    `json:"addedIn"`
+	AddedAt time.Time `json:"addedAt"`
+	// RemovedIn is empty while the period has not ended.
+	RemovedIn string    `json:"removedIn,omitempty"`
+	RemovedAt time.Time `json:"removedAt,omitzero"`
+}
+
+// Change is how one package of one lockfile differs from the ref's.
+type Change struct {
+	Lockfile string `json:"lockfile"`
+	Name     string `json:"name"`
+	// From and To are the versions that only the ref has, and that only the change
+	// has. A version whose source or flags differ is in both.
+	From   []string `json:"from"`
+	To     []string `json:"to"`
+	Line   int      `json:"line"`
+	Direct bool     `json:"direct"`
+	Scope  string   `json:"scope"`
+	// Via names the direct dependencies that caused the change.
+	Via   []string     `json:"via"`
+	Flags []ChangeFlag `json:"flags"`
+	// Host is where a package with the NewHost or NewSource flag comes from.
+	Host string `json:"host,omitempty"`
+	// Gained names what a package with the GainedDependency flag newly needs.
+	Gained []string `json:"gained,omitempty"`
+	// Blocking is set on a flagged change when Policy.Review is "block".
+	Blocking bool `json:"blocking,omitzero"`
+}
+
+// ChangeFlag marks a change that asks for a person's eye.
+type ChangeFlag string
+
+// The flags of a change.
+const (
+	InstallScript    ChangeFlag = "install-script"
+	NewSource        ChangeFlag = "new-source"
+	NewHost          ChangeFlag = "new-host"
+	HashWeakened     ChangeFlag = "hash-weakened"
+	GainedDependency ChangeFlag = "gained-dependency"
+	Downgrade        ChangeFlag = "downgrade"
+)
 
 // Upgrade is the one step to take for one version of one package.
 type Upgrade struct {
@@ -145,6 +264,10 @@ type Upgrade struct {
 	// Command is to be run in the lockfile's folder. It is empty where no
 	// command can do it, and Note then says what will.
 	Command string `json:"command"`
+	// Commands are the parts of Command, each to be run by itself in that folder.
+	Commands []string `json:"commands,omitempty"`
+	// ByFix is set when the command is fscan fix, and not the package manager's.
+	ByFix bool `json:"byFix,omitzero"`
 	// Note is what the user must know beyond the command, if anything.
 	Note string `json:"note,omitempty"`
 	// Major is set when To is outside the installed version's caret range.
@@ -160,4 +283,7 @@ type Notice struct {
 	Path    string `json:"path,omitempty"`
 	Line    int    `json:"line,omitzero"`
 	Message string `json:"message"`
+	// Exclude is the exclude entry that would skip the file, where it looks like a
+	// fixture or a template.
+	Exclude string `json:"exclude,omitempty"`
 }
