@@ -242,7 +242,7 @@ func (r *run) withBetterNext(f *report.Finding, refusal Refusal) *Refusal {
 	}
 	// The scan must not send the user back here.
 	for _, u := range r.result.Scan.Upgrades {
-		if refusal.Next == followTheScan && u.Lockfile == f.Lockfile && (packageID{u.Name, u.From}) == idOf(f) && upgrade.IsFixCommand(u.Command) {
+		if refusal.Next == followTheScan && u.Lockfile == f.Lockfile && (packageID{u.Name, u.From}) == idOf(f) && u.ByFix {
 			refusal.Next = "Upgrade it by hand. " + u.Note
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 func TestTheNextStepLeadsSomewhere(t *testing.T) {
 	r := &run{withheld: map[string][]string{"lock": {"NPM_TOKEN"}}, result: Result{Scan: &report.Report{Upgrades: []report.Upgrade{
-		{Lockfile: "lock", Name: "pinned", From: "1.0.0", Command: "fscan fix --package pinned", Note: "mid pins it."},
+		{Lockfile: "lock", Name: "pinned", From: "1.0.0", ByFix: true, Note: "mid pins it."},
 		{Lockfile: "lock", Name: "direct", From: "1.0.0", Command: "yarn add direct@1.0.1"},
 	}}}}
 	for _, c := range []struct {

@@ -9,32 +9,32 @@ import (
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
-func (p *planner) advise(step *Step, need Need) (command, note string) {
+func (p *planner) advise(step *Step, need Need) (commands []string, note string) {
 	if step.To == "" {
-		return "", ""
+		return nil, ""
 	}
-	command, note = p.adviseUpgrade(step, need)
+	commands, note = p.adviseUpgrade(step, need)
 	if !slices.ContainsFunc(need.Known, func(a advisories.Advisory) bool { return a.Malware && a.Affects(need.Version) }) {
-		return command, note
+		return commands, note
 	}
 	// fscan fix never touches malware, so it cannot be the advice.
-	if IsFixCommand(command) {
-		command = ""
+	if step.ByFix {
+		commands, step.ByFix = nil, false
 	}
-	return command, fmt.Sprintf("Malware: leave %s for %s, and rotate every secret on the machines that installed it.", step.From, step.To)
+	return commands, fmt.Sprintf("Malware: leave %s for %s, and rotate every secret on the machines that installed it.", step.From, step.To)
 }
 
 // adviseUpgrade moves each declaration of the package, then the copies that
 // other packages bring in.
-func (p *planner) adviseUpgrade(step *Step, need Need) (command, note string) {
+func (p *planner) adviseUpgrade(step *Step, need Need) (commands []string, note string) {
 	if len(step.dependents) == 0 {
-		return refreshCommand(p.graph), "Nothing in the lockfile depends on it, so refreshing the lockfile should drop it."
+		return []string{refreshCommand(p.graph)}, "Nothing in the lockfile depends on it, so refreshing the lockfile should drop it."
 	}
 	if p.isOverridden(step, need) {
 		return p.fixCommand(step, step.Major), fmt.Sprintf("An override holds it at %s, so that override must be raised.", step.From)
 	}
 	to, _ := semver.ParseLoose(step.To)
-	var commands, ranges []string
+	var ranges []string
 	var movable, pinning, unsure []Dependent
 	for _, d := range step.dependents {
 		request := ParseRequest(d.Spec)
@@ -71,7 +71,7 @@ func (p *planner) adviseUpgrade(step *Step, need Need) (command, note string) {
 		return p.fixCommand(step, step.Major), fmt.Sprintf("%s would take the highest version in range, and %s affects later ones than %s.", Program(p.graph.Format), id, step.To)
 	}
 	if len(pinning) > 0 {
-		return joinCommands(commands), p.explainPin(step, pinning[0])
+		return distinct(commands), p.explainPin(step, pinning[0])
 	}
 	for _, d := range append(movable, unsure...) {
 		update := p.updateFor(step, d)
@@ -92,7 +92,7 @@ func (p *planner) adviseUpgrade(step *Step, need Need) (command, note string) {
 	if note == "" && slices.ContainsFunc(ranges, func(r string) bool { return p.allows(r, semver.Version{Major: to.Major + 1}) }) {
 		note = "The range allows later major versions, and this takes the highest; fscan fix takes the lowest."
 	}
-	return joinCommands(commands), note
+	return distinct(commands), note
 }
 
 // isOverridden reports whether an override stands in the way of the manager's commands.

@@ -8,24 +8,20 @@ import (
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
-const fixCommandName = "fscan fix"
-
-// IsFixCommand reports whether a step's command is fscan's own, not a package manager's.
-func IsFixCommand(command string) bool { return strings.HasPrefix(command, fixCommandName) }
-
 // fixCommand is the advice where no single command of the manager will do.
-func (p *planner) fixCommand(step *Step, major bool) string {
+func (p *planner) fixCommand(step *Step, major bool) []string {
 	if p.graph.Format == lockfile.Deno {
-		return ""
+		return nil
 	}
-	command := fixCommandName
+	step.ByFix = true
+	command := "fscan fix"
 	if major {
 		command += " --major"
 	}
 	if strings.HasPrefix(step.Name, "-") {
-		return command + " " + plaintext.ShellWord("--package="+step.Name)
+		return []string{command + " " + plaintext.ShellWord("--package="+step.Name)}
 	}
-	return command + " --package " + plaintext.ShellWord(step.Name)
+	return []string{command + " --package " + plaintext.ShellWord(step.Name)}
 }
 
 // addCommand declares the step's target where d declares the package now.
@@ -151,13 +147,12 @@ func commandLine(words []string, operand string) string {
 	return strings.Join(words, " ")
 }
 
-// joinCommands chains the distinct commands, in order.
-func joinCommands(commands []string) string {
-	var distinct []string
+// distinct returns the commands in order, each once.
+func distinct(commands []string) (distinct []string) {
 	for _, command := range commands {
 		if !slices.Contains(distinct, command) {
 			distinct = append(distinct, command)
 		}
 	}
-	return strings.Join(distinct, " && ")
+	return distinct
 }

@@ -1,6 +1,8 @@
 package upgrade
 
 import (
+	"strings"
+
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -20,8 +22,12 @@ type Step struct {
 	Name, From string
 	// To is empty where no version is known to help.
 	To string
-	// Command is to be run in the lockfile's folder. It is empty where none can do it.
+	// Commands are to be run in the lockfile's folder, in order. There are none where none can do it.
+	Commands []string
+	// Command is Commands as one line.
 	Command string
+	// ByFix is set when the command is fscan fix, and not the package manager's.
+	ByFix bool
 	// Note is one short sentence on what the command leaves unsaid.
 	Note string
 	// Major is set when To is another major version, or another minor below 1.0.
@@ -58,7 +64,9 @@ func Plan(g *lockfile.Graph, needs []Need) []Step {
 		p.findDependents()
 	}
 	for i := range steps {
-		steps[i].Command, steps[i].Note = p.advise(&steps[i], needs[i])
+		step := &steps[i]
+		step.Commands, step.Note = p.advise(step, needs[i])
+		step.Command = strings.Join(step.Commands, " && ")
 	}
 	return steps
 }
