@@ -11,6 +11,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
@@ -42,13 +43,10 @@ func (b *builder) errorAt(line int, format string, args ...any) error {
 
 // install names the command that writes the lockfile.
 func (b *builder) install() string {
-	switch b.Format {
-	case "":
-		return "your package manager's install command"
-	case Berry:
-		return "`yarn install`"
+	if manager, ok := manifest.ManagerOf(b.Format); ok {
+		return "`" + manager.Program + " install`"
 	}
-	return "`" + string(b.Format) + " install`"
+	return "your package manager's install command"
 }
 
 func (b *builder) restore() string {
@@ -103,7 +101,7 @@ func (b *builder) refuseNonLockfile(data []byte) error {
 	switch {
 	case bytes.HasPrefix(data, []byte("version https://git-lfs.")), bytes.HasPrefix(data, []byte("version https://hawser.")):
 		return b.errorAt(1, "this is a Git LFS pointer, not the lockfile; fetch the content with `git lfs pull`")
-	case path.Base(b.Path) == "bun.lockb", bytes.HasPrefix(data, []byte("#!/usr/bin/env bun\nbun-lockfile-format")):
+	case path.Base(b.Path) == manifest.BunBinaryLockfile, bytes.HasPrefix(data, []byte("#!/usr/bin/env bun\nbun-lockfile-format")):
 		return b.errorAt(1, "Bun's binary lockfile cannot be read; convert it to bun.lock with `bun install --save-text-lockfile --frozen-lockfile --lockfile-only`")
 	case len(bytes.TrimSpace(data)) == 0:
 		return b.errorAt(1, "the file is empty; %s", b.restore())

@@ -14,13 +14,16 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 )
 
 // Read reads the lockfile at name, and the package.json files beside and below
 // it that belong to its project. The content decides the format, so the file
 // may have any name. Every error is an [*Error].
 func Read(fsys fs.FS, name string) (*Graph, error) {
-	b := &builder{fsys: fsys, Graph: Graph{Path: name, Format: formatByName(path.Base(name))}}
+	// The name gives the format whose remedies apply until the content is known.
+	named, _ := manifest.ManagerOfLockfile(path.Base(name))
+	b := &builder{fsys: fsys, Graph: Graph{Path: name, Format: Format(named.Format)}}
 	data, err := textfile.Read(fsys, name)
 	if err != nil {
 		return nil, b.fileError(err)
@@ -32,23 +35,6 @@ func Read(fsys fs.FS, name string) (*Graph, error) {
 		return nil, b.explain(err, data)
 	}
 	return b.finish(), nil
-}
-
-// formatByName gives the format whose remedies apply until the content is known.
-func formatByName(base string) Format {
-	switch base {
-	case "package-lock.json", "npm-shrinkwrap.json":
-		return NPM
-	case "pnpm-lock.yaml":
-		return PNPM
-	case "yarn.lock":
-		return Yarn
-	case "bun.lock", "bun.lockb":
-		return Bun
-	case "deno.lock":
-		return Deno
-	}
-	return ""
 }
 
 var errUnrecognised = errors.New("not a lockfile")

@@ -39,11 +39,11 @@ type Unreadable = struct {
 	Err  error
 }
 
-// lockfileNames is in order of preference.
-var lockfileNames = [...]string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "deno.lock", "bun.lockb"}
-
 // IsLockfile reports whether base is a name that a package manager gives its lockfile.
-func IsLockfile(base string) bool { return slices.Contains(lockfileNames[:], base) }
+func IsLockfile(base string) bool {
+	_, ok := manifest.ManagerOfLockfile(base)
+	return ok
+}
 
 // CheckGlob returns an error if glob cannot be used in Options.Exclude.
 func CheckGlob(glob string) error {
@@ -91,7 +91,7 @@ func Find(fsys fs.FS, options Options) Result {
 	found := func(name string) bool { _, ok := slices.BinarySearch(all, name); return ok }
 	r.Ignored = slices.DeleteFunc(r.Ignored, found)
 	r.Lockfiles = slices.DeleteFunc(slices.Clone(all), func(name string) bool {
-		return path.Base(name) == "bun.lockb" && found(strings.TrimSuffix(name, "b"))
+		return path.Base(name) == manifest.BunBinaryLockfile && found(strings.TrimSuffix(name, "b"))
 	})
 	return r
 }

@@ -4,9 +4,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
-	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 )
 
@@ -20,7 +19,7 @@ func Owner(absDir string) (absLockfile string, ok bool) {
 			break
 		}
 		fsys := os.DirFS(dir)
-		for _, name := range lockfileNames {
+		for _, name := range append(manifest.LockfileNames(), manifest.BunBinaryLockfile) {
 			if _, err := fs.Stat(fsys, name); err == nil && hasWorkspace(fsys, name, filepath.ToSlash(member)) {
 				return filepath.Join(dir, name), true
 			}
@@ -30,19 +29,8 @@ func Owner(absDir string) (absLockfile string, ok bool) {
 }
 
 func hasWorkspace(fsys fs.FS, lockfile, dir string) bool {
-	lists := func(file, key string) bool {
-		m, err := manifest.Read(fsys, file)
-		return err == nil && manifest.WorkspacesOf(m.Document.Get(key)).Include(dir)
-	}
-	switch lockfile {
-	case "pnpm-lock.yaml":
-		data, _ := textfile.Read(fsys, "pnpm-workspace.yaml")
-		documents, _ := doctree.ParseYAML(data)
-		return len(documents) > 0 && manifest.WorkspacesOf(documents[0]).Include(dir)
-	case "deno.lock":
-		if lists("deno.json", "workspace") || lists("deno.jsonc", "workspace") {
-			return true
-		}
-	}
-	return lists(manifest.FileName, "workspaces")
+	manager, _ := manifest.ManagerOfLockfile(lockfile)
+	return slices.ContainsFunc(manager.Workspaces, func(place manifest.Place) bool {
+		return manifest.WorkspacesOf(place.Read(fsys, ".")).Include(dir)
+	})
 }

@@ -1,4 +1,5 @@
-// Package manifest reads package.json files and the workspace patterns in them.
+// Package manifest reads what a project asks for: its package.json, workspaces and
+// overrides. It holds the table of package managers, which says where each keeps them.
 package manifest
 
 import (

@@ -1,0 +1,28 @@
+package lockfile
+
+// Dependent is an edge of the graph together with where it starts.
+type Dependent struct {
+	Dependency
+	// From indexes Graph.Packages.
+	From int
+	// Direct is set when From is the project or one of its workspaces.
+	Direct bool
+}
+
+// Dependents returns, for each element of g.Packages, the edges that lead to
+// it, in the order of their From. Each call builds the index anew.
+func (g *Graph) Dependents() [][]Dependent {
+	isRoot := make([]bool, len(g.Packages))
+	for _, root := range g.Roots {
+		isRoot[root] = true
+	}
+	dependents := make([][]Dependent, len(g.Packages))
+	for from, p := range g.Packages {
+		// A linked workspace stays direct in a graph narrowed to other roots.
+		direct := isRoot[from] || p.Source == Workspace && p.Dir != ""
+		for _, d := range p.Dependencies {
+			dependents[d.To] = append(dependents[d.To], Dependent{d, from, direct})
+		}
+	}
+	return dependents
+}
