@@ -3,6 +3,8 @@ package semver
 import (
 	"slices"
 	"strings"
+
+	"github.com/Masterminds/semver/v3"
 )
 
 // Range is a dependency's version range, such as "^1.2.0 || 2.x".
@@ -11,27 +13,34 @@ type Range struct {
 	alternatives [][]comparator
 }
 
+// comparator is one condition of a range, such as ">=1.2".
 type comparator struct {
-	operator string // <, <=, >, >=, or empty for equality
-	version  Version
+	// text is spelt so that the library gives it npm's meaning.
+	text string
+	// bound is set if the text names a whole version.
+	bound Version
 }
 
-// lowest is the prerelease that sorts below all others.
-const lowest = "0"
+var (
+	operators  = []string{"", "=", "<", "<=", ">", ">=", "~", "~>", "^"}
+	anyVersion = []string{"*", ">=0", ">=0.0", ">=0.0.0"}
+)
 
 // ParseRange reads a range as npm does. Tags, addresses and protocols are not ranges.
+//
+// The library is not asked whether s is a range, since it also accepts commas,
+// "!=", "1.x.3" and package names such as "v8-to-istanbul".
 func ParseRange(s string) (Range, bool) {
 	var r Range
 	for text := range strings.SplitSeq(s, "||") {
-		set, ok := parseAlternative(strings.Fields(text))
+		alternative, ok := parseAlternative(strings.Fields(text))
 		if !ok {
 			return Range{}, false
 		}
-		r.alternatives = append(r.alternatives, slices.DeleteFunc(set, func(c comparator) bool {
-			return c == comparator{">=", Version{}}
-		}))
+		r.alternatives = append(r.alternatives, alternative)
 	}
-	if slices.ContainsFunc(r.alternatives, func(set []comparator) bool { return len(set) == 0 }) {
+	// npm reads "* || 1.0.0-rc" as "*", which allows no prerelease.
+	if slices.ContainsFunc(r.alternatives, func(alternative []comparator) bool { return len(alternative) == 0 }) {
 		r.alternatives = [][]comparator{nil}
 	}
 	return r, true
@@ -41,122 +50,69 @@ func parseAlternative(words []string) ([]comparator, bool) {
 	if len(words) == 3 && words[1] == "-" {
 		words = []string{">=" + words[0], "<=" + words[2]}
 	}
-	var set []comparator
+	var alternative []comparator
 	for i := 0; i < len(words); i++ {
-		text := strings.TrimLeft(words[i], "<>=~^")
-		operator := strings.TrimSuffix(words[i], text)
-		if text == "" && i+1 < len(words) {
+		bound := strings.TrimLeft(words[i], "<>=~^")
+		operator := strings.TrimSuffix(words[i], bound)
+		if bound == "" && i+1 < len(words) { // As in ">= 1.2".
 			i++
-			text = words[i]
+			bound = words[i]
 		}
-		bound, ok := parsePartial(text)
-		if !ok {
+		c, ok := parseComparator(operator, bound)
+		if !ok || !slices.Contains(operators, operator) {
 			return nil, false
 		}
-		expanded, ok := bound.expand(operator)
-		if !ok {
-			return nil, false
+		if !slices.Contains(anyVersion, c.text) {
+			alternative = append(alternative, c)
 		}
-		set = append(set, expanded...)
 	}
-	return set, true
+	return alternative, true
 }
 
-// partial is a version of which only the first few numbers are given, as in "1.x".
-type partial struct {
-	Version
-	given int
-}
+// partialVersion matches "1", "1.2", "1.x" and "*", and captures the numbers.
+var partialVersion = lazyPattern(`^v?(?:(\d+(?:\.\d+)?)|[xX*])(?:\.[xX*])*(?:\+[A-Za-z\d.-]+)?$`)
 
-func parsePartial(s string) (partial, bool) {
-	if v, ok := Parse(s); ok {
-		return partial{v, 3}, true
-	}
-	s, _, _ = strings.Cut(strings.TrimPrefix(s, "v"), "+")
-	var numbers [3]uint64
-	given := 0
-	for i, part := range strings.Split(s, ".") {
-		if i >= len(numbers) {
-			return partial{}, false
+func parseComparator(operator, bound string) (comparator, bool) {
+	if v, ok := Parse(bound); ok {
+		if strings.HasPrefix(operator, "~") && v.release() == (Version{}) {
+			return comparator{">=" + bound + " <0.1.0", v}, true // The library reads ~0.0.0 as any version.
 		}
-		if part == "x" || part == "X" || part == "*" {
-			continue
-		}
-		n, ok := parseNumber(part, false)
-		if !ok || given != i {
-			return partial{}, false
-		}
-		numbers[i] = n
-		given++
+		return comparator{operator + bound, v}, true
 	}
-	return partial{Version{Major: numbers[0], Minor: numbers[1], Patch: numbers[2]}, given}, true
+	m := partialVersion().FindStringSubmatch(bound)
+	if m == nil || strings.Count(bound, ".") > 2 {
+		return comparator{}, false
+	}
+	switch numbers := m[1]; {
+	case numbers != "":
+		_, ok := Parse(numbers + strings.Repeat(".0", 2-strings.Count(numbers, ".")))
+		return comparator{text: operator + numbers}, ok
+	case operator == "<" || operator == ">": // The library misreads an operator before a wildcard.
+		return comparator{text: "<0.0.0-0"}, true
+	}
+	return comparator{text: "*"}, true
 }
 
-// past returns the lowest version that differs from p in its first n numbers.
-func (p partial) past(n int) Version {
-	switch n {
-	case 1:
-		return Version{Major: p.Major + 1, Prerelease: lowest}
-	case 2:
-		return Version{Major: p.Major, Minor: p.Minor + 1, Prerelease: lowest}
-	}
-	return Version{Major: p.Major, Minor: p.Minor, Patch: p.Patch + 1, Prerelease: lowest}
-}
-
-func (p partial) expand(operator string) ([]comparator, bool) {
-	if !slices.Contains([]string{"", "=", "<", "<=", ">", ">=", "~", "~>", "^"}, operator) {
-		return nil, false
-	}
-	keeping := func(n int) ([]comparator, bool) {
-		return []comparator{{">=", p.Version}, {"<", p.past(min(n, p.given))}}, true
-	}
-	switch {
-	case p.given == 0 && (operator == "<" || operator == ">"):
-		return []comparator{{"<", Version{Prerelease: lowest}}}, true
-	case p.given == 0:
-		return nil, true
-	case operator == "^" && p.Major > 0:
-		return keeping(1)
-	case operator == "^" && p.Minor > 0, operator == "~", operator == "~>":
-		return keeping(2)
-	case operator == "^":
-		return keeping(3)
-	case p.given == 3 || operator == ">=":
-		return []comparator{{strings.TrimPrefix(operator, "="), p.Version}}, true
-	case operator == ">":
-		next := p.past(p.given)
-		next.Prerelease = ""
-		return []comparator{{">=", next}}, true
-	case operator == "<":
-		p.Prerelease = lowest
-		return []comparator{{"<", p.Version}}, true
-	case operator == "<=":
-		return []comparator{{"<", p.past(p.given)}}, true
-	}
-	return keeping(p.given)
-}
-
-// Allows reports whether npm would install v for r. A prerelease is allowed only
-// by a bound that is a prerelease of the same release.
+// Allows reports whether npm would install v for r.
 func (r Range) Allows(v Version) bool {
-	return slices.ContainsFunc(r.alternatives, func(set []comparator) bool {
-		admitted := v.Prerelease == ""
-		for _, c := range set {
-			if !c.holds(v) {
-				return false
-			}
-			admitted = admitted || c.version.Prerelease != "" && c.version.compareRelease(v) == 0
-		}
-		return admitted
+	return slices.ContainsFunc(r.alternatives, func(alternative []comparator) bool {
+		return admitsPrerelease(alternative, v) && !slices.ContainsFunc(alternative, func(c comparator) bool { return !c.holds(v) })
+	})
+}
+
+// admitsPrerelease is npm's rule that a prerelease needs a bound that is a
+// prerelease of the same release: ^1.2.3-beta allows 1.2.3-rc, and not 1.3.0-rc.
+func admitsPrerelease(alternative []comparator, v Version) bool {
+	return v.Prerelease == "" || slices.ContainsFunc(alternative, func(c comparator) bool {
+		return c.bound.Prerelease != "" && c.bound.release() == v.release()
 	})
 }
 
 func (c comparator) holds(v Version) bool {
-	switch v.Compare(c.version) {
-	case -1:
-		return strings.HasPrefix(c.operator, "<")
-	case 1:
-		return strings.HasPrefix(c.operator, ">")
+	constraint, err := semver.NewConstraint(c.text)
+	if err != nil {
+		return false
 	}
-	return c.operator != "<" && c.operator != ">"
+	constraint.IncludePrerelease = true
+	return constraint.Check(v.forLibrary())
 }

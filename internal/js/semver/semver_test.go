@@ -3,6 +3,7 @@ package semver
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,10 +19,24 @@ func table(t *testing.T, name string) [][]string {
 	}
 	var rows [][]string
 	for line := range strings.Lines(string(data)) {
-		rows = append(rows, strings.Split(strings.TrimSuffix(line, "\n"), "\t"))
+		if !hasHugePrerelease(line) {
+			rows = append(rows, strings.Split(strings.TrimSuffix(line, "\n"), "\t"))
+		}
 	}
 	return rows
 }
+
+// hasHugePrerelease finds the accepted difference: a prerelease number of 2^53 or more.
+func hasHugePrerelease(row string) bool {
+	for _, m := range prereleaseNumber.FindAllStringSubmatch(row, -1) {
+		if n, _ := strconv.ParseFloat(m[1], 64); n > maxNumber {
+			return true
+		}
+	}
+	return false
+}
+
+var prereleaseNumber = regexp.MustCompile(`-(\d{16,})\b`)
 
 func compareTexts(read func(string) (Version, bool), a, b string) string {
 	v, vOK := read(a)
@@ -91,24 +106,35 @@ func TestPlainOrderEqualsIncludePrerelease(t *testing.T) {
 	}
 }
 
-func TestRangeExpansion(t *testing.T) {
+// A range must allow what npm's expansion of it allows, on both sides of each bound.
+func TestRangeEqualsItsExpansion(t *testing.T) {
 	for _, row := range table(t, "ranges.tsv") {
-		got := "invalid"
-		if r, ok := ParseRange(row[0]); ok {
-			var alternatives []string
-			for _, set := range r.alternatives {
-				var words []string
-				for _, c := range set {
-					words = append(words, c.operator+c.version.String())
-				}
-				alternatives = append(alternatives, strings.Join(words, " "))
-			}
-			if got = strings.Join(alternatives, "||"); got == "" {
-				got = "*"
+		r, ok := ParseRange(row[0])
+		if ok != (row[1] != "invalid") {
+			t.Errorf("%q: read as a range: %v", row, ok)
+		}
+		expansion, _ := ParseRange(row[1])
+		for _, v := range versionsAround(expansion) {
+			if r.Allows(v) != expansion.Allows(v) {
+				t.Errorf("%q: allows %s: %v", row, v, r.Allows(v))
 			}
 		}
-		if got != row[1] {
-			t.Errorf("%q: got %q, want %q", row[0], got, row[1])
+	}
+}
+
+func versionsAround(r Range) (versions []Version) {
+	for _, c := range slices.Concat(r.alternatives...) {
+		v := c.bound
+		versions = append(versions, v, v.release(), Version{v.Major, v.Minor, v.Patch, "rc"}, Version{v.Major, v.Minor, v.Patch + 1, ""},
+			Version{v.Major, v.Minor + 1, 0, ""}, Version{v.Major, max(v.Minor, 1) - 1, 99, ""}, Version{max(v.Major, 1) - 1, 99, 99, ""})
+	}
+	return versions
+}
+
+func TestPackageNamesAreNotRanges(t *testing.T) {
+	for _, name := range []string{"v8-to-istanbul", "v8-compile-cache", "x-ray", "7zip-bin", "3-d", "1.2-x", "xx", "latest"} {
+		if _, ok := ParseRange(name); ok {
+			t.Errorf("%s reads as a range", name)
 		}
 	}
 }

@@ -1,165 +1,101 @@
-// Package semver reads and orders versions and ranges exactly as npm does.
+// Package semver reads and orders versions and ranges as npm does.
 //
-// It is written by hand because the Go libraries differ from npm on prereleases,
-// wildcards and pre-SemVer versions, and compile regular expressions at start-up.
-// The tests hold it equal to tables computed by npm's own library.
+// Masterminds/semver does the work. This layer mends the places where it differs
+// from npm, and the tests hold the result equal to tables computed by npm's own
+// library. One difference stays: npm rounds prerelease numbers from 2^53 up.
 package semver
 
 import (
 	"cmp"
-	"strconv"
+	"regexp"
 	"strings"
+	"sync"
+
+	"github.com/Masterminds/semver/v3"
 )
 
-// npm's limits: the longest version, and the largest exact JavaScript integer.
-const (
-	maxLength = 256
-	maxNumber = 1<<53 - 1
-)
+// maxNumber is npm's limit, the largest exact JavaScript integer.
+const maxNumber = 1<<53 - 1
 
 // Version is a version without its build text, which takes no part in ordering.
+// Unlike the library's, two that are equal in order are equal by ==.
 type Version struct {
 	Major, Minor, Patch uint64
 	Prerelease          string
 }
 
-// Parse reads a version by npm's strict rules.
+// Parse reads a version by npm's strict rules, which allow a "v" and blanks around it.
 func Parse(s string) (Version, bool) {
-	if len(s) > maxLength {
+	v, err := semver.StrictNewVersion(strings.TrimPrefix(strings.TrimSpace(s), "v"))
+	if err != nil || max(v.Major(), v.Minor(), v.Patch()) > maxNumber {
 		return Version{}, false
 	}
-	v, parts, ok := parse(strings.TrimPrefix(strings.TrimSpace(s), "v"), false)
-	return v, ok && parts == 3
+	return Version{v.Major(), v.Minor(), v.Patch(), v.Prerelease()}, true
 }
 
 // ParseLoose also reads the forms published before npm enforced SemVer, such as
 // "3.0.0rc5" and "01.2.3".
 func ParseLoose(s string) (Version, bool) {
-	v, parts, ok := parseLoose(s)
-	return v, ok && parts == 3
+	v, short, ok := parseLoose(s)
+	return v, ok && !short
 }
 
 // ParseBound reads a bound of an advisory's range: loosely, and with "1.2" as 1.2.0.
 func ParseBound(s string) (Version, bool) {
-	v, parts, ok := parseLoose(s)
-	// A commit hash can look like a number followed by a loose prerelease.
-	return v, ok && (parts == 3 || v.Prerelease == "" || parts == 2 && strings.Contains(s, "-"))
+	v, _, ok := parseLoose(s)
+	return v, ok
 }
 
-func parseLoose(s string) (v Version, parts int, ok bool) {
-	if len(s) > maxLength {
-		return Version{}, 0, false
-	}
-	return parse(strings.TrimLeft(strings.TrimSpace(s), "v= \t"), true)
+var (
+	looseVersion = lazyPattern(`^[v=\s]*(\d+)(\.\d+)?(\.\d+)?([A-Za-z-][A-Za-z\d.-]*)?(\+.*)?$`)
+	paddedNumber = lazyPattern(`^0+(\d+)$`)
+)
+
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-// parse reads one to three numbers and what follows them.
-func parse(s string, loose bool) (v Version, parts int, ok bool) {
-	s, build, hasBuild := strings.Cut(s, "+")
-	if hasBuild && !validIdentifiers(build, true) {
-		return Version{}, 0, false
+// parseLoose respells s as strict SemVer, for the library to read. A short
+// version has fewer than three numbers.
+func parseLoose(s string) (v Version, short, ok bool) {
+	if v, ok := Parse(s); ok || s == "" || len(s) > semver.MaxVersionLen {
+		return v, false, ok
 	}
-	var numbers [3]uint64
-	for {
-		end := 0
-		for end < len(s) && isDigit(s[end]) {
-			end++
-		}
-		if numbers[parts], ok = parseNumber(s[:end], loose); !ok {
-			return Version{}, 0, false
-		}
-		parts++
-		s = s[end:]
-		if parts == 3 || !strings.HasPrefix(s, ".") {
-			break
-		}
-		s = s[1:]
+	m := looseVersion().FindStringSubmatch(strings.TrimSpace(s))
+	if m == nil {
+		return Version{}, false, false
 	}
-	v = Version{Major: numbers[0], Minor: numbers[1], Patch: numbers[2]}
-	switch {
-	case s == "":
-		return v, parts, true
-	case len(s) > 1 && s[0] == '-':
-		v.Prerelease = s[1:]
-	case loose:
-		v.Prerelease = s
+	major, minor, patch, suffix, build := m[1], m[2], m[3], m[4], m[5]
+	prerelease, hasHyphen := strings.CutPrefix(suffix, "-")
+	short = patch == ""
+	if short && suffix != "" && (minor == "" || !hasHyphen) {
+		return Version{}, false, false // A commit hash or a date, such as 3469357cff39.
 	}
-	if !validIdentifiers(v.Prerelease, loose) {
-		return Version{}, 0, false
+	strict := unpadded(major + cmp.Or(minor, ".0") + cmp.Or(patch, ".0"))
+	if suffix != "" {
+		strict += "-" + unpadded(cmp.Or(prerelease, "-")) // npm reads "1.2.3-" as "1.2.3--".
 	}
-	return v, parts, true
+	v, ok = Parse(strict + build)
+	return v, short, ok
 }
 
-func parseNumber(digits string, leadingZeros bool) (uint64, bool) {
-	if !isNumeric(digits) || !leadingZeros && len(digits) > 1 && digits[0] == '0' {
-		return 0, false
+// unpadded drops the leading zeros of the numbers in a text such as "01.rc.007".
+func unpadded(dotted string) string {
+	parts := strings.Split(dotted, ".")
+	for i, part := range parts {
+		parts[i] = paddedNumber().ReplaceAllString(part, "$1")
 	}
-	n, err := strconv.ParseUint(digits, 10, 64)
-	return n, err == nil && n <= maxNumber
-}
-
-func validIdentifiers(s string, leadingZeros bool) bool {
-	for id := range strings.SplitSeq(s, ".") {
-		if id == "" || !leadingZeros && len(id) > 1 && id[0] == '0' && isNumeric(id) {
-			return false
-		}
-		for i := range len(id) {
-			if c := id[i]; !isDigit(c) && c != '-' && (c|0x20 < 'a' || c|0x20 > 'z') {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-func isNumeric(s string) bool {
-	for i := range len(s) {
-		if !isDigit(s[i]) {
-			return false
-		}
-	}
-	return s != ""
+	return strings.Join(parts, ".")
 }
 
 // Compare returns -1, 0 or 1 as v is below, equal to or above w.
 func (v Version) Compare(w Version) int {
-	if c := v.compareRelease(w); c != 0 || v.Prerelease == w.Prerelease {
-		return c
+	// The numbers settle nearly every comparison, and converting costs far more.
+	byNumbers := cmp.Or(cmp.Compare(v.Major, w.Major), cmp.Compare(v.Minor, w.Minor), cmp.Compare(v.Patch, w.Patch))
+	if byNumbers != 0 || v == w {
+		return byNumbers
 	}
-	a, b := v.Prerelease, w.Prerelease
-	if a == "" || b == "" {
-		return cmp.Compare(len(b), len(a)) // A release is above its prereleases.
-	}
-	for a != "" && b != "" {
-		var x, y string
-		x, a, _ = strings.Cut(a, ".")
-		y, b, _ = strings.Cut(b, ".")
-		if c := compareIdentifiers(x, y); c != 0 {
-			return c
-		}
-	}
-	return cmp.Compare(len(a), len(b))
-}
-
-func (v Version) compareRelease(w Version) int {
-	return cmp.Or(cmp.Compare(v.Major, w.Major), cmp.Compare(v.Minor, w.Minor), cmp.Compare(v.Patch, w.Patch))
-}
-
-func compareIdentifiers(x, y string) int {
-	switch xNumeric, yNumeric := isNumeric(x), isNumeric(y); {
-	case xNumeric && yNumeric:
-		// npm compares them as JavaScript numbers, which round above 2^53.
-		a, _ := strconv.ParseFloat(x, 64)
-		b, _ := strconv.ParseFloat(y, 64)
-		return cmp.Compare(a, b)
-	case xNumeric:
-		return -1
-	case yNumeric:
-		return 1
-	}
-	return strings.Compare(x, y)
+	return v.forLibrary().Compare(w.forLibrary())
 }
 
 // SameLine reports whether v and w share a major version or, below 1.0, a minor.
@@ -167,13 +103,14 @@ func (v Version) SameLine(w Version) bool {
 	return v.Major == w.Major && (v.Major > 0 || v.Minor == w.Minor)
 }
 
-func (v Version) String() string {
-	s := strconv.FormatUint(v.Major, 10) + "." + strconv.FormatUint(v.Minor, 10) + "." + strconv.FormatUint(v.Patch, 10)
-	if v.Prerelease != "" {
-		s += "-" + v.Prerelease
-	}
-	return s
+func (v Version) String() string { return v.forLibrary().Original() }
+
+func (v Version) forLibrary() *semver.Version {
+	return semver.New(v.Major, v.Minor, v.Patch, v.Prerelease, "")
 }
+
+// release returns v without its prerelease.
+func (v Version) release() Version { return Version{v.Major, v.Minor, v.Patch, ""} }
 
 // Order sorts version texts: by SemVer order, and those that are not versions last.
 func Order(a, b string) int {
