@@ -61,7 +61,7 @@ func scanInEveryFormat(t *testing.T, dir, advisories string) map[Format]string {
 func checkScannedReports(t *testing.T, reports map[Format]string) {
 	t.Helper()
 	checkGitHubSARIF(t, decoded[sarifLog](t, reports[SARIF]).Runs[0])
-	checkBOMReferences(t, decoded[cdxBOM](t, reports[CycloneDX]))
+	checkBOMReferences(t, decodedBOM(t, reports[CycloneDX]))
 	for format, out := range reports {
 		t.Run(string(format), func(t *testing.T) { checkInert(t, format, out) })
 	}
@@ -132,7 +132,7 @@ func TestRealProjectsInEveryFormat(t *testing.T) {
 	for format, n := range map[Format]int{
 		SARIF:     len(results),
 		GitLab:    len(decoded[gitlabReport](t, reports[GitLab]).Vulnerabilities),
-		CycloneDX: len(decoded[cdxBOM](t, reports[CycloneDX]).Vulnerabilities),
+		CycloneDX: len(*decodedBOM(t, reports[CycloneDX]).Vulnerabilities),
 		HTML:      strings.Count(reports[HTML], `<li class="finding"`),
 	} {
 		if n != len(findings) || n < 500 {

@@ -1,11 +1,9 @@
 package report
 
 import (
-	"bufio"
 	"cmp"
 	"fmt"
 	"io"
-	"math"
 	"path"
 	"slices"
 	"strings"
@@ -13,11 +11,12 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
+	"github.com/fscan-dev/fscan/internal/text/terminal"
 )
 
 // console writes the report for people.
 type console struct {
-	textWriter
+	*terminal.Writer
 	report  *Report
 	verbose bool
 	// folded is set when there is too much to show it all.
@@ -25,8 +24,7 @@ type console struct {
 }
 
 func writeConsole(w io.Writer, r *Report, options Options) error {
-	width := max(min(cmp.Or(options.Width, maxConsoleWidth), maxConsoleWidth), minConsoleWidth)
-	c := &console{textWriter: textWriter{out: bufio.NewWriter(w), width: width, color: options.Color}, report: r, verbose: options.Verbose}
+	c := &console{Writer: terminal.NewWriter(w, terminal.Fit(options.Width), options.Color), report: r, verbose: options.Verbose}
 	c.writeFindings()
 	c.writeEarlyWarnings()
 	c.writeIgnored()
@@ -36,30 +34,33 @@ func writeConsole(w io.Writer, r *Report, options Options) error {
 	c.writeNotices("Warnings", color.FgYellow, r.Warnings)
 	c.writeNotices("Problems, which make this scan incomplete", color.FgRed, r.Problems)
 
-	c.blank()
+	c.Blank()
 	if slices.ContainsFunc(r.Lockfiles, func(l Lockfile) bool { return l.NotChecked > 0 }) {
-		c.line(0, 0, words("Workspace, folder, git, tarball and JSR entries are not checked; fscan list shows them.", color.Faint))
+		c.Line(0, 0, terminal.Words("Workspace, folder, git, tarball and JSR entries are not checked; fscan list shows them.", color.Faint))
 	}
-	outcome, rest, _ := strings.Cut(r.verdict(), " ")
-	hue := map[string]color.Attribute{"Failed": color.FgRed, "Incomplete": color.FgYellow}[r.outcome()]
-	// The verdict stays on one line, for those who grep a log for it, unless a window
-	// would break it in the middle of a word.
-	c.width = math.MaxInt
-	if options.Width > 0 {
-		c.width = max(options.Width, minConsoleWidth)
+	c.writeVerdict(options.Width)
+	c.Line(0, 0, terminal.Words(r.dataAge(options.Now), color.Faint))
+	return c.Flush()
+}
+
+// writeVerdict keeps the verdict on one line, for those who grep a log for it,
+// unless a window would break it in the middle of a word.
+func (c *console) writeVerdict(window int) {
+	defer func(width int) { c.Width = width }(c.Width)
+	if c.Width = window; window > 0 {
+		c.Width = max(window, terminal.MinWidth)
 	}
-	c.line(0, 2, unit(outcome, color.Bold, cmp.Or(hue, color.FgGreen)), words(rest))
-	c.width = width
-	c.line(0, 0, words(r.dataAge(options.Now), color.Faint))
-	return c.out.Flush()
+	v := newVerdict(c.report)
+	hue := map[string]color.Attribute{"Failed": color.FgRed, "Incomplete": color.FgYellow}[v.outcome]
+	c.Line(0, 2, terminal.Unit(v.outcome+":", color.Bold, cmp.Or(hue, color.FgGreen)), terminal.Words(v.sentence()))
 }
 
 func (c *console) writeFindings() {
 	groups := c.report.byPackage(c.report.Findings)
 	shown, hidden := groups, []packageGroup(nil)
 	if c.folded = !c.verbose && tooMany(groups); c.folded {
-		shown, hidden = lead(groups)
-		c.writeLead(shown)
+		shown, hidden = pickShown(groups)
+		c.writeStartHere(shown)
 	}
 	c.writeGroups(shown)
 	c.writeFolded(hidden)
@@ -88,25 +89,25 @@ func scopeRank(f *Finding) int {
 
 func (c *console) writeSection(f *Finding, newLockfile bool) {
 	title := map[string]string{"prod": "Production", "dev": "Development"}[f.Package.Scope]
-	spans := []span{unit(cmp.Or(title, "Production or development"), color.Bold, color.Underline), unit("in " + f.Lockfile)}
+	spans := []terminal.Span{terminal.Unit(cmp.Or(title, "Production or development"), color.Bold, color.Underline), terminal.Unit("in " + f.Lockfile)}
 	if dir := path.Dir(f.Lockfile); newLockfile && dir != "." {
-		spans = append(spans, unit("(run the commands in that folder)", color.Faint))
+		spans = append(spans, terminal.Unit("(run the commands in that folder)", color.Faint))
 	}
-	c.blank()
-	c.line(0, 2, spans...)
+	c.Blank()
+	c.Line(0, 2, spans...)
 }
 
 func (c *console) writeEarlyWarnings() {
-	groups := c.report.byPackage(c.report.EarlyWarnings)
+	groups := c.report.groups(kindEarlyWarning)
 	if len(groups) == 0 {
 		return
 	}
-	c.blank()
-	c.line(0, 2, unit("Early warnings", color.Bold, color.Underline), words("(unreviewed; no second source confirms them yet)", color.Faint))
+	c.Blank()
+	c.Line(0, 2, terminal.Unit("Early warnings", color.Bold, color.Underline), terminal.Words("(unreviewed; no second source confirms them yet)", color.Faint))
 	for _, group := range groups {
 		f := &group.findings[0]
-		c.blank()
-		c.line(2, 4, unit(f.Package.Name, color.Bold), unit(f.Package.Version), unit(fmt.Sprintf("in %s:%d", f.Lockfile, f.Line), color.Faint))
+		c.Blank()
+		c.Line(2, 4, terminal.Unit(f.Package.Name, color.Bold), terminal.Unit(f.Package.Version), terminal.Unit(fmt.Sprintf("in %s:%d", f.Lockfile, f.Line), color.Faint))
 		c.writePaths(f)
 		c.writeAdvisories(group)
 	}
@@ -147,9 +148,9 @@ func (c *console) writeList(title string, hue color.Attribute, lines []string) {
 	if len(lines) == 0 {
 		return
 	}
-	c.blank()
-	c.line(0, 2, words(title, color.Bold, hue))
+	c.Blank()
+	c.Line(0, 2, terminal.Words(title, color.Bold, hue))
 	for _, line := range lines {
-		c.line(2, 4, unit("-"), words(line))
+		c.Line(2, 4, terminal.Unit("-"), terminal.Words(line))
 	}
 }

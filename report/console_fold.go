@@ -9,6 +9,7 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
+	"github.com/fscan-dev/fscan/internal/text/terminal"
 )
 
 const (
@@ -28,32 +29,18 @@ func tooMany(groups []packageGroup) bool {
 	return len(groups) > wholePackages || findings > wholeFindings
 }
 
-func (g packageGroup) blocks() bool {
-	return slices.ContainsFunc(g.findings, func(f Finding) bool { return f.Blocking })
-}
-
-// isNew is false of a package that has nothing but old debt.
-func (g packageGroup) isNew() bool { return count(g.findings, isOldDebt) < len(g.findings) }
+// isNew is false of a package that has only findings that the ref had.
+func (g packageGroup) isNew() bool { return count(g.findings, isPreexisting) < len(g.findings) }
 
 // alarming is true of malware, and of an exploited flaw that fails the scan.
 func (g packageGroup) alarming() bool {
 	return slices.ContainsFunc(g.findings, func(f Finding) bool { return f.Advisory.Malware || f.Advisory.Exploited && f.Blocking })
 }
 
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
-}
-
-// lead picks what a long report shows: everything alarming, then the upgrades that
+// pickShown picks what a long report shows: everything alarming, then the upgrades that
 // clear the most, blocking and production ones first. Beside what a change brings,
-// old debt is only counted.
-func lead(groups []packageGroup) (shown, hidden []packageGroup) {
+// what the ref had is only counted.
+func pickShown(groups []packageGroup) (shown, hidden []packageGroup) {
 	type ranked struct {
 		packageGroup
 		alarming, blocks, ships bool
@@ -77,8 +64,8 @@ func lead(groups []packageGroup) (shown, hidden []packageGroup) {
 	return shown, hidden
 }
 
-// writeLead is silent where the packages were picked for being new, not for what they clear.
-func (c *console) writeLead(shown []packageGroup) {
+// writeStartHere is silent where the packages were picked for being new, not for what they clear.
+func (c *console) writeStartHere(shown []packageGroup) {
 	upgrades, cleared := 0, 0
 	for _, group := range shown {
 		if group.upgrade != nil {
@@ -86,14 +73,14 @@ func (c *console) writeLead(shown []packageGroup) {
 			cleared += group.cleared()
 		}
 	}
-	if upgrades == 0 || slices.ContainsFunc(c.report.Findings, isOldDebt) && slices.ContainsFunc(shown, packageGroup.isNew) {
+	if upgrades == 0 || slices.ContainsFunc(c.report.Findings, isPreexisting) && slices.ContainsFunc(shown, packageGroup.isNew) {
 		return
 	}
 	subject := fmt.Sprintf("these %d upgrades clear", upgrades)
 	if upgrades == 1 {
 		subject = "this upgrade clears"
 	}
-	c.line(0, 0, unit("Start here:", color.Bold), words(fmt.Sprintf("%s %s of %s.", subject, plaintext.Number(cleared), plaintext.Count(len(c.report.Findings), "finding"))))
+	c.Line(0, 0, terminal.Unit("Start here:", color.Bold), terminal.Words(fmt.Sprintf("%s %s of %s.", subject, plaintext.Number(cleared), plaintext.Count(len(c.report.Findings), "finding"))))
 }
 
 // writeFolded counts what is not shown, and names the packages that matter most in it.
@@ -101,9 +88,9 @@ func (c *console) writeFolded(hidden []packageGroup) {
 	if !c.folded {
 		return
 	}
-	c.blank()
+	c.Blank()
 	if len(hidden) > 0 {
-		c.line(0, 2, unit("Not shown", color.Bold, color.Underline))
+		c.Line(0, 2, terminal.Unit("Not shown", color.Bold, color.Underline))
 	}
 	for _, section := range []string{"Production", "Development"} {
 		var findings []Finding
@@ -122,19 +109,19 @@ func (c *console) writeFolded(hidden []packageGroup) {
 		if packages == 0 {
 			continue
 		}
-		total := fmt.Sprintf("%s: %s (%s) in %s", section, plaintext.Count(len(findings), "finding"), severityCounts(findings), plaintext.Count(packages, "package"))
-		if blocking := count(findings, func(f Finding) bool { return f.Blocking }); blocking < len(findings) {
+		total := section + ": " + countBySeverity(findings, "finding") + " in " + plaintext.Count(packages, "package")
+		if blocking := count(findings, isBlocking); blocking < len(findings) {
 			total += "; " + plaintext.Number(blocking) + " blocking"
 		}
-		c.line(2, 4, words(total+"."))
+		c.Line(2, 4, terminal.Words(total+"."))
 		const few = 12
 		slices.Sort(critical)
 		if critical = slices.Compact(critical); len(critical) > few {
 			critical = append(critical[:few], "and others")
 		}
 		if len(critical) > 0 {
-			c.line(4, 6, unit("Critical:", severityStyle("critical")...), words(strings.Join(critical, ", ")))
+			c.Line(4, 6, terminal.Unit("Critical:", severityStyle("critical")...), terminal.Words(strings.Join(critical, ", ")))
 		}
 	}
-	c.line(0, 0, words("Run with --verbose to see every finding, or run fscan fix to apply the upgrades."))
+	c.Line(0, 0, terminal.Words("Run with --verbose to see every finding, or run fscan fix to apply the upgrades."))
 }

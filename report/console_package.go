@@ -9,6 +9,7 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
+	"github.com/fscan-dev/fscan/internal/text/terminal"
 )
 
 // The columns at which a package's details, and an advisory's text, start.
@@ -21,57 +22,48 @@ const (
 // the advisories.
 func (c *console) writePackage(group packageGroup) {
 	f, u := &group.findings[0], group.upgrade
-	title := []span{unit(f.Package.Name, color.Bold), unit(f.Package.Version)}
+	title := []terminal.Span{terminal.Unit(f.Package.Name, color.Bold), terminal.Unit(f.Package.Version)}
 	switch {
 	case u != nil:
-		title = append(title, unit("→"), unit(u.To, color.Bold, color.FgGreen))
+		title = append(title, terminal.Unit("→"), terminal.Unit(u.To, color.Bold, color.FgGreen))
 		if u.Major {
-			title = append(title, unit("(breaking)", color.FgYellow))
+			title = append(title, terminal.Unit("(breaking)", color.FgYellow))
 		}
 	case f.Advisory.Malware:
-		title = append(title, unit("is malware", color.Bold, color.FgRed))
+		title = append(title, terminal.Unit("is malware", color.Bold, color.FgRed))
 	default:
-		title = append(title, unit("has no known fix", color.FgYellow))
+		title = append(title, terminal.Unit("has no known fix", color.FgYellow))
 	}
-	c.blank()
-	c.line(2, detailColumn, append(title, unit(fmt.Sprintf(" line %d", f.Line), color.Faint))...)
+	c.Blank()
+	c.Line(2, detailColumn, append(title, terminal.Unit(fmt.Sprintf(" line %d", f.Line), color.Faint))...)
 	if f.Advisory.Malware {
-		c.line(detailColumn, detailColumn, words(f.Advice, color.FgRed))
+		c.Line(detailColumn, detailColumn, terminal.Words(f.Advice, color.FgRed))
 	}
-	if u != nil && u.Command != "" {
-		c.writeCommand(u.Command)
+	if u != nil {
+		c.writeCommands(u.commands())
 	}
 	if u != nil && u.Note != "" {
-		c.line(detailColumn, detailColumn, words(u.Note))
+		c.Line(detailColumn, detailColumn, terminal.Words(u.Note))
 	}
 	c.writePaths(f)
 	c.writeAdvisories(group)
 }
 
-// writeCommand gives each of a chain of commands its own line, never wrapped.
-func (c *console) writeCommand(chain string) {
-	var commands []string
-	for part := range strings.SplitSeq(chain, " && ") {
-		// The separator may stand inside a quoted word.
-		if last := len(commands) - 1; last >= 0 && strings.Count(strings.ReplaceAll(commands[last], `'\''`, ""), "'")%2 == 1 {
-			commands[last] += " && " + part
-		} else {
-			commands = append(commands, part)
-		}
-	}
+// writeCommands gives each command its own line, never wrapped.
+func (c *console) writeCommands(commands []string) {
 	const few = 3
 	for i, command := range commands {
 		if i == few && len(commands) > few+1 && !c.verbose {
-			c.line(detailColumn, detailColumn, words(fmt.Sprintf("and %d more commands, which --verbose shows", len(commands)-few), color.Faint))
+			c.Line(detailColumn, detailColumn, terminal.Words(fmt.Sprintf("and %d more commands, which --verbose shows", len(commands)-few), color.Faint))
 			break
 		}
-		c.line(detailColumn, detailColumn, unit("$ "+command, color.FgCyan))
+		c.Line(detailColumn, detailColumn, terminal.Unit("$ "+command, color.FgCyan))
 	}
 }
 
 func (c *console) writePaths(f *Finding) {
 	if len(f.Paths) == 0 {
-		c.line(detailColumn, detailColumn, words("nothing in the lockfile leads to it", color.Faint))
+		c.Line(detailColumn, detailColumn, terminal.Words("nothing in the lockfile leads to it", color.Faint))
 		return
 	}
 	paths := f.Paths
@@ -79,17 +71,17 @@ func (c *console) writePaths(f *Finding) {
 		paths = paths[:1]
 	}
 	for _, steps := range paths {
-		spans := []span{unit("via", color.Faint)}
+		spans := []terminal.Span{terminal.Unit("via", color.Faint)}
 		for i, step := range steps {
 			if i > 0 {
 				step = "> " + step
 			}
-			spans = append(spans, unit(step, color.Faint))
+			spans = append(spans, terminal.Unit(step, color.Faint))
 		}
 		if len(paths) < len(f.Paths) {
-			spans = append(spans, unit("(and other paths)", color.Faint))
+			spans = append(spans, terminal.Unit("(and other paths)", color.Faint))
 		}
-		c.line(detailColumn, detailColumn+len("via "), spans...)
+		c.Line(detailColumn, detailColumn+len("via "), spans...)
 	}
 	if len(f.Workspaces) > 1 {
 		const few = 4
@@ -97,7 +89,7 @@ func (c *console) writePaths(f *Finding) {
 		if !c.verbose && len(f.Workspaces) > few+1 {
 			names = fmt.Sprintf("%s and %d more", strings.Join(f.Workspaces[:few], ", "), len(f.Workspaces)-few)
 		}
-		c.line(detailColumn, detailColumn+len("via "), words("in workspaces "+names, color.Faint))
+		c.Line(detailColumn, detailColumn+len("via "), terminal.Words("in workspaces "+names, color.Faint))
 	}
 }
 
@@ -110,35 +102,35 @@ func (c *console) writeAdvisories(group packageGroup) {
 		findings, rest = findings[:foldedAdvisories], findings[foldedAdvisories:]
 	}
 	hanging := advisoryColumn
-	if c.width < 60 {
+	if c.Width < 60 {
 		hanging = detailColumn + 2
 	}
 	for i := range findings {
 		f := &findings[i]
 		a := &f.Advisory
-		c.line(detailColumn, hanging, unit(fmt.Sprintf("%-8s", a.Severity), severityStyle(a.Severity)...), words(cmp.Or(a.Summary, "(no summary)")))
-		c.line(hanging, hanging, c.facts(f, group.upgrade)...)
+		c.Line(detailColumn, hanging, terminal.Unit(fmt.Sprintf("%-8s", a.Severity), severityStyle(a.Severity)...), terminal.Words(cmp.Or(a.Summary, "(no summary)")))
+		c.Line(hanging, hanging, c.facts(f, group.upgrade)...)
 		if c.verbose && a.URL != "" {
-			c.line(hanging, hanging, unit(a.URL, color.Faint))
+			c.Line(hanging, hanging, terminal.Unit(a.URL, color.Faint))
 		}
 	}
 	if len(rest) > 0 {
-		c.line(detailColumn, hanging, words(fmt.Sprintf("and %s more (%s)", plaintext.Number(len(rest)), severityCounts(rest)), color.Faint))
+		c.Line(detailColumn, hanging, terminal.Words(fmt.Sprintf("and %s more (%s)", plaintext.Number(len(rest)), severityCounts(rest)), color.Faint))
 	}
 }
 
 // facts returns an advisory's ids, and what sets this finding apart.
-func (c *console) facts(f *Finding, u *Upgrade) []span {
+func (c *console) facts(f *Finding, u *Upgrade) []terminal.Span {
 	a := &f.Advisory
-	spans := []span{unit(a.ID, color.Faint)}
+	spans := []terminal.Span{terminal.Unit(a.ID, color.Faint)}
 	for _, alias := range a.Aliases {
 		if c.verbose || strings.HasPrefix(alias, "CVE-") || strings.HasPrefix(alias, "EUVD-") {
-			spans = append(spans, unit(alias, color.Faint))
+			spans = append(spans, terminal.Unit(alias, color.Faint))
 		}
 	}
 	add := func(applies bool, text string, style ...color.Attribute) {
 		if applies {
-			spans = append(spans, unit("· "+text, style...))
+			spans = append(spans, terminal.Unit("· "+text, style...))
 		}
 	}
 	stays := u != nil && slices.Contains(u.Remaining, a.ID)

@@ -69,10 +69,14 @@ func TestConsoleWidthAndColor(t *testing.T) {
 	}
 }
 
-func TestConsoleSplitsCommandsOutsideQuotesOnly(t *testing.T) {
+func TestConsoleGivesEachCommandALine(t *testing.T) {
 	r := crowdedReport()
-	r.Findings, r.Upgrades[0].Command = r.Findings[:1], `up 'a'\''s && rm b' && up c`
-	if text := consoleText(t, r, Options{}); !strings.Contains(text, "    $ up 'a'\\''s && rm b'\n    $ up c\n") {
+	r.Findings, r.Upgrades[0].Command = r.Findings[:1], "(cd ./pkg && up a) && up b"
+	if text := consoleText(t, r, Options{}); !strings.Contains(text, "    $ (cd ./pkg && up a) && up b\n") {
+		t.Errorf("without Commands:\n%s", text)
+	}
+	r.Upgrades[0].Commands = []string{"(cd ./pkg && up a)", "up b"}
+	if text := consoleText(t, r, Options{}); !strings.Contains(text, "    $ (cd ./pkg && up a)\n    $ up b\n") {
 		t.Errorf("got:\n%s", text)
 	}
 }

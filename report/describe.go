@@ -95,7 +95,7 @@ func (e entry) remedy() string {
 	switch name := e.Package.Name; {
 	case e.Advice != "":
 		return e.Advice
-	case e.standing == standingEarlyWarning:
+	case e.kind == kindEarlyWarning:
 		return "No other source confirms this early warning."
 	case e.Advisory.Malware:
 		return "Remove " + e.Package.nameAtVersion() + " and rotate the secrets of every machine that installed it."

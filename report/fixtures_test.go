@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/fscan-dev/fscan/internal/severity"
 )
 
 // ciFormats are the formats that a service or a browser reads.
@@ -123,7 +125,7 @@ func largeFixture(findings int) *Report {
 		if n%7 == 6 {
 			fix = ""
 		}
-		f := madeUpFinding(name, "1.0.0", "GHSA-"+stableUUID(fmt.Sprint(i))[9:23], severities[i%len(severities)], fmt.Sprintf("Flaw %d lets a crafted request exhaust memory", i), fix)
+		f := madeUpFinding(name, "1.0.0", "GHSA-"+stableUUID(fmt.Sprint(i))[9:23], severity.WorstFirst[i%len(severity.WorstFirst)], fmt.Sprintf("Flaw %d lets a crafted request exhaust memory", i), fix)
 		f.Lockfile, f.Line, f.Package.Direct = r.Lockfiles[n%2].Path, 10*n+1, false
 		f.Advisory.Aliases = []string{fmt.Sprintf("CVE-2026-%d", 10000+i)}
 		f.Paths = [][]string{{"shop", "framework@5.0.0", "router@2.1.0", name + "@1.0.0"}}

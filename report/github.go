@@ -29,29 +29,29 @@ type annotation struct {
 // line. What the change did not cause, or policy ignores, goes only to the log.
 func writeGitHub(w io.Writer, r *Report, o Options) error {
 	var blocking, passing, logged []annotation
-	fresh := slices.DeleteFunc(slices.Clone(r.Findings), isOldDebt)
+	old, fresh := partition(r.Findings, isPreexisting)
 	for _, g := range gravestFirst(r.byPackage(fresh)) {
-		if a := packageAnnotation(g, standingConfirmed, r.Policy.Since, o); g.findings[0].Blocking {
+		if a := packageAnnotation(g, r.Policy.Since, o); g.findings[0].Blocking {
 			blocking = append(blocking, a)
 		} else {
 			passing = append(passing, a)
 		}
 	}
-	for _, g := range gravestFirst(r.groups(standingEarlyWarning)) {
-		switch a := packageAnnotation(g, standingEarlyWarning, r.Policy.Since, o); {
+	for _, g := range gravestFirst(r.groups(kindEarlyWarning)) {
+		switch a := packageAnnotation(g, r.Policy.Since, o); {
 		case g.findings[0].Blocking:
 			blocking = append(blocking, a)
-		case count(g.findings, isOldDebt) == len(g.findings):
+		case count(g.findings, isPreexisting) == len(g.findings):
 			logged = append(logged, a)
 		default:
 			passing = append(passing, a)
 		}
 	}
-	for _, g := range r.byPackage(oldDebt(r.Findings)) {
-		logged = append(logged, packageAnnotation(g, standingConfirmed, r.Policy.Since, o))
+	for _, g := range r.byPackage(old) {
+		logged = append(logged, packageAnnotation(g, r.Policy.Since, o))
 	}
-	for _, g := range r.groups(standingIgnored) {
-		logged = append(logged, packageAnnotation(g, standingIgnored, r.Policy.Since, o))
+	for _, g := range r.groups(kindIgnored) {
+		logged = append(logged, packageAnnotation(g, r.Policy.Since, o))
 	}
 
 	var b strings.Builder
@@ -66,7 +66,7 @@ func writeGitHub(w io.Writer, r *Report, o Options) error {
 	for _, a := range logged {
 		a.writeLog(&b, "note")
 	}
-	b.WriteString(r.verdict() + "\n" + plaintext.Line(r.dataAge(o.Now)) + "\n")
+	b.WriteString(newVerdict(r).String() + "\n" + plaintext.Line(r.dataAge(o.Now)) + "\n")
 	_, err := io.WriteString(w, b.String())
 	return err
 }
@@ -79,20 +79,20 @@ func withNotices(findings []annotation, notices []Notice, title string, o Option
 	return slices.Insert(annotations, min(len(notices), noticesAhead), findings...)
 }
 
-func packageAnnotation(g packageGroup, s standing, since string, o Options) annotation {
-	lead := g.lead(s)
-	a := annotation{path: o.repositoryPath(lead.Lockfile), line: max(lead.Line, 1)}
-	a.title = fmt.Sprintf("%s: %s (%s)", lead.Package.nameAtVersion(), plaintext.Count(len(g.findings), s.noun()), severityCounts(g.findings))
-	if s != standingIgnored {
-		a.lines = append(a.lines, lead.solution(plainMarkup(), a.path))
+func packageAnnotation(g packageGroup, since string, o Options) annotation {
+	main := g.main()
+	a := annotation{path: o.repositoryPath(main.Lockfile), line: max(main.Line, 1)}
+	a.title = main.Package.nameAtVersion() + ": " + countBySeverity(g.findings, g.kind.noun())
+	if g.kind != kindIgnored {
+		a.lines = append(a.lines, main.solution(plainMarkup(), a.path))
 	}
-	if len(lead.Paths) > 0 {
-		a.lines = append(a.lines, "A "+lead.Package.role()+": "+dependencyChain(lead.Paths[0]))
+	if len(main.Paths) > 0 {
+		a.lines = append(a.lines, "A "+main.Package.role()+": "+dependencyChain(main.Paths[0]))
 	}
-	for i := range g.findings {
-		e := entry{&g.findings[i], s, g.upgrade}
-		line := fmt.Sprintf("%s %s: %s (%s)", e.Advisory.rating(), e.Advisory.ID, clip(e.Advisory.headline(), 300), strings.Join(e.details(since), ", "))
-		if s == standingIgnored {
+	for _, e := range g.entries() {
+		details := strings.Join(e.details(since), ", ")
+		line := fmt.Sprintf("%s %s: %s (%s)", e.Advisory.rating(), e.Advisory.ID, clip(e.Advisory.headline(), 300), details)
+		if g.kind == kindIgnored {
 			line += " " + e.ignoreNote()
 		} else if target := linkTarget(e.Advisory.URL); target != "" {
 			line += " " + target

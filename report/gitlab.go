@@ -102,7 +102,7 @@ func writeGitLab(w io.Writer, r *Report, o Options) error {
 	}
 	// One vector that the schema does not know, such as CVSS 4, voids the whole report.
 	cvss3 := regexp.MustCompile(`^CVSS:3\.[01]/AV:[NALP]/AC:[LH]/PR:[NLH]/UI:[NR]/S:[UC]/C:[NLH]/I:[NLH]/A:[NLH]`)
-	for _, e := range r.entries(standingConfirmed, standingEarlyWarning) {
+	for _, e := range r.entries(kindConfirmed, kindEarlyWarning) {
 		v := newGitLabVulnerability(e, r.Policy.Since, o)
 		if vector := cvss3.FindString(e.Advisory.Vector); vector != "" {
 			v.Vectors = []gitlabVector{{"unknown", vector}}
@@ -115,7 +115,7 @@ func writeGitLab(w io.Writer, r *Report, o Options) error {
 func gitlabMessages(r *Report, o Options) []gitlabMessage {
 	var messages []gitlabMessage
 	add := func(level, text string) { messages = append(messages, gitlabMessage{level, plaintext.Line(text)}) }
-	add("info", r.verdict())
+	add("info", newVerdict(r).String())
 	add("info", r.dataAge(o.Now))
 	for _, n := range r.Problems {
 		add("fatal", n.inRepository(o).String())
@@ -151,22 +151,27 @@ func newGitLabVulnerability(e entry, since string, o Options) gitlabVulnerabilit
 		ID:          e.identity(o),
 		Name:        e.Advisory.headline(),
 		Description: description,
-		Severity:    [...]string{"Critical", "High", "Medium", "Unknown", "Low"}[severityRank(e.Advisory.Severity)],
+		Severity:    gitlabSeverity(e),
 		Solution:    clip(solution, gitlabMaxSolution),
 		Identifiers: gitlabIdentifiers(e.Advisory),
 		Location:    gitlabLocation{lockfile, gitlabDependency{gitlabNamed{e.Package.Name}, e.Package.Version, e.Package.Direct}},
 	}
-	if e.standing == standingEarlyWarning {
+	if e.kind == kindEarlyWarning {
 		v.Name = "Early warning: " + v.Name
 	}
 	v.Name = clip(v.Name, gitlabMaxName)
-	if e.onlyAdvisory() {
-		v.Severity = "Info"
-	}
 	if target := linkTarget(e.Advisory.URL); target != "" {
 		v.Links = []gitlabLink{{target}}
 	}
 	return v
+}
+
+func gitlabSeverity(e entry) string {
+	if e.isHint() {
+		return "Info"
+	}
+	names := map[string]string{"critical": "Critical", "high": "High", "medium": "Medium", "low": "Low"}
+	return cmp.Or(names[e.Advisory.Severity], "Unknown")
 }
 
 // gitlabIdentifiers puts the advisory's own id first: GitLab knows a finding by it.

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fscan-dev/fscan/internal/severity"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
@@ -63,7 +64,7 @@ func writeHTML(w io.Writer, r *Report, o Options) error {
 <body>
 `, cspHash(style), cspHash(script), r.outcome(), style)
 
-	groups := r.groups(standingConfirmed)
+	groups := r.groups(kindConfirmed)
 	p.header(o.Now)
 	p.write("<main>\n")
 	p.notices()
@@ -87,17 +88,16 @@ func cspHash(code string) string {
 
 func (p *htmlPage) header(now time.Time) {
 	r := p.report
-	outcome := r.outcome()
-	summary, asides, _ := strings.Cut(strings.TrimSuffix(strings.TrimPrefix(r.verdict(), outcome+": "), "."), "; ")
-	if asides != "" {
-		asides = capitalized(strings.ReplaceAll(asides, "; ", " · ")) + ". "
+	v, asides := newVerdict(r), ""
+	if len(v.details) > 0 {
+		asides = capitalized(strings.Join(v.details, " · ")) + ". "
 	}
 	p.write(`<header>
 <div class="masthead"><h1>fscan <span>dependency report</span></h1><button id="theme" type="button" hidden>Theme</button></div>
 <p class="verdict"><strong class="outcome %s">%s</strong> <span>%s</span></p>
 <p class="muted">%sFails on %s. %s</p>
 </header>
-`, strings.ToLower(outcome), outcome, capitalized(summary), asides, r.Policy.describe(), r.dataAge(now))
+`, strings.ToLower(v.outcome), v.outcome, capitalized(v.summary), asides, r.Policy.describe(), r.dataAge(now))
 }
 
 func capitalized(ascii string) string { return strings.ToUpper(ascii[:1]) + ascii[1:] }
@@ -133,18 +133,18 @@ func (p *htmlPage) overview(groups []packageGroup) {
 		return
 	}
 	p.write(`<div class="overview"><section class="card"><h2>Findings by severity</h2><dl class="chart">`)
-	var all, development [len(severities)]int
-	for i, severity := range severities {
-		all[i] = count(r.Findings, func(f Finding) bool { return f.Advisory.Severity == severity })
-		development[i] = count(r.Findings, func(f Finding) bool { return f.Advisory.Severity == severity && f.Package.Scope == "dev" })
+	var all, development [len(severity.WorstFirst)]int
+	for i, level := range severity.WorstFirst {
+		all[i] = count(r.Findings, func(f Finding) bool { return f.Advisory.Severity == level })
+		development[i] = count(r.Findings, func(f Finding) bool { return f.Advisory.Severity == level && f.Package.Scope == "dev" })
 	}
 	width := func(n int) string { return fmt.Sprintf("%.2f%%", 100*float64(n)/float64(max(slices.Max(all[:]), 1))) }
-	for i, severity := range severities {
-		if severity == "unknown" && all[i] == 0 {
+	for i, level := range severity.WorstFirst {
+		if level == "unknown" && all[i] == 0 {
 			continue
 		}
 		p.write("\n"+`<div class="%s"><dt>%s</dt><dd><svg role="img" aria-label="%s for development only"><rect class="development" width="%s"/><rect width="%s"/></svg><b>%s</b></dd></div>`,
-			severity, severity, plaintext.Number(development[i]), width(all[i]), width(all[i]-development[i]), plaintext.Number(all[i]))
+			level, level, plaintext.Number(development[i]), width(all[i]), width(all[i]-development[i]), plaintext.Number(all[i]))
 	}
 	p.write("</dl>")
 	if slices.Max(development[:]) > 0 {
@@ -173,7 +173,7 @@ func (p *htmlPage) overview(groups []packageGroup) {
 func (p *htmlPage) plan(groups []packageGroup) {
 	var planned []int
 	for i, g := range groups {
-		if g.upgrade != nil || g.lead(standingConfirmed).Advisory.Malware {
+		if g.upgrade != nil || g.main().Advisory.Malware {
 			planned = append(planned, i)
 		}
 	}
@@ -196,34 +196,34 @@ func (p *htmlPage) plan(groups []packageGroup) {
 }
 
 func (p *htmlPage) planRow(id int, g packageGroup) {
-	lead := g.lead(standingConfirmed)
-	p.write("\n"+`<li><div><a class="name" href="#package-%s">%s</a> `, strconv.Itoa(id), lead.Package.Name)
-	p.versions(lead)
+	main := g.main()
+	p.write("\n"+`<li><div><a class="name" href="#package-%s">%s</a> `, strconv.Itoa(id), main.Package.Name)
+	p.versions(main)
 	effect := plaintext.Count(len(g.findings), "finding")
 	if g.upgrade != nil {
 		effect = "Clears " + plaintext.Number(g.cleared()) + " of " + effect
 	}
 	if len(p.report.Lockfiles) > 1 {
-		effect += " in " + lead.Lockfile
+		effect += " in " + main.Lockfile
 	}
 	p.write(`<p class="muted">%s</p></div><div>`, effect)
-	if lead.Advisory.Malware {
-		p.write("<p>%s</p>", lead.remedy())
+	if main.Advisory.Malware {
+		p.write("<p>%s</p>", main.remedy())
 	}
 	p.step(g.upgrade)
 	p.write("</div></li>")
 }
 
 // versions follows a package's name: where it is, where it goes, and what it is.
-func (p *htmlPage) versions(lead entry) {
-	p.write(`<span class="versions">%s`, lead.Package.Version)
-	if lead.standing == standingConfirmed && lead.clears() {
-		p.write(" → <b>%s</b>", lead.UpgradeTo)
+func (p *htmlPage) versions(main entry) {
+	p.write(`<span class="versions">%s`, main.Package.Version)
+	if main.kind == kindConfirmed && main.clears() {
+		p.write(" → <b>%s</b>", main.UpgradeTo)
 	}
 	p.write("</span>")
-	p.tag(lead.Advisory.Malware, "danger", "malware")
-	p.tag(lead.upgrade != nil && lead.upgrade.Major, "caution", "major")
-	p.tag(lead.Package.Scope == "dev", "plain", "dev")
+	p.tag(main.Advisory.Malware, "danger", "malware")
+	p.tag(main.upgrade != nil && main.upgrade.Major, "caution", "major")
+	p.tag(main.Package.Scope == "dev", "plain", "dev")
 }
 
 func (p *htmlPage) tag(applies bool, kind, text string) {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/severity"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
@@ -19,7 +20,7 @@ func (p *htmlPage) findings(confirmed []packageGroup) {
 	p.write(`<section id="findings"><h2>Findings</h2>` + "\n")
 	p.filters()
 	id := 0
-	list := func(heading string, groups []packageGroup, s standing, open bool) {
+	list := func(heading string, groups []packageGroup, s findingKind, open bool) {
 		if len(groups) == 0 {
 			return
 		}
@@ -33,9 +34,9 @@ func (p *htmlPage) findings(confirmed []packageGroup) {
 		}
 		p.write("</div>\n")
 	}
-	list("", confirmed, standingConfirmed, len(r.Findings) <= htmlOpenFindings)
-	list("Early warnings, confirmed by no other source", r.groups(standingEarlyWarning), standingEarlyWarning, len(r.EarlyWarnings) <= htmlOpenFindings)
-	list("Ignored", r.groups(standingIgnored), standingIgnored, len(r.Ignored) <= htmlOpenFindings)
+	list("", confirmed, kindConfirmed, len(r.Findings) <= htmlOpenFindings)
+	list("Early warnings, confirmed by no other source", r.groups(kindEarlyWarning), kindEarlyWarning, len(r.EarlyWarnings) <= htmlOpenFindings)
+	list("Ignored", r.groups(kindIgnored), kindIgnored, len(r.Ignored) <= htmlOpenFindings)
 	p.write(`<p id="nothing" class="card muted" hidden>No finding matches these filters.</p></section>` + "\n")
 }
 
@@ -48,7 +49,7 @@ func (p *htmlPage) filters() {
 <label>Scope<select name="scope"><option value="">Any</option><option value="prod">Production</option><option value="dev">Development</option></select></label>
 <label>Status<select name="status"><option value="">Any</option>`)
 	present := map[string]bool{}
-	for _, e := range r.entries(standingConfirmed, standingEarlyWarning, standingIgnored) {
+	for _, e := range r.entries(kindConfirmed, kindEarlyWarning, kindIgnored) {
 		for _, status := range p.statuses(e) {
 			present[status] = true
 		}
@@ -70,9 +71,9 @@ func (p *htmlPage) filters() {
 		p.write("</select></label>\n")
 	}
 	p.write(`<div class="row"><fieldset><legend>Severity</legend>`)
-	for _, severity := range severities {
-		if slices.ContainsFunc(all, func(f Finding) bool { return f.Advisory.Severity == severity }) {
-			p.write(`<label class="choice %s"><input type="checkbox" name="severity" value="%s" checked>%s</label>`, severity, severity, severity)
+	for _, level := range severity.WorstFirst {
+		if slices.ContainsFunc(all, func(f Finding) bool { return f.Advisory.Severity == level }) {
+			p.write(`<label class="choice %s"><input type="checkbox" name="severity" value="%s" checked>%s</label>`, level, level, level)
 		}
 	}
 	p.write(`</fieldset><output id="shown" class="muted"></output><button type="reset">Reset</button><button id="expand" type="button">Expand all</button></div></form>` + "\n")
@@ -87,52 +88,52 @@ func (p *htmlPage) statuses(e entry) []string {
 		}
 	}
 	add(e.Blocking, "blocking")
-	add(p.report.Policy.Since != "" && !e.Existing && e.standing != standingIgnored, "new")
+	add(p.report.Policy.Since != "" && !e.Existing && e.kind != kindIgnored, "new")
 	add(e.Existing, "existing")
 	add(e.FixedIn != "", "fixable")
 	add(e.FixedIn == "", "unfixed")
 	add(e.Advisory.Malware, "malware")
 	add(e.Advisory.Exploited, "exploited")
-	add(e.standing == standingEarlyWarning, "early")
-	add(e.standing == standingIgnored, "ignored")
+	add(e.kind == kindEarlyWarning, "early")
+	add(e.kind == kindIgnored, "ignored")
 	return statuses
 }
 
-func (p *htmlPage) packageCard(id int, g packageGroup, s standing, open bool) {
-	lead := g.lead(s)
-	p.write("\n"+`<details class="package card flush" id="package-%s" data-scope="%s" data-lockfile="%s"`, strconv.Itoa(id), lead.Package.Scope, lead.Lockfile)
+func (p *htmlPage) packageCard(id int, g packageGroup, s findingKind, open bool) {
+	main := g.main()
+	p.write("\n"+`<details class="package card flush" id="package-%s" data-scope="%s" data-lockfile="%s"`, strconv.Itoa(id), main.Package.Scope, main.Lockfile)
 	if open {
 		p.write(" open")
 	}
-	p.write(`><summary><span class="title"><span class="name">%s</span> `, lead.Package.Name)
-	p.versions(lead)
+	p.write(`><summary><span class="title"><span class="name">%s</span> `, main.Package.Name)
+	p.versions(main)
 	p.tag(slices.ContainsFunc(g.findings, func(f Finding) bool { return f.Advisory.Exploited }), "danger", "exploited")
 	if len(p.report.Lockfiles) > 1 {
-		p.write(` <span class="muted">%s</span>`, lead.Lockfile)
+		p.write(` <span class="muted">%s</span>`, main.Lockfile)
 	}
 	p.write(`</span><span class="counts">`)
-	for _, severity := range severities {
-		if n := count(g.findings, func(f Finding) bool { return f.Advisory.Severity == severity }); n > 0 {
-			p.write(`<span class="badge %s">%s %s</span> `, severity, plaintext.Number(n), severity)
+	for _, level := range severity.WorstFirst {
+		if n := count(g.findings, func(f Finding) bool { return f.Advisory.Severity == level }); n > 0 {
+			p.write(`<span class="badge %s">%s %s</span> `, level, plaintext.Number(n), level)
 		}
 	}
 	p.write(`</span></summary><div class="about"><div>`)
-	if s != standingIgnored {
-		p.write("<p>%s</p>", lead.remedy())
+	if s != kindIgnored {
+		p.write("<p>%s</p>", main.remedy())
 	} else {
 		p.write(`<p class="muted">Policy ignores these findings.</p>`)
 	}
 	p.step(g.upgrade)
-	p.write(`</div><div class="origin"><p class="muted">A %s in %s</p>`, lead.Package.role(), Notice{Path: lead.Lockfile, Line: lead.Line}.location())
-	for _, steps := range lead.Paths {
+	p.write(`</div><div class="origin"><p class="muted">A %s in %s</p>`, main.Package.role(), Notice{Path: main.Lockfile, Line: main.Line}.location())
+	for _, steps := range main.Paths {
 		p.write(`<ol class="chain" aria-label="Dependency path">`)
 		for _, step := range steps {
 			p.write("<li>%s</li> ", step)
 		}
 		p.write("</ol>")
 	}
-	if len(lead.Workspaces) > 1 {
-		p.write(`<p class="muted">Reached by %s</p>`, strings.Join(lead.Workspaces, ", "))
+	if len(main.Workspaces) > 1 {
+		p.write(`<p class="muted">Reached by %s</p>`, strings.Join(main.Workspaces, ", "))
 	}
 	p.write(`</div></div><ul class="advisories">`)
 	for i := range g.findings {
@@ -149,7 +150,7 @@ func (p *htmlPage) advisory(e entry) {
 	p.tag(a.Exploited, "danger", "known to be exploited")
 	p.tag(a.NotInOSV, "caution", "not yet in OSV")
 	p.tag(e.Existing, "plain", "already in "+p.report.Policy.Since)
-	p.tag(!e.Blocking && !e.Existing && e.standing == standingConfirmed && p.report.Policy.FailOn != "none", "plain", "not blocking")
+	p.tag(!e.Blocking && !e.Existing && e.kind == kindConfirmed && p.report.Policy.FailOn != "none", "plain", "not blocking")
 	p.write(`</p><p class="muted">`)
 	p.link(a.ID, a.URL)
 	for _, alias := range a.Aliases {
@@ -167,7 +168,7 @@ func (p *htmlPage) advisory(e entry) {
 		p.write(" · %s", fact)
 	}
 	p.write("</p>")
-	if e.standing == standingIgnored {
+	if e.kind == kindIgnored {
 		p.write(`<p class="reason">%s</p>`, e.ignoreNote())
 	}
 	p.write("</div></li>")

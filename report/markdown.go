@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -36,17 +37,16 @@ type markdownReport struct {
 
 // markdownPart is one folded list of packages.
 type markdownPart struct {
-	title    string
-	standing standing
-	groups   []packageGroup
-	open     bool
+	title  string
+	groups []packageGroup
+	open   bool
 }
 
 func writeMarkdown(w io.Writer, r *Report, o Options) error {
 	m := &markdownReport{report: r}
-	outcome := r.outcome()
-	icon := map[string]string{"Failed": "❌", "Incomplete": "⚠️", "Passed": "✅", "Clean": "✅"}[outcome]
-	fmt.Fprintf(m, "## %s fscan\n\n**%s:**%s\n\n", icon, outcome, strings.TrimPrefix(r.verdict(), outcome+":"))
+	v := newVerdict(r)
+	icon := map[string]string{"Failed": "❌", "Incomplete": "⚠️", "Passed": "✅", "Clean": "✅"}[v.outcome]
+	fmt.Fprintf(m, "## %s fscan\n\n**%s:** %s\n\n", icon, v.outcome, v.sentence())
 
 	m.alert("CAUTION", "**The scan is incomplete**, so findings may be missing.", markdownNotices(r.Problems))
 	m.alert("WARNING", "**"+plaintext.Count(len(r.Warnings), "warning")+"**", markdownNotices(r.Warnings))
@@ -56,7 +56,7 @@ func writeMarkdown(w io.Writer, r *Report, o Options) error {
 	}
 	m.alert("IMPORTANT", "**This change alters the policy.** The scan used the policy of "+shortCode(r.Policy.Since)+".", changes)
 
-	fresh := slices.DeleteFunc(slices.Clone(r.Findings), isOldDebt)
+	old, fresh := partition(r.Findings, isPreexisting)
 	freshGroups := gravestFirst(r.byPackage(fresh))
 	m.table(freshGroups)
 
@@ -64,15 +64,14 @@ func writeMarkdown(w io.Writer, r *Report, o Options) error {
 	if r.Policy.Since != "" && !slices.ContainsFunc(fresh, func(f Finding) bool { return f.Existing }) {
 		freshTitle = plaintext.Count(len(fresh), "new finding")
 	}
-	old := oldDebt(r.Findings)
 	parts := slices.DeleteFunc([]markdownPart{
-		{freshTitle, standingConfirmed, freshGroups, len(fresh) <= markdownOpenFindings},
+		{freshTitle, freshGroups, len(fresh) <= markdownOpenFindings},
 		{
-			plaintext.Count(len(r.EarlyWarnings), "early warning") + ", confirmed by no other source", standingEarlyWarning,
-			gravestFirst(r.groups(standingEarlyWarning)), len(r.EarlyWarnings) <= markdownOpenFindings,
+			plaintext.Count(len(r.EarlyWarnings), "early warning") + ", confirmed by no other source",
+			gravestFirst(r.groups(kindEarlyWarning)), len(r.EarlyWarnings) <= markdownOpenFindings,
 		},
-		{plaintext.Count(len(old), "existing finding") + ", not blocking this change", standingConfirmed, gravestFirst(r.byPackage(old)), false},
-		{plaintext.Count(len(r.Ignored), "ignored finding"), standingIgnored, r.groups(standingIgnored), false},
+		{plaintext.Count(len(old), "existing finding") + ", not blocking this change", gravestFirst(r.byPackage(old)), false},
+		{plaintext.Count(len(r.Ignored), "ignored finding"), r.groups(kindIgnored), false},
 	}, func(p markdownPart) bool { return len(p.groups) == 0 })
 	for i, part := range parts {
 		m.part(part, markdownMaxSize-markdownReserve*(len(parts)-1-i))
@@ -115,7 +114,7 @@ func (m *markdownReport) alert(kind, heading string, items []string) {
 }
 
 func severityMark(severity string) string {
-	return [...]string{"🔴", "🟠", "🟡", "⚪", "🔵"}[severityRank(severity)]
+	return cmp.Or(map[string]string{"critical": "🔴", "high": "🟠", "medium": "🟡", "low": "🔵"}[severity], "⚪")
 }
 
 // table lists the packages to act on first.
@@ -126,19 +125,19 @@ func (m *markdownReport) table(groups []packageGroup) {
 	m.WriteString("| Package | Installed | Upgrade to | Findings | Blocks |\n| --- | --- | --- | --- | --- |\n")
 	limit, shown := m.Len()+2*markdownListSize, 0
 	for _, g := range groups[:min(len(groups), markdownTableRows)] {
-		lead := g.lead(standingConfirmed)
-		name := shortCode(lead.Package.Name)
-		if lead.Package.Scope == "dev" {
+		main := g.main()
+		name := shortCode(main.Package.Name)
+		if main.Package.Scope == "dev" {
 			name += " (dev)"
 		}
 		if len(m.report.Lockfiles) > 1 {
-			name += " in " + shortCode(lead.Lockfile)
+			name += " in " + shortCode(main.Lockfile)
 		}
 		blocks := "no"
 		if g.findings[0].Blocking {
 			blocks = "**yes**"
 		}
-		row := fmt.Sprintf("| %s | %s | %s | %s %s | %s |\n", name, shortMarkdown(lead.Package.Version),
+		row := fmt.Sprintf("| %s | %s | %s | %s %s | %s |\n", name, shortMarkdown(main.Package.Version),
 			markdownTarget(g), severityMark(g.findings[0].Advisory.Severity), severityCounts(g.findings), blocks)
 		if m.Len()+len(row) > limit {
 			break
@@ -153,20 +152,20 @@ func (m *markdownReport) table(groups []packageGroup) {
 }
 
 func markdownTarget(g packageGroup) string {
-	lead := g.lead(standingConfirmed)
+	main := g.main()
 	switch {
-	case lead.Advisory.Malware && lead.clears():
-		return "**" + shortMarkdown(lead.UpgradeTo) + "** (malware)"
-	case lead.Advisory.Malware:
+	case main.Advisory.Malware && main.clears():
+		return "**" + shortMarkdown(main.UpgradeTo) + "** (malware)"
+	case main.Advisory.Malware:
 		return "**malware: remove it**"
-	case !lead.clears():
+	case !main.clears():
 		return "no fix known"
 	}
-	target := "**" + shortMarkdown(lead.UpgradeTo) + "**"
-	if lead.upgrade != nil && lead.upgrade.Major {
+	target := "**" + shortMarkdown(main.UpgradeTo) + "**"
+	if main.upgrade != nil && main.upgrade.Major {
 		target += " (major)"
 	}
-	if cleared := g.cleared(); lead.upgrade != nil && cleared < len(g.findings) {
+	if cleared := g.cleared(); main.upgrade != nil && cleared < len(g.findings) {
 		target += fmt.Sprintf(" (clears %d of %d)", cleared, len(g.findings))
 	}
 	return target
@@ -180,14 +179,14 @@ func (m *markdownReport) part(p markdownPart, limit int) {
 	}
 	fmt.Fprintf(m, "<details%s><summary><b>%s</b></summary>\n\n", open, p.title)
 	for i, g := range p.groups {
-		block := m.packageBlock(g, p.standing)
+		block := m.packageBlock(g)
 		if m.Len()+len(block) > limit {
 			left := 0
 			for _, g := range p.groups[i:] {
 				left += len(g.findings)
 			}
 			fmt.Fprintf(m, "**Not shown, to fit a comment: %s in %s.** `--format html` and `--format json` have them all.\n\n",
-				plaintext.Count(left, p.standing.noun()), plaintext.Count(len(p.groups)-i, "package"))
+				plaintext.Count(left, g.kind.noun()), plaintext.Count(len(p.groups)-i, "package"))
 			break
 		}
 		m.WriteString(block)
@@ -195,33 +194,32 @@ func (m *markdownReport) part(p markdownPart, limit int) {
 	m.WriteString("</details>\n\n")
 }
 
-func (m *markdownReport) packageBlock(g packageGroup, s standing) string {
+func (m *markdownReport) packageBlock(g packageGroup) string {
 	var b strings.Builder
-	lead := g.lead(s)
-	fmt.Fprintf(&b, "#### %s\n\nA %s in %s", shortCode(lead.Package.nameAtVersion()), lead.Package.role(),
-		shortCode(Notice{Path: lead.Lockfile, Line: lead.Line}.location()))
-	if len(lead.Paths) > 0 && len(lead.Paths[0]) > 2 {
-		b.WriteString(", through " + shortCode(dependencyChain(lead.Paths[0])))
+	main := g.main()
+	fmt.Fprintf(&b, "#### %s\n\nA %s in %s", shortCode(main.Package.nameAtVersion()), main.Package.role(),
+		shortCode(Notice{Path: main.Lockfile, Line: main.Line}.location()))
+	if len(main.Paths) > 0 && len(main.Paths[0]) > 2 {
+		b.WriteString(", through " + shortCode(dependencyChain(main.Paths[0])))
 	}
 	b.WriteString(".")
-	if s != standingIgnored {
+	if g.kind != kindIgnored {
 		// A command is never cut: half of one could do harm.
-		b.WriteString(" " + lead.solution(markup{shortMarkdown, markdown.Code}, lead.Lockfile))
+		b.WriteString(" " + main.solution(markup{shortMarkdown, markdown.Code}, main.Lockfile))
 	}
 	b.WriteString("\n\n")
-	for i := range g.findings {
+	for i, e := range g.entries() {
 		if i == markdownPackageFindings {
 			fmt.Fprintf(&b, "- and %s more\n", plaintext.Number(len(g.findings)-i))
 			break
 		}
-		e := entry{&g.findings[i], s, g.upgrade}
 		details := e.details(m.report.Policy.Since)
 		if g.findings[0].Blocking && !e.Blocking {
 			details = append(details, "not blocking")
 		}
 		fmt.Fprintf(&b, "- %s **%s** %s: %s <sub>%s</sub>", severityMark(e.Advisory.Severity), markdown.Text(e.Advisory.rating()),
 			markdownLink(clip(e.Advisory.ID, markdownMaxText), e.Advisory.URL), shortMarkdown(e.Advisory.headline()), shortMarkdown(strings.Join(details, " · ")))
-		if s == standingIgnored {
+		if g.kind == kindIgnored {
 			b.WriteString("<br>" + shortMarkdown(e.ignoreNote()))
 		}
 		b.WriteString("\n")

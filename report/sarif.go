@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/severity"
 	"github.com/fscan-dev/fscan/internal/text/markdown"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
@@ -33,7 +34,7 @@ func writeSARIF(w io.Writer, r *Report, o Options) error {
 // writeSARIFWithin leaves ignored findings out, since code scanning opens an
 // alert even for a suppressed result.
 func writeSARIFWithin(w io.Writer, r *Report, o Options, maxResults, maxGzipped int) error {
-	entries := r.entries(standingConfirmed, standingEarlyWarning)
+	entries := r.entries(kindConfirmed, kindEarlyWarning)
 	slices.SortStableFunc(entries, func(a, b entry) int { return compareGravity(a.Finding, b.Finding) })
 	files := &sourceFiles{o.ReadFile, map[string]sourceFile{}}
 	for keep := min(len(entries), maxResults); ; {
@@ -92,7 +93,7 @@ func newSARIFRun(r *Report, o Options, files *sourceFiles, entries []entry, omit
 		Invocations: []sarifInvocation{{r.Complete, sarifNotifications(r, o, omitted)}},
 		ColumnKind:  "utf16CodeUnits",
 		Results:     results,
-		Properties:  sarifRunProperties{r.verdict(), plaintext.Line(r.dataAge(o.Now)), r.Complete, omitted},
+		Properties:  sarifRunProperties{newVerdict(r).String(), plaintext.Line(r.dataAge(o.Now)), r.Complete, omitted},
 	}
 }
 
@@ -157,7 +158,7 @@ func newSARIFResult(e entry, ruleIndex int, since string, o Options, files *sour
 		Locations:           sarifLocations(lockfile, line, source),
 		PartialFingerprints: sarifFingerprints{source.hash, e.identity(o)},
 		Properties: sarifResultProperties{
-			e.Package.PURL, e.Package.Scope, e.FixedIn, e.UpgradeTo, e.Blocking, e.standing == standingEarlyWarning,
+			e.Package.PURL, e.Package.Scope, e.FixedIn, e.UpgradeTo, e.Blocking, e.kind == kindEarlyWarning,
 		},
 	}
 	switch {
@@ -169,14 +170,14 @@ func newSARIFResult(e entry, ruleIndex int, since string, o Options, files *sour
 	return result
 }
 
-// onlyAdvisory reports whether e must not fail code scanning's own check.
-func (e entry) onlyAdvisory() bool {
-	return e.standing == standingEarlyWarning && !e.Blocking
+// isHint reports whether e must not fail code scanning's own check.
+func (e entry) isHint() bool {
+	return e.kind == kindEarlyWarning && !e.Blocking
 }
 
 func sarifLevel(e entry) string {
 	switch severity := e.Advisory.Severity; {
-	case e.onlyAdvisory() || severity == "low":
+	case e.isHint() || severity == "low":
 		return "note"
 	case severity == "critical" || severity == "high":
 		return "error"
@@ -210,10 +211,10 @@ func securitySeverity(a Advisory) string {
 // newSARIFRule describes one advisory, for all the packages it affects.
 func newSARIFRule(affected []entry, o Options) sarifRule {
 	// Anyone can publish an early warning under any id, so a confirmed record speaks first.
-	lead := slices.MinFunc(affected, func(a, b entry) int {
-		return cmp.Or(cmp.Compare(a.standing, b.standing), cmp.Compare(severityRank(a.Advisory.Severity), severityRank(b.Advisory.Severity)))
+	main := slices.MinFunc(affected, func(a, b entry) int {
+		return cmp.Or(cmp.Compare(a.kind, b.kind), severity.Compare(a.Advisory.Severity, b.Advisory.Severity))
 	})
-	a := lead.Advisory
+	a := main.Advisory
 	rule := sarifRule{
 		ID:                   plaintext.Line(a.ID),
 		Name:                 clip(sarifRuleName(a), sarifMaxName),
@@ -221,13 +222,13 @@ func newSARIFRule(affected []entry, o Options) sarifRule {
 		FullDescription:      sarifDescription(asSentence(clip(a.headline(), 700)) + " " + advisoryFacts(a)),
 		HelpURI:              linkTarget(a.URL),
 		Help:                 sarifHelp(a, affected, o),
-		DefaultConfiguration: sarifConfiguration{sarifLevel(lead)},
-		Properties:           sarifRuleProperties{Tags: sarifTags(lead), Precision: "very-high"},
+		DefaultConfiguration: sarifConfiguration{sarifLevel(main)},
+		Properties:           sarifRuleProperties{Tags: sarifTags(main), Precision: "very-high"},
 	}
-	if lead.standing == standingEarlyWarning {
+	if main.kind == kindEarlyWarning {
 		rule.Properties.Precision = "low"
 	}
-	if !lead.onlyAdvisory() {
+	if !main.isHint() {
 		rule.Properties.SecuritySeverity = securitySeverity(a)
 	}
 	return rule
@@ -264,7 +265,7 @@ func sarifTags(e entry) []string {
 	}
 	add(e.Advisory.Malware, "malware")
 	add(e.Advisory.Exploited, "known-exploited")
-	add(e.standing == standingEarlyWarning, "early-warning")
+	add(e.kind == kindEarlyWarning, "early-warning")
 	for _, cwe := range cweNumbers(e.Advisory) {
 		add(true, fmt.Sprintf("external/cwe/cwe-%03d", cwe))
 	}

@@ -1,10 +1,7 @@
 package report
 
-// SARIF, CycloneDX and HTML are written from plain structs because their usual
-// libraries are paid for by every scan, whatever its format. Linked into an empty
-// cobra program, go-sarif added 2.0 MB to the binary and 1.7 MB of memory,
-// html/template 1.9 and 1.3 MB, and cyclonedx-go 0.5 and 0.6 MB; each added 0.3
-// to 0.7 ms to start-up. The tests hold the output to the official schemas.
+// SARIF is written from plain structs, which hold just the part of the format that
+// code scanning reads. The tests hold the output to the official schema.
 
 type sarifLog struct {
 	Schema  string     `json:"$schema"`

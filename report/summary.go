@@ -3,80 +3,32 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
+	"github.com/fscan-dev/fscan/internal/severity"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
-// severities lists the severities, worst first.
-var severities = [...]string{"critical", "high", "medium", "low", "unknown"}
-
-// packageGroup is the findings of one version of one package in one lockfile.
-type packageGroup struct {
-	// The first finding is the most urgent, and speaks for the package: all share
-	// its Lockfile, Line, Package, UpgradeTo, Workspaces and Paths.
-	findings []Finding
-	// upgrade is nil when there is no version to move to.
-	upgrade *Upgrade
-}
-
-// byPackage groups findings, in the order of each package's most urgent one.
-func (r *Report) byPackage(findings []Finding) []packageGroup {
-	type key struct{ lockfile, name, version string }
-	upgrades := make(map[key]*Upgrade, len(r.Upgrades))
-	for i, u := range r.Upgrades {
-		upgrades[key{u.Lockfile, u.Name, u.From}] = &r.Upgrades[i]
-	}
-	var groups []packageGroup
-	index := map[key]int{}
-	for _, f := range findings {
-		k := key{f.Lockfile, f.Package.Name, f.Package.Version}
-		i, seen := index[k]
-		if !seen {
-			i = len(groups)
-			index[k] = i
-			groups = append(groups, packageGroup{upgrade: upgrades[k]})
-		}
-		groups[i].findings = append(groups[i].findings, f)
-	}
-	return groups
-}
-
-// cleared counts the findings that the group's upgrade removes.
-func (g packageGroup) cleared() int {
-	if g.upgrade == nil {
-		return 0
-	}
-	return count(g.findings, func(f Finding) bool { return !slices.Contains(g.upgrade.Remaining, f.Advisory.ID) })
-}
-
-func count(findings []Finding, test func(Finding) bool) int {
-	n := 0
-	for _, f := range findings {
-		if test(f) {
-			n++
-		}
-	}
-	return n
-}
-
 // Blocking counts the findings and early warnings that fail the scan.
 func (r *Report) Blocking() int {
-	blocks := func(f Finding) bool { return f.Blocking }
-	return count(r.Findings, blocks) + count(r.EarlyWarnings, blocks)
+	return count(r.Findings, isBlocking) + count(r.EarlyWarnings, isBlocking)
 }
 
 // severityCounts returns, for instance, "2 high, 1 low".
 func severityCounts(findings []Finding) string {
 	var parts []string
-	for _, severity := range severities {
-		if n := count(findings, func(f Finding) bool { return f.Advisory.Severity == severity }); n > 0 {
-			parts = append(parts, plaintext.Number(n)+" "+severity)
+	for _, level := range severity.WorstFirst {
+		if n := count(findings, func(f Finding) bool { return f.Advisory.Severity == level }); n > 0 {
+			parts = append(parts, plaintext.Number(n)+" "+level)
 		}
 	}
 	return strings.Join(parts, ", ")
+}
+
+// countBySeverity returns, for instance, "3 findings (2 high, 1 low)".
+func countBySeverity(findings []Finding, noun string) string {
+	return plaintext.Count(len(findings), noun) + " (" + severityCounts(findings) + ")"
 }
 
 // outcome names the result in a word: Failed, Incomplete, Passed or Clean.
@@ -92,31 +44,35 @@ func (r *Report) outcome() string {
 	return "Clean"
 }
 
-// verdict is the one line that sums up the scan. It starts with the outcome, and
-// holds no outside text, so it needs no escaping.
-func (r *Report) verdict() string {
+// verdict sums up a scan. It holds no outside text, so it needs no escaping.
+type verdict struct {
+	outcome string
+	// summary counts the findings, and details whatever else there is to count.
+	summary string
+	details []string
+}
+
+func newVerdict(r *Report) verdict {
 	packages, notChecked := 0, 0
 	for _, l := range r.Lockfiles {
 		packages += l.Packages
 		notChecked += l.NotChecked
 	}
-	total := plaintext.Count(packages, "package")
-	var parts []string
-	switch n := len(r.Findings); {
-	case n > 0:
-		parts = append(parts, fmt.Sprintf("%s (%s) in %s of %s", plaintext.Count(n, "finding"),
-			severityCounts(r.Findings), plaintext.Number(len(r.byPackage(r.Findings))), total))
-		if blocking := r.Blocking(); blocking != n {
-			parts = append(parts, plaintext.Number(blocking)+" blocking")
+	v, total := verdict{outcome: r.outcome()}, plaintext.Count(packages, "package")
+	switch {
+	case len(r.Findings) > 0:
+		v.summary = countBySeverity(r.Findings, "finding") + " in " + plaintext.Number(len(r.groups(kindConfirmed))) + " of " + total
+		if blocking := r.Blocking(); blocking != len(r.Findings) {
+			v.details = append(v.details, plaintext.Number(blocking)+" blocking")
 		}
 	case !r.Complete:
-		parts = append(parts, "no findings in the "+total+" checked, but some may be missing")
+		v.summary = "no findings in the " + total + " checked, but some may be missing"
 	default:
-		parts = append(parts, "no findings in "+total)
+		v.summary = "no findings in " + total
 	}
 	add := func(n int, text string) {
 		if n > 0 {
-			parts = append(parts, text)
+			v.details = append(v.details, text)
 		}
 	}
 	existing := count(r.Findings, func(f Finding) bool { return f.Existing })
@@ -125,13 +81,20 @@ func (r *Report) verdict() string {
 	add(len(r.EarlyWarnings), plaintext.Count(len(r.EarlyWarnings), "early warning"))
 	add(notChecked, plaintext.Number(notChecked)+" not checked")
 	add(len(r.Warnings), plaintext.Count(len(r.Warnings), "warning"))
-	if r.outcome() == "Incomplete" {
+	if v.outcome == "Incomplete" {
 		add(len(r.Problems), plaintext.Count(len(r.Problems), "problem"))
 	} else {
 		add(len(r.Problems), "incomplete, with "+plaintext.Count(len(r.Problems), "problem"))
 	}
-	return r.outcome() + ": " + strings.Join(parts, "; ") + "."
+	return v
 }
+
+// sentence is what follows the outcome.
+func (v verdict) sentence() string {
+	return strings.Join(append([]string{v.summary}, v.details...), "; ") + "."
+}
+
+func (v verdict) String() string { return v.outcome + ": " + v.sentence() }
 
 // dataAge is the sentence that says how old the advisory data is.
 func (r *Report) dataAge(now time.Time) string {

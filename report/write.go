@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"time"
+
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 // Format names an output format.
@@ -51,7 +53,7 @@ func (r *Report) Write(w io.Writer, format Format, options Options) error {
 	case Console:
 		return writeConsole(w, r, options)
 	case JSON:
-		return writeJSON(w, r)
+		return plaintext.WriteJSON(w, r)
 	case SARIF:
 		return writeSARIF(w, r, options)
 	case Markdown:

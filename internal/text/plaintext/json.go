@@ -18,7 +18,7 @@ func WriteJSON[T any](w io.Writer, v T) error {
 	if err != nil {
 		return err
 	}
-	return out.flush(append(out.pending, '\n'))
+	return WriteEncodedJSON(w, append(out.pending, '\n'))
 }
 
 // jsonEscaper works on whole lines, since no JSON string spans two.
@@ -31,7 +31,7 @@ func (e *jsonEscaper) Write(p []byte) (int, error) {
 	end := bytes.LastIndexByte(p, '\n') + 1
 	if end > 0 {
 		e.pending = append(e.pending, p[:end]...)
-		if err := e.flush(e.pending); err != nil {
+		if err := WriteEncodedJSON(e.w, e.pending); err != nil {
 			return 0, err
 		}
 		e.pending = e.pending[:0]
@@ -40,7 +40,8 @@ func (e *jsonEscaper) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (e *jsonEscaper) flush(lines []byte) error {
+// WriteEncodedJSON is WriteJSON for whole lines that another encoder wrote.
+func WriteEncodedJSON(w io.Writer, lines []byte) error {
 	written := 0
 	for i := 0; i < len(lines); i++ {
 		if c := lines[i]; c < 0x7f && c != '#' {
@@ -49,13 +50,13 @@ func (e *jsonEscaper) flush(lines []byte) error {
 		r, size := utf8.DecodeRune(lines[i:])
 		command := bytes.HasPrefix(lines[i:], []byte("##[")) || bytes.HasPrefix(lines[i:], []byte("##vso["))
 		if command || r != utf8.RuneError && isActive(r) {
-			if _, err := fmt.Fprintf(e.w, `%s\u%04x`, lines[written:i], r); err != nil {
+			if _, err := fmt.Fprintf(w, `%s\u%04x`, lines[written:i], r); err != nil {
 				return err
 			}
 			written = i + size
 		}
 		i += size - 1
 	}
-	_, err := e.w.Write(lines[written:])
+	_, err := w.Write(lines[written:])
 	return err
 }
