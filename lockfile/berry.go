@@ -53,12 +53,12 @@ func (b *builder) readBerry(lock doctree.Node) error {
 	r.resolutions = readResolutions(r.project)
 
 	var open []unanswered
-	var list []declaration
 	for from, needs := range r.needs {
-		list = list[:0]
+		var list []declaration
 		for need := range needs.Get("dependencies").All() {
 			list = append(list, declaration{need.Key(), berrySpec(need.Text()), Regular, need.Line()})
 		}
+		b.expect(from, len(list))
 		markOptional(list, needs.Get("dependenciesMeta"))
 		if b.Packages[from].Source == Workspace {
 			r.applyManifest(from, list)
@@ -250,7 +250,7 @@ func (r *berryReader) applyManifest(root int, list []declaration) {
 		list[i].kind = Undeclared
 		locked[list[i].name] = &list[i]
 	}
-	for _, d := range declarations(nil, document(m)) {
+	for _, d := range declarations(document(m)) {
 		entry := locked[d.name]
 		switch {
 		case d.kind == Peer:

@@ -3,6 +3,7 @@ package lockfile
 import (
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/js/manifest"
@@ -16,8 +17,8 @@ const none = -1
 type builder struct {
 	Graph
 	fsys fs.FS
-	// edges is the block that packages' dependencies are carved from.
-	edges []Dependency
+	// refusal is set when a file beside the lockfile passes a limit.
+	refusal error
 	// specs is what specsOf last returned, for specsManifest.
 	specs         map[string][]string
 	specsManifest *manifest.Manifest
@@ -36,19 +37,13 @@ func (b *builder) addRoot(dir, name, version string, line int) int {
 	return root
 }
 
-// link adds an edge. Those added to one package in a row share an allocation.
 func (b *builder) link(from int, d Dependency) {
-	p := &b.Packages[from]
-	count, used := len(p.Dependencies), len(b.edges)
-	if count > 0 && (used == cap(b.edges) || used == 0 || &p.Dependencies[count-1] != &b.edges[used-1]) {
-		p.Dependencies = append(p.Dependencies, d)
-		return
-	}
-	if used == cap(b.edges) {
-		b.edges, used = make([]Dependency, 0, min(2*len(b.Packages), 1024)), 0
-	}
-	b.edges = append(b.edges, d)
-	p.Dependencies = b.edges[used-count : used+1 : used+1]
+	b.Packages[from].Dependencies = append(b.Packages[from].Dependencies, d)
+}
+
+// expect makes room for a package's edges, to save growing the list step by step.
+func (b *builder) expect(from, edges int) {
+	b.Packages[from].Dependencies = slices.Grow(b.Packages[from].Dependencies, edges)
 }
 
 func (b *builder) addGap(gap Gap) { b.Gaps = append(b.Gaps, gap) }
@@ -132,45 +127,16 @@ func (b *builder) finish() *Graph {
 		}
 	}
 	b.assignScopes()
-	b.detach()
+	b.hideSecrets()
 	graph := b.Graph
 	return &graph
 }
 
-// detach copies the graph's text out of the files it was read from. Names and
-// versions get a block of their own, so a caller who keeps one keeps little else.
-func (b *builder) detach() {
-	var names, details, specs strings.Builder
-	var namesSize, detailsSize, specsSize int
-	for i := range b.Packages {
-		p := &b.Packages[i]
-		namesSize += len(p.Name) + len(p.Version) + len(p.Dir)
-		detailsSize += len(p.Integrity)
-		for _, d := range p.Dependencies {
-			specsSize += len(d.Spec)
-		}
-	}
-	names.Grow(namesSize)
-	details.Grow(detailsSize)
-	specs.Grow(specsSize + specsSize/8) // The rest is for aliases' names.
-	keep := func(block *strings.Builder, text string) string {
-		block.WriteString(text)
-		return block.String()[block.Len()-len(text):]
-	}
-	for i := range b.Packages {
-		p := &b.Packages[i]
-		p.Name, p.Version, p.Dir = keep(&names, p.Name), keep(&names, p.Version), keep(&names, p.Dir)
-		p.Integrity = keep(&details, p.Integrity)
-	}
-	for i := range b.Packages {
-		for j := range b.Packages[i].Dependencies {
-			d := &b.Packages[i].Dependencies[j]
-			if target := b.Packages[d.To].Name; d.Name == target {
-				d.Name = target
-			} else {
-				d.Name = keep(&specs, d.Name)
-			}
-			d.Spec = keep(&specs, plaintext.WithoutSecrets(d.Spec))
+// hideSecrets takes out of the requests what an address may hold of a credential.
+func (b *builder) hideSecrets() {
+	for _, p := range b.Packages {
+		for i, d := range p.Dependencies {
+			p.Dependencies[i].Spec = plaintext.WithoutSecrets(d.Spec)
 		}
 	}
 }

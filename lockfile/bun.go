@@ -48,10 +48,9 @@ func (b *builder) readBun(lock doctree.Node) error {
 		}
 	}
 
-	var list []declaration
 	for from, e := range r.entries {
 		r.tree.enter(e.folder)
-		list = declarations(list, e.needs)
+		list := declarations(e.needs)
 		p := &b.Packages[from]
 		for _, d := range list {
 			if to := r.tree.find(d.name); to != none {

@@ -214,7 +214,7 @@ func (r *denoReader) addMembers(workspace doctree.Node) []denoMember {
 		return members
 	}
 	// The lockfile leaves out a member that needs nothing.
-	globs := append(manifest.WorkspacesOf(document(members[0].manifest).Get("workspaces")), manifest.WorkspacesOf(document(members[0].config).Get("workspace"))...)
+	globs := append(r.workspacesIn(members[0].manifest, "workspaces"), r.workspacesIn(members[0].config, "workspace")...)
 	dirs, _ := globs.Find(r.fsys, r.beside())
 	for _, dir := range dirs {
 		if !listed[dir] && globs.Include(dir) {
@@ -303,7 +303,7 @@ func (r *denoReader) linkPackageJSON(root int, listed doctree.Node, m *manifest.
 		}
 	}
 	declared := map[int]bool{}
-	for _, d := range declarations(nil, document(m)) {
+	for _, d := range declarations(document(m)) {
 		name, spec := d.name, d.spec
 		if target, rest, ok := aliasTarget(spec); ok {
 			name, spec = target, rest

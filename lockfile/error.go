@@ -69,7 +69,7 @@ func (b *builder) requireMaps(nodes ...doctree.Node) error {
 
 // setVersion records the format version, and refuses an unknown major one.
 func (b *builder) setVersion(node doctree.Node, known ...string) error {
-	b.Version = strings.Clone(node.Text())
+	b.Version = node.Text()
 	major, _, _ := strings.Cut(b.Version, ".")
 	switch {
 	case slices.Contains(known, major):

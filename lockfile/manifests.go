@@ -25,38 +25,17 @@ var sections = [...]struct {
 	kind Kind
 }{{"optionalDependencies", Optional}, {"dependencies", Regular}, {"devDependencies", Development}, {"peerDependencies", Peer}}
 
-// declarations lists, once each, the dependencies in an entry or a manifest. It
-// reuses the memory of list.
-func declarations(list []declaration, entry doctree.Node) []declaration {
-	list = list[:0]
-	var nodes [len(sections)]doctree.Node
-	for field := range entry.All() {
-		if field.Kind() == doctree.Map {
-			for i, section := range sections {
-				if field.Key() == section.key {
-					nodes[i] = field
-				}
-			}
-		}
-	}
-	const searchable = 32
-	var seen map[string]bool
-	for i, section := range sections {
-		earlier := list
-		if len(earlier) > searchable && nodes[i].Exists() {
-			seen = make(map[string]bool, len(earlier))
-			for _, d := range earlier {
-				seen[d.name] = true
-			}
-		}
-		for node := range nodes[i].All() {
-			name := node.Key()
+// declarations lists, once each, the dependencies in an entry or a manifest.
+func declarations(entry doctree.Node) []declaration {
+	var list []declaration
+	seen := map[string]bool{}
+	for _, section := range sections {
+		for node := range entry.Get(section.key).All() {
 			// A key of "//" is the customary way to write a comment.
-			if name == "" || name[0] == '/' || seen[name] ||
-				seen == nil && slices.ContainsFunc(earlier, func(d declaration) bool { return d.name == name }) {
-				continue
+			if name := node.Key(); name != "" && name[0] != '/' && !seen[name] {
+				seen[name] = true
+				list = append(list, declaration{name, node.Text(), section.kind, node.Line()})
 			}
-			list = append(list, declaration{name, node.Text(), section.kind, node.Line()})
 		}
 	}
 	return list
@@ -124,7 +103,7 @@ func (b *builder) compare(root int, m *manifest.Manifest, excused func(declarati
 	for i, d := range slices.Backward(b.Packages[root].Dependencies) {
 		edges[d.Name] = i
 	}
-	for _, d := range declarations(nil, m.Document) {
+	for _, d := range declarations(m.Document) {
 		i, locked := edges[d.name]
 		switch {
 		case locked:
@@ -159,4 +138,21 @@ func document(m *manifest.Manifest) doctree.Node {
 		return doctree.Node{}
 	}
 	return m.Document
+}
+
+// workspaceGlobs reads the list of workspaces in a file. One past the limits makes Read fail.
+func (b *builder) workspaceGlobs(file string, list doctree.Node) manifest.Workspaces {
+	globs, err := manifest.WorkspacesOf(list)
+	if refusal, ok := errors.AsType[*doctree.Error](err); ok {
+		b.refusal = &Error{Path: file, Line: refusal.Line, Message: refusal.Message}
+	}
+	return globs
+}
+
+// workspacesIn reads the list under a key of a manifest that may be nil.
+func (b *builder) workspacesIn(m *manifest.Manifest, key string) manifest.Workspaces {
+	if m == nil {
+		return nil
+	}
+	return b.workspaceGlobs(m.Path, m.Document.Get(key))
 }

@@ -124,11 +124,11 @@ func (r *npmReader) readPackages(packages doctree.Node) error {
 }
 
 func (r *npmReader) linkPackages() {
-	var list []declaration
 	for i := range r.entries {
 		e := &r.entries[i]
 		r.tree.enter(e.folder)
-		list = declarations(list, e.node)
+		list := declarations(e.node)
+		r.expect(i, len(list))
 		isRoot := r.Packages[i].Source == Workspace
 		var bundles func(string) bool
 		for _, d := range list {
@@ -224,12 +224,12 @@ func (r *npmReader) placeLinks(links []npmEntry) {
 		folders[e.folder] = i
 	}
 	own := r.entries[0].node
-	globs := manifest.WorkspacesOf(own.Get("workspaces"))
+	globs := r.workspaceGlobs(r.Path, own.Get("workspaces"))
 	if !own.Exists() {
-		globs = manifest.WorkspacesOf(document(r.project).Get("workspaces"))
+		globs = r.workspacesIn(r.project, "workspaces")
 	}
 	declared := map[string]bool{}
-	for _, d := range declarations(nil, own) {
+	for _, d := range declarations(own) {
 		declared[d.name] = true
 	}
 	for _, link := range links {

@@ -89,7 +89,7 @@ func (r *npmReader) recoverVersion(index int, spec string) {
 // entry for it. Without a manifest, the entries' dev flags decide.
 func (r *npmReader) linkProjectFromManifest() {
 	r.tree.enter("")
-	for _, d := range declarations(nil, document(r.project)) {
+	for _, d := range declarations(document(r.project)) {
 		to := r.tree.find(d.name)
 		switch {
 		case to != none:

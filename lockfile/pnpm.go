@@ -83,7 +83,7 @@ func (b *builder) readPNPM(documents []doctree.Node) error {
 func isTooling(lock doctree.Node) bool {
 	own := lock.Get("importers").Get(".")
 	return (own.Get("packageManagerDependencies").Exists() || own.Get("configDependencies").Exists()) &&
-		!lock.Get("settings").Exists() && len(declarations(nil, own)) == 0
+		!lock.Get("settings").Exists() && len(declarations(own)) == 0
 }
 
 func (r *pnpmReader) readDocument(lock doctree.Node) error {
@@ -308,6 +308,7 @@ func (r *pnpmReader) linkEntry(e pnpmEntry) {
 		} else if section.Key() != "dependencies" {
 			continue
 		}
+		r.expect(e.index, section.Len())
 		for need := range section.All() {
 			d := declaration{name: need.Key(), kind: kind, line: need.Line()}
 			if peer := e.peers.Get(d.name); peer.Exists() {

@@ -34,6 +34,9 @@ func Read(fsys fs.FS, name string) (*Graph, error) {
 	if err := b.parse(data); err != nil {
 		return nil, b.explain(err, data)
 	}
+	if b.refusal != nil {
+		return nil, b.refusal
+	}
 	return b.finish(), nil
 }
 
@@ -93,7 +96,6 @@ func (b *builder) readDocuments(documents ...doctree.Node) error {
 		return b.errorAt(1, "the file is empty but for comments; %s", b.restore())
 	}
 	first := documents[0]
-	defer first.Release()
 	format := formatOf(first, b.Format)
 	if format == "" {
 		if path.Base(b.Path) == "package.json" || looksLikeManifest(first) {

@@ -339,3 +339,15 @@ func TestCredentialsStayOutOfGraphsAndErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestWorkspaceGlobsHaveALimit(t *testing.T) {
+	for glob, refused := range map[string]bool{
+		strings.Repeat("{a,a}", 10): false, strings.Repeat("{a,a}", 11): true, strings.Repeat("{a,a}", 200): true,
+		strings.Repeat("{{a},a}", 20): true, strings.Repeat("**/", 8): false, strings.Repeat("**/a/", 9): true,
+	} {
+		_, err := lockfile.Read(project("yarn.lock", yarnHeader, "package.json", "{\n"+`"workspaces":["`+glob+`"]}`), "yarn.lock")
+		if got := fmt.Sprint(err); (err != nil) != refused || refused && !strings.HasPrefix(got, "package.json:2: the glob") {
+			t.Errorf("%.40s: %s", glob, got)
+		}
+	}
+}

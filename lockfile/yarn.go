@@ -51,13 +51,11 @@ func (b *builder) readYarn(data []byte) error {
 	manifests, complete := r.readRoots()
 	r.resolutions = readResolutions(manifests[0])
 	r.firstEntry = len(b.Packages)
-	var patterns []descriptor
 	for entry := range lock.All() {
 		if err := entry.CheckKeys(); err != nil {
 			return err
 		}
-		patterns = yarnPatterns(patterns, entry.Key())
-		if err := r.addEntry(entry, patterns); err != nil {
+		if err := r.addEntry(entry, yarnPatterns(entry.Key())); err != nil {
 			return err
 		}
 	}
@@ -90,7 +88,7 @@ func (b *builder) checkYarnHeader(data []byte) error {
 func (r *yarnReader) readRoots() (manifests []*manifest.Manifest, complete bool) {
 	manifests = append(manifests, r.manifestOf(r.addRoot(".", "", "", 0)))
 	r.workspaces, r.folders = map[string]int{}, map[string]int{}
-	dirs, complete := manifest.WorkspacesOf(document(manifests[0]).Get("workspaces")).Find(r.fsys, r.beside())
+	dirs, complete := r.workspacesIn(manifests[0], "workspaces").Find(r.fsys, r.beside())
 	for _, dir := range dirs {
 		root := r.addRoot(dir, "", "", 0)
 		r.folders[dir] = root
@@ -107,8 +105,8 @@ func (r *yarnReader) readRoots() (manifests []*manifest.Manifest, complete bool)
 }
 
 // yarnPatterns splits an entry's key at the commas outside quotes.
-func yarnPatterns(patterns []descriptor, key string) []descriptor {
-	patterns = patterns[:0]
+func yarnPatterns(key string) []descriptor {
+	var patterns []descriptor
 	for key != "" {
 		var pattern string
 		if key[0] == '"' || key[0] == '\'' {
@@ -227,10 +225,9 @@ func isLocal(spec string) bool {
 }
 
 func (r *yarnReader) linkEntries() {
-	var list []declaration
 	for i, entry := range r.needs {
 		from := r.firstEntry + i
-		list = declarations(list, entry)
+		list := declarations(entry)
 		if dir, ok := strings.CutPrefix(r.firstKeys[i].spec, "link:"); ok && len(list) == 0 && r.Packages[from].Source == File {
 			r.linkFolder(from, dir)
 		}
@@ -257,7 +254,7 @@ func (r *yarnReader) linkFolder(from int, dir string) {
 	}
 	m := r.readManifest(r.beside(dir, manifest.FileName))
 	allLocked := m != nil
-	for _, d := range declarations(nil, document(m)) {
+	for _, d := range declarations(document(m)) {
 		if d.kind != Regular && d.kind != Optional {
 			continue
 		}
@@ -273,7 +270,7 @@ func (r *yarnReader) linkFolder(from int, dir string) {
 }
 
 func (r *yarnReader) linkRoot(root int, m *manifest.Manifest) {
-	for _, d := range declarations(nil, document(m)) {
+	for _, d := range declarations(document(m)) {
 		if d.kind == Peer {
 			continue
 		}

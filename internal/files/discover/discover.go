@@ -50,7 +50,7 @@ func CheckGlob(glob string) error {
 	if !doublestar.ValidatePattern(glob) {
 		return fmt.Errorf("%q is not a valid glob: close each [ and {", glob)
 	}
-	return nil
+	return manifest.CheckGlob(glob)
 }
 
 // peekBudget is how many entries of ignored folders are listed before asking git

@@ -31,6 +31,7 @@ func Owner(absDir string) (absLockfile string, ok bool) {
 func hasWorkspace(fsys fs.FS, lockfile, dir string) bool {
 	manager, _ := manifest.ManagerOfLockfile(lockfile)
 	return slices.ContainsFunc(manager.Workspaces, func(place manifest.Place) bool {
-		return manifest.WorkspacesOf(place.Read(fsys, ".")).Include(dir)
+		globs, err := manifest.WorkspacesOf(place.Read(fsys, "."))
+		return err == nil && globs.Include(dir)
 	})
 }

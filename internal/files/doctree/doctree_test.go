@@ -264,20 +264,3 @@ func BenchmarkJSONWithTrailingCommas(b *testing.B) {
 		}
 	})
 }
-
-func TestReleaseLeavesTextAndLaterTreesWhole(t *testing.T) {
-	parse := func(value string) Node {
-		documents, err := ParseYAML([]byte(strings.Repeat("key: "+value+"\n", worthReusing)))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return documents[0]
-	}
-	first := parse(`'it''s'`)
-	text := first.Get("key").Text()
-	first.Release()
-	second, third := parse("second"), parse("third one")
-	if text != "it's" || second.Get("key").Text() != "second" || third.Get("key").Text() != "third one" || second.Len() != worthReusing {
-		t.Errorf("got %q, %q and %q", text, second.Get("key").Text(), third.Get("key").Text())
-	}
-}

@@ -9,14 +9,14 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// ParseJSON parses one JSON value, allowing comments and trailing commas. The
-// tree shares memory with data. Repeated keys are left to Node.CheckKeys.
+// ParseJSON parses one JSON value, allowing comments and trailing commas.
+// Repeated keys are left to Node.CheckKeys.
 func ParseJSON(data []byte) (Node, error) {
 	t := newTree(data, bytes.Count(data, []byte{':'})+16)
 	err := t.readJSON(data)
 	if err != nil {
 		if plain := blankExtensions(data); !bytes.Equal(plain, data) {
-			t = &tree{source: view(plain), records: t.records[:0]}
+			t = &tree{source: string(plain), records: t.records[:0]}
 			err = t.readJSON(plain)
 		}
 	}
@@ -29,10 +29,10 @@ func ParseJSON(data []byte) (Node, error) {
 func (t *tree) readJSON(data []byte) error {
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	var (
-		open          []int
-		key           span
-		wantKey       bool
-		line, counted = 1, 0
+		open            []int
+		key             string
+		wantKey, hasKey bool
+		line, counted   = 1, 0
 	)
 	for {
 		token, err := decoder.ReadToken()
@@ -48,7 +48,7 @@ func (t *tree) readJSON(data []byte) error {
 			}
 		}
 		nodeLine := tokenLine
-		if !wantKey && key != (span{}) {
+		if hasKey {
 			nodeLine = line
 		}
 		line, counted = tokenLine, end
@@ -62,29 +62,29 @@ func (t *tree) readJSON(data []byte) error {
 			if kind == '[' {
 				shape = List
 			}
-			open = append(open, t.add(shape, key, span{}, nodeLine))
+			open = append(open, t.add(shape, key, "", nodeLine))
 		case '}', ']':
 			t.close(open[len(open)-1])
 			open = open[:len(open)-1]
 		case '"':
-			text := spanOf(start+1, end-1)
+			text := t.source[start+1 : end-1]
 			if bytes.IndexByte(data[start:end], '\\') >= 0 {
-				text = t.store(token.String())
+				text = token.String()
 			}
 			if wantKey {
-				key, wantKey = text, false
+				key, wantKey, hasKey = text, false, true
 				continue
 			}
 			t.add(Scalar, key, text, nodeLine)
 		case 'n':
-			t.add(Scalar, key, span{}, nodeLine)
+			t.add(Scalar, key, "", nodeLine)
 		default:
-			t.add(Scalar, key, spanOf(start, end), nodeLine)
+			t.add(Scalar, key, t.source[start:end], nodeLine)
 		}
 		if len(open) == 0 {
 			break
 		}
-		key, wantKey = span{}, t.records[open[len(open)-1]].kind == Map
+		key, hasKey, wantKey = "", false, t.records[open[len(open)-1]].kind == Map
 	}
 	if rest := strings.TrimLeft(t.source[counted:], " \t\r\n"); rest != "" {
 		return &Error{t.lineAt(len(data) - len(rest)), "invalid JSON: text follows the end of the document"}
@@ -111,7 +111,7 @@ func (t *tree) jsonError(err error) error {
 // trailing commas, so that offsets and lines stay. The hujson library does the
 // same several times slower than the whole parse; FuzzJSON holds the two equal.
 func blankExtensions(data []byte) []byte {
-	out := bytes.Clone(data)
+	text, out := string(data), bytes.Clone(data)
 	comma, afterValue := -1, false
 	for i := 0; i < len(out); i++ {
 		switch c := out[i]; c {
@@ -136,7 +136,7 @@ func blankExtensions(data []byte) []byte {
 				out[comma] = ' '
 			}
 		case '"':
-			i = closingQuote(view(out), i)
+			i = closingQuote(text, i)
 		}
 		comma, afterValue = -1, i < len(out) && out[i] != '{' && out[i] != '[' && out[i] != ','
 	}

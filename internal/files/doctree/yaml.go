@@ -16,8 +16,8 @@ import (
 // may add to a file.
 const maxAliasExpansion = 4_000_000
 
-// ParseYAML parses every document of a YAML file. The trees share memory with
-// data. Repeated keys are left to Node.CheckKeys.
+// ParseYAML parses every document of a YAML file.
+// Repeated keys are left to Node.CheckKeys.
 func ParseYAML(data []byte) ([]Node, error) {
 	if documents, ok := parseYAMLSubset(data); ok {
 		return documents, nil
@@ -107,17 +107,17 @@ func (c *yamlConverter) convert(node *yaml.Node, key string, line, depth int, al
 		}
 	}
 	if node.Kind == yaml.ScalarNode {
-		c.add(Scalar, c.store(key), c.store(node.Value), line)
+		c.add(Scalar, key, node.Value, line)
 		return nil
 	}
 	if depth >= MaxDepth {
 		return errTooDeep(line)
 	}
 	if node.Kind == yaml.MappingNode {
-		defer c.close(c.add(Map, c.store(key), span{}, line))
+		defer c.close(c.add(Map, key, "", line))
 		return c.convertPairs(node, depth+1, aliased, nil)
 	}
-	defer c.close(c.add(List, c.store(key), span{}, line))
+	defer c.close(c.add(List, key, "", line))
 	for _, item := range node.Content {
 		if err := c.convert(item, "", item.Line, depth+1, aliased); err != nil {
 			return err

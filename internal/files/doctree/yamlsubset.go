@@ -2,7 +2,6 @@ package doctree
 
 import (
 	"bytes"
-	"encoding/binary"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -40,7 +39,7 @@ func parseYAMLSubset(data []byte) ([]Node, bool) {
 			continue
 		}
 		documents = append(documents, Node{p.tree, uint32(len(p.records))})
-		if !p.startsPair() || !p.mapping(span{}, p.line, 0) || p.indent >= 0 {
+		if !p.startsPair() || !p.mapping("", p.line, 0) || p.indent >= 0 {
 			return nil, false
 		}
 	}
@@ -50,26 +49,15 @@ func parseYAMLSubset(data []byte) ([]Node, bool) {
 // isPlainText reports whether data is UTF-8 with no tabs or other control
 // characters, and no line breaks but LF and CRLF.
 func isPlainText(data []byte) bool {
-	const ones, highBits = 0x0101010101010101, 0x8080808080808080
-	for i := 0; i < len(data); {
-		// Eight bytes at a time, while each is printable ASCII or a line feed.
-		for ; i+8 <= len(data); i += 8 {
-			word := binary.LittleEndian.Uint64(data[i:])
-			control, notLineFeed := ^(word + (0x80-' ')*ones), (word^'\n'*ones)+0x7f*ones
-			if (word|(word+ones)|control&notLineFeed)&highBits != 0 {
-				break
-			}
+	for i := 0; i < len(data); i++ {
+		if c := data[i]; ' ' <= c && c <= '~' || c == '\n' || bytes.HasPrefix(data[i:], []byte("\r\n")) {
+			continue
 		}
-		for stop := min(i+8, len(data)); i < stop; i++ {
-			if c := data[i]; c-' ' < 0x7f-' ' || c == '\n' || c == '\r' && i+1 < len(data) && data[i+1] == '\n' {
-				continue
-			}
-			r, size := utf8.DecodeRune(data[i:])
-			if size == 1 || r < 0xa0 || r == 0x2028 || r == 0x2029 || r == 0xfeff || r == 0xfffe || r == 0xffff {
-				return false
-			}
-			i += size - 1
+		r, size := utf8.DecodeRune(data[i:])
+		if size == 1 || r < 0xa0 || strings.ContainsRune("\u2028\u2029\ufeff\ufffe\uffff", r) {
+			return false
 		}
+		i += size - 1
 	}
 	return true
 }
@@ -128,11 +116,11 @@ func (p *subsetParser) indicator(c byte) bool {
 	return p.at < p.end && p.source[p.at] == c && (p.at+1 == p.end || p.source[p.at+1] == ' ')
 }
 
-func (p *subsetParser) simpleKey(inFlow bool) (span, bool) {
+func (p *subsetParser) simpleKey(inFlow bool) (string, bool) {
 	start := p.at
 	key, ok := p.scalar(inFlow)
 	if !ok || !p.indicator(':') || p.at-start > maxSimpleKey || p.source[start] == '<' {
-		return span{}, false
+		return "", false
 	}
 	p.at++
 	return key, true
@@ -149,7 +137,7 @@ func (p *subsetParser) startsPair() bool {
 }
 
 // node reads whatever starts at the current position, and the lines it spans.
-func (p *subsetParser) node(key span, line, depth int) bool {
+func (p *subsetParser) node(key string, line, depth int) bool {
 	p.indent = p.at - p.start
 	if p.indicator('-') {
 		return p.sequence(key, line, depth)
@@ -160,7 +148,7 @@ func (p *subsetParser) node(key span, line, depth int) bool {
 	return p.inline(key, line, depth)
 }
 
-func (p *subsetParser) inline(key span, line, depth int) bool {
+func (p *subsetParser) inline(key string, line, depth int) bool {
 	if !p.value(key, line, depth, false) || !p.lineDone() {
 		return false
 	}
@@ -168,11 +156,11 @@ func (p *subsetParser) inline(key span, line, depth int) bool {
 	return true
 }
 
-func (p *subsetParser) mapping(key span, line, depth int) bool {
+func (p *subsetParser) mapping(key string, line, depth int) bool {
 	if depth >= MaxDepth {
 		return false
 	}
-	index, indent := p.add(Map, key, span{}, line), p.indent
+	index, indent := p.add(Map, key, "", line), p.indent
 	for p.indent == indent {
 		if !p.pair(indent, depth+1) {
 			return false
@@ -184,7 +172,7 @@ func (p *subsetParser) mapping(key span, line, depth int) bool {
 
 func (p *subsetParser) pair(indent, depth int) bool {
 	line, explicit := p.line, p.indicator('?')
-	var key span
+	var key string
 	var ok bool
 	if explicit {
 		key, ok = p.explicitKey(indent)
@@ -199,7 +187,7 @@ func (p *subsetParser) pair(indent, depth int) bool {
 		if p.indent > indent || p.indent == indent && p.indicator('-') {
 			return p.node(key, line, depth)
 		}
-		p.add(Scalar, key, span{}, line)
+		p.add(Scalar, key, "", line)
 		return true
 	case explicit:
 		return p.node(key, line, depth)
@@ -210,14 +198,14 @@ func (p *subsetParser) pair(indent, depth int) bool {
 }
 
 // explicitKey reads "? key" and the ":" that starts the next line.
-func (p *subsetParser) explicitKey(indent int) (span, bool) {
+func (p *subsetParser) explicitKey(indent int) (string, bool) {
 	p.at++
 	if p.lineDone() || p.source[p.at] == '<' {
-		return span{}, false
+		return "", false
 	}
 	key, ok := p.scalar(false)
 	if !ok || !p.lineDone() {
-		return span{}, false
+		return "", false
 	}
 	p.nextLine()
 	ok = p.indent == indent && p.indicator(':')
@@ -225,14 +213,14 @@ func (p *subsetParser) explicitKey(indent int) (span, bool) {
 	return key, ok
 }
 
-func (p *subsetParser) sequence(key span, line, depth int) bool {
+func (p *subsetParser) sequence(key string, line, depth int) bool {
 	if depth >= MaxDepth {
 		return false
 	}
-	index, indent := p.add(List, key, span{}, line), p.indent
+	index, indent := p.add(List, key, "", line), p.indent
 	for p.indent == indent && p.indicator('-') {
 		p.at++
-		if p.lineDone() || !p.node(span{}, p.line, depth+1) {
+		if p.lineDone() || !p.node("", p.line, depth+1) {
 			return false
 		}
 	}
@@ -241,7 +229,7 @@ func (p *subsetParser) sequence(key span, line, depth int) bool {
 }
 
 // literal reads a "|" or "|-" block, as pnpm writes for long deprecation notices.
-func (p *subsetParser) literal(key span, parent int) bool {
+func (p *subsetParser) literal(key string, parent int) bool {
 	header, line := p.source[p.at:p.end], p.line
 	if header != "|" && header != "|-" || !p.rawLine() || p.at == p.end || p.indent <= parent {
 		return false
@@ -256,7 +244,7 @@ func (p *subsetParser) literal(key span, parent int) bool {
 	if text = bytes.TrimRight(text, "\n"); header == "|" {
 		text = append(text, '\n')
 	}
-	p.add(Scalar, key, p.store(view(text)), line)
+	p.add(Scalar, key, string(text), line)
 	if p.at < p.end && p.source[p.at] == '#' {
 		p.nextLine()
 	}
@@ -265,7 +253,7 @@ func (p *subsetParser) literal(key span, parent int) bool {
 }
 
 // value reads a scalar or a flow collection.
-func (p *subsetParser) value(key span, line, depth int, inFlow bool) bool {
+func (p *subsetParser) value(key string, line, depth int, inFlow bool) bool {
 	switch p.source[p.at] {
 	case '{':
 		return p.flow(Map, '}', key, line, depth)
@@ -277,18 +265,18 @@ func (p *subsetParser) value(key span, line, depth int, inFlow bool) bool {
 	return ok
 }
 
-func (p *subsetParser) flow(kind Kind, closer byte, key span, line, depth int) bool {
+func (p *subsetParser) flow(kind Kind, closer byte, key string, line, depth int) bool {
 	if depth >= MaxDepth {
 		return false
 	}
-	index := p.add(kind, key, span{}, line)
+	index := p.add(kind, key, "", line)
 	for p.at++; p.nextToken(); {
 		if p.source[p.at] == closer {
 			p.at++
 			p.close(index)
 			return true
 		}
-		itemKey, itemLine, ok := span{}, p.line, true
+		itemKey, itemLine, ok := "", p.line, true
 		if kind == Map {
 			itemKey, ok = p.simpleKey(true)
 		}
@@ -314,22 +302,25 @@ func (p *subsetParser) nextToken() bool {
 }
 
 // scalar reads a plain or quoted scalar that ends on the current line.
-func (p *subsetParser) scalar(inFlow bool) (span, bool) {
+func (p *subsetParser) scalar(inFlow bool) (string, bool) {
 	s, start := p.source[:p.end], p.at
 	switch s[start] {
 	case '"', '\'':
 		return p.quoted()
 	case '?', ':', ',', '[', ']', '{', '}', '#', '&', '*', '!', '|', '>', '%', '@', '`':
-		return span{}, false
+		return "", false
 	case '-':
 		if p.indicator('-') {
-			return span{}, false
+			return "", false
 		}
 	}
 	end := skipPlain(s, start+1)
 	for ; end < len(s); end = skipPlain(s, end+1) {
 		c := s[end]
-		if c == ':' && (end+1 == len(s) || s[end+1] == ' ') || c == '#' && s[end-1] == ' ' || inFlow && c != ':' && c != '#' {
+		endsKey := c == ':' && (end+1 == len(s) || s[end+1] == ' ')
+		startsComment := c == '#' && s[end-1] == ' '
+		endsItem := inFlow && c != ':' && c != '#'
+		if endsKey || startsComment || endsItem {
 			break
 		}
 	}
@@ -337,33 +328,27 @@ func (p *subsetParser) scalar(inFlow bool) (span, bool) {
 		end--
 	}
 	p.at = end
-	return spanOf(start, end), true
+	return s[start:end], true
 }
 
 // mayEndPlain leaves out "?". YAML 1.2 allows it in a flow collection, and pnpm
 // writes it there in addresses, though the library refuses it.
-var mayEndPlain = [256]uint8{':': 1, '#': 1, ',': 1, '[': 1, ']': 1, '{': 1, '}': 1}
+var mayEndPlain = [256]bool{':': true, '#': true, ',': true, '[': true, ']': true, '{': true, '}': true}
 
-// skipPlain returns the first place from i on that may end a plain scalar. Much of a
-// lockfile is long hashes, so it looks at eight bytes for each branch.
+// skipPlain returns the first place from i on that may end a plain scalar.
 func skipPlain(s string, i int) int {
-	for t := &mayEndPlain; i+8 <= len(s); i += 8 {
-		if w := s[i : i+8]; t[w[0]]|t[w[1]]|t[w[2]]|t[w[3]]|t[w[4]]|t[w[5]]|t[w[6]]|t[w[7]] != 0 {
-			break
-		}
-	}
-	for i < len(s) && mayEndPlain[s[i]] == 0 {
+	for i < len(s) && !mayEndPlain[s[i]] {
 		i++
 	}
 	return i
 }
 
-func (p *subsetParser) quoted() (span, bool) {
+func (p *subsetParser) quoted() (string, bool) {
 	s, quote, start := p.source[:p.end], p.source[p.at], p.at+1
 	for end, doubled := start, false; ; end, doubled = end+2, true {
 		i := strings.IndexByte(s[end:], quote)
 		if i < 0 {
-			return span{}, false
+			return "", false
 		}
 		end += i
 		p.at = end + 1
@@ -372,28 +357,28 @@ func (p *subsetParser) quoted() (span, bool) {
 			if strings.IndexByte(s[start:end], '\\') >= 0 {
 				return p.escaped(start)
 			}
-			return spanOf(start, end), true
+			return s[start:end], true
 		case end+1 < len(s) && s[end+1] == quote:
 		case doubled:
-			return p.store(strings.ReplaceAll(s[start:end], "''", "'")), true
+			return strings.ReplaceAll(s[start:end], "''", "'"), true
 		default:
-			return spanOf(start, end), true
+			return s[start:end], true
 		}
 	}
 }
 
 // escaped reads the rest of a double-quoted scalar, with the escapes that YAML
 // and Go have in common.
-func (p *subsetParser) escaped(start int) (span, bool) {
+func (p *subsetParser) escaped(start int) (string, bool) {
 	var text []byte
 	rest := p.source[start:p.end]
 	for !strings.HasPrefix(rest, `"`) {
 		r, _, tail, err := strconv.UnquoteChar(rest, '"')
 		if err != nil || rest[0] == '\\' && rest[1] >= '0' && rest[1] <= '7' {
-			return span{}, false
+			return "", false
 		}
 		text, rest = utf8.AppendRune(text, r), tail
 	}
 	p.at = p.end - len(rest) + 1
-	return p.store(view(text)), true
+	return string(text), true
 }

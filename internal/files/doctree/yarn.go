@@ -8,12 +8,12 @@ import (
 
 // ParseYarn parses the syntax of Yarn 1's lockfile: "key value" lines, and maps
 // opened by "key:" and held together by indentation. A top-level key is given as
-// written, since it is a list of patterns. The tree shares memory with data.
+// written, since it is a list of patterns.
 func ParseYarn(data []byte) (Node, error) {
 	t := newTree(data, bytes.Count(data, []byte{'\n'})+2)
 	// A level's indent is that of its keys, or -1 before the first of them.
 	type level struct{ index, indent, parentIndent int }
-	open := []level{{t.add(Map, span{}, span{}, 1), -1, -1}}
+	open := []level{{t.add(Map, "", "", 1), -1, -1}}
 	for next, line := 0, 1; next < len(data); line++ {
 		start, end := next, len(data)
 		if i := strings.IndexByte(t.source[start:], '\n'); i >= 0 {
@@ -36,7 +36,7 @@ func ParseYarn(data []byte) (Node, error) {
 		if current.indent < 0 {
 			current.indent = indent
 		}
-		key, value, opens, ok := t.yarnLine(at, end, len(open) == 1)
+		key, value, opens, ok := yarnLine(t.source[:end], at, len(open) == 1)
 		switch {
 		case !ok && next > len(data):
 			return Node{}, errTruncated(line)
@@ -47,7 +47,7 @@ func ParseYarn(data []byte) (Node, error) {
 		case len(open) == MaxDepth:
 			return Node{}, errTooDeep(line)
 		default:
-			open = append(open, level{t.add(Map, key, span{}, line), -1, indent})
+			open = append(open, level{t.add(Map, key, "", line), -1, indent})
 		}
 	}
 	for _, l := range open {
@@ -63,17 +63,18 @@ func skipBlanks(s string, at int) int {
 	return at
 }
 
-func (t *tree) yarnLine(at, end int, top bool) (key, value span, opens, ok bool) {
-	s := t.source[:end]
+// yarnLine reads the line that starts at s[at] and ends with s.
+func yarnLine(s string, at int, top bool) (key, value string, opens, ok bool) {
+	end := len(s)
 	if top {
 		header := s[at:]
 		if i := strings.Index(header, " #"); i >= 0 && !strings.HasSuffix(header, `":`) {
 			header = strings.TrimRight(header[:i], " \t")
 		}
-		return spanOf(at, at+len(header)-1), span{}, true, len(header) > 1 && header[len(header)-1] == ':'
+		return strings.TrimSuffix(header, ":"), "", true, len(header) > 1 && header[len(header)-1] == ':'
 	}
 	if s[at] == '"' || s[at] == '\'' {
-		if key, at, ok = t.yarnString(s, at); !ok {
+		if key, at, ok = yarnString(s, at); !ok {
 			return key, value, false, false
 		}
 	} else {
@@ -81,7 +82,7 @@ func (t *tree) yarnLine(at, end int, top bool) (key, value span, opens, ok bool)
 		for at < end && s[at] > ' ' && s[at] != ':' {
 			at++
 		}
-		key = spanOf(start, at)
+		key = s[start:at]
 	}
 	colon := at < end && s[at] == ':'
 	if colon {
@@ -91,28 +92,28 @@ func (t *tree) yarnLine(at, end int, top bool) (key, value span, opens, ok bool)
 	case at == end || s[at] == '#':
 		return key, value, true, colon
 	case s[at] == '"' || s[at] == '\'':
-		value, at, ok = t.yarnString(s, at)
+		value, at, ok = yarnString(s, at)
 		at = skipBlanks(s, at)
 		return key, value, false, ok && (at == end || s[at] == '#')
 	}
 	text, _, _ := strings.Cut(s[at:], " #")
-	return key, spanOf(at, at+len(strings.TrimRight(text, " \t"))), false, true
+	return key, strings.TrimRight(text, " \t"), false, true
 }
 
 // yarnString reads the quoted string at s[open] and returns where it ends.
-func (t *tree) yarnString(s string, open int) (text span, end int, ok bool) {
+func yarnString(s string, open int) (text string, end int, ok bool) {
 	if s[open] == '\'' {
-		size := strings.IndexByte(s[open+1:], '\'')
-		return spanOf(open+1, open+1+size), open + size + 2, size >= 0
+		text, _, ok = strings.Cut(s[open+1:], "'")
+		return text, open + len(text) + 2, ok
 	}
 	closing := closingQuote(s, open)
 	if closing == len(s) {
-		return span{}, len(s), false
+		return "", len(s), false
 	}
 	if strings.IndexByte(s[open:closing], '\\') >= 0 {
 		if unescaped, err := strconv.Unquote(s[open : closing+1]); err == nil {
-			return t.store(unescaped), closing + 1, true
+			return unescaped, closing + 1, true
 		}
 	}
-	return spanOf(open+1, closing), closing + 1, true
+	return s[open+1 : closing], closing + 1, true
 }

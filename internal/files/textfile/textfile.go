@@ -3,13 +3,14 @@
 package textfile
 
 import (
+	"bufio"
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"io"
 	"io/fs"
-	"unicode/utf16"
-	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // MaxSize is the size in bytes of the largest file that Read accepts.
@@ -19,6 +20,7 @@ const MaxSize = 256 << 20
 var (
 	ErrTooLarge   = errors.New("the file is larger than the limit of 256 MB")
 	ErrNotRegular = errors.New("not a regular file")
+	ErrNotUTF8    = errors.New("the file is in UTF-16 without a byte order mark, in UTF-32, or not text; save it as UTF-8")
 )
 
 // Read returns the file's content as Decode gives it. It never opens a pipe or
@@ -38,57 +40,32 @@ func Read(fsys fs.FS, name string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	content := bytes.NewBuffer(make([]byte, 0, max(info.Size(), 0)+bytes.MinRead))
-	if _, err := content.ReadFrom(io.LimitReader(file, MaxSize+1)); err != nil {
-		return nil, err
+	limited := &io.LimitedReader{R: bufio.NewReaderSize(file, int(min(info.Size(), 64<<10))), N: MaxSize + 1}
+	text, err := decode(limited, info.Size())
+	if limited.N == 0 {
+		return nil, ErrTooLarge // It has grown, or its size was not known.
 	}
-	if content.Len() > MaxSize {
-		return nil, ErrTooLarge
-	}
-	return Decode(content.Bytes())
+	return text, err
 }
 
 // Decode returns data as UTF-8 without a byte order mark, keeping its lines.
-// The result may share memory with data.
-func Decode(data []byte) ([]byte, error) {
-	var err error
-	switch {
-	case hasPrefix(data, "\xff\xfe\x00\x00"), hasPrefix(data, "\x00\x00\xfe\xff"):
-		return nil, errors.New("the file is in UTF-32; save it as UTF-8")
-	case hasPrefix(data, "\xff\xfe"), len(data) >= 4 && data[0] != 0 && data[1] == 0 && data[2] != 0 && data[3] == 0:
-		data, err = fromUTF16(data, binary.LittleEndian)
-	case hasPrefix(data, "\xfe\xff"), len(data) >= 4 && data[0] == 0 && data[1] != 0 && data[2] == 0 && data[3] != 0:
-		data, err = fromUTF16(data, binary.BigEndian)
-	}
-	const mark = "\xef\xbb\xbf"
-	for hasPrefix(data, mark) {
-		data = data[len(mark):]
-	}
-	if bytes.IndexByte(data, '\n') < 0 && bytes.IndexByte(data, '\r') >= 0 {
-		data = bytes.ReplaceAll(data, []byte{'\r'}, []byte{'\n'})
-	}
-	return data, err
-}
+func Decode(data []byte) ([]byte, error) { return decode(bytes.NewReader(data), int64(len(data))) }
 
-func hasPrefix(data []byte, prefix string) bool {
-	return len(data) >= len(prefix) && string(data[:len(prefix)]) == prefix
-}
-
-func fromUTF16(data []byte, order binary.ByteOrder) ([]byte, error) {
-	if len(data)%2 != 0 {
-		return nil, errors.New("the UTF-16 text is truncated in the middle of a character; restore the file and save it as UTF-8")
+func decode(source io.Reader, size int64) ([]byte, error) {
+	content := bytes.NewBuffer(make([]byte, 0, max(size, 0)+bytes.MinRead))
+	if _, err := content.ReadFrom(transform.NewReader(source, unicode.BOMOverride(transform.Nop))); err != nil {
+		return nil, err
 	}
-	out := make([]byte, 0, len(data)/2)
-	for i := 0; i < len(data); i += 2 {
-		r := rune(order.Uint16(data[i:]))
-		if utf16.IsSurrogate(r) && i+4 <= len(data) {
-			if r = utf16.DecodeRune(r, rune(order.Uint16(data[i+2:]))); r != utf8.RuneError {
-				i += 2
-			}
-		}
-		out = utf8.AppendRune(out, r)
+	text := content.Bytes()
+	// UTF-32, and UTF-16 without a mark, have a zero byte in their first character.
+	if bytes.IndexByte(text[:min(len(text), 2)], 0) >= 0 {
+		return nil, ErrNotUTF8
 	}
-	return out, nil
+	if bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(text, '\r') >= 0 {
+		text = bytes.ReplaceAll(text, []byte{'\r'}, []byte{'\n'})
+	}
+	// Some tools add a mark to text that has one already.
+	return bytes.TrimPrefix(text, []byte("\ufeff")), nil
 }
 
 // Cause drops the operation and path from a file system error, for a message that

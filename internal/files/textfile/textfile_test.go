@@ -16,15 +16,14 @@ func TestDecode(t *testing.T) {
 		"\xff\xfea\x00\n\x00":             "a\n",
 		"\xfe\xff\x00a\xd8\x3d\xde\x00":   "a\U0001F600",
 		"\xff\xfe\x3d\xd8a\x00":           "\uFFFDa",
-		"{\x00}\x00":                      "{}",
 		"\xff\xfe\xff\xfea\x00b\x00c\x00": "abc",
 	} {
 		if got, err := Decode([]byte(input)); err != nil || string(got) != want {
 			t.Errorf("Decode(%q) = %q, %v; want %q", input, got, err, want)
 		}
 	}
-	for _, input := range []string{"\xff\xfea", "\xff\xfe\x00\x00a\x00\x00\x00"} {
-		if got, err := Decode([]byte(input)); err == nil {
+	for _, input := range []string{"{\x00}\x00", "\x00{\x00}", "\x00\x00\xfe\xff", "\xff\xfe\x00\x00a\x00\x00\x00"} {
+		if got, err := Decode([]byte(input)); !errors.Is(err, ErrNotUTF8) {
 			t.Errorf("Decode(%q) = %q, want an error", input, got)
 		}
 	}

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"fmt"
 	"io/fs"
 	"path"
 	"strings"
@@ -14,9 +15,30 @@ import (
 // starts with "!" takes folders out again.
 type Workspaces []string
 
+// The time to match a glob doubles with each pair of alternatives, and grows much the same with each "**".
+const (
+	maxGlobAlternatives = 1024
+	maxGlobStars        = 8
+)
+
+// CheckGlob returns an error if matching the glob could take too long.
+func CheckGlob(glob string) error {
+	alternatives := 1
+	for _, group := range strings.Split(glob, "{")[1:] {
+		// Counting each brace as at least two also bounds nested ones.
+		if alternatives *= max(strings.Count(group, ",")+1, 2); alternatives > maxGlobAlternatives {
+			return fmt.Errorf("the glob %.60q passes the limit of %d combinations of {a,b}; write it as several globs", glob, maxGlobAlternatives)
+		}
+	}
+	if strings.Count(glob, "**") > maxGlobStars {
+		return fmt.Errorf(`the glob %.60q passes the limit of %d "**"; write it with fewer`, glob, maxGlobStars)
+	}
+	return nil
+}
+
 // WorkspacesOf reads a list of globs, or a map with the list under "packages"
-// or, for Deno, "members".
-func WorkspacesOf(node doctree.Node) Workspaces {
+// or, for Deno, "members". Its error is a *doctree.Error, for a glob that CheckGlob refuses.
+func WorkspacesOf(node doctree.Node) (Workspaces, error) {
 	if members := node.Get("members"); members.Exists() {
 		node = members
 	} else if node.Kind() == doctree.Map {
@@ -24,6 +46,9 @@ func WorkspacesOf(node doctree.Node) Workspaces {
 	}
 	var globs Workspaces
 	for item := range node.All() {
+		if err := CheckGlob(item.Text()); err != nil {
+			return nil, &doctree.Error{Line: item.Line(), Message: err.Error()}
+		}
 		glob, negated := strings.CutPrefix(item.Text(), "!")
 		glob = path.Clean(strings.TrimLeft(strings.ReplaceAll(glob, `\`, "/"), "/"))
 		if negated {
@@ -31,7 +56,7 @@ func WorkspacesOf(node doctree.Node) Workspaces {
 		}
 		globs = append(globs, glob)
 	}
-	return globs
+	return globs, nil
 }
 
 // Include reports whether dir, relative to the project, is a workspace folder.

@@ -18,7 +18,10 @@ func TestWorkspaces(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	globs := WorkspacesOf(m.Document.Get("workspaces"))
+	globs, err := WorkspacesOf(m.Document.Get("workspaces"))
+	if err != nil {
+		t.Fatal(err)
+	}
 	dirs, allMatched := globs.Find(files, "app")
 	if want := []string{"libs/a", "libs/old", "tool"}; !slices.Equal(dirs, want) || allMatched {
 		t.Errorf("Find = %v, %v; want %v, false", dirs, allMatched, want)
