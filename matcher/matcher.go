@@ -3,10 +3,12 @@
 package matcher
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -32,28 +34,46 @@ type Result struct {
 // SemVer order, so a prerelease inside an affected interval is affected.
 func Match(g *lockfile.Graph, known map[string][]advisories.Advisory) []Result {
 	var results []Result
-	for _, p := range distinct(g, len(known), func(p *lockfile.Package) bool { return len(known[p.Name]) > 0 }) {
-		if !p.Checkable() {
-			continue
-		}
-		result := Result{Package: p}
-		for _, a := range known[p.Name] {
-			if a.Affects(p.Version) {
-				result.Affected = append(result.Affected, a)
-			} else if a.Undecided(p.Version) {
-				result.Undecided = append(result.Undecided, a)
-			}
-		}
-		if len(result.Affected)+len(result.Undecided) > 0 {
-			// A graph's strings may be slices of the whole file, which a result outlives.
-			result.Name, result.Version = strings.Clone(p.Name), strings.Clone(p.Version)
+	for _, p := range distinct(g, len(known), func(entry *lockfile.Package) bool { return len(known[entry.Name]) > 0 }) {
+		if result, matches := check(p, known[p.Name]); matches {
 			results = append(results, result)
 		}
 	}
-	if len(results) > 0 {
-		slices.SortFunc(results, func(a, b Result) int { return comparePackages(a.Package, b.Package) })
-		addPaths(g, results)
-		addWorkspaces(g, results)
+	if len(results) == 0 {
+		return nil
 	}
+	slices.SortFunc(results, func(a, b Result) int {
+		return cmp.Or(strings.Compare(a.Name, b.Name), semver.Order(a.Version, b.Version))
+	})
+	addOrigins(g, results)
 	return results
+}
+
+func check(p Package, known []advisories.Advisory) (result Result, matches bool) {
+	if !p.Checkable() {
+		return Result{}, false
+	}
+	for _, a := range known {
+		if a.Affects(p.Version) {
+			result.Affected = append(result.Affected, a)
+		} else if a.Undecided(p.Version) {
+			result.Undecided = append(result.Undecided, a)
+		}
+	}
+	// A graph's strings may be slices of the whole file, which a result outlives.
+	p.Name, p.Version = strings.Clone(p.Name), strings.Clone(p.Version)
+	result.Package = p
+	return result, len(result.Affected)+len(result.Undecided) > 0
+}
+
+// addOrigins says how each result got in.
+func addOrigins(g *lockfile.Graph, results []Result) {
+	targets := make([][]int, len(results))
+	for i := range results {
+		targets[i] = results[i].Entries
+	}
+	finder, workspaces := newPathFinder(g), workspacesReaching(g, targets)
+	for i := range results {
+		results[i].Paths, results[i].Workspaces = finder.pathsTo(results[i].Package), workspaces[i]
+	}
 }

@@ -112,3 +112,20 @@ func TestUnreadableRangeIsUndecidedBelowItsPatch(t *testing.T) {
 		t.Errorf("got %+v", results)
 	}
 }
+
+// Ten times the workspaces must take about ten times as long.
+func BenchmarkWorkspaces(b *testing.B) {
+	for _, count := range []int{1000, 10_000} {
+		var edges []string
+		for i := range count {
+			edges = append(edges, fmt.Sprintf("w%d > own%[1]d@1.0.0", i), fmt.Sprintf("own%d@1.0.0 > leaf@1.0.%[1]d", i),
+				fmt.Sprintf("w%d > shared@1.0.0", i))
+		}
+		g := graphOf(append(edges, "shared@1.0.0 > leaf@2.0.0")...)
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for b.Loop() {
+				Match(g, everyLeaf)
+			}
+		})
+	}
+}

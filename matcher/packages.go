@@ -1,10 +1,6 @@
 package matcher
 
 import (
-	"cmp"
-	"slices"
-	"strings"
-
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -34,11 +30,12 @@ func (p Package) Checkable() bool {
 // Packages returns the distinct packages of g, apart from the project itself, in
 // the order of their first entries.
 func Packages(g *lockfile.Graph) []Package {
-	return distinct(g, len(g.Packages), func(p *lockfile.Package) bool {
-		return p.Source != lockfile.Workspace || p.Dir != "."
+	return distinct(g, len(g.Packages), func(entry *lockfile.Package) bool {
+		return entry.Source != lockfile.Workspace || entry.Dir != "."
 	})
 }
 
+// distinct groups the entries that keep accepts by name, version and source.
 func distinct(g *lockfile.Graph, expected int, keep func(*lockfile.Package) bool) []Package {
 	direct := make([]bool, len(g.Packages))
 	for _, root := range g.Roots {
@@ -52,8 +49,6 @@ func distinct(g *lockfile.Graph, expected int, keep func(*lockfile.Package) bool
 	}
 	index := make(map[key]int, expected)
 	packages := make([]Package, 0, expected)
-	// Most packages have one entry, so their lists share one allocation.
-	firstEntries := make([]int, len(g.Packages))
 	for i := range g.Packages {
 		entry := &g.Packages[i]
 		if !keep(entry) {
@@ -62,32 +57,21 @@ func distinct(g *lockfile.Graph, expected int, keep func(*lockfile.Package) bool
 		k := key{entry.Name, entry.Version, entry.Source}
 		at, seen := index[k]
 		if !seen {
-			index[k] = len(packages)
-			firstEntries[i] = i
-			packages = append(packages, Package{
-				Name: entry.Name, Version: entry.Version, Source: entry.Source, Scope: entry.Scope,
-				Line: entry.Line, Direct: direct[i], Entries: firstEntries[i : i+1 : i+1],
-			})
-			continue
+			at, index[k] = len(packages), len(packages)
+			packages = append(packages, Package{Name: k.name, Version: k.version, Source: k.source, Scope: entry.Scope})
 		}
-		p := &packages[at]
-		p.Entries = append(p.Entries, i)
-		p.Direct = p.Direct || direct[i]
-		if p.Scope == lockfile.Dev || entry.Scope == lockfile.Prod {
-			p.Scope = entry.Scope
-		}
-		if entry.Line > 0 && (p.Line == 0 || entry.Line < p.Line) {
-			p.Line = entry.Line
-		}
+		packages[at].add(i, entry, direct[i])
 	}
 	return packages
 }
 
-func comparePackages(a, b Package) int {
-	return cmp.Or(strings.Compare(a.Name, b.Name), semver.Order(a.Version, b.Version))
-}
-
-func sortedUnique(names []string) []string {
-	slices.Sort(names)
-	return slices.Compact(names)
+func (p *Package) add(index int, entry *lockfile.Package, direct bool) {
+	p.Entries = append(p.Entries, index)
+	p.Direct = p.Direct || direct
+	if p.Scope == lockfile.Dev || entry.Scope == lockfile.Prod {
+		p.Scope = entry.Scope
+	}
+	if entry.Line > 0 && (p.Line == 0 || entry.Line < p.Line) {
+		p.Line = entry.Line
+	}
 }

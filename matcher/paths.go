@@ -22,6 +22,7 @@ type route struct {
 	parent, root, first int
 }
 
+// compare puts production routes first, then short ones, then the lockfile's order.
 func (r route) compare(other route) int {
 	if r.development != other.development {
 		if r.development {
@@ -29,7 +30,7 @@ func (r route) compare(other route) int {
 		}
 		return -1
 	}
-	return cmp.Compare(r.depth, other.depth)
+	return cmp.Or(cmp.Compare(r.depth, other.depth), cmp.Compare(r.parent, other.parent))
 }
 
 // follow extends the route to entry from along one of its dependencies.
@@ -65,57 +66,60 @@ func bestRoutes(g *lockfile.Graph) []route {
 	return routes
 }
 
-// addPaths gives each result the best route through each of its nearest
-// dependents, which takes time linear in the graph however many paths it has.
-func addPaths(g *lockfile.Graph, results []Result) {
-	routes := bestRoutes(g)
-	resultOf := make([]int, len(g.Packages)) // One more than the index; 0 for none.
-	for i, result := range results {
-		for _, entry := range result.Entries {
-			resultOf[entry] = i + 1
-		}
-	}
-	arrivals := make([][]route, len(results))
-	for from := range g.Packages {
-		for _, d := range g.Packages[from].Dependencies {
-			if i := resultOf[d.To] - 1; i >= 0 && routes[from].reached {
-				arrivals[i] = append(arrivals[i], routes[from].follow(from, d))
-			}
-		}
-	}
-	for i := range results {
-		result := &results[i]
-		slices.SortStableFunc(arrivals[i], route.compare)
-		for _, arrival := range arrivals[i] {
-			path := spell(g, routes, arrival, result.Name+"@"+result.Version)
-			last := len(path) - 1
-			loops := slices.Contains(path[1:last], path[last]) && len(result.Paths) > 0
-			if loops || slices.ContainsFunc(result.Paths, func(p []string) bool { return slices.Equal(p, path) }) {
-				continue
-			}
-			if result.Paths = append(result.Paths, path); len(result.Paths) == maxPaths {
-				break
-			}
-		}
-	}
+// pathFinder finds ways in to packages, in time linear in the graph however many
+// paths it has.
+type pathFinder struct {
+	*lockfile.Graph
+	routes     []route
+	dependents [][]lockfile.Dependent
 }
 
-func spell(g *lockfile.Graph, routes []route, arrival route, target string) []string {
-	label := func(i int) string {
-		if p := &g.Packages[i]; p.Version != "" {
-			return p.Name + "@" + p.Version
+func newPathFinder(g *lockfile.Graph) pathFinder { return pathFinder{g, bestRoutes(g), g.Dependents()} }
+
+// pathsTo returns the best route through each of the nearest dependents of p.
+func (f pathFinder) pathsTo(p Package) (paths [][]string) {
+	var arrivals []route
+	for _, entry := range p.Entries {
+		for _, d := range f.dependents[entry] {
+			if before := f.routes[d.From]; before.reached {
+				arrivals = append(arrivals, before.follow(d.From, d.Dependency))
+			}
 		}
-		return strings.Clone(g.Packages[i].Name)
 	}
-	path := append(make([]string, 0, min(arrival.depth, maxSteps)+1), target)
-	for at := arrival.parent; at != arrival.root; at = routes[at].parent {
-		if arrival.depth > maxSteps && len(path) == maxSteps-2 {
-			path = append(path, "…", label(arrival.first))
+	slices.SortStableFunc(arrivals, route.compare)
+	target := p.Name + "@" + p.Version
+	for _, arrival := range arrivals {
+		path := f.spell(arrival, target)
+		loops := slices.Contains(path[1:len(path)-1], target)
+		repeats := slices.ContainsFunc(paths, func(other []string) bool { return slices.Equal(other, path) })
+		if len(paths) == 0 || !loops && !repeats {
+			paths = append(paths, path)
+		}
+		if len(paths) == maxPaths {
 			break
 		}
-		path = append(path, label(at))
 	}
-	path = append(path, strings.Clone(g.Packages[arrival.root].Name))
+	return paths
+}
+
+// spell writes a route from its root to target, leaving out the middle of a long one.
+func (f pathFinder) spell(arrival route, target string) []string {
+	path := []string{target}
+	for at := arrival.parent; at != arrival.root; at = f.routes[at].parent {
+		if arrival.depth > maxSteps && len(path) == maxSteps-2 {
+			path = append(path, "…", f.label(arrival.first))
+			break
+		}
+		path = append(path, f.label(at))
+	}
+	path = append(path, strings.Clone(f.Packages[arrival.root].Name))
 	slices.Reverse(path)
 	return path
+}
+
+func (f pathFinder) label(entry int) string {
+	if p := &f.Packages[entry]; p.Version != "" {
+		return p.Name + "@" + p.Version
+	}
+	return strings.Clone(f.Packages[entry].Name)
 }

@@ -13,7 +13,7 @@ import (
 func TestImportsPointDown(t *testing.T) {
 	layers := []string{
 		"cmd/fscan", "internal/fix", "internal/view/explain", "internal/view/why", "internal/scan", "internal/policy", "report",
-		"internal/upgrade", "matcher", "internal/db/feeds", "advisories", "internal/files/discover", "lockfile",
+		"internal/upgrade", "matcher", "internal/reach", "internal/db/feeds", "advisories", "internal/files/discover", "lockfile",
 	}
 	command := exec.Command("go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./cmd/fscan")
 	command.Dir = testenv.Root(t)
