@@ -10,22 +10,17 @@ import (
 	"github.com/fscan-dev/fscan/report"
 )
 
-// actionFlags serve action.yml, which always runs the fscan of its own version.
-// They are hidden, and no part of the command's contract.
-type actionFlags struct {
-	counts        string
-	blockExisting bool
-}
-
-func (f *actionFlags) add(command *cobra.Command) {
+// addActionFlags serves action.yml, which always runs the fscan of its own version.
+// The flags are hidden, and no part of the command's contract.
+func (f *scanFlags) addActionFlags(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&f.counts, "counts", "", "write the report's counts to `FILE`, as NAME=VALUE lines")
-	flags.BoolVar(&f.blockExisting, "block-existing", false, "with --since, let the ref's findings block too")
+	flags.BoolVar(&f.BlockExisting, "block-existing", false, "with --since, let the ref's findings block too")
 	flags.Lookup("counts").Hidden, flags.Lookup("block-existing").Hidden = true, true
 }
 
-// writeCounts spares the Action a JSON parser, which not every runner has.
-func (f *actionFlags) writeCounts(r *report.Report) error {
+// writeCounts serves runners that have no JSON parser.
+func (f *scanFlags) writeCounts(r *report.Report) error {
 	if f.counts == "" {
 		return nil
 	}

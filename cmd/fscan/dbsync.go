@@ -9,15 +9,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fscan-dev/fscan"
 	"github.com/fscan-dev/fscan/internal/db/feeds"
 	"github.com/fscan-dev/fscan/internal/db/record"
-	"github.com/fscan-dev/fscan/internal/scan"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 func (a *app) dbSyncCommand(f *dbFlags) *cobra.Command {
 	var names []string
-	var earlyWarnings scan.EarlyWarnings
+	var options optionFlags
 	command := &cobra.Command{
 		Use:   "sync",
 		Short: "Bring the database up to date, and repair it if it is damaged",
@@ -31,30 +31,19 @@ date, 3 if some are not, and 2 if all failed.`,
 		Example: "  fscan db sync\n  fscan db sync --source cve --source github",
 		Args:    takes(0, 0, "no arguments; choose sources with --source"),
 		RunE: func(command *cobra.Command, _ []string) error {
-			if f.offline {
-				return errors.New("db sync needs the network, which --offline forbids; use fscan db import with a snapshot")
-			}
-			path, err := a.databaseFile(f)
-			if err != nil {
-				return err
-			}
-			config := a.feedsConfig(path)
-			config.Limbo = earlyWarnings != ""
-			outcomes, err := feeds.Sync(command.Context(), config, names)
-			if err != nil {
-				return err
-			}
-			return a.reportSync(outcomes)
+			options.Database, options.Offline = f.db, f.offline
+			outcomes, err := fscan.Sync(command.Context(), a.inWorld(options.Options), names...)
+			return cmp.Or(err, a.reportSync(outcomes))
 		},
 	}
-	command.Flags().StringSliceVar(&names, "source", nil, "sync only the source with this `NAME` (repeatable): "+strings.Join(feeds.Names(), ", "))
+	command.Flags().StringSliceVar(&names, "source", nil,
+		"sync only the source with this `NAME` (repeatable): "+strings.Join(feeds.Names(), ", "))
 	_ = command.RegisterFlagCompletionFunc("source", cobra.FixedCompletions(feeds.Names(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
-	addChoice(command, &earlyWarnings, "early-warnings", []scan.EarlyWarnings{scan.Warn, scan.Block}, "also sync the limbo source; `MODE` matters only to scans")
-	command.Flags().Lookup("early-warnings").NoOptDefVal = string(scan.Warn)
+	options.addEarlyWarnings(command, "also sync the limbo source; `MODE` matters only to scans")
 	return command
 }
 
-func (a *app) reportSync(outcomes []feeds.Outcome) error {
+func (a *app) reportSync(outcomes []fscan.Synced) error {
 	var lines []string
 	for _, o := range outcomes {
 		state := "up to date"
@@ -78,9 +67,6 @@ func (a *app) reportSync(outcomes []feeds.Outcome) error {
 			a.exit = exitIncomplete
 			a.printError(fmt.Errorf("%s: %w", o.Source, cmp.Or(o.Err, errors.New("not finished; the next sync carries on"))))
 		}
-	}
-	if !slices.ContainsFunc(outcomes, func(o feeds.Outcome) bool { return o.Err == nil }) {
-		return errors.New("no source could be synced, and the old data is kept; try again, or use fscan db import with a snapshot")
 	}
 	return err
 }

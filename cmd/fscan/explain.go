@@ -11,13 +11,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/scan"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/internal/view/explain"
 	"github.com/fscan-dev/fscan/report"
 )
 
 func (a *app) explainCommand() *cobra.Command {
-	var f dataFlags
+	var f optionFlags
 	format := report.Console
 	command := &cobra.Command{
 		Use:   "explain ID",
@@ -33,23 +34,22 @@ dates. ID is any of its ids, in any letter case. It exits 2 if none has that id.
 		},
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, args []string) error {
-			options, err := a.openAdvisories(command.Context(), &f)
+			known, err := scan.OpenAdvisories(command.Context(), scan.Options(a.inWorld(f.Options)))
 			if err != nil {
 				return err
 			}
-			defer options.Database.Close()
-			for _, source := range slices.Sorted(maps.Keys(options.SyncErrors)) {
-				fmt.Fprintf(a.stderr, "warning: %s could not be refreshed: %s\n", source, plaintext.Line(options.SyncErrors[source]))
+			defer known.Close()
+			for _, source := range slices.Sorted(maps.Keys(known.SyncErrors)) {
+				fmt.Fprintf(a.stderr, "warning: %s could not be refreshed: %s\n", source, plaintext.Line(known.SyncErrors[source]))
 			}
-			found, err := options.Database.Find(args[0])
+			found, err := known.Find(args[0])
 			if err != nil {
 				return err
 			}
-			sources := options.Database.Sources()
 			if len(found) == 0 {
-				return unknownAdvisory(args[0], sources)
+				return unknownAdvisory(args[0], known.Sources())
 			}
-			explanation := explain.New(found, sources)
+			explanation := explain.New(found, known.Sources())
 			return a.print(func(w io.Writer) error {
 				if format == report.JSON {
 					return plaintext.WriteJSON(w, explanation)
@@ -60,7 +60,7 @@ dates. ID is any of its ids, in any letter case. It exits 2 if none has that id.
 	}
 	addChoice(command, &format, "format", []report.Format{report.Console, report.JSON}, "the `FORMAT`: console or json")
 	f.addDatabase(command)
-	f.addEarlyWarnings(command)
+	f.addEarlyWarnings(command, earlyWarningsUsage)
 	return command
 }
 

@@ -12,7 +12,8 @@ import (
 // TestImportsPointDown holds the packages to the table in docs/architecture.md.
 func TestImportsPointDown(t *testing.T) {
 	layers := []string{
-		"cmd/fscan", "internal/fix", "internal/view/explain", "internal/view/why", "internal/scan", "internal/policy", "report",
+		"cmd/fscan", "internal/fix", "internal/view/explain", "internal/view/why",
+		"github.com/fscan-dev/fscan", "internal/scan", "internal/policy", "report",
 		"internal/upgrade", "matcher", "internal/reach", "internal/db/feeds", "advisories", "internal/files/discover", "lockfile",
 	}
 	command := exec.Command("go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./cmd/fscan")

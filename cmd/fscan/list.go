@@ -1,20 +1,17 @@
 package main
 
 import (
-	"cmp"
-	"fmt"
 	"io"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
-	"github.com/fscan-dev/fscan/internal/scan"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
+	"github.com/fscan-dev/fscan/internal/view/list"
 	"github.com/fscan-dev/fscan/report"
 )
 
 func (a *app) listCommand() *cobra.Command {
-	var f selectionFlags
+	var f optionFlags
 	format := report.Console
 	command := &cobra.Command{
 		Use:   "list [PATH...]",
@@ -26,7 +23,7 @@ func (a *app) listCommand() *cobra.Command {
 				return err
 			}
 			defer selection.Close()
-			listing, err := selection.List()
+			listing, err := selection.List(command.Context())
 			if err != nil {
 				return err
 			}
@@ -36,7 +33,7 @@ func (a *app) listCommand() *cobra.Command {
 				if format == report.JSON {
 					return plaintext.WriteJSON(w, listing)
 				}
-				return writeListing(w, listing)
+				return list.Write(w, listing)
 			})
 		},
 	}
@@ -54,21 +51,4 @@ func acceptDatabaseFlags(command *cobra.Command) {
 	flags.String("db", "", "no effect")
 	flags.Bool("offline", false, "no effect")
 	flags.Lookup("db").Hidden, flags.Lookup("offline").Hidden = true, true
-}
-
-func writeListing(w io.Writer, listing *scan.Listing) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	if len(listing.Packages) > 0 {
-		fmt.Fprintln(table, "NAME\tVERSION\tSCOPE\tSOURCE\tLOCATION")
-	}
-	for _, p := range listing.Packages {
-		location := p.Lockfile
-		if p.Line > 0 {
-			location = fmt.Sprintf("%s:%d", p.Lockfile, p.Line)
-		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n",
-			plaintext.Line(p.Name), plaintext.Line(cmp.Or(p.Version, "-")), p.Scope, p.Source, plaintext.Line(location))
-	}
-	fmt.Fprintf(table, "%s.\n", plaintext.Count(len(listing.Packages), "package"))
-	return table.Flush()
 }

@@ -8,17 +8,18 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fscan-dev/fscan"
+	"github.com/fscan-dev/fscan/internal/scan"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/report"
 )
 
 type scanFlags struct {
-	selection selectionFlags
-	data      dataFlags
-	action    actionFlags
-	format    report.Format
-	outputs   []string
-	verbose   bool
+	optionFlags
+	counts  string
+	format  report.Format
+	outputs []string
+	verbose bool
 }
 
 func (a *app) scanCommand() *cobra.Command {
@@ -45,14 +46,15 @@ Exit codes:
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
-	addChoice(command, &f.format, "format", report.Formats(), "the report's `FORMAT`: "+strings.Join(choice[report.Format]{choices: report.Formats()}.words(), ", "))
+	formats := choice[report.Format]{choices: report.Formats()}.words()
+	addChoice(command, &f.format, "format", report.Formats(), "the report's `FORMAT`: "+strings.Join(formats, ", "))
 	flags.StringArrayVarP(&f.outputs, "output", "o", nil, "write the report to `FILE`; FORMAT=FILE writes that format as well (repeatable)")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "show every finding, with all its paths and links")
-	f.selection.addPolicy(command)
-	flags.StringVar(&f.selection.scope.Since, "since", "", "only findings that `GITREF` did not have can block; policy is read from it too")
-	f.selection.addReading(command)
-	f.data.addMatching(command)
-	f.action.add(command)
+	f.addPolicy(command)
+	flags.StringVar(&f.Since, "since", "", "only findings that `GITREF` did not have can block; policy is read from it too")
+	f.addReading(command)
+	f.addMatching(command)
+	f.addActionFlags(command)
 	flags.Bool("version", false, "print fscan's version")
 	return command
 }
@@ -78,37 +80,28 @@ func (a *app) scan(command *cobra.Command, f *scanFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
-	selection, err := a.selectLockfiles(command, &f.selection, paths)
-	if err != nil {
-		return err
-	}
-	defer selection.Close()
-	options, err := a.openAdvisories(command.Context(), &f.data)
+	options, err := a.options(command, &f.optionFlags, paths)
 	if err != nil {
 		return err
 	}
 	options.Components = slices.ContainsFunc(outputs, func(o output) bool { return o.format == report.CycloneDX })
-	options.BlockExisting = f.action.blockExisting
-	// Not sooner: a download that comes first tunes the collector for its own needs.
 	tuneCollector.Do(postponeFirstCollection)
-	result, err := selection.Scan(options)
-	// Windows cannot replace the database while it is open, and a pager may be slow.
-	options.Database.Close()
+	r, err := fscan.Scan(command.Context(), options)
 	if err != nil {
 		return err
 	}
-	r := result.Report
 	if outputs[0] != (output{format: report.Console}) {
 		a.printNotices(r.Warnings, r.Problems)
 	}
-	a.exit = f.selection.exitCode(r.Blocking() > 0, r.Complete)
+	a.exit = f.exitCode(r.Blocking() > 0, r.Complete)
 	err = a.writeReports(r, outputs, report.Options{
-		Version: buildVersion(), Now: options.Now, RepositoryPath: selection.RepositoryPaths(), ReadFile: os.ReadFile, Verbose: f.verbose,
+		Version: buildVersion(), Now: a.now(), RepositoryPath: scan.Options(options).RepositoryPaths(),
+		ReadFile: os.ReadFile, Verbose: f.verbose,
 	})
 	if err != nil {
 		return err
 	}
-	return f.action.writeCounts(r)
+	return f.writeCounts(r)
 }
 
 // printNotices tells standard error what no console report is there to show.

@@ -11,7 +11,7 @@ import (
 )
 
 func (a *app) whyCommand() *cobra.Command {
-	var f selectionFlags
+	var f optionFlags
 	command := &cobra.Command{
 		Use:   "why NAME[@VERSION] [PATH]",
 		Short: "Show how a package got in",
@@ -30,7 +30,7 @@ drawn is marked (*). VERSION may be a range. It exits 2 if the package is absent
 				return err
 			}
 			defer selection.Close()
-			graphs, problems, err := selection.Graphs()
+			graphs, problems, err := selection.Graphs(command.Context())
 			if err != nil {
 				return err
 			}

@@ -42,6 +42,7 @@ func Load(read ReadFile, file string) (Policy, error) {
 	}
 	c := configReader{read: read, path: file}
 	c.document(data)
+	c.policy.ignores, c.policy.vex = []ignoreList{newIgnoreList(c.ignores)}, newVEX(c.statements)
 	return c.policy, c.err
 }
 
@@ -58,10 +59,12 @@ func readText(read ReadFile, file string) ([]byte, error) {
 
 // configReader keeps the first error, so that reading goes on in a straight line.
 type configReader struct {
-	read   ReadFile
-	path   string
-	policy Policy
-	err    error
+	read       ReadFile
+	path       string
+	policy     Policy
+	ignores    []*Ignore
+	statements []statement
+	err        error
 }
 
 func (c *configReader) fail(at *yaml.Node, message string) {
@@ -101,7 +104,8 @@ func (c *configReader) settings(node *yaml.Node) {
 	// The version comes first: a newer file's keys are not mistakes.
 	for i := 0; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
 		if value := node.Content[i+1]; node.Content[i].Value == "version" && value.Value != configVersion {
-			c.fail(value, fmt.Sprintf("configuration version %q is not supported; this fscan reads version %s, so upgrade fscan or correct the file", value.Value, configVersion))
+			c.fail(value, fmt.Sprintf("configuration version %q is not supported; this fscan reads version %s, "+
+				"so upgrade fscan or correct the file", value.Value, configVersion))
 		}
 	}
 	fields := c.mapping(node, "the file", configKeys())
@@ -133,7 +137,7 @@ func (c *configReader) settings(node *yaml.Node) {
 
 func (c *configReader) ignore(node *yaml.Node) {
 	fields := c.mapping(node, "an ignore", ignoreKeys())
-	i := &ignore{
+	i := &Ignore{
 		path: c.path, line: node.Line,
 		id:        c.text(fields["id"], "id"),
 		reason:    c.text(fields["reason"], "reason"),
@@ -163,11 +167,12 @@ func (c *configReader) ignore(node *yaml.Node) {
 	}
 	if at := strings.LastIndexByte(i.name, '@'); at > 0 {
 		i.name, i.versions = i.name[:at], i.name[at+1:]
-		if _, ok := semver.ParseRange(i.versions); !ok {
+		allowed, ok := semver.ParseRange(i.versions)
+		if i.allowed = &allowed; !ok {
 			c.fail(fields["package"], fmt.Sprintf("%q is not a version or range; write the package as NAME or NAME@1.2.3", i.versions))
 		}
 	}
-	c.policy.ignores = append(c.policy.ignores, i)
+	c.ignores = append(c.ignores, i)
 }
 
 func (c *configReader) vex(node *yaml.Node) {
@@ -185,7 +190,7 @@ func (c *configReader) vex(node *yaml.Node) {
 	}
 	var statements []statement
 	statements, c.err = parseVEX(file, data)
-	c.policy.statements = append(c.policy.statements, statements...)
+	c.statements = append(c.statements, statements...)
 }
 
 // mapping returns the values of node by key. A key with no value maps to nil.

@@ -50,27 +50,30 @@ func parseOSVScanner(file string, data []byte) (Policy, error) {
 		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ = at.Position()
 		}
-		return Policy{}, fileError(file, line, fmt.Sprintf("not valid for osv-scanner: %s; correct it, or pass --config to use another file", strings.TrimPrefix(err.Error(), "toml: ")))
+		cause := strings.TrimPrefix(err.Error(), "toml: ")
+		return Policy{}, fileError(file, line, "not valid for osv-scanner: "+cause+"; correct it, or pass --config to use another file")
 	}
-	var p Policy
+	var ignores []*Ignore
+	lines := lineFinder{rest: data}
 	for _, v := range config.IgnoredVulns {
 		if v.ID == "" {
 			return Policy{}, fileError(file, lineOf(data, "IgnoredVulns"), "an IgnoredVulns entry has no id; add one")
 		}
-		i := &ignore{path: file, line: lineOf(data, v.ID), id: v.ID, reason: cmp.Or(v.Reason, osvScannerReason)}
-		// The file serves a folder's other languages too, whose ignores are never unused here.
+		i := &Ignore{path: file, line: lines.next(v.ID), id: v.ID, reason: cmp.Or(v.Reason, osvScannerReason)}
 		prefix, _, _ := strings.Cut(strings.ToUpper(v.ID), "-")
-		i.spared.Store(!slices.Contains([]string{"GHSA", "CVE", "MAL", "EUVD"}, prefix))
-		p.ignores = append(p.ignores, i.ending(v.IgnoreUntil))
+		i.otherLanguage = !slices.Contains([]string{"GHSA", "CVE", "MAL", "EUVD"}, prefix)
+		ignores = append(ignores, i.ending(v.IgnoreUntil))
 	}
+	lines = lineFinder{rest: data}
 	for _, o := range config.PackageOverrides {
 		// Groups other than dev, such as "optional", are not scopes here, and stay unexcused.
-		if !o.Ignore && !o.Vulnerability.Ignore || cmp.Or(o.Ecosystem, "npm") != "npm" || cmp.Or(o.Group, "dev") != "dev" {
+		appliesHere := cmp.Or(o.Ecosystem, "npm") == "npm" && cmp.Or(o.Group, "dev") == "dev"
+		if ignoresFlaws := o.Ignore || o.Vulnerability.Ignore; !ignoresFlaws || !appliesHere {
 			continue
 		}
-		i := &ignore{
-			path: file, line: lineOf(data, cmp.Or(o.Name, "PackageOverrides")),
-			name: o.Name, versions: o.Version, exact: true, scope: o.Group, reason: cmp.Or(o.Reason, osvScannerReason),
+		i := &Ignore{
+			path: file, line: lines.next(cmp.Or(o.Name, "PackageOverrides")),
+			name: o.Name, versions: o.Version, scope: o.Group, reason: cmp.Or(o.Reason, osvScannerReason),
 		}
 		if o.NameIsRegex && o.Name != "" {
 			var err error
@@ -78,17 +81,19 @@ func parseOSVScanner(file string, data []byte) (Policy, error) {
 				return Policy{}, fileError(file, i.line, fmt.Sprintf("%v; correct the name, or remove nameIsRegex", err))
 			}
 		}
-		p.ignores = append(p.ignores, i.ending(o.EffectiveUntil))
+		ignores = append(ignores, i.ending(o.EffectiveUntil))
 	}
-	return p, nil
+	return Policy{ignores: []ignoreList{newIgnoreList(ignores)}}, nil
 }
 
 // mistypedCondition refuses an unknown key in an ignore, which would hold more widely
 // than its author meant. The file's other settings are osv-scanner's own business.
 func mistypedCondition(file string, unknown *toml.StrictMissingError) error {
 	known := map[string][]string{
-		"ignoredvulns":     {"id", "ignoreUntil", "reason"},
-		"packageoverrides": {"name", "nameIsRegex", "version", "ecosystem", "group", "ignore", "vulnerability", "license", "effectiveUntil", "reason"},
+		"ignoredvulns": {"id", "ignoreUntil", "reason"},
+		"packageoverrides": {
+			"name", "nameIsRegex", "version", "ecosystem", "group", "ignore", "vulnerability", "license", "effectiveUntil", "reason",
+		},
 	}
 	for _, at := range unknown.Errors {
 		if key := at.Key(); len(key) > 1 && !strings.EqualFold(key[1], "license") {
@@ -103,20 +108,29 @@ func mistypedCondition(file string, unknown *toml.StrictMissingError) error {
 }
 
 // ending makes i expire at the moment given, which is how osv-scanner reads a date.
-func (i *ignore) ending(end time.Time) *ignore {
+func (i *Ignore) ending(end time.Time) *Ignore {
 	if !end.IsZero() {
 		i.until, i.end = end.Format(time.DateOnly), end
 	}
 	return i
 }
 
-// lineOf returns the line on which text first stands, or 0.
-func lineOf(data []byte, text string) int {
-	before, _, found := bytes.Cut(data, []byte(text))
+// lineFinder finds the lines of a file's entries, which the decoders do not give.
+type lineFinder struct {
+	rest   []byte
+	passed int
+}
+
+// next returns the line on which text next stands, or 0.
+func (l *lineFinder) next(text string) int {
+	before, after, found := bytes.Cut(l.rest, []byte(text))
 	if !found {
 		return 0
 	}
-	return lineAfter(before)
+	l.rest, l.passed = after, l.passed+lineAfter(before)-1
+	return l.passed + 1
 }
+
+func lineOf(data []byte, text string) int { return (&lineFinder{rest: data}).next(text) }
 
 func lineAfter(prefix []byte) int { return bytes.Count(prefix, []byte("\n")) + 1 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/fscan-dev/fscan/internal/severity"
 	"github.com/fscan-dev/fscan/report"
 )
 
@@ -28,9 +29,9 @@ type Settings struct {
 
 // Policy is the rules for one folder or lockfile. The zero value is the default.
 type Policy struct {
-	settings   Settings
-	ignores    []*ignore
-	statements []statement
+	settings Settings
+	ignores  []ignoreList
+	vex      vex
 }
 
 // ReadFile returns a file of the project, by the path that messages call it.
@@ -82,8 +83,7 @@ func (p Policy) Blocks(f *report.Finding) bool {
 	case f.Existing, settings.IgnoreUnfixed && f.FixedIn == "":
 		return false
 	}
-	level := slices.Index(Levels(), f.Advisory.Severity)
-	return level < 0 || level >= slices.Index(Levels(), settings.FailOn)
+	return severity.Reaches(f.Advisory.Severity, settings.FailOn)
 }
 
 // Changes says, a line each, what would differ if next replaced p.
@@ -94,13 +94,14 @@ func (p Policy) Changes(next Policy) []string {
 		changes = append(changes, fmt.Sprintf("changes fail-on from %s to %s", before.FailOn, after.FailOn))
 	}
 	old, current := p.rules(), next.rules()
+	wasThere, isThere := setOf(old), setOf(current)
 	for _, rule := range current {
-		if !slices.Contains(old, rule) {
+		if !wasThere[rule] {
 			changes = append(changes, "adds "+rule)
 		}
 	}
 	for _, rule := range old {
-		if !slices.Contains(current, rule) {
+		if !isThere[rule] {
 			changes = append(changes, "removes "+rule)
 		}
 	}
@@ -118,10 +119,10 @@ func (p Policy) rules() []string {
 	for _, glob := range p.settings.Exclude {
 		rules = append(rules, "exclude "+glob)
 	}
-	for _, i := range p.ignores {
+	for _, i := range p.allIgnores() {
 		rules = append(rules, "an ignore of "+i.String()+": "+i.reason)
 	}
-	for _, s := range p.statements {
+	for _, s := range p.vex.statements {
 		rules = append(rules, "a VEX statement that "+s.String())
 	}
 	return rules

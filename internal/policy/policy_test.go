@@ -13,8 +13,8 @@ import (
 )
 
 var (
-	today = time.Date(2026, 12, 25, 12, 0, 0, 0, time.UTC)
-	roots = []Root{{"app", "."}, {"api", "packages/api"}, {"web", "packages/web"}}
+	today   = time.Date(2026, 12, 25, 12, 0, 0, 0, time.UTC)
+	project = Project{"app", map[string]string{".": "app", "packages/api": "api", "packages/web": "web"}}
 )
 
 // load reads the first of files, which are given as name, then content.
@@ -36,6 +36,8 @@ func leafFinding() *report.Finding {
 	}
 }
 
+func excuses(p Policy, f *report.Finding) bool { return p.Excuse(f, project, today).Reason != "" }
+
 func TestVersion1OpensWhole(t *testing.T) {
 	p, err := Load(os.ReadFile, "testdata/v1/.fscan.yaml")
 	if err != nil {
@@ -52,8 +54,8 @@ func TestVersion1OpensWhole(t *testing.T) {
 	if got := (Policy{}).Changes(p); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
-	if f := leafFinding(); !p.Excuse(f, roots, today) || f.Until != "2027-03-31" {
-		t.Errorf("not excused: %+v", f)
+	if excuse := p.Excuse(leafFinding(), project, today); excuse.Reason == "" || excuse.Until != "2027-03-31" {
+		t.Errorf("not excused: %+v", excuse)
 	}
 }
 
@@ -126,7 +128,7 @@ func TestIgnoreConditions(t *testing.T) {
 		"until: 2026-12-25": true, "until: 2026-12-24": false,
 	} {
 		p, err := load(FileName, "ignore: [{id: cve-2026-1000, reason: r, "+condition+"}]")
-		if err != nil || p.Excuse(leafFinding(), roots, today) != want {
+		if err != nil || excuses(p, leafFinding()) != want {
 			t.Errorf("%s: want %v (%v)", condition, want, err)
 		}
 	}
@@ -136,7 +138,7 @@ func TestDevelopmentIgnoreDoesNotCoverUnknownScope(t *testing.T) {
 	p, _ := load(FileName, "ignore: [{id: CVE-2026-1000, reason: r, scope: dev}]")
 	for scope, want := range map[string]bool{"dev": true, "unknown": false} {
 		f := leafFinding()
-		if f.Package.Scope = scope; p.Excuse(f, roots, today) != want {
+		if f.Package.Scope = scope; excuses(p, f) != want {
 			t.Errorf("%s: want %v", scope, want)
 		}
 	}
@@ -157,13 +159,13 @@ func TestOSVScannerIgnores(t *testing.T) {
 		"[[PackageOverrides]]\ngroup = 'dev'\nignore = true":                                                     false,
 	} {
 		p, err := load(OSVScannerFile, "GoVersionOverride = '1.26'\n"+text)
-		if err != nil || p.Excuse(leafFinding(), roots, today) != want {
+		if err != nil || excuses(p, leafFinding()) != want {
 			t.Errorf("%q: want %v (%v)", text, want, err)
 		}
 	}
 	p, _ := load(OSVScannerFile, "[[PackageOverrides]]\nignore = true")
 	f := leafFinding()
-	if f.Advisory.Malware = true; p.Excuse(f, roots, today) {
+	if f.Advisory.Malware = true; excuses(p, f) {
 		t.Error("a blanket override excused malware")
 	}
 	if _, err := load(OSVScannerFile, "\n[[IgnoredVulns]\n"); err == nil || !strings.HasPrefix(err.Error(), OSVScannerFile+":2: ") {
@@ -201,7 +203,7 @@ func TestVEX(t *testing.T) {
 		{[]string{said("affected", leaf, `, "timestamp": "2026-11-30T00:00:00Z"`), said("not_affected", leaf, "")}, true},
 	} {
 		p, err := loadVEX(c.statements...)
-		if err != nil || p.Excuse(leafFinding(), roots, today) != c.want {
+		if err != nil || excuses(p, leafFinding()) != c.want {
 			t.Errorf("case %d, %s: want %v (%v)", i, c.statements, c.want, err)
 		}
 	}
@@ -230,7 +232,7 @@ func TestOSVScannerTypoDoesNotWidenAnIgnore(t *testing.T) {
 
 func TestIgnoreForAnotherLanguageIsNotUnused(t *testing.T) {
 	p, err := load(OSVScannerFile, "[[IgnoredVulns]]\nid = 'GO-2022-0968'\n[[IgnoredVulns]]\nid = 'CVE-2026-1'")
-	if warnings := p.Warnings(today, true); err != nil || len(warnings) != 1 || warnings[0].Line != 4 {
+	if warnings := p.Warnings(Tally{SawEverything: true}, p, today); err != nil || len(warnings) != 1 || warnings[0].Line != 4 {
 		t.Errorf("got %v, %v", warnings, err)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/fscan-dev/fscan/internal/js/purl"
 	"github.com/fscan-dev/fscan/report"
 )
 
@@ -49,7 +49,8 @@ func parseVEX(file string, data []byte) ([]statement, error) {
 		} else if at, ok := errors.AsType[*json.SemanticError](err); ok {
 			offset, cause = at.ByteOffset, "unexpected value at "+cmp.Or(string(at.JSONPointer), "the top")
 		}
-		return nil, fileError(file, lineAfter(data[:min(int(offset), len(data))]), "not valid OpenVEX 0.2: "+cause+"; correct it, or take it out of vex")
+		line := lineAfter(data[:min(int(offset), len(data))])
+		return nil, fileError(file, line, "not valid OpenVEX 0.2: "+cause+"; correct it, or take it out of vex")
 	}
 	if !strings.HasPrefix(document.Context, "https://openvex.dev/ns") {
 		return nil, fileError(file, 1, `not an OpenVEX document; its "@context" must be https://openvex.dev/ns/v0.2.0`)
@@ -76,11 +77,57 @@ func parseVEX(file string, data []byte) ([]statement, error) {
 	return document.Statements, nil
 }
 
+// vex is the statements of all documents, indexed by the packages that they name.
+type vex struct {
+	statements []statement
+	products   []products
+	index      index
+}
+
+// release is a package and, unless that is empty, one version of it.
+type release struct{ name, version string }
+
+// products is what one statement is about.
+type products struct {
+	named map[release]bool
+	// whole holds the names of the products that list no subcomponent.
+	whole map[string]bool
+	// holders names the products that list a subcomponent; "" is one that is no package.
+	holders map[release][]string
+}
+
+func newVEX(statements []statement) vex {
+	v := vex{statements: statements, index: index{}}
+	for position, s := range statements {
+		about := products{map[release]bool{}, map[string]bool{}, map[release][]string{}}
+		var names []string
+		for _, product := range s.Products {
+			r := product.release()
+			about.named[r], names = true, append(names, r.name)
+			about.whole[r.name] = about.whole[r.name] || len(product.Subcomponents) == 0
+			for _, subcomponent := range product.Subcomponents {
+				part := subcomponent.release()
+				about.holders[part], names = append(about.holders[part], r.name), append(names, part.name)
+			}
+		}
+		v.products = append(v.products, about)
+		for name := range setOf(names) {
+			for _, id := range s.ids() {
+				v.index[subjectOf(id, name)] = append(v.index[subjectOf(id, name)], position)
+			}
+		}
+	}
+	return v
+}
+
 // silencingReason returns why the newest statement about f silences it, if it does.
-func silencingReason(statements []statement, f *report.Finding, roots []Root) string {
+func (v vex) silencingReason(f *report.Finding, project Project) string {
 	var newest *statement
-	for i := range statements {
-		if s := &statements[i]; s.isAbout(f, roots) && (newest == nil || !s.Timestamp.Before(newest.Timestamp)) {
+	// A statement about all of f's workspaces is about the first.
+	names := append([]string{f.Package.Name, project.Name}, f.Workspaces[:min(len(f.Workspaces), 1)]...)
+	for _, position := range v.index.lookUp(idsOf(f.Advisory), names) {
+		s := &v.statements[position]
+		if v.products[position].cover(f, project) && (newest == nil || !s.Timestamp.Before(newest.Timestamp)) {
 			newest = s
 		}
 	}
@@ -91,48 +138,26 @@ func silencingReason(statements []statement, f *report.Finding, roots []Root) st
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ")
 }
 
-func (s *statement) isAbout(f *report.Finding, roots []Root) bool {
-	known := func(id string) bool { return hasID(f.Advisory, id) }
-	if !known(s.Vulnerability.Name) && !slices.ContainsFunc(s.Vulnerability.Aliases, known) {
-		return false
-	}
-	isPackage := func(c component) bool {
-		name, version := c.npmPackage()
-		return name == f.Package.Name && (version == "" || version == f.Package.Version)
-	}
-	var workspaces []string
-	for _, product := range s.Products {
-		name, _ := product.npmPackage()
-		switch listed := slices.ContainsFunc(product.Subcomponents, isPackage); {
-		case isPackage(product):
-			return true
-		case !listed && len(product.Subcomponents) > 0:
-		case name == "" && listed, len(roots) > 0 && name == roots[0].Name:
-			// An image or repository that lists the package is taken for this project.
-			return true
-		default:
-			workspaces = append(workspaces, name)
-		}
+func (p products) cover(f *report.Finding, project Project) bool {
+	exact, anyVersion := release{f.Package.Name, f.Package.Version}, release{name: f.Package.Name}
+	holders := setOf(slices.Concat(p.holders[exact], p.holders[anyVersion]))
+	speaksFor := func(name string) bool { return p.whole[name] || holders[name] }
+	// An image or repository that lists the package is taken for this project.
+	if p.named[exact] || p.named[anyVersion] || holders[""] || speaksFor(project.Name) {
+		return true
 	}
 	// What is said of one workspace, or of a library, does not speak for the others.
-	return len(f.Workspaces) > 0 && !slices.ContainsFunc(f.Workspaces, func(name string) bool { return !slices.Contains(workspaces, name) })
+	return len(f.Workspaces) > 0 && !slices.ContainsFunc(f.Workspaces, func(name string) bool { return !speaksFor(name) })
 }
 
-// npmPackage reads the component's package URL. A scope's "@" may be unescaped,
-// which strict parsers take for the start of the version.
-func (c component) npmPackage() (name, version string) {
-	text, isNPM := strings.CutPrefix(cmp.Or(c.Identifiers.PURL, c.ID), "pkg:npm/")
-	if end := strings.IndexAny(text, "?#"); end >= 0 {
-		text = text[:end]
-	}
-	text, err := url.PathUnescape(text)
-	if !isNPM || err != nil {
-		return "", ""
-	}
-	if at := strings.LastIndexByte(text, '@'); at > 0 {
-		return text[:at], text[at+1:]
-	}
-	return text, ""
+// release is the zero value for a component that is not an npm package.
+func (c component) release() release {
+	name, version, _ := purl.Parse(cmp.Or(c.Identifiers.PURL, c.ID))
+	return release{name, version}
+}
+
+func (s statement) ids() []string {
+	return append([]string{s.Vulnerability.Name}, s.Vulnerability.Aliases...)
 }
 
 func (s statement) String() string {
@@ -142,6 +167,6 @@ func (s statement) String() string {
 			products = append(products, cmp.Or(c.Identifiers.PURL, c.ID))
 		}
 	}
-	ids := append([]string{s.Vulnerability.Name}, s.Vulnerability.Aliases...)
-	return fmt.Sprintf("%s is %s in %s as of %s", strings.Join(ids, ", "), s.Status, strings.Join(products, ", "), s.Timestamp.UTC().Format(time.RFC3339))
+	return fmt.Sprintf("%s is %s in %s as of %s",
+		strings.Join(s.ids(), ", "), s.Status, strings.Join(products, ", "), s.Timestamp.UTC().Format(time.RFC3339))
 }

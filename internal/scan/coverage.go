@@ -2,7 +2,6 @@ package scan
 
 import (
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -64,33 +63,31 @@ func coverageOf(g *lockfile.Graph) coverage {
 // uncoveredManifests finds each package.json whose dependencies no lockfile locks.
 func (s *Selection) uncoveredManifests(readings []reading) notices {
 	folders, archives := map[string]bool{}, map[string][]archive{}
-	var unknown []string
-	for i, j := range s.jobs {
+	unreadable := map[string]bool{}
+	for i, in := range s.inputs {
 		for _, folder := range readings[i].covers.folders {
-			folders[s.pathIn(j.target, folder)] = true
+			folders[s.pathIn(in.target, folder)] = true
 		}
 		for _, a := range readings[i].covers.archives {
 			archives[a.name] = append(archives[a.name], a)
 		}
 		if !readings[i].readable {
-			unknown = append(unknown, filepath.Dir(j.file()))
+			unreadable[filepath.Dir(in.file())] = true
 		}
 	}
 	var n notices
 	for _, t := range s.targets {
-		if len(t.found.Lockfiles) == 0 && !s.scope.AllowNoLockfiles {
+		if len(t.found.Lockfiles) == 0 && !s.options.AllowNoLockfiles {
 			continue // Already a problem.
 		}
 		for _, file := range t.found.Manifests {
 			name, atTop := s.pathIn(t, file), path.Dir(file) == "."
 			// What an unreadable lockfile covers cannot be told, and it is a problem itself.
-			if folders[path.Dir(name)] || slices.ContainsFunc(unknown, func(dir string) bool {
-				_, below := within(dir, s.absolute(name))
-				return below
-			}) {
+			mayBeCovered := slices.ContainsFunc(foldersAbove(s.options.absolute(name)), func(dir string) bool { return unreadable[dir] })
+			if folders[path.Dir(name)] || mayBeCovered {
 				continue
 			}
-			m, err := manifest.Read(os.DirFS(t.dir), file)
+			m, err := manifest.Read(diskFolder(t.dir), file)
 			message := "no lockfile covers these dependencies, so they were not checked; " + createLockfile
 			if err != nil {
 				message = fmt.Sprintf("no lockfile covers it, and it cannot be read (%v); repair it, or skip it with --exclude", textfile.Cause(err))
@@ -118,18 +115,20 @@ func (s *Selection) noLockfile(t *target) report.Notice {
 			return member
 		}
 	}
-	notice := report.Notice{Code: "no-lockfile", Path: s.relative(t.dir) + "/"}
+	notice := report.Notice{Code: "no-lockfile", Path: s.options.relative(t.dir) + "/"}
 	switch {
 	case len(t.found.Ignored) > 0:
-		notice.Message = "no lockfile found, apart from those that .gitignore hides; name one to scan it: fscan " + plaintext.ShellWord(s.pathIn(t, t.found.Ignored[0]))
+		notice.Message = "no lockfile found, apart from those that .gitignore hides; name one to scan it: fscan " +
+			plaintext.ShellWord(s.pathIn(t, t.found.Ignored[0]))
 	case len(t.policy.Exclude()) > 0:
 		notice.Message = "no lockfile found outside the excluded paths; check the exclude globs, or pass --allow-no-lockfiles"
 	case len(t.found.Manifests) > 0:
 		notice.Path = s.pathIn(t, t.found.Manifests[0])
 		notice.Message = "no lockfile found, and fscan needs one to know the installed versions; " + createLockfile
 	default:
-		notice.Message = "no lockfile found in this folder or below (package-lock.json, npm-shrinkwrap.json, pnpm-lock.yaml, yarn.lock, bun.lock or deno.lock); " +
-			"name a JavaScript project's folder, or pass --allow-no-lockfiles"
+		names := manifest.LockfileNames()
+		notice.Message = fmt.Sprintf("no lockfile found in this folder or below (%s or %s); "+
+			"name a JavaScript project's folder, or pass --allow-no-lockfiles", strings.Join(names[:len(names)-1], ", "), names[len(names)-1])
 	}
 	return notice
 }
@@ -143,7 +142,7 @@ func (s *Selection) workspaceMember(t *target, file string) (report.Notice, bool
 		return report.Notice{}, false
 	}
 	workspace, _ := within(filepath.Dir(owner), dir)
-	return report.Notice{Code: "no-lockfile", Path: s.relative(dir) + "/", Message: fmt.Sprintf(
+	return report.Notice{Code: "no-lockfile", Path: s.options.relative(dir) + "/", Message: fmt.Sprintf(
 		"no lockfile here, since this is a workspace of %s; scan it with: fscan --workspace %s %s",
-		s.relative(owner), plaintext.ShellWord(workspace), plaintext.ShellWord(s.relative(filepath.Dir(owner))))}, true
+		s.options.relative(owner), plaintext.ShellWord(workspace), plaintext.ShellWord(s.options.relative(filepath.Dir(owner))))}, true
 }

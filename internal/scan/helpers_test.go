@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/dev/testenv"
 	"github.com/fscan-dev/fscan/report"
 )
@@ -65,14 +64,14 @@ func join(all ...files) files {
 var today = time.Date(2026, 12, 25, 12, 0, 0, 0, time.UTC)
 
 // scanIn scans dir against the baseline.
-func scanIn(t *testing.T, dir string, scope Scope) (*report.Report, error) {
-	scope.Dir = dir
-	selection, err := Select(t.Context(), scope)
+func scanIn(t *testing.T, dir string, options Options) (*report.Report, error) {
+	options.Dir, options.Database, options.Now = dir, "builtin", func() time.Time { return today }
+	scanner, err := Open(t.Context(), options)
 	if err != nil {
 		return nil, err
 	}
-	defer selection.Close()
-	result, err := selection.Scan(Options{Database: advisories.Builtin(), Now: today})
+	defer scanner.Close()
+	result, err := scanner.Scan(t.Context(), nil)
 	if err != nil {
 		return nil, err
 	}

@@ -2,12 +2,12 @@ package scan
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/package-url/packageurl-go"
-
+	"github.com/fscan-dev/fscan/internal/js/purl"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/matcher"
@@ -33,14 +33,13 @@ type Listed struct {
 
 // List reads the selection without matching it. Only the flag --omit dev, not the
 // policy file, leaves packages out: the list is of what was read.
-func (s *Selection) List() (*Listing, error) {
-	omitDev := s.scope.Flags.OmitDev != nil && *s.scope.Flags.OmitDev
-	lists := make([][]Listed, len(s.jobs))
-	n, err := s.each(func(i int, _, chosen *lockfile.Graph) error {
-		for _, p := range matcher.Packages(chosen) {
-			if p.Scope != lockfile.Dev || !omitDev {
+func (s *Selection) List(ctx context.Context) (*Listing, error) {
+	lists := make([][]Listed, len(s.inputs))
+	n, err := s.each(ctx, nil, func(i int, v view) error {
+		for _, p := range matcher.Packages(v.chosen) {
+			if p.Scope != lockfile.Dev || s.options.Omit != "dev" {
 				p.Name, p.Version = strings.Clone(p.Name), strings.Clone(p.Version)
-				lists[i] = append(lists[i], Listed{describePackage(p), s.jobs[i].path, p.Line, string(p.Source)})
+				lists[i] = append(lists[i], Listed{describePackage(p), s.inputs[i].path, p.Line, string(p.Source)})
 			}
 		}
 		slices.SortFunc(lists[i], func(a, b Listed) int {
@@ -56,10 +55,10 @@ func (s *Selection) List() (*Listing, error) {
 
 // Graphs returns the chosen part of each lockfile, with Path as a report gives it,
 // and the problems met in reading them.
-func (s *Selection) Graphs() ([]*lockfile.Graph, []report.Notice, error) {
-	graphs := make([]*lockfile.Graph, len(s.jobs))
-	n, err := s.each(func(i int, _, chosen *lockfile.Graph) error {
-		graphs[i], chosen.Path = chosen, s.jobs[i].path
+func (s *Selection) Graphs(ctx context.Context) ([]*lockfile.Graph, []report.Notice, error) {
+	graphs := make([]*lockfile.Graph, len(s.inputs))
+	n, err := s.each(ctx, nil, func(i int, v view) error {
+		graphs[i], v.chosen.Path = v.chosen, s.inputs[i].path
 		return nil
 	})
 	return slices.DeleteFunc(graphs, func(g *lockfile.Graph) bool { return g == nil }), ordered(n.problems), err
@@ -68,19 +67,15 @@ func (s *Selection) Graphs() ([]*lockfile.Graph, []report.Notice, error) {
 func describePackage(p matcher.Package) report.Package {
 	described := report.Package{Name: p.Name, Version: p.Version, Scope: string(p.Scope), Direct: p.Direct}
 	if p.Source == lockfile.Registry {
-		purl := packageurl.PackageURL{Type: packageurl.TypeNPM, Name: p.Name, Version: p.Version}
-		if scope, name, scoped := strings.Cut(p.Name, "/"); scoped {
-			purl.Namespace, purl.Name = scope, name
-		}
-		described.PURL = purl.ToString()
+		described.PURL = purl.Format(p.Name, p.Version)
 	}
 	return described
 }
 
-func (s *scanner) describeLockfile(j *job, g *lockfile.Graph, n *notices) report.Lockfile {
-	described := report.Lockfile{Path: j.path, Format: string(g.Format)}
+func (s *Scanner) describeLockfile(in *input, g *lockfile.Graph, n *notices) report.Lockfile {
+	described := report.Lockfile{Path: in.path, Format: string(g.Format)}
 	packages := matcher.Packages(g)
-	omitDev := j.policy.Summary().OmitDev
+	omitDev := in.policy.Summary().OmitDev
 	if omitDev {
 		packages = slices.DeleteFunc(packages, func(p matcher.Package) bool { return p.Scope == lockfile.Dev })
 	}
@@ -91,7 +86,7 @@ func (s *scanner) describeLockfile(j *job, g *lockfile.Graph, n *notices) report
 		}
 		described.NotChecked++
 		if p.Source == lockfile.Registry {
-			n.warn("unreadable-version", j.path, p.Line, fmt.Sprintf(
+			n.warn("unreadable-version", in.path, p.Line, fmt.Sprintf(
 				"%s was not checked, since %q is not a version; regenerate the lockfile", p.Name, p.Version))
 		}
 	}

@@ -2,116 +2,93 @@ package scan
 
 import (
 	"fmt"
+	"io/fs"
+	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/policy"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/matcher"
 	"github.com/fscan-dev/fscan/report"
 )
 
-// part is one lockfile's share of the report.
-type part struct {
+// verdict is one lockfile's share of the report.
+type verdict struct {
 	lockfile                         report.Lockfile
 	findings, ignored, earlyWarnings []*report.Finding
 	upgrades                         []report.Upgrade
+	// The ignores that named a finding, and those about an advisory that was left out.
+	matchedIgnores, uncertainIgnores []*policy.Ignore
 	notices
 }
 
 // judge matches the chosen part of a graph, plans on the whole, and applies policy.
-func (s *scanner) judge(j *job, whole, chosen *lockfile.Graph) (*part, error) {
-	p := &part{}
-	p.lockfile = s.describeLockfile(j, chosen, &p.notices)
-	known, err := s.advisoriesFor(chosen)
+// files is the folder that the graph was read from.
+func (s *Scanner) judge(in *input, files fs.FS, v view) (*verdict, error) {
+	result := &verdict{}
+	result.lockfile = s.describeLockfile(in, v.chosen, &result.notices)
+	found, err := s.match(in, v)
+	for _, a := range found.leftOut {
+		result.uncertainIgnores = append(result.uncertainIgnores, in.policy.IgnoresOf(a.Package, Describe(a, s.advisories.sources))...)
+	}
+	if err != nil || len(found.packages) == 0 {
+		return result, err
+	}
+	before, err := s.baseFindingsOf(in, v.whole, &result.notices)
 	if err != nil {
 		return nil, err
 	}
-	results := matcher.Match(chosen, known)
-	if len(results) == 0 {
-		return p, nil
-	}
-	existing, err := s.debtOf(j, whole, &p.notices)
-	if err != nil {
-		return nil, err
-	}
-	needs, overrides := make([]upgrade.Need, len(results)), j.overrides(whole.Format)
-	for i, result := range results {
-		needs[i] = upgrade.Need{Name: result.Name, Version: result.Version, Known: confirmed(known[result.Name]), Overrides: overrides[result.Name]}
-	}
-	roots := rootsOf(whole)
-	for i, step := range upgrade.Plan(whole, needs) {
-		result, reported := results[i], len(p.findings)
-		subject := report.Finding{
-			Lockfile: j.path, Line: result.Line, Package: describePackage(result.Package),
-			UpgradeTo: step.To, Workspaces: result.Workspaces, Paths: result.Paths,
+	for i, step := range plan(files, v.whole, found.packages) {
+		reported := len(result.findings)
+		for _, m := range found.packages[i].matches {
+			m.UpgradeTo, m.Advice, m.Existing = step.To, advice(m.Finding, m.advisory, step), before.has(m)
+			s.decide(in.policy, m, result)
 		}
-		for _, a := range result.Affected {
-			f := s.finding(subject, a)
-			f.Advice = advice(f, a, step)
-			excused := j.policy.Excuse(f, roots, s.options.Now)
-			f.Existing = existing.has(f, excused)
-			switch {
-			case j.policy.Omits(f):
-			case excused:
-				p.ignored = append(p.ignored, f)
-			case a.Unconfirmed:
-				f.Blocking = s.options.EarlyWarnings == Block && s.blocks(j, *f)
-				p.earlyWarnings = append(p.earlyWarnings, f)
-			default:
-				f.Blocking = s.blocks(j, *f)
-				p.findings = append(p.findings, f)
-			}
-		}
-		for _, a := range result.Undecided {
-			if f := s.finding(subject, a); !j.policy.Excuse(f, roots, s.options.Now) && !j.policy.Omits(f) {
-				s.noteUndecided(f, a, &p.notices)
-			}
-		}
-		if len(p.findings) > reported && step.To != "" {
-			p.upgrades = append(p.upgrades, report.Upgrade{
-				Lockfile: j.path, Name: result.Name, From: result.Version, To: step.To,
-				Command: step.Command, Note: step.Note, Major: step.Major, Remaining: step.Remaining,
+		if len(result.findings) > reported && step.To != "" {
+			result.upgrades = append(result.upgrades, report.Upgrade{
+				Lockfile: in.path, Name: step.Name, From: step.From, To: step.To, Major: step.Major, Remaining: step.Remaining,
+				Command: step.Command, Commands: step.Commands, ByFix: step.ByFix, Note: step.Note,
 			})
 		}
 	}
-	return p, nil
+	return result, nil
 }
 
-func rootsOf(g *lockfile.Graph) []policy.Root {
-	roots := make([]policy.Root, len(g.Roots))
-	for i, root := range g.Roots {
-		roots[i] = policy.Root{Name: g.Packages[root].Name, Dir: g.Packages[root].Dir}
+// plan returns a step for each package.
+func plan(files fs.FS, g *lockfile.Graph, packages []matchedPackage) []upgrade.Step {
+	manager, _ := manifest.ManagerOf(g.Format)
+	overrides := map[string][]string{}
+	for _, override := range manager.ReadOverrides(files, path.Dir(g.Path)) {
+		overrides[override.Name] = append(overrides[override.Name], override.Spec)
 	}
-	return roots
-}
-
-func (s *scanner) blocks(j *job, f report.Finding) bool {
-	f.Existing = f.Existing && !s.options.BlockExisting
-	return j.policy.Blocks(&f)
-}
-
-func (s *scanner) finding(f report.Finding, a advisories.Advisory) *report.Finding {
-	f.FixedIn = a.FixedIn(f.Package.Version)
-	f.Advisory = Describe(a, s.hasOSV)
-	return &f
-}
-
-// Describe returns what a report says of an advisory. hasOSV is whether the
-// database holds OSV's data.
-func Describe(a advisories.Advisory, hasOSV bool) report.Advisory {
-	described := report.Advisory{
-		ID: a.ID, Aliases: a.Aliases, Severity: string(a.Severity), Score: a.Score, Vector: a.Vector, CWEs: a.CWEs,
-		Summary: a.Summary, URL: a.URL, Sources: a.Sources, Malware: a.Malware, Exploited: a.Exploited, EPSS: a.EPSS,
-		NotInOSV: hasOSV && !slices.Contains(a.Sources, "osv") && !slices.Equal(a.Sources, []string{"local"}),
+	needs := make([]upgrade.Need, len(packages))
+	for i, p := range packages {
+		needs[i] = upgrade.Need{Name: p.name, Version: p.version, Known: confirmed(p.known), Overrides: overrides[p.name]}
 	}
-	if !a.Published.IsZero() {
-		described.Published = a.Published.UTC().Format(time.DateOnly)
+	return upgrade.Plan(g, needs)
+}
+
+// decide puts a match in its place in the verdict.
+func (s *Scanner) decide(p policy.Policy, m match, result *verdict) {
+	result.matchedIgnores = append(result.matchedIgnores, m.excuse.Matched...)
+	judged := *m.Finding
+	judged.Existing = judged.Existing && !s.options.BlockExisting
+	switch {
+	case p.Omits(m.Finding), m.undecided && m.isExcused():
+	case m.undecided:
+		s.noteUndecided(m.Finding, m.advisory, &result.notices)
+	case m.isExcused():
+		result.ignored = append(result.ignored, m.Finding)
+	case m.advisory.Unconfirmed:
+		m.Blocking = s.options.EarlyWarnings == Block && p.Blocks(&judged)
+		result.earlyWarnings = append(result.earlyWarnings, m.Finding)
+	default:
+		m.Blocking = p.Blocks(&judged)
+		result.findings = append(result.findings, m.Finding)
 	}
-	return described
 }
 
 func advice(f *report.Finding, a advisories.Advisory, step upgrade.Step) string {
@@ -136,7 +113,7 @@ func advice(f *report.Finding, a advisories.Advisory, step upgrade.Step) string 
 	return "No fix is known. Replace " + name + ", or ignore the advisory with a reason."
 }
 
-func (s *scanner) noteUndecided(f *report.Finding, a advisories.Advisory, n *notices) {
+func (s *Scanner) noteUndecided(f *report.Finding, a advisories.Advisory, n *notices) {
 	var ranges, patched []string
 	for _, u := range a.Unreadable {
 		ranges, patched = append(ranges, fmt.Sprintf("%q", u.Text)), append(patched, u.Patched...)

@@ -3,72 +3,77 @@ package scan
 import (
 	"slices"
 	"strings"
-	"sync"
+	"time"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/lockfile"
+	"github.com/fscan-dev/fscan/report"
 )
 
-// lookupCache lets many lockfiles share one reading of each package's advisories.
-type lookupCache struct {
-	mu     sync.RWMutex
-	byName map[string][]advisories.Advisory
+// packageAdvisories is what the database has on one package.
+type packageAdvisories struct {
+	// leftOut holds those that are too new for AsOf, or unconfirmed and not asked for.
+	counted, leftOut []advisories.Advisory
 }
 
-// advisoriesFor returns the advisories of every registry package of g that has any.
-func (s *scanner) advisoriesFor(g *lockfile.Graph) (map[string][]advisories.Advisory, error) {
-	known := map[string][]advisories.Advisory{}
+// lookUp lets many lockfiles share one reading of each package's advisories.
+func (a *Advisories) lookUp(name string) (packageAdvisories, error) {
+	if cached, ok := a.byPackage.Load(name); ok {
+		return cached.(packageAdvisories), nil
+	}
+	var known packageAdvisories
+	all, err := a.Lookup(name)
+	for _, advisory := range all {
+		tooNew := !a.options.AsOf.IsZero() && !advisory.Published.Before(a.options.AsOf.AddDate(0, 0, 1))
+		if tooNew || advisory.Unconfirmed && a.options.EarlyWarnings == "" {
+			known.leftOut = append(known.leftOut, advisory)
+		} else {
+			known.counted = append(known.counted, advisory)
+		}
+	}
+	if len(all) > 0 {
+		a.byPackage.Store(strings.Clone(name), known)
+	}
+	return known, err
+}
+
+// of returns the advisories of the registry packages of g, by name, and those left out.
+func (a *Advisories) of(g *lockfile.Graph) (counted map[string][]advisories.Advisory, leftOut []advisories.Advisory, err error) {
+	counted = map[string][]advisories.Advisory{}
 	for i := range g.Packages {
 		p := &g.Packages[i]
-		if p.Source != lockfile.Registry || known[p.Name] != nil {
+		if _, seen := counted[p.Name]; seen || p.Source != lockfile.Registry {
 			continue
 		}
-		list, err := s.lookUp(p.Name)
+		known, err := a.lookUp(p.Name)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		if len(list) > 0 {
-			known[p.Name] = list
+		if len(known.counted)+len(known.leftOut) > 0 {
+			counted[p.Name], leftOut = known.counted, append(leftOut, known.leftOut...)
 		}
 	}
-	return known, nil
-}
-
-func (s *scanner) lookUp(name string) ([]advisories.Advisory, error) {
-	s.cache.mu.RLock()
-	list, cached := s.cache.byName[name]
-	s.cache.mu.RUnlock()
-	if cached {
-		return list, nil
-	}
-	list, err := s.options.Database.Lookup(name)
-	if err != nil || len(list) == 0 {
-		return nil, err
-	}
-	list = slices.DeleteFunc(slices.Clone(list), func(a advisories.Advisory) bool {
-		tooNew := !s.options.AsOf.IsZero() && !a.Published.Before(s.options.AsOf.AddDate(0, 0, 1))
-		unwanted := tooNew || a.Unconfirmed && s.options.EarlyWarnings == ""
-		if unwanted {
-			for _, p := range s.policies {
-				p.Spare(name, Describe(a, s.hasOSV))
-			}
-		}
-		return unwanted
-	})
-	s.cache.mu.Lock()
-	defer s.cache.mu.Unlock()
-	if s.cache.byName == nil {
-		s.cache.byName = map[string][]advisories.Advisory{}
-	}
-	s.cache.byName[strings.Clone(name)] = list
-	return list, nil
+	return counted, leftOut, nil
 }
 
 // confirmed leaves out what anyone could have published, which must not steer upgrades.
 func confirmed(list []advisories.Advisory) []advisories.Advisory {
-	unconfirmed := func(a advisories.Advisory) bool { return a.Unconfirmed }
-	if !slices.ContainsFunc(list, unconfirmed) {
-		return list
+	return slices.DeleteFunc(slices.Clone(list), func(a advisories.Advisory) bool { return a.Unconfirmed })
+}
+
+// Describe returns what a report says of an advisory in a database with these sources.
+func Describe(a advisories.Advisory, sources []advisories.Source) report.Advisory {
+	hasOSV := slices.ContainsFunc(sources, func(s advisories.Source) bool { return s.Name == record.OSV && !s.UpdatedAt.IsZero() })
+	onlyLocal := slices.Equal(a.Sources, []string{record.Local})
+	described := report.Advisory{
+		ID: a.ID, Aliases: a.Aliases, Summary: a.Summary, URL: a.URL, Sources: a.Sources,
+		Severity: string(a.Severity), Score: a.Score, Vector: a.Vector, CWEs: a.CWEs,
+		Malware: a.Malware, Exploited: a.Exploited, EPSS: a.EPSS,
+		NotInOSV: hasOSV && !slices.Contains(a.Sources, record.OSV) && !onlyLocal,
 	}
-	return slices.DeleteFunc(slices.Clone(list), unconfirmed)
+	if !a.Published.IsZero() {
+		described.Published = a.Published.UTC().Format(time.DateOnly)
+	}
+	return described
 }

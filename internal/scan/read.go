@@ -1,9 +1,11 @@
 package scan
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"os"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -29,26 +31,37 @@ type reading struct {
 	workspaces, chosen []string
 }
 
-// each reads the lockfiles side by side, and calls visit with the index of each one
-// that could be read, its whole graph and the part that --workspace chooses.
-func (s *Selection) each(visit func(i int, whole, chosen *lockfile.Graph) error) (notices, error) {
-	readings := make([]reading, len(s.jobs))
+// view is a graph, and the part of it that Options.Workspaces chooses.
+type view struct {
+	// chosen is nil if the graph has none of those workspaces.
+	whole, chosen *lockfile.Graph
+	// answers lists the values of Options.Workspaces that it has.
+	answers []string
+}
+
+// each reads the lockfiles side by side, and visits those that can be read and have a
+// chosen part. i indexes s.inputs.
+func (s *Selection) each(ctx context.Context, changed Overlay, visit func(i int, v view) error) (notices, error) {
+	readings := make([]reading, len(s.inputs))
 	var group errgroup.Group
 	group.SetLimit(min(runtime.GOMAXPROCS(0), maxWorkers))
-	for i, j := range s.jobs {
+	for i, in := range s.inputs {
 		group.Go(func() error {
-			whole := s.read(j, &readings[i])
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			whole := s.read(in, changed.folder(in.target.dir), &readings[i])
 			if whole == nil {
 				return nil
 			}
-			var chosen *lockfile.Graph
-			if chosen, readings[i].chosen = s.narrow(j, whole); chosen == nil {
+			v := s.view(in, whole)
+			if readings[i].chosen = v.answers; v.chosen == nil {
 				return nil
 			}
-			return visit(i, whole, chosen)
+			return visit(i, v)
 		})
 	}
-	if err := group.Wait(); err != nil {
+	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
 		return notices{}, err
 	}
 	var all notices
@@ -63,76 +76,74 @@ func (s *Selection) each(visit func(i int, whole, chosen *lockfile.Graph) error)
 	return all, s.checkWorkspaces(readings, all)
 }
 
-func (s *Selection) read(j *job, r *reading) *lockfile.Graph {
-	g, err := j.replacement, error(nil)
-	if g == nil {
-		g, err = lockfile.Read(os.DirFS(j.target.dir), j.name)
-	}
+func (s *Selection) read(in *input, files fs.FS, r *reading) *lockfile.Graph {
+	g, err := lockfile.Read(files, in.name)
 	if at, ok := errors.AsType[*lockfile.Error](err); ok {
-		r.problem("unreadable-lockfile", s.pathIn(j.target, at.Path), at.Line, at.Message)
+		r.problem("unreadable-lockfile", s.pathIn(in.target, at.Path), at.Line, at.Message)
 		return nil
 	} else if err != nil {
-		r.problem("unreadable-lockfile", j.path, 0, fmt.Sprintf("cannot be read: %v; check the file and its permissions", textfile.Cause(err)))
+		r.problem("unreadable-lockfile", in.path, 0, fmt.Sprintf("cannot be read: %v; check the file and its permissions", textfile.Cause(err)))
 		return nil
 	}
 	r.readable = true
 	r.covers = coverageOf(g)
-	if len(s.scope.Workspaces) > 0 {
+	if len(s.options.Workspaces) > 0 {
 		for _, root := range g.Roots {
 			r.workspaces = append(r.workspaces, strings.Clone(g.Packages[root].Name))
 		}
 	}
-	r.include(s.gaps(j, g))
+	r.include(s.gaps(in, g))
 	return g
 }
 
 // gaps tells of a lockfile's missing entries, without letting them flood the report.
-func (s *Selection) gaps(j *job, g *lockfile.Graph) notices {
+func (s *Selection) gaps(in *input, g *lockfile.Graph) notices {
 	const maxGaps = 10
 	var n notices
 	for _, gap := range g.Gaps {
 		if gap.Stale {
-			n.warn("outdated-lockfile", s.pathIn(j.target, gap.Path), gap.Line, gap.Message)
+			n.warn("outdated-lockfile", s.pathIn(in.target, gap.Path), gap.Line, gap.Message)
 		} else {
-			n.problem("missing-entry", s.pathIn(j.target, gap.Path), gap.Line, gap.Message)
+			n.problem("missing-entry", s.pathIn(in.target, gap.Path), gap.Line, gap.Message)
 		}
 	}
 	if more := len(n.warnings) - maxGaps; more > 1 {
 		n.warnings = n.warnings[:maxGaps]
-		n.warn("outdated-lockfile", j.path, 0, fmt.Sprintf("%s more declared dependencies have no entry either", plaintext.Number(more)))
+		n.warn("outdated-lockfile", in.path, 0, fmt.Sprintf("%s more declared dependencies have no entry either", plaintext.Number(more)))
 	}
 	if more := len(n.problems) - maxGaps; more > 1 {
 		n.problems = n.problems[:maxGaps]
-		n.problem("missing-entry", j.path, 0, fmt.Sprintf("%s more needed packages have no entry either", plaintext.Number(more)))
+		n.problem("missing-entry", in.path, 0, fmt.Sprintf("%s more needed packages have no entry either", plaintext.Number(more)))
 	}
 	return n
 }
 
-// narrow returns the part of g that --workspace chooses, or nil if it has none of
-// those workspaces, and the flag's values that it has. A folder is relative to the
-// lockfile or to the working directory.
-func (s *Selection) narrow(j *job, g *lockfile.Graph) (*lockfile.Graph, []string) {
-	if len(s.scope.Workspaces) == 0 {
-		return g, nil
+// view applies Options.Workspaces, each a name, or a folder relative to the lockfile or
+// to the working directory.
+func (s *Selection) view(in *input, g *lockfile.Graph) view {
+	if len(s.options.Workspaces) == 0 {
+		return view{whole: g, chosen: g}
 	}
+	v := view{whole: g}
 	var roots []int
-	var chosen []string
 	for _, root := range g.Roots {
-		for _, name := range s.scope.Workspaces {
-			if p := &g.Packages[root]; p.Name == name || p.Dir == path.Clean(filepath.ToSlash(name)) || filepath.Join(j.file(), "..", p.Dir) == s.absolute(name) {
-				roots, chosen = append(roots, root), append(chosen, name)
+		p := &g.Packages[root]
+		dir := filepath.Join(filepath.Dir(in.file()), p.Dir)
+		for _, name := range s.options.Workspaces {
+			if p.Name == name || p.Dir == path.Clean(filepath.ToSlash(name)) || dir == s.options.absolute(name) {
+				roots, v.answers = append(roots, root), append(v.answers, name)
 			}
 		}
 	}
-	if roots == nil {
-		return nil, nil
+	if roots != nil {
+		v.chosen = g.Only(slices.Compact(roots))
 	}
-	return g.Only(slices.Compact(roots)), chosen
+	return v
 }
 
 func (s *Selection) checkWorkspaces(readings []reading, n notices) error {
 	const maxNames = 30
-	for _, name := range s.scope.Workspaces {
+	for _, name := range s.options.Workspaces {
 		if slices.ContainsFunc(readings, func(r reading) bool { return slices.Contains(r.chosen, name) }) {
 			continue
 		}
@@ -147,7 +158,8 @@ func (s *Selection) checkWorkspaces(readings []reading, n notices) error {
 		if names = slices.Compact(names); len(names) > maxNames {
 			names = append(names[:maxNames], "and others, which fscan list shows")
 		}
-		return errors.Join(failure(n.problems), fmt.Errorf("no workspace is named %q; use a folder or one of: %s", name, strings.Join(names, ", ")))
+		unknown := fmt.Errorf("no workspace is named %q; use a folder or one of: %s", name, strings.Join(names, ", "))
+		return errors.Join(failure(n.problems), unknown)
 	}
 	return nil
 }

@@ -1,7 +1,7 @@
 package scan
 
 import (
-	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/fscan-dev/fscan/internal/files/gitref"
@@ -10,29 +10,32 @@ import (
 // RepositoryPaths returns a function that makes a path of the report relative to
 // the root of its repository. Outside a repository that is the working directory
 // or, for a path outside that too, the scanned folder.
-func (s *Selection) RepositoryPaths() func(string) string {
+func (o Options) RepositoryPaths() func(string) string {
+	o, _ = o.settled() // The scan has accepted them.
+	folders := sync.OnceValue(func() []string {
+		folders := make([]string, len(o.Paths))
+		for i, name := range o.Paths {
+			folders[i], _, _ = folderOf(o.absolute(name))
+		}
+		return folders
+	})
 	var known sync.Map
 	return func(name string) string {
-		if answer, ok := known.Load(name); ok {
-			return answer.(string)
+		answer, ok := known.Load(name)
+		if !ok {
+			answer = o.repositoryPath(name, folders())
+			known.Store(name, answer)
 		}
-		answer := s.repositoryPath(name)
-		known.Store(name, answer)
-		return answer
+		return answer.(string)
 	}
 }
 
-func (s *Selection) repositoryPath(name string) string {
-	file := s.absolute(name)
-	home := s.targets[0]
-	for _, t := range s.targets {
-		if _, ok := within(t.dir, file); ok {
-			home = t
-			break
-		}
-	}
-	roots := []string{resolved(s.scope.Dir), resolved(home.dir)}
-	if root, ok := gitref.Root(resolved(home.dir)); ok {
+func (o Options) repositoryPath(name string, scanned []string) string {
+	file := o.absolute(name)
+	holder := slices.IndexFunc(scanned, func(dir string) bool { _, ok := within(dir, file); return ok })
+	home := resolved(scanned[max(holder, 0)])
+	roots := []string{resolved(o.Dir), home}
+	if root, ok := gitref.Root(home); ok {
 		roots = []string{root}
 	}
 	for _, root := range roots {
@@ -43,22 +46,4 @@ func (s *Selection) repositoryPath(name string) string {
 		}
 	}
 	return name
-}
-
-// within returns file's path below dir, with forward slashes, if it is below it.
-func within(dir, file string) (string, bool) {
-	relative, err := filepath.Rel(dir, file)
-	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
-}
-
-// resolved follows symbolic links as far as the path exists.
-func resolved(file string) string {
-	if target, err := filepath.EvalSymlinks(file); err == nil || file == filepath.Dir(file) {
-		return filepath.Clean(target)
-	}
-	return resolvedFolder(file)
-}
-
-func resolvedFolder(file string) string {
-	return filepath.Join(resolved(filepath.Dir(file)), filepath.Base(file))
 }

@@ -1,42 +1,50 @@
+// Package scan is the pipeline: select, read, match, plan, apply policy, assemble.
+//
+// Select settles what is to be read, so that bad usage fails before any download. A
+// Selection can be listed as it is. Open adds the advisories, to scan it. Lockfiles are
+// read through fs.FS, which is the disk, a commit, or the disk under an Overlay.
 package scan
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/policy"
+	"github.com/fscan-dev/fscan/internal/severity"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/report"
 )
 
-// EarlyWarnings says what to do with advisories that only the limbo source has.
-type EarlyWarnings string
+// Scanner is a selection and the advisories to scan it with.
+type Scanner struct {
+	*Selection
+	advisories *Advisories
+	// KeepProjects makes a Result keep every graph.
+	KeepProjects bool
+}
 
-// The zero value leaves them out.
-const (
-	Warn  EarlyWarnings = "warn"
-	Block EarlyWarnings = "block"
-)
+// Open selects the lockfiles, then opens the advisories. The caller must Close the result.
+func Open(ctx context.Context, options Options) (*Scanner, error) {
+	selection, err := Select(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	known, err := OpenAdvisories(ctx, options)
+	if err != nil {
+		selection.Close()
+		return nil, err
+	}
+	return &Scanner{Selection: selection, advisories: known}, nil
+}
 
-// Options says which advisories count, and what the result must hold.
-type Options struct {
-	Database *advisories.Database
-	Now      time.Time
-	// AsOf, if set, is the start of the last day whose advisories are used.
-	AsOf          time.Time
-	EarlyWarnings EarlyWarnings
-	// A Required source that is absent or older than MaxAge is a problem.
-	Required []string
-	MaxAge   time.Duration
-	// SyncErrors says why each source's refresh failed, if it did.
-	SyncErrors map[string]string
-	// BlockExisting lets findings block although the ref of Scope.Since had them.
-	BlockExisting bool
-	// Components lists every package in the report; Projects keeps the graphs.
-	Components, Projects bool
+// Close releases the database and the git processes.
+func (s *Scanner) Close() {
+	s.Selection.Close()
+	s.advisories.Close()
 }
 
 // Result is a report and, if asked for, the projects that it is about.
@@ -52,96 +60,108 @@ type Project struct {
 	// Graph is whole, even where the scan is narrowed to some workspaces.
 	Graph *lockfile.Graph
 
-	scanner *scanner
-	job     *job
+	scanner *Scanner
+	input   *input
 }
 
 // Advisories returns the confirmed advisories of a package, as the scan saw them.
 func (p Project) Advisories(name string) ([]advisories.Advisory, error) {
-	known, err := p.scanner.lookUp(name)
-	return confirmed(known), err
+	known, err := p.scanner.advisories.lookUp(name)
+	return confirmed(known.counted), err
 }
 
-// Judge reports on g alone, as if it were the project's lockfile, under the same
-// policy and advisories.
-func (p Project) Judge(g *lockfile.Graph) (*report.Report, error) {
-	var parts []*part
-	if chosen, _ := p.scanner.narrow(p.job, g); chosen != nil {
-		judged, err := p.scanner.judge(p.job, g, chosen)
-		if err != nil {
-			return nil, err
-		}
-		parts = append(parts, judged)
+// Judge reads the project again with some files changed, and reports on it alone.
+func (p Project) Judge(ctx context.Context, changed Overlay) (*lockfile.Graph, *report.Report, error) {
+	files := changed.folder(p.input.target.dir)
+	g, err := lockfile.Read(files, p.input.name)
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return nil, nil, err
 	}
-	return p.scanner.assemble(parts, p.scanner.gaps(p.job, g)), nil
-}
-
-// Replace makes later scans of the selection take g for the project's lockfile.
-func (p Project) Replace(g *lockfile.Graph) { p.job.replacement = g }
-
-// scanner is one scan of a selection.
-type scanner struct {
-	*Selection
-	options Options
-	cache   lookupCache
-	hasOSV  bool
+	var verdicts []*verdict
+	if v := p.scanner.view(p.input, g); v.chosen != nil {
+		result, err := p.scanner.judge(p.input, files, v)
+		if err != nil {
+			return nil, nil, err
+		}
+		verdicts = append(verdicts, result)
+	}
+	return g, p.scanner.assemble(verdicts, p.scanner.gaps(p.input, g)), nil
 }
 
 // Scan matches the selection against the advisories. It fails if no lockfile could
 // be read or the database is damaged; lesser faults are problems in the report.
-func (s *Selection) Scan(options Options) (*Result, error) {
-	scanner := &scanner{Selection: s, options: options}
-	scanner.hasOSV = slices.ContainsFunc(options.Database.Sources(), func(source advisories.Source) bool {
-		return source.Name == "osv" && !source.UpdatedAt.IsZero()
-	})
-	parts := make([]*part, len(s.jobs))
-	projects := make([]Project, len(s.jobs))
-	n, err := s.each(func(i int, whole, chosen *lockfile.Graph) (err error) {
-		j := s.jobs[i]
-		if options.Projects {
-			projects[i] = Project{Path: j.path, File: j.file(), Graph: whole, scanner: scanner, job: j}
+func (s *Scanner) Scan(ctx context.Context, changed Overlay) (*Result, error) {
+	verdicts := make([]*verdict, len(s.inputs))
+	projects := make([]Project, len(s.inputs))
+	n, err := s.each(ctx, changed, func(i int, v view) (err error) {
+		in := s.inputs[i]
+		if s.KeepProjects {
+			projects[i] = Project{Path: in.path, File: in.file(), Graph: v.whole, scanner: s, input: in}
 		}
-		parts[i], err = scanner.judge(j, whole, chosen)
+		verdicts[i], err = s.judge(in, changed.folder(in.target.dir), v)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	r := scanner.assemble(slices.DeleteFunc(parts, func(p *part) bool { return p == nil }), n)
-	// Only a scan of whole folders can tell that an ignore is unused.
-	sawEverything := r.Complete && len(s.scope.Workspaces) == 0 &&
-		!slices.ContainsFunc(s.jobs, func(j *job) bool { return j.target.isFile && j.target.dir != s.scope.Dir })
-	for _, p := range s.policies {
-		r.Warnings = append(r.Warnings, p.Warnings(options.Now, sawEverything)...)
-	}
-	r.Warnings = ordered(r.Warnings)
+	verdicts = slices.DeleteFunc(verdicts, func(v *verdict) bool { return v == nil })
+	r := s.assemble(verdicts, n)
+	r.Warnings = ordered(append(r.Warnings, s.ignoreWarnings(verdicts, r.Complete)...))
 	return &Result{Report: r, Projects: slices.DeleteFunc(projects, func(p Project) bool { return p.Graph == nil })}, nil
 }
 
-func (s *scanner) assemble(parts []*part, n notices) *report.Report {
-	r := &report.Report{SchemaVersion: report.SchemaVersion, Policy: s.targets[0].policy.Summary()}
-	r.Policy.Since = s.scope.Since
-	r.Policy.Changes = slices.Compact(slices.Sorted(slices.Values(s.changes)))
-	r.Database = s.describeSources(&n)
-	for _, p := range parts {
-		r.Lockfiles = append(r.Lockfiles, p.lockfile)
-		r.Upgrades = append(r.Upgrades, p.upgrades...)
-		n.include(p.notices)
+// ignoreWarnings tells of the ignores that have expired or are unused.
+func (s *Scanner) ignoreWarnings(verdicts []*verdict, complete bool) []report.Notice {
+	// A lockfile that is named by itself may be under a policy that serves others too.
+	borrowsPolicy := slices.ContainsFunc(s.targets, func(t *target) bool { return t.isFile && t.dir != s.options.Dir })
+	tally := policy.Tally{
+		Matched: map[*policy.Ignore]bool{}, Uncertain: map[*policy.Ignore]bool{},
+		SawEverything: complete && len(s.options.Workspaces) == 0 && !borrowsPolicy,
 	}
-	r.Findings = gather(parts, func(p *part) []*report.Finding { return p.findings })
-	r.Ignored = gather(parts, func(p *part) []*report.Finding { return p.ignored })
-	r.EarlyWarnings = gather(parts, func(p *part) []*report.Finding { return p.earlyWarnings })
+	for _, v := range verdicts {
+		for _, ignore := range v.matchedIgnores {
+			tally.Matched[ignore] = true
+		}
+		for _, ignore := range v.uncertainIgnores {
+			tally.Uncertain[ignore] = true
+		}
+	}
+	var warnings []report.Notice
+	for _, file := range s.policies {
+		warnings = append(warnings, file.inForce.Warnings(tally, file.editable, s.advisories.now)...)
+	}
+	return warnings
+}
+
+func (s *Scanner) assemble(verdicts []*verdict, n notices) *report.Report {
+	r := &report.Report{SchemaVersion: report.SchemaVersion, Policy: s.targets[0].policy.Summary()}
+	r.Policy.Since = s.options.Since
+	r.Policy.Changes = slices.Compact(slices.Sorted(slices.Values(s.policyChanges)))
+	r.Database = s.advisories.describeSources(&n)
+	var findings, ignored, earlyWarnings []*report.Finding
+	for _, v := range verdicts {
+		r.Lockfiles, r.Upgrades = append(r.Lockfiles, v.lockfile), append(r.Upgrades, v.upgrades...)
+		findings, ignored = append(findings, v.findings...), append(ignored, v.ignored...)
+		earlyWarnings = append(earlyWarnings, v.earlyWarnings...)
+		n.include(v.notices)
+	}
+	r.Findings, r.Ignored, r.EarlyWarnings = byUrgency(findings), byUrgency(ignored), byUrgency(earlyWarnings)
 	r.Warnings, r.Problems = ordered(n.warnings), ordered(n.problems)
 	r.Complete = len(r.Problems) == 0
 	return r
 }
 
-func gather(parts []*part, of func(*part) []*report.Finding) []report.Finding {
-	var all []*report.Finding
-	for _, p := range parts {
-		all = append(all, of(p)...)
-	}
-	slices.SortFunc(all, byUrgency)
+func byUrgency(all []*report.Finding) []report.Finding {
+	slices.SortFunc(all, func(a, b *report.Finding) int {
+		if c := cmp.Or(
+			cmp.Compare(urgency(b), urgency(a)), severity.Compare(a.Advisory.Severity, b.Advisory.Severity),
+			cmp.Compare(b.Advisory.EPSS, a.Advisory.EPSS), cmp.Compare(b.Advisory.Score, a.Advisory.Score),
+			strings.Compare(a.Lockfile, b.Lockfile), strings.Compare(a.Package.Name, b.Package.Name),
+		); c != 0 {
+			return c
+		}
+		return cmp.Or(semver.Order(a.Package.Version, b.Package.Version), strings.Compare(a.Advisory.ID, b.Advisory.ID))
+	})
 	findings := make([]report.Finding, len(all))
 	for i, f := range all {
 		findings[i] = *f
@@ -149,17 +169,7 @@ func gather(parts []*part, of func(*part) []*report.Finding) []report.Finding {
 	return findings
 }
 
-func byUrgency(a, b *report.Finding) int {
-	if c := cmp.Or(cmp.Compare(urgency(b), urgency(a)), cmp.Compare(b.Advisory.EPSS, a.Advisory.EPSS), cmp.Compare(b.Advisory.Score, a.Advisory.Score)); c != 0 {
-		return c
-	}
-	if c := cmp.Or(strings.Compare(a.Lockfile, b.Lockfile), strings.Compare(a.Package.Name, b.Package.Name)); c != 0 {
-		return c
-	}
-	return cmp.Or(semver.Order(a.Package.Version, b.Package.Version), strings.Compare(a.Advisory.ID, b.Advisory.ID))
-}
-
-// urgency is higher for what should be dealt with first.
+// urgency is higher for what should be dealt with first, whatever its severity.
 func urgency(f *report.Finding) int {
 	rank := 0
 	for _, pressing := range []bool{f.Package.Scope != string(lockfile.Dev), f.Advisory.Malware, f.Advisory.Exploited} {
@@ -167,6 +177,5 @@ func urgency(f *report.Finding) int {
 			rank++
 		}
 	}
-	severities := []string{"unknown", "low", "medium", "high", "critical"}
-	return rank*len(severities) + slices.Index(severities, f.Advisory.Severity)
+	return rank
 }

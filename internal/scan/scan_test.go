@@ -12,7 +12,7 @@ func TestScan(t *testing.T) {
 	vulnerable, fixed := npmProject(".", cors), npmProject(".", fixedCors)
 	for name, test := range map[string]struct {
 		files   files
-		options Scope
+		options Options
 		want    []string
 	}{
 		"clean":     {files: fixed},
@@ -22,10 +22,10 @@ func TestScan(t *testing.T) {
 			want:  []string{"blocks a/package-lock.json", "blocks b/c/package-lock.json"},
 		},
 		"overlapping paths": {
-			files: npmProject("a", cors), options: Scope{Paths: []string{".", "a", "a/package-lock.json"}},
+			files: npmProject("a", cors), options: Options{Paths: []string{".", "a", "a/package-lock.json"}},
 			want: []string{"blocks a/package-lock.json"},
 		},
-		"a missing path":   {files: fixed, options: Scope{Paths: []string{"gone/"}}, want: []string{"error gone/ does not exist"}},
+		"a missing path":   {files: fixed, options: Options{Paths: []string{"gone/"}}, want: []string{"error gone/ does not exist"}},
 		"no lockfile":      {files: files{"README.md": ""}, want: []string{"error ./: no lockfile found"}},
 		"nothing readable": {files: files{"package-lock.json": "{"}, want: []string{"error package-lock.json:1"}},
 		"one of two unreadable": {
@@ -36,7 +36,7 @@ func TestScan(t *testing.T) {
 			files: join(fixed, files{"a/package.json": `{"dependencies": {"x": "1"}}`}),
 			want:  []string{"warning no-lockfile a/package.json"},
 		},
-		"an unknown workspace": {files: fixed, options: Scope{Workspaces: []string{"x"}}, want: []string{`error no workspace is named "x"`}},
+		"an unknown workspace": {files: fixed, options: Options{Workspaces: []string{"x"}}, want: []string{`error no workspace is named "x"`}},
 		"below the threshold":  {files: join(vulnerable, files{".fscan.yaml": "fail-on: high"}), want: []string{"shown package-lock.json"}},
 		"omitted":              {files: join(npmProject(".", "dev "+cors), files{".fscan.yaml": "omit: dev"})},
 		"excluded":             {files: join(fixed, npmProject("a", cors), files{".fscan.yaml": "exclude: a"})},
@@ -106,7 +106,7 @@ func TestScanSince(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			dir := test.before.Write(t, t.TempDir())
 			testenv.Commit(t, dir)
-			expectOutline(t, outline(scanIn(t, test.change.Write(t, dir), Scope{Since: "main"})), test.want)
+			expectOutline(t, outline(scanIn(t, test.change.Write(t, dir), Options{Since: "main"})), test.want)
 		})
 	}
 }

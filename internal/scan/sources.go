@@ -1,12 +1,14 @@
 package scan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/report"
 )
@@ -15,15 +17,15 @@ import (
 const clockSkew = 24 * time.Hour
 
 // describeSources says how fresh each source is, and notes those that are not.
-func (s *scanner) describeSources(n *notices) report.Database {
+func (a *Advisories) describeSources(n *notices) report.Database {
 	var database report.Database
-	if !s.options.AsOf.IsZero() {
-		database.AsOf = s.options.AsOf.Format(time.DateOnly)
+	if !a.options.AsOf.IsZero() {
+		database.AsOf = a.options.AsOf.Format(time.DateOnly)
 	}
-	sources := slices.Clone(s.options.Database.Sources())
-	expected := slices.Clone(s.options.Required)
-	if s.options.EarlyWarnings != "" {
-		expected = append(expected, "limbo")
+	sources := slices.Clone(a.sources)
+	expected := slices.Clone(a.required)
+	if a.options.EarlyWarnings != "" {
+		expected = append(expected, record.Limbo)
 	}
 	for _, name := range expected {
 		if !slices.ContainsFunc(sources, func(source advisories.Source) bool { return source.Name == name }) {
@@ -31,39 +33,40 @@ func (s *scanner) describeSources(n *notices) report.Database {
 		}
 	}
 	for _, source := range sources {
-		required := slices.Contains(s.options.Required, source.Name)
-		if source.Name == "limbo" && s.options.EarlyWarnings == "" && !required {
+		required := slices.Contains(a.required, source.Name)
+		if source.Name == record.Limbo && a.options.EarlyWarnings == "" && !required {
 			continue
 		}
-		described := report.Source{Name: source.Name, Advisories: source.Advisories, UpdatedAt: source.UpdatedAt.UTC().Truncate(time.Second), Error: source.Error}
-		if failure := s.options.SyncErrors[source.Name]; failure != "" {
-			described.Error = failure
-		}
-		described.Stale = s.noteAge(source, required, n)
-		database.Sources = append(database.Sources, described)
+		database.Sources = append(database.Sources, report.Source{
+			Name: source.Name, Advisories: source.Advisories, UpdatedAt: source.UpdatedAt.UTC().Truncate(time.Second),
+			Stale: a.noteAge(source, required, n), Error: cmp.Or(a.SyncErrors[source.Name], source.Error),
+		})
 	}
-	s.noteSyncErrors(n)
+	a.noteSyncErrors(n)
 	return database
 }
 
 // noteAge reports whether the source is stale.
-func (s *scanner) noteAge(source advisories.Source, required bool, n *notices) bool {
-	name, age := source.Name, s.options.Now.Sub(source.UpdatedAt)
+func (a *Advisories) noteAge(source advisories.Source, required bool, n *notices) bool {
+	name, age := source.Name, a.now.Sub(source.UpdatedAt)
 	remedy := "run fscan db sync, or fscan db import with a snapshot from another machine"
 	var fault string
 	switch {
 	case source.UpdatedAt.IsZero():
 		if required {
-			n.problem("missing-source", "", 0, fmt.Sprintf("the %s source has never been synced, so its advisories were not checked; %s", name, remedy))
-		} else if name == "limbo" {
-			n.warn("missing-source", "", 0, "the limbo source has never been synced, so there are no early warnings; run fscan db sync --source limbo")
+			n.problem("missing-source", "", 0, fmt.Sprintf(
+				"the %s source has never been synced, so its advisories were not checked; %s", name, remedy))
+		} else if name == record.Limbo {
+			n.warn("missing-source", "", 0,
+				"the limbo source has never been synced, so there are no early warnings; run fscan db sync --source limbo")
 		}
 		return true
-	case s.options.MaxAge == 0, !required && (name == "builtin" || name == "local"):
+	case a.options.MaxAge < 0, !required && (name == record.Builtin || name == record.Local):
 		return false // No sync renews those two.
 	case age < -clockSkew:
-		fault = fmt.Sprintf("the %s source is dated %s, in the future; check the clock, then %s", name, source.UpdatedAt.UTC().Format(time.DateOnly), remedy)
-	case age > s.options.MaxAge:
+		fault = fmt.Sprintf("the %s source is dated %s, in the future; check the clock, then %s",
+			name, source.UpdatedAt.UTC().Format(time.DateOnly), remedy)
+	case age > a.options.MaxAge:
 		fault = fmt.Sprintf("the %s source is stale: %s old, past --max-age; %s", name, plaintext.Duration(age), remedy)
 	default:
 		return false
@@ -77,9 +80,9 @@ func (s *scanner) noteAge(source advisories.Source, required bool, n *notices) b
 }
 
 // noteSyncErrors gives one warning for each cause, since a dead network fails all alike.
-func (s *scanner) noteSyncErrors(n *notices) {
+func (a *Advisories) noteSyncErrors(n *notices) {
 	byCause := map[string][]string{}
-	for name, cause := range s.options.SyncErrors {
+	for name, cause := range a.SyncErrors {
 		byCause[cause] = append(byCause[cause], name)
 	}
 	for cause, names := range byCause {

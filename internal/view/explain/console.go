@@ -1,50 +1,37 @@
 package explain
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/fscan-dev/fscan/internal/text/plaintext"
+	"github.com/fscan-dev/fscan/internal/text/terminal"
 )
 
-const (
-	widest     = 100
-	narrowest  = 40
-	labelWidth = 13
-)
+const labelWidth = 13
 
-// page is text under construction.
-type page struct {
-	strings.Builder
-	width int
-}
+type page struct{ *terminal.Writer }
 
 // Write prints e for a terminal of the given width, or 0 if that is not known.
 func (e Explanation) Write(w io.Writer, width int) error {
-	p := &page{width: max(min(cmp.Or(width, widest), widest), narrowest)}
+	p := page{terminal.NewWriter(w, terminal.Fit(width), false)}
 	for rest := e.Advisories; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && rest[n].ID == rest[0].ID {
 			n++
 		}
-		if p.Len() > 0 {
-			p.WriteString("\n")
-		}
+		p.Blank()
 		p.advisory(rest[:n])
 		rest = rest[n:]
 	}
-	_, err := io.WriteString(w, p.String())
-	return err
+	return p.Flush()
 }
 
 // advisory writes one advisory from its entries, one for each package.
-func (p *page) advisory(entries []Advisory) {
+func (p page) advisory(entries []Advisory) {
 	a := entries[0]
-	p.wrap("", "  ", strings.TrimSuffix(a.ID+": "+a.Summary, ": "))
-	p.WriteString("\n")
+	p.Line(0, 2, terminal.Words(strings.TrimSuffix(a.ID+": "+a.Summary, ": ")))
+	p.Blank()
 	p.field("Other ids", strings.Join(a.Aliases, ", "))
 	p.field("Severity", a.severity())
 	p.field("Vector", a.Vector)
@@ -60,11 +47,11 @@ func (p *page) advisory(entries []Advisory) {
 	p.field("Sources", a.sources())
 	p.field("Link", a.URL)
 	for _, entry := range entries {
-		p.WriteString("\n")
+		p.Blank()
 		p.versions(entry)
 	}
 	if a.Description != "" {
-		p.WriteString("\n")
+		p.Blank()
 		p.description(a.Description)
 	}
 }
@@ -90,7 +77,7 @@ func (a Advisory) sources() string {
 	return names
 }
 
-func (p *page) versions(a Advisory) {
+func (p page) versions(a Advisory) {
 	p.field("Package", a.Package)
 	for _, r := range a.Ranges {
 		text, fix := r.Range, "no fix is known"
@@ -115,48 +102,27 @@ func (p *page) versions(a Advisory) {
 }
 
 // description keeps the author's lines and indents, and wraps all but code.
-func (p *page) description(markdown string) {
+func (p page) description(markdown string) {
 	inCode := false
 	for line := range strings.Lines(strings.TrimSpace(markdown)) {
 		line = strings.ReplaceAll(strings.TrimRight(line, " \t\r\n"), "\t", "    ")
 		text := strings.TrimLeft(line, " ")
-		indent := "  " + line[:len(line)-len(text)]
+		indent := 2 + len(line) - len(text)
 		isFence := strings.HasPrefix(text, "```")
 		switch {
 		case text == "":
-			p.WriteString("\n")
+			p.Blank()
 		case inCode || isFence:
-			p.WriteString(indent + plaintext.Line(text) + "\n")
+			p.Verbatim("  " + line)
 		default:
-			p.wrap(indent, indent, text)
+			p.Line(indent, indent, terminal.Words(text))
 		}
 		inCode = inCode != isFence
 	}
 }
 
-func (p *page) field(label, value string) {
+func (p page) field(label, value string) {
 	if value != "" {
-		p.wrap(fmt.Sprintf("  %-*s", labelWidth-1, label), strings.Repeat(" ", labelWidth+1), value)
+		p.Line(2, labelWidth+1, terminal.Unit(fmt.Sprintf("%-*s", labelWidth-2, label)), terminal.Words(value))
 	}
-}
-
-// wrap writes text after first, and after hanging on each further line.
-func (p *page) wrap(first, hanging, text string) {
-	p.WriteString(first)
-	column := len(first)
-	for i, word := range strings.Fields(plaintext.Line(text)) {
-		length := utf8.RuneCountInString(word)
-		switch {
-		case i == 0:
-		case column+1+length > p.width:
-			p.WriteString("\n" + hanging)
-			column = len(hanging)
-		default:
-			p.WriteString(" ")
-			column++
-		}
-		p.WriteString(word)
-		column += length
-	}
-	p.WriteString("\n")
 }

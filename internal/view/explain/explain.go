@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/fscan-dev/fscan/advisories"
-	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/scan"
 	"github.com/fscan-dev/fscan/report"
@@ -52,11 +51,10 @@ type Unreadable struct {
 
 // New explains the advisories found in a database that has these sources.
 func New(found []advisories.Advisory, sources []advisories.Source) Explanation {
-	hasOSV := slices.ContainsFunc(sources, func(s advisories.Source) bool { return s.Name == record.OSV && s.Advisories > 0 })
 	e := Explanation{SchemaVersion: report.SchemaVersion}
 	for _, a := range found {
 		entry := Advisory{
-			Advisory: scan.Describe(a, hasOSV), Modified: day(a.Modified), Unconfirmed: a.Unconfirmed,
+			Advisory: scan.Describe(a, sources), Modified: day(a.Modified), Unconfirmed: a.Unconfirmed,
 			Package: a.Package, Versions: a.Versions, Description: a.Description,
 		}
 		for _, r := range a.Ranges {

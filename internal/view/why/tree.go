@@ -35,14 +35,14 @@ func (q Query) Write(w io.Writer, graphs []*lockfile.Graph) error {
 type tree struct {
 	out   *strings.Builder
 	graph *lockfile.Graph
-	// leads marks the targets and all that they can be reached from.
-	targets, leads, drawn []bool
-	postponed             []int
-	repeats               bool
+	// onTheWay marks the targets and all that they can be reached from.
+	targets, onTheWay, drawn []bool
+	postponed                []int
+	repeats                  bool
 }
 
 func (t *tree) write() {
-	t.markLeads()
+	t.markOnTheWay()
 	fmt.Fprintf(t.out, "\n%s\n", plaintext.Line(t.graph.Path))
 	// Each workspace has a tree of its own, so it is not drawn inside another's.
 	for _, root := range t.graph.Roots {
@@ -72,25 +72,20 @@ func (t *tree) writeTop(top int, note string, isRoot bool) {
 	}
 }
 
-func (t *tree) markLeads() {
-	dependents := make([][]int, len(t.graph.Packages))
+func (t *tree) markOnTheWay() {
+	dependents := t.graph.Dependents()
 	var queue []int
-	for i := range t.graph.Packages {
-		for _, d := range t.graph.Packages[i].Dependencies {
-			if t.passesOn(i, d) {
-				dependents[d.To] = append(dependents[d.To], i)
-			}
-		}
-		if t.targets[i] {
+	for i, isTarget := range t.targets {
+		if isTarget {
 			queue = append(queue, i)
 		}
 	}
-	t.leads = slices.Clone(t.targets)
+	t.onTheWay = slices.Clone(t.targets)
 	for ; len(queue) > 0; queue = queue[1:] {
-		for _, dependent := range dependents[queue[0]] {
-			if !t.leads[dependent] {
-				t.leads[dependent] = true
-				queue = append(queue, dependent)
+		for _, d := range dependents[queue[0]] {
+			if !t.onTheWay[d.From] && t.passesOn(d.From, d.Dependency) {
+				t.onTheWay[d.From] = true
+				queue = append(queue, d.From)
 			}
 		}
 	}
@@ -104,7 +99,7 @@ func (t *tree) passesOn(i int, d lockfile.Dependency) bool {
 func (t *tree) branches(i int, isRoot bool) []lockfile.Dependency {
 	var branches []lockfile.Dependency
 	for _, d := range t.graph.Packages[i].Dependencies {
-		if t.leads[d.To] && (isRoot || t.passesOn(i, d)) {
+		if t.onTheWay[d.To] && (isRoot || t.passesOn(i, d)) {
 			branches = append(branches, d)
 		}
 	}
@@ -119,7 +114,9 @@ func (t *tree) writeBranches(branches []lockfile.Dependency, indent string, dept
 			fork, stem = "└── ", "    "
 		}
 		t.out.WriteString(indent + fork + t.label(d.To) + t.notes(d))
-		if (t.drawn[d.To] || depth == maxIndent) && (!t.targets[d.To] || len(t.branches(d.To, false)) > 0) {
+		drawnElsewhere := t.drawn[d.To] || depth == maxIndent
+		isLeaf := t.targets[d.To] && len(t.branches(d.To, false)) == 0
+		if drawnElsewhere && !isLeaf {
 			t.out.WriteString(" (*)\n")
 			if t.repeats = true; !t.drawn[d.To] {
 				t.drawn[d.To], t.postponed = true, append(t.postponed, d.To)

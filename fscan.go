@@ -1,0 +1,88 @@
+// Package fscan scans JavaScript lockfiles for vulnerable packages, and says what to
+// upgrade to. [Scan] and [Sync] do what the fscan command does, under the same rules:
+// a report is complete only if every lockfile was read and the advisories are fresh.
+//
+// Neither changes anything in the calling process, and a scan runs none of the
+// project's code.
+package fscan
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"github.com/fscan-dev/fscan/internal/scan"
+	"github.com/fscan-dev/fscan/report"
+)
+
+// Options has a field for each of the command's flags that changes the result, and
+// errors call the fields by those flags' names. The zero value is the command's
+// default: it scans the working directory, and refreshes the user's database if due.
+type Options struct {
+	// Paths are folders to search, and lockfiles.
+	Paths []string
+	// Workspaces narrows the scan to what these reach. Each is a name or a folder.
+	Workspaces []string
+	// Exclude holds globs of paths to skip. Unless nil, it replaces the policy's.
+	Exclude []string
+	// AllowNoLockfiles accepts a folder that has no JavaScript project.
+	AllowNoLockfiles bool
+
+	// Config is a policy file to use in place of any that the project has.
+	Config string
+	// FailOn is the lowest severity that blocks: low, medium, high, critical or none.
+	FailOn string
+	// Omit is "dev" to leave out development packages, or "none" to overrule the policy.
+	Omit string
+	// IgnoreUnfixed, unless nil, says whether findings with no known fix are let through.
+	IgnoreUnfixed *bool
+	// Since is a git ref. Policy is read from it, and its findings do not block,
+	// unless BlockExisting is set.
+	Since         string
+	BlockExisting bool
+
+	// Database is the advisory database's file, or "builtin" for the baseline alone.
+	// The default is $FSCAN_DB, or else a file in the user's cache.
+	Database string
+	// Offline forbids the network. Refresh uses it however young the database is.
+	Offline, Refresh bool
+	// MaxAge is how old a required source may be: a week if zero, and no limit if negative.
+	MaxAge time.Duration
+	// RequireSources names the sources that must be fresh. The default is osv.
+	RequireSources []string
+	// AsOf, unless zero, is the start of the last day whose advisories are used.
+	AsOf time.Time
+	// EarlyWarnings is "warn" or "block" to use unreviewed advisories of any package.
+	EarlyWarnings string
+
+	// Components lists every package in the report, which the CycloneDX format needs.
+	Components bool
+
+	// Dir is the folder that Paths, Config and the report's paths start from.
+	Dir string
+	// Getenv and Now stand in for [os.Getenv] and [time.Now].
+	Getenv func(string) string
+	Now    func() time.Time
+	// Log, unless nil, is told of the progress of long work.
+	Log io.Writer
+	// Version is the caller's own, for the User-Agent header.
+	Version string
+}
+
+// Scan returns the findings of the lockfiles that options name.
+//
+// An error means that nothing could be scanned, or that ctx ended. Whatever else could
+// not be checked is in the report's Problems, so a project is clean only if the report
+// is Complete and has no Findings.
+func Scan(ctx context.Context, options Options) (*report.Report, error) {
+	scanner, err := scan.Open(ctx, scan.Options(options))
+	if err != nil {
+		return nil, err
+	}
+	defer scanner.Close()
+	result, err := scanner.Scan(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	return result.Report, nil
+}

@@ -1,0 +1,50 @@
+package policy
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/fscan-dev/fscan/report"
+)
+
+// Tally is what a whole scan learned of the ignores.
+type Tally struct {
+	// Matched holds those that named a finding.
+	Matched map[*Ignore]bool
+	// Uncertain holds those about an advisory that the scan left out.
+	Uncertain map[*Ignore]bool
+	// SawEverything is set if no part of the project went unscanned.
+	SawEverything bool
+}
+
+// Warnings lists p's ignores that have expired or are unused. editable is the copy of
+// p that the user can edit, which may be p itself. The warnings take its lines, and
+// say nothing of an ignore that it has removed or altered.
+func (p Policy) Warnings(tally Tally, editable Policy, now time.Time) []report.Notice {
+	lines := map[string][]int{}
+	for _, i := range editable.allIgnores() {
+		lines[i.String()] = append(lines[i.String()], i.line)
+	}
+	var warnings []report.Notice
+	for _, i := range p.allIgnores() {
+		text := i.String()
+		if len(lines[text]) == 0 {
+			continue
+		}
+		notice := report.Notice{Path: i.path, Line: lines[text][0]}
+		lines[text] = lines[text][1:]
+		mayServe := tally.Matched[i] || tally.Uncertain[i] || i.otherLanguage
+		switch {
+		case tally.Matched[i] && i.expired(now):
+			notice.Code = "expired-ignore"
+			notice.Message = fmt.Sprintf("the ignore of %s has expired; upgrade, or give it a later date", text)
+		case !mayServe && tally.SawEverything:
+			notice.Code = "unused-ignore"
+			notice.Message = fmt.Sprintf("the ignore of %s is unused; remove it if the finding is gone", text)
+		default:
+			continue
+		}
+		warnings = append(warnings, notice)
+	}
+	return warnings
+}

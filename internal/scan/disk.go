@@ -1,0 +1,122 @@
+package scan
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"testing/fstest"
+
+	"github.com/fscan-dev/fscan/internal/files/textfile"
+)
+
+// Overlay holds, by absolute path, content that a scan takes in place of the disk's.
+type Overlay map[string][]byte
+
+// folder returns the files below an absolute path.
+func (o Overlay) folder(dir string) fs.FS {
+	if len(o) == 0 {
+		return diskFolder(dir)
+	}
+	return overlaidFolder{dir, o}
+}
+
+func diskFolder(dir string) fs.FS { return os.DirFS(dir) }
+
+type overlaidFolder struct {
+	dir     string
+	overlay Overlay
+}
+
+func (o overlaidFolder) Open(name string) (fs.File, error) {
+	if data, ok := o.overlay[filepath.Join(o.dir, name)]; ok {
+		return fstest.MapFS{name: {Data: data}}.Open(name)
+	}
+	return diskFolder(o.dir).Open(name)
+}
+
+// Stat must not fall back on Open, which waits for ever on a pipe.
+func (o overlaidFolder) Stat(name string) (fs.FileInfo, error) {
+	if data, ok := o.overlay[filepath.Join(o.dir, name)]; ok {
+		return fstest.MapFS{name: {Data: data}}.Stat(name)
+	}
+	return fs.Stat(diskFolder(o.dir), name)
+}
+
+// folderOf returns the folder to scan for an absolute path: itself, or a file's own.
+func folderOf(file string) (dir string, isFile bool, err error) {
+	info, err := os.Stat(file)
+	if err != nil || info.IsDir() {
+		return file, false, err
+	}
+	return filepath.Dir(file), true, nil
+}
+
+const maxPolicyFile = 32 << 20
+
+// readPolicyFile reads a file, by its name in a report, from anywhere on the disk.
+func (o Options) readPolicyFile(name string) ([]byte, error) {
+	file := o.absolute(name)
+	info, err := os.Stat(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, textfile.Cause(err))
+	}
+	// Opening a pipe can wait for ever, so only one that the user names is read.
+	if !info.Mode().IsRegular() && (info.IsDir() || file != o.absolute(o.Config)) {
+		return nil, fmt.Errorf("%s is not a regular file; replace or remove it", name)
+	}
+	opened, err := os.Open(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w; grant access to it", name, textfile.Cause(err))
+	}
+	defer opened.Close()
+	data, err := io.ReadAll(io.LimitReader(opened, maxPolicyFile+1))
+	if len(data) > maxPolicyFile {
+		return nil, fmt.Errorf("%s is over %d MB; check that it is the right file", name, maxPolicyFile>>20)
+	}
+	return data, err
+}
+
+// within returns file's path below dir, with forward slashes, if it is below it.
+func within(dir, file string) (string, bool) {
+	relative, err := filepath.Rel(dir, file)
+	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
+}
+
+// foldersAbove lists the folders that hold a file, the nearest first.
+func foldersAbove(file string) []string {
+	var folders []string
+	for dir := filepath.Dir(file); dir != file; file, dir = dir, filepath.Dir(dir) {
+		folders = append(folders, dir)
+	}
+	return folders
+}
+
+// resolved follows symbolic links as far as the path exists.
+func resolved(file string) string {
+	if target, err := filepath.EvalSymlinks(file); err == nil || file == filepath.Dir(file) {
+		return filepath.Clean(target)
+	}
+	return resolvedFolder(file)
+}
+
+func resolvedFolder(file string) string {
+	return filepath.Join(resolved(filepath.Dir(file)), filepath.Base(file))
+}
+
+// cancellable lists no more folders once its context ends, which stops a long search.
+type cancellable struct {
+	ctx context.Context
+	fs.FS
+}
+
+func (c cancellable) Stat(name string) (fs.FileInfo, error) { return fs.Stat(c.FS, name) }
+
+func (c cancellable) ReadDir(name string) ([]fs.DirEntry, error) {
+	if err := c.ctx.Err(); err != nil {
+		return nil, err
+	}
+	return fs.ReadDir(c.FS, name)
+}

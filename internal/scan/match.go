@@ -1,0 +1,70 @@
+package scan
+
+import (
+	"slices"
+
+	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/policy"
+	"github.com/fscan-dev/fscan/lockfile"
+	"github.com/fscan-dev/fscan/matcher"
+	"github.com/fscan-dev/fscan/report"
+)
+
+// matches is what the advisories and the ignores say of one graph.
+type matches struct {
+	packages []matchedPackage
+	// leftOut holds the advisories of the graph's packages that do not count in this scan.
+	leftOut []advisories.Advisory
+}
+
+// matchedPackage is one version of a package that some advisory affects, or may affect.
+type matchedPackage struct {
+	name, version string
+	// known holds the package's advisories, for any version.
+	known   []advisories.Advisory
+	matches []match
+}
+
+// match is a finding whose advice and verdict are still open.
+type match struct {
+	*report.Finding
+	advisory advisories.Advisory
+	// undecided is set when the advisory's range cannot be read.
+	undecided bool
+	excuse    policy.Excuse
+}
+
+func (m match) isExcused() bool { return m.excuse.Reason != "" }
+
+// match finds the affected packages among those that the scan chooses of a graph,
+// which may be that of in or of its predecessor.
+func (s *Scanner) match(in *input, v view) (matches, error) {
+	known, leftOut, err := s.advisories.of(v.chosen)
+	if err != nil {
+		return matches{}, err
+	}
+	found, project := matches{leftOut: leftOut}, projectOf(v.whole)
+	for _, result := range matcher.Match(v.chosen, known) {
+		p := matchedPackage{name: result.Name, version: result.Version, known: known[result.Name]}
+		described := describePackage(result.Package)
+		for i, a := range slices.Concat(result.Affected, result.Undecided) {
+			f := &report.Finding{
+				Lockfile: in.path, Line: result.Line, Package: described, Workspaces: result.Workspaces, Paths: result.Paths,
+				Advisory: Describe(a, s.advisories.sources), FixedIn: a.FixedIn(result.Version),
+			}
+			excuse := in.policy.Excuse(f, project, s.advisories.now)
+			f.Reason, f.Until = excuse.Reason, excuse.Until
+			p.matches = append(p.matches, match{Finding: f, advisory: a, undecided: i >= len(result.Affected), excuse: excuse})
+		}
+		found.packages = append(found.packages, p)
+	}
+	return found, nil
+}
+
+func projectOf(g *lockfile.Graph) policy.Project {
+	project := policy.Project{Name: g.Packages[g.Roots[0]].Name, Workspaces: map[string]string{}}
+	for _, root := range g.Roots {
+		project.Workspaces[g.Packages[root].Dir] = g.Packages[root].Name
+	}
+	return project
+}

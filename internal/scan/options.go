@@ -1,0 +1,111 @@
+package scan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fscan-dev/fscan/internal/files/discover"
+	"github.com/fscan-dev/fscan/internal/policy"
+)
+
+// Options has the fields of fscan.Options, which documents them and converts to it.
+type Options struct {
+	Paths, Workspaces, Exclude []string
+	AllowNoLockfiles           bool
+
+	Config, FailOn, Omit string
+	IgnoreUnfixed        *bool
+	Since                string
+	BlockExisting        bool
+
+	Database         string
+	Offline, Refresh bool
+	MaxAge           time.Duration
+	RequireSources   []string
+	AsOf             time.Time
+	EarlyWarnings    string
+
+	Components bool
+
+	Dir     string
+	Getenv  func(string) string
+	Now     func() time.Time
+	Log     io.Writer
+	Version string
+}
+
+// The values of Options.EarlyWarnings, which is empty to leave them out.
+const (
+	Warn  = "warn"
+	Block = "block"
+)
+
+// DefaultMaxAge is how old a required source may be, unless Options.MaxAge says.
+const DefaultMaxAge = 7 * 24 * time.Hour
+
+// settled returns the options with their defaults filled in, or why they are wrong.
+func (o Options) settled() (Options, error) {
+	if o.Getenv == nil {
+		o.Getenv = os.Getenv
+	}
+	if o.Now == nil {
+		o.Now = time.Now
+	}
+	if len(o.Paths) == 0 {
+		o.Paths = []string{"."}
+	}
+	o.MaxAge = cmp.Or(o.MaxAge, DefaultMaxAge)
+	var err error
+	if o.Dir, err = filepath.Abs(o.Dir); err != nil {
+		return o, fmt.Errorf("the working directory: %w", err)
+	}
+	for _, glob := range o.Exclude {
+		if err := discover.CheckGlob(glob); err != nil {
+			return o, fmt.Errorf("--exclude: %w", err)
+		}
+	}
+	if slices.Contains(o.Workspaces, "") {
+		return o, errors.New("--workspace is empty; give a workspace's name or folder")
+	}
+	return o, cmp.Or(
+		checkChoice("--fail-on", o.FailOn, policy.Levels()...),
+		checkChoice("--omit", o.Omit, "dev", "none"),
+		checkChoice("--early-warnings", o.EarlyWarnings, Warn, Block),
+	)
+}
+
+func checkChoice(flag, value string, choices ...string) error {
+	if value != "" && !slices.Contains(choices, value) {
+		return fmt.Errorf("%s cannot be %q; use one of: %s", flag, value, strings.Join(choices, ", "))
+	}
+	return nil
+}
+
+// settings returns the options that win over a policy file.
+func (o Options) settings() policy.Settings {
+	settings := policy.Settings{FailOn: o.FailOn, IgnoreUnfixed: o.IgnoreUnfixed, Exclude: o.Exclude}
+	if o.Omit != "" {
+		settings.OmitDev = new(o.Omit == "dev")
+	}
+	return settings
+}
+
+func (o Options) absolute(name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(o.Dir, name)
+}
+
+// relative returns the name that reports give to an absolute path.
+func (o Options) relative(file string) string {
+	name, _ := filepath.Rel(o.Dir, file) // Fails across Windows drives.
+	return filepath.ToSlash(cmp.Or(name, file))
+}

@@ -1,0 +1,94 @@
+package scan
+
+import (
+	"io/fs"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/lockfile"
+)
+
+// vanishedLockfiles is those that the ref had and the working tree lacks, indexed so
+// that a moved one can be recognised.
+type vanishedLockfiles struct {
+	graphs              []*lockfile.Graph
+	byFolder, byContent map[string][]*lockfile.Graph
+	// holders lists the graphs that have each registry package; sizes counts each one's.
+	holders map[string][]int
+	sizes   []int
+}
+
+func (b *base) readVanished() *vanishedLockfiles {
+	v := &vanishedLockfiles{
+		byFolder: map[string][]*lockfile.Graph{}, byContent: map[string][]*lockfile.Graph{}, holders: map[string][]int{},
+	}
+	for _, name := range b.lockfiles["."] {
+		file := filepath.Join(b.root, name)
+		if _, err := fs.Lstat(diskFolder(b.root), name); err == nil && resolvedFolder(file) == file {
+			continue
+		}
+		g, err := lockfile.Read(b.tree, name)
+		if err != nil {
+			continue
+		}
+		names, content := registryNames(g), contentOf(g)
+		for name := range names {
+			v.holders[name] = append(v.holders[name], len(v.graphs))
+		}
+		v.graphs, v.sizes = append(v.graphs, g), append(v.sizes, len(names))
+		v.byFolder[path.Dir(name)] = append(v.byFolder[path.Dir(name)], g)
+		v.byContent[content] = append(v.byContent[content], g)
+	}
+	return v
+}
+
+// mostLike returns the lockfile that g was moved from, if one that counts is like enough.
+func (v *vanishedLockfiles) mostLike(g *lockfile.Graph, counts func(*lockfile.Graph) bool) (source *lockfile.Graph) {
+	const enough = 0.5 // Git's own threshold for a rename.
+	if len(v.graphs) == 0 {
+		return nil
+	}
+	unchanged := v.byContent[contentOf(g)]
+	if i := slices.IndexFunc(unchanged, counts); i >= 0 {
+		return unchanged[i]
+	}
+	names, common := registryNames(g), make([]int, len(v.graphs))
+	for name := range names {
+		for _, holder := range v.holders[name] {
+			common[holder]++
+		}
+	}
+	project, best := g.Packages[g.Roots[0]], 0.0
+	for i, old := range v.graphs {
+		similarity := float64(common[i]) / float64(max(len(names)+v.sizes[i]-common[i], 1))
+		// A project that keeps its name may grow as it moves.
+		keepsName := project.Name != project.Dir && project.Name == old.Packages[old.Roots[0]].Name
+		grew := keepsName && float64(common[i]) >= enough*float64(v.sizes[i])
+		if similarity > best && (similarity >= enough || grew) && counts(old) {
+			best, source = similarity, old
+		}
+	}
+	return source
+}
+
+// contentOf is the same for two lockfiles that lock the same packages.
+func contentOf(g *lockfile.Graph) string {
+	entries := map[string]bool{}
+	for i := range g.Packages {
+		entries[g.Packages[i].Name+"@"+g.Packages[i].Version] = true
+	}
+	return strings.Join(slices.Sorted(maps.Keys(entries)), " ")
+}
+
+func registryNames(g *lockfile.Graph) map[string]bool {
+	names := map[string]bool{}
+	for i := range g.Packages {
+		if p := &g.Packages[i]; p.Source == lockfile.Registry {
+			names[p.Name] = true
+		}
+	}
+	return names
+}
