@@ -13,6 +13,8 @@ import (
 	"github.com/fscan-dev/fscan/internal/fix"
 	"github.com/fscan-dev/fscan/internal/scan"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
+	"github.com/fscan-dev/fscan/internal/text/terminal"
+	"github.com/fscan-dev/fscan/internal/view/fixview"
 	"github.com/fscan-dev/fscan/report"
 )
 
@@ -102,9 +104,9 @@ func (a *app) fix(command *cobra.Command, f *fixFlags, paths []string) error {
 		case report.JSON:
 			return plaintext.WriteJSON(w, result)
 		case report.Markdown:
-			writeFixMarkdown(w, result)
+			fixview.WriteMarkdown(w, result)
 		default:
-			(&fixConsole{w: w, color: a.wantsColor(), width: a.width()}).write(result)
+			return fixview.WriteConsole(terminal.NewWriter(w, min(a.width(), terminal.MaxWidth), a.wantsColor()), result)
 		}
 		return nil
 	})

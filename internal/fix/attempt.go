@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/fix/edit"
+	"github.com/fscan-dev/fscan/internal/fix/manager"
+	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/report"
@@ -17,12 +20,12 @@ type attempt struct {
 	needs []need
 	state *state
 	// plans holds all that was done for each need, and moves all that was done.
-	plans map[packageID]plan
-	moves []move
+	plans map[manager.PackageID]plan
+	moves []manager.Move
 }
 
 func (a *attempt) run(ctx context.Context) error {
-	var last []move
+	var last []manager.Move
 	for round := range maxRounds {
 		moves, err := a.plan(ctx)
 		if err != nil {
@@ -32,7 +35,7 @@ func (a *attempt) run(ctx context.Context) error {
 		if round > 0 && len(moves) == 0 {
 			break
 		}
-		if round > 0 && slices.EqualFunc(moves, last, func(m, n move) bool { return m.edge() == n.edge() && m.to == n.to }) {
+		if round > 0 && slices.EqualFunc(moves, last, func(m, n manager.Move) bool { return m.Edge() == n.Edge() && m.To == n.To }) {
 			if err := a.update(ctx, moves); err != nil {
 				return err
 			}
@@ -44,48 +47,48 @@ func (a *attempt) run(ctx context.Context) error {
 		last = moves
 	}
 	for _, n := range a.needs {
-		if a.state.installed[n.packageID] {
-			return refuse(codeNotMoved, "Run fscan why "+plaintext.ShellWord(n.String())+" to see what needs it, and upgrade by hand.",
-				"The package manager kept %s although it was asked for %s.", n.packageID, a.plans[n.packageID].to)
+		if a.state.has(n.PackageID) {
+			return refusal.New(refusal.NotMoved, "Run fscan why "+plaintext.ShellWord(n.String())+" to see what needs it, and upgrade by hand.",
+				"The package manager kept %s although it was asked for %s.", n.PackageID, a.plans[n.PackageID].to)
 		}
 	}
 	for _, m := range a.moves {
-		if to := majorTaken(a.current.graph, a.state.graph, m.from); to != "" && !a.options.Major {
-			return refuse(codeNeedsMajor, "Pass --major.", "The package manager takes %s from %s to %s, a major upgrade, although %s would do.",
-				m.from.name, m.from.version, to, m.to)
+		if to := majorTaken(a.current.graph, a.state.graph, m.From); to != "" && !a.options.Major {
+			return refusal.New(refusal.NeedsMajor, "Pass --major.", "The package manager takes %s from %s to %s, a major upgrade, although %s would do.",
+				m.From.Name, m.From.Version, to, m.To)
 		}
 	}
 	return verify(a.current, a.state, a.moves)
 }
 
-func (a *attempt) apply(ctx context.Context, moves []move) error {
+func (a *attempt) apply(ctx context.Context, moves []manager.Move) error {
 	a.moves = append(a.moves, moves...)
 	f, err := a.edit(moves)
 	if err != nil {
 		return err
 	}
-	text, err := a.manager.lock(ctx, f, moves)
+	text, err := a.manager.Lock(ctx, f, moves)
 	if err != nil {
 		return err
 	}
-	return a.advance(withFile(f, a.box.lockfile, text))
+	return a.advance(f.With(a.box.Lockfile, text))
 }
 
 // update falls back on the manager's own command for moves that had no effect.
-func (a *attempt) update(ctx context.Context, moves []move) error {
-	manager, ok := a.manager.(updater)
+func (a *attempt) update(ctx context.Context, moves []manager.Move) error {
+	byName, ok := a.manager.(manager.Updater)
 	names := aliasesOf(moves)
 	if !ok || len(names) == 0 {
 		return nil
 	}
-	text, err := manager.update(ctx, a.state.files, names)
+	text, err := byName.Update(ctx, a.state.files, names)
 	if err != nil {
 		return err
 	}
-	return a.advance(withFile(a.state.files, a.box.lockfile, text))
+	return a.advance(a.state.files.With(a.box.Lockfile, text))
 }
 
-func (a *attempt) advance(f files) error {
+func (a *attempt) advance(f edit.Files) error {
 	next, err := a.judge(f)
 	if err != nil {
 		return err
@@ -100,20 +103,20 @@ func checkFormat(before, after *lockfile.Graph) error {
 	if before.Format == after.Format && (major(before) == major(after) || before.Format == lockfile.Bun) {
 		return nil
 	}
-	return refuse(codeManagerMissing, "Put the version that the project uses first on PATH, or convert the lockfile first with an install.",
+	return refusal.New(refusal.ManagerMissing, "Put the version that the project uses first on PATH, or convert the lockfile first with an install.",
 		"The package manager on PATH would convert the lockfile from format %s to %s.", before.Version, after.Version)
 }
 
 // plan returns the moves for the needs that are still there, and for vulnerable
 // versions that the attempt itself has brought in.
-func (a *attempt) plan(ctx context.Context) ([]move, error) {
+func (a *attempt) plan(ctx context.Context) ([]manager.Move, error) {
 	gone, brought := versionsOnlyIn(a.current, a.state), newFindings(a.current, a.state)
 	var needs []need
 	for _, n := range a.state.needs() {
-		isOwn := slices.ContainsFunc(a.needs, func(own need) bool { return own.packageID == n.packageID })
-		isNew := slices.ContainsFunc(brought, func(f report.Finding) bool { return idOf(&f) == n.packageID })
-		for _, version := range gone[n.name] {
-			if isNew && isBelow(version, n.version) {
+		isOwn := slices.ContainsFunc(a.needs, func(own need) bool { return own.PackageID == n.PackageID })
+		isNew := slices.ContainsFunc(brought, func(f report.Finding) bool { return idOf(&f) == n.PackageID })
+		for _, version := range gone[n.Name] {
+			if isNew && isBelow(version, n.Version) {
 				n.floor = version
 			}
 		}
@@ -121,10 +124,10 @@ func (a *attempt) plan(ctx context.Context) ([]move, error) {
 			needs = append(needs, n)
 		}
 	}
-	var moves []move
+	var moves []manager.Move
 	for i, outcome := range a.solveAll(ctx, a.state, needs, false) {
-		id := needs[i].packageID
-		if outcome.err != nil && a.current.installed[id] {
+		id := needs[i].PackageID
+		if outcome.err != nil && a.current.has(id) {
 			return nil, outcome.err
 		}
 		if earlier, ok := a.plans[id]; ok {
@@ -139,37 +142,37 @@ func (a *attempt) plan(ctx context.Context) ([]move, error) {
 }
 
 // mergeMoves keeps, of the moves that change one thing, the one that goes highest.
-func mergeMoves(moves []move) []move {
-	var merged []move
+func mergeMoves(moves []manager.Move) []manager.Move {
+	var merged []manager.Move
 	index := map[string]int{}
 	for _, m := range moves {
-		if i, ok := index[m.edge()]; !ok {
-			index[m.edge()] = len(merged)
+		if i, ok := index[m.Edge()]; !ok {
+			index[m.Edge()] = len(merged)
 			merged = append(merged, m)
-		} else if isBelow(merged[i].to, m.to) {
+		} else if isBelow(merged[i].To, m.To) {
 			merged[i] = m
 		}
 	}
 	return merged
 }
 
-func aliasesOf(moves []move) []string {
+func aliasesOf(moves []manager.Move) []string {
 	var names []string
 	for _, m := range moves {
-		if isPlainName(m.alias) && !slices.Contains(names, m.alias) {
-			names = append(names, m.alias)
+		if manager.IsPlainName(m.Alias) && !slices.Contains(names, m.Alias) {
+			names = append(names, m.Alias)
 		}
 	}
 	return names
 }
 
 // edit makes the changes to manifests that are to stay.
-func (a *attempt) edit(moves []move) (files, error) {
+func (a *attempt) edit(moves []manager.Move) (edit.Files, error) {
 	f := maps.Clone(a.state.files)
 	for _, m := range moves {
 		entry, ok, err := a.entryFor(m)
 		if ok && err == nil {
-			err = f.set(entry)
+			err = f.Set(entry)
 		}
 		if err != nil {
 			return nil, err
@@ -179,28 +182,28 @@ func (a *attempt) edit(moves []move) (files, error) {
 }
 
 // entryFor returns what a move writes for good, if anything.
-func (a *attempt) entryFor(m move) (entry field, ok bool, err error) {
+func (a *attempt) entryFor(m manager.Move) (entry edit.Field, ok bool, err error) {
 	switch {
-	case m.forced:
-		entry, err = a.manager.override(a.current.files, a.current.graph, m)
+	case m.Forced:
+		entry, err = a.manager.Override(a.current.files, a.current.graph, m)
 		return entry, true, err
-	case m.declared != nil && m.newSpec != m.spec:
-		return field{m.declared.file, m.declared.path, m.newSpec}, true, nil
+	case m.Declared != nil && m.NewSpec != m.Spec:
+		return edit.Field{File: m.Declared.File, Path: m.Declared.Path, Value: m.NewSpec}, true, nil
 	}
-	return field{}, false, nil
+	return edit.Field{}, false, nil
 }
 
 // divide separates the needs that a failure points at from the rest. With no
 // such hint it halves them.
 func (a *attempt) divide(err error) (rest, suspects []need) {
-	culprits := map[packageID]bool{}
+	culprits := map[manager.PackageID]bool{}
 	for _, f := range newFindings(a.current, a.state) {
 		culprits[idOf(&f)] = true
 	}
 	for _, n := range a.needs {
-		suspect := hasCode(err, codeNotMoved) && a.state.installed[n.packageID]
-		for _, m := range a.plans[n.packageID].moves {
-			suspect = suspect || mentions(err, m.from.name+"@") || hasCode(err, codeNewFinding) && a.brings(m, culprits)
+		suspect := refusal.Is(err, refusal.NotMoved) && a.state.has(n.PackageID)
+		for _, m := range a.plans[n.PackageID].moves {
+			suspect = suspect || manager.Mentions(err, m.From.Name+"@") || refusal.Is(err, refusal.NewFinding) && a.brings(m, culprits)
 		}
 		if suspect {
 			suspects = append(suspects, n)
@@ -215,8 +218,8 @@ func (a *attempt) divide(err error) (rest, suspects []need) {
 }
 
 // brings reports whether the version that a move leads to depends on any of packages.
-func (a *attempt) brings(m move, packages map[packageID]bool) bool {
+func (a *attempt) brings(m manager.Move, packages map[manager.PackageID]bool) bool {
 	g := a.state.graph
-	i := slices.IndexFunc(g.Packages, func(p lockfile.Package) bool { return p.Name == m.from.name && p.Version == m.to })
-	return i >= 0 && slices.ContainsFunc(reach(g, []int{i}), func(id packageID) bool { return packages[id] })
+	i := slices.IndexFunc(g.Packages, func(p lockfile.Package) bool { return p.Name == m.From.Name && p.Version == m.To })
+	return i >= 0 && slices.ContainsFunc(reach(g, []int{i}), func(id manager.PackageID) bool { return packages[id] })
 }

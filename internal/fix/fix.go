@@ -13,6 +13,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
+	"github.com/fscan-dev/fscan/internal/fix/manager"
+	"github.com/fscan-dev/fscan/internal/fix/refusal"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/scan"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -59,7 +62,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 		options: &options, before: before,
 		result: Result{SchemaVersion: report.SchemaVersion, DryRun: options.DryRun, Scan: before},
 		read:   map[string][]byte{}, changed: map[string][]byte{},
-		projects: map[string]scan.Project{}, stopped: map[string]error{}, refusals: map[string]map[packageID]error{},
+		projects: map[string]scan.Project{}, stopped: map[string]error{}, refusals: map[string]map[manager.PackageID]error{},
 		withheld: map[string][]string{},
 	}
 	for _, project := range scanned.Projects {
@@ -85,7 +88,7 @@ type run struct {
 	read, changed map[string][]byte
 	// stopped and refusals say, by lockfile, why all or some of its findings are left.
 	stopped  map[string]error
-	refusals map[string]map[packageID]error
+	refusals map[string]map[manager.PackageID]error
 	// withheld names, by lockfile, the credentials that its manager did not get.
 	withheld map[string][]string
 }
@@ -99,25 +102,25 @@ func (r *run) fixLockfile(ctx context.Context, project scan.Project) error {
 	}
 	s, err := r.openSession(ctx, project)
 	if s != nil {
-		defer s.box.remove()
+		defer s.box.Remove()
 	}
 	if err != nil {
 		return err
 	}
-	r.options.progress("Asking %s what can be done for %s", upgrade.Program(s.start.graph.Format), path)
+	r.options.progress("Asking %s what can be done for %s", s.start.manager.Program, path)
 	if err := s.run(ctx); err != nil {
 		return err
 	}
-	changed := s.box.changed(s.current.files)
-	for file := range s.box.read() {
+	changed := s.box.Changed(s.current.files)
+	for file := range s.box.Read() {
 		// Its lockfile was proven against the manifest as it was.
 		if _, ok := r.read[file]; ok && (r.changed[file] != nil || changed[file] != nil) {
-			return refuse(codeUnsupported, "Keep one lockfile for the project, then run fscan fix again.",
+			return refusal.New(refusal.Unsupported, "Keep one lockfile for the project, then run fscan fix again.",
 				"%s is shared with another lockfile, which fscan fixed first.", filepath.Base(file))
 		}
 	}
 	if len(changed) > 0 {
-		maps.Copy(r.read, s.box.read())
+		maps.Copy(r.read, s.box.Read())
 		maps.Copy(r.changed, changed)
 		project.Replace(s.current.graph)
 	}
@@ -131,18 +134,19 @@ func (r *run) fixLockfile(ctx context.Context, project scan.Project) error {
 // openSession returns a session whenever there is a sandbox to remove.
 func (r *run) openSession(ctx context.Context, project scan.Project) (*session, error) {
 	g, lockPath := project.Graph, project.File
-	if g.Format == lockfile.Deno || !isManagersName(g.Format, filepath.Base(lockPath)) {
-		return nil, refuse(codeUnsupported, followTheScan,
+	owner, _ := manifest.ManagerOf(g.Format)
+	if g.Format == lockfile.Deno || !slices.Contains(owner.Lockfiles, filepath.Base(lockPath)) {
+		return nil, refusal.New(refusal.Unsupported, refusal.FollowTheScan,
 			"fscan fix changes the lockfiles of npm, pnpm, yarn and bun under their usual names, and not %s.", filepath.Base(lockPath))
 	}
-	env := parseEnvironment(r.options.Environ)
-	box, err := newSandbox(lockPath, g, env.home())
+	env := manager.ParseEnvironment(r.options.Environ)
+	box, err := manager.NewSandbox(lockPath, g, env.Home())
 	if err != nil {
 		return nil, err
 	}
-	s := &session{options: r.options, project: project, box: box, refusals: map[packageID]error{}, failed: map[packageID]bool{}, tooNew: map[packageID]bool{}}
+	s := &session{options: r.options, project: project, box: box, refusals: map[manager.PackageID]error{}, failed: map[manager.PackageID]bool{}, tooNew: map[manager.PackageID]bool{}}
 
-	env, withheld, err := env.forManager(upgrade.Program(g.Format), box.settings, r.options.PassEnv)
+	env, withheld, err := env.ForManager(owner.Program, box.Settings, r.options.PassEnv)
 	if err != nil {
 		return s, err
 	}
@@ -150,26 +154,16 @@ func (r *run) openSession(ctx context.Context, project scan.Project) (*session, 
 	for _, name := range withheld {
 		r.options.progress("$%s, which the project's settings use, is withheld; if you trust them, pass --pass-env %s", name, name)
 	}
-	f, err := box.start()
+	f, err := box.Start()
 	if err != nil {
 		return s, err
 	}
 	if s.start, err = s.judge(f); err != nil {
 		return s, err
 	}
-	s.manager, err = openManager(ctx, g, box, f, env)
-	s.current, s.registry = s.start, newRegistry(s.manager)
+	s.manager, err = manager.Open(ctx, g, box, f, env)
+	s.current, s.registry = s.start, manager.NewRegistry(s.manager)
 	return s, err
-}
-
-func isManagersName(format lockfile.Format, name string) bool {
-	switch format {
-	case lockfile.NPM:
-		return name == "package-lock.json" || name == "npm-shrinkwrap.json"
-	case lockfile.PNPM:
-		return name == "pnpm-lock.yaml"
-	}
-	return name == upgrade.Program(format)+".lock"
 }
 
 // finish scans the whole result and writes it. If it cannot, the project and the
@@ -186,7 +180,7 @@ func (r *run) finish(ctx context.Context) error {
 		}
 	}
 	if err != nil {
-		if _, ok := errors.AsType[*Refusal](err); !ok && ctx.Err() == nil {
+		if _, ok := errors.AsType[*refusal.Refusal](err); !ok && ctx.Err() == nil {
 			return err
 		}
 		r.result.Steps, r.result.Fixed, r.result.Changes = nil, nil, nil
@@ -212,39 +206,39 @@ func (r *run) finish(ctx context.Context) error {
 	return nil
 }
 
-func (r *run) whyLeft(f *report.Finding) *Refusal {
+func (r *run) whyLeft(f *report.Finding) *refusal.Refusal {
 	id := idOf(f)
 	for _, other := range r.result.Scan.Findings {
 		if other.Advisory.Malware && idOf(&other) == id && other.Lockfile == f.Lockfile {
-			return refuse(codeMalware, other.Advice, "fscan never changes malware by itself.")
+			return refusal.New(refusal.Malware, other.Advice, "fscan never changes malware by itself.")
 		}
 	}
-	known, _ := r.projects[f.Lockfile].Advisories(id.name) // The scan has just read them.
-	to, remaining := upgrade.Target(id.version, known)
+	known, _ := r.projects[f.Lockfile].Advisories(id.Name) // The scan has just read them.
+	to, remaining := upgrade.Target(id.Version, known)
 	switch {
 	case to == "" || slices.Contains(remaining, f.Advisory.ID):
 		return noFix()
-	case !r.options.selects(id.name):
-		return refuse(codeNotSelected, "Run fscan fix without --package.", "Not among the packages that --package names.")
+	case !r.options.selects(id.Name):
+		return refusal.New(refusal.NotSelected, "Run fscan fix without --package.", "Not among the packages that --package names.")
 	case r.stopped[f.Lockfile] != nil:
-		return r.withBetterNext(f, *asRefusal(r.stopped[f.Lockfile]))
+		return r.withBetterNext(f, *refusal.Of(r.stopped[f.Lockfile]))
 	case r.refusals[f.Lockfile][id] != nil:
-		return r.withBetterNext(f, *asRefusal(r.refusals[f.Lockfile][id]))
+		return r.withBetterNext(f, *refusal.Of(r.refusals[f.Lockfile][id]))
 	}
-	return refuse(codeNotMoved, "Run fscan fix again.", "It came up too late in this run to be tried.")
+	return refusal.New(refusal.NotMoved, "Run fscan fix again.", "It came up too late in this run to be tried.")
 }
 
 // withBetterNext corrects a refusal's next step by what only the whole run knows.
-func (r *run) withBetterNext(f *report.Finding, refusal Refusal) *Refusal {
-	if names := r.withheld[f.Lockfile]; len(names) > 0 && refusal.Code == codeRegistry {
-		refusal.Next = "If the registry needs the token that the project's settings name, and you trust them, pass --pass-env " +
+func (r *run) withBetterNext(f *report.Finding, why refusal.Refusal) *refusal.Refusal {
+	if names := r.withheld[f.Lockfile]; len(names) > 0 && why.Code == refusal.Registry {
+		why.Next = "If the registry needs the token that the project's settings name, and you trust them, pass --pass-env " +
 			strings.Join(names, " --pass-env ") + "."
 	}
 	// The scan must not send the user back here.
 	for _, u := range r.result.Scan.Upgrades {
-		if refusal.Next == followTheScan && u.Lockfile == f.Lockfile && (packageID{u.Name, u.From}) == idOf(f) && u.ByFix {
-			refusal.Next = "Upgrade it by hand. " + u.Note
+		if why.Next == refusal.FollowTheScan && u.Lockfile == f.Lockfile && (manager.PackageID{Name: u.Name, Version: u.From}) == idOf(f) && u.ByFix {
+			why.Next = "Upgrade it by hand. " + u.Note
 		}
 	}
-	return &refusal
+	return &why
 }

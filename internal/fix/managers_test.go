@@ -13,54 +13,28 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/fscan-dev/fscan/internal/dev/lab"
+	"github.com/fscan-dev/fscan/internal/dev/testenv"
 	"github.com/fscan-dev/fscan/internal/fix"
 	"github.com/fscan-dev/fscan/report"
 )
 
-type packageManager struct {
-	// tool is its name in .ci/tools/bin, and program the name that users run.
-	tool, program, lockfile string
-	install, frozen         string
-	env                     []string
-	registryVariable        string
-	// ageGate turns on a minimum release age, which every package here is under.
-	ageGate string
-	// catalogFile is where it keeps a catalog, if it has them.
-	catalogFile string
+// project adds the checks of these tests to a project of the lab.
+type project struct{ *lab.Project }
+
+func newProject(l *lab.Lab, t *testing.T, m lab.Manager, dir string) *project {
+	return &project{l.NewProject(t, m, dir)}
 }
 
-var packageManagers = []packageManager{
-	{
-		tool: "npm", program: "npm", lockfile: "package-lock.json", registryVariable: "npm_config_registry",
-		install: "npm install --package-lock-only --ignore-scripts", frozen: "npm ci --ignore-scripts && npm ls --all",
-		ageGate: "npm_config_min_release_age=1",
-	},
-	{
-		tool: "pnpm", program: "pnpm", lockfile: "pnpm-lock.yaml", registryVariable: "npm_config_registry",
-		install: "pnpm install --lockfile-only --ignore-scripts", frozen: "pnpm install --frozen-lockfile --ignore-scripts",
-		ageGate: "npm_config_minimum_release_age=1440", catalogFile: "pnpm-workspace.yaml",
-	},
-	{
-		tool: "yarn", program: "yarn", lockfile: "yarn.lock", registryVariable: "YARN_REGISTRY",
-		install: "yarn install --ignore-scripts", frozen: "yarn install --frozen-lockfile --ignore-scripts && yarn install --ignore-scripts",
-		env: []string{"YARN_DISABLE_SELF_UPDATE_CHECK=true"},
-	},
-	{
-		tool: "yarn-berry", program: "yarn", lockfile: "yarn.lock", registryVariable: "YARN_NPM_REGISTRY_SERVER",
-		install: "yarn install --mode=update-lockfile", frozen: "yarn install --immutable --mode=skip-build",
-		env:     []string{"YARN_UNSAFE_HTTP_WHITELIST=127.0.0.1", "YARN_ENABLE_TELEMETRY=0", "YARN_NPM_MINIMAL_AGE_GATE=0"},
-		ageGate: "YARN_NPM_MINIMAL_AGE_GATE=1d", catalogFile: ".yarnrc.yml",
-	},
-	{
-		tool: "pnpm12", program: "pnpm", lockfile: "pnpm-lock.yaml", registryVariable: "pnpm_config_registry",
-		install: "pnpm install --lockfile-only --ignore-scripts", frozen: "pnpm install --frozen-lockfile --ignore-scripts",
-		ageGate: "pnpm_config_minimum_release_age=1440", catalogFile: "pnpm-workspace.yaml",
-	},
-	{
-		tool: "bun", program: "bun", lockfile: "bun.lock", registryVariable: "BUN_CONFIG_REGISTRY",
-		install: "bun install --lockfile-only --ignore-scripts", frozen: "bun install --frozen-lockfile --ignore-scripts",
-		catalogFile: "package.json",
-	},
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
 }
 
 // The projects are locked when only these exist.
@@ -164,33 +138,33 @@ FX-21 renamed 0 1.0.1
 
 // TestRealManagers drives each package manager against a local registry.
 func TestRealManagers(t *testing.T) {
-	l := newLab(t)
-	l.publish(t, publishedFirst)
-	l.advise(t, advisoryLines)
+	l := lab.New(t)
+	l.Publish(t, publishedFirst)
+	l.Advise(t, advisoryLines)
 	scenarios := map[string]func(*project){"workspace": writeWorkspace, "stuck": writeStuck, "simple": writeSimple, "odd": writeOdd}
 	locked := map[string]map[string]string{}
 	var mu sync.Mutex
 	t.Run("lock", func(t *testing.T) {
-		for _, m := range packageManagers {
-			t.Run(m.tool, func(t *testing.T) {
+		for _, m := range lab.Managers {
+			t.Run(m.Tool, func(t *testing.T) {
 				t.Parallel()
 				for name, write := range scenarios {
-					p := l.newProject(t, m, t.TempDir())
+					p := newProject(l, t, m, t.TempDir())
 					write(p)
-					written := p.snapshot()
-					p.shell(m.install)
-					written[m.lockfile] = p.read(m.lockfile)
+					written := p.Snapshot()
+					p.Shell(m.Install)
+					written[m.Lockfile] = p.Read(m.Lockfile)
 					mu.Lock()
-					locked[m.tool+name] = written
+					locked[m.Tool+name] = written
 					mu.Unlock()
 				}
 			})
 		}
 	})
-	l.publish(t, publishedLater)
+	l.Publish(t, publishedLater)
 
 	t.Run("fix", func(t *testing.T) {
-		for _, m := range packageManagers {
+		for _, m := range lab.Managers {
 			for _, c := range []struct {
 				name, scenario string
 				test           func(*project)
@@ -201,11 +175,11 @@ func TestRealManagers(t *testing.T) {
 				{"odd shapes", "odd", testOddShapes},
 				{"failures", "simple", testFailures},
 			} {
-				t.Run(m.tool+"/"+c.name, func(t *testing.T) {
+				t.Run(m.Tool+"/"+c.name, func(t *testing.T) {
 					t.Parallel()
-					p := l.newProject(t, m, t.TempDir())
-					for name, text := range locked[m.tool+c.scenario] {
-						p.write(name, text)
+					p := newProject(l, t, m, t.TempDir())
+					for name, text := range locked[m.Tool+c.scenario] {
+						p.Write(name, text)
 					}
 					c.test(p)
 				})
@@ -215,11 +189,11 @@ func TestRealManagers(t *testing.T) {
 
 	// pnpm 10 leaves questions to npm, which does not read pnpm's global settings and minds devEngines.
 	t.Run("pnpm's global settings", func(t *testing.T) {
-		p, config := l.newProject(t, packageManagers[1], t.TempDir()), t.TempDir()
+		p, config := newProject(l, t, lab.Managers[1], t.TempDir()), t.TempDir()
 		for name, text := range locked["pnpmworkspace"] {
-			p.write(name, text)
+			p.Write(name, text)
 		}
-		p.write("package.json", strings.Replace(p.read("package.json"), "{", `{"devEngines": {"packageManager": {"name": "pnpm"}},`, 1))
+		p.Write("package.json", strings.Replace(p.Read("package.json"), "{", `{"devEngines": {"packageManager": {"name": "pnpm"}},`, 1))
 		// The stand-in for the public registry lacks the private scope.
 		public := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if strings.Contains(r.URL.Path, "@fx") {
@@ -227,35 +201,35 @@ func TestRealManagers(t *testing.T) {
 				http.NotFound(w, r)
 				return
 			}
-			http.Redirect(w, r, l.registry+r.RequestURI[1:], http.StatusFound)
+			http.Redirect(w, r, l.Registry+r.RequestURI[1:], http.StatusFound)
 		}))
 		defer public.Close()
-		p.useRegistry(public.URL)
-		writeFile(filepath.Join(config, "pnpm", "rc"), "@fx:registry="+l.registry+"\n")
-		p.env = append(p.env, "XDG_CONFIG_HOME="+config)
+		p.UseRegistry(public.URL)
+		testenv.Files{"pnpm/rc": "@fx:registry=" + l.Registry + "\n"}.Write(t, config)
+		p.Env = append(p.Env, "XDG_CONFIG_HOME="+config)
 		p.expect("steps", methods(p.fix(1, "--package", "@fx/member")), "@fx/member:direct")
 	})
 
-	if _, err := os.Stat(l.marker); err == nil {
+	if _, err := os.Stat(l.Marker); err == nil {
 		t.Fatal("an install script ran")
 	}
-	p := l.newProject(t, packageManagers[0], t.TempDir())
+	p := newProject(l, t, lab.Managers[0], t.TempDir())
 	writeSimple(p)
-	p.shell("npm install")
-	if _, err := os.Stat(l.marker); err != nil {
+	p.Shell("npm install")
+	if _, err := os.Stat(l.Marker); err != nil {
 		t.Error("the install scripts leave no mark even when they do run")
 	}
 }
 
 func (p *project) writeManifest(members string) {
-	p.write("package.json", fmt.Sprintf("{\n\t\"private\": true,\n\t\"name\": \"app\",\n\t\"scripts\": %s,\n\t%s\n}\n", must(json.Marshal(p.scripts())), members))
+	p.Write("package.json", fmt.Sprintf("{\n\t\"private\": true,\n\t\"name\": \"app\",\n\t\"scripts\": %s,\n\t%s\n}\n", must(json.Marshal(p.Scripts())), members))
 }
 
 func writeSimple(p *project) { p.writeManifest(`"dependencies": {"exact": "1.0.0"}`) }
 
 func writeWorkspace(p *project) {
 	workspaces, listed, settings := `"workspaces": ["packages/*"]`, "catalog:", "catalog:\n  listed: ~1.0.0 # Shared.\n"
-	switch p.manager.catalogFile {
+	switch p.Manager.CatalogFile {
 	case "":
 		listed = "~1.0.0"
 	case "package.json":
@@ -264,21 +238,21 @@ func writeWorkspace(p *project) {
 		settings = "packages: ['packages/*']\n" + settings
 		fallthrough
 	default:
-		p.write(p.manager.catalogFile, settings)
+		p.Write(p.Manager.CatalogFile, settings)
 	}
 	p.writeManifest(workspaces + `,
 	"dependencies": {"pinner": "^1.0.0", "exact": "1.0.0", "caret": "^1.0.0", "old": "npm:aliased@~1.0.0", "carrier": "1.0.0", "uses-one": "1.0.0", "top": "1.0.0"}`)
-	p.write("packages/api/package.json", `{"name": "api", "version": "1.0.0", "dependencies": {"uses-two": "1.0.0", "listed": "`+listed+`"}, "devDependencies": {"@fx/member": "~1.0.0"}}`)
+	p.Write("packages/api/package.json", `{"name": "api", "version": "1.0.0", "dependencies": {"uses-two": "1.0.0", "listed": "`+listed+`"}, "devDependencies": {"@fx/member": "~1.0.0"}}`)
 }
 
 func writeStuck(p *project) {
 	overrides := `"overrides": {"forced": "1.1.0"}`
-	switch p.manager.program {
+	switch p.Manager.Program {
 	case "yarn":
 		overrides = `"resolutions": {"forced": "1.1.0"}`
 	case "pnpm":
 		overrides = `"license": "MIT"`
-		p.write("pnpm-workspace.yaml", "overrides:\n  forced: 1.1.0\n")
+		p.Write("pnpm-workspace.yaml", "overrides:\n  forced: 1.1.0\n")
 	}
 	p.writeManifest(overrides + `,
 	"dependencies": {"unfixed": "1.0.0", "unpublished": "^1.0.0", "evil": "^1.0.0", "old-line": "^1.0.0", "abandoned": "^1.0.0", "needs-forced": "1.0.0", "trap": "^1.0.0"}`)
@@ -287,45 +261,45 @@ func writeStuck(p *project) {
 func writeOdd(p *project) {
 	p.writeManifest(`"dependencies": {"host": "1.0.0", "plugin": "^1.0.0", "wants-peer": "1.0.0", "renamer": "1.0.0", "exact": "1.0.0",
 		"local": "file:./local", "abandoned": "^1.0.0", "held": "^2.0.0"}`)
-	p.write("local/package.json", `{"name": "local", "version": "1.0.0", "dependencies": {"caret": "^1.0.0"}}`)
-	p.write("local/index.js", "")
-	if p.manager.tool == "npm" {
-		p.write(".npmrc", "lockfile-version=1\n")
+	p.Write("local/package.json", `{"name": "local", "version": "1.0.0", "dependencies": {"caret": "^1.0.0"}}`)
+	p.Write("local/index.js", "")
+	if p.Manager.Tool == "npm" {
+		p.Write(".npmrc", "lockfile-version=1\n")
 	}
 }
 
 // testOddShapes has peers, a local package, an alias below the top, a package that is
 // both direct and transitive, and an override that must spare another major version.
 func testOddShapes(p *project) {
-	p.write("package.json", strings.ReplaceAll(p.read("package.json"), "\n", "\r\n"))
+	p.Write("package.json", strings.ReplaceAll(p.Read("package.json"), "\n", "\r\n"))
 	p.fix(0, "--overrides")
 	installed := strings.Fields(p.installed())
 	for _, want := range []string{"host@1.1.0", "renamed@1.0.1", "exact@1.0.1", "held@1.0.1", "held@2.0.0"} {
 		if !slices.Contains(installed, want) {
-			p.t.Errorf("%s is not among %v", want, installed)
+			p.T.Errorf("%s is not among %v", want, installed)
 		}
 	}
-	if text := p.read(p.manager.lockfile); p.manager.program == "pnpm" && !strings.Contains(text, "lone-peer: ^1.0.0") {
-		p.t.Errorf("a peer's range is lost:\n%s", text)
+	if text := p.Read(p.Manager.Lockfile); p.Manager.Program == "pnpm" && !strings.Contains(text, "lone-peer: ^1.0.0") {
+		p.T.Errorf("a peer's range is lost:\n%s", text)
 	}
-	if text := p.read("package.json"); strings.Count(text, "\n") != strings.Count(text, "\r\n") {
-		p.t.Errorf("the manifest's line endings are mixed: %q", text)
+	if text := p.Read("package.json"); strings.Count(text, "\n") != strings.Count(text, "\r\n") {
+		p.T.Errorf("the manifest's line endings are mixed: %q", text)
 	}
 	p.expectFrozenInstall()
 }
 
 func (p *project) fix(wantExit int, args ...string) fix.Result {
-	p.t.Helper()
-	result := runJSON[fix.Result](p, wantExit, append([]string{"fix", "--offline"}, args...)...)
+	p.T.Helper()
+	result := lab.RunJSON[fix.Result](p.Project, wantExit, append([]string{"fix", "--offline"}, args...)...)
 	for _, left := range result.Remaining {
-		p.t.Logf("left: %s: %+v", left.Finding.Package.Name, left.Refusal)
+		p.T.Logf("left: %s: %+v", left.Finding.Package.Name, left.Refusal)
 	}
 	return result
 }
 
 func (p *project) installed() string {
 	var all []string
-	for _, pkg := range runJSON[struct{ Packages []report.Package }](p, 0, "list").Packages {
+	for _, pkg := range lab.RunJSON[struct{ Packages []report.Package }](p.Project, 0, "list").Packages {
 		if pkg.PURL != "" {
 			all = append(all, pkg.Name+"@"+pkg.Version)
 		}
@@ -335,28 +309,28 @@ func (p *project) installed() string {
 }
 
 func (p *project) expect(what, got, want string) {
-	p.t.Helper()
+	p.T.Helper()
 	if got != want {
-		p.t.Errorf("%s:\n got %s\nwant %s", what, got, want)
+		p.T.Errorf("%s:\n got %s\nwant %s", what, got, want)
 	}
 }
 
 func (p *project) expectFiles(want map[string]string) {
-	p.t.Helper()
-	got := p.snapshot()
+	p.T.Helper()
+	got := p.Snapshot()
 	for name := range got {
 		p.expect(name, got[name], want[name])
 	}
 	if len(got) != len(want) {
-		p.t.Errorf("the files are %v", slices.Sorted(maps.Keys(got)))
+		p.T.Errorf("the files are %v", slices.Sorted(maps.Keys(got)))
 	}
 }
 
 func (p *project) expectFrozenInstall() {
-	p.t.Helper()
-	text := p.read(p.manager.lockfile)
-	p.shell(p.manager.frozen)
-	p.expect("the lockfile after an install", p.read(p.manager.lockfile), text)
+	p.T.Helper()
+	text := p.Read(p.Manager.Lockfile)
+	p.Shell(p.Manager.Frozen)
+	p.expect("the lockfile after an install", p.Read(p.Manager.Lockfile), text)
 }
 
 func reasons(r fix.Result) string {
@@ -378,7 +352,7 @@ func methods(r fix.Result) string {
 }
 
 func testEveryKindOfStep(p *project) {
-	want := p.snapshot()
+	want := p.Snapshot()
 	result := p.fix(0)
 	p.expect("steps", methods(result),
 		"@fx/member:direct aliased:direct caret:in-range deep:parent exact:direct listed:direct loose:in-range pinned:parent twin:in-range twin:in-range")
@@ -387,11 +361,11 @@ func testEveryKindOfStep(p *project) {
 	for name, text := range want {
 		want[name] = strings.NewReplacer("~1.0.0", "~1.1.0", `"exact": "1.0.0"`, `"exact": "1.0.1"`).Replace(text)
 	}
-	want[p.manager.lockfile] = p.read(p.manager.lockfile)
+	want[p.Manager.Lockfile] = p.Read(p.Manager.Lockfile)
 	p.expectFiles(want)
 
 	if again := p.fix(0); again.Written || len(again.Steps) > 0 {
-		p.t.Errorf("a second run took steps: %v", again.Steps)
+		p.T.Errorf("a second run took steps: %v", again.Steps)
 	}
 	p.expectFiles(want)
 	p.expectFrozenInstall()
@@ -400,43 +374,43 @@ func testEveryKindOfStep(p *project) {
 // testAdviceOfAScan pastes the commands that a scan prints for an alias, a
 // workspace's development dependency and a transitive package.
 func testAdviceOfAScan(p *project) {
-	p.env = append(p.env, "npm_config_ignore_scripts=true", "pnpm_config_ignore_scripts=true")
-	p.write("package.json", strings.Replace(p.read("package.json"), `"scripts"`, `"notScripts"`, 1))
-	switch p.manager.tool {
+	p.Env = append(p.Env, "npm_config_ignore_scripts=true", "pnpm_config_ignore_scripts=true")
+	p.Write("package.json", strings.Replace(p.Read("package.json"), `"scripts"`, `"notScripts"`, 1))
+	switch p.Manager.Tool {
 	case "yarn":
-		p.env = append(p.env, "YARN_IGNORE_SCRIPTS=true")
+		p.Env = append(p.Env, "YARN_IGNORE_SCRIPTS=true")
 	case "yarn-berry":
-		p.env = append(p.env, "YARN_ENABLE_SCRIPTS=false")
+		p.Env = append(p.Env, "YARN_ENABLE_SCRIPTS=false")
 	}
-	check(os.Symlink(p.fscan, filepath.Join(p.getenv("PATH"), "fscan")))
+	check(os.Symlink(p.Fscan, filepath.Join(p.Getenv("PATH"), "fscan")))
 	names := []string{"aliased", "@fx/member", "twin"}
 	var commands []string
-	for _, u := range runJSON[report.Report](p, 1, "--offline").Upgrades {
+	for _, u := range lab.RunJSON[report.Report](p.Project, 1, "--offline").Upgrades {
 		if command := strings.Replace(u.Command, "fscan fix", "fscan fix --offline --fail-on none", 1); slices.Contains(names, u.Name) && !slices.Contains(commands, command) {
 			commands = append(commands, command)
 		}
 	}
-	p.shell(strings.Join(commands, " && "))
-	for _, f := range runJSON[report.Report](p, 1, "--offline").Findings {
+	p.Shell(strings.Join(commands, " && "))
+	for _, f := range lab.RunJSON[report.Report](p.Project, 1, "--offline").Findings {
 		if slices.Contains(names, f.Package.Name) {
-			p.t.Errorf("%s@%s is left after %q", f.Package.Name, f.Package.Version, commands)
+			p.T.Errorf("%s@%s is left after %q", f.Package.Name, f.Package.Version, commands)
 		}
 	}
 	var root, api struct{ Dependencies, DevDependencies map[string]string }
-	check(json.Unmarshal([]byte(p.read("package.json")), &root))
-	check(json.Unmarshal([]byte(p.read("packages/api/package.json")), &api))
+	check(json.Unmarshal([]byte(p.Read("package.json")), &root))
+	check(json.Unmarshal([]byte(p.Read("packages/api/package.json")), &api))
 	p.expect("the alias", root.Dependencies["old"][:len("npm:aliased@~1.1")], "npm:aliased@~1.1")
 	p.expect("the workspace's range", api.DevDependencies["@fx/member"][:len("~1.1")], "~1.1")
 	p.expect("the transitive package's range", root.Dependencies["twin"], "")
 }
 
 func testWhatIsLeft(p *project) {
-	before := p.snapshot()
+	before := p.Snapshot()
 	result := p.fix(1, "--dry-run")
 	p.expect("reasons", reasons(result), "evil:malware held:needs-override old-line:needs-major trap:new-finding unfixed:no-fix unpublished:unpublished")
 	p.expect("steps", methods(result), "forced:direct")
 	if len(result.Files) != 2 {
-		p.t.Errorf("the dry run shows %d diffs, want 2", len(result.Files))
+		p.T.Errorf("the dry run shows %d diffs, want 2", len(result.Files))
 	}
 	p.expectFiles(before)
 
@@ -451,43 +425,43 @@ func testWhatIsLeft(p *project) {
 }
 
 func testFailures(p *project) {
-	if p.manager.tool == "bun" {
-		p.write("bunfig.toml", "[install]\nminimumReleaseAge = 86400\n")
+	if p.Manager.Tool == "bun" {
+		p.Write("bunfig.toml", "[install]\nminimumReleaseAge = 86400\n")
 	}
-	before, env := p.snapshot(), slices.Clone(p.env)
+	before, env := p.Snapshot(), slices.Clone(p.Env)
 	expectLeft := func(result fix.Result, code string) {
-		p.t.Helper()
+		p.T.Helper()
 		p.expect("reasons", reasons(result), "exact:"+code)
 		p.expectFiles(before)
-		for _, entry := range must(os.ReadDir(p.getenv("TMPDIR"))) {
+		for _, entry := range must(os.ReadDir(p.Getenv("TMPDIR"))) {
 			if strings.HasPrefix(entry.Name(), "fscan-") {
-				p.t.Errorf("the temporary copy %s is left", entry.Name())
+				p.T.Errorf("the temporary copy %s is left", entry.Name())
 			}
 		}
-		p.env = slices.Clone(env)
+		p.Env = slices.Clone(env)
 	}
 
-	if p.manager.tool != "yarn" {
-		if p.manager.ageGate != "" {
-			p.env = append(p.env, p.manager.ageGate)
+	if p.Manager.Tool != "yarn" {
+		if p.Manager.AgeGate != "" {
+			p.Env = append(p.Env, p.Manager.AgeGate)
 		}
 		expectLeft(p.fix(1), "too-new")
 	}
 
-	p.env = append(p.env, "PATH="+p.t.TempDir())
+	p.Env = append(p.Env, "PATH="+p.T.TempDir())
 	expectLeft(p.fix(1), "manager-missing")
 
 	down := httptest.NewServer(nil)
 	down.Close()
-	p.env = append(p.env, "HOME="+p.t.TempDir())
-	p.useRegistry(down.URL)
+	p.Env = append(p.Env, "HOME="+p.T.TempDir())
+	p.UseRegistry(down.URL)
 	expectLeft(p.fix(1), "registry-error")
 
 	// Ctrl-C comes while the manager waits for a registry that never answers.
 	asked := make(chan struct{}, 1)
 	silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		if strings.Contains(r.Header.Get("Authorization"), "s3cret") {
-			p.t.Error("a variable reached the host that the project paired it with")
+			p.T.Error("a variable reached the host that the project paired it with")
 		}
 		select {
 		case asked <- struct{}{}:
@@ -496,18 +470,18 @@ func testFailures(p *project) {
 		<-r.Context().Done()
 	}))
 	defer silent.Close()
-	p.useRegistry(silent.URL)
-	p.env = append(p.env, "CLOUD_KEY=s3cret")
-	p.write(".npmrc", "registry="+silent.URL+"/\n"+strings.TrimPrefix(silent.URL, "http:")+"/:_authToken=${CLOUD_KEY}\n")
-	before = p.snapshot()
-	command, stdout := p.command("fix", "--offline", "--format", "json")
+	p.UseRegistry(silent.URL)
+	p.Env = append(p.Env, "CLOUD_KEY=s3cret")
+	p.Write(".npmrc", "registry="+silent.URL+"/\n"+strings.TrimPrefix(silent.URL, "http:")+"/:_authToken=${CLOUD_KEY}\n")
+	before = p.Snapshot()
+	command, stdout := p.Command("fix", "--offline", "--format", "json")
 	check(command.Start())
 	go func() {
 		<-asked
 		_ = command.Process.Signal(os.Interrupt)
 	}()
 	if command.Wait() == nil {
-		p.t.Error("an interrupted run exits 0")
+		p.T.Error("an interrupted run exits 0")
 	}
 	var result fix.Result
 	check(json.Unmarshal(stdout.Bytes(), &result))

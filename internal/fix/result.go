@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/fscan-dev/fscan/internal/fix/manager"
+	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/report"
 )
@@ -73,7 +75,7 @@ type Edit struct {
 // Remaining is a finding that is left, and why.
 type Remaining struct {
 	Finding report.Finding `json:"finding"`
-	Refusal
+	refusal.Refusal
 }
 
 // Change lists the versions of a package that left a lockfile and those that came.
@@ -92,8 +94,8 @@ type File struct {
 
 // step describes what a successful attempt did for one need.
 func (a *attempt) step(n need) Step {
-	p := a.plans[n.packageID]
-	step := Step{Lockfile: a.project.Path, Name: n.name, From: n.version, To: successor(a.current, a.state, n.packageID), Method: InRange, Note: p.note}
+	p := a.plans[n.PackageID]
+	step := Step{Lockfile: a.project.Path, Name: n.Name, From: n.Version, To: successor(a.current, a.state, n.PackageID), Method: InRange, Note: p.note}
 	methods := []Method{InRange, Direct, Parent, Override}
 	atLeast := func(method Method) {
 		step.Method = methods[max(slices.Index(methods, method), slices.Index(methods, step.Method))]
@@ -101,25 +103,25 @@ func (a *attempt) step(n need) Step {
 	for _, m := range mergeMoves(p.moves) {
 		// Another need may have taken the same edge higher.
 		for _, other := range a.moves {
-			if other.edge() == m.edge() && isBelow(m.to, other.to) {
+			if other.Edge() == m.Edge() && isBelow(m.To, other.To) {
 				m = other
 			}
 		}
-		step.Major = step.Major || upgrade.IsMajor(m.from.version, m.to) || majorTaken(a.current.graph, a.state.graph, m.from) != ""
-		if parent := (Upgrade{m.from.name, m.from.version, m.to}); m.from.name != n.name {
+		step.Major = step.Major || upgrade.IsMajor(m.From.Version, m.To) || majorTaken(a.current.graph, a.state.graph, m.From) != ""
+		if parent := (Upgrade{m.From.Name, m.From.Version, m.To}); m.From.Name != n.Name {
 			atLeast(Parent)
 			if !slices.Contains(step.Parents, parent) {
 				step.Parents = append(step.Parents, parent)
 			}
 		}
 		if entry, ok, _ := a.entryFor(m); ok {
-			edit := Edit{File: path.Join(path.Dir(a.project.Path), entry.file), Path: entry.path, From: m.spec, To: entry.value}
+			change := Edit{File: path.Join(path.Dir(a.project.Path), entry.File), Path: entry.Path, From: m.Spec, To: entry.Value}
 			atLeast(Direct)
-			if m.forced {
-				edit.From = ""
+			if m.Forced {
+				change.From = ""
 				atLeast(Override)
 			}
-			step.Edits = append(step.Edits, edit)
+			step.Edits = append(step.Edits, change)
 		}
 	}
 	return step
@@ -127,23 +129,23 @@ func (a *attempt) step(n need) Step {
 
 // successor returns the lowest version that the dependents of id, or their own
 // successors, now have in its place. It is empty if they no longer need it.
-func successor(before, after *state, id packageID) (version string) {
-	parents := map[packageID]bool{}
+func successor(before, after *state, id manager.PackageID) (version string) {
+	parents := map[manager.PackageID]bool{}
 	replaced := map[string]bool{}
-	for _, d := range indexDependents(before.graph)[id] {
+	for _, d := range before.edgesTo(id) {
 		from := &before.graph.Packages[d.From]
-		parent := packageID{from.Name, from.Version}
+		parent := manager.PackageID{Name: from.Name, Version: from.Version}
 		parents[parent] = true
-		replaced[parent.name] = replaced[parent.name] || !after.installed[parent]
+		replaced[parent.Name] = replaced[parent.Name] || !after.has(parent)
 	}
 	for _, from := range after.graph.Packages {
-		parent := packageID{from.Name, from.Version}
-		if !parents[parent] && !replaced[parent.name] {
+		parent := manager.PackageID{Name: from.Name, Version: from.Version}
+		if !parents[parent] && !replaced[parent.Name] {
 			continue
 		}
 		for _, d := range from.Dependencies {
 			to := &after.graph.Packages[d.To]
-			if to.Name == id.name && isBelow(id.version, to.Version) && (version == "" || isBelow(to.Version, version)) {
+			if to.Name == id.Name && isBelow(id.Version, to.Version) && (version == "" || isBelow(to.Version, version)) {
 				version = to.Version
 			}
 		}

@@ -9,6 +9,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/fscan-dev/fscan/internal/fix/edit"
+	"github.com/fscan-dev/fscan/internal/fix/manager"
+	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/scan"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -31,48 +34,48 @@ const (
 type session struct {
 	options  *Options
 	project  scan.Project
-	box      *sandbox
-	manager  manager
-	registry *registry
+	box      *manager.Sandbox
+	manager  manager.Manager
+	registry *manager.Registry
 
 	start, current *state
 	steps          []Step
-	taken          []move
+	taken          []manager.Move
 	// refusals says why each need that is left could not be met.
-	refusals map[packageID]error
+	refusals map[manager.PackageID]error
 	// failed holds the needs that were tried alone, and are not tried again.
-	failed         map[packageID]bool
-	tooNew         map[packageID]bool
+	failed         map[manager.PackageID]bool
+	tooNew         map[manager.PackageID]bool
 	allowOverrides bool
 }
 
 // run leaves the best state that it can prove in current.
 func (s *session) run(ctx context.Context) error {
-	c, ok := s.manager.(converter)
+	c, ok := s.manager.(manager.Converter)
 	if !ok {
 		return s.takeSteps(ctx)
 	}
-	if err := s.convert(ctx, c.toWorkingForm); err != nil {
+	if err := s.convert(ctx, c.ToWorkingForm); err != nil {
 		return err
 	}
 	if err := s.takeSteps(ctx); err != nil || len(s.steps) == 0 {
 		s.current = s.start
 		return err
 	}
-	if err := s.convert(ctx, c.toStoredForm); err != nil {
+	if err := s.convert(ctx, c.ToStoredForm); err != nil {
 		return err
 	}
 	return verify(s.start, s.current, s.taken)
 }
 
-func (s *session) convert(ctx context.Context, form func(context.Context, files) ([]byte, error)) error {
+func (s *session) convert(ctx context.Context, form func(context.Context, edit.Files) ([]byte, error)) error {
 	text, err := form(ctx, s.current.files)
-	if isUnreachable(err) {
-		return unreachable(err)
+	if manager.IsUnreachable(err) {
+		return manager.Unreachable(err)
 	} else if err != nil {
 		return err
 	}
-	s.current, err = s.judge(withFile(s.current.files, s.box.lockfile, text))
+	s.current, err = s.judge(s.current.files.With(s.box.Lockfile, text))
 	return err
 }
 
@@ -80,11 +83,11 @@ func (s *session) convert(ctx context.Context, form func(context.Context, files)
 // upgrades of parents have not cleared.
 func (s *session) takeSteps(ctx context.Context) error {
 	for pass := range maxPasses {
-		needs := slices.DeleteFunc(s.current.needs(), func(n need) bool { return !s.options.selects(n.name) || s.failed[n.packageID] })
+		needs := slices.DeleteFunc(s.current.needs(), func(n need) bool { return !s.options.selects(n.Name) || s.failed[n.PackageID] })
 		var feasible []need
 		for i, outcome := range s.solveAll(ctx, s.current, needs, pass == 0) {
 			if outcome.err != nil {
-				s.refusals[needs[i].packageID] = outcome.err
+				s.refusals[needs[i].PackageID] = outcome.err
 			} else {
 				feasible = append(feasible, needs[i])
 			}
@@ -105,12 +108,12 @@ func (s *session) takeSteps(ctx context.Context) error {
 }
 
 // judge reads the lockfile among f, and matches it under the scan's own policy.
-func (s *session) judge(f files) (*state, error) {
-	if err := s.box.write(f); err != nil {
+func (s *session) judge(f edit.Files) (*state, error) {
+	if err := s.box.Write(f); err != nil {
 		return nil, err
 	}
 	name := s.project.Graph.Path
-	g, err := lockfile.Read(os.DirFS(strings.TrimSuffix(s.box.mirror(s.project.File), filepath.FromSlash(name))), name)
+	g, err := lockfile.Read(os.DirFS(strings.TrimSuffix(s.box.Mirror(s.project.File), filepath.FromSlash(name))), name)
 	if err != nil {
 		return nil, fmt.Errorf("the new lockfile cannot be read: %w", err)
 	}
@@ -118,7 +121,9 @@ func (s *session) judge(f files) (*state, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &state{files: f, graph: g, installed: installedIn(g), findings: r.Findings, problems: r.Problems}, nil
+	judged := newState(f, g)
+	judged.findings, judged.problems = r.Findings, r.Problems
+	return judged, nil
 }
 
 type outcome struct {
@@ -128,7 +133,7 @@ type outcome struct {
 
 func (s *session) solveAll(ctx context.Context, at *state, needs []need, announce bool) []outcome {
 	solver := &solver{
-		graph: at.graph, files: at.files, overrides: at.files.overrides(at.graph.Format), dependents: indexDependents(at.graph),
+		state: at, overrides: at.manager.ReadOverrides(at.files.FS(), "."),
 		registry: s.registry, known: s.project.Advisories, tooNew: s.tooNew,
 		allowMajor: s.options.Major, allowOverrides: s.allowOverrides,
 	}
@@ -152,11 +157,11 @@ func (s *session) solveAll(ctx context.Context, at *state, needs []need, announc
 // try meets the needs together, which costs the fewest runs of the manager. If
 // that fails it divides them, so that one bad step does not sink the others.
 func (s *session) try(ctx context.Context, needs []need) {
-	needs = slices.DeleteFunc(slices.Clone(needs), func(n need) bool { return !s.current.installed[n.packageID] })
+	needs = slices.DeleteFunc(slices.Clone(needs), func(n need) bool { return !s.current.has(n.PackageID) })
 	if len(needs) == 0 || ctx.Err() != nil {
 		return
 	}
-	a := &attempt{session: s, needs: needs, state: s.current, plans: map[packageID]plan{}}
+	a := &attempt{session: s, needs: needs, state: s.current, plans: map[manager.PackageID]plan{}}
 	err := a.run(ctx)
 	switch {
 	case err == nil:
@@ -164,16 +169,16 @@ func (s *session) try(ctx context.Context, needs []need) {
 			s.steps = append(s.steps, a.step(n))
 		}
 		s.current, s.taken = a.state, append(s.taken, a.moves...)
-	case isUnreachable(err):
-		s.giveUp(needs, unreachable(err))
-	case hasCode(err, codeManagerMissing):
+	case manager.IsUnreachable(err):
+		s.giveUp(needs, manager.Unreachable(err))
+	case refusal.Is(err, refusal.ManagerMissing):
 		s.giveUp(needs, err)
 	case len(needs) > 1:
 		rest, suspects := a.divide(err)
 		s.options.progress("That did not work as a whole; trying %d and %d apart", len(rest), len(suspects))
 		s.try(ctx, rest)
 		s.try(ctx, suspects)
-	case isTooNew(err):
+	case manager.IsTooNew(err):
 		s.noteTooNew(a, err)
 	default:
 		s.giveUp(needs, err)
@@ -182,7 +187,7 @@ func (s *session) try(ctx context.Context, needs []need) {
 
 func (s *session) giveUp(needs []need, err error) {
 	for _, n := range needs {
-		s.refusals[n.packageID], s.failed[n.packageID] = err, true
+		s.refusals[n.PackageID], s.failed[n.PackageID] = err, true
 	}
 }
 
@@ -190,14 +195,14 @@ func (s *session) giveUp(needs []need, err error) {
 // pass tries a later one: a fix on another line may well be older.
 func (s *session) noteTooNew(a *attempt, err error) {
 	for _, m := range a.moves {
-		id := packageID{m.from.name, m.to}
-		if !mentions(err, id.name) || !mentions(err, id.version) || s.tooNew[id] {
+		id := manager.PackageID{Name: m.From.Name, Version: m.To}
+		if !manager.Mentions(err, id.Name) || !manager.Mentions(err, id.Version) || s.tooNew[id] {
 			continue
 		}
 		s.tooNew[id] = true
-		var refused []packageID
+		var refused []manager.PackageID
 		for other := range s.tooNew {
-			if other.name == id.name {
+			if other.Name == id.Name {
 				refused = append(refused, other)
 			}
 		}
@@ -206,7 +211,7 @@ func (s *session) noteTooNew(a *attempt, err error) {
 		}
 		return
 	}
-	refusal := tooNew("A package that it needs")
-	refusal.Reason += " " + err.Error()
-	s.giveUp(a.needs, refusal)
+	why := tooNew("A package that it needs")
+	why.Reason += " " + err.Error()
+	s.giveUp(a.needs, why)
 }

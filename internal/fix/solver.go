@@ -7,14 +7,16 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/fix/manager"
+	"github.com/fscan-dev/fscan/internal/fix/refusal"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/upgrade"
-	"github.com/fscan-dev/fscan/lockfile"
 )
 
 // need is an installed version that should go.
 type need struct {
-	packageID
+	manager.PackageID
 	// advisories are the ids of its findings.
 	advisories []string
 	// floor is the version that a replacement must exceed. It is below the installed
@@ -25,7 +27,7 @@ type need struct {
 // plan is the way to meet one need.
 type plan struct {
 	to    string
-	moves []move
+	moves []manager.Move
 	// note says why to is not the version that a scan advises.
 	note string
 }
@@ -33,14 +35,12 @@ type plan struct {
 // solver finds the least invasive moves for one state of a project. It changes
 // nothing, and is safe for concurrent use.
 type solver struct {
-	graph      *lockfile.Graph
-	files      files
-	overrides  []field
-	dependents map[packageID][]upgrade.Dependent
-	registry   *registry
-	known      func(name string) ([]advisories.Advisory, error)
+	*state
+	overrides []manifest.Override
+	registry  *manager.Registry
+	known     func(name string) ([]advisories.Advisory, error)
 	// tooNew holds the versions that the manager's minimum release age has refused.
-	tooNew map[packageID]bool
+	tooNew map[manager.PackageID]bool
 
 	allowMajor, allowOverrides bool
 }
@@ -48,23 +48,23 @@ type solver struct {
 // solve aims at the version that clears the most, and settles for less where
 // that cannot be had. If nothing can, the error says what stops the best.
 func (s *solver) solve(ctx context.Context, n need) (plan, error) {
-	known, err := s.known(n.name)
+	known, err := s.known(n.Name)
 	if err != nil {
 		return plan{}, err
 	}
-	target, _ := upgrade.Target(n.version, known)
+	target, _ := upgrade.Target(n.Version, known)
 	left := func(version string) int { return leftAt(n, target, version, known) }
-	if n.floor == n.version && (target == "" || left(target) == len(n.advisories)) {
+	if n.floor == n.Version && (target == "" || left(target) == len(n.advisories)) {
 		return plan{}, noFix()
 	}
-	candidates, err := s.candidates(ctx, n.packageID, n.floor, target, known)
+	candidates, err := s.candidates(ctx, n.PackageID, n.floor, target, known)
 	if err != nil {
 		return plan{}, err
 	}
 
 	var obstacle error
 	if target != "" && !slices.ContainsFunc(candidates, func(v string) bool { return left(v) <= left(target) }) {
-		obstacle = s.explainAbsence(ctx, n, target, known)
+		obstacle = unpublished(manager.PackageID{Name: n.Name, Version: target})
 	}
 	for most := range len(n.advisories) {
 		good := slices.DeleteFunc(slices.Clone(candidates), func(v string) bool { return left(v) > most })
@@ -72,14 +72,14 @@ func (s *solver) solve(ctx context.Context, n need) (plan, error) {
 			continue
 		}
 		p := plan{}
-		var skipped *Refusal
-		if p.to, skipped, err = s.firstUsable(ctx, n.name, good, nil); p.to != "" {
-			p.moves, err = s.moveAll(ctx, n.packageID, p.to, good, trail{n.packageID, map[goal]error{}})
+		var skipped *refusal.Refusal
+		if p.to, skipped, err = s.firstUsable(ctx, n.Name, good, nil); p.to != "" {
+			p.moves, err = s.moveAll(ctx, n.PackageID, p.to, good, trail{n.PackageID, map[goal]error{}})
 		} else if err == nil {
 			err, skipped = skipped, nil
 		}
 		if skipped == nil && most == left(target) && isBelow(target, p.to) {
-			skipped = unpublished(packageID{n.name, target})
+			skipped = unpublished(manager.PackageID{Name: n.Name, Version: target})
 		}
 		switch {
 		case err == nil && skipped != nil:
@@ -88,8 +88,8 @@ func (s *solver) solve(ctx context.Context, n need) (plan, error) {
 		case err == nil:
 			return p, nil
 		case obstacle == nil && skipped != nil:
-			r := asRefusal(err)
-			obstacle = &Refusal{Code: r.Code, Reason: skipped.Reason + " " + r.Reason, Next: r.Next}
+			r := refusal.Of(err)
+			obstacle = &refusal.Refusal{Code: r.Code, Reason: skipped.Reason + " " + r.Reason, Next: r.Next}
 		case obstacle == nil:
 			obstacle = err
 		}
@@ -108,11 +108,11 @@ func leftAt(n need, target, version string, known []advisories.Advisory) (left i
 		if !slices.Contains(n.advisories, a.ID) {
 			continue
 		}
-		fix := a.FixedIn(n.version)
+		fix := a.FixedIn(n.Version)
 		if fix == "" {
 			fix = target
 		}
-		if a.Affects(version) || n.floor == n.version && (fix == "" || isBelow(version, fix)) {
+		if a.Affects(version) || n.floor == n.Version && (fix == "" || isBelow(version, fix)) {
 			left++
 		}
 	}
@@ -125,52 +125,31 @@ func isBelow(version, other string) bool {
 	return ok && otherOK && v.Compare(w) < 0
 }
 
-func noFix() *Refusal {
-	return refuse(codeNoFix, "Replace the package, or ignore the finding in .fscan.yaml with a reason.", "No fixed version is known.")
+func noFix() *refusal.Refusal {
+	return refusal.New(refusal.NoFix, "Replace the package, or ignore the finding in .fscan.yaml with a reason.", "No fixed version is known.")
 }
 
-func unpublished(id packageID) *Refusal {
-	return refuse(codeUnpublished, "Run fscan fix again when the registry has it.", "%s is not published in the project's registry.", id)
-}
-
-// explainAbsence says why no published version does as well as the target.
-func (s *solver) explainAbsence(ctx context.Context, n need, target string, known []advisories.Advisory) error {
-	id := packageID{n.name, target}
-	if found, err := s.registry.release(ctx, id); err != nil {
-		return err
-	} else if found == nil {
-		return unpublished(id)
-	}
-	return refuse(codeNewFinding, "Upgrade by hand if that is the lesser risk.", "%s is affected by %s.", id, newAdvisory(n.version, target, known))
-}
-
-// newAdvisory returns the id of an advisory that may affect version and spares the installed one.
-func newAdvisory(installed, version string, known []advisories.Advisory) string {
-	for i := range known {
-		if a := &known[i]; (a.Affects(version) || a.Undecided(version)) && !a.Affects(installed) && !a.Undecided(installed) {
-			return a.ID
-		}
-	}
-	return ""
+func unpublished(id manager.PackageID) *refusal.Refusal {
+	return refusal.New(refusal.Unpublished, "Run fscan fix again when the registry has it.", "%s is not published in the project's registry.", id)
 }
 
 // candidates lists the published versions above floor that bring no new advisory,
 // lowest first. The only prerelease among them can be the target.
-func (s *solver) candidates(ctx context.Context, id packageID, floor, target string, known []advisories.Advisory) ([]string, error) {
-	published, err := s.registry.versions(ctx, id.name)
+func (s *solver) candidates(ctx context.Context, id manager.PackageID, floor, target string, known []advisories.Advisory) ([]string, error) {
+	published, err := s.registry.Versions(ctx, id.Name)
 	if err != nil {
 		return nil, err
 	}
 	published = slices.DeleteFunc(slices.Clone(published), func(v semver.Version) bool { return v.Prerelease != "" })
 	if v, ok := semver.Parse(target); ok && v.Prerelease != "" {
-		if found, _ := s.registry.release(ctx, packageID{id.name, target}); found != nil {
+		if found, _ := s.registry.Release(ctx, manager.PackageID{Name: id.Name, Version: target}); found != nil {
 			published = append(published, v)
 			slices.SortFunc(published, semver.Version.Compare)
 		}
 	}
 	var candidates []string
 	for _, v := range published {
-		if version := v.String(); isBelow(floor, version) && version != id.version && newAdvisory(id.version, version, known) == "" {
+		if version := v.String(); isBelow(floor, version) && version != id.Version && upgrade.Obstacle(id.Version, version, known) == nil {
 			candidates = append(candidates, version)
 		}
 	}
@@ -179,13 +158,13 @@ func (s *solver) candidates(ctx context.Context, id packageID, floor, target str
 
 // firstUsable returns the lowest of versions that fits and is neither deprecated
 // nor too new, or "". It also says why it passed over the first that it did.
-func (s *solver) firstUsable(ctx context.Context, name string, versions []string, fits func(*release) bool) (version string, skipped *Refusal, err error) {
+func (s *solver) firstUsable(ctx context.Context, name string, versions []string, fits func(*manager.Release) bool) (version string, skipped *refusal.Refusal, err error) {
 	// A question costs a run of the manager, so a long search goes on by halving.
 	const oneByOne = 5
 	check := func(version string) (bool, error) {
-		id := packageID{name, version}
-		r, err := s.registry.release(ctx, id)
-		var why *Refusal
+		id := manager.PackageID{Name: name, Version: version}
+		r, err := s.registry.Release(ctx, id)
+		var why *refusal.Refusal
 		switch {
 		case err != nil:
 			return false, err
@@ -193,8 +172,8 @@ func (s *solver) firstUsable(ctx context.Context, name string, versions []string
 			why = unpublished(id)
 		case fits != nil && !fits(r):
 			return false, nil
-		case r.Deprecated.value != "":
-			why = refuse(codeDeprecated, "Upgrade by hand if you accept that, or replace the package.", "%s is deprecated: %q.", id, firstSentence(r.Deprecated.value))
+		case r.Deprecated.Value != "":
+			why = refusal.New(refusal.Deprecated, "Upgrade by hand if you accept that, or replace the package.", "%s is deprecated: %q.", id, firstSentence(r.Deprecated.Value))
 		case s.tooNew[id]:
 			why = tooNew(id.String())
 		}
@@ -204,7 +183,7 @@ func (s *solver) firstUsable(ctx context.Context, name string, versions []string
 		return why == nil, nil
 	}
 	for asked := 0; len(versions) > 0 && asked < oneByOne; versions = versions[1:] {
-		if !s.registry.isKnown(packageID{name, versions[0]}) {
+		if !s.registry.IsKnown(manager.PackageID{Name: name, Version: versions[0]}) {
 			asked++
 		}
 		if ok, err := check(versions[0]); err != nil {
@@ -233,7 +212,7 @@ func firstSentence(s string) string {
 	return fmt.Sprintf("%.120s", strings.TrimSuffix(s, "."))
 }
 
-func tooNew(what string) *Refusal {
-	return refuse(codeTooNew, "Run fscan fix again when it is old enough, or exempt it in the package manager's settings.",
+func tooNew(what string) *refusal.Refusal {
+	return refusal.New(refusal.TooNew, "Run fscan fix again when it is old enough, or exempt it in the package manager's settings.",
 		"%s is held back by the project's minimum release age.", what)
 }

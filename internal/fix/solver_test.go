@@ -8,6 +8,10 @@ import (
 	"testing"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/fix/edit"
+	"github.com/fscan-dev/fscan/internal/fix/manager"
+	"github.com/fscan-dev/fscan/internal/fix/refusal"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/report"
 )
@@ -15,14 +19,14 @@ import (
 // listedRegistry answers from lines of "name version", then "deprecated" or
 // "dependency=range". Like yarn, it describes one version a question.
 type listedRegistry struct {
-	manager
+	manager.Manager
 	lines     []string
 	questions int
 }
 
-func (r *listedRegistry) view(_ context.Context, name, version string) ([]release, error) {
+func (r *listedRegistry) View(_ context.Context, name, version string) ([]manager.Release, error) {
 	r.questions++
-	var found release
+	var found manager.Release
 	var versions []string
 	for _, line := range r.lines {
 		words := strings.Fields(line)
@@ -32,23 +36,23 @@ func (r *listedRegistry) view(_ context.Context, name, version string) ([]releas
 		if versions = append(versions, words[1]); version != "" && version != words[1] {
 			continue
 		}
-		found = release{Version: words[1]}
-		found.Regular.value = map[string]string{}
+		found = manager.Release{Version: words[1]}
+		found.Regular.Value = map[string]string{}
 		for _, word := range words[2:] {
 			if dependency, spec, ok := strings.Cut(word, "="); ok {
-				found.Regular.value[dependency] = spec
+				found.Regular.Value[dependency] = spec
 			} else {
-				found.Deprecated.value = "Broken"
+				found.Deprecated.Value = "Broken"
 			}
 		}
 	}
-	found.Versions.value = versions
-	return []release{found}, nil
+	found.Versions.Value = versions
+	return []manager.Release{found}, nil
 }
 
 // chain is a project that needs the first of names, which needs the next, and so
 // on. All are at 1.0.0, and each is given as "name=range".
-func chain(names ...string) (*lockfile.Graph, files) {
+func chain(names ...string) (*lockfile.Graph, edit.Files) {
 	g := &lockfile.Graph{Format: lockfile.NPM, Roots: []int{0}, Packages: []lockfile.Package{{Name: "app", Dir: ".", Source: lockfile.Workspace}}}
 	for i, entry := range names {
 		name, spec, _ := strings.Cut(entry, "=")
@@ -56,7 +60,7 @@ func chain(names ...string) (*lockfile.Graph, files) {
 		g.Packages = append(g.Packages, lockfile.Package{Name: name, Version: "1.0.0", Source: lockfile.Registry})
 	}
 	first := g.Packages[0].Dependencies[0]
-	return g, files{manifestName: fmt.Appendf(nil, `{"dependencies": {%q: %q}}`, first.Name, first.Spec)}
+	return g, edit.Files{manifest.FileName: fmt.Appendf(nil, `{"dependencies": {%q: %q}}`, first.Name, first.Spec)}
 }
 
 type solverCase struct {
@@ -70,7 +74,7 @@ type solverCase struct {
 func (c solverCase) solve() (outcome string, questions int) {
 	g, f := chain(strings.Fields(c.chain)...)
 	known := map[string][]advisories.Advisory{}
-	n := need{packageID: packageID{"leaf", "1.0.0"}, floor: "1.0.0"}
+	n := need{PackageID: manager.PackageID{Name: "leaf", Version: "1.0.0"}, floor: "1.0.0"}
 	for i, line := range strings.Split(c.flaws, ",") {
 		words := strings.Fields(line)
 		from, to := strings.TrimPrefix(words[1], "-"), strings.TrimPrefix(words[2], "-")
@@ -81,20 +85,20 @@ func (c solverCase) solve() (outcome string, questions int) {
 	}
 	listed := &listedRegistry{lines: strings.Split(c.published, ",")}
 	s := &solver{
-		graph: g, files: f, dependents: indexDependents(g), registry: newRegistry(listed), allowMajor: c.major, allowOverrides: c.overrides,
+		state: newState(f, g), registry: manager.NewRegistry(listed), allowMajor: c.major, allowOverrides: c.overrides,
 		known: func(name string) ([]advisories.Advisory, error) { return known[name], nil },
 	}
 	p, err := s.solve(context.Background(), n)
 	if err != nil {
-		return asRefusal(err).Code + ": " + asRefusal(err).Next, listed.questions
+		return refusal.Of(err).Code + ": " + refusal.Of(err).Next, listed.questions
 	}
 	var moves []string
 	for _, m := range p.moves {
-		text := m.from.name + "@" + m.to
-		if m.forced {
+		text := m.From.Name + "@" + m.To
+		if m.Forced {
 			text += " forced"
-		} else if m.newSpec != m.spec {
-			text += " as " + m.newSpec
+		} else if m.NewSpec != m.Spec {
+			text += " as " + m.NewSpec
 		}
 		moves = append(moves, text)
 	}
@@ -113,7 +117,7 @@ func TestSolverTakesTheLeastInvasiveStep(t *testing.T) {
 		{name: "only deprecated", chain: "leaf=*", published: "leaf 1.0.1 deprecated", flaws: fixed, want: "deprecated"},
 		{name: "no fix", chain: "leaf=*", published: "leaf 1.0.1", flaws: "leaf - -", want: "no-fix"},
 		{name: "all but the unfixed", chain: "leaf=*", published: "leaf 1.0.1,leaf 1.0.2", flaws: fixed + ",leaf - -", want: "leaf@1.0.1"},
-		{name: "a fix with a new unfixed flaw", chain: "leaf=*", published: "leaf 1.0.1", flaws: fixed + ",leaf 1.0.1 -", want: "new-finding"},
+		{name: "a fix with a new unfixed flaw", chain: "leaf=*", published: "leaf 1.0.1", flaws: fixed + ",leaf 1.0.1 -", want: "no-fix"},
 		{name: "major", chain: "leaf=*", published: "leaf 2.0.0", flaws: major, want: "needs-major: Pass --major."},
 		{name: "major allowed", chain: "leaf=^1.0.0", published: "leaf 2.0.0", flaws: major, major: true, want: "leaf@2.0.0 as ^2.0.0"},
 		{name: "what the line offers", chain: "leaf=^1.0.0", published: "leaf 1.0.1,leaf 1.5.0,leaf 2.0.0", flaws: fixed + "," + major, want: "leaf@1.0.1"},
@@ -154,7 +158,7 @@ func TestVerify(t *testing.T) {
 		for i, version := range strings.Fields(versions) {
 			g.Packages[i+1].Version = version
 		}
-		s := &state{graph: g, installed: installedIn(g)}
+		s := newState(nil, g)
 		for _, f := range findings {
 			p, id := g.Packages[f[0]-'0'], f[2:]
 			s.findings = append(s.findings, report.Finding{
@@ -163,7 +167,7 @@ func TestVerify(t *testing.T) {
 		}
 		return s
 	}
-	before, moves := at("", "2 A", "2 B"), []move{{from: packageID{"mid", "1.0.0"}}}
+	before, moves := at("", "2 A", "2 B"), []manager.Move{{From: manager.PackageID{Name: "mid", Version: "1.0.0"}}}
 	incomplete := at("1.0.0 1.0.1")
 	incomplete.problems = []report.Notice{{Message: "an entry is missing"}}
 	for name, c := range map[string]struct {
@@ -173,15 +177,15 @@ func TestVerify(t *testing.T) {
 	}{
 		"all gone":          {before, at("1.0.0 1.0.1 2.0.0"), "", []string{"A", "B"}},
 		"one carried along": {before, at("1.0.0 1.0.1", "2 B"), "", []string{"A"}},
-		"both carried":      {before, at("1.0.0 1.0.1", "2 A", "2 B"), codeNotMoved, nil},
-		"a new one":         {before, at("1.0.0 1.0.1 1.0.1", "3 C"), codeNewFinding, []string{"A", "B"}},
-		"something else":    {before, at("1.1.0 1.0.1"), codeUnrelated, []string{"A", "B"}},
-		"incomplete":        {before, incomplete, codeNewFinding, []string{"A", "B"}},
-		"malware moved":     {at("", "2 A", "3 MAL"), at("1.0.0 1.0.1 1.0.1"), codeMalware, []string{"A", "MAL"}},
+		"both carried":      {before, at("1.0.0 1.0.1", "2 A", "2 B"), refusal.NotMoved, nil},
+		"a new one":         {before, at("1.0.0 1.0.1 1.0.1", "3 C"), refusal.NewFinding, []string{"A", "B"}},
+		"something else":    {before, at("1.1.0 1.0.1"), refusal.Unrelated, []string{"A", "B"}},
+		"incomplete":        {before, incomplete, refusal.NewFinding, []string{"A", "B"}},
+		"malware moved":     {at("", "2 A", "3 MAL"), at("1.0.0 1.0.1 1.0.1"), refusal.Malware, []string{"A", "MAL"}},
 	} {
 		code := ""
 		if err := verify(c.before, c.after, moves); err != nil {
-			code = asRefusal(err).Code
+			code = refusal.Of(err).Code
 		}
 		var fixed []string
 		for _, f := range fixedFindings(c.before, c.after) {
@@ -189,25 +193,6 @@ func TestVerify(t *testing.T) {
 		}
 		if code != c.code || !slices.Equal(fixed, c.fixed) {
 			t.Errorf("%s: got %q %v, want %q %v", name, code, fixed, c.code, c.fixed)
-		}
-	}
-}
-
-func TestDecodeReleasesLoosely(t *testing.T) {
-	releases, err := decodeReleases([]byte("[WARN] A setting is ignored\n" +
-		`[{"version":"1.0.0","deprecated":false,"dependencies":[]},{"version":"1.0.1","deprecated":true,"peerDependencies":{"a":"1"}}]`))
-	if err != nil || len(releases) != 2 || releases[0].Deprecated.value != "" || releases[1].Deprecated.value == "" {
-		t.Fatalf("got %+v, %v", releases, err)
-	}
-	if spec, peer, _ := releases[1].request("a"); spec != "1" || !peer {
-		t.Errorf("got %q, %v", spec, peer)
-	}
-}
-
-func TestOnlyPlainNamesReachAManager(t *testing.T) {
-	for name, want := range map[string]bool{"a": true, "@s/a.js": true, "-a": true, "../a": false, "a/b": false, "a&b": false, "git:a": false, "": false} {
-		if isPlainName(name) != want {
-			t.Errorf("%q: want %v", name, want)
 		}
 	}
 }

@@ -11,41 +11,16 @@ import (
 	"slices"
 
 	"github.com/fscan-dev/fscan/internal/files/atomicfile"
+	"github.com/fscan-dev/fscan/internal/fix/manager"
+	"github.com/fscan-dev/fscan/internal/fix/refusal"
 )
-
-// changed returns the files of f that differ from the project's, by absolute
-// path. The lockfile gets back its line endings.
-func (s *sandbox) changed(f files) map[string][]byte {
-	start, _ := s.start() // It succeeded when the session began.
-	changed := map[string][]byte{}
-	for name, text := range f {
-		if bytes.Equal(text, start[name]) {
-			continue
-		}
-		if name == s.lockfile {
-			text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-			text = bytes.ReplaceAll(text, []byte("\n"), []byte(lineEnding(s.originals[name])))
-		}
-		changed[s.original(name)] = text
-	}
-	return changed
-}
-
-// read returns all that the sandbox was made from, by absolute path.
-func (s *sandbox) read() map[string][]byte {
-	read := maps.Clone(s.settings)
-	for name, text := range s.originals {
-		read[s.original(name)] = text
-	}
-	return read
-}
 
 // writeBack writes all of changed or none of it, and none if any file that the
 // fix was worked out from no longer reads as it did. A nil text is an absent file.
 func writeBack(read, changed map[string][]byte) error {
 	for _, file := range slices.Sorted(maps.Keys(read)) {
-		if now, err := readIfPresent(file); err != nil || !bytes.Equal(now, read[file]) {
-			return refuse(codeChanged, "Run fscan fix again.", "%s changed while fscan was working, so nothing was written.", filepath.Base(file))
+		if now, err := manager.ReadIfPresent(file); err != nil || !bytes.Equal(now, read[file]) {
+			return refusal.New(refusal.Changed, "Run fscan fix again.", "%s changed while fscan was working, so nothing was written.", filepath.Base(file))
 		}
 	}
 	order := slices.Sorted(maps.Keys(changed))
@@ -59,7 +34,7 @@ func writeBack(read, changed map[string][]byte) error {
 				return fmt.Errorf("%w; and %s, already changed, could not be put back: %w", err, written, undo)
 			}
 		}
-		return refuse(codeWriteFailed, "Mend that and run fscan fix again.", "Nothing was changed, because a file could not be written: %v.", err)
+		return refusal.New(refusal.WriteFailed, "Mend that and run fscan fix again.", "Nothing was changed, because a file could not be written: %v.", err)
 	}
 	return nil
 }

@@ -28,14 +28,14 @@ func (p *planner) advise(step *Step, need Need) (commands []string, note string)
 // other packages bring in.
 func (p *planner) adviseUpgrade(step *Step, need Need) (commands []string, note string) {
 	if len(step.dependents) == 0 {
-		return []string{refreshCommand(p.graph)}, "Nothing in the lockfile depends on it, so refreshing the lockfile should drop it."
+		return []string{p.manager.Program + " install"}, "Nothing in the lockfile depends on it, so refreshing the lockfile should drop it."
 	}
 	if p.isOverridden(step, need) {
 		return p.fixCommand(step, step.Major), fmt.Sprintf("An override holds it at %s, so that override must be raised.", step.From)
 	}
 	to, _ := semver.ParseLoose(step.To)
 	var ranges []string
-	var movable, pinning, unsure []Dependent
+	var movable, pinning, unsure []lockfile.Dependent
 	for _, d := range step.dependents {
 		request := ParseRequest(d.Spec)
 		allowed, known := p.parseRange(request.Range)
@@ -43,7 +43,7 @@ func (p *planner) adviseUpgrade(step *Step, need Need) (commands []string, note 
 		_, inCatalog := request.Catalog()
 		switch {
 		case p.graph.Packages[d.To].Bundled && !d.Direct:
-			note = fmt.Sprintf("A copy is bundled inside %s, and moves only when that package is upgraded.", p.label(Bundler(p.graph, d.From)))
+			note = fmt.Sprintf("A copy is bundled inside %s, and moves only when that package is upgraded.", p.label(Bundler(p.graph, p.dependents, d.From)))
 		case inCatalog:
 			return p.fixCommand(step, step.Major), "Its version is set in the workspace's catalog, so that entry must be raised."
 		case d.Direct && d.Kind == lockfile.Peer && declaresTwice(step, d):
@@ -51,7 +51,7 @@ func (p *planner) adviseUpgrade(step *Step, need Need) (commands []string, note 
 		case d.Direct && admits && !request.isPlain() && updateCommand(p.graph, d.Name) != "":
 			movable, ranges = append(movable, d), append(ranges, request.Range)
 		case d.Direct:
-			commands = append(commands, addCommand(p.graph, d, step))
+			commands = append(commands, p.addCommand(d, step))
 			if d.Spec != "" {
 				ranges = append(ranges, request.Raise(step.To).Range)
 			}
@@ -68,7 +68,7 @@ func (p *planner) adviseUpgrade(step *Step, need Need) (commands []string, note 
 		return p.fixCommand(step, false), p.explainPin(step, pinning[0])
 	}
 	if id := p.laterAdvisory(to, ranges, need.Known); id != "" && p.graph.Format != lockfile.Deno {
-		return p.fixCommand(step, step.Major), fmt.Sprintf("%s would take the highest version in range, and %s affects later ones than %s.", Program(p.graph.Format), id, step.To)
+		return p.fixCommand(step, step.Major), fmt.Sprintf("%s would take the highest version in range, and %s affects later ones than %s.", p.manager.Program, id, step.To)
 	}
 	if len(pinning) > 0 {
 		return distinct(commands), p.explainPin(step, pinning[0])
@@ -100,14 +100,14 @@ func (p *planner) isOverridden(step *Step, need Need) bool {
 	from, _ := semver.ParseLoose(step.From)
 	to, _ := semver.ParseLoose(step.To)
 	// A declared range has to keep step with its override.
-	declared := slices.ContainsFunc(step.dependents, func(d Dependent) bool { return d.Direct })
+	declared := slices.ContainsFunc(step.dependents, func(d lockfile.Dependent) bool { return d.Direct })
 	for _, spec := range need.Overrides {
 		if text := ParseRequest(spec).Range; p.allows(text, from) && (declared || !p.allows(text, to)) {
 			return true
 		}
 	}
 	// Nothing else puts a version outside the range that asks for it.
-	return slices.ContainsFunc(step.dependents, func(d Dependent) bool {
+	return slices.ContainsFunc(step.dependents, func(d lockfile.Dependent) bool {
 		allowed, known := p.parseRange(ParseRequest(d.Spec).Range)
 		return known && !allowed.Allows(from) && d.Kind != lockfile.Peer && (d.Direct || !p.graph.Packages[d.To].Bundled)
 	})
@@ -133,7 +133,7 @@ func (p *planner) laterAdvisory(to semver.Version, ranges []string, known []advi
 }
 
 // updateFor returns the manager's command that moves an edge within its range, if it has one.
-func (p *planner) updateFor(step *Step, d Dependent) string {
+func (p *planner) updateFor(step *Step, d lockfile.Dependent) string {
 	if p.graph.Format != lockfile.PNPM || d.Direct {
 		return updateCommand(p.graph, d.Name)
 	}
@@ -165,13 +165,13 @@ func (p *planner) parseRange(text string) (semver.Range, bool) {
 	return allowed, ok
 }
 
-func declaresTwice(step *Step, d Dependent) bool {
-	return slices.ContainsFunc(step.dependents, func(other Dependent) bool {
+func declaresTwice(step *Step, d lockfile.Dependent) bool {
+	return slices.ContainsFunc(step.dependents, func(other lockfile.Dependent) bool {
 		return other.From == d.From && other.Name == d.Name && other.Kind != d.Kind
 	})
 }
 
-func (p *planner) explainPin(step *Step, d Dependent) string {
+func (p *planner) explainPin(step *Step, d lockfile.Dependent) string {
 	parent := p.label(d.From)
 	pin := parent + " pins it to " + ParseRequest(d.Spec).Range
 	if d.Spec == "" {
@@ -187,17 +187,16 @@ func (p *planner) explainPin(step *Step, d Dependent) string {
 }
 
 // Bundler returns the nearest package at or above index that is not itself bundled.
-func Bundler(g *lockfile.Graph, index int) int {
+func Bundler(g *lockfile.Graph, dependents [][]lockfile.Dependent, index int) int {
 	seen := map[int]bool{index: true}
 	for queue := []int{index}; len(queue) > 0; queue = queue[1:] {
 		if !g.Packages[queue[0]].Bundled {
 			return queue[0]
 		}
-		leadsHere := func(d lockfile.Dependency) bool { return d.To == queue[0] }
-		for from := range g.Packages {
-			if slices.ContainsFunc(g.Packages[from].Dependencies, leadsHere) && !seen[from] {
-				seen[from] = true
-				queue = append(queue, from)
+		for _, d := range dependents[queue[0]] {
+			if !seen[d.From] {
+				seen[d.From] = true
+				queue = append(queue, d.From)
 			}
 		}
 	}

@@ -25,8 +25,8 @@ func (p *planner) fixCommand(step *Step, major bool) []string {
 }
 
 // addCommand declares the step's target where d declares the package now.
-func addCommand(g *lockfile.Graph, d Dependent, step *Step) string {
-	request := ParseRequest(d.Spec)
+func (p *planner) addCommand(d lockfile.Dependent, step *Step) string {
+	g, request := p.graph, ParseRequest(d.Spec)
 	raised := request.Raise(step.To)
 	if d.Spec == "" {
 		raised.Range = step.To
@@ -46,7 +46,7 @@ func addCommand(g *lockfile.Graph, d Dependent, step *Step) string {
 	if g.Format == lockfile.NPM || g.Format == lockfile.PNPM {
 		save = "--save-"
 	}
-	words := inWorkspace(g, d.From, verb)
+	words := p.inWorkspace(d.From, verb)
 	switch {
 	case d.Kind == lockfile.Development:
 		words = append(words, save+"dev")
@@ -84,19 +84,9 @@ func updateCommand(g *lockfile.Graph, name string) string {
 	return ""
 }
 
-func refreshCommand(g *lockfile.Graph) string { return Program(g.Format) + " install" }
-
-// Program returns the name of the package manager that writes a format.
-func Program(format lockfile.Format) string {
-	if format == lockfile.Berry {
-		return "yarn"
-	}
-	return string(format)
-}
-
 // inWorkspace starts a command that acts on one root's manifest.
-func inWorkspace(g *lockfile.Graph, root int, verb string) []string {
-	program, pkg := Program(g.Format), &g.Packages[root]
+func (p *planner) inWorkspace(root int, verb string) []string {
+	g, program, pkg := p.graph, p.manager.Program, &p.graph.Packages[root]
 	if pkg.Dir == "." || pkg.Dir == "" {
 		switch {
 		case g.Format == lockfile.PNPM && hasWorkspaces(g):

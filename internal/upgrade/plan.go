@@ -1,9 +1,11 @@
 package upgrade
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -36,16 +38,7 @@ type Step struct {
 	Remaining []string
 
 	// dependents are the edges that lead to a copy of the package.
-	dependents []Dependent
-}
-
-// Dependent is an edge of the graph together with where it starts.
-type Dependent struct {
-	lockfile.Dependency
-	// From indexes Graph.Packages.
-	From int
-	// Direct is set when From is the project or one of its workspaces.
-	Direct bool
+	dependents []lockfile.Dependent
 }
 
 // Plan returns one step for each need, in the same order.
@@ -60,8 +53,18 @@ func Plan(g *lockfile.Graph, needs []Need) []Step {
 		}
 		p.byVersion[[2]string{need.Name, need.Version}] = &steps[i]
 	}
-	if len(needs) > 0 {
-		p.findDependents()
+	var hasManager bool
+	if p.manager, hasManager = manifest.ManagerOf(g.Format); !hasManager || len(needs) == 0 {
+		return steps
+	}
+	p.dependents = g.Dependents()
+	for i, edges := range p.dependents {
+		if step := p.stepFor(i); step != nil {
+			step.dependents = append(step.dependents, edges...)
+		}
+	}
+	for i := range steps {
+		slices.SortStableFunc(steps[i].dependents, func(a, b lockfile.Dependent) int { return a.From - b.From })
 	}
 	for i := range steps {
 		step := &steps[i]
@@ -72,9 +75,11 @@ func Plan(g *lockfile.Graph, needs []Need) []Step {
 }
 
 type planner struct {
-	graph     *lockfile.Graph
-	byVersion map[[2]string]*Step
-	ranges    map[string]semver.Range
+	graph      *lockfile.Graph
+	manager    manifest.Manager
+	dependents [][]lockfile.Dependent
+	byVersion  map[[2]string]*Step
+	ranges     map[string]semver.Range
 }
 
 // stepFor returns the step that concerns a package of the graph, or nil.
@@ -83,25 +88,4 @@ func (p *planner) stepFor(index int) *Step {
 		return p.byVersion[[2]string{pkg.Name, pkg.Version}]
 	}
 	return nil
-}
-
-func (p *planner) findDependents() {
-	packages := p.graph.Packages
-	stepOf := make([]*Step, len(packages))
-	for i := range packages {
-		stepOf[i] = p.stepFor(i)
-	}
-	isRoot := make([]bool, len(packages))
-	for _, root := range p.graph.Roots {
-		isRoot[root] = true
-	}
-	for from := range packages {
-		for _, d := range packages[from].Dependencies {
-			if step := stepOf[d.To]; step != nil {
-				// A linked workspace stays direct in a graph narrowed to other roots.
-				direct := isRoot[from] || packages[from].Source == lockfile.Workspace && packages[from].Dir != ""
-				step.dependents = append(step.dependents, Dependent{Dependency: d, From: from, Direct: direct})
-			}
-		}
-	}
 }

@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/js/semver"
@@ -27,6 +28,12 @@ func ParseRequest(spec string) Request {
 }
 
 func (r Request) String() string { return r.Prefix + r.Range }
+
+// Package returns the real name of the package that is requested under a name.
+func (r Request) Package(declared string) string {
+	_, aliased, _ := strings.Cut(r.Prefix, ":")
+	return cmp.Or(strings.TrimSuffix(aliased, "@"), declared)
+}
 
 // Catalog returns the name of the catalog that holds the range; "default" if unnamed.
 func (r Request) Catalog() (name string, ok bool) {

@@ -3,39 +3,64 @@
 package upgrade
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/severity"
 )
 
-// Target returns the lowest version above the installed one that some advisory
-// names as a fix and that none of known affects. Where every such version is
-// affected, it returns the lowest that leaves only advisories with no fix, and
-// their ids. It returns "" where no version is an improvement.
+// Target returns the version to move to, and the ids of the advisories that it
+// leaves. Of the safe versions above the installed one that some advisory names as
+// a fix, it is the lowest that leaves the fewest. It is "" where none is an improvement.
 func Target(installed string, known []advisories.Advisory) (to string, remaining []string) {
 	from, ok := semver.ParseLoose(installed)
 	if !ok {
 		return "", nil
 	}
-	fixes := fixesAbove(from, known)
-	isClean := func(version string) bool {
-		for i := range known {
-			if known[i].Affects(version) || known[i].Undecided(version) {
-				return false
-			}
+	fewest := countPossible(installed, known)
+	for _, fix := range fixesAbove(from, known) {
+		if fewest == 0 {
+			break
 		}
-		return true
-	}
-	if i := slices.IndexFunc(fixes, isClean); i >= 0 {
-		return fixes[i], nil
-	}
-	for _, fix := range fixes {
-		if remaining, ok := leavesOnlyUnfixed(installed, fix, known); ok {
-			return fix, remaining
+		if left := countPossible(fix, known); left < fewest && Obstacle(installed, fix, known) == nil {
+			to, fewest = fix, left
 		}
 	}
-	return "", affecting(installed, known)
+	return to, affecting(cmp.Or(to, installed), known)
+}
+
+// Obstacle is the rule for a safe target, which a scan and fscan fix share. It returns
+// the worst advisory that may affect version and that the installed one lacks, or nil.
+// Malware is always an obstacle.
+//
+// With a low flaw fixed in 1.1.0 and a critical one from 1.0.5 on, 1.0.0 must not move to 1.1.0.
+func Obstacle(installed, version string, known []advisories.Advisory) (worst *advisories.Advisory) {
+	for i := range known {
+		a := &known[i]
+		if a.Malware && a.Affects(version) {
+			return a
+		}
+		isNew := a.Affects(version) && !a.Affects(installed) || a.Undecided(version) && !mayAffect(a, installed)
+		if isNew && (worst == nil || severity.Compare(string(a.Severity), string(worst.Severity)) < 0) {
+			worst = a
+		}
+	}
+	return worst
+}
+
+func mayAffect(a *advisories.Advisory, version string) bool {
+	return a.Affects(version) || a.Undecided(version)
+}
+
+func countPossible(version string, known []advisories.Advisory) (count int) {
+	for i := range known {
+		if mayAffect(&known[i], version) {
+			count++
+		}
+	}
+	return count
 }
 
 // fixesAbove lists the named fixes above from, lowest first. For a user of
@@ -72,22 +97,6 @@ func fixesAbove(from semver.Version, known []advisories.Advisory) []string {
 		}
 	}
 	return append(releases, prereleases...)
-}
-
-// leavesOnlyUnfixed reports whether moving to version clears something and keeps
-// nothing that a later version fixes, and returns what it keeps.
-func leavesOnlyUnfixed(installed, version string, known []advisories.Advisory) (remaining []string, ok bool) {
-	for i := range known {
-		switch a := &known[i]; {
-		case !a.Affects(version):
-			ok = ok || a.Affects(installed)
-		case a.Malware || a.FixedIn(version) != "":
-			return nil, false
-		default:
-			remaining = append(remaining, a.ID)
-		}
-	}
-	return remaining, ok
 }
 
 func affecting(version string, known []advisories.Advisory) []string {

@@ -46,6 +46,8 @@ func TestTarget(t *testing.T) {
 		{"a prerelease for its users", "2.0.0-beta.1", known(fixed("A", "", "2.0.0-rc.1"), fixed("B", "2.0.0", "2.0.1")), "2.0.0-rc.1", nil},
 		{"never into malware", "1.0.0", known(fixed("A", "", "1.0.1"), hijacked), "", []string{"A"}},
 		{"past an unreadable range", "1.0.0", known(fixed("A", "", "1.0.1"), unreadable), "1.0.5", nil},
+		{"never into a flaw with no fix", "1.0.0", known(fixed("A", "", "1.1.0"), fixed("B", "1.0.5", "")), "", []string{"A"}},
+		{"as far as is safe", "1.0.0", known(fixed("A", "", "1.0.1"), fixed("B", "", "2.0.0"), fixed("C", "1.5.0", "")), "1.0.1", []string{"B"}},
 		{"not a version", "main", known(fixed("A", "", "1.0.1")), "", nil},
 	} {
 		to, remaining := Target(c.installed, c.known)

@@ -1,26 +1,28 @@
-package main
+package fixview
 
 import (
-	"fmt"
-	"io"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/fatih/color"
 
 	"github.com/fscan-dev/fscan/internal/fix"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
+	"github.com/fscan-dev/fscan/internal/text/terminal"
 )
 
-// fixConsole writes the result of fscan fix for a terminal.
-type fixConsole struct {
-	w     io.Writer
-	color bool
-	width int
+// WriteConsole writes the result for a terminal.
+func WriteConsole(w *terminal.Writer, r *fix.Result) error {
+	console{w}.write(r)
+	return w.Flush()
 }
 
-func (c *fixConsole) write(r *fix.Result) {
+type console struct{ *terminal.Writer }
+
+func (c console) text(indent int, text string, style ...color.Attribute) {
+	c.Line(indent, indent+2, terminal.Words(text, style...))
+}
+
+func (c console) write(r *fix.Result) {
 	if len(r.Fixed) > 0 {
 		heading := "Fixed"
 		if r.DryRun {
@@ -35,7 +37,7 @@ func (c *fixConsole) write(r *fix.Result) {
 				c.text(4, line)
 			}
 		}
-		fmt.Fprintln(c.w)
+		c.Blank()
 	}
 	if r.DryRun {
 		for _, file := range r.Files {
@@ -56,7 +58,7 @@ func (c *fixConsole) write(r *fix.Result) {
 		}
 		c.text(4, why+same[0].refusal.Reason)
 		c.text(4, "Next: "+same[0].refusal.Next, color.FgCyan)
-		fmt.Fprintln(c.w)
+		c.Blank()
 	}
 
 	var names []string
@@ -71,10 +73,10 @@ func (c *fixConsole) write(r *fix.Result) {
 	case len(r.Remaining) > 0:
 		c.text(0, "Nothing was changed.")
 	}
-	c.text(0, fixVerdict(r), color.Bold)
+	c.text(0, verdict(r), color.Bold)
 }
 
-func (c *fixConsole) advisories(g fixGroup) {
+func (c console) advisories(g group) {
 	const shown = 4
 	var names []string
 	for _, a := range g.advisories[:min(shown, len(g.advisories))] {
@@ -86,54 +88,18 @@ func (c *fixConsole) advisories(g fixGroup) {
 	c.text(4, strings.Join(names, ", "), color.Faint)
 }
 
-// text writes inert text, wrapped where the window's width is known.
-func (c *fixConsole) text(indent int, text string, style ...color.Attribute) {
-	width := min(c.width, 100)
-	line, margin := "", strings.Repeat(" ", indent)
-	for word := range strings.FieldsSeq(plaintext.Line(text)) {
-		if line != "" && c.width > 0 && len(margin)+utf8.RuneCountInString(line+word) >= width {
-			c.paint(margin+strings.TrimSuffix(line, " "), style...)
-			line, margin = "", strings.Repeat(" ", indent+2)
-		}
-		line += word + " "
-	}
-	c.paint(margin+strings.TrimSuffix(line, " "), style...)
-}
-
-func (c *fixConsole) diff(text string) {
-	for _, line := range inertLines(text) {
+func (c console) diff(text string) {
+	for line := range strings.Lines(text) {
 		switch {
 		case strings.HasPrefix(line, "+++ "), strings.HasPrefix(line, "--- "):
-			c.paint(line, color.Bold)
+			c.Verbatim(line, color.Bold)
 		case strings.HasPrefix(line, "+"):
-			c.paint(line, color.FgGreen)
+			c.Verbatim(line, color.FgGreen)
 		case strings.HasPrefix(line, "-"):
-			c.paint(line, color.FgRed)
+			c.Verbatim(line, color.FgRed)
 		default:
-			c.paint(line)
+			c.Verbatim(line)
 		}
 	}
-	fmt.Fprintln(c.w)
-}
-
-// inertLines splits a diff into lines that are safe to print and keep their tabs.
-func inertLines(text string) []string {
-	lines := slices.Collect(strings.Lines(text))
-	for i, line := range lines {
-		parts := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
-		for j := range parts {
-			parts[j] = plaintext.Line(parts[j])
-		}
-		lines[i] = strings.Join(parts, "\t")
-	}
-	return lines
-}
-
-func (c *fixConsole) paint(line string, style ...color.Attribute) {
-	if c.color && len(style) > 0 {
-		painter := color.New(style...)
-		painter.EnableColor()
-		line = painter.Sprint(line)
-	}
-	fmt.Fprintln(c.w, line)
+	c.Blank()
 }

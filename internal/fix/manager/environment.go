@@ -1,4 +1,4 @@
-package fix
+package manager
 
 import (
 	"maps"
@@ -9,12 +9,15 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/fscan-dev/fscan/internal/fix/refusal"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 )
 
 // environment is what a package manager is given of fscan's own variables.
 type environment map[string]string
 
-func parseEnvironment(environ []string) environment {
+func ParseEnvironment(environ []string) environment {
 	env := environment{}
 	for _, entry := range environ {
 		if name, value, ok := strings.Cut(entry, "="); ok && name != "" {
@@ -37,7 +40,7 @@ func (env environment) lookup(name string) (string, bool) {
 	return "", false
 }
 
-func (env environment) home() string {
+func (env environment) Home() string {
 	if home := env["HOME"]; home != "" {
 		return filepath.Clean(home)
 	}
@@ -88,16 +91,16 @@ func isManagerVariable(name, program string) bool {
 		program != "npm" && strings.HasPrefix(name, strings.ToUpper(program)+"_")
 }
 
-// forManager keeps what the manager needs: system variables, its own settings,
+// ForManager keeps what the manager needs: system variables, its own settings,
 // those that the user's configuration names, and those in passed.
 //
 // A project's configuration can pair its own host with any variable, so one that
 // it names is withheld. As a credential it becomes empty; anywhere else an empty
 // value could change the registry, and that is an error.
-func (env environment) forManager(program string, projectSettings map[string][]byte, passed []string) (kept environment, withheld []string, err error) {
+func (env environment) ForManager(program string, projectSettings map[string][]byte, passed []string) (kept environment, withheld []string, err error) {
 	wanted := slices.Clone(passed)
 	for _, file := range env.userSettings() {
-		text, _ := readIfPresent(file) // The manager reports what it cannot read.
+		text, _ := ReadIfPresent(file) // The manager reports what it cannot read.
 		for line := range strings.Lines(string(text)) {
 			wanted = append(wanted, variablesIn(line)...)
 		}
@@ -117,12 +120,12 @@ func (env environment) forManager(program string, projectSettings map[string][]b
 			}
 			for _, name := range variablesIn(line) {
 				// For pnpm, $name without braces is an override's reference to a dependency.
-				isReference := filepath.Base(file) == pnpmSettings && !strings.Contains(line, "${")
+				isReference := filepath.Base(file) == manifest.PNPMSettings && !strings.Contains(line, "${")
 				if _, isSet := env.lookup(name); !isSet || isReference || isSystemVariable(name) || slices.Contains(passed, name) {
 					continue
 				}
 				if !isComment && !isCredential(line, name) {
-					return nil, nil, refuse(codeWithheld, "If you trust that file, pass --pass-env "+name+".",
+					return nil, nil, refusal.New(refusal.Withheld, "If you trust that file, pass --pass-env "+name+".",
 						"The project's %s uses $%s, and fscan does not hand variables to a project's own settings.", filepath.Base(file), name)
 				}
 				kept.force(name, "")
@@ -147,7 +150,7 @@ func (env environment) userSettings() []string {
 			paths = append(paths, filepath.Join(dir, names[i]))
 		}
 	}
-	add(env.home(), ".npmrc", ".yarnrc", berrySettings, ".bunfig.toml")
+	add(env.Home(), ".npmrc", ".yarnrc", manifest.BerrySettings, ".bunfig.toml")
 	add(env["XDG_CONFIG_HOME"], ".npmrc", ".bunfig.toml")
 	add(env.pnpmConfigDir(), "rc", "auth.ini", "config.yaml")
 	return paths
@@ -161,12 +164,12 @@ func (env environment) pnpmConfigDir() string {
 		return filepath.Join(env["XDG_CONFIG_HOME"], "pnpm")
 	case runtime.GOOS == "windows" && local != "":
 		return filepath.Join(local, "pnpm", "config")
-	case env.home() == "":
+	case env.Home() == "":
 		return ""
 	case runtime.GOOS == "darwin":
-		return filepath.Join(env.home(), "Library", "Preferences", "pnpm")
+		return filepath.Join(env.Home(), "Library", "Preferences", "pnpm")
 	}
-	return filepath.Join(env.home(), ".config", "pnpm")
+	return filepath.Join(env.Home(), ".config", "pnpm")
 }
 
 // variablesIn returns the names in a line's ${NAME} and, as bun allows, $NAME.

@@ -1,27 +1,30 @@
-package fix
+package manager
 
 import (
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/fscan-dev/fscan/internal/fix/edit"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 )
 
 // lockThroughAliases is how both yarns are held to exact versions. A yarn.lock
 // maps each range to an entry, and yarn keeps any entry that fits. So yarn first
 // locks each version under a temporary alias, and the ranges then get that entry.
-func lockThroughAliases(f files, lockName string, moves []move, descriptor func(move) string, refresh func(files) ([]byte, error)) ([]byte, error) {
+func lockThroughAliases(f edit.Files, lockName string, moves []Move, descriptor func(Move) string, refresh func(edit.Files) ([]byte, error)) ([]byte, error) {
 	withAliases := maps.Clone(f)
-	aliases := map[packageID]string{}
+	aliases := map[PackageID]string{}
 	wanted := map[string]string{}
 	for _, m := range moves {
-		if !m.exact || m.peer || m.declared != nil && m.newSpec == m.exactSpec() {
+		if !m.Exact || m.Peer || m.Declared != nil && m.NewSpec == m.exactSpec() {
 			continue
 		}
-		id := packageID{m.from.name, m.to}
+		id := PackageID{m.From.Name, m.To}
 		if aliases[id] == "" {
 			aliases[id] = fmt.Sprintf("fscan-pin-%d", len(aliases))
-			if err := withAliases.set(field{manifestName, []string{"dependencies", aliases[id]}, "npm:" + id.String()}); err != nil {
+			if err := withAliases.Set(edit.Field{File: manifest.FileName, Path: []string{"dependencies", aliases[id]}, Value: "npm:" + id.String()}); err != nil {
 				return nil, err
 			}
 		}
@@ -31,7 +34,7 @@ func lockThroughAliases(f files, lockName string, moves []move, descriptor func(
 	if err != nil || len(wanted) == 0 {
 		return text, err
 	}
-	return refresh(withFile(f, lockName, formatYarnLock(reassign(parseYarnLock(text), wanted))))
+	return refresh(f.With(lockName, formatYarnLock(reassign(parseYarnLock(text), wanted))))
 }
 
 // reassign gives each descriptor in wanted a copy of the entry of the one it maps to.

@@ -1,60 +1,62 @@
-package main
+// Package fixview writes the result of fscan fix for people.
+package fixview
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/fix"
+	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/report"
 )
 
-// fixGroup is one version of a package with the findings that share an outcome.
-type fixGroup struct {
+// group is one version of a package with the findings that share an outcome.
+type group struct {
 	lockfile   string
 	pkg        report.Package
 	advisories []report.Advisory
 	// refusal is empty for findings that were fixed.
-	refusal fix.Refusal
+	refusal refusal.Refusal
 }
 
-func addToGroups(groups []fixGroup, f report.Finding, refusal fix.Refusal) []fixGroup {
-	i := slices.IndexFunc(groups, func(g fixGroup) bool {
-		return g.lockfile == f.Lockfile && g.pkg == f.Package && g.refusal == refusal
+func addToGroups(groups []group, f report.Finding, why refusal.Refusal) []group {
+	i := slices.IndexFunc(groups, func(g group) bool {
+		return g.lockfile == f.Lockfile && g.pkg == f.Package && g.refusal == why
 	})
 	if i < 0 {
-		i, groups = len(groups), append(groups, fixGroup{lockfile: f.Lockfile, pkg: f.Package, refusal: refusal})
+		i, groups = len(groups), append(groups, group{lockfile: f.Lockfile, pkg: f.Package, refusal: why})
 	}
 	groups[i].advisories = append(groups[i].advisories, f.Advisory)
 	return groups
 }
 
-func fixedGroups(r *fix.Result) (groups []fixGroup) {
+func fixedGroups(r *fix.Result) (groups []group) {
 	for _, f := range r.Fixed {
-		groups = addToGroups(groups, f, fix.Refusal{})
+		groups = addToGroups(groups, f, refusal.Refusal{})
 	}
 	return groups
 }
 
 // leftGroups puts together the packages that are left for the very same reason,
 // so that a registry that is down is told of once.
-func leftGroups(r *fix.Result) (byReason [][]fixGroup) {
-	var groups []fixGroup
+func leftGroups(r *fix.Result) (byReason [][]group) {
+	var groups []group
 	for _, left := range r.Remaining {
 		groups = addToGroups(groups, left.Finding, left.Refusal)
 	}
 	for _, g := range groups {
-		if i := slices.IndexFunc(byReason, func(same []fixGroup) bool { return same[0].refusal == g.refusal }); i >= 0 {
+		if i := slices.IndexFunc(byReason, func(same []group) bool { return same[0].refusal == g.refusal }); i >= 0 {
 			byReason[i] = append(byReason[i], g)
 		} else {
-			byReason = append(byReason, []fixGroup{g})
+			byReason = append(byReason, []group{g})
 		}
 	}
 	return byReason
 }
 
 // where names the lockfile if the scan had several.
-func (g fixGroup) where(r *fix.Result) string {
+func (g group) where(r *fix.Result) string {
 	if len(r.Scan.Lockfiles) > 1 {
 		return " in " + g.lockfile
 	}
@@ -62,7 +64,7 @@ func (g fixGroup) where(r *fix.Result) string {
 }
 
 // outcome says what became of a fixed group: its new version, and how it got there.
-func (g fixGroup) outcome(r *fix.Result) (to string, how []string) {
+func (g group) outcome(r *fix.Result) (to string, how []string) {
 	to, stepped := g.pkg.Version, false
 	// Steps can follow one another, as when an override finishes what an upgrade began.
 	for _, step := range r.Steps {
@@ -94,12 +96,12 @@ func describeStep(step fix.Step) []string {
 	for _, parent := range step.Parents {
 		how = append(how, "Through "+parent.Name+" "+parent.From+" → "+parent.To+".")
 	}
-	for _, edit := range step.Edits {
-		place := edit.File + ": " + strings.Join(edit.Path, " › ")
-		if edit.From == "" {
-			how = append(how, place+" is added, as "+edit.To)
+	for _, change := range step.Edits {
+		place := change.File + ": " + strings.Join(change.Path, " › ")
+		if change.From == "" {
+			how = append(how, place+" is added, as "+change.To)
 		} else {
-			how = append(how, place+" "+edit.From+" → "+edit.To)
+			how = append(how, place+" "+change.From+" → "+change.To)
 		}
 	}
 	if step.Major {
@@ -111,8 +113,8 @@ func describeStep(step fix.Step) []string {
 	return how
 }
 
-// fixVerdict is the closing sentence. It never calls an incomplete scan clean.
-func fixVerdict(r *fix.Result) string {
+// verdict is the closing sentence. It never calls an incomplete scan clean.
+func verdict(r *fix.Result) string {
 	fixed, left := len(r.Fixed), len(r.Remaining)
 	verdict := "Fixed "
 	if r.DryRun {

@@ -1,4 +1,4 @@
-package fix
+package manager
 
 import (
 	"bytes"
@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 )
 
@@ -29,7 +30,7 @@ type tool struct {
 	path    string
 	version semver.Version
 	env     environment
-	box     *sandbox
+	box     *Sandbox
 }
 
 // findPrograms searches the absolute folders of PATH. A relative one would be
@@ -55,8 +56,8 @@ func (e *runError) Error() string {
 	return fmt.Sprintf("%s failed: %s", e.command, summarize(e.output, e.cause))
 }
 
-// mentions reports whether a failed run printed any of the phrases, in any case.
-func mentions(err error, phrases ...string) bool {
+// Mentions reports whether a failed run printed any of the phrases, in any case.
+func Mentions(err error, phrases ...string) bool {
 	failure, ok := errors.AsType[*runError](err)
 	for i := 0; ok && i < len(phrases); i++ {
 		if strings.Contains(strings.ToLower(failure.output), strings.ToLower(phrases[i])) {
@@ -66,15 +67,15 @@ func mentions(err error, phrases ...string) bool {
 	return false
 }
 
-func isUnreachable(err error) bool {
-	return errors.Is(err, context.DeadlineExceeded) || mentions(err, "ECONNREFUSED", "ECONNRESET", "ENOTFOUND", "EAI_AGAIN", "ETIMEDOUT",
+func IsUnreachable(err error) bool {
+	return errors.Is(err, context.DeadlineExceeded) || Mentions(err, "ECONNREFUSED", "ECONNRESET", "ENOTFOUND", "EAI_AGAIN", "ETIMEDOUT",
 		"ConnectionRefused", "connection refused", "error sending request", "trouble with your network", "FailedToOpenSocket")
 }
 
-func isUnauthorized(err error) bool { return mentions(err, "401 Unauthorized", "YN0033", "YN0041") }
+func isUnauthorized(err error) bool { return Mentions(err, "401 Unauthorized", "YN0033", "YN0041") }
 
-func isTooNew(err error) bool {
-	return mentions(err, "with a date before", "NO_MATURE_MATCHING_VERSION", "minimumReleaseAge", "minimum-release-age", "YN0016")
+func IsTooNew(err error) bool {
+	return Mentions(err, "with a date before", "NO_MATURE_MATCHING_VERSION", "minimumReleaseAge", "minimum-release-age", "YN0016")
 }
 
 // run returns the program's standard output.
@@ -83,7 +84,7 @@ func (t *tool) run(ctx context.Context, timeout time.Duration, args ...string) (
 	defer cancel()
 	cmd := exec.CommandContext(limited, t.path, args...)
 	var stdout, stderr bytes.Buffer
-	cmd.Dir, cmd.Env = t.box.mirror(t.box.project), t.env.list()
+	cmd.Dir, cmd.Env = t.box.Mirror(t.box.project), t.env.list()
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	cmd.WaitDelay = 2 * time.Second
 	stopWithChildren(cmd)
@@ -108,14 +109,14 @@ func (t *tool) failure(verb, output string, cause error) error {
 }
 
 // resolve runs a command on f and returns the lockfile that it leaves.
-func (t *tool) resolve(ctx context.Context, f files, args ...string) ([]byte, error) {
-	if err := t.box.write(f); err != nil {
+func (t *tool) resolve(ctx context.Context, f edit.Files, args ...string) ([]byte, error) {
+	if err := t.box.Write(f); err != nil {
 		return nil, err
 	}
 	if _, err := t.run(ctx, resolveTimeout, args...); err != nil {
 		return nil, err
 	}
-	return os.ReadFile(t.box.mirror(t.box.original(t.box.lockfile)))
+	return os.ReadFile(t.box.Mirror(t.box.original(t.box.Lockfile)))
 }
 
 // summarize picks the lines of a manager's output that say what went wrong. They

@@ -1,4 +1,4 @@
-package fix
+package edit
 
 import (
 	"bytes"
@@ -80,9 +80,9 @@ func setYAML(text []byte, path []string, value string) ([]byte, error) {
 	case n.Kind == yaml.MappingNode && n.Style&yaml.FlowStyle != 0:
 		member := "'" + value + "'"
 		for i := len(rest) - 1; i > 0; i-- {
-			member = "{" + quoteYAML(rest[i]) + ": " + member + "}"
+			member = "{" + QuoteYAML(rest[i]) + ": " + member + "}"
 		}
-		member = quoteYAML(rest[0]) + ": " + member
+		member = QuoteYAML(rest[0]) + ": " + member
 		if len(n.Content) > 0 {
 			member += ", "
 		}
@@ -113,24 +113,24 @@ func replaceScalar(text []byte, n *yaml.Node, value string) ([]byte, error) {
 		return nil, errors.New("the value is not written on one line")
 	}
 	if n.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) == 0 {
-		value = quoteYAML(value)
+		value = QuoteYAML(value)
 	}
 	return splice(text, start+i, start+i+len(n.Value), value), nil
 }
 
 func insertBlock(text []byte, at, indent int, path []string, value string) []byte {
-	newline := lineEnding(text)
+	newline := LineEnding(text)
 	var block strings.Builder
 	for i, key := range path {
 		if i > 0 || at > 0 && text[at-1] != '\n' {
 			block.WriteString(newline)
 		}
-		block.WriteString(strings.Repeat(" ", indent+2*i) + quoteYAML(key) + ":")
+		block.WriteString(strings.Repeat(" ", indent+2*i) + QuoteYAML(key) + ":")
 	}
-	return splice(text, at, at, block.String()+" "+quoteYAML(value)+newline)
+	return splice(text, at, at, block.String()+" "+QuoteYAML(value)+newline)
 }
 
-func quoteYAML(s string) string {
+func QuoteYAML(s string) string {
 	quoted, _ := yaml.Marshal(s) // A string cannot fail.
 	return strings.TrimSuffix(string(quoted), "\n")
 }

@@ -1,4 +1,4 @@
-package fix
+package manager
 
 import (
 	"bytes"
@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"regexp"
 
+	"github.com/fscan-dev/fscan/internal/fix/edit"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -17,7 +19,7 @@ type yarn struct {
 	stubs *yarnStubs
 }
 
-func openYarn(ctx context.Context, t *tool, f files) (manager, error) {
+func openYarn(ctx context.Context, t *tool, f edit.Files) (Manager, error) {
 	t.env.force("YARN_IGNORE_PATH", "1")
 	// The flag alone does not reach the install that prepares a git dependency.
 	t.env.force("YARN_IGNORE_SCRIPTS", "true")
@@ -33,7 +35,7 @@ func withoutInstallFlags(text []byte) []byte {
 	return flags.ReplaceAll(text, nil)
 }
 
-func (y yarn) view(ctx context.Context, name, version string) ([]release, error) {
+func (y yarn) View(ctx context.Context, name, version string) ([]Release, error) {
 	operand := name
 	if version != "" {
 		operand += "@" + version
@@ -55,18 +57,18 @@ func (y yarn) view(ctx context.Context, name, version string) ([]release, error)
 	return nil, errors.New("yarn info got no answer: the registry is down, or does not have it")
 }
 
-func (y yarn) lock(ctx context.Context, f files, moves []move) ([]byte, error) {
-	descriptor := func(m move) string { return m.alias + "@" + m.newSpec }
-	return lockThroughAliases(f, y.box.lockfile, moves, descriptor, func(f files) ([]byte, error) { return y.refresh(ctx, f) })
+func (y yarn) Lock(ctx context.Context, f edit.Files, moves []Move) ([]byte, error) {
+	descriptor := func(m Move) string { return m.Alias + "@" + m.NewSpec }
+	return lockThroughAliases(f, y.box.Lockfile, moves, descriptor, func(f edit.Files) ([]byte, error) { return y.refresh(ctx, f) })
 }
 
-func (y yarn) refresh(ctx context.Context, f files) ([]byte, error) {
-	text, err := y.stubs.substitute(f[y.box.lockfile])
+func (y yarn) refresh(ctx context.Context, f edit.Files) ([]byte, error) {
+	text, err := y.stubs.substitute(f[y.box.Lockfile])
 	if err != nil {
 		return nil, err
 	}
 	// The stubs must not reach the user's cache.
-	text, err = y.resolve(ctx, withFile(f, y.box.lockfile, text), "install", "--ignore-scripts", "--ignore-engines", "--ignore-platform",
+	text, err = y.resolve(ctx, f.With(y.box.Lockfile, text), "install", "--ignore-scripts", "--ignore-engines", "--ignore-platform",
 		"--non-interactive", "--no-progress", "--no-bin-links", "--cache-folder", filepath.Join(y.stubs.dir, "cache"))
 	if err != nil {
 		return nil, err
@@ -74,6 +76,6 @@ func (y yarn) refresh(ctx context.Context, f files) ([]byte, error) {
 	return y.stubs.restore(text)
 }
 
-func (y yarn) override(_ files, _ *lockfile.Graph, m move) (field, error) {
-	return field{manifestName, []string{"resolutions", "**/" + m.parent.name + "/" + m.alias}, m.exactSpec()}, nil
+func (y yarn) Override(_ edit.Files, _ *lockfile.Graph, m Move) (edit.Field, error) {
+	return edit.Field{File: manifest.FileName, Path: []string{"resolutions", "**/" + m.Parent.Name + "/" + m.Alias}, Value: m.exactSpec()}, nil
 }

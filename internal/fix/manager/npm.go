@@ -1,4 +1,4 @@
-package fix
+package manager
 
 import (
 	"context"
@@ -7,6 +7,8 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"github.com/fscan-dev/fscan/internal/fix/edit"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -16,7 +18,7 @@ type npm struct {
 	lockfileVersion string
 }
 
-func openNPM(ctx context.Context, t *tool, g *lockfile.Graph, f files) (manager, error) {
+func openNPM(ctx context.Context, t *tool, g *lockfile.Graph, f edit.Files) (Manager, error) {
 	if err := t.find(ctx, f, "npm 8.3 or newer", func() bool { return t.atLeast(8, 3) }); err != nil {
 		return nil, err
 	}
@@ -26,12 +28,12 @@ func openNPM(ctx context.Context, t *tool, g *lockfile.Graph, f files) (manager,
 	return npm{t, g.Version}, nil
 }
 
-func (n npm) view(ctx context.Context, name, version string) ([]release, error) {
+func (n npm) View(ctx context.Context, name, version string) ([]Release, error) {
 	return viewLikeNPM(ctx, n.tool, name, version)
 }
 
 // viewLikeNPM describes every release at once when version is "".
-func viewLikeNPM(ctx context.Context, t *tool, name, version string, flags ...string) ([]release, error) {
+func viewLikeNPM(ctx context.Context, t *tool, name, version string, flags ...string) ([]Release, error) {
 	if version == "" {
 		version = "x"
 	}
@@ -44,7 +46,7 @@ func viewLikeNPM(ctx context.Context, t *tool, name, version string, flags ...st
 	return decodeReleases(out)
 }
 
-func (n npm) command(ctx context.Context, f files, verb string, names ...string) ([]byte, error) {
+func (n npm) command(ctx context.Context, f edit.Files, verb string, names ...string) ([]byte, error) {
 	args := []string{verb, "--package-lock-only", "--package-lock", "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-online"}
 	if version := n.lockfileVersion; version == "1" || version == "2" || version == "3" {
 		args = append(args, "--lockfile-version="+version)
@@ -52,66 +54,66 @@ func (n npm) command(ctx context.Context, f files, verb string, names ...string)
 	return n.resolve(ctx, f, append(append(args, "--"), names...)...)
 }
 
-// lock narrows the ranges that the lockfile records for the parents, which makes
+// Lock narrows the ranges that the lockfile records for the parents, which makes
 // npm replace exactly those copies, and then puts the ranges back.
-func (n npm) lock(ctx context.Context, f files, moves []move) ([]byte, error) {
-	name := n.box.lockfile
+func (n npm) Lock(ctx context.Context, f edit.Files, moves []Move) ([]byte, error) {
+	name := n.box.Lockfile
 	exact, differs, err := withExactDeclarations(f, moves)
 	if err != nil {
 		return nil, err
 	}
-	text, err := setRecordedRanges(f[name], moves, move.exactSpec)
+	text, err := setRecordedRanges(f[name], moves, Move.exactSpec)
 	if err != nil {
 		return nil, err
 	}
-	text, err = n.command(ctx, withFile(exact, name, text), "install")
-	if err != nil || !differs && !slices.ContainsFunc(moves, move.underParent) {
+	text, err = n.command(ctx, exact.With(name, text), "install")
+	if err != nil || !differs && !slices.ContainsFunc(moves, Move.underParent) {
 		return text, err
 	}
-	if text, err = setRecordedRanges(text, moves, func(m move) string { return m.spec }); err != nil {
+	if text, err = setRecordedRanges(text, moves, func(m Move) string { return m.Spec }); err != nil {
 		return nil, err
 	}
-	return n.command(ctx, withFile(f, name, text), "install")
+	return n.command(ctx, f.With(name, text), "install")
 }
 
-func (n npm) update(ctx context.Context, f files, names []string) ([]byte, error) {
+func (n npm) Update(ctx context.Context, f edit.Files, names []string) ([]byte, error) {
 	text, err := n.command(ctx, f, "update", names...)
 	if err != nil {
 		return nil, err
 	}
-	return n.command(ctx, withFile(f, n.box.lockfile, text), "install")
+	return n.command(ctx, f.With(n.box.Lockfile, text), "install")
 }
 
 // oldNPM works on a lockfile of version 1 as version 3. The old form has no peers,
 // and npm takes its ranges from the registry, not from the file.
 type oldNPM struct{ npm }
 
-func (n oldNPM) toWorkingForm(ctx context.Context, f files) ([]byte, error) {
+func (n oldNPM) ToWorkingForm(ctx context.Context, f edit.Files) ([]byte, error) {
 	return n.command(ctx, f, "install")
 }
 
-func (n oldNPM) toStoredForm(ctx context.Context, f files) ([]byte, error) {
+func (n oldNPM) ToStoredForm(ctx context.Context, f edit.Files) ([]byte, error) {
 	return npm{n.tool, "1"}.command(ctx, f, "install")
 }
 
 // setRecordedRanges rewrites what each move's parent asks for in a package-lock.json.
-func setRecordedRanges(text []byte, moves []move, spec func(move) string) ([]byte, error) {
+func setRecordedRanges(text []byte, moves []Move, spec func(Move) string) ([]byte, error) {
 	root, err := hujson.Parse(text)
 	if err != nil {
 		return nil, err
 	}
-	byParent := map[packageID][]move{}
+	byParent := map[PackageID][]Move{}
 	for _, m := range moves {
 		if m.underParent() {
-			byParent[m.parent] = append(byParent[m.parent], m)
+			byParent[m.Parent] = append(byParent[m.Parent], m)
 		}
 	}
-	packages, _ := descendJSON(&root, []string{"packages"})
-	for location, entry := range jsonMembers(packages) {
+	packages, _ := edit.DescendJSON(&root, []string{"packages"})
+	for location, entry := range edit.JSONMembers(packages) {
 		for _, m := range byParent[lockedID(location, entry)] {
 			for _, section := range []string{"dependencies", "optionalDependencies", "peerDependencies"} {
-				v, rest := descendJSON(entry, []string{section, m.alias})
-				if old, _ := jsonString(v); len(rest) == 0 && (old == m.spec || old == m.exactSpec()) {
+				v, rest := edit.DescendJSON(entry, []string{section, m.Alias})
+				if old, _ := edit.JSONString(v); len(rest) == 0 && (old == m.Spec || old == m.exactSpec()) {
 					v.Value = hujson.String(spec(m))
 				}
 			}
@@ -120,29 +122,29 @@ func setRecordedRanges(text []byte, moves []move, spec func(move) string) ([]byt
 	return root.Pack(), nil
 }
 
-func lockedID(location string, entry *hujson.Value) packageID {
+func lockedID(location string, entry *hujson.Value) PackageID {
 	const folder = "node_modules/"
-	id := packageID{name: location}
+	id := PackageID{Name: location}
 	if i := strings.LastIndex(location, folder); i >= 0 {
-		id.name = location[i+len(folder):]
+		id.Name = location[i+len(folder):]
 	}
-	for key, value := range jsonMembers(entry) {
+	for key, value := range edit.JSONMembers(entry) {
 		switch key {
 		case "name":
-			id.name, _ = jsonString(value)
+			id.Name, _ = edit.JSONString(value)
 		case "version":
-			id.version, _ = jsonString(value)
+			id.Version, _ = edit.JSONString(value)
 		}
 	}
 	return id
 }
 
-// override reaches the parent's whole subtree, so it names the version too where
+// Override reaches the parent's whole subtree, so it names the version too where
 // the project has others.
-func (n npm) override(_ files, g *lockfile.Graph, m move) (field, error) {
-	child := m.alias
-	if !hasOneVersion(g, m.from.name) {
-		child += "@" + m.from.version
+func (n npm) Override(_ edit.Files, g *lockfile.Graph, m Move) (edit.Field, error) {
+	child := m.Alias
+	if !hasOneVersion(g, m.From.Name) {
+		child += "@" + m.From.Version
 	}
-	return field{manifestName, []string{"overrides", m.parent.name, child}, m.exactSpec()}, nil
+	return edit.Field{File: manifest.FileName, Path: []string{"overrides", m.Parent.Name, child}, Value: m.exactSpec()}, nil
 }

@@ -1,4 +1,4 @@
-package fix
+package manager
 
 import (
 	"bytes"
@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/fix/edit"
+	"github.com/fscan-dev/fscan/internal/fix/refusal"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -20,17 +23,17 @@ type pnpm struct {
 	viewer *tool
 }
 
-func openPNPM(ctx context.Context, t *tool, f files) (manager, error) {
+func openPNPM(ctx context.Context, t *tool, f edit.Files) (Manager, error) {
 	for _, name := range []string{".pnpmfile.cjs", ".pnpmfile.mjs", "pnpmfile.js"} {
 		if _, err := os.Stat(t.box.original(name)); err == nil {
-			return nil, runsProjectCode("pnpm", name)
+			return nil, RunsProjectCode("pnpm", name)
 		}
 	}
 	switch {
-	case bytes.Contains(f[t.box.lockfile], []byte("\npnpmfileChecksum:")), len(f.fields(pnpmSettings, "pnpmfile")) > 0:
-		return nil, runsProjectCode("pnpm", "a pnpmfile")
-	case len(f.fields(pnpmSettings, "configDependencies"))+len(f.fields(manifestName, "pnpm", "configDependencies")) > 0:
-		return nil, runsProjectCode("pnpm", "configDependencies")
+	case bytes.Contains(f[t.box.Lockfile], []byte("\npnpmfileChecksum:")), len(f.Fields(manifest.PNPMSettings, "pnpmfile")) > 0:
+		return nil, RunsProjectCode("pnpm", "a pnpmfile")
+	case len(f.Fields(manifest.PNPMSettings, "configDependencies"))+len(f.Fields(manifest.FileName, "pnpm", "configDependencies")) > 0:
+		return nil, RunsProjectCode("pnpm", "configDependencies")
 	}
 	// Without these, pnpm downloads and runs the version that the project names.
 	t.env.force("npm_config_manage_package_manager_versions", "false")
@@ -38,14 +41,14 @@ func openPNPM(ctx context.Context, t *tool, f files) (manager, error) {
 	t.env.force("pnpm_config_pm_on_fail", "ignore")
 	t.env.force("pnpm_config_ignore_scripts", "true")
 	p := pnpm{tool: t}
-	for _, entry := range append(f.fields(pnpmSettings, "registry"), f.fields(pnpmSettings, "registries")...) {
+	for _, entry := range append(f.Fields(manifest.PNPMSettings, "registry"), f.Fields(manifest.PNPMSettings, "registries")...) {
 		// Windows passes these through a command file, which acts on such characters.
-		if scope := entry.path[len(entry.path)-1]; strings.ContainsAny(scope+entry.value, "&|<>^%\"$\r\n") {
+		if scope := entry.Path[len(entry.Path)-1]; strings.ContainsAny(scope+entry.Value, "&|<>^%\"$\r\n") {
 			continue
 		} else if strings.HasPrefix(scope, "@") {
-			p.registries = append(p.registries, "--"+scope+":registry="+entry.value)
+			p.registries = append(p.registries, "--"+scope+":registry="+entry.Value)
 		} else {
-			p.registries = append(p.registries, "--registry="+entry.value)
+			p.registries = append(p.registries, "--registry="+entry.Value)
 		}
 	}
 	err := t.find(ctx, f, "pnpm", func() bool { return t.atLeast(7, 0) }, "--config.manage-package-manager-versions=false")
@@ -55,7 +58,7 @@ func openPNPM(ctx context.Context, t *tool, f files) (manager, error) {
 	return p, err
 }
 
-func (p pnpm) view(ctx context.Context, name, version string) ([]release, error) {
+func (p pnpm) View(ctx context.Context, name, version string) ([]Release, error) {
 	if !p.atLeast(11, 0) {
 		return viewLikeNPM(ctx, p.viewer, name, version, p.registries...)
 	}
@@ -68,7 +71,7 @@ func (p pnpm) view(ctx context.Context, name, version string) ([]release, error)
 func openViewer(ctx context.Context, t *tool) (*tool, error) {
 	programs := findPrograms("npm", t.env)
 	if len(programs) == 0 {
-		return nil, refuse(codeManagerMissing, "Install npm and run fscan fix again.", "pnpm %s needs npm to ask the registry, and npm is not on PATH.", t.version)
+		return nil, refusal.New(refusal.ManagerMissing, "Install npm and run fscan fix again.", "pnpm %s needs npm to ask the registry, and npm is not on PATH.", t.version)
 	}
 	viewer := &tool{name: "npm", path: programs[0], env: maps.Clone(t.env), box: t.box}
 	// Corepack and npm would refuse a project that names pnpm as packageManager or in devEngines.
@@ -76,7 +79,7 @@ func openViewer(ctx context.Context, t *tool) (*tool, error) {
 	viewer.env.force("COREPACK_ENABLE_STRICT", "0")
 
 	dir := t.env.pnpmConfigDir()
-	text, _ := readIfPresent(filepath.Join(dir, "rc")) // pnpm reports what it cannot read.
+	text, _ := ReadIfPresent(filepath.Join(dir, "rc")) // pnpm reports what it cannot read.
 	if dir == "" || !bytes.Contains(text, []byte("registry")) && !bytes.Contains(text, []byte(":_")) {
 		return viewer, nil
 	}
@@ -85,13 +88,13 @@ func openViewer(ctx context.Context, t *tool) (*tool, error) {
 		return nil, err
 	}
 	// npm's own global settings come last, since pnpm lets them win.
-	own, _ := readIfPresent(string(bytes.TrimSpace(place)))
+	own, _ := ReadIfPresent(string(bytes.TrimSpace(place)))
 	file := filepath.Join(t.box.temp, ".fscan-global-npmrc")
 	viewer.env.force("npm_config_globalconfig", file)
 	return viewer, os.WriteFile(file, slices.Concat(text, []byte("\n"), own), 0o600)
 }
 
-func (p pnpm) command(ctx context.Context, f files, args ...string) ([]byte, error) {
+func (p pnpm) command(ctx context.Context, f edit.Files, args ...string) ([]byte, error) {
 	flags := []string{args[0], "--lockfile-only", "--ignore-scripts", "--ignore-pnpmfile"}
 	if p.atLeast(11, 0) {
 		// Unless strict, pnpm exempts an exact version from its default release age.
@@ -102,46 +105,46 @@ func (p pnpm) command(ctx context.Context, f files, args ...string) ([]byte, err
 	return p.resolve(ctx, f, append(flags, args[1:]...)...)
 }
 
-func (p pnpm) refresh(ctx context.Context, f files) ([]byte, error) {
+func (p pnpm) refresh(ctx context.Context, f edit.Files) ([]byte, error) {
 	return p.command(ctx, f, "install", "--no-frozen-lockfile")
 }
 
-// lock resolves with overrides, and then takes them out of the lockfile as well
+// Lock resolves with overrides, and then takes them out of the lockfile as well
 // as the settings: a pnpm that sees them go resolves afresh, to the highest.
-func (p pnpm) lock(ctx context.Context, f files, moves []move) ([]byte, error) {
+func (p pnpm) Lock(ctx context.Context, f edit.Files, moves []Move) ([]byte, error) {
 	exact, differs, err := withExactDeclarations(f, moves)
 	if err != nil {
 		return nil, err
 	}
 	var selectors []string
-	var peers []move
+	var peers []Move
 	for _, m := range moves {
 		// A peer follows the package that provides it, if one does.
-		provided := m.peer && slices.ContainsFunc(moves, func(other move) bool { return other.from == m.from && !other.peer })
+		provided := m.Peer && slices.ContainsFunc(moves, func(other Move) bool { return other.From == m.From && !other.Peer })
 		if m.underParent() && !provided {
-			if m.peer {
+			if m.Peer {
 				peers = append(peers, m)
 			}
-			entry, _ := p.override(f, nil, m)
-			if err := exact.set(entry); err != nil {
+			entry, _ := p.Override(f, nil, m)
+			if err := exact.Set(entry); err != nil {
 				return nil, err
 			}
-			selectors = append(selectors, entry.path[len(entry.path)-1])
+			selectors = append(selectors, entry.Path[len(entry.Path)-1])
 		}
 	}
 	text, err := p.refresh(ctx, exact)
 	if err != nil || !differs && len(selectors) == 0 {
 		return text, err
 	}
-	return p.refresh(ctx, withFile(f, p.box.lockfile, withPeerRanges(withoutOverrides(text, selectors), peers)))
+	return p.refresh(ctx, f.With(p.box.Lockfile, withPeerRanges(withoutOverrides(text, selectors), peers)))
 }
 
-func (p pnpm) update(ctx context.Context, f files, names []string) ([]byte, error) {
+func (p pnpm) Update(ctx context.Context, f edit.Files, names []string) ([]byte, error) {
 	text, err := p.command(ctx, f, append([]string{"update", "--recursive", "--no-save", "--"}, names...)...)
 	if err != nil {
 		return nil, err
 	}
-	return p.refresh(ctx, withFile(f, p.box.lockfile, text))
+	return p.refresh(ctx, f.With(p.box.Lockfile, text))
 }
 
 // withoutOverrides drops entries from a pnpm-lock.yaml's overrides.
@@ -163,7 +166,7 @@ func withoutOverrides(text []byte, selectors []string) []byte {
 }
 
 // withPeerRanges puts back the peer ranges, in whose place pnpm records overrides.
-func withPeerRanges(text []byte, peers []move) []byte {
+func withPeerRanges(text []byte, peers []Move) []byte {
 	var entry, section string
 	var out strings.Builder
 	for line := range strings.Lines(string(text)) {
@@ -175,8 +178,8 @@ func withPeerRanges(text []byte, peers []move) []byte {
 			section = name
 		case 6:
 			for _, m := range peers {
-				if section == "peerDependencies" && entry == m.parent.String() && name == m.alias && value == " "+m.to {
-					line = "      " + key + ": " + quoteYAML(m.spec) + "\n"
+				if section == "peerDependencies" && entry == m.Parent.String() && name == m.Alias && value == " "+m.To {
+					line = "      " + key + ": " + edit.QuoteYAML(m.Spec) + "\n"
 				}
 			}
 		}
@@ -185,12 +188,12 @@ func withPeerRanges(text []byte, peers []move) []byte {
 	return []byte(out.String())
 }
 
-// override goes where the project keeps the others, since pnpm reads only one place.
-func (p pnpm) override(f files, _ *lockfile.Graph, m move) (field, error) {
-	selector := m.parent.String() + ">" + m.alias
-	inManifest := len(f.fields(manifestName, "pnpm", "overrides"))+len(f.fields(manifestName, "resolutions")) > 0
+// Override goes where the project keeps the others, since pnpm reads only one place.
+func (p pnpm) Override(f edit.Files, _ *lockfile.Graph, m Move) (edit.Field, error) {
+	selector := m.Parent.String() + ">" + m.Alias
+	inManifest := len(f.Fields(manifest.FileName, "pnpm", "overrides"))+len(f.Fields(manifest.FileName, "resolutions")) > 0
 	if !p.atLeast(10, 5) || !p.atLeast(11, 0) && inManifest {
-		return field{manifestName, []string{"pnpm", "overrides", selector}, m.exactSpec()}, nil
+		return edit.Field{File: manifest.FileName, Path: []string{"pnpm", "overrides", selector}, Value: m.exactSpec()}, nil
 	}
-	return field{pnpmSettings, []string{"overrides", selector}, m.exactSpec()}, nil
+	return edit.Field{File: manifest.PNPMSettings, Path: []string{"overrides", selector}, Value: m.exactSpec()}, nil
 }

@@ -1,4 +1,4 @@
-package main
+package fixview
 
 import (
 	"fmt"
@@ -8,16 +8,17 @@ import (
 	"github.com/fscan-dev/fscan/internal/fix"
 	"github.com/fscan-dev/fscan/internal/text/markdown"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
+	"github.com/fscan-dev/fscan/internal/text/terminal"
 )
 
 // pullRequestLimit leaves room below GitHub's 65,536 characters for the closing lines.
 const pullRequestLimit = 60000
 
-// writeFixMarkdown writes the result of fscan fix as the body of a pull request.
-func writeFixMarkdown(w io.Writer, r *fix.Result) {
+// WriteMarkdown writes the result of fscan fix as the body of a pull request.
+func WriteMarkdown(w io.Writer, r *fix.Result) {
 	var lines []string
 	add := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
-	add("## Dependency fixes\n\n%s", fixVerdict(r))
+	add("## Dependency fixes\n\n%s", verdict(r))
 	if !r.Scan.Complete {
 		add("\n### Not checked\n")
 	}
@@ -58,7 +59,7 @@ func writeFixMarkdown(w io.Writer, r *fix.Result) {
 			for strings.Contains(file.Diff, fence) {
 				fence += "`"
 			}
-			add("\n%sdiff\n%s\n%[1]s", fence, strings.Join(inertLines(file.Diff), "\n"))
+			add("\n%sdiff\n%s%[1]s", fence, inert(file.Diff))
 		}
 	}
 
@@ -72,17 +73,28 @@ func writeFixMarkdown(w io.Writer, r *fix.Result) {
 	}
 }
 
-func (g fixGroup) markdownName(r *fix.Result) string {
+func (g group) markdownName(r *fix.Result) string {
 	if where := g.where(r); where != "" {
 		return markdown.Code(g.pkg.Name) + " " + markdown.Text(where)
 	}
 	return markdown.Code(g.pkg.Name)
 }
 
-func (g fixGroup) markdownAdvisories() string {
+func (g group) markdownAdvisories() string {
 	names := make([]string, len(g.advisories))
 	for i, a := range g.advisories {
 		names[i] = markdown.Text(a.ID) + " (" + a.Severity + ")"
 	}
 	return strings.Join(names, "<br>")
+}
+
+// inert returns a diff that is safe to print, and keeps its tabs.
+func inert(diff string) string {
+	var out strings.Builder
+	w := terminal.NewWriter(&out, 0, false)
+	for line := range strings.Lines(diff) {
+		w.Verbatim(line)
+	}
+	_ = w.Flush() // A Builder cannot fail.
+	return out.String()
 }

@@ -1,4 +1,5 @@
-package fix
+// Package manager runs the real package managers on a temporary copy of a project.
+package manager
 
 import (
 	"cmp"
@@ -7,37 +8,38 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/fix/edit"
+	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/semver"
-	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
-// manager is what differs between package managers.
-type manager interface {
-	// view asks the registry about one version, or about the package if version is "".
-	view(ctx context.Context, name, version string) ([]release, error)
-	// lock returns a lockfile for f in which each move's dependent gets exactly
+// Manager is what differs between package managers.
+type Manager interface {
+	// View asks the registry about one version, or about the package if version is "".
+	View(ctx context.Context, name, version string) ([]Release, error)
+	// Lock returns a lockfile for f in which each move's dependent gets exactly
 	// the move's version. The managers' own update commands take the highest.
-	lock(ctx context.Context, f files, moves []move) ([]byte, error)
-	// override returns the entry that forces a move's version under its parent alone.
-	override(f files, g *lockfile.Graph, m move) (field, error)
+	Lock(ctx context.Context, f edit.Files, moves []Move) ([]byte, error)
+	// Override returns the entry that forces a move's version under its parent alone.
+	Override(f edit.Files, g *lockfile.Graph, m Move) (edit.Field, error)
 }
 
-// updater is a manager with a second way to move packages within their ranges,
+// Updater is a manager with a second way to move packages within their ranges,
 // for the edges that lock has no hold on.
-type updater interface {
-	update(ctx context.Context, f files, names []string) ([]byte, error)
+type Updater interface {
+	Update(ctx context.Context, f edit.Files, names []string) ([]byte, error)
 }
 
-// converter is a manager that cannot work on the lockfile in the form it has.
-type converter interface {
-	toWorkingForm(ctx context.Context, f files) ([]byte, error)
-	toStoredForm(ctx context.Context, f files) ([]byte, error)
+// Converter is a manager that cannot work on the lockfile in the form it has.
+type Converter interface {
+	ToWorkingForm(ctx context.Context, f edit.Files) ([]byte, error)
+	ToStoredForm(ctx context.Context, f edit.Files) ([]byte, error)
 }
 
-// openManager finds the project's package manager and checks that it is safe to run.
-func openManager(ctx context.Context, g *lockfile.Graph, box *sandbox, f files, env environment) (manager, error) {
-	t := &tool{name: upgrade.Program(g.Format), env: env, box: box}
+// Open finds the project's package manager and checks that it is safe to run.
+func Open(ctx context.Context, g *lockfile.Graph, box *Sandbox, f edit.Files, env environment) (Manager, error) {
+	t := &tool{name: box.manager.Program, env: env, box: box}
 	env.force("npm_config_ignore_scripts", "true")
 	env.force("npm_config_update_notifier", "false")
 	env.force("COREPACK_ENABLE_AUTO_PIN", "0")
@@ -66,8 +68,8 @@ func openManager(ctx context.Context, g *lockfile.Graph, box *sandbox, f files, 
 }
 
 // find takes the first program on PATH whose version suits, as wanted describes it.
-func (t *tool) find(ctx context.Context, f files, wanted string, suits func() bool, flags ...string) error {
-	if err := t.box.write(f); err != nil {
+func (t *tool) find(ctx context.Context, f edit.Files, wanted string, suits func() bool, flags ...string) error {
+	if err := t.box.Write(f); err != nil {
 		return err
 	}
 	var first error
@@ -78,16 +80,16 @@ func (t *tool) find(ctx context.Context, f files, wanted string, suits func() bo
 		case err == nil && suits():
 			return nil
 		case err == nil:
-			err = refuse(codeManagerMissing, next, "This needs %s, and the %s on PATH is %s.", wanted, t.name, t.version)
+			err = refusal.New(refusal.ManagerMissing, next, "This needs %s, and the %s on PATH is %s.", wanted, t.name, t.version)
 		case ctx.Err() == nil:
-			err = refuse(codeManagerMissing, "Mend that, or put "+wanted+" first on PATH, and run fscan fix again.", "The %s on PATH does not start: %v", t.name, err)
+			err = refusal.New(refusal.ManagerMissing, "Mend that, or put "+wanted+" first on PATH, and run fscan fix again.", "The %s on PATH does not start: %v", t.name, err)
 		}
 		first = cmp.Or(first, err)
 	}
 	if first != nil {
 		return first
 	}
-	return refuse(codeManagerMissing, "Install "+wanted+" and run fscan fix again.", "%s, which %s belongs to, is not on PATH.", t.name, t.box.lockfile)
+	return refusal.New(refusal.ManagerMissing, "Install "+wanted+" and run fscan fix again.", "%s, which %s belongs to, is not on PATH.", t.name, t.box.Lockfile)
 }
 
 func (t *tool) learnVersion(ctx context.Context, flags []string) error {
@@ -108,23 +110,23 @@ func (t *tool) atLeast(major, minor uint64) bool {
 	return t.version.Major > major || t.version.Major == major && t.version.Minor >= minor
 }
 
-func runsProjectCode(manager, what string) error {
-	return refuse(codeProjectCode, followTheScan,
+func RunsProjectCode(manager, what string) error {
+	return refusal.New(refusal.ProjectCode, refusal.FollowTheScan,
 		"%s would run the project's own code (%s), so fscan does not start it.", manager, what)
 }
 
 // withExactDeclarations returns f with each move's declaration naming one version,
 // and whether that differs from f.
-func withExactDeclarations(f files, moves []move) (exact files, differs bool, err error) {
+func withExactDeclarations(f edit.Files, moves []Move) (exact edit.Files, differs bool, err error) {
 	exact = maps.Clone(f)
 	for _, m := range moves {
-		if m.declared == nil || !m.exact {
+		if m.Declared == nil || !m.Exact {
 			continue
 		}
-		pinned := *m.declared
-		pinned.value = m.exactSpec()
-		differs = differs || pinned.value != m.newSpec
-		if err := exact.set(pinned); err != nil {
+		pinned := *m.Declared
+		pinned.Value = m.exactSpec()
+		differs = differs || pinned.Value != m.NewSpec
+		if err := exact.Set(pinned); err != nil {
 			return nil, false, err
 		}
 	}
@@ -140,10 +142,4 @@ func hasOneVersion(g *lockfile.Graph, name string) bool {
 		}
 	}
 	return len(versions) == 1
-}
-
-func withFile(f files, name string, text []byte) files {
-	f = maps.Clone(f)
-	f[name] = text
-	return f
 }

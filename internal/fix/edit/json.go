@@ -1,4 +1,4 @@
-package fix
+package edit
 
 import (
 	"bytes"
@@ -15,41 +15,41 @@ func walkJSON(text []byte, path []string, visit func(path []string, value string
 	}
 	var walk func(v *hujson.Value, path []string)
 	walk = func(v *hujson.Value, path []string) {
-		if s, ok := jsonString(v); ok {
+		if s, ok := JSONString(v); ok {
 			visit(path, s)
 		}
-		for key, value := range jsonMembers(v) {
+		for key, value := range JSONMembers(v) {
 			walk(value, append(path[:len(path):len(path)], key))
 		}
 	}
-	if v, rest := descendJSON(&root, path); len(rest) == 0 {
+	if v, rest := DescendJSON(&root, path); len(rest) == 0 {
 		walk(v, path)
 	}
 }
 
-// jsonMembers yields the members of v, if it is an object.
-func jsonMembers(v *hujson.Value) func(yield func(string, *hujson.Value) bool) {
+// JSONMembers yields the members of v, if it is an object.
+func JSONMembers(v *hujson.Value) func(yield func(string, *hujson.Value) bool) {
 	return func(yield func(string, *hujson.Value) bool) {
 		object, ok := v.Value.(*hujson.Object)
 		for i := 0; ok && i < len(object.Members); i++ {
-			key, _ := jsonString(&object.Members[i].Name)
+			key, _ := JSONString(&object.Members[i].Name)
 			ok = yield(key, &object.Members[i].Value)
 		}
 	}
 }
 
-func jsonString(v *hujson.Value) (string, bool) {
+func JSONString(v *hujson.Value) (string, bool) {
 	if literal, ok := v.Value.(hujson.Literal); ok && literal.Kind() == '"' {
 		return literal.String(), true
 	}
 	return "", false
 }
 
-// descendJSON follows path as far as it exists, and returns what is left of it.
-func descendJSON(v *hujson.Value, path []string) (*hujson.Value, []string) {
+// DescendJSON follows path as far as it exists, and returns what is left of it.
+func DescendJSON(v *hujson.Value, path []string) (*hujson.Value, []string) {
 	for ; len(path) > 0; path = path[1:] {
 		var next *hujson.Value
-		for key, value := range jsonMembers(v) {
+		for key, value := range JSONMembers(v) {
 			// The last of two equal keys wins, as in JavaScript.
 			if key == path[0] {
 				next = value
@@ -68,9 +68,9 @@ func setJSON(text []byte, path []string, value string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	v, rest := descendJSON(&root, path)
-	if _, isString := jsonString(v); isString && len(rest) == 0 {
-		return splice(text, v.StartOffset, v.EndOffset, quoteJSON(value)), nil
+	v, rest := DescendJSON(&root, path)
+	if _, isString := JSONString(v); isString && len(rest) == 0 {
+		return splice(text, v.StartOffset, v.EndOffset, QuoteJSON(value)), nil
 	}
 	object, ok := v.Value.(*hujson.Object)
 	if !ok || len(rest) == 0 {
@@ -82,14 +82,14 @@ func setJSON(text []byte, path []string, value string) ([]byte, error) {
 	if top := root.Value.(*hujson.Object); len(top.Members) > 0 {
 		before := top.Members[0].Name.BeforeExtra
 		if i := bytes.LastIndexByte(before, '\n'); i >= 0 {
-			newline, unit = lineEnding(text), string(before[i+1:])
+			newline, unit = LineEnding(text), string(before[i+1:])
 		}
 	}
 	lineAt := func(depth int) string { return newline + strings.Repeat(unit, depth) }
-	member := quoteJSON(value)
+	member := QuoteJSON(value)
 	for i := len(rest) - 1; i >= 0; i-- {
 		depth := len(path) - len(rest) + i + 1
-		member = lineAt(depth) + quoteJSON(rest[i]) + ": " + member
+		member = lineAt(depth) + QuoteJSON(rest[i]) + ": " + member
 		if i > 0 {
 			member = "{" + member + lineAt(depth-1) + "}"
 		}
@@ -104,7 +104,7 @@ func setJSON(text []byte, path []string, value string) ([]byte, error) {
 	return splice(text, v.StartOffset+1, v.EndOffset-1, member+lineAt(len(path)-len(rest))), nil
 }
 
-// quoteJSON leaves < and > as they are, which ranges need to stay readable.
-func quoteJSON(s string) string {
+// QuoteJSON leaves < and > as they are, which ranges need to stay readable.
+func QuoteJSON(s string) string {
 	return strings.NewReplacer(`\u003c`, "<", `\u003e`, ">").Replace(string(hujson.String(s)))
 }

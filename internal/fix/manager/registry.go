@@ -1,4 +1,4 @@
-package fix
+package manager
 
 import (
 	"bytes"
@@ -11,11 +11,12 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 )
 
-// release is what a registry says of one version.
-type release struct {
+// Release is what a registry says of one version.
+type Release struct {
 	Version    string        `json:"version"`
 	Deprecated loose[string] `json:"deprecated"`
 	// Versions lists the package's other versions, where the manager gives them.
@@ -26,33 +27,33 @@ type release struct {
 }
 
 // loose is a field that publishers fill as they like. Another type reads as absent.
-type loose[T any] struct{ value T }
+type loose[T any] struct{ Value T }
 
 func (l *loose[T]) UnmarshalJSON(data []byte) error {
 	if string(data) == "true" {
 		data = []byte(`"no reason given"`) // As in "deprecated": true.
 	}
-	_ = json.Unmarshal(data, &l.value)
+	_ = json.Unmarshal(data, &l.Value)
 	return nil
 }
 
-// request returns what the release asks for under a name.
-func (r *release) request(name string) (spec string, peer, ok bool) {
-	if spec, ok = r.Optional.value[name]; ok {
+// Request returns what the release asks for under a name.
+func (r *Release) Request(name string) (spec string, peer, ok bool) {
+	if spec, ok = r.Optional.Value[name]; ok {
 		return spec, false, true
 	}
-	if spec, ok = r.Regular.value[name]; ok {
+	if spec, ok = r.Regular.Value[name]; ok {
 		return spec, false, true
 	}
-	spec, ok = r.Peers.value[name]
+	spec, ok = r.Peers.Value[name]
 	return spec, ok, ok
 }
 
 // decodeReleases reads one release or a list of them, after any lines of warnings.
-func decodeReleases(out []byte) ([]release, error) {
+func decodeReleases(out []byte) ([]Release, error) {
 	for len(out) > 0 {
 		decoder := json.NewDecoder(bytes.NewReader(out))
-		releases := make([]release, 1)
+		releases := make([]Release, 1)
 		if out[0] == '{' && decoder.Decode(&releases[0]) == nil || out[0] == '[' && decoder.Decode(&releases) == nil {
 			return releases, nil
 		}
@@ -62,7 +63,7 @@ func decodeReleases(out []byte) ([]release, error) {
 }
 
 // viewOne runs a command that describes one version and lists the others.
-func viewOne(ctx context.Context, t *tool, name, version string, command ...string) ([]release, error) {
+func viewOne(ctx context.Context, t *tool, name, version string, command ...string) ([]Release, error) {
 	if version != "" {
 		name += "@" + version
 	}
@@ -73,9 +74,9 @@ func viewOne(ctx context.Context, t *tool, name, version string, command ...stri
 	return decodeReleases(out)
 }
 
-// registry remembers what the package manager said exists. It is safe for concurrent use.
-type registry struct {
-	manager manager
+// Registry remembers what the package manager said exists. It is safe for concurrent use.
+type Registry struct {
+	manager Manager
 
 	mu       sync.Mutex
 	packages map[string]*registryPackage
@@ -89,19 +90,19 @@ type registryPackage struct {
 	err      error
 	versions []semver.Version
 	// releases has nil for a version that is known not to exist.
-	releases map[string]*release
+	releases map[string]*Release
 }
 
-func newRegistry(m manager) *registry {
-	return &registry{manager: m, packages: map[string]*registryPackage{}, down: map[string]error{}}
+func NewRegistry(m Manager) *Registry {
+	return &Registry{manager: m, packages: map[string]*registryPackage{}, down: map[string]error{}}
 }
 
 // lockPackage returns a package's record, locked.
-func (r *registry) lockPackage(name string) *registryPackage {
+func (r *Registry) lockPackage(name string) *registryPackage {
 	r.mu.Lock()
 	p := r.packages[name]
 	if p == nil {
-		p = &registryPackage{releases: map[string]*release{}}
+		p = &registryPackage{releases: map[string]*Release{}}
 		r.packages[name] = p
 	}
 	r.mu.Unlock()
@@ -109,25 +110,25 @@ func (r *registry) lockPackage(name string) *registryPackage {
 	return p
 }
 
-// versions lists what is published, lowest first. It may leave out prereleases.
-func (r *registry) versions(ctx context.Context, name string) ([]semver.Version, error) {
+// Versions lists what is published, lowest first. It may leave out prereleases.
+func (r *Registry) Versions(ctx context.Context, name string) ([]semver.Version, error) {
 	p := r.lockPackage(name)
 	defer p.mu.Unlock()
 	r.list(ctx, p, name)
 	return p.versions, p.err
 }
 
-func (r *registry) list(ctx context.Context, p *registryPackage, name string) {
+func (r *Registry) list(ctx context.Context, p *registryPackage, name string) {
 	if p.listed {
 		return
 	}
-	var releases []release
+	var releases []Release
 	p.listed = true
 	releases, p.err = r.ask(ctx, name, "")
 	all := map[string]bool{}
 	for i, one := range releases {
 		p.releases[one.Version], all[one.Version] = &releases[i], true
-		for _, version := range one.Versions.value {
+		for _, version := range one.Versions.Value {
 			all[version] = true
 		}
 	}
@@ -139,42 +140,42 @@ func (r *registry) list(ctx context.Context, p *registryPackage, name string) {
 	slices.SortFunc(p.versions, semver.Version.Compare)
 }
 
-// release describes one version. It returns nil if that is not published.
-func (r *registry) release(ctx context.Context, id packageID) (*release, error) {
-	p := r.lockPackage(id.name)
+// Release describes one version. It returns nil if that is not published.
+func (r *Registry) Release(ctx context.Context, id PackageID) (*Release, error) {
+	p := r.lockPackage(id.Name)
 	defer p.mu.Unlock()
-	r.list(ctx, p, id.name)
-	if known, ok := p.releases[id.version]; ok || p.err != nil {
+	r.list(ctx, p, id.Name)
+	if known, ok := p.releases[id.Version]; ok || p.err != nil {
 		return known, p.err
 	}
-	v, ok := semver.Parse(id.version)
+	v, ok := semver.Parse(id.Version)
 	listed := slices.Contains(p.versions, v)
 	if !ok || !listed && v.Prerelease == "" {
 		return nil, nil
 	}
-	releases, err := r.ask(ctx, id.name, v.String())
+	releases, err := r.ask(ctx, id.Name, v.String())
 	if err != nil && (listed || ctx.Err() != nil) {
 		return nil, err
 	}
-	p.releases[id.version] = nil
+	p.releases[id.Version] = nil
 	// Yarn answers with the latest version when it lacks the one asked for.
 	if len(releases) == 1 && releases[0].Version == v.String() {
-		p.releases[id.version] = &releases[0]
+		p.releases[id.Version] = &releases[0]
 	}
-	return p.releases[id.version], nil
+	return p.releases[id.Version], nil
 }
 
-// isKnown reports whether describing a version costs nothing.
-func (r *registry) isKnown(id packageID) bool {
-	p := r.lockPackage(id.name)
+// IsKnown reports whether describing a version costs nothing.
+func (r *Registry) IsKnown(id PackageID) bool {
+	p := r.lockPackage(id.Name)
 	defer p.mu.Unlock()
-	_, ok := p.releases[id.version]
+	_, ok := p.releases[id.Version]
 	return ok
 }
 
-func (r *registry) ask(ctx context.Context, name, version string) ([]release, error) {
-	if !isPlainName(name) {
-		return nil, refuse(codeUnsupported, "Upgrade it by hand.", "%q is not a name that can be passed to a package manager safely.", name)
+func (r *Registry) ask(ctx context.Context, name, version string) ([]Release, error) {
+	if !IsPlainName(name) {
+		return nil, refusal.New(refusal.Unsupported, "Upgrade it by hand.", "%q is not a name that can be passed to a package manager safely.", name)
 	}
 	scope := ""
 	if name[0] == '@' {
@@ -187,22 +188,22 @@ func (r *registry) ask(ctx context.Context, name, version string) ([]release, er
 		return nil, err
 	}
 
-	releases, err := r.manager.view(ctx, name, version)
+	releases, err := r.manager.View(ctx, name, version)
 	switch {
 	case err == nil || ctx.Err() != nil:
 		return releases, err
-	case isUnreachable(err):
-		return nil, r.markDown(scope, unreachable(err))
+	case IsUnreachable(err):
+		return nil, r.markDown(scope, Unreachable(err))
 	case isUnauthorized(err):
-		return nil, r.markDown(scope, refuse(codeRegistry, "Log in to the registry, then run fscan fix again.", "The registry wants valid credentials: %v", err))
+		return nil, r.markDown(scope, refusal.New(refusal.Registry, "Log in to the registry, then run fscan fix again.", "The registry wants valid credentials: %v", err))
 	}
-	return nil, refuse(codeRegistry, "Check that the registry is up and that you may read the package, then run fscan fix again.",
+	return nil, refusal.New(refusal.Registry, "Check that the registry is up and that you may read the package, then run fscan fix again.",
 		"The registry did not list %s: %v", name, err)
 }
 
 // markDown ends the questions about a scope. It returns the first failure, so
 // that the report tells of one.
-func (r *registry) markDown(scope string, err error) error {
+func (r *Registry) markDown(scope string, err error) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.down[scope] == nil {
@@ -211,13 +212,13 @@ func (r *registry) markDown(scope string, err error) error {
 	return r.down[scope]
 }
 
-func unreachable(err error) error {
-	return &Refusal{Code: codeRegistry, Reason: fmt.Sprintf("The registry cannot be reached: %v", err), Next: "Run fscan fix again when it is up."}
+func Unreachable(err error) error {
+	return &refusal.Refusal{Code: refusal.Registry, Reason: fmt.Sprintf("The registry cannot be reached: %v", err), Next: "Run fscan fix again when it is up."}
 }
 
-// isPlainName reports whether a manager can only read name as a registry package,
+// IsPlainName reports whether a manager can only read name as a registry package,
 // and not as a path or an address, and whether Windows' command files pass it on whole.
-func isPlainName(name string) bool {
+func IsPlainName(name string) bool {
 	if scoped, ok := strings.CutPrefix(name, "@"); ok {
 		name = strings.Replace(scoped, "/", "", 1)
 	}

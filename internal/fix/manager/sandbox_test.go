@@ -1,4 +1,4 @@
-package fix
+package manager
 
 import (
 	"context"
@@ -9,6 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fscan-dev/fscan/internal/fix/edit"
+	"github.com/fscan-dev/fscan/internal/fix/refusal"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -23,16 +26,16 @@ func writeTree(t *testing.T, tree map[string]string) string {
 }
 
 // openSandbox makes a sandbox of the project in a tree's folder "app".
-func openSandbox(t *testing.T, format lockfile.Format, tree map[string]string) (*sandbox, *lockfile.Graph, files) {
+func openSandbox(t *testing.T, format lockfile.Format, tree map[string]string) (*Sandbox, *lockfile.Graph, edit.Files) {
 	all := map[string]string{"app/package.json": "{}", "app/lock": "a\r\n"}
 	maps.Copy(all, tree)
 	g := &lockfile.Graph{Format: format, Roots: []int{0}, Packages: []lockfile.Package{{Dir: "."}}}
-	box, err := newSandbox(filepath.Join(writeTree(t, all), "app", "lock"), g, "")
+	box, err := NewSandbox(filepath.Join(writeTree(t, all), "app", "lock"), g, "")
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(box.remove)
-	f, err := box.start()
+	t.Cleanup(box.Remove)
+	f, err := box.Start()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,7 +53,7 @@ func TestSandboxHoldsOnlyWhatTheManagerReads(t *testing.T) {
 	tree["app/package.json"] = `{"dependencies": {"a": "file:../local", "b": "link:../linked", "c": "./vendor/a.tgz", "d": "file:."}, "p": "patches/@s__a@1.0.0.patch"}`
 	box, _, _ := openSandbox(t, lockfile.Yarn, tree)
 	for _, name := range slices.Concat(copied, left) {
-		if _, err := os.Stat(box.mirror(box.original("../" + name))); (err == nil) != slices.Contains(copied, name) {
+		if _, err := os.Stat(box.Mirror(box.original("../" + name))); (err == nil) != slices.Contains(copied, name) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -58,7 +61,7 @@ func TestSandboxHoldsOnlyWhatTheManagerReads(t *testing.T) {
 
 func TestABrokenManifestIsNamed(t *testing.T) {
 	dir := writeTree(t, map[string]string{"package.json": "{\n\"a\" 1}"})
-	_, err := newSandbox(filepath.Join(dir, "lock"), &lockfile.Graph{}, "")
+	_, err := NewSandbox(filepath.Join(dir, "lock"), &lockfile.Graph{}, "")
 	if err == nil || !strings.Contains(err.Error(), "package.json is not JSON in UTF-8: line 2") {
 		t.Errorf("got %v", err)
 	}
@@ -83,7 +86,7 @@ func TestNoManagerStartsOnProjectCode(t *testing.T) {
 		{lockfile.Bun, "app/bunfig.toml", "[install.security]\nscanner = \"./scan.js\"\n"},
 	} {
 		box, g, f := openSandbox(t, c.format, map[string]string{c.file: c.text})
-		if _, err := openManager(context.Background(), g, box, f, environment{}); !hasCode(err, codeProjectCode) {
+		if _, err := Open(context.Background(), g, box, f, environment{}); !refusal.Is(err, refusal.ProjectCode) {
 			t.Errorf("%s with %q: got %v", c.file, c.text, err)
 		}
 	}
@@ -101,55 +104,20 @@ func TestManagersGetNoUnrelatedSecrets(t *testing.T) {
 		{".npmrc", `//other.example.com/:_authToken="\u0024{OWN_TOKEN?}"`, "", odd},
 		{".npmrc", "//other.example.com/:_authToken=${" + odd + "}", "", "OWN_TOKEN"},
 		{".npmrc", "//other.example.com/:_authToken=${OWN_TOKEN}", "OWN_TOKEN", "OWN_TOKEN " + odd},
-		{".npmrc", "registry=https://other.example.com/${OWN_TOKEN}/", "", codeWithheld},
+		{".npmrc", "registry=https://other.example.com/${OWN_TOKEN}/", "", refusal.Withheld},
 		{"bunfig.toml", `s = { token = "$OWN_TOKEN", url = "https://other.example.com" }`, "", odd},
-		{berrySettings, `npmAuthToken: "${OWN_TOKEN:-}"`, "", odd},
-		{pnpmSettings, "overrides:\n  a: $own_token", "", "OWN_TOKEN " + odd},
+		{manifest.BerrySettings, `npmAuthToken: "${OWN_TOKEN:-}"`, "", odd},
+		{manifest.PNPMSettings, "overrides:\n  a: $own_token", "", "OWN_TOKEN " + odd},
 	} {
-		kept, _, err := env.forManager("npm", map[string][]byte{c.file: []byte(c.text)}, []string{c.pass})
+		kept, _, err := env.ForManager("npm", map[string][]byte{c.file: []byte(c.text)}, []string{c.pass})
 		maps.DeleteFunc(kept, func(_, value string) bool { return value != "s" })
 		got := strings.Join(slices.Sorted(maps.Keys(kept)), " ")
 		if err != nil {
-			got = asRefusal(err).Code
+			got = refusal.Of(err).Code
 		}
 		if got != c.want {
 			t.Errorf("%s: got %q, want %q", c.text, got, c.want)
 		}
-	}
-}
-
-func TestWriteBack(t *testing.T) {
-	prepare := func() (box *sandbox, changed map[string][]byte) {
-		box, _, f := openSandbox(t, lockfile.PNPM, map[string]string{"app/.npmrc": "a=1"})
-		f["lock"], f[manifestName], f[pnpmSettings] = []byte("b\n"), []byte("{ }"), []byte("new")
-		return box, box.changed(f)
-	}
-	contents := func(box *sandbox) (all string) {
-		for _, name := range []string{"lock", manifestName, pnpmSettings} {
-			text, _ := os.ReadFile(box.original(name))
-			all += string(text) + "|"
-		}
-		return all
-	}
-	const before = "a\r\n|{}||"
-
-	box, changed := prepare()
-	if err := writeBack(box.read(), changed); err != nil || contents(box) != "b\r\n|{ }|new|" {
-		t.Errorf("got %v, %q", err, contents(box))
-	}
-
-	box, changed = prepare()
-	if err := os.WriteFile(box.original(".npmrc"), []byte("a=2"), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	if err := writeBack(box.read(), changed); !hasCode(err, codeChanged) || contents(box) != before {
-		t.Errorf("after a change meanwhile: got %v, %q", err, contents(box))
-	}
-
-	box, changed = prepare()
-	changed[box.original("zz/package.json")] = []byte("{}")
-	if err := writeBack(box.read(), changed); !hasCode(err, codeWriteFailed) || contents(box) != before {
-		t.Errorf("when the last file fails: got %v, %q", err, contents(box))
 	}
 }
 
@@ -211,7 +179,7 @@ func TestTheUsersOwnSettingsGetTheirVariables(t *testing.T) {
 	for _, file := range []string{"config/pnpm/rc", "config/pnpm/auth.ini", "config/.bunfig.toml", "global"} {
 		home := writeTree(t, map[string]string{file: "token=${OWN_TOKEN}\n"})
 		env := environment{"XDG_CONFIG_HOME": filepath.Join(home, "config"), "NPM_CONFIG_GLOBALCONFIG": filepath.Join(home, "global"), "OWN_TOKEN": "s"}
-		if kept, _, err := env.forManager("pnpm", nil, nil); kept["OWN_TOKEN"] != "s" {
+		if kept, _, err := env.ForManager("pnpm", nil, nil); kept["OWN_TOKEN"] != "s" {
 			t.Errorf("%s: got %v, %v", file, kept, err)
 		}
 	}
@@ -219,7 +187,7 @@ func TestTheUsersOwnSettingsGetTheirVariables(t *testing.T) {
 
 func TestBunMayWriteItsLockfileInTheCopy(t *testing.T) {
 	box, _, _ := openSandbox(t, lockfile.Bun, map[string]string{"app/bunfig.toml": "[install]\nfrozenLockfile = true\nproduction=true # CI\nminimumReleaseAge = 60\n"})
-	if got, err := os.ReadFile(box.mirror(box.original("bunfig.toml"))); string(got) != "[install]\n\n\nminimumReleaseAge = 60\n" {
+	if got, err := os.ReadFile(box.Mirror(box.original("bunfig.toml"))); string(got) != "[install]\n\n\nminimumReleaseAge = 60\n" {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

@@ -1,6 +1,6 @@
 //go:build unix
 
-package fix
+package manager
 
 import (
 	"os/exec"

@@ -1,10 +1,11 @@
-package fix
+package manager
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"net/url"
 	"os"
 	"path"
@@ -15,60 +16,62 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/internal/fix/edit"
+	"github.com/fscan-dev/fscan/internal/fix/refusal"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
 // maxCopied bounds what a "file:" dependency can make fscan copy.
 const maxCopied = 512 << 20
 
-// sandbox is a temporary copy of what a package manager reads of one project.
+// Sandbox is a temporary copy of what a package manager reads of one project.
 // It repeats the project's absolute path, so that "../" and the folder's name
 // mean the same in both.
-type sandbox struct {
+type Sandbox struct {
+	manager  manifest.Manager
 	temp     string
 	project  string
-	lockfile string
+	Lockfile string
 	// originals holds the editable files as they were read; nil for an absent one.
-	originals files
-	// settings holds the managers' configuration files, by absolute path.
-	settings map[string][]byte
+	originals edit.Files
+	// Settings holds the managers' configuration files, by absolute path.
+	Settings map[string][]byte
 	copied   int64
 }
 
-func newSandbox(lockPath string, g *lockfile.Graph, home string) (_ *sandbox, err error) {
-	s := &sandbox{project: filepath.Dir(lockPath), lockfile: filepath.Base(lockPath), originals: files{}, settings: map[string][]byte{}}
+func NewSandbox(lockPath string, g *lockfile.Graph, home string) (_ *Sandbox, err error) {
+	s := &Sandbox{project: filepath.Dir(lockPath), Lockfile: filepath.Base(lockPath), originals: edit.Files{}, Settings: map[string][]byte{}}
+	s.manager, _ = manifest.ManagerOf(g.Format)
 	if s.temp, err = os.MkdirTemp("", "fscan-fix-"); err != nil {
 		return nil, err
 	}
 	defer func() {
 		if err != nil {
-			s.remove()
+			s.Remove()
 		}
 	}()
-	editable := []string{s.lockfile, manifestName}
-	switch g.Format {
-	case lockfile.PNPM:
-		editable = append(editable, pnpmSettings)
-	case lockfile.Berry:
-		editable = append(editable, berrySettings)
+	editable := []string{s.Lockfile, manifest.FileName}
+	for _, place := range s.manager.Catalogs {
+		editable = append(editable, place.File)
 	}
 	for _, root := range g.Roots {
-		editable = append(editable, path.Join(g.Packages[root].Dir, manifestName))
+		editable = append(editable, path.Join(g.Packages[root].Dir, manifest.FileName))
 	}
 	for _, name := range editable {
-		if s.originals[name], err = readIfPresent(s.original(name)); err != nil {
+		if s.originals[name], err = ReadIfPresent(s.original(name)); err != nil {
 			return nil, err
 		}
-		if text := s.originals[name]; text != nil && path.Base(name) == manifestName {
-			if _, err := hujson.Parse(bytes.TrimPrefix(text, []byte(byteOrderMark))); err != nil {
-				return nil, refuse(codeUnsupported, "Mend it and run fscan fix again.", "%s is not JSON in UTF-8: %s.", name, strings.TrimPrefix(err.Error(), "hujson: "))
+		if text := s.originals[name]; text != nil && path.Base(name) == manifest.FileName {
+			if _, err := hujson.Parse(bytes.TrimPrefix(text, []byte(edit.ByteOrderMark))); err != nil {
+				return nil, refusal.New(refusal.Unsupported, "Mend it and run fscan fix again.", "%s is not JSON in UTF-8: %s.", name, strings.TrimPrefix(err.Error(), "hujson: "))
 			}
 		}
 	}
-	if s.originals[manifestName] == nil {
-		return nil, refuse(codeUnsupported, "Run fscan fix in the whole project.", "There is no package.json beside %s.", s.lockfile)
+	if s.originals[manifest.FileName] == nil {
+		return nil, refusal.New(refusal.Unsupported, "Run fscan fix in the whole project.", "There is no package.json beside %s.", s.Lockfile)
 	}
-	if err := s.copySettings(g.Format, home); err != nil {
+	if err := s.copySettings(home); err != nil {
 		return nil, err
 	}
 	for name, text := range s.originals {
@@ -79,32 +82,32 @@ func newSandbox(lockPath string, g *lockfile.Graph, home string) (_ *sandbox, er
 	return s, nil
 }
 
-func (s *sandbox) remove() { _ = os.RemoveAll(s.temp) }
+func (s *Sandbox) Remove() { _ = os.RemoveAll(s.temp) }
 
-func (s *sandbox) original(name string) string {
+func (s *Sandbox) original(name string) string {
 	return filepath.Join(s.project, filepath.FromSlash(name))
 }
 
-// mirror returns the place in the sandbox of an absolute path.
-func (s *sandbox) mirror(absolute string) string {
+// Mirror returns the place in the sandbox of an absolute path.
+func (s *Sandbox) Mirror(absolute string) string {
 	return filepath.Join(s.temp, absolute[len(filepath.VolumeName(absolute)):])
 }
 
-// start returns the editable files, with the lockfile as plain UTF-8 and LF.
-func (s *sandbox) start() (files, error) {
-	f := files{}
+// Start returns the editable files, with the lockfile as plain UTF-8 and LF.
+func (s *Sandbox) Start() (edit.Files, error) {
+	f := edit.Files{}
 	for name, text := range s.originals {
 		f[name] = text
 	}
-	text, err := textfile.Decode(f[s.lockfile])
-	f[s.lockfile] = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	text, err := textfile.Decode(f[s.Lockfile])
+	f[s.Lockfile] = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	return f, err
 }
 
-// write makes the editable files on disk equal f, undoing what a manager did to them.
-func (s *sandbox) write(f files) error {
+// Write makes the editable files on disk equal f, undoing what a manager did to them.
+func (s *Sandbox) Write(f edit.Files) error {
 	for name := range s.originals {
-		target := s.mirror(s.original(name))
+		target := s.Mirror(s.original(name))
 		if f[name] == nil {
 			if err := os.Remove(target); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
@@ -118,49 +121,38 @@ func (s *sandbox) write(f files) error {
 
 // copySettings copies the configuration that the manager would read in place.
 // The yarns look in every folder above too; the home folder's they find anyway.
-func (s *sandbox) copySettings(format lockfile.Format, home string) error {
-	names := []string{".npmrc"}
-	switch format {
-	case lockfile.Yarn:
-		names = append(names, ".yarnrc")
-	case lockfile.Berry:
-		names = []string{berrySettings}
-	case lockfile.Bun:
-		names = append(names, "bunfig.toml")
-	case lockfile.PNPM:
-		names = append(names, pnpmSettings)
-	}
+func (s *Sandbox) copySettings(home string) error {
 	// Version managers choose the program by these.
-	names = append(names, ".tool-versions", ".node-version", ".nvmrc")
+	names := append([]string{".tool-versions", ".node-version", ".nvmrc"}, s.manager.Settings...)
 	for dir := s.project; ; dir = filepath.Dir(dir) {
 		for _, name := range names {
 			file := filepath.Join(dir, name)
-			text, err := readIfPresent(file)
+			text, err := ReadIfPresent(file)
 			if err != nil {
 				return err
 			}
 			if text == nil || dir == home && dir != s.project {
 				continue
 			}
-			s.settings[file] = text
+			s.Settings[file] = text
 			switch name {
 			case ".yarnrc":
 				text = withoutInstallFlags(text)
 			case "bunfig.toml":
 				text = withoutFrozenLockfile(text)
 			}
-			if err := errors.Join(writeCreating(s.mirror(file), text), s.copyReferences(dir, text)); err != nil {
+			if err := errors.Join(writeCreating(s.Mirror(file), text), s.copyReferences(dir, text)); err != nil {
 				return err
 			}
 		}
-		if format != lockfile.Yarn && format != lockfile.Berry || dir == filepath.Dir(dir) {
+		if !s.manager.InheritsSettings || dir == filepath.Dir(dir) {
 			return nil
 		}
 	}
 }
 
 // copyReferences copies the local packages, patches and certificates that a file names.
-func (s *sandbox) copyReferences(dir string, text []byte) error {
+func (s *Sandbox) copyReferences(dir string, text []byte) error {
 	for _, reference := range localReferences(text) {
 		for _, base := range []string{dir, s.project} {
 			source := filepath.Join(base, filepath.FromSlash(reference.path))
@@ -173,7 +165,7 @@ func (s *sandbox) copyReferences(dir string, text []byte) error {
 			case reference.whole && !strings.HasPrefix(s.project+string(filepath.Separator), source+string(filepath.Separator)):
 				err = s.copyFolder(source)
 			default:
-				err = s.copyFile(filepath.Join(source, manifestName))
+				err = s.copyFile(filepath.Join(source, manifest.FileName))
 			}
 			if err != nil {
 				return err
@@ -208,7 +200,7 @@ func localReferences(text []byte) []localReference {
 	return found
 }
 
-func (s *sandbox) copyFolder(dir string) error {
+func (s *Sandbox) copyFolder(dir string) error {
 	// The trailing separator follows a link to the folder itself.
 	return filepath.WalkDir(dir+string(filepath.Separator), func(file string, entry fs.DirEntry, err error) error {
 		switch {
@@ -224,9 +216,9 @@ func (s *sandbox) copyFolder(dir string) error {
 }
 
 // copyFile copies a regular file, once.
-func (s *sandbox) copyFile(source string) error {
+func (s *Sandbox) copyFile(source string) error {
 	info, err := os.Stat(source)
-	if _, copyErr := os.Lstat(s.mirror(source)); err != nil || copyErr == nil || !info.Mode().IsRegular() {
+	if _, copyErr := os.Lstat(s.Mirror(source)); err != nil || copyErr == nil || !info.Mode().IsRegular() {
 		return nil
 	}
 	if s.copied += info.Size(); s.copied > maxCopied {
@@ -236,13 +228,13 @@ func (s *sandbox) copyFile(source string) error {
 	if err != nil {
 		return err
 	}
-	if err := writeCreating(s.mirror(source), text); err != nil {
+	if err := writeCreating(s.Mirror(source), text); err != nil {
 		return err
 	}
-	return os.Chmod(s.mirror(source), info.Mode().Perm()|0o600)
+	return os.Chmod(s.Mirror(source), info.Mode().Perm()|0o600)
 }
 
-func readIfPresent(file string) ([]byte, error) {
+func ReadIfPresent(file string) ([]byte, error) {
 	info, err := os.Stat(file)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
 		return nil, nil
@@ -255,4 +247,31 @@ func writeCreating(file string, text []byte) error {
 		return err
 	}
 	return os.WriteFile(file, text, 0o644)
+}
+
+// Changed returns the files of f that differ from the project's, by absolute
+// path. The lockfile gets back its line endings.
+func (s *Sandbox) Changed(f edit.Files) map[string][]byte {
+	start, _ := s.Start() // It succeeded when the session began.
+	changed := map[string][]byte{}
+	for name, text := range f {
+		if bytes.Equal(text, start[name]) {
+			continue
+		}
+		if name == s.Lockfile {
+			text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+			text = bytes.ReplaceAll(text, []byte("\n"), []byte(edit.LineEnding(s.originals[name])))
+		}
+		changed[s.original(name)] = text
+	}
+	return changed
+}
+
+// Read returns all that the sandbox was made from, by absolute path.
+func (s *Sandbox) Read() map[string][]byte {
+	read := maps.Clone(s.Settings)
+	for name, text := range s.originals {
+		read[s.original(name)] = text
+	}
+	return read
 }

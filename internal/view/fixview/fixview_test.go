@@ -1,4 +1,4 @@
-package main
+package fixview
 
 import (
 	"slices"
@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/fscan-dev/fscan/internal/fix"
+	"github.com/fscan-dev/fscan/internal/fix/refusal"
+	"github.com/fscan-dev/fscan/internal/text/terminal"
 	"github.com/fscan-dev/fscan/report"
 )
 
@@ -25,7 +27,7 @@ func sampleFix(name string) *fix.Result {
 			Edits:   []fix.Edit{{File: "package.json", Path: []string{"dependencies", "mid"}, From: "~2.0.0", To: "~2.1.0"}},
 		}},
 		Fixed:     []report.Finding{finding(name, "FX-1"), finding("dropped", "FX-2")},
-		Remaining: []fix.Remaining{{Finding: left, Refusal: fix.Refusal{Reason: "It takes a major upgrade.", Next: "Pass --major."}}},
+		Remaining: []fix.Remaining{{Finding: left, Refusal: refusal.Refusal{Reason: "It takes a major upgrade.", Next: "Pass --major."}}},
 		Changes:   []fix.Change{{Lockfile: "yarn.lock", Name: "dropped", From: []string{"1.0.0"}}},
 		Files:     []fix.File{{Path: "package.json", Diff: "-\told\n+\t" + name + "\n"}},
 		Scan:      &report.Report{Complete: true, Findings: []report.Finding{left}},
@@ -34,7 +36,7 @@ func sampleFix(name string) *fix.Result {
 
 func TestFixConsole(t *testing.T) {
 	var out strings.Builder
-	(&fixConsole{w: &out}).write(sampleFix("leaf"))
+	_ = WriteConsole(terminal.NewWriter(&out, 0, false), sampleFix("leaf"))
 	const want = `Would fix
   leaf 1.0.0 → 1.0.2
     FX-1 (high)
@@ -65,7 +67,7 @@ Would fix 2 of 3 findings; 1 left, 1 blocking.
 func TestFixMarkdown(t *testing.T) {
 	var out strings.Builder
 	r := sampleFix("leaf")
-	writeFixMarkdown(&out, r)
+	WriteMarkdown(&out, r)
 	for _, want := range []string{"Would fix 2 of 3 findings", "| `leaf` | `1.0.0` | `1.0.2` | Through mid", "| `held` | `1.0.0` | FX-3 (high) | It takes", "```diff\n-\told\n"} {
 		if !strings.Contains(out.String(), want) {
 			t.Errorf("%q is not in:\n%s", want, out.String())
@@ -74,7 +76,7 @@ func TestFixMarkdown(t *testing.T) {
 
 	out.Reset()
 	r.Changes = slices.Repeat(r.Changes, 5000)
-	writeFixMarkdown(&out, r)
+	WriteMarkdown(&out, r)
 	if out.Len() > 65536 || !strings.Contains(out.String(), "cut short") {
 		t.Errorf("a long body has %d bytes", out.Len())
 	}
@@ -83,8 +85,8 @@ func TestFixMarkdown(t *testing.T) {
 func TestFixOutputKeepsNamesInert(t *testing.T) {
 	var console, body strings.Builder
 	r := sampleFix("\x1b[2J<img>|\n```")
-	(&fixConsole{w: &console}).write(r)
-	writeFixMarkdown(&body, r)
+	_ = WriteConsole(terminal.NewWriter(&console, 0, false), r)
+	WriteMarkdown(&body, r)
 	table, _, fenced := strings.Cut(body.String(), "\n````diff\n")
 	if strings.Contains(console.String()+body.String(), "\x1b") || strings.Contains(table, "<img>") || !fenced {
 		t.Errorf("got:\n%s\n%s", console.String(), body.String())
@@ -96,7 +98,7 @@ func TestFixConsoleSaysWhoSharesAReason(t *testing.T) {
 	r.Remaining = append(r.Remaining, r.Remaining[0])
 	r.Remaining[1].Finding.Package.Name = "other"
 	var out strings.Builder
-	(&fixConsole{w: &out}).write(r)
+	_ = WriteConsole(terminal.NewWriter(&out, 0, false), r)
 	if strings.Count(out.String(), "Why") != 1 || !strings.Contains(out.String(), "Why, for these 2: It takes") {
 		t.Errorf("got:\n%s", out.String())
 	}

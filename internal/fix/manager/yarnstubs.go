@@ -1,4 +1,4 @@
-package fix
+package manager
 
 import (
 	"archive/tar"
@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/upgrade"
@@ -49,7 +50,7 @@ func (s *yarnStubs) substitute(text []byte) ([]byte, error) {
 			}
 			s.originals[name] = address
 		}
-		resolved := quoteJSON(fmt.Sprintf("file:%s/%s#%x", filepath.ToSlash(s.dir), name, weak))
+		resolved := edit.QuoteJSON(fmt.Sprintf("file:%s/%s#%x", filepath.ToSlash(s.dir), name, weak))
 		blocks[i].body = strings.Replace(block.body, address, "  resolved "+resolved+"\n  integrity sha512-"+base64.StdEncoding.EncodeToString(strong[:])+"\n", 1)
 	}
 	return formatYarnLock(blocks), nil

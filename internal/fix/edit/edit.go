@@ -1,0 +1,101 @@
+// Package edit changes single values of JSON and YAML files, and keeps every other byte.
+package edit
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"testing/fstest"
+)
+
+// Files holds the text of the files that a fix may change, by slash-separated
+// path from the lockfile's folder. The texts are never modified in place.
+type Files map[string][]byte
+
+// Field is one string in a JSON or YAML file.
+type Field struct {
+	File  string
+	Path  []string
+	Value string
+}
+
+const ByteOrderMark = "\ufeff"
+
+// Fields lists the strings at or below a path, in the file's order. A file that
+// is absent or malformed has none: the package manager will say what is wrong.
+func (f Files) Fields(file string, path ...string) []Field {
+	var found []Field
+	collect := func(path []string, value string) {
+		found = append(found, Field{File: file, Path: slices.Clone(path), Value: value})
+	}
+	text := bytes.TrimPrefix(f[file], []byte(ByteOrderMark))
+	if strings.HasSuffix(file, ".json") {
+		walkJSON(text, path, collect)
+	} else {
+		walkYAML(text, path, collect)
+	}
+	return found
+}
+
+// Get returns the string at exactly this path.
+func (f Files) Get(file string, path ...string) (Field, bool) {
+	found := f.Fields(file, path...)
+	if len(found) != 1 || len(found[0].Path) != len(path) {
+		return Field{}, false
+	}
+	return found[0], true
+}
+
+// Set writes one string, adding the keys that lead to it. Every other byte of
+// the file stays as it is.
+func (f Files) Set(to Field) error {
+	text, hasMark := bytes.CutPrefix(f[to.File], []byte(ByteOrderMark))
+	set := setYAML
+	if strings.HasSuffix(to.File, ".json") {
+		set = setJSON
+	}
+	text, err := set(text, to.Path, to.Value)
+	if err != nil {
+		return fmt.Errorf("%s: cannot set %s: %w", to.File, strings.Join(to.Path, "."), err)
+	}
+	if hasMark {
+		text = append([]byte(ByteOrderMark), text...)
+	}
+	if got, _ := (Files{to.File: text}).Get(to.File, to.Path...); got.Value != to.Value {
+		return fmt.Errorf("%s: cannot set %s without rewriting the file", to.File, strings.Join(to.Path, "."))
+	}
+	f[to.File] = text
+	return nil
+}
+
+func splice(text []byte, start, end int, with string) []byte {
+	return slices.Concat(text[:start], []byte(with), text[end:])
+}
+
+func LineEnding(text []byte) string {
+	if bytes.Contains(text, []byte("\r\n")) {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// With returns a copy of f in which one file has another text.
+func (f Files) With(name string, text []byte) Files {
+	f = maps.Clone(f)
+	f[name] = text
+	return f
+}
+
+// FS returns the files for reading.
+func (f Files) FS() fs.FS {
+	fsys := fstest.MapFS{}
+	for name, text := range f {
+		if text != nil {
+			fsys[name] = &fstest.MapFile{Data: text}
+		}
+	}
+	return fsys
+}

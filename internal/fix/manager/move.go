@@ -1,0 +1,56 @@
+package manager
+
+import (
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/fix/edit"
+	"github.com/fscan-dev/fscan/internal/upgrade"
+)
+
+// PackageID names one version of one package.
+type PackageID struct{ Name, Version string }
+
+func (id PackageID) String() string { return id.Name + "@" + id.Version }
+
+// Move gives one dependent another version of one package.
+type Move struct {
+	// From is the installed package, and to the version that takes its place.
+	From PackageID
+	To   string
+	// Alias is the name by which the dependent knows it.
+	Alias string
+	// Spec is what the dependent asks for, and newSpec what it will ask for.
+	Spec, NewSpec string
+
+	// Declared is where the project writes spec. It is nil if parent, a package, does.
+	Declared *edit.Field
+	Parent   PackageID
+	Peer     bool
+	// Forced is set when an override is to be added under parent.
+	Forced bool
+	// Exact is set when the manager must be held to the version while it resolves.
+	Exact bool
+}
+
+// exactSpec asks for the move's version and no other.
+func (m Move) exactSpec() string {
+	if m.Alias != m.From.Name {
+		return "npm:" + m.From.Name + "@" + m.To
+	}
+	request := upgrade.ParseRequest(m.Spec)
+	if !strings.HasSuffix(request.Prefix, "@") {
+		return m.To
+	}
+	return request.Prefix + m.To
+}
+
+// underParent reports whether the move is within a range that a package declares.
+func (m Move) underParent() bool { return m.Declared == nil && m.Exact }
+
+// Edge identifies what the move changes, so that two moves of it can be merged.
+func (m Move) Edge() string {
+	if m.Declared != nil {
+		return m.Declared.File + "\x00" + strings.Join(m.Declared.Path, "\x00")
+	}
+	return m.Parent.String() + "\x00" + m.Alias
+}

@@ -1,0 +1,62 @@
+// Package refusal holds the reasons for which fscan fix leaves a finding.
+package refusal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// The stable names of the reasons for which a finding is left.
+const (
+	Bundled           = "bundled"
+	Changed           = "changed-meanwhile"
+	Deprecated        = "deprecated"
+	codeInterrupted   = "interrupted"
+	Malware           = "malware"
+	codeManagerFailed = "manager-failed"
+	ManagerMissing    = "manager-missing"
+	NeedsMajor        = "needs-major"
+	NeedsOverride     = "needs-override"
+	NewFinding        = "new-finding"
+	NoFix             = "no-fix"
+	NotMoved          = "not-moved"
+	NotSelected       = "not-selected"
+	ProjectCode       = "runs-project-code"
+	Registry          = "registry-error"
+	Stale             = "stale-lockfile"
+	TooNew            = "too-new"
+	Unpublished       = "unpublished"
+	Unrelated         = "unrelated-change"
+	Unsupported       = "unsupported"
+	Withheld          = "withheld-variable"
+	WriteFailed       = "write-failed"
+)
+
+const FollowTheScan = "Run the commands that fscan prints for a scan."
+
+// Refusal says why a finding is left, and what would clear it.
+type Refusal struct {
+	Code   string `json:"code"`
+	Reason string `json:"reason"`
+	Next   string `json:"next"`
+}
+
+func (r *Refusal) Error() string { return r.Reason }
+
+func New(code, next, format string, args ...any) *Refusal {
+	return &Refusal{Code: code, Reason: fmt.Sprintf(format, args...), Next: next}
+}
+
+// Of gives any error the form in which it is reported.
+func Of(err error) *Refusal {
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		return refusal
+	}
+	if errors.Is(err, context.Canceled) {
+		return New(codeInterrupted, "Run fscan fix again.", "The run was interrupted, and nothing was changed.")
+	}
+	return New(codeManagerFailed, "Mend that and run fscan fix again, or upgrade by hand.", "%v", err)
+}
+
+func Is(err error, code string) bool { return err != nil && Of(err).Code == code }
