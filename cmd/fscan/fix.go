@@ -19,10 +19,9 @@ import (
 )
 
 type fixFlags struct {
-	selection selectionFlags
-	data      dataFlags
-	options   fix.Options
-	format    report.Format
+	optionFlags
+	options fix.Options
+	format  report.Format
 }
 
 func (a *app) fixCommand() *cobra.Command {
@@ -56,32 +55,27 @@ of a scan of the result.`,
 	flags.StringArrayVar(&f.options.Packages, "package", nil, "fix only the package with this `NAME` (repeatable)")
 	flags.StringArrayVar(&f.options.PassEnv, "pass-env", nil, "give the package manager the variable with this `NAME` (repeatable)")
 	addChoice(command, &f.format, "format", []report.Format{report.Console, report.JSON, report.Markdown}, "the `FORMAT`: console, json, or markdown for a pull request")
-	f.selection.addPolicy(command)
-	f.selection.addReading(command)
-	f.data.addMatching(command)
+	f.addPolicy(command)
+	f.addReading(command)
+	f.addMatching(command)
 	return command
 }
 
 func (a *app) fix(command *cobra.Command, f *fixFlags, paths []string) error {
-	selection, err := a.selectLockfiles(command, &f.selection, paths)
+	scanOptions, err := a.options(command, &f.optionFlags, paths)
 	if err != nil {
 		return err
 	}
-	defer selection.Close()
-	scanOptions, err := a.openAdvisories(command.Context(), &f.data)
+	scanner, err := scan.Open(command.Context(), scan.Options(scanOptions))
 	if err != nil {
 		return err
 	}
-	defer scanOptions.Database.Close()
-	scanOptions.Projects = true
+	defer scanner.Close()
+	scanner.KeepProjects = true
 
 	options := f.options
-	options.Scan = func() (*scan.Result, error) { return selection.Scan(scanOptions) }
-	options.Environ = os.Environ()
+	options.Scan, options.WorkDir, options.Environ = scanner.Scan, scanOptions.Dir, os.Environ()
 	options.Progress = func(message string) { fmt.Fprintln(a.stderr, "fscan:", plaintext.Line(message)) }
-	if options.WorkDir, err = a.getwd(); err != nil {
-		return err
-	}
 	// A signal ends the work, not the process, so that the copy is removed and the
 	// files are never half written.
 	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -98,7 +92,7 @@ func (a *app) fix(command *cobra.Command, f *fixFlags, paths []string) error {
 		}
 	}
 	a.printNotices(result.Scan.Warnings, result.Scan.Problems)
-	a.exit = f.selection.exitCode(result.Scan.Blocking() > 0, result.Scan.Complete)
+	a.exit = f.exitCode(result.Scan.Blocking() > 0, result.Scan.Complete)
 	return a.print(func(w io.Writer) error {
 		switch f.format {
 		case report.JSON:

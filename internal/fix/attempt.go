@@ -71,7 +71,7 @@ func (a *attempt) apply(ctx context.Context, moves []manager.Move) error {
 	if err != nil {
 		return err
 	}
-	return a.advance(f.With(a.box.Lockfile, text))
+	return a.advance(ctx, f.With(a.box.Lockfile, text))
 }
 
 // update falls back on the manager's own command for moves that had no effect.
@@ -85,11 +85,11 @@ func (a *attempt) update(ctx context.Context, moves []manager.Move) error {
 	if err != nil {
 		return err
 	}
-	return a.advance(a.state.files.With(a.box.Lockfile, text))
+	return a.advance(ctx, a.state.files.With(a.box.Lockfile, text))
 }
 
-func (a *attempt) advance(f edit.Files) error {
-	next, err := a.judge(f)
+func (a *attempt) advance(ctx context.Context, f edit.Files) error {
+	next, err := a.judge(ctx, f)
 	if err != nil {
 		return err
 	}

@@ -25,7 +25,7 @@ import (
 // Options says what to fix, and gives Run the world.
 type Options struct {
 	// Scan scans the selection, keeping its projects. It is called before and after.
-	Scan func() (*scan.Result, error)
+	Scan func(context.Context, scan.Overlay) (*scan.Result, error)
 	// WorkDir is the absolute folder that the reports' paths start from.
 	WorkDir string
 	// Environ is fscan's environment, of which package managers get a part.
@@ -53,7 +53,7 @@ func (o *Options) progress(format string, args ...any) {
 // Run fixes every lockfile that the scan has findings for. What cannot be fixed,
 // an interruption included, is told in the result; an error means there is none.
 func Run(ctx context.Context, options Options) (*Result, error) {
-	scanned, err := options.Scan()
+	scanned, err := options.Scan(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -122,7 +122,6 @@ func (r *run) fixLockfile(ctx context.Context, project scan.Project) error {
 	if len(changed) > 0 {
 		maps.Copy(r.read, s.box.Read())
 		maps.Copy(r.changed, changed)
-		project.Replace(s.current.graph)
 	}
 	r.refusals[path] = s.refusals
 	r.result.Steps = append(r.result.Steps, s.steps...)
@@ -158,7 +157,7 @@ func (r *run) openSession(ctx context.Context, project scan.Project) (*session, 
 	if err != nil {
 		return s, err
 	}
-	if s.start, err = s.judge(f); err != nil {
+	if s.start, err = s.judge(ctx, f); err != nil {
 		return s, err
 	}
 	s.manager, err = manager.Open(ctx, g, box, f, env)
@@ -171,7 +170,7 @@ func (r *run) openSession(ctx context.Context, project scan.Project) (*session, 
 func (r *run) finish(ctx context.Context) error {
 	after, err := &scan.Result{Report: r.before}, ctx.Err()
 	if err == nil && len(r.changed) > 0 {
-		if after, err = r.options.Scan(); err == nil {
+		if after, err = r.options.Scan(ctx, r.changed); err == nil {
 			err = ctx.Err()
 		}
 		if err == nil && !r.options.DryRun {

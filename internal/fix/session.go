@@ -3,10 +3,7 @@ package fix
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
@@ -14,7 +11,6 @@ import (
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/scan"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
-	"github.com/fscan-dev/fscan/lockfile"
 )
 
 const (
@@ -75,7 +71,7 @@ func (s *session) convert(ctx context.Context, form func(context.Context, edit.F
 	} else if err != nil {
 		return err
 	}
-	s.current, err = s.judge(s.current.files.With(s.box.Lockfile, text))
+	s.current, err = s.judge(ctx, s.current.files.With(s.box.Lockfile, text))
 	return err
 }
 
@@ -107,19 +103,11 @@ func (s *session) takeSteps(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// judge reads the lockfile among f, and matches it under the scan's own policy.
-func (s *session) judge(f edit.Files) (*state, error) {
-	if err := s.box.Write(f); err != nil {
-		return nil, err
-	}
-	name := s.project.Graph.Path
-	g, err := lockfile.Read(os.DirFS(strings.TrimSuffix(s.box.Mirror(s.project.File), filepath.FromSlash(name))), name)
+// judge reads the project with the files f, and matches it under the scan's own policy.
+func (s *session) judge(ctx context.Context, f edit.Files) (*state, error) {
+	g, r, err := s.project.Judge(ctx, s.box.Changed(f))
 	if err != nil {
-		return nil, fmt.Errorf("the new lockfile cannot be read: %w", err)
-	}
-	r, err := s.project.Judge(g)
-	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("the new lockfile cannot be scanned: %w", err)
 	}
 	judged := newState(f, g)
 	judged.findings, judged.problems = r.Findings, r.Problems

@@ -3,12 +3,9 @@ package scan
 import (
 	"fmt"
 	"io/fs"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/advisories"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/policy"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -44,7 +41,7 @@ func (s *Scanner) judge(in *input, files fs.FS, v view) (*verdict, error) {
 	for i, step := range plan(files, v.whole, found.packages) {
 		reported := len(result.findings)
 		for _, m := range found.packages[i].matches {
-			m.UpgradeTo, m.Advice, m.Existing = step.To, advice(m.Finding, m.advisory, step), before.has(m)
+			m.UpgradeTo, m.Advice, m.Existing = step.To, step.Advice(m.advisory), before.has(m)
 			s.decide(in.policy, m, result)
 		}
 		if len(result.findings) > reported && step.To != "" {
@@ -59,16 +56,11 @@ func (s *Scanner) judge(in *input, files fs.FS, v view) (*verdict, error) {
 
 // plan returns a step for each package.
 func plan(files fs.FS, g *lockfile.Graph, packages []matchedPackage) []upgrade.Step {
-	manager, _ := manifest.ManagerOf(g.Format)
-	overrides := map[string][]string{}
-	for _, override := range manager.ReadOverrides(files, path.Dir(g.Path)) {
-		overrides[override.Name] = append(overrides[override.Name], override.Spec)
-	}
 	needs := make([]upgrade.Need, len(packages))
 	for i, p := range packages {
-		needs[i] = upgrade.Need{Name: p.name, Version: p.version, Known: confirmed(p.known), Overrides: overrides[p.name]}
+		needs[i] = upgrade.Need{Name: p.name, Version: p.version, Known: confirmed(p.known)}
 	}
-	return upgrade.Plan(g, needs)
+	return upgrade.Plan(files, g, needs)
 }
 
 // decide puts a match in its place in the verdict.
@@ -89,28 +81,6 @@ func (s *Scanner) decide(p policy.Policy, m match, result *verdict) {
 		m.Blocking = p.Blocks(&judged)
 		result.findings = append(result.findings, m.Finding)
 	}
-}
-
-func advice(f *report.Finding, a advisories.Advisory, step upgrade.Step) string {
-	const rotate = ", then rotate every secret of the machines that installed it."
-	name := f.Package.Name
-	everyVersion := slices.ContainsFunc(a.Ranges, func(r advisories.Range) bool { return r.From == "" && r.To == "" })
-	clears := step.To != "" && !slices.Contains(step.Remaining, a.ID)
-	switch {
-	case a.Unconfirmed:
-		return "No second source confirms this report yet. Read it before you act on it."
-	case a.Malware && clears:
-		return "This version is malware. Move " + name + " to " + step.To + rotate
-	case a.Malware && everyVersion:
-		return "This package is malware. Remove " + name + rotate
-	case a.Malware:
-		return "This version is malware. Remove " + name + " or move to a version that the advisory does not name" + rotate
-	case clears:
-		return "Upgrade " + name + " to " + step.To + "."
-	case f.FixedIn != "":
-		return "Fixed in " + f.FixedIn + ", but other advisories affect that version."
-	}
-	return "No fix is known. Replace " + name + ", or ignore the advisory with a reason."
 }
 
 func (s *Scanner) noteUndecided(f *report.Finding, a advisories.Advisory, n *notices) {

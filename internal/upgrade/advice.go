@@ -30,7 +30,7 @@ func (p *planner) adviseUpgrade(step *Step, need Need) (commands []string, note 
 	if len(step.dependents) == 0 {
 		return []string{p.manager.Program + " install"}, "Nothing in the lockfile depends on it, so refreshing the lockfile should drop it."
 	}
-	if p.isOverridden(step, need) {
+	if p.isOverridden(step) {
 		return p.fixCommand(step, step.Major), fmt.Sprintf("An override holds it at %s, so that override must be raised.", step.From)
 	}
 	to, _ := semver.ParseLoose(step.To)
@@ -96,12 +96,12 @@ func (p *planner) adviseUpgrade(step *Step, need Need) (commands []string, note 
 }
 
 // isOverridden reports whether an override stands in the way of the manager's commands.
-func (p *planner) isOverridden(step *Step, need Need) bool {
+func (p *planner) isOverridden(step *Step) bool {
 	from, _ := semver.ParseLoose(step.From)
 	to, _ := semver.ParseLoose(step.To)
 	// A declared range has to keep step with its override.
 	declared := slices.ContainsFunc(step.dependents, func(d lockfile.Dependent) bool { return d.Direct })
-	for _, spec := range need.Overrides {
+	for _, spec := range p.overrides[step.Name] {
 		if text := ParseRequest(spec).Range; p.allows(text, from) && (declared || !p.allows(text, to)) {
 			return true
 		}
@@ -209,4 +209,26 @@ func (p *planner) label(index int) string {
 		return pkg.Name
 	}
 	return pkg.Name + "@" + pkg.Version
+}
+
+// Advice says in a sentence or two what to do about one advisory of the step's package.
+func (s Step) Advice(a advisories.Advisory) string {
+	const rotate = ", then rotate every secret of the machines that installed it."
+	everyVersion := slices.ContainsFunc(a.Ranges, func(r advisories.Range) bool { return r.From == "" && r.To == "" })
+	clears := s.To != "" && !slices.Contains(s.Remaining, a.ID)
+	switch {
+	case a.Unconfirmed:
+		return "No second source confirms this report yet. Read it before you act on it."
+	case a.Malware && clears:
+		return "This version is malware. Move " + s.Name + " to " + s.To + rotate
+	case a.Malware && everyVersion:
+		return "This package is malware. Remove " + s.Name + rotate
+	case a.Malware:
+		return "This version is malware. Remove " + s.Name + " or move to a version that the advisory does not name" + rotate
+	case clears:
+		return "Upgrade " + s.Name + " to " + s.To + "."
+	case a.FixedIn(s.From) != "":
+		return "Fixed in " + a.FixedIn(s.From) + ", but other advisories affect that version."
+	}
+	return "No fix is known. Replace " + s.Name + ", or ignore the advisory with a reason."
 }

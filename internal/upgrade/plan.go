@@ -1,6 +1,8 @@
 package upgrade
 
 import (
+	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -15,8 +17,6 @@ type Need struct {
 	Name, Version string
 	// Known holds every confirmed advisory for Name, whatever versions it affects.
 	Known []advisories.Advisory
-	// Overrides holds the specs that the project's overrides or resolutions give for Name.
-	Overrides []string
 }
 
 // Step is what to do about one Need.
@@ -41,8 +41,8 @@ type Step struct {
 	dependents []lockfile.Dependent
 }
 
-// Plan returns one step for each need, in the same order.
-func Plan(g *lockfile.Graph, needs []Need) []Step {
+// Plan returns one step for each need, in the same order. files is where g was read from.
+func Plan(files fs.FS, g *lockfile.Graph, needs []Need) []Step {
 	steps := make([]Step, len(needs))
 	p := planner{graph: g, byVersion: make(map[[2]string]*Step, len(needs)), ranges: map[string]semver.Range{}}
 	for i, need := range needs {
@@ -56,6 +56,10 @@ func Plan(g *lockfile.Graph, needs []Need) []Step {
 	var hasManager bool
 	if p.manager, hasManager = manifest.ManagerOf(g.Format); !hasManager || len(needs) == 0 {
 		return steps
+	}
+	p.overrides = map[string][]string{}
+	for _, override := range p.manager.ReadOverrides(files, path.Dir(g.Path)) {
+		p.overrides[override.Name] = append(p.overrides[override.Name], override.Spec)
 	}
 	p.dependents = g.Dependents()
 	for i, edges := range p.dependents {
@@ -78,8 +82,10 @@ type planner struct {
 	graph      *lockfile.Graph
 	manager    manifest.Manager
 	dependents [][]lockfile.Dependent
-	byVersion  map[[2]string]*Step
-	ranges     map[string]semver.Range
+	// overrides holds the specs that the project forces, by package name.
+	overrides map[string][]string
+	byVersion map[[2]string]*Step
+	ranges    map[string]semver.Range
 }
 
 // stepFor returns the step that concerns a package of the graph, or nil.

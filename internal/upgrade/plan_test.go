@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -42,7 +43,7 @@ func sample(format lockfile.Format, edges ...edge) *lockfile.Graph {
 }
 
 func planLeaf(g *lockfile.Graph, all ...advisories.Advisory) Step {
-	return Plan(g, []Need{{Name: g.Packages[leaf].Name, Version: "1.0.0", Known: all}})[0]
+	return Plan(fstest.MapFS{}, g, []Need{{Name: g.Packages[leaf].Name, Version: "1.0.0", Known: all}})[0]
 }
 
 func TestPlanCommands(t *testing.T) {
@@ -109,7 +110,7 @@ func TestPlanPointsAtTheBundler(t *testing.T) {
 }
 
 func TestPlanNamesAVulnerableParent(t *testing.T) {
-	steps := Plan(sample(lockfile.NPM, edge{mid, "leaf", "1.0.0", 0}), []Need{
+	steps := Plan(fstest.MapFS{}, sample(lockfile.NPM, edge{mid, "leaf", "1.0.0", 0}), []Need{
 		{Name: "leaf", Version: "1.0.0", Known: known(fixed("A", "", "2.0.0"))},
 		{Name: "mid", Version: "2.0.0", Known: known(fixed("B", "", "2.1.0"))},
 	})
@@ -140,8 +141,9 @@ func TestPlanSeesAnOverrideWithinTheRange(t *testing.T) {
 		{project, "^1.0.0", "fscan fix --package leaf"},
 		{project, "$leaf", "npm install 'leaf@^1.1.0'"},
 	} {
-		need := Need{Name: "leaf", Version: "1.0.0", Known: known(fixed("A", "", "1.1.0")), Overrides: []string{c.override}}
-		if got := Plan(sample(lockfile.NPM, edge{c.from, "leaf", "^1.0.0", 0}), []Need{need})[0].Command; got != c.want {
+		need := Need{Name: "leaf", Version: "1.0.0", Known: known(fixed("A", "", "1.1.0"))}
+		files := fstest.MapFS{"package.json": {Data: fmt.Appendf(nil, `{"overrides": {"leaf": %q}}`, c.override)}}
+		if got := Plan(files, sample(lockfile.NPM, edge{c.from, "leaf", "^1.0.0", 0}), []Need{need})[0].Command; got != c.want {
 			t.Errorf("%+v: got %s", c, got)
 		}
 	}
@@ -205,6 +207,6 @@ func BenchmarkPlan(b *testing.B) {
 		}
 	}
 	for b.Loop() {
-		Plan(g, needs)
+		Plan(fstest.MapFS{}, g, needs)
 	}
 }

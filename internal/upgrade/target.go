@@ -1,5 +1,5 @@
 // Package upgrade turns findings into an upgrade plan: the one version to move
-// each package to, and the way there as far as a lockfile can tell. It does no I/O.
+// each package to, and the way there as far as a lockfile can tell.
 package upgrade
 
 import (
