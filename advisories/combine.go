@@ -2,7 +2,6 @@ package advisories
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -39,7 +38,9 @@ func (g *group) advisory(name string) Advisory {
 	for _, r := range g.hidden {
 		a.Aliases = append(append(a.Aliases, r.ID), r.Aliases...)
 	}
-	a.URL = cmp.Or(a.URL, standardPage(g.id))
+	if a.URL == "" && !record.IsMAL(g.id) { // a MAL id that OSV did not bring may be private
+		a.URL = record.Page(g.id)
+	}
 	if a.Malware {
 		a.Severity = Critical
 	}
@@ -92,21 +93,11 @@ func (a *Advisory) describe(r *report) {
 func (r *report) page() string {
 	switch {
 	case r.reviewed() && record.IsGHSA(r.ID):
-		return standardPage(r.ID)
+		return record.Page(r.ID)
 	case r.source == record.OSV:
-		return "https://osv.dev/vulnerability/" + url.PathEscape(r.ID)
+		return record.OSVPage(r.ID)
 	case strings.HasPrefix(r.URL, "https://") || strings.HasPrefix(r.URL, "http://"):
 		return r.URL
-	}
-	return ""
-}
-
-func standardPage(id string) string {
-	switch {
-	case record.IsGHSA(id):
-		return "https://github.com/advisories/" + url.PathEscape(id)
-	case record.IsCVE(id):
-		return "https://www.cve.org/CVERecord?id=" + url.QueryEscape(id)
 	}
 	return ""
 }

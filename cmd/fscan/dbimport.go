@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fscan-dev/fscan/internal/db/feeds"
+	"github.com/fscan-dev/fscan/internal/db/local"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
@@ -32,7 +32,7 @@ No sync or snapshot removes what you add to local; fscan db remove does.`,
 			if err != nil {
 				return err
 			}
-			imported, err := feeds.Import(command.Context(), a.feedsConfig(path), paths, malware)
+			imported, err := local.Import(command.Context(), a.localConfig(path), paths, malware)
 			if err != nil {
 				return err
 			}
@@ -50,7 +50,11 @@ No sync or snapshot removes what you add to local; fscan db remove does.`,
 	return command
 }
 
-func describeImport(i feeds.Imported, malware bool) string {
+func (a *app) localConfig(path string) local.Config {
+	return local.Config{Path: path, Now: a.now, Log: a.stderr}
+}
+
+func describeImport(i local.Imported, malware bool) string {
 	what := countRecords(i.Source, i.Count)
 	if malware {
 		what = plaintext.Count(i.Count, "malicious package")
@@ -89,11 +93,11 @@ An import is named after its file or folder; fscan db status lists them.`,
 			if err != nil {
 				return err
 			}
-			remove := feeds.Remove
+			remove := local.Remove
 			if wholeSource {
-				remove = feeds.RemoveSource
+				remove = local.RemoveSource
 			}
-			removed, err := remove(command.Context(), a.feedsConfig(path), args[0])
+			removed, err := remove(command.Context(), a.localConfig(path), args[0])
 			if err != nil {
 				return err
 			}

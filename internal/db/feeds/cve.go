@@ -1,7 +1,6 @@
 package feeds
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/fscan-dev/fscan/internal/db/decode"
 	"github.com/fscan-dev/fscan/internal/db/feeds/httpclient"
 	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
@@ -27,8 +27,6 @@ const (
 
 var errBadCVERecord = errors.New("CVE Services sent an unusable reply")
 
-func cveSource() source { return source{name: record.CVE, fetch: fetchCVE} }
-
 // cveState holds, by CVE id, the fingerprint of the NVD entry that was last
 // completed from CVE Services.
 type cveState map[string]string
@@ -36,12 +34,12 @@ type cveState map[string]string
 // fetchCVE lists the OpenJS Foundation's CVEs at NVD, and completes the new and
 // changed ones from CVE Services. A CVE is never unpublished, only rejected, so
 // one that is missing from the list is kept.
-func fetchCVE(ctx context.Context, j *job) (update, error) {
-	listed, err := listNVD(ctx, j)
+func fetchCVE(ctx context.Context, t *task) (update, error) {
+	listed, err := listNVD(ctx, t)
 	if err != nil {
 		return update{}, err
 	}
-	state := loadState[cveState](j)
+	state := loadState[cveState](t)
 	if state == nil {
 		state = cveState{}
 	}
@@ -52,27 +50,27 @@ func fetchCVE(ctx context.Context, j *job) (update, error) {
 		case state[entry.ID] == entry.fingerprint:
 		case entry.Withdrawn:
 			u.Records, state[entry.ID] = append(u.Records, entry.Record), entry.fingerprint
-		case entry.hasVersions:
+		case entry.HasVersions:
 			needTitle = append(needTitle, entry)
 		default:
 			needVersions = append(needVersions, entry)
 		}
 	}
-	err = completeEntries(ctx, j, needVersions)
+	err = completeEntries(ctx, t, needVersions)
 	if err == nil {
-		if j.InScan {
+		if t.InScan {
 			var cancel context.CancelFunc
 			ctx, cancel = context.WithTimeout(ctx, titleBudget)
 			defer cancel()
 		}
-		_ = completeEntries(ctx, j, needTitle) // Those left are counted below, and tried again.
+		_ = completeEntries(ctx, t, needTitle) // Those left are counted below, and tried again.
 	}
 	untitled := 0
 	for _, entry := range slices.Concat(needVersions, needTitle) {
 		switch {
 		case entry.completed:
 			state[entry.ID] = entry.fingerprint
-		case entry.hasVersions:
+		case entry.HasVersions:
 			untitled++
 		default:
 			continue
@@ -83,7 +81,7 @@ func fetchCVE(ctx context.Context, j *job) (update, error) {
 			u.Delete = append(u.Delete, entry.ID)
 		}
 	}
-	if u.Note = undatedNote(u.Records); untitled > 0 {
+	if u.Note = decode.UndatedNote(u.Records); untitled > 0 {
 		u.Note = strings.TrimPrefix(u.Note+"; ", "; ") + plaintext.Count(untitled, "title") + " not yet fetched from CVE Services"
 	}
 	u.State, u.Partial = saveState(state), err != nil
@@ -92,7 +90,7 @@ func fetchCVE(ctx context.Context, j *job) (update, error) {
 
 // completeEntries fetches the entries' CVE records. It stops at the first error
 // that says more about the service than about one record.
-func completeEntries(ctx context.Context, j *job, entries []*nvdEntry) error {
+func completeEntries(ctx context.Context, t *task, entries []*nvdEntry) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(cveWorkers)
 	var refused error
@@ -102,13 +100,14 @@ func completeEntries(ctx context.Context, j *job, entries []*nvdEntry) error {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			full, err := getCVERecord(ctx, j, entry.ID)
+			full, err := getCVERecord(ctx, t, entry.ID)
 			switch {
 			case err == nil:
-				entry.complete(full)
+				entry.Complete(full)
+				entry.completed = true
 			case !httpclient.HasStatus(err, http.StatusNotFound) && !errors.Is(err, errBadCVERecord):
 				return err
-			case entry.hasVersions, entry.hasProducts && !errors.Is(err, errBadCVERecord):
+			case entry.HasVersions, entry.HasProducts && !errors.Is(err, errBadCVERecord):
 				entry.completed = !errors.Is(err, errBadCVERecord)
 			default:
 				once.Do(func() { refused = err })
@@ -122,12 +121,12 @@ func completeEntries(ctx context.Context, j *job, entries []*nvdEntry) error {
 	return refused
 }
 
-func getCVERecord(ctx context.Context, j *job, id string) (record.Record, error) {
-	reply, err := j.Client.Get(ctx, httpclient.Request{URL: j.address("FSCAN_CVE_URL", cveServicesURL) + "/" + id})
+func getCVERecord(ctx context.Context, t *task, id string) (record.Record, error) {
+	reply, err := t.Client.Get(ctx, httpclient.Request{URL: t.address("FSCAN_CVE_URL", cveServicesURL) + "/" + id})
 	if err != nil {
 		return record.Record{}, err
 	}
-	r, err := recordFromCVE(reply.Body)
+	r, err := decode.CVE(reply.Body)
 	if err == nil && r.ID != id {
 		err = fmt.Errorf("it is the record of %s", r.ID)
 	}
@@ -135,24 +134,4 @@ func getCVERecord(ctx context.Context, j *job, id string) (record.Record, error)
 		return record.Record{}, fmt.Errorf("%w for %s: %w", errBadCVERecord, id, err)
 	}
 	return r, nil
-}
-
-// complete fills what NVD's entry lacks from the CVE record.
-func (e *nvdEntry) complete(full record.Record) {
-	e.completed = true
-	e.Withdrawn = full.Withdrawn
-	e.Summary, e.Details = cmp.Or(full.Summary, e.Summary), cmp.Or(e.Details, full.Details)
-	cveScore{full.Vector, lenient[float64]{full.Score}, full.Severity}.fill(&e.Record)
-	if !e.hasVersions && len(full.Affected) > 0 {
-		e.Affected = full.Affected
-	}
-	if len(e.Linked) == 0 {
-		e.Linked = full.Linked
-	}
-	if len(e.CWEs) == 0 {
-		e.CWEs = full.CWEs
-	}
-	if e.Published.IsZero() || !full.Published.IsZero() && full.Published.Before(e.Published) {
-		e.Published = full.Published
-	}
 }

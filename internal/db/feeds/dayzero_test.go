@@ -322,8 +322,8 @@ func TestAMissingTitleDoesNotHoldBackACVE(t *testing.T) {
 func TestAMirrorOfNVDAloneIsEnoughWhereItNamesTheProducts(t *testing.T) {
 	w := newWorld(t)
 	w.CVE.NVD.Fail(feedtest.Status(http.StatusOK, `{"totalResults": 2, "vulnerabilities": [
-		{"cve": {"id": "CVE-2026-900001", "sourceIdentifier": "`+openJSOrgID+`", "affected": [{"affectedData": [{"product": "fx-desktop"}]}]}},
-		{"cve": {"id": "CVE-2026-900002", "sourceIdentifier": "`+openJSOrgID+`", "affected": [{"affectedData": [
+		{"cve": {"id": "CVE-2026-900001", "sourceIdentifier": "`+feedtest.OpenJS+`", "affected": [{"affectedData": [{"product": "fx-desktop"}]}]}},
+		{"cve": {"id": "CVE-2026-900002", "sourceIdentifier": "`+feedtest.OpenJS+`", "affected": [{"affectedData": [
 			{"packageURL": "pkg:npm/fx-a", "versions": [{"version": "the older ones", "status": "affected"}]}]}]}}]}`), nil)
 	if outcome := w.try("cve"); !outcome.Complete || outcome.Count != 1 || !strings.Contains(outcome.Note, "no readable date") {
 		t.Errorf("got %+v", outcome)

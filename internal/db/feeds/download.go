@@ -25,7 +25,7 @@ const (
 // download fetches a large file, and resumes it within a sync and across syncs. A
 // second file names the edition that the first holds the start of.
 type download struct {
-	*job
+	*task
 	address, path string
 }
 

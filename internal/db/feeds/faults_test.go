@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/db/local"
 	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/dev/feedtest"
 	"github.com/fscan-dev/fscan/internal/dev/testenv"
@@ -125,7 +126,7 @@ func TestManyScansAndSyncsShareOneDownload(t *testing.T) {
 			}
 		})
 		running.Go(func() {
-			if _, err := Import(t.Context(), m.Config, []string{list}, true); err != nil {
+			if _, err := local.Import(t.Context(), m.withDefaults().local(), []string{list}, true); err != nil {
 				t.Error(err)
 			}
 		})

@@ -32,7 +32,7 @@ func TestFormat1StillOpens(t *testing.T) {
 		ID: "GHSA-5555-5555-5555", Aliases: []string{}, Package: "fx-a", URL: "https://github.com/advisories/GHSA-5555-5555-5555",
 		Severity: advisories.Low, Ranges: []advisories.Range{{From: "4.0.0"}}, Sources: []string{"limbo"}, Unconfirmed: true,
 	}, {
-		ID: listedRecord(listedPackage{name: "fx-a"}, "").ID, Aliases: []string{}, Package: "fx-a", Summary: "fx-a is listed as malware in worm.csv",
+		ID: "MAL-LOCAL-DEC02E6EA261", Aliases: []string{}, Package: "fx-a", Summary: "fx-a is listed as malware in worm.csv",
 		Severity: advisories.Critical, CWEs: []string{"CWE-506"}, Malware: true, Versions: []string{"3.0.0"}, Sources: []string{"local"},
 	}}
 	stored, imported := newMachine(t, feedtest.LoopbackEnv(t)), newMachine(t, feedtest.LoopbackEnv(t))

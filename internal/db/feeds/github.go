@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fscan-dev/fscan/internal/db/decode"
 	"github.com/fscan-dev/fscan/internal/db/feeds/httpclient"
 	"github.com/fscan-dev/fscan/internal/db/feeds/publishers"
 	"github.com/fscan-dev/fscan/internal/db/record"
@@ -24,15 +25,6 @@ const (
 	// githubMostLost is how many advisories an empty list is believed to withdraw.
 	githubMostLost = 2
 )
-
-func githubSource() source {
-	return source{name: record.GitHub, fetch: fetchGitHub, skip: func(cfg Config, inScan bool) string {
-		if inScan && githubToken(cfg) == "" {
-			return "without GITHUB_TOKEN it runs only in fscan db sync"
-		}
-		return ""
-	}}
-}
 
 type githubState struct {
 	// Service is the fingerprint of the address that the rest belongs to.
@@ -72,12 +64,12 @@ type githubSync struct {
 
 // fetchGitHub reads repository after repository, the longest unread first, for
 // as long as the allowance and the time last. Each is stored whole or not at all.
-func fetchGitHub(ctx context.Context, j *job) (update, error) {
-	table, err := publishers.Load(j.Getenv)
+func fetchGitHub(ctx context.Context, t *task) (update, error) {
+	table, err := publishers.Load(t.Getenv)
 	if err != nil {
 		return update{}, err
 	}
-	s, err := newGitHubSync(j)
+	s, err := newGitHubSync(t)
 	if err != nil {
 		return update{}, err
 	}
@@ -92,10 +84,10 @@ func fetchGitHub(ctx context.Context, j *job) (update, error) {
 	s.forgetAllBut(repositories)
 	unread := repositories
 	if err == nil {
-		unread, err = s.readRepositories(ctx, repositories)
+		unread, err = s.readAll(ctx, repositories)
 	}
 	u := s.conclude(unread, len(repositories))
-	outOfTime := j.InScan && ctx.Err() != nil && errors.Is(err, ctx.Err())
+	outOfTime := t.InScan && ctx.Err() != nil && errors.Is(err, ctx.Err())
 	switch {
 	case (outOfTime || errors.Is(err, errAllowanceSpent)) && len(unread) < len(repositories):
 		// Stopping in good order is no fault, but the source may not be up to date yet.
@@ -122,14 +114,14 @@ func (s *githubSync) overdue(r publishers.Repository) bool {
 	return s.now.Sub(s.state.Repositories[r.Name].Checked) > githubRound
 }
 
-func newGitHubSync(j *job) (*githubSync, error) {
-	stored, err := j.Stored()
+func newGitHubSync(t *task) (*githubSync, error) {
+	stored, err := t.Stored()
 	if err != nil {
 		return nil, err
 	}
 	s := &githubSync{
-		api: &githubAPI{client: j.Client, base: j.address("FSCAN_GITHUB_URL", githubURL), token: githubToken(j.Config)},
-		now: j.Now(), budget: j.budget, state: loadState[githubState](j), records: map[string]record.Record{},
+		api: &githubAPI{client: t.Client, base: t.address("FSCAN_GITHUB_URL", githubURL), token: githubToken(t.Config)},
+		now: t.Now(), budget: t.budget, state: loadState[githubState](t), records: map[string]record.Record{},
 	}
 	if service := fingerprint(s.api.base); s.state.Service != service || s.state.Repositories == nil {
 		s.state = githubState{Service: service, Repositories: map[string]githubProgress{}}
@@ -154,9 +146,9 @@ func (s *githubSync) forgetAllBut(repositories []publishers.Repository) {
 	})
 }
 
-// readRepositories returns those it could not read, and the first reason. It goes
+// readAll returns those it could not read, and the first reason. It goes
 // on past one that fails, but not when the fault seems to be the service's.
-func (s *githubSync) readRepositories(ctx context.Context, repositories []publishers.Repository) (unread []publishers.Repository, first error) {
+func (s *githubSync) readAll(ctx context.Context, repositories []publishers.Repository) (unread []publishers.Repository, first error) {
 	turn, failuresInARow := 0, 0
 	for _, progress := range s.state.Repositories {
 		turn = max(turn, progress.Turn)
@@ -171,7 +163,8 @@ func (s *githubSync) readRepositories(ctx context.Context, repositories []publis
 			s.state.Repositories[repository.Name] = progress
 			err = fmt.Errorf("%s: GitHub did not answer in time", repository.Name)
 		}
-		if err != nil && (ctx.Err() != nil || errors.Is(err, errAllowanceSpent) || errors.Is(err, errRateLimited) || errors.Is(err, errBadToken)) {
+		refusesAll := errors.Is(err, errAllowanceSpent) || errors.Is(err, errRateLimited) || errors.Is(err, errBadToken)
+		if refusesAll || err != nil && ctx.Err() != nil {
 			return append(unread, repositories[i:]...), cmp.Or(first, err)
 		}
 		turn++
@@ -220,8 +213,8 @@ func (s *githubSync) readRepository(ctx context.Context, repository publishers.R
 	if err != nil {
 		return fmt.Errorf("%s: %w", repository.Name, err)
 	}
-	if standing := s.standing(repository.Name); len(listed) == 0 && standing > githubMostLost {
-		return fmt.Errorf("%s: GitHub sent an empty list in place of %s", repository.Name, plaintext.Count(standing, "advisory"))
+	if live := s.countLive(repository.Name); len(listed) == 0 && live > githubMostLost {
+		return fmt.Errorf("%s: GitHub sent an empty list in place of %s", repository.Name, plaintext.Count(live, "advisory"))
 	}
 	progress.Overreaches = overreaches
 	s.replace(repository.Name, listed)
@@ -236,7 +229,7 @@ func (s *githubSync) readRepository(ctx context.Context, repository publishers.R
 func (s *githubSync) readPages(ctx context.Context, reply *httpclient.Response, packageFor func(string) string) ([]record.Record, error) {
 	var listed []record.Record
 	for range githubMostPages {
-		records, err := recordsFromGitHubList(reply.Body, packageFor)
+		records, err := decode.GitHubList(reply.Body, packageFor)
 		if err != nil {
 			return nil, err
 		}
@@ -252,8 +245,8 @@ func (s *githubSync) readPages(ctx context.Context, reply *httpclient.Response, 
 	return nil, errors.New("the list of advisories does not end")
 }
 
-// standing counts a repository's stored advisories that are not withdrawn.
-func (s *githubSync) standing(repository string) (count int) {
+// countLive counts a repository's stored advisories that are not withdrawn.
+func (s *githubSync) countLive(repository string) (count int) {
 	for _, r := range s.records {
 		if r.Origin == repository && !r.Withdrawn {
 			count++

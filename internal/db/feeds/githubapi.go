@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fscan-dev/fscan/internal/db/decode"
 	"github.com/fscan-dev/fscan/internal/db/feeds/httpclient"
 )
 
@@ -94,7 +95,7 @@ func (g *githubAPI) askAllowance(ctx context.Context, reset time.Time) {
 			} `json:"core"`
 		} `json:"resources"`
 	}
-	if err == nil && decodeLeniently(reply.Body, &limits) == nil && limits.Resources.Core.Remaining != nil {
+	if err == nil && decode.JSON(reply.Body, &limits) == nil && limits.Resources.Core.Remaining != nil {
 		g.spent = *limits.Resources.Core.Remaining == 0
 	}
 	if g.spent && g.reset.IsZero() {

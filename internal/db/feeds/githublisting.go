@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/db/decode"
 	"github.com/fscan-dev/fscan/internal/db/feeds/httpclient"
 	"github.com/fscan-dev/fscan/internal/db/feeds/publishers"
 )
@@ -40,7 +41,7 @@ func (s *githubSync) listOrganisation(ctx context.Context) error {
 			var list []struct {
 				Name string `json:"full_name"`
 			}
-			if err := decodeList(reply.Body, &list); err != nil {
+			if err := decode.List(reply.Body, &list); err != nil {
 				return fmt.Errorf("GitHub's reply is not a list of repositories: %w", err)
 			}
 			page.ETag, page.Next, page.Names = reply.Header.Get("ETag"), "", nil

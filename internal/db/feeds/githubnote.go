@@ -28,7 +28,8 @@ func (s *githubSync) note(unread []publishers.Repository, total int) string {
 		names = append(names, r.Name)
 	}
 	if len(names) > 0 {
-		notes = append(notes, fmt.Sprintf("%d of %s not looked at this time: %s", len(names), plaintext.Count(total, "repository"), firstFew(names)))
+		notes = append(notes, fmt.Sprintf("%d of %s not looked at this time: %s",
+			len(names), plaintext.Count(total, "repository"), firstFew(names)))
 	}
 	if s.unlisted {
 		notes = append(notes, "the "+publishers.Organisation+" organisation was not listed, so its new repositories are not known")

@@ -8,17 +8,18 @@ import (
 	"hash/crc32"
 	"os"
 	"path/filepath"
-	"reflect"
+	"strings"
 	"testing"
+	"unicode/utf16"
 
+	"github.com/fscan-dev/fscan/internal/db/local"
 	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/dev/feedtest"
-	"github.com/fscan-dev/fscan/internal/dev/testenv"
 )
 
-func (m *machine) load(malware bool, paths ...string) []Imported {
+func (m *machine) load(malware bool, paths ...string) []local.Imported {
 	m.t.Helper()
-	imported, err := Import(m.t.Context(), m.Config, paths, malware)
+	imported, err := local.Import(m.t.Context(), m.withDefaults().local(), paths, malware)
 	if err != nil {
 		m.t.Fatal(err)
 	}
@@ -60,11 +61,11 @@ func TestImportTellsJSONApartAndRemoveUndoesIt(t *testing.T) {
 	}
 	m.expect("ACME-1 ACME-2 ACME-3 CVE-2026-900001 GHSA-2222-3333-4444", "fx-a")
 
-	if n, err := Remove(t.Context(), m.Config, folder+"/"); n != 5 || err != nil {
+	if n, err := local.Remove(t.Context(), m.withDefaults().local(), folder+"/"); n != 5 || err != nil {
 		t.Fatalf("removed %d: %v", n, err)
 	}
 	m.expect("ACME-1", "fx-a") // the other import has it too
-	_, err := Remove(t.Context(), m.Config, "osv.jsn")
+	_, err := local.Remove(t.Context(), m.withDefaults().local(), "osv.jsn")
 	wantError(t, err, "the imports are osv.json")
 }
 
@@ -101,7 +102,7 @@ func TestBadImportsChangeNothing(t *testing.T) {
 		"in the zip is damaged":        export[:60] + "??" + export[62:],
 		"too large for a record":       zipOf(t, spaces, 1<<40, 1),
 		"too large for an export":      zipOf(t, spaces, 4<<20, 100),
-		"expands past its stated size": zipOf(t, spaces, 100, 1),
+		"0.json in the zip is damaged": zipOf(t, spaces, 100, 1),
 		"holds no OSV records":         zipOf(t, nil, 0, 0),
 		"import its folder":            zipOf(t, []byte(`{"cveMetadata":{}}`), 18, 1),
 		"bad:2: malformed JSON":        "{\"id\": \"ACME-2\",\n\"affected\": [",
@@ -110,7 +111,7 @@ func TestBadImportsChangeNothing(t *testing.T) {
 		"is a database":                string(before),
 		"is cut short":                 string(m.snapshot()[:40]),
 	} {
-		_, err := Import(t.Context(), m.Config, []string{good, m.write("bad", content)}, false)
+		_, err := local.Import(t.Context(), m.withDefaults().local(), []string{good, m.write("bad", content)}, false)
 		wantError(t, err, want)
 	}
 	if !bytes.Equal(before, m.file()) {
@@ -118,29 +119,34 @@ func TestBadImportsChangeNothing(t *testing.T) {
 	}
 }
 
-func TestExportDecoderAgreesWithTheFullOne(t *testing.T) {
-	records := feedtest.ReadFolder(t, testenv.Shared(t, "advisories", "osv"))
-	var decoder exportDecoder
-	withdrawn := 0
-	for _, data := range records {
-		want, err := recordFromOSV(data)
-		got, fastErr := decoder.decode(data)
-		if want.URL = ""; record.IsMAL(want.ID) {
-			want.Details = ""
-		}
-		if err != nil || fastErr != nil || len(got.Affected) == 0 || !reflect.DeepEqual(got, want) {
-			t.Fatalf("got %+v, %v\nwant %+v, %v", got, fastErr, want, err)
-		}
-		for _, a := range got.Affected {
-			if len(a.Unreadable) > 0 {
-				t.Errorf("%s: %+v", got.ID, a.Unreadable)
-			}
-		}
-		if got.Withdrawn {
-			withdrawn++
-		}
+func TestListsAddUpToOneFinding(t *testing.T) {
+	m := newMachine(t, feedtest.LoopbackEnv(t))
+	var excel []byte
+	for _, unit := range utf16.Encode([]rune("\ufeffName\tVersion\r\nfx-a\t1.0.0\r\nfx-a\t1.0.1\r\n")) {
+		excel = append(excel, byte(unit), byte(unit>>8))
 	}
-	if withdrawn != 7 {
-		t.Errorf("%d withdrawn", withdrawn)
+	m.load(true, m.write("worm.csv", string(excel)))
+	m.load(true, m.write("worm.csv", "fx-a@1.0.2"), m.write("more.txt", "fx-a@1.0.3"))
+	if found := m.lookup("fx-a"); len(found) != 1 || !found[0].Malware || len(found[0].Versions) != 4 || found[0].Affects("1.0.4") {
+		t.Fatalf("got %+v", found)
+	}
+	if _, err := local.Remove(t.Context(), m.withDefaults().local(), "worm.csv"); err != nil {
+		t.Fatal(err)
+	}
+	if found := m.lookup("fx-a"); len(found) != 1 || len(found[0].Versions) != 1 {
+		t.Fatalf("got %+v", found)
+	}
+}
+
+func TestAnUnreadableDateIsToldOfAndLosesNothing(t *testing.T) {
+	const cve = `{"cveMetadata": {"cveId": "CVE-2026-900001", "datePublished": "02/11/2026"}, "containers": {"cna": {
+		"datePublic": %q, "affected": [{"packageURL": "pkg:npm/fx-a", "defaultStatus": "affected"}]}}}`
+	for public, warns := range map[string]bool{"": true, "2026-11-02T00:00:00": false} {
+		m := newMachine(t, nil)
+		imported, err := local.Import(t.Context(), m.withDefaults().local(), []string{m.write("cve.json", fmt.Sprintf(cve, public))}, false)
+		if err != nil || strings.Contains(imported[0].Warning, "no readable date") != warns {
+			t.Errorf("datePublic %q: got %+v, %v", public, imported, err)
+		}
+		m.expect("CVE-2026-900001", "fx-a")
 	}
 }

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/fscan-dev/fscan/internal/db/decode"
 	"github.com/fscan-dev/fscan/internal/db/feeds/httpclient"
 	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/db/store"
@@ -28,23 +29,22 @@ const (
 	osvConnections = 16
 )
 
-func osvSource() source { return source{name: record.OSV, fetch: fetchOSV} }
-
-func osvAddress(j *job, file string) string {
-	return j.address("FSCAN_OSV_URL", osvBucket) + "/npm/" + file
+func osvAddress(t *task, file string) string {
+	return t.address("FSCAN_OSV_URL", osvBucket) + "/npm/" + file
 }
 
 // fetchOSV downloads the export once. From then on it compares the list of all
 // records with the store, which also shows the records that have vanished.
-func fetchOSV(ctx context.Context, j *job) (update, error) {
-	stored := j.store.Source(record.OSV).Count
+func fetchOSV(ctx context.Context, t *task) (update, error) {
+	stored := t.store.Source(record.OSV).Count
 	if stored == 0 {
-		return reloadOSV(ctx, j, stored)
+		return reloadOSV(ctx, t, stored)
 	}
-	address := osvAddress(j, "modified_id.csv")
-	reply, err := j.Client.Get(ctx, httpclient.Request{URL: address, ETag: string(j.State), MaxBytes: 256 << 20})
+	address := osvAddress(t, "modified_id.csv")
+	reply, err := t.Client.Get(ctx, httpclient.Request{URL: address, ETag: string(t.State), MaxBytes: 256 << 20})
 	if httpclient.HasStatus(err, http.StatusNotFound) {
-		return update{}, fmt.Errorf("%w; a mirror must serve that list and each record beside all.zip, or else use `fscan db import` with the zip", err)
+		return update{}, fmt.Errorf("%w; a mirror must serve that list and each record beside all.zip, "+
+			"or else use `fscan db import` with the zip", err)
 	} else if err != nil || reply.NotModified() {
 		return update{}, err
 	}
@@ -61,7 +61,7 @@ func fetchOSV(ctx context.Context, j *job) (update, error) {
 			listedFlaws++
 		}
 	}
-	_, err = j.store.Heads(record.OSV, func(h *store.Head) bool {
+	_, err = t.store.Heads(record.OSV, func(h *store.Head) bool {
 		if total++; !record.IsMAL(string(h.ID)) {
 			flaws++
 		}
@@ -78,11 +78,11 @@ func fetchOSV(ctx context.Context, j *job) (update, error) {
 	if err := cmp.Or(checkShrink(total, listed, "record"), checkShrink(flaws, listedFlaws, "non-malware record")); err != nil {
 		return update{}, err
 	}
-	if len(changed) > osvReloadAbove && !j.InScan {
-		return reloadOSV(ctx, j, stored)
+	if len(changed) > osvReloadAbove && !t.InScan {
+		return reloadOSV(ctx, t, stored)
 	}
 
-	u, err := fetchOSVRecords(ctx, j, changed)
+	u, err := fetchOSVRecords(ctx, t, changed)
 	u.State = []byte{}
 	if u.Partial || err != nil {
 		return u, err
@@ -121,7 +121,8 @@ func parseOSVList(text string) (map[string]int64, error) {
 // fault of the service or of a mirror than news.
 func checkShrink(before, after int, noun string) error {
 	if lost := before - after; lost > 20 && lost > before/4 {
-		return fmt.Errorf("the service has %s where the database has %s, so the old data is kept; if that is right, run `fscan db remove --source osv` and sync again",
+		return fmt.Errorf("the service has %s where the database has %s, so the old data is kept; "+
+			"if that is right, run `fscan db remove --source osv` and sync again",
 			plaintext.Count(after, noun), plaintext.Number(before))
 	}
 	return nil
@@ -129,7 +130,7 @@ func checkShrink(before, after int, noun string) error {
 
 // fetchOSVRecords fetches records one by one. A record that is missing or malformed,
 // or a budget that runs out, does not hold back the others.
-func fetchOSVRecords(ctx context.Context, j *job, changed map[string]int64) (update, error) {
+func fetchOSVRecords(ctx context.Context, t *task, changed map[string]int64) (update, error) {
 	ids := make([]string, 0, len(changed))
 	for id := range changed {
 		ids = append(ids, id)
@@ -146,13 +147,14 @@ func fetchOSVRecords(ctx context.Context, j *job, changed map[string]int64) (upd
 			break
 		}
 		group.Go(func() error {
-			reply, err := j.Client.Get(groupCtx, httpclient.Request{URL: osvAddress(j, url.PathEscape(id)+".json"), MaxBytes: maxRecordBytes})
+			address := osvAddress(t, url.PathEscape(id)+".json")
+			reply, err := t.Client.Get(groupCtx, httpclient.Request{URL: address, MaxBytes: decode.MaxRecordBytes})
 			if err != nil && !httpclient.HasStatus(err, http.StatusNotFound) {
 				return err
 			}
 			var r record.Record
 			if err == nil {
-				if r, err = new(exportDecoder).decode(reply.Body); err == nil && r.ID != id {
+				if r, err = decode.ExportedOSV(reply.Body); err == nil && r.ID != id {
 					err = fmt.Errorf("its file holds %s", r.ID)
 				}
 			}
@@ -181,10 +183,10 @@ func fetchOSVRecords(ctx context.Context, j *job, changed map[string]int64) (upd
 	return u, rejected
 }
 
-func reloadOSV(ctx context.Context, j *job, stored int) (update, error) {
-	d := download{job: j, address: osvAddress(j, "all.zip"), path: j.Path + ".download"}
-	fmt.Fprintf(j.Log, "Downloading OSV's npm advisories (about 220 MB) from %s to %s. Later syncs fetch only what changed.\n",
-		httpclient.Redact(d.address), j.Path)
+func reloadOSV(ctx context.Context, t *task, stored int) (update, error) {
+	d := download{task: t, address: osvAddress(t, "all.zip"), path: t.Path + ".download"}
+	fmt.Fprintf(t.Log, "Downloading OSV's npm advisories (about 220 MB) from %s to %s. Later syncs fetch only what changed.\n",
+		httpclient.Redact(d.address), t.Path)
 	if grew, err := d.run(ctx); err != nil {
 		return update{soon: grew}, err
 	}
@@ -194,13 +196,13 @@ func reloadOSV(ctx context.Context, j *job, stored int) (update, error) {
 		return update{}, err
 	}
 	defer file.Close()
-	export, err := readExport(ctx, file)
+	export, err := decode.OSVExport(ctx, file)
 	if err == nil && stored > 0 {
-		err = cmp.Or(export.rejected, checkShrink(stored, export.batch.Count(), "record"))
+		err = cmp.Or(export.Rejected, checkShrink(stored, export.Records.Count(), "record"))
 	}
 	if err != nil {
 		return update{}, fmt.Errorf("%s: %w", httpclient.Redact(d.address), err)
 	}
 	// With no older data to keep, all but a malformed record is better than nothing.
-	return update{batch: export.batch, Replace: true, State: []byte{}, Partial: export.rejected != nil}, export.rejected
+	return update{batch: export.Records, Replace: true, State: []byte{}, Partial: export.Rejected != nil}, export.Rejected
 }

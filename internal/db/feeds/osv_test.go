@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/fscan-dev/fscan/internal/db/local"
 	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/dev/feedtest"
 )
@@ -180,7 +181,7 @@ func TestOSVRefusesToShrinkDrastically(t *testing.T) {
 	}
 	wantError(t, m.trySync(record.OSV).Err, "fscan db remove --source osv")
 	m.expect("GHSA-0", "fx-0")
-	if _, err := RemoveSource(t.Context(), m.Config, record.OSV); err != nil {
+	if _, err := local.RemoveSource(t.Context(), m.withDefaults().local(), record.OSV); err != nil {
 		t.Fatal(err)
 	}
 	m.sync(record.OSV)

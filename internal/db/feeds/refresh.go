@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fscan-dev/fscan/internal/db/feeds/httpclient"
+	"github.com/fscan-dev/fscan/internal/db/local"
 	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/db/store"
 )
@@ -48,7 +48,7 @@ func Refresh(ctx context.Context, cfg Config, force bool) []Failure {
 		lockCtx, cancel = context.WithTimeout(ctx, cfg.budget)
 		defer cancel()
 	}
-	w, err := lock(lockCtx, cfg)
+	w, err := local.Lock(lockCtx, cfg.local())
 	if err != nil {
 		return []Failure{{Source: wanted[0], Err: err}}
 	}
@@ -70,7 +70,7 @@ func Refresh(ctx context.Context, cfg Config, force bool) []Failure {
 }
 
 func hasMainData(s *store.Store) bool {
-	return s.Source(record.OSV).Count > 0 || !s.Source(snapshotName).UpdatedAt.IsZero()
+	return s.Source(record.OSV).Count > 0 || !s.Source(record.Snapshot).UpdatedAt.IsZero()
 }
 
 func failuresOf(s *store.Store, names []string) []Failure {
@@ -81,8 +81,9 @@ func failuresOf(s *store.Store, names []string) []Failure {
 		}
 	}
 	// A dead network is one fault, and the same message for all makes it one warning.
-	contact := func(f Failure) bool { return !httpclient.NoContact(f.Err.Error()) }
-	if len(failures) > 1 && failures[0].Source == record.OSV && failures[1].Source == record.CVE && !slices.ContainsFunc(failures, contact) {
+	reached := func(f Failure) bool { return !s.Source(f.Source).NoContact }
+	mainSourcesFailed := len(failures) > 1 && failures[0].Source == record.OSV && failures[1].Source == record.CVE
+	if mainSourcesFailed && !slices.ContainsFunc(failures, reached) {
 		dead := fmt.Errorf("the network seems to be down (%w); `fscan db sync` tries again", failures[0].Err)
 		for i := range failures {
 			failures[i].Err = dead
@@ -94,22 +95,19 @@ func failuresOf(s *store.Store, names []string) []Failure {
 // defaultSources returns what a sync covers when no source is named.
 func (c Config) defaultSources(inScan bool) []string {
 	if c.snapshotURL() != "" {
-		return []string{snapshotName}
+		return []string{record.Snapshot}
 	}
-	var names []string
-	for _, s := range sources() {
-		if s.skip == nil || s.skip(c, inScan) == "" {
-			names = append(names, s.name)
-		}
-	}
-	return names
+	return slices.DeleteFunc(Names(), func(name string) bool {
+		needsToken := name == record.GitHub && inScan // without one, the allowance is too small
+		return name == record.Limbo && !c.Limbo || needsToken && githubToken(c) == ""
+	})
 }
 
 func (c Config) due(s store.Source) bool {
 	return !c.within(s.UpdatedAt, freshFor) && !c.resting(s)
 }
 
-// resting spares a scan the dead network that the one before it met, unless the
+// resting keeps a scan from waiting for the dead network that the one before it met, unless the
 // user has changed the way there.
 func (c Config) resting(s store.Source) bool {
 	rest := max(restFor, min(s.RetryAt.Sub(s.AttemptedAt), longestRest))
@@ -137,10 +135,4 @@ func (c Config) route() string {
 func digest(list []string) string {
 	sum := sha256.Sum256([]byte(strings.Join(list, "\n")))
 	return hex.EncodeToString(sum[:8])
-}
-
-func lock(ctx context.Context, cfg Config) (*store.Writer, error) {
-	return store.Lock(ctx, cfg.Path, func() {
-		fmt.Fprintln(cfg.Log, "Waiting for another fscan to finish updating the database.")
-	})
 }

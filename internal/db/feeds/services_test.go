@@ -1,15 +1,12 @@
 package feeds
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/fscan-dev/fscan/advisories"
-	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/dev/feedtest"
 )
 
@@ -77,22 +74,3 @@ func (w *world) none(name, id string) {
 
 // ghsaNumber returns a GHSA id for a number below 10,000.
 func ghsaNumber(n int) string { return fmt.Sprintf("GHSA-fxfx-fxfx-%04d", n) }
-
-// intervalsOf writes each interval with its fix after it, and "?" for what is unreadable.
-func intervalsOf(a record.Affected) string {
-	var parts []string
-	for _, r := range a.Ranges {
-		opening, closing := "[", ")"
-		if r.FromExclusive {
-			opening = "("
-		}
-		if r.ToInclusive {
-			closing = "]"
-		}
-		parts = append(parts, opening+cmp.Or(r.From, "0")+","+cmp.Or(r.To, "inf")+closing+r.Fixed)
-	}
-	for _, u := range a.Unreadable {
-		parts = append(parts, "?"+strings.Join(u.Patched, ","))
-	}
-	return strings.Join(parts, " ")
-}

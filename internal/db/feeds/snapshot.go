@@ -10,27 +10,17 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/db/feeds/httpclient"
+	"github.com/fscan-dev/fscan/internal/db/local"
 	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/db/store"
 )
 
-const (
-	// snapshotName is the entry among the sources that tracks FSCAN_SNAPSHOT_URL.
-	snapshotName = "snapshot"
-	// teamPrefix marks the imports that came from that address. They follow it, so
-	// they can leave again, while the user's own never do.
-	teamPrefix       = "snapshot:"
-	maxSnapshotBytes = 256 << 20
-)
+const maxSnapshotBytes = 256 << 20
 
 func (c Config) snapshotURL() string { return strings.TrimSpace(c.Getenv("FSCAN_SNAPSHOT_URL")) }
 
-// forgetSnapshot goes with any other change to the synced sources: once they differ
-// from the snapshot, its ETag no longer vouches for them.
-func forgetSnapshot() store.Change { return store.Change{Source: snapshotName, Forget: true} }
-
 func (s *syncer) syncSnapshot(ctx context.Context) error {
-	stored := s.writer.Source(snapshotName).Status
+	stored := s.writer.Source(record.Snapshot).Status
 	fetchCtx, cancel := s.withBudget(ctx, s.budget, !hasMainData(s.writer.Store))
 	defer cancel()
 	snapshot, state, err := s.fetchSnapshot(fetchCtx, string(stored.State))
@@ -38,25 +28,20 @@ func (s *syncer) syncSnapshot(ctx context.Context) error {
 	if err == nil {
 		status.UpdatedAt, status.State = status.AttemptedAt, []byte(state)
 	}
-	s.outcomes = append(s.outcomes, Outcome{Source: snapshotName, Complete: err == nil, Err: err})
-	changes := []store.Change{{Source: snapshotName, Status: status}}
+	s.outcomes = append(s.outcomes, Outcome{Source: record.Snapshot, Complete: err == nil, Err: err})
+	changes := []store.Change{{Source: record.Snapshot, Status: status}}
 	if snapshot == nil {
 		return s.writer.Commit(changes...)
 	}
 
-	local, err := loadLocal(s.writer.Store)
+	localChanges, err := local.FollowTeam(s.writer.Store, snapshot)
 	if err != nil {
 		return err
-	}
-	local.removeIf(func(origin string) bool { return strings.HasPrefix(origin, teamPrefix) })
-	for _, r := range snapshot.Local {
-		r.Origin = teamPrefix + strings.TrimPrefix(r.Origin, teamPrefix)
-		local.add(r, snapshot.LocalAt)
 	}
 	for _, c := range snapshot.Changes {
 		s.outcomes = append(s.outcomes, Outcome{Source: c.Source, Complete: true, Note: c.Status.Note})
 	}
-	return s.writer.Commit(slices.Concat(changes, snapshot.Changes, local.changes())...)
+	return s.writer.Commit(slices.Concat(changes, snapshot.Changes, localChanges)...)
 }
 
 // fetchSnapshot returns no snapshot if the one in use is current. state ties an ETag
@@ -91,7 +76,7 @@ func (s *syncer) fetchSnapshot(ctx context.Context, state string) (*store.Snapsh
 	start, _ := in.Peek(64) // body keeps the error
 	var snapshot *store.Snapshot
 	if err = httpclient.CheckBody(request.URL, start); err == nil {
-		snapshot, err = readSnapshot(name, in)
+		snapshot, err = local.ReadSnapshot(name, in)
 	}
 	if body.err != nil {
 		return nil, "", body.err
@@ -111,16 +96,4 @@ func (k *faultKeeper) Read(p []byte) (int, error) {
 		k.err = err
 	}
 	return n, err
-}
-
-func readSnapshot(name string, r io.Reader) (*store.Snapshot, error) {
-	snapshot, err := store.ReadSnapshot(name, r)
-	if err != nil {
-		return nil, err
-	}
-	hasAdvisories := func(c store.Change) bool { return !record.Enriches(c.Source) && c.Records.Count() > 0 }
-	if len(snapshot.Local) == 0 && !slices.ContainsFunc(snapshot.Changes, hasAdvisories) {
-		return nil, fmt.Errorf("the snapshot %s holds no advisories; run `fscan db sync` before `fscan db export`", name)
-	}
-	return snapshot, nil
 }

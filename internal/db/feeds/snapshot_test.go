@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/fscan-dev/fscan/internal/db/local"
 	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/dev/feedtest"
 )
@@ -63,7 +64,7 @@ func TestSnapshotStandsInForAllSources(t *testing.T) {
 	tm.publisher.load(false, m.write("advice.json", string(osvFlaw("TEAM-1", "fx-team", 0))))
 	tm.publish(nil)
 	m.load(false, m.write("advice.json", string(osvFlaw("OWN-1", "fx-own", 0))))
-	if err := m.refresh(snapshotName, false); err != nil {
+	if err := m.refresh(record.Snapshot, false); err != nil {
 		t.Fatal(err)
 	}
 	wantRequests(t, tm.osv)
@@ -82,7 +83,7 @@ func TestSnapshotStandsInForAllSources(t *testing.T) {
 		t.Error("nothing was new, and the database was rewritten")
 	}
 
-	if _, err := Remove(t.Context(), tm.publisher.Config, "advice.json"); err != nil {
+	if _, err := local.Remove(t.Context(), tm.publisher.withDefaults().local(), "advice.json"); err != nil {
 		t.Fatal(err)
 	}
 	tm.osv.Remove("GHSA-0")
@@ -91,7 +92,7 @@ func TestSnapshotStandsInForAllSources(t *testing.T) {
 	m.expect("OWN-1", "fx-0", "fx-team", "fx-own")
 
 	// After a source is lost, the same snapshot must be fetched in full.
-	if _, err := RemoveSource(t.Context(), m.Config, record.OSV); err != nil {
+	if _, err := local.RemoveSource(t.Context(), m.withDefaults().local(), record.OSV); err != nil {
 		t.Fatal(err)
 	}
 	m.sync()
@@ -114,7 +115,7 @@ func TestSnapshotFaultsLeaveTheOldDataWhole(t *testing.T) {
 			tm.osv.Remove("GHSA-0")
 			tm.publish(fault)
 			tm.member.patience.Silence = time.Second
-			if wantError(t, tm.member.refresh(snapshotName, true), want); !bytes.Equal(before, tm.member.file()) {
+			if wantError(t, tm.member.refresh(record.Snapshot, true), want); !bytes.Equal(before, tm.member.file()) {
 				t.Error("the database changed")
 			}
 		})

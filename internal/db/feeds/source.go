@@ -1,5 +1,5 @@
-// Package feeds brings advisories into the store: by sync from the services that
-// publish them, one file a source, and by import from files.
+// Package feeds keeps the database up to date from the services that publish advisories:
+// [Sync] for `fscan db sync`, and [Refresh] inside a scan.
 package feeds
 
 import (
@@ -13,7 +13,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/db/store"
 )
 
-// Config is the world that a sync or an import works in.
+// Config is the world that a sync works in.
 type Config struct {
 	// Path is the database file.
 	Path   string
@@ -50,16 +50,13 @@ type Failure struct {
 // Sources run side by side; those that record.Enriches run after the others.
 type source struct {
 	name string
-	// skip returns why the source does not run unless it is asked for by name, or ""
-	// if it does run. It may be nil. Every scan calls it, so it must be cheap.
-	skip func(cfg Config, inScan bool) string
 	// fetch returns what has changed. With an error, the update is dropped unless it
 	// is Partial. In a scan, ctx ends when the time budget does.
-	fetch func(ctx context.Context, j *job) (update, error)
+	fetch func(ctx context.Context, t *task) (update, error)
 }
 
-// job is what a source has to work with during one sync.
-type job struct {
+// task is what a source has to work with during one sync.
+type task struct {
 	Config
 	Client *httpclient.Client
 	// InScan is set for a refresh inside a scan, and not for db sync.
@@ -91,7 +88,7 @@ type update struct {
 	Delete []string
 	// Replace removes every stored record that is not in Records.
 	Replace bool
-	// State is handed to the next job; nil keeps the old state.
+	// State is handed to the next task; nil keeps the old state.
 	State []byte
 	// Partial stores the update, even beside an error, without counting as a
 	// successful sync: the source keeps its date, and db sync does not exit 0.
@@ -104,4 +101,26 @@ type update struct {
 	batch *store.Batch
 	// soon lets the next scan try again at once, since a failed attempt got somewhere.
 	soon bool
+}
+
+// sources returns every source that can be synced, in the order they are shown.
+func sources() []source {
+	return []source{
+		{name: record.OSV, fetch: fetchOSV},
+		{name: record.CVE, fetch: fetchCVE},
+		{name: record.GitHub, fetch: fetchGitHub},
+		{name: record.Limbo, fetch: fetchLimbo},
+		{name: record.EUVD, fetch: fetchEUVD},
+		{name: record.KEV, fetch: fetchKEV},
+		{name: record.EPSS, fetch: fetchEPSS},
+	}
+}
+
+// Names returns the names of the sources that can be synced.
+func Names() []string {
+	var names []string
+	for _, s := range sources() {
+		names = append(names, s.name)
+	}
+	return names
 }

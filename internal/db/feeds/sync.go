@@ -14,6 +14,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/db/baseline"
 	"github.com/fscan-dev/fscan/internal/db/feeds/httpclient"
+	"github.com/fscan-dev/fscan/internal/db/local"
 	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/db/store"
 )
@@ -38,7 +39,7 @@ func Sync(ctx context.Context, cfg Config, names []string) ([]Outcome, error) {
 			return nil, fmt.Errorf("there is no source %q to sync; choose from %s", name, strings.Join(Names(), ", "))
 		}
 	}
-	w, err := openForWriting(ctx, cfg)
+	w, err := local.OpenForWriting(ctx, cfg.local())
 	if err != nil {
 		return nil, err
 	}
@@ -66,6 +67,8 @@ func (c Config) withDefaults() Config {
 	c.budget = cmp.Or(c.budget, scanBudget)
 	return c
 }
+
+func (c Config) local() local.Config { return local.Config{Path: c.Path, Now: c.Now, Log: c.Log} }
 
 // sharedLog lets sources that run side by side write to one log.
 type sharedLog struct {
@@ -98,7 +101,7 @@ func (s *syncer) run(ctx context.Context, names []string) error {
 	}
 	s.client = httpclient.New(options)
 	defer s.client.Close()
-	if slices.Contains(names, snapshotName) {
+	if slices.Contains(names, record.Snapshot) {
 		return s.syncSnapshot(ctx)
 	}
 
@@ -139,7 +142,7 @@ func (s *syncer) enrich(ctx context.Context, names []string, budget time.Duratio
 	})
 	if s.inScan && s.networkIsDead() {
 		for i := range enrichers {
-			enrichers[i].fetch = func(context.Context, *job) (update, error) {
+			enrichers[i].fetch = func(context.Context, *task) (update, error) {
 				return update{Partial: true, Note: "put off, since the other services did not answer"}, nil
 			}
 		}
@@ -198,14 +201,14 @@ func (s *syncer) fetchAll(ctx context.Context, list []source, budget time.Durati
 	}
 	running.Wait()
 	s.outcomes = append(s.outcomes, outcomes...)
-	return s.writer.Commit(append(changes, forgetSnapshot())...)
+	return s.writer.Commit(append(changes, local.ForgetSnapshot())...)
 }
 
 func (s *syncer) fetch(ctx context.Context, src source, budget time.Duration, cves cveSet) (store.Change, Outcome) {
 	stored, current := s.writer.Source(src.name), cves.digest()
 	fetchCtx, cancel := s.withBudget(ctx, budget, src.name == record.OSV && stored.Count == 0)
 	defer cancel()
-	u, err := src.fetch(fetchCtx, &job{
+	u, err := src.fetch(fetchCtx, &task{
 		Config: s.Config, Client: s.client, InScan: s.inScan, State: stored.State,
 		Stored: func() ([]record.Record, error) { return s.writer.Records(src.name) },
 		CVEs:   cves, NewCVEs: cves != nil && stored.CVEs != current,
@@ -248,7 +251,7 @@ func (s *syncer) attempted(status store.Status, err error, soon bool) store.Stat
 	if soon {
 		status.Route = ""
 	}
-	if err != nil {
+	if status.NoContact = httpclient.NoContact(err); err != nil {
 		status.Error = err.Error()
 	}
 	if refusal, ok := errors.AsType[*httpclient.StatusError](err); ok {

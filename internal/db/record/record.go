@@ -3,6 +3,7 @@
 package record
 
 import (
+	"net/url"
 	"strings"
 	"time"
 )
@@ -54,6 +55,8 @@ const (
 	EUVD    = "euvd"
 	KEV     = "kev"
 	EPSS    = "epss"
+	// Snapshot holds no records: it is the status of FSCAN_SNAPSHOT_URL.
+	Snapshot = "snapshot"
 )
 
 // Sources returns the names of the sources that a database can hold, in the
@@ -75,6 +78,32 @@ func IsCVE(id string) bool { return strings.HasPrefix(id, "CVE-") }
 
 // IsMAL reports whether id is that of a malware report.
 func IsMAL(id string) bool { return strings.HasPrefix(id, "MAL-") }
+
+// ListedPrefix starts the id of a record made from an imported malware list.
+const ListedPrefix = "MAL-LOCAL-"
+
+// IsListed reports whether id is that of a record made from an imported malware list.
+func IsListed(id string) bool { return strings.HasPrefix(id, ListedPrefix) }
+
+// Page returns the public page of a GHSA, CVE, EUVD or MAL id, or "" for any other.
+func Page(id string) string {
+	switch {
+	case url.QueryEscape(id) != id || IsListed(id):
+		return ""
+	case IsGHSA(id):
+		return "https://github.com/advisories/" + id
+	case IsCVE(id):
+		return "https://www.cve.org/CVERecord?id=" + id
+	case strings.HasPrefix(id, "EUVD-"):
+		return "https://euvd.enisa.europa.eu/vulnerability/" + id
+	case IsMAL(id):
+		return OSVPage(id)
+	}
+	return ""
+}
+
+// OSVPage returns the page that osv.dev has for each of its records.
+func OSVPage(id string) string { return "https://osv.dev/vulnerability/" + url.PathEscape(id) }
 
 // Affected lists the versions of one npm package that a record covers.
 type Affected struct {

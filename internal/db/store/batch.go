@@ -7,16 +7,11 @@ import (
 	"github.com/fscan-dev/fscan/internal/db/record"
 )
 
-const arenaBytes = 256 << 10
-
 // Batch collects records for one source. It holds them encoded, in a fraction of
 // the memory that they take as values.
 type Batch struct {
 	source string
 	items  []item
-	arena  []byte
-	writer entryWriter
-	buffer encoder
 }
 
 // item is all the entries of one record, the whole record first.
@@ -38,13 +33,7 @@ func NewBatch(source string, records ...record.Record) *Batch {
 
 // Add adds a record. Of two with one id, the later is kept.
 func (b *Batch) Add(r *record.Record) {
-	b.buffer = b.writer.append(b.buffer[:0], b.source, r)
-	if len(b.buffer) > cap(b.arena)-len(b.arena) {
-		b.arena = make([]byte, 0, max(min(2*cap(b.arena), arenaBytes), len(b.buffer)))
-	}
-	start := len(b.arena)
-	b.arena = append(b.arena, b.buffer...)
-	b.items = append(b.items, item{entries: b.arena[start:], counts: counts(b.source, r)})
+	b.items = append(b.items, item{entries: encodeEntries(b.source, r), counts: counts(b.source, r)})
 }
 
 // Append adds the records of another batch for the same source.

@@ -80,7 +80,8 @@ func (e edit) patch(source string, items []item, deleted []string) (edit, error)
 	}
 	for _, id := range deleted {
 		key := recordKey([]byte(id))
-		if _, kept := slices.BinarySearchFunc(items, key, func(it item, key []byte) int { return bytes.Compare(it.record().key, key) }); kept {
+		_, kept := slices.BinarySearchFunc(items, key, func(it item, key []byte) int { return bytes.Compare(it.record().key, key) })
+		if kept {
 			continue
 		}
 		if _, err := remove(key, nil); err != nil {

@@ -41,38 +41,33 @@ func beforeSeparator(b []byte) []byte {
 
 func recordKey(name []byte) []byte { return append([]byte{kindRecord}, name...) }
 
-// entryWriter turns records into entries, reusing its buffers.
-type entryWriter struct{ name, key, value encoder }
+func indexKey(kind byte, subject, name string) []byte {
+	return []byte(string(kind) + subject + "\x00" + name)
+}
 
-// append adds all of r's entries to out, the whole record first.
-func (w *entryWriter) append(out encoder, source string, r *record.Record) encoder {
-	w.name = append(w.name[:0], r.ID...)
+// encodeEntries returns all of r's entries, the whole record first.
+func encodeEntries(source string, r *record.Record) []byte {
+	name := r.ID
 	if source == record.Local {
-		w.name = append(append(w.name, separator), r.Origin...)
+		name += "\x00" + r.Origin
 	}
-	w.key, w.value = append(append(w.key[:0], kindRecord), w.name...), w.value[:0]
-	w.value.record(r)
-	out.entry(w.key, w.value)
+	var out, value encoder
+	value.record(r)
+	out.entry(recordKey([]byte(name)), value)
 	if r.Withdrawn {
-		out.entry(w.indexKey(kindWithdrawn, r.ID), nil)
+		out.entry(indexKey(kindWithdrawn, r.ID, name), nil)
 		return out
 	}
 	for i := range r.Affected {
-		w.value = w.value[:0]
+		value = value[:0]
 		if !record.IsMAL(r.ID) {
 			short := *r
 			short.Details, short.Affected = "", r.Affected[i:i+1]
-			w.value.record(&short)
+			value.record(&short)
 		}
-		out.entry(w.indexKey(kindPackage, r.Affected[i].Package), w.value)
+		out.entry(indexKey(kindPackage, r.Affected[i].Package, name), value)
 	}
-	return out
-}
-
-func (w *entryWriter) indexKey(kind byte, subject string) []byte {
-	w.key = append(append(w.key[:0], kind), subject...)
-	w.key = append(append(w.key, separator), w.name...)
-	return w.key
+	return bytes.Clone(out) // without the room that it grew
 }
 
 // counts reports whether r is one of the advisories, or rows, that a source has.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strconv"
 	"time"
 )
 
@@ -69,6 +70,8 @@ type Status struct {
 	RetryAt time.Time
 	// Error says why the last attempt failed.
 	Error, Note string
+	// NoContact says that it failed because the service was not reached or did not answer.
+	NoContact bool
 	// State is the source's own.
 	State []byte
 	// CVEs is a digest of the ids that an enriching source last kept rows for, and
@@ -106,7 +109,8 @@ func (m manifest) trailer(magic string) []byte {
 		e.time(s.UpdatedAt)
 		e.time(s.AttemptedAt)
 		e.time(s.RetryAt)
-		e.strings([]string{s.Error, s.Note, string(s.State), s.CVEs, s.Route})
+		// The list may grow: a reader takes the texts that it knows, and the others as empty.
+		e.strings([]string{s.Error, s.Note, string(s.State), s.CVEs, s.Route, strconv.FormatBool(s.NoContact)})
 		for _, field := range s.layout.fields() {
 			e.int(*field)
 		}
@@ -117,9 +121,9 @@ func (m manifest) trailer(magic string) []byte {
 func (d *decoder) source() Source {
 	s := Source{Name: d.string(), Count: d.int()}
 	s.UpdatedAt, s.AttemptedAt, s.RetryAt = d.time(), d.time(), d.time()
-	var texts [5]string
+	var texts [6]string
 	copy(texts[:], d.strings())
-	s.Error, s.Note, s.CVEs, s.Route = texts[0], texts[1], texts[3], texts[4]
+	s.Error, s.Note, s.CVEs, s.Route, s.NoContact = texts[0], texts[1], texts[3], texts[4], texts[5] == "true"
 	if texts[2] != "" {
 		s.State = []byte(texts[2])
 	}

@@ -34,7 +34,7 @@ func (s *Store) indexed(source string, kind byte, subject string) ([]record.Reco
 	if err != nil || !f.mayHave(subjectHash(kind, subject)) {
 		return nil, s.damaged(err)
 	}
-	records, err := t.indexed(append(append([]byte{kind}, subject...), separator))
+	records, err := t.indexed(indexKey(kind, subject, ""))
 	return records, s.damaged(err)
 }
 

@@ -31,9 +31,11 @@ type DamageError struct {
 
 func (e *DamageError) Error() string {
 	if errors.Is(e.Err, errForeign) {
-		return fmt.Sprintf("the database %s is damaged, or is not an fscan database; check the path, or delete the file and run `fscan db sync`", e.Path)
+		return fmt.Sprintf("the database %s is damaged, or is not an fscan database; "+
+			"check the path, or delete the file and run `fscan db sync`", e.Path)
 	}
-	return fmt.Sprintf("the database %s is damaged (%v); run `fscan db sync` to repair it, or `fscan db import` with a snapshot", e.Path, e.Err)
+	return fmt.Sprintf("the database %s is damaged (%v); run `fscan db sync` to repair it, or `fscan db import` with a snapshot",
+		e.Path, e.Err)
 }
 
 // Store is an open database. It is safe for concurrent use. The zero Store is empty.

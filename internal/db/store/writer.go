@@ -68,7 +68,8 @@ func Lock(ctx context.Context, path string, waiting func()) (*Writer, error) {
 // WriteError words a failure to write the database, or a file beside it.
 func WriteError(path string, err error) error {
 	if errors.Is(err, syscall.ENOSPC) {
-		return fmt.Errorf("cannot write the database %s: the disk is full; free some space, or choose another file with --db or FSCAN_DB", path)
+		return fmt.Errorf("cannot write the database %s: the disk is full; "+
+			"free some space, or choose another file with --db or FSCAN_DB", path)
 	}
 	return fmt.Errorf("cannot write the database %s: %w; choose a place that can be written with --db or FSCAN_DB", path, err)
 }

@@ -52,13 +52,15 @@ func NewCVE(t testing.TB) *CVE {
 // CVERecord returns a record of the OpenJS Foundation in CVE JSON 5.
 func CVERecord(id, linkedGHSA, name, from, fixed string) []byte {
 	return fmt.Appendf(nil, `{"dataType":"CVE_RECORD","dataVersion":"5.2",
-"cveMetadata":{"cveId":%q,"assignerOrgId":%q,"state":"PUBLISHED","datePublished":"2026-12-01T10:00:00.000Z","dateUpdated":"2026-12-01T10:00:00.000Z"},
+"cveMetadata":{"cveId":%q,"assignerOrgId":%q,"state":"PUBLISHED",
+"datePublished":"2026-12-01T10:00:00.000Z","dateUpdated":"2026-12-01T10:00:00.000Z"},
 "containers":{"cna":{"title":"The title of %[1]s","descriptions":[{"lang":"en","value":"The description of %[1]s."}],
 "references":[{"url":"https://github.com/fx/fx/security/advisories/%[3]s"}],
 "metrics":[{"cvssV3_1":{"vectorString":"CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:N/I:N/A:H","baseScore":7.5,"baseSeverity":"HIGH"}}],
 "problemTypes":[{"descriptions":[{"cweId":"CWE-400"}]}],
 "affected":[{"packageURL":"pkg:npm/%[4]s","defaultStatus":"unaffected","versions":[
-{"versionType":"semver","status":"affected","version":%[5]q,"lessThan":%[6]q},{"versionType":"semver","status":"unaffected","version":%[6]q}]}]}}}`,
+{"versionType":"semver","status":"affected","version":%[5]q,"lessThan":%[6]q},
+{"versionType":"semver","status":"unaffected","version":%[6]q}]}]}}}`,
 		id, OpenJS, linkedGHSA, name, from, fixed)
 }
 

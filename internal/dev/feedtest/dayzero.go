@@ -99,8 +99,9 @@ func LimboFeed(advisories ...Advisory) []byte {
 		if err != nil {
 			panic(err)
 		}
-		fmt.Fprintf(entry, `{"schema_version":"1.6.0","id":%q,"modified":"2026-12-01T09:00:00Z","published":"2026-12-01T09:00:00Z","aliases":%s,
-"affected":[{"package":{"ecosystem":"npm","name":%q},%s"database_specific":{"vulnerable_version_range":%q,"patched_versions":%q,"range_converted":%t,"name_valid":%t}}],
+		fmt.Fprintf(entry, `{"schema_version":"1.6.0","id":%q,"modified":"2026-12-01T09:00:00Z","published":"2026-12-01T09:00:00Z",
+"aliases":%s,"affected":[{"package":{"ecosystem":"npm","name":%q},%s
+"database_specific":{"vulnerable_version_range":%q,"patched_versions":%q,"range_converted":%t,"name_valid":%t}}],
 "database_specific":{"limbowatch":{"severity":"medium","cwe_ids":["CWE-400"]}}}`,
 			a.GHSA, mustJSON(strings.Fields(a.CVE)), a.Package, ranges, a.Range, a.Patched, converted, !strings.Contains(a.Package, " "))
 	}

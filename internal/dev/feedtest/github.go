@@ -124,7 +124,7 @@ func (g *GitHub) page(w http.ResponseWriter, r *http.Request, repository string)
 	if start+size < len(items) {
 		query := r.URL.Query()
 		query.Set("after", strconv.Itoa(start+size))
-		w.Header().Set("Link", fmt.Sprintf(`<http://%s%s>; rel="first", <http://%[1]s%[2]s?%s>; rel="next"`, r.Host, r.URL.Path, query.Encode()))
+		w.Header().Set("Link", fmt.Sprintf(`<%s>; rel="first", <%[1]s?%s>; rel="next"`, g.URL+r.URL.Path, query.Encode()))
 	}
 	return mustJSON(window(items, start, size))
 }

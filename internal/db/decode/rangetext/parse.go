@@ -192,7 +192,8 @@ func addsNothing(remark string, spans []span) bool {
 	}
 	if len(spans) > 1 || spans[0].from != nil {
 		return !strings.ContainsAny(remark, "0123456789") &&
-			!hasWord(remark, "earlier", "older", "prior", "previous", "before", "below", "lower", "all", "also", "other", "others", "may", "likely", "probably", "possibly")
+			!hasWord(remark, "earlier", "older", "prior", "previous", "before", "below", "lower",
+				"all", "also", "other", "others", "may", "likely", "probably", "possibly")
 	}
 	for _, t := range splitTerms(remark) {
 		if w, ok := parseWritten(t.word); looksLikeVersion(t.word) && (!ok || spans[0].endsBefore(w.Version)) {

@@ -24,11 +24,11 @@ type watchedBody struct {
 	stalled     atomic.Bool
 }
 
-func watch(caller context.Context, cancel context.CancelFunc, body io.ReadCloser, address string, limit int64, silence time.Duration) io.ReadCloser {
-	w := &watchedBody{body: body, caller: caller, cancel: cancel, address: address, limit: limit, silence: silence}
-	w.timer = time.AfterFunc(silence, func() {
+// watch starts the clock, and returns w.
+func (w *watchedBody) watch() io.ReadCloser {
+	w.timer = time.AfterFunc(w.silence, func() {
 		w.stalled.Store(true)
-		cancel()
+		w.cancel()
 	})
 	return w
 }

@@ -143,7 +143,8 @@ func (c *Client) Open(ctx context.Context, request Request) (*http.Response, err
 		return nil, err
 	}
 	limit := cmp.Or(request.MaxBytes, defaultMaxBytes)
-	reply.Body = watch(ctx, cancel, reply.Body, request.URL, limit, c.options.Silence)
+	body := &watchedBody{body: reply.Body, caller: ctx, cancel: cancel, address: request.URL, limit: limit, silence: c.options.Silence}
+	reply.Body = body.watch()
 	current := reply.StatusCode == http.StatusNotModified && request.ETag != ""
 	switch {
 	case reply.StatusCode/100 != 2 && !current:

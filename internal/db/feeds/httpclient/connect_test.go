@@ -17,7 +17,7 @@ func failThrough(t *testing.T, proxy string, connect time.Duration) string {
 	defer c.Close()
 	c.transport.Proxy = http.ProxyURL(&url.URL{Scheme: "http", Host: strings.TrimPrefix(proxy, "http://"), User: url.UserPassword("fx", "secret")})
 	_, err := c.Get(t.Context(), Request{URL: "https://feeds.test/list"})
-	if err == nil || !NoContact(err.Error()) || strings.Contains(err.Error(), "secret") {
+	if err == nil || !NoContact(err) || strings.Contains(err.Error(), "secret") {
 		t.Fatalf("got %v", err)
 	}
 	return err.Error()
@@ -49,7 +49,7 @@ func TestASilentProxyIsGivenUpOn(t *testing.T) {
 			w.WriteHeader(http.StatusForbidden)
 		}
 	}), 50*time.Millisecond)
-	if !strings.Contains(message, noAnswer) {
+	if !strings.Contains(message, "did not answer in time") {
 		t.Errorf("got %s", message)
 	}
 }

@@ -62,21 +62,20 @@ func describe(address string, err error) error {
 	} else if ok && dial.Op == "proxyconnect" {
 		err = fmt.Errorf("no connection to the proxy (%w); %s", dial.Err, proxyAdvice)
 	}
-	return fmt.Errorf("%s%s: %w", cannotReach, Redact(address), err)
+	return fmt.Errorf("%w %s: %w", errCannotReach, Redact(address), err)
 }
 
-const cannotReach, noAnswer = "cannot reach ", " did not answer in time"
+var errCannotReach = errors.New("cannot reach")
 
-// NoContact reports whether an error's message, which may have been stored, says
-// that the service could not be reached or did not answer.
-func NoContact(message string) bool {
-	return strings.Contains(message, cannotReach) || strings.Contains(message, noAnswer)
+// NoContact reports whether the service could not be reached, or did not answer.
+func NoContact(err error) bool {
+	return errors.Is(err, errCannotReach) || errors.Is(err, context.DeadlineExceeded)
 }
 
 // timeoutError is the address of a service that took too long.
 type timeoutError string
 
-func (e timeoutError) Error() string { return Redact(string(e)) + noAnswer }
+func (e timeoutError) Error() string { return Redact(string(e)) + " did not answer in time" }
 func (e timeoutError) Unwrap() error { return context.DeadlineExceeded }
 
 func tooLarge(address string, limit int64) error {

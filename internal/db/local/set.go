@@ -1,4 +1,4 @@
-package feeds
+package local
 
 import (
 	"cmp"
@@ -68,22 +68,22 @@ func (l *localSet) changes() []store.Change {
 	}}
 }
 
-// LocalImport is one import in the local source.
-type LocalImport struct {
+// Stored is one import in the local source.
+type Stored struct {
 	Name    string `json:"name"`
 	Records int    `json:"records"`
 }
 
-// LocalImports lists the imports of a database, sorted by name.
-func LocalImports(s *store.Store) ([]LocalImport, error) {
+// Imports lists the imports of a database, sorted by name.
+func Imports(s *store.Store) ([]Stored, error) {
 	records, err := s.Records(record.Local)
 	counts := make(map[string]int)
 	for _, r := range records {
 		counts[r.Origin]++
 	}
-	imports := []LocalImport{}
+	imports := []Stored{}
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		imports = append(imports, LocalImport{Name: name, Records: counts[name]})
+		imports = append(imports, Stored{Name: name, Records: counts[name]})
 	}
 	return imports, err
 }

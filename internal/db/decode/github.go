@@ -1,7 +1,6 @@
-package feeds
+package decode
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -52,20 +51,11 @@ type githubScore struct {
 	Score  lenient[float64] `json:"score"`
 }
 
-// recordsFromGitHub converts one repository advisory or a list of them, leaving
-// out those that were never published.
-func recordsFromGitHub(data []byte) ([]record.Record, error) {
-	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
-		data = bytes.Join([][]byte{[]byte("["), data, []byte("]")}, nil)
-	}
-	return recordsFromGitHubList(data, func(name string) string { return name })
-}
-
-// recordsFromGitHubList converts a list of repository advisories. packageFor
-// turns a name as it was typed into the package meant, or "" to leave it out.
-func recordsFromGitHubList(data []byte, packageFor func(name string) string) ([]record.Record, error) {
+// GitHubList converts a list of repository advisories, leaving out those that were never
+// published. packageFor turns a name as it was typed into the package meant, or "" to leave it out.
+func GitHubList(data []byte, packageFor func(name string) string) ([]record.Record, error) {
 	var list []githubAdvisory
-	if err := decodeList(data, &list); err != nil {
+	if err := List(data, &list); err != nil {
 		return nil, fmt.Errorf("not a list of GitHub advisories: %w", err)
 	}
 	var records []record.Record

@@ -1,10 +1,15 @@
-package feeds
+package decode
 
 import (
 	"fmt"
+	"reflect"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/dev/feedtest"
+	"github.com/fscan-dev/fscan/internal/dev/testenv"
 )
 
 func TestOSVRanges(t *testing.T) {
@@ -55,5 +60,31 @@ func TestOSVEntryWithOnlyCommitsIsUnreadable(t *testing.T) {
 		"ranges": [{"type": "GIT", "events": [{"introduced": "0"}, {"fixed": "3469357cff39"}]}]}]}`))
 	if err != nil || len(r.Affected[0].Ranges) != 0 || len(r.Affected[0].Unreadable) != 1 {
 		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
+func TestExportDecoderAgreesWithTheFullOne(t *testing.T) {
+	records := feedtest.ReadFolder(t, testenv.Shared(t, "advisories", "osv"))
+	withdrawn := 0
+	for _, data := range records {
+		want, err := recordFromOSV(data)
+		got, fastErr := ExportedOSV(data)
+		if want.URL = ""; record.IsMAL(want.ID) {
+			want.Details = ""
+		}
+		if err != nil || fastErr != nil || len(got.Affected) == 0 || !reflect.DeepEqual(got, want) {
+			t.Fatalf("got %+v, %v\nwant %+v, %v", got, fastErr, want, err)
+		}
+		for _, a := range got.Affected {
+			if len(a.Unreadable) > 0 {
+				t.Errorf("%s: %+v", got.ID, a.Unreadable)
+			}
+		}
+		if got.Withdrawn {
+			withdrawn++
+		}
+	}
+	if withdrawn != 7 {
+		t.Errorf("%d withdrawn", withdrawn)
 	}
 }

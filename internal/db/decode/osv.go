@@ -1,4 +1,4 @@
-package feeds
+package decode
 
 import (
 	"errors"
@@ -12,7 +12,8 @@ import (
 	"github.com/fscan-dev/fscan/internal/db/record"
 )
 
-var errNotOSV = errors.New("not an OSV record")
+// ErrNotOSV is wrapped by the error for JSON that is not an OSV record.
+var ErrNotOSV = errors.New("not an OSV record")
 
 // osvCore is what fscan keeps of every OSV record, malware reports included.
 type osvCore struct {
@@ -58,24 +59,12 @@ type osvAffected struct {
 	} `json:"database_specific"`
 }
 
-// lenient holds a field that each database shapes as it likes: a value of
-// another shape reads as absent.
-type lenient[T any] struct{ value T }
-
-func (l *lenient[T]) UnmarshalJSON(data []byte) error {
-	var value T
-	if json.Unmarshal(data, &value) == nil {
-		l.value = value
-	}
-	return nil
-}
-
 // recordFromOSV converts one OSV record. A record about no npm package has no
 // Affected. An npm entry that gives no versions readably becomes Unreadable.
 func recordFromOSV(data []byte) (record.Record, error) {
 	var in osvRecord
 	if err := json.Unmarshal(data, &in, jsontext.AllowInvalidUTF8(true)); err != nil {
-		return record.Record{}, fmt.Errorf("%w: %w", errNotOSV, err)
+		return record.Record{}, fmt.Errorf("%w: %w", ErrNotOSV, err)
 	}
 	r, err := in.convert()
 	if err != nil {
@@ -102,7 +91,7 @@ func recordFromOSV(data []byte) (record.Record, error) {
 
 func (in *osvCore) convert() (record.Record, error) {
 	if in.ID == "" || strings.ContainsFunc(in.ID, func(r rune) bool { return r <= ' ' }) {
-		return record.Record{}, fmt.Errorf(`%w: it has no valid "id"`, errNotOSV)
+		return record.Record{}, fmt.Errorf(`%w: it has no valid "id"`, ErrNotOSV)
 	}
 	r := record.Record{
 		ID: in.ID, Aliases: in.Aliases, Summary: in.Summary, Vector: bestVector(in.Severity),
@@ -133,17 +122,6 @@ func bestVector(scores []osvSeverity) string {
 		if i := slices.IndexFunc(scores, func(s osvSeverity) bool { return s.Type == kind }); i >= 0 {
 			return scores[i].Score
 		}
-	}
-	return ""
-}
-
-// severityLabel returns a source's label as record.Record wants it.
-func severityLabel(label string) string {
-	switch label = strings.ToLower(label); label {
-	case "moderate":
-		return "medium"
-	case "low", "medium", "high", "critical":
-		return label
 	}
 	return ""
 }

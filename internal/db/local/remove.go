@@ -1,4 +1,4 @@
-package feeds
+package local
 
 import (
 	"context"
@@ -25,7 +25,7 @@ func Remove(ctx context.Context, cfg Config, name string) (int, error) {
 	if n := local.removeIf(func(origin string) bool { return origin == name || origin == importName(name) }); n > 0 {
 		return n, w.Commit(local.changes()...)
 	}
-	imports, err := LocalImports(w.Store)
+	imports, err := Imports(w.Store)
 	if err != nil {
 		return 0, err
 	}
@@ -53,19 +53,19 @@ func RemoveSource(ctx context.Context, cfg Config, name string) (int, error) {
 		return 0, fmt.Errorf("the database has no source named %q; `fscan db status` lists them", name)
 	}
 	n := w.Source(name).Count
-	return n, w.Commit(store.Change{Source: name, Forget: true}, forgetSnapshot())
+	return n, w.Commit(store.Change{Source: name, Forget: true}, ForgetSnapshot())
 }
 
 func hasSource(s *store.Store, name string) bool {
 	return slices.ContainsFunc(s.Sources(), func(s store.Source) bool { return s.Name == name })
 }
 
-// openExisting is openForWriting, except that a mistyped path makes no files.
+// openExisting is OpenForWriting, except that a mistyped path makes no files.
 func openExisting(ctx context.Context, cfg Config) (*store.Writer, error) {
 	if s, err := store.Open(cfg.Path); errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	} else if err == nil {
 		s.Close()
 	}
-	return openForWriting(ctx, cfg.withDefaults())
+	return OpenForWriting(ctx, cfg)
 }

@@ -1,11 +1,10 @@
-package feeds
+// Package decode turns the bytes that advisory services publish, and the files that
+// people import, into records. It never uses the network.
+package decode
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,18 +14,18 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// decodeLeniently decodes JSON from a service, where one stray byte in a
+// JSON decodes JSON from a service, where one stray byte in a
 // description must not cost the whole reply.
-func decodeLeniently[T any](data []byte, into *T) error {
+func JSON[T any](data []byte, into *T) error {
 	return json.Unmarshal(data, into, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 }
 
-// decodeList is decodeLeniently for an array. It refuses null, which would pass for an empty one.
-func decodeList[T any](data []byte, into *[]T) error {
+// List is JSON for an array. It refuses null, which would pass for an empty one.
+func List[T any](data []byte, into *[]T) error {
 	if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")) {
 		return errors.New("expected a JSON array")
 	}
-	return decodeLeniently(data, into)
+	return JSON(data, into)
 }
 
 var (
@@ -51,27 +50,25 @@ func appendCWE(cwes []string, id string) []string {
 	return append(cwes, id)
 }
 
-// fingerprint is a short digest that tells whether v has changed.
-func fingerprint[T any](v T) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%+v", v))
-	return hex.EncodeToString(sum[:8])
+// lenient holds a field that each database shapes as it likes: a value of
+// another shape reads as absent.
+type lenient[T any] struct{ value T }
+
+func (l *lenient[T]) UnmarshalJSON(data []byte) error {
+	var value T
+	if json.Unmarshal(data, &value) == nil {
+		l.value = value
+	}
+	return nil
 }
 
-// loadState decodes what a source kept from its last sync. A state that cannot
-// be read is none: the source then fetches everything again.
-func loadState[T any](j *job) T {
-	var state, none T
-	if json.Unmarshal(j.State, &state) != nil {
-		return none
+// severityLabel returns a source's label as record.Record wants it.
+func severityLabel(label string) string {
+	switch label = strings.ToLower(label); label {
+	case "moderate":
+		return "medium"
+	case "low", "medium", "high", "critical":
+		return label
 	}
-	return state
-}
-
-// saveState encodes a source's state. It returns nil, which keeps the old one, if it cannot.
-func saveState[T any](state T) []byte {
-	data, err := json.Marshal(state, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		return nil
-	}
-	return data
+	return ""
 }

@@ -1,4 +1,4 @@
-package feeds
+package local
 
 import (
 	"bytes"
@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/fscan-dev/fscan/internal/db/decode"
 	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/db/store"
 )
@@ -42,7 +43,7 @@ type importer struct {
 // Import stores OSV exports, snapshots, and files and folders of advisory JSON,
 // telling them apart by content. With malware, each path is a list of packages.
 func Import(ctx context.Context, cfg Config, paths []string, malware bool) ([]Imported, error) {
-	im := &importer{Config: cfg.withDefaults()}
+	im := &importer{Config: cfg}
 	for _, path := range paths {
 		if err := im.read(ctx, path, malware); errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%w; check the path", err)
@@ -53,7 +54,7 @@ func Import(ctx context.Context, cfg Config, paths []string, malware bool) ([]Im
 	if len(im.replaced)+len(im.snapshots)+len(im.local) == 0 {
 		return nil, fmt.Errorf("%s: no published advisory there names an npm package for certain, so nothing was imported", paths[0])
 	}
-	w, err := openForWriting(ctx, im.Config)
+	w, err := OpenForWriting(ctx, im.Config)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +70,7 @@ func Import(ctx context.Context, cfg Config, paths []string, malware bool) ([]Im
 		local.add(r, im.Now().UTC())
 	}
 	if len(im.replaced) > 0 {
-		im.replaced = append(im.replaced, forgetSnapshot())
+		im.replaced = append(im.replaced, ForgetSnapshot())
 	}
 	return im.imported, w.Commit(append(im.replaced, local.changes()...)...)
 }
@@ -112,23 +113,23 @@ func (im *importer) read(ctx context.Context, path string, malware bool) error {
 }
 
 func (im *importer) readExport(ctx context.Context, path string, file *os.File) error {
-	export, err := readExport(ctx, file)
+	export, err := decode.OSVExport(ctx, file)
 	if err == nil {
-		err = export.rejected
+		err = export.Rejected
 	}
-	if errors.Is(err, errNotOSV) {
+	if errors.Is(err, decode.ErrNotOSV) {
 		return fmt.Errorf("%s: %w; a zip must be OSV's export, so unpack any other and import its folder", path, err)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return im.replace(path, store.Change{
-		Source: record.OSV, Status: store.Status{UpdatedAt: export.newest}, Records: export.batch, Replace: true,
+		Source: record.OSV, Status: store.Status{UpdatedAt: export.Newest}, Records: export.Records, Replace: true,
 	})
 }
 
 func (im *importer) readSnapshot(path string, r io.Reader) error {
-	snapshot, err := readSnapshot(path, r)
+	snapshot, err := ReadSnapshot(path, r)
 	if err != nil {
 		return err
 	}
@@ -154,7 +155,7 @@ func (im *importer) replace(path string, c store.Change) error {
 }
 
 func (im *importer) addLocal(result Imported, records []record.Record) {
-	result.Source, result.Name, result.Warning = record.Local, importName(result.Path), undatedNote(records)
+	result.Source, result.Name, result.Warning = record.Local, importName(result.Path), decode.UndatedNote(records)
 	// A folder may hold two editions of one record. The newer is added last, and stays.
 	slices.SortStableFunc(records, func(a, b record.Record) int { return a.Modified.Compare(b.Modified) })
 	for _, r := range records {

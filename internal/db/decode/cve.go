@@ -1,4 +1,4 @@
-package feeds
+package decode
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/js/purl"
 )
 
 // cveRecord is a record in CVE JSON 5.
@@ -66,11 +67,11 @@ type cveProduct struct {
 	Versions      []cveVersion `json:"versions"`
 }
 
-// recordFromCVE converts a record in CVE JSON 5. One that names no npm package
+// CVE converts a record in CVE JSON 5. One that names no npm package
 // for certain has no Affected.
-func recordFromCVE(data []byte) (record.Record, error) {
+func CVE(data []byte) (record.Record, error) {
 	var cve cveRecord
-	if err := decodeLeniently(data, &cve); err != nil {
+	if err := JSON(data, &cve); err != nil {
 		return record.Record{}, fmt.Errorf("not a CVE record: %w", err)
 	}
 	if !isCVEID(cve.Metadata.ID) {
@@ -100,7 +101,7 @@ func recordFromCVE(data []byte) (record.Record, error) {
 
 // newCVERecord builds what CVE Services and NVD give in the same shape.
 func newCVERecord(id string, descriptions []cveText, references []cveReference, products []cveProduct) record.Record {
-	r := record.Record{ID: id, URL: "https://www.cve.org/CVERecord?id=" + id}
+	r := record.Record{ID: id, URL: record.Page(id)}
 	if len(descriptions) > 0 {
 		english := slices.IndexFunc(descriptions, func(d cveText) bool { return strings.HasPrefix(d.Lang, "en") })
 		r.Details = strings.TrimSpace(descriptions[max(english, 0)].Value)
@@ -134,26 +135,15 @@ func (s cveScore) fill(r *record.Record) {
 // npmName returns the npm package that p is, or "" unless that is certain.
 func (p cveProduct) npmName() string {
 	if p.PackageURL != "" {
-		// By hand, since the CNA leaves the scope's "@" unescaped, against the purl rules.
-		kind, rest, _ := strings.Cut(p.PackageURL, "/")
-		if !strings.EqualFold(kind, "pkg:npm") {
-			return ""
-		}
-		if end := strings.IndexAny(rest, "?#"); end >= 0 {
-			rest = rest[:end]
-		}
-		if version := strings.LastIndexByte(rest, '@'); version > 0 {
-			rest = rest[:version]
-		}
-		name, _ := url.PathUnescape(rest)
+		name, _, _ := purl.Parse(p.PackageURL) // "" for another ecosystem
 		return name
 	}
 	collection, err := url.Parse(p.CollectionURL)
 	if err != nil {
 		return ""
 	}
-	labels := strings.Split(strings.ToLower(collection.Hostname()), ".")
-	if n := len(labels); n >= 2 && labels[n-2] == "npmjs" && (labels[n-1] == "com" || labels[n-1] == "org") {
+	host := "." + strings.ToLower(collection.Hostname())
+	if strings.HasSuffix(host, ".npmjs.com") || strings.HasSuffix(host, ".npmjs.org") {
 		return strings.TrimSpace(p.PackageName)
 	}
 	return ""

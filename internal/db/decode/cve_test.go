@@ -1,6 +1,7 @@
-package feeds
+package decode
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -20,7 +21,7 @@ import (
 func affectedByProduct(t rapid.TB, product string) []record.Affected {
 	t.Helper()
 	data := `{'cveMetadata':{'cveId':'CVE-2026-900001'},'containers':{'cna':{'affected':[{` + product + `}]}}}`
-	r, err := recordFromCVE([]byte(strings.ReplaceAll(data, "'", `"`)))
+	r, err := CVE([]byte(strings.ReplaceAll(data, "'", `"`)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -130,7 +131,7 @@ func TestCVEPackagesAreNotGuessed(t *testing.T) {
 
 func TestAnOddScoreDoesNotLoseTheRecord(t *testing.T) {
 	data := strings.Replace(string(feedtest.CVERecord("CVE-2026-900001", "", "fx-a", "0", "1.0.0")), "7.5", `"N/A"`, 1)
-	if r, err := recordFromCVE([]byte(data)); err != nil || r.Vector == "" || r.Score != 0 || len(r.Affected) != 1 {
+	if r, err := CVE([]byte(data)); err != nil || r.Vector == "" || r.Score != 0 || len(r.Affected) != 1 {
 		t.Errorf("got %+v, %v", r, err)
 	}
 }
@@ -138,7 +139,7 @@ func TestAnOddScoreDoesNotLoseTheRecord(t *testing.T) {
 func TestRealCVERecords(t *testing.T) {
 	got := map[string]string{}
 	for _, data := range feedtest.ReadFolder(t, testenv.Shared(t, "advisories", "cve")) {
-		r, err := recordFromCVE(data)
+		r, err := CVE(data)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -180,10 +181,29 @@ func TestRealGitHubReplies(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		records, err := recordsFromGitHub(data)
+		records, err := File(name, data)
 		npm := slices.ContainsFunc(records, func(r record.Record) bool { return len(r.Affected) > 0 })
 		if err != nil || len(records) != want.count || npm != want.npm {
 			t.Errorf("%s: %d records, about npm %v, error %v", name, len(records), npm, err)
 		}
 	}
+}
+
+// intervalsOf writes each interval with its fix after it, and "?" for what is unreadable.
+func intervalsOf(a record.Affected) string {
+	var parts []string
+	for _, r := range a.Ranges {
+		opening, closing := "[", ")"
+		if r.FromExclusive {
+			opening = "("
+		}
+		if r.ToInclusive {
+			closing = "]"
+		}
+		parts = append(parts, opening+cmp.Or(r.From, "0")+","+cmp.Or(r.To, "inf")+closing+r.Fixed)
+	}
+	for _, u := range a.Unreadable {
+		parts = append(parts, "?"+strings.Join(u.Patched, ","))
+	}
+	return strings.Join(parts, " ")
 }

@@ -1,4 +1,4 @@
-package feeds
+package decode
 
 import (
 	"strings"
@@ -26,12 +26,12 @@ func parseTime(text string) time.Time {
 	return time.Time{}
 }
 
-// undatedNote tells of the advisories among records whose date of publication is
+// UndatedNote tells of the advisories among records whose date of publication is
 // missing or could not be read. It is "" if there are none.
-func undatedNote(records []record.Record) string {
+func UndatedNote(records []record.Record) string {
 	count := 0
 	for _, r := range records {
-		if r.Published.IsZero() && !r.Withdrawn && len(r.Affected) > 0 && !isListed(r) {
+		if r.Published.IsZero() && !r.Withdrawn && len(r.Affected) > 0 && !record.IsListed(r.ID) {
 			count++
 		}
 	}

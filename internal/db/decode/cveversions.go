@@ -1,4 +1,4 @@
-package feeds
+package decode
 
 import (
 	"cmp"
@@ -40,8 +40,8 @@ func (e edge) compare(f edge) int {
 	return cmp.Or(cmp.Compare(e.end, f.end), e.version.Compare(f.version), cmp.Compare(e.above, f.above))
 }
 
-// stretch gives a status to the versions between two edges.
-type stretch struct {
+// span gives a status to the versions between two edges.
+type span struct {
 	from, to edge
 	status   string
 }
@@ -49,14 +49,14 @@ type stretch struct {
 // affectedVersions applies the CVE 5 rules: the first item that holds a version
 // decides its status, and defaultStatus decides for the rest.
 func (p cveProduct) affectedVersions() ([]record.Range, []record.Unreadable) {
-	var stretches []stretch
+	var spans []span
 	var unreadable, commits []record.Unreadable
 	fixes := p.namedFixes()
 	for _, item := range p.Versions {
-		read, ok := item.stretches(fixes)
+		read, ok := item.spans(fixes)
 		doubt := record.Unreadable{Text: item.String(), Patched: rangetext.Patched(cmp.Or(fixes, item.LessThan))}
 		switch {
-		case slices.ContainsFunc(read, stretch.isUnknown):
+		case slices.ContainsFunc(read, span.isUnknown):
 			doubt.Patched = rangetext.Patched(cmp.Or(item.LessThan, fixes))
 			unreadable = append(unreadable, doubt)
 		case ok, item.Status == statusUnaffected && len(item.Changes) == 0:
@@ -65,10 +65,10 @@ func (p cveProduct) affectedVersions() ([]record.Range, []record.Unreadable) {
 		default:
 			unreadable = append(unreadable, doubt)
 		}
-		stretches = append(stretches, read...)
+		spans = append(spans, read...)
 	}
-	stretches = append(stretches, stretch{edge{end: -1}, edge{end: 1}, p.DefaultStatus})
-	ranges := affectedRanges(stretches, rangetext.Patched(fixes))
+	spans = append(spans, span{edge{end: -1}, edge{end: 1}, p.DefaultStatus})
+	ranges := affectedRanges(spans, rangetext.Patched(fixes))
 	switch {
 	case len(ranges)+len(unreadable) > 0:
 		return ranges, unreadable // Commits only repeat what the versions say.
@@ -80,7 +80,7 @@ func (p cveProduct) affectedVersions() ([]record.Range, []record.Unreadable) {
 	return nil, []record.Unreadable{{Text: "no affected versions are given", Patched: rangetext.Patched(fixes)}}
 }
 
-func (s stretch) isUnknown() bool { return s.status != statusAffected && s.status != statusUnaffected }
+func (s span) isUnknown() bool { return s.status != statusAffected && s.status != statusUnaffected }
 
 // namedFixes lists, as text, the versions at which p is said to be unaffected.
 func (p cveProduct) namedFixes() string {
@@ -113,50 +113,50 @@ func (v cveVersion) String() string {
 	return strings.TrimSpace(text)
 }
 
-// stretches returns what v says, in the order in which it applies.
-func (v cveVersion) stretches(fixes string) ([]stretch, bool) {
+// spans returns what v says, in the order in which it applies.
+func (v cveVersion) spans(fixes string) ([]span, bool) {
 	if v.LessThan == "" && v.LessThanOrEqual == "" {
-		return v.stretchesWithoutLimit(fixes)
+		return v.spansWithoutLimit(fixes)
 	}
 	from, fromOK := v.lowerEdge()
 	to, toOK := v.upperEdge()
 	if !fromOK || !toOK || from.compare(to) >= 0 {
 		return nil, false
 	}
-	list := []stretch{{from, to, v.Status}}
+	list := []span{{from, to, v.Status}}
 	for _, change := range v.Changes {
 		at, ok := rangetext.Bound(change.At)
 		if !ok {
 			return nil, false
 		}
 		if start := (edge{version: at}); start.compare(from) > 0 {
-			list = append(list, stretch{start, to, change.Status})
+			list = append(list, span{start, to, change.Status})
 		} else {
 			list[0].status = change.Status
 		}
 	}
 	// The last change at or below a version decides.
-	slices.SortStableFunc(list, func(a, b stretch) int { return b.from.compare(a.from) })
+	slices.SortStableFunc(list, func(a, b span) int { return b.from.compare(a.from) })
 	return list, true
 }
 
-// stretchesWithoutLimit reads an item that by the rules is one version, and in
+// spansWithoutLimit reads an item that by the rules is one version, and in
 // practice may be "0" for all versions or a range in free text.
-func (v cveVersion) stretchesWithoutLimit(fixes string) ([]stretch, bool) {
+func (v cveVersion) spansWithoutLimit(fixes string) ([]span, bool) {
 	text := strings.TrimSpace(v.Version)
 	if text == "0" && v.Status == statusAffected {
 		text = "*"
 	}
 	if one, ok := rangetext.Bound(text); ok && !strings.Contains(text, "-") {
-		return []stretch{{edge{version: one}, edge{version: one, above: 1}, v.Status}}, true
+		return []span{{edge{version: one}, edge{version: one, above: 1}, v.Status}}, true
 	}
 	if v.Status != statusAffected {
 		fixes = ""
 	}
 	ranges, ok := rangetext.Read(text, fixes)
-	var list []stretch
+	var list []span
 	for _, r := range ranges {
-		list = append(list, stretch{edgeAt(r.From, r.FromExclusive, -1), edgeAt(r.To, r.ToInclusive, 1), v.Status})
+		list = append(list, span{edgeAt(r.From, r.FromExclusive, -1), edgeAt(r.To, r.ToInclusive, 1), v.Status})
 	}
 	return list, ok
 }
@@ -201,17 +201,17 @@ func (v cveVersion) upperEdge() (edge, bool) {
 	return edge{version: version}, ok
 }
 
-// affectedRanges returns the versions whose first stretch is an affected one.
-// The last stretch must hold every version.
-func affectedRanges(stretches []stretch, fixes []string) []record.Range {
+// affectedRanges returns the versions whose first span is an affected one.
+// The last span must hold every version.
+func affectedRanges(spans []span, fixes []string) []record.Range {
 	var edges []edge
-	for _, s := range stretches {
+	for _, s := range spans {
 		edges = append(edges, s.from, s.to)
 	}
 	slices.SortFunc(edges, edge.compare)
 	affectedAbove := func(e edge) bool {
-		i := slices.IndexFunc(stretches, func(s stretch) bool { return s.from.compare(e) <= 0 && e.compare(s.to) < 0 })
-		return i >= 0 && stretches[i].status == statusAffected
+		i := slices.IndexFunc(spans, func(s span) bool { return s.from.compare(e) <= 0 && e.compare(s.to) < 0 })
+		return i >= 0 && spans[i].status == statusAffected
 	}
 	// An excluded limit is itself the fix, unless it only stands for the end of a line.
 	fixAbove := func(e edge) string {
