@@ -19,7 +19,12 @@ import (
 // forEachProject runs test on the folders of the corpus that hold a file matching pattern.
 func forEachProject(t *testing.T, pattern string, atLeast int, test func(t *testing.T, dir string)) {
 	t.Helper()
-	files, err := filepath.Glob(testenv.Shared(t, pattern))
+	forEachMatch(t, testenv.Shared(t, pattern), atLeast, test)
+}
+
+func forEachMatch(t *testing.T, pattern string, atLeast int, test func(t *testing.T, dir string)) {
+	t.Helper()
+	files, err := filepath.Glob(pattern)
 	if err != nil || len(files) < atLeast {
 		t.Fatalf("%d projects match %s, want %d: %v", len(files), pattern, atLeast, err)
 	}

@@ -12,9 +12,11 @@ import (
 // TestImportsPointDown holds the packages to the table in docs/architecture.md.
 func TestImportsPointDown(t *testing.T) {
 	layers := []string{
-		"cmd/fscan", "internal/fix", "internal/view/explain", "internal/view/why",
-		"github.com/fscan-dev/fscan", "internal/scan", "internal/policy", "report",
-		"internal/upgrade", "matcher", "internal/reach", "internal/db/feeds", "advisories", "internal/files/discover", "lockfile",
+		"cmd/fscan", "github.com/fscan-dev/fscan",
+		"internal/view/fixview", "internal/view/explain", "internal/view/list", "internal/view/why", "internal/view/dbstatus",
+		"internal/fix", "internal/fix/manager", "internal/scan", "internal/policy", "report", "internal/upgrade", "matcher",
+		"internal/reach", "internal/db/feeds", "internal/db/local", "internal/db/decode", "advisories",
+		"internal/files/discover", "lockfile",
 	}
 	command := exec.Command("go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./cmd/fscan")
 	command.Dir = testenv.Root(t)

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -131,14 +132,44 @@ func naiveAdvisories(t *testing.T, records [][]byte) map[string]map[string][]nai
 }
 
 func TestFindingsEqualThoseOfANaiveMatcher(t *testing.T) {
-	records := feedtest.ReadFolder(t, testenv.Shared(t, "advisories", "osv"))
+	t.Run("fixtures", func(t *testing.T) {
+		projects := filepath.Join(testenv.Root(t), "lockfile", "testdata", "cases", "*", "truth.tsv")
+		compareWithNaive(t, recordsAround(t, projects), projects, 100)
+	})
+	t.Run("corpus", func(t *testing.T) {
+		records := feedtest.ReadFolder(t, testenv.Shared(t, "advisories", "osv"))
+		compareWithNaive(t, records, testenv.Shared(t, "lockfiles/real/*/truth.tsv"), 500)
+	})
+}
+
+// recordsAround invents advisories whose ranges start and end at the projects' own versions.
+func recordsAround(t *testing.T, projects string) [][]byte {
+	releases := map[[2]string]string{}
+	files, _ := filepath.Glob(projects)
+	for _, file := range files {
+		maps.Copy(releases, readTruth(t, filepath.Dir(file)))
+	}
+	var records [][]byte
+	for _, p := range slices.SortedFunc(maps.Keys(releases), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
+		for _, events := range []string{
+			`{"introduced": "0"}, {"fixed": %q}`, `{"introduced": "0"}, {"last_affected": %q}`, `{"introduced": %q}`,
+		} {
+			records = append(records, fmt.Appendf(nil, `{"id": "GHSA-fxfx-fxfx-%04d", "modified": "2026-12-01T00:00:00Z", "affected": [
+				{"package": {"ecosystem": "npm", "name": %q}, "ranges": [{"type": "SEMVER", "events": [%s]}]}]}`,
+				len(records), p[0], fmt.Sprintf(events, p[1])))
+		}
+	}
+	return records
+}
+
+func compareWithNaive(t *testing.T, records [][]byte, projects string, fewestFindings int) {
 	env := feedtest.NewOSV(t, records...).Env()
 	env["FSCAN_DB"] = filepath.Join(t.TempDir(), "test.db")
 	if o := runFscan(t, env, "db", "sync", "--source", "osv"); o.code != exitOK {
 		t.Fatal(o.stderr)
 	}
 	byName, total := naiveAdvisories(t, records), 0
-	forEachProject(t, "lockfiles/real/*/truth.tsv", 20, func(t *testing.T, dir string) {
+	forEachMatch(t, projects, 20, func(t *testing.T, dir string) {
 		want := map[string]bool{}
 		for p := range readTruth(t, dir) {
 			for id, affected := range byName[p[0]] {
@@ -148,18 +179,15 @@ func TestFindingsEqualThoseOfANaiveMatcher(t *testing.T) {
 			}
 		}
 		total += len(want)
+		got := map[string]bool{}
 		for _, f := range decodeOutput[report.Report](t, runFscan(t, env, "--offline", "--format", "json", dir)).Findings {
-			key := f.Package.Name + "@" + f.Package.Version + " " + f.Advisory.ID
-			if !want[key] {
-				t.Errorf("extra: %s", key)
-			}
-			delete(want, key)
+			got[f.Package.Name+"@"+f.Package.Version+" "+f.Advisory.ID] = true
 		}
-		if len(want) > 0 {
-			t.Errorf("missed: %v", slices.Sorted(maps.Keys(want)))
+		if !maps.Equal(got, want) {
+			t.Errorf("got %v\nwant %v", slices.Sorted(maps.Keys(got)), slices.Sorted(maps.Keys(want)))
 		}
 	})
-	if t.Logf("%d findings compared", total); total < 500 {
+	if t.Logf("%d findings compared", total); total < fewestFindings {
 		t.Error("too few findings for the comparison to mean anything")
 	}
 }

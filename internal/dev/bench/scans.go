@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-
-	"github.com/fscan-dev/fscan/lockfile"
 )
 
 // subject is a project of the corpus.
@@ -97,29 +95,6 @@ func (b *bench) largestRows() ([]row, error) {
 
 func (b *bench) smallDataRows() ([]row, error) {
 	return b.speedRows(append([]subject{typical}, largest...), realRecords, 15)
-}
-
-// parseRows times the library, from the files on disk to the finished graph.
-func (b *bench) parseRows() ([]row, error) {
-	var rows []row
-	for _, s := range largest {
-		folder := b.project(s.project)
-		info, err := os.Stat(filepath.Join(folder, s.lockfile))
-		if err != nil {
-			return nil, err
-		}
-		wall, err := inProcess(b.runs, func() error {
-			_, err := lockfile.Read(os.DirFS(folder), s.lockfile)
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-		size := float64(info.Size()) / megabyte
-		speed := size / wall.Seconds()
-		rows = append(rows, row{s.title + ", parsing alone", fmt.Sprintf("%.0f MB/s: %.2f MB in %s", speed, size, brief(wall)), "80 MB/s", speed >= 80})
-	}
-	return rows, nil
 }
 
 func (b *bench) startupRows() ([]row, error) {

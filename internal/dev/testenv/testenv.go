@@ -3,6 +3,7 @@
 package testenv
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -44,9 +45,24 @@ func Shared(t testing.TB, elem ...string) string {
 		_, err = os.Stat(filepath.Join(corpus, "lockfiles"))
 	}
 	if err != nil {
-		t.Skip("skipped: the corpus in ../shared is absent")
+		Skip(t, "the corpus in ../shared is absent")
 	}
 	return filepath.Join(append([]string{corpus}, elem...)...)
+}
+
+// Skip skips the test. Since go test hides that, it also adds a line to the file that
+// FSCAN_TEST_SKIPS names, which CI prints.
+func Skip(t testing.TB, reason string) {
+	t.Helper()
+	if list := os.Getenv("FSCAN_TEST_SKIPS"); list != "" {
+		file, err := os.OpenFile(list, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer file.Close()
+		fmt.Fprintf(file, "%s %s: %s\n", filepath.Base(startDir), t.Name(), reason)
+	}
+	t.Skip("skipped: " + reason)
 }
 
 // Tool returns the path of a program, from .ci/tools/bin or PATH. Without it the
@@ -61,7 +77,7 @@ func Tool(t testing.TB, name string) string {
 	if os.Getenv("FSCAN_TEST_TOOLS") != "" {
 		t.Fatalf("%s is not installed; .ci/run installs it", name)
 	}
-	t.Skipf("skipped: %s is not installed", name)
+	Skip(t, name+" is not installed")
 	return ""
 }
 

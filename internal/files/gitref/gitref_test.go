@@ -27,7 +27,7 @@ func TestTreeHasTheCommitsFiles(t *testing.T) {
 	links := map[string]string{"file": "a.txt", "folder": "deep/er", "deep/up": "../a.txt", "out": "../a.txt", "absolute": root, "loop": "loop"}
 	for name, target := range links {
 		if err := os.Symlink(target, filepath.Join(root, name)); err != nil {
-			t.Skipf("skipped: no symbolic links here: %v", err)
+			testenv.Skip(t, "no symbolic links here")
 		}
 	}
 	testenv.Commit(t, root)
