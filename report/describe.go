@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/text/markdown"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
@@ -76,17 +77,7 @@ func advisoryPage(id string) string {
 	if percentEncode(id, "-") != id {
 		return ""
 	}
-	switch prefix, _, _ := strings.Cut(id, "-"); prefix {
-	case "GHSA":
-		return "https://github.com/advisories/" + id
-	case "CVE":
-		return "https://www.cve.org/CVERecord?id=" + id
-	case "EUVD":
-		return "https://euvd.enisa.europa.eu/vulnerability/" + id
-	case "MAL":
-		return "https://osv.dev/vulnerability/" + id
-	}
-	return ""
+	return record.Page(id)
 }
 
 // remedy says what to do about a finding, without the command. A scan gives every
