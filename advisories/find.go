@@ -1,7 +1,6 @@
 package advisories
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -16,7 +15,7 @@ import (
 func (db *Database) Find(id string) ([]Advisory, error) {
 	id = strings.TrimSpace(id)
 	// An EU id may be known only from the row about its CVE.
-	rows, err := db.store.Heads(record.EUVD, hasAnyID([]string{id}))
+	rows, err := db.store.Heads(record.EUVD, hasAnyID(id))
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +34,7 @@ func (db *Database) Find(id string) ([]Advisory, error) {
 			return nil, err
 		}
 		for _, a := range all {
-			if isAmong(id, a.ID, a.Aliases) {
+			if hasAnyID(id)(store.Head{ID: a.ID, Aliases: a.Aliases}) {
 				found = append(found, a)
 			}
 		}
@@ -43,28 +42,20 @@ func (db *Database) Find(id string) ([]Advisory, error) {
 	return found, nil
 }
 
-func isAmong(id, own string, aliases []string) bool {
-	return strings.EqualFold(id, own) || slices.ContainsFunc(aliases, func(alias string) bool { return strings.EqualFold(id, alias) })
-}
-
-func hasAnyID(ids []string) func(*store.Head) bool {
-	var wanted [][]byte
-	for _, id := range ids {
-		wanted = append(wanted, []byte(id))
+// hasAnyID returns a test for a record that has one of ids, in any letter case.
+func hasAnyID(ids ...string) func(store.Head) bool {
+	isWanted := func(id string) bool {
+		return slices.ContainsFunc(ids, func(wanted string) bool { return strings.EqualFold(wanted, id) })
 	}
-	isWanted := func(id []byte) bool {
-		return slices.ContainsFunc(wanted, func(w []byte) bool { return bytes.EqualFold(w, id) })
-	}
-	return func(h *store.Head) bool { return isWanted(h.ID) || slices.ContainsFunc(h.Aliases, isWanted) }
+	return func(h store.Head) bool { return isWanted(h.ID) || slices.ContainsFunc(h.Aliases, isWanted) }
 }
 
 // packagesWith returns the packages named by any record that has one of ids.
 func (db *Database) packagesWith(ids []string) ([]string, error) {
-	records := slices.DeleteFunc(baseline.All(), func(r record.Record) bool {
-		return !slices.ContainsFunc(ids, func(id string) bool { return isAmong(id, r.ID, r.Aliases) })
-	})
+	wanted := hasAnyID(ids...)
+	records := slices.DeleteFunc(baseline.All(), func(r record.Record) bool { return !wanted(store.Head{ID: r.ID, Aliases: r.Aliases}) })
 	for _, source := range advisorySources {
-		stored, err := db.store.Heads(source, hasAnyID(ids))
+		stored, err := db.store.Heads(source, wanted)
 		if err != nil {
 			return nil, err
 		}

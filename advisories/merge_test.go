@@ -196,7 +196,7 @@ func TestMergeWithTheBaseline(t *testing.T) {
 // onlyWithID keeps these tests true when the baseline gains advisories.
 func onlyWithID(found []Advisory, id string) (kept []Advisory) {
 	for _, a := range found {
-		if isAmong(id, a.ID, a.Aliases) {
+		if hasAnyID(id)(store.Head{ID: a.ID, Aliases: a.Aliases}) {
 			kept = append(kept, a)
 		}
 	}

@@ -7,8 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fscan-dev/fscan"
-	"github.com/fscan-dev/fscan/internal/db/feeds"
-	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/scan"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
@@ -39,20 +37,7 @@ share one sync, for machines with no network, and for advisories of your own.`,
 	return command
 }
 
-const builtinDB = record.Builtin
-
-func (a *app) feedsConfig(path string) feeds.Config {
-	config, _ := scan.Options(a.inWorld(fscan.Options{Database: path})).Feeds()
-	return config
-}
-
-// databasePath returns the database file that --db or the environment names, or "builtin".
-func (a *app) databasePath(flag string) (string, error) {
-	config, err := scan.Options(a.inWorld(fscan.Options{Database: flag})).Feeds()
-	return config.Path, err
-}
-
-// databaseFile is databasePath for commands that the baseline alone cannot serve.
+// databaseFile returns the file that --db or the environment names. The baseline alone is an error.
 func (a *app) databaseFile(f *dbFlags) (string, error) {
 	config, err := scan.Options(a.inWorld(fscan.Options{Database: f.db})).FeedsWithFile()
 	return config.Path, err

@@ -5,6 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fscan-dev/fscan"
+	"github.com/fscan-dev/fscan/internal/scan"
+
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/internal/view/dbstatus"
 )
@@ -16,11 +19,11 @@ func (a *app) dbStatusCommand(f *dbFlags) *cobra.Command {
 		Short: "Show each source's count, age and last error",
 		Args:  takes(0, 0, "no arguments; name a database with --db"),
 		RunE: func(*cobra.Command, []string) error {
-			path, err := a.databasePath(f.db)
+			config, err := scan.Options(a.inWorld(fscan.Options{Database: f.db})).Feeds()
 			if err != nil {
 				return err
 			}
-			status, err := dbstatus.Read(path)
+			status, err := dbstatus.Read(config.Path)
 			if err != nil {
 				return err
 			}

@@ -68,9 +68,9 @@ func BenchmarkFullSizeRefresh(b *testing.B) {
 	var changing []string
 	s, seen := m.open(), 0
 	step := s.Source(record.OSV).Count/100 + 1
-	_, err := s.Heads(record.OSV, func(h *store.Head) bool {
+	_, err := s.Heads(record.OSV, func(h store.Head) bool {
 		if seen++; seen%step == 1 {
-			changing = append(changing, string(h.ID))
+			changing = append(changing, h.ID)
 		} else {
 			unchanged = fmt.Appendf(unchanged, "%s,%s\n", h.Modified.Format(time.RFC3339Nano), h.ID)
 		}
@@ -110,7 +110,7 @@ func BenchmarkFullSizeLookup(b *testing.B) {
 	m := newMachine(b, feedtest.LoopbackEnv(b))
 	m.load(false, fullSizeExport(b))
 	s := m.open()
-	reviewed, err := s.Heads(record.OSV, func(h *store.Head) bool { return record.IsGHSA(string(h.ID)) && !h.Withdrawn })
+	reviewed, err := s.Heads(record.OSV, func(h store.Head) bool { return record.IsGHSA(h.ID) && !h.Withdrawn })
 	if s.Close(); err != nil {
 		b.Fatal(err)
 	}

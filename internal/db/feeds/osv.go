@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"os"
@@ -61,14 +62,14 @@ func fetchOSV(ctx context.Context, t *task) (update, error) {
 			listedFlaws++
 		}
 	}
-	_, err = t.store.Heads(record.OSV, func(h *store.Head) bool {
-		if total++; !record.IsMAL(string(h.ID)) {
+	_, err = t.store.Heads(record.OSV, func(h store.Head) bool {
+		if total++; !record.IsMAL(h.ID) {
 			flaws++
 		}
-		if modified, ok := changed[string(h.ID)]; !ok {
-			gone = append(gone, string(h.ID))
+		if modified, ok := changed[h.ID]; !ok {
+			gone = append(gone, h.ID)
 		} else if modified <= h.Modified.UnixMicro() {
-			delete(changed, string(h.ID))
+			delete(changed, h.ID)
 		}
 		return false
 	})
@@ -131,11 +132,7 @@ func checkShrink(before, after int, noun string) error {
 // fetchOSVRecords fetches records one by one. A record that is missing or malformed,
 // or a budget that runs out, does not hold back the others.
 func fetchOSVRecords(ctx context.Context, t *task, changed map[string]int64) (update, error) {
-	ids := make([]string, 0, len(changed))
-	for id := range changed {
-		ids = append(ids, id)
-	}
-	slices.Sort(ids) // GHSA comes before MAL, and there are far fewer of them
+	ids := slices.Sorted(maps.Keys(changed)) // GHSA comes before MAL, and there are far fewer of them
 
 	var u update
 	var mutex sync.Mutex

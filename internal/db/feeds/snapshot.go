@@ -1,10 +1,9 @@
 package feeds
 
 import (
-	"bufio"
+	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -61,39 +60,15 @@ func (s *syncer) fetchSnapshot(ctx context.Context, state string) (*store.Snapsh
 	if !hasMainData(s.writer.Store) {
 		fmt.Fprintf(s.Log, "Downloading the advisory snapshot from %s to %s.\n", name, s.Path)
 	}
-	reply, err := s.client.Open(ctx, request)
+	reply, err := s.client.Get(ctx, request)
 	if httpclient.HasStatus(err, http.StatusUnauthorized) || httpclient.HasStatus(err, http.StatusForbidden) {
 		return nil, "", fmt.Errorf("%w; check FSCAN_SNAPSHOT_TOKEN", err)
 	} else if err != nil {
 		return nil, "", err
 	}
-	defer reply.Body.Close()
-	if reply.StatusCode == http.StatusNotModified {
+	if reply.NotModified() {
 		return nil, state, nil
 	}
-	body := &faultKeeper{reader: reply.Body}
-	in := bufio.NewReader(body)
-	start, _ := in.Peek(64) // body keeps the error
-	var snapshot *store.Snapshot
-	if err = httpclient.CheckBody(request.URL, start); err == nil {
-		snapshot, err = local.ReadSnapshot(name, in)
-	}
-	if body.err != nil {
-		return nil, "", body.err
-	}
+	snapshot, err := local.ReadSnapshot(name, bytes.NewReader(reply.Body))
 	return snapshot, tag + reply.Header.Get("ETag"), err
-}
-
-// faultKeeper tells a fault of the network from a fault in what it carried.
-type faultKeeper struct {
-	reader io.Reader
-	err    error
-}
-
-func (k *faultKeeper) Read(p []byte) (int, error) {
-	n, err := k.reader.Read(p)
-	if err != nil && err != io.EOF {
-		k.err = err
-	}
-	return n, err
 }

@@ -1,8 +1,6 @@
 package feeds
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 
 	"github.com/go-json-experiment/json"
@@ -10,10 +8,7 @@ import (
 )
 
 // fingerprint is a short digest that tells whether v has changed.
-func fingerprint[T any](v T) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%+v", v))
-	return hex.EncodeToString(sum[:8])
-}
+func fingerprint[T any](v T) string { return digest([]string{fmt.Sprintf("%+v", v)}) }
 
 // loadState decodes what a source kept from its last sync. A state that cannot
 // be read is none: the source then fetches everything again.

@@ -163,26 +163,19 @@ func (set cveSet) digest() string { return digest(slices.Sorted(maps.Keys(set)))
 
 func knownCVEs(s *store.Store) (cveSet, error) {
 	cves := make(cveSet)
-	for _, r := range baseline.All() {
-		for _, id := range append(r.Aliases, r.ID) {
-			if record.IsCVE(id) {
+	add := func(h store.Head) bool {
+		for _, id := range append(h.Aliases, h.ID) {
+			if !h.Withdrawn && record.IsCVE(id) {
 				cves[id] = true
 			}
 		}
+		return false
 	}
-	for _, name := range record.Sources() {
-		if record.Enriches(name) {
-			continue
-		}
-		_, err := s.Heads(name, func(h *store.Head) bool {
-			for _, id := range append(h.Aliases, h.ID) {
-				if !h.Withdrawn && record.IsCVE(string(id)) {
-					cves[string(id)] = true
-				}
-			}
-			return false
-		})
-		if err != nil {
+	for _, r := range baseline.All() {
+		add(store.Head{ID: r.ID, Aliases: r.Aliases})
+	}
+	for _, name := range slices.DeleteFunc(record.Sources(), record.Enriches) {
+		if _, err := s.Heads(name, add); err != nil {
 			return nil, err
 		}
 	}

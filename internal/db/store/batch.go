@@ -55,32 +55,21 @@ func countItems(items []item) int {
 // sorted returns the items in key order, one for each key.
 func (b *Batch) sorted() []item {
 	compare := func(a, b item) int { return bytes.Compare(a.record().key, b.record().key) }
-	if !slices.IsSortedFunc(b.items, compare) {
-		slices.SortStableFunc(b.items, compare)
-	}
+	slices.SortStableFunc(b.items, compare)
 	slices.Reverse(b.items)
 	b.items = slices.CompactFunc(b.items, func(a, b item) bool { return compare(a, b) == 0 })
 	slices.Reverse(b.items)
 	return b.items
 }
 
-// entriesOf returns the entries of sorted items, in key order.
+// entriesOf returns the entries of items, in key order.
 func entriesOf(items []item) []entry {
 	entries := make([]entry, 0, 2*len(items))
 	for _, it := range items {
-		d := decoder{rest: it.entries}
-		for d.entry(); len(d.rest) > 0; {
+		for d := (decoder{rest: it.entries}); len(d.rest) > 0; {
 			entries = append(entries, d.entry())
 		}
 	}
 	slices.SortFunc(entries, compareEntries)
-	entries = slices.CompactFunc(entries, func(a, b entry) bool { return compareEntries(a, b) == 0 })
-	// The whole records, which are in order already, go between the other two kinds.
-	at, _ := slices.BinarySearchFunc(entries, entry{key: []byte{kindRecord}}, compareEntries)
-	withdrawn := slices.Clone(entries[at:])
-	entries = entries[:at]
-	for _, it := range items {
-		entries = append(entries, it.record())
-	}
-	return append(entries, withdrawn...)
+	return slices.CompactFunc(entries, func(a, b entry) bool { return compareEntries(a, b) == 0 })
 }

@@ -76,34 +76,30 @@ func (s *Store) Record(source, id string) (r record.Record, found bool, err erro
 	return r, found, s.damaged(err)
 }
 
-// Head is the part of a record that is cheap to read. It is valid only during its visit.
+// Head is the part of a record that is cheap to read.
 type Head struct {
-	ID        []byte
-	Aliases   [][]byte
+	ID        string
+	Aliases   []string
 	Modified  time.Time
 	Withdrawn bool
 }
 
 // Heads visits every record of a source in the order of their ids, and returns in
 // full those for which want is true.
-func (s *Store) Heads(source string, want func(*Head) bool) ([]record.Record, error) {
+func (s *Store) Heads(source string, want func(Head) bool) ([]record.Record, error) {
 	t := s.tables[source]
 	if t == nil {
 		return nil, nil
 	}
-	var h Head
 	var wanted []record.Record
 	err := t.scan([]byte{kindRecord}, func(e entry) error {
 		d := decoder{rest: e.value}
-		h.ID, h.Withdrawn, h.Modified = beforeSeparator(e.key[1:]), d.int()&flagWithdrawn != 0, d.time()
-		h.Aliases = h.Aliases[:0]
-		for range d.count() {
-			h.Aliases = append(h.Aliases, d.bytes())
-		}
-		if d.err != nil || !want(&h) {
+		id := beforeSeparator(e.key[1:])
+		h := Head{ID: string(id), Withdrawn: d.int()&flagWithdrawn != 0, Modified: d.time(), Aliases: d.strings()}
+		if d.err != nil || !want(h) {
 			return d.err
 		}
-		r, err := decodeRecord(h.ID, e.value)
+		r, err := decodeRecord(id, e.value)
 		wanted = append(wanted, r)
 		return err
 	})
@@ -112,7 +108,7 @@ func (s *Store) Heads(source string, want func(*Head) bool) ([]record.Record, er
 
 // Records returns all of a source's records, sorted by id.
 func (s *Store) Records(source string) ([]record.Record, error) {
-	return s.Heads(source, func(*Head) bool { return true })
+	return s.Heads(source, func(Head) bool { return true })
 }
 
 // Check compares every part of the file with its checksum.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"slices"
 	"sort"
 	"sync"
 
@@ -46,7 +45,7 @@ type table struct {
 func openTable(file io.ReaderAt, l layout) *table {
 	t := &table{file: file, layout: l, cache: make(map[int][]byte)}
 	t.loadIndex = sync.OnceValues(func() (index, error) {
-		data, err := t.read(nil, "an index", l.blocks, l.index, l.indexSum)
+		data, err := t.read("an index", l.blocks, l.index, l.indexSum)
 		if err != nil {
 			return index{}, err
 		}
@@ -56,17 +55,14 @@ func openTable(file io.ReaderAt, l layout) *table {
 		if l.filter == 0 {
 			return nil, errMalformed
 		}
-		return t.read(nil, "a filter", l.blocks+l.index, l.filter, l.filterSum)
+		return t.read("a filter", l.blocks+l.index, l.filter, l.filterSum)
 	})
 	return t
 }
 
-// read returns checked bytes of the table, in buffer if they fit.
-func (t *table) read(buffer []byte, what string, offset, length, sum int) ([]byte, error) {
-	if cap(buffer) < length {
-		buffer = make([]byte, length)
-	}
-	buffer = buffer[:length]
+// read returns checked bytes of the table.
+func (t *table) read(what string, offset, length, sum int) ([]byte, error) {
+	buffer := make([]byte, length)
 	if _, err := t.file.ReadAt(buffer, int64(t.offset+offset)); err != nil {
 		return nil, fmt.Errorf("%s cannot be read: %w", what, err)
 	}
@@ -124,46 +120,39 @@ func (x index) find(key []byte) int {
 }
 
 // packed returns a block as it is stored.
-func (t *table) packed(buffer []byte, x index, block int) ([]byte, error) {
+func (t *table) packed(x index, block int) ([]byte, error) {
 	start := x.field(block-1, slotBlockEnd)
-	return t.read(buffer, "a block", start, x.field(block, slotBlockEnd)-start, x.field(block, slotSum))
+	return t.read("a block", start, x.field(block, slotBlockEnd)-start, x.field(block, slotSum))
 }
 
-// unpack expands a block, which is its full length and then LZ4's block format.
-func unpack(buffer, packed []byte) ([]byte, error) {
+// block reads a block and expands it. It is stored as its full length and then LZ4's block format.
+func (t *table) block(x index, block int) ([]byte, error) {
+	packed, err := t.packed(x, block)
+	if err != nil {
+		return nil, err
+	}
 	d := decoder{rest: packed}
 	size := d.int()
 	if size == 0 || size > maxBlockBytes {
 		return nil, errMalformed
 	}
-	buffer = slices.Grow(buffer[:0], size)[:size]
-	if n, err := lz4.UncompressBlock(d.rest, buffer); err != nil || n != size {
+	data := make([]byte, size)
+	if n, err := lz4.UncompressBlock(d.rest, data); err != nil || n != size {
 		return nil, errMalformed
 	}
-	return buffer, nil
+	return data, nil
 }
 
-func (t *table) cachedBlock(x index, block int) ([]byte, error) {
-	t.mutex.Lock()
-	data := t.cache[block]
-	t.mutex.Unlock()
-	if data != nil {
-		return data, nil
-	}
-	packed, err := t.packed(nil, x, block)
-	if err != nil {
-		return nil, err
-	}
-	if data, err = unpack(nil, packed); err != nil {
-		return nil, err
-	}
+func (t *table) cachedBlock(x index, block int) (data []byte, err error) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	if len(t.cache) >= cachedBlocks {
-		clear(t.cache)
+	if t.cache[block] == nil {
+		if len(t.cache) >= cachedBlocks {
+			clear(t.cache)
+		}
+		t.cache[block], err = t.block(x, block)
 	}
-	t.cache[block] = data
-	return data, nil
+	return t.cache[block], err
 }
 
 // errStop ends a walk early.
@@ -198,16 +187,9 @@ func (t *table) walk(prefix []byte, load func(index, int) ([]byte, error), visit
 	return nil
 }
 
-// scan is a walk over many blocks. An entry is valid only during its visit.
+// scan is a walk over many blocks, which would only churn the cache.
 func (t *table) scan(prefix []byte, visit func(entry) error) error {
-	var packed, data []byte
-	return t.walk(prefix, func(x index, block int) (_ []byte, err error) {
-		if packed, err = t.packed(packed, x, block); err != nil {
-			return nil, err
-		}
-		data, err = unpack(data, packed)
-		return data, err
-	}, visit)
+	return t.walk(prefix, t.block, visit)
 }
 
 // get returns the value of key, or nil.
@@ -227,9 +209,8 @@ func (t *table) check() error {
 		return err
 	}
 	x, err := t.loadIndex()
-	var buffer []byte
 	for block := 0; err == nil && block < x.len(); block++ {
-		buffer, err = t.packed(buffer, x, block)
+		_, err = t.packed(x, block)
 	}
 	return err
 }

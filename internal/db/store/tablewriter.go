@@ -104,23 +104,23 @@ func writeTable(out *bufio.Writer, old *table, changes []entry) (layout, error) 
 		}
 		changes = changes[1:]
 	}
-	var packed, data []byte
 	tookIn := false
 	for block := range x.len() {
-		var err error
-		if packed, err = old.packed(packed, x, block); err != nil {
-			return layout{}, err
-		}
 		touched := len(changes) > 0 && bytes.Compare(changes[0].key, x.lastKey(block)) <= 0
 		// A small remainder takes in the next block, so that blocks do not fragment.
 		remainder := len(w.block) > 0 && len(w.block) < blockBytes/4 && !tookIn
 		tookIn = remainder
 		if base != nil && !touched && !remainder {
+			packed, err := old.packed(x, block)
+			if err != nil {
+				return layout{}, err
+			}
 			w.flush()
 			w.addPacked(packed, x.lastKey(block), x.field(block, slotSum))
 			continue
 		}
-		if data, err = unpack(data, packed); err != nil {
+		data, err := old.block(x, block)
+		if err != nil {
 			return layout{}, err
 		}
 		for d := (decoder{rest: data}); len(d.rest) > 0; {
