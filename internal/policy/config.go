@@ -5,28 +5,25 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/fscan-dev/fscan/internal/files/discover"
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
-	"github.com/fscan-dev/fscan/internal/js/semver"
 )
 
 const configVersion = "1"
 
 func configKeys() []string {
-	return []string{"version", "fail-on", "omit", "ignore-unfixed", "exclude", "vex", "ignore"}
-}
-
-func ignoreKeys() []string {
-	return []string{"id", "reason", "until", "package", "workspace", "scope"}
+	return []string{
+		"version", "fail-on", "omit", "ignore-unfixed", "ignore-not-in-use", "review", "registries", "usage-rules", "exclude", "vex", "ignore",
+	}
 }
 
 // Load reads a configuration file, and the VEX documents that it names. A name
@@ -114,11 +111,14 @@ func (c *configReader) settings(node *yaml.Node) {
 	for _, item := range items(fields["omit"]) {
 		s.OmitDev = new(c.choice(item, "omit", []string{"dev"}) == "dev")
 	}
-	if value := fields["ignore-unfixed"]; value != nil {
-		s.IgnoreUnfixed = new(bool)
-		if value.Kind != yaml.ScalarNode || value.Decode(s.IgnoreUnfixed) != nil {
-			c.fail(value, "ignore-unfixed must be true or false")
-		}
+	s.IgnoreUnfixed = c.boolean(fields["ignore-unfixed"], "ignore-unfixed")
+	s.IgnoreNotInUse = c.boolean(fields["ignore-not-in-use"], "ignore-not-in-use")
+	s.Review = c.choice(fields["review"], "review", []string{ReviewWarn, ReviewBlock})
+	for _, item := range items(fields["registries"]) {
+		c.registry(item)
+	}
+	for _, item := range items(fields["usage-rules"]) {
+		c.policy.usageRules = append(c.policy.usageRules, c.file(item, "usage-rules", "the usage rules"))
 	}
 	for _, item := range items(fields["exclude"]) {
 		glob := c.text(item, "exclude")
@@ -135,62 +135,40 @@ func (c *configReader) settings(node *yaml.Node) {
 	}
 }
 
-func (c *configReader) ignore(node *yaml.Node) {
-	fields := c.mapping(node, "an ignore", ignoreKeys())
-	i := &Ignore{
-		path: c.path, line: node.Line,
-		id:        c.text(fields["id"], "id"),
-		reason:    c.text(fields["reason"], "reason"),
-		until:     c.text(fields["until"], "until"),
-		name:      c.text(fields["package"], "package"),
-		workspace: c.text(fields["workspace"], "workspace"),
-		scope:     c.choice(fields["scope"], "scope", []string{"dev", "prod"}),
+func (c *configReader) registry(node *yaml.Node) {
+	text := c.text(node, "registries")
+	address := text
+	if !strings.Contains(address, "://") {
+		address = "https://" + address
 	}
-	// An empty condition would widen the ignore without its author's knowing.
-	for _, key := range ignoreKeys()[2:] {
-		if value, given := fields[key]; given && c.text(value, key) == "" {
-			c.fail(node, fmt.Sprintf("this ignore's %s is empty; give it a value or remove it", key))
-		}
+	if u, err := url.Parse(address); err != nil || u.Hostname() == "" || strings.Contains(u.Host, "*") {
+		c.fail(node, "this registry is not a host; write it as npm.example.com, or as its address")
 	}
-	if i.id == "" {
-		c.fail(node, "this ignore has no id; add the advisory's GHSA, CVE or EUVD id")
+	c.policy.registries = append(c.policy.registries, text)
+}
+
+// file reads one that the configuration names.
+func (c *configReader) file(node *yaml.Node, key, what string) File {
+	name := c.text(node, key)
+	if c.err != nil {
+		return File{}
 	}
-	if i.reason == "" {
-		c.fail(node, fmt.Sprintf("the ignore of %s has no reason; add one that says why it does not matter here", i.id))
+	if !filepath.IsAbs(name) {
+		name = path.Join(path.Dir(c.path), name)
 	}
-	if i.until != "" {
-		day, err := time.Parse(time.DateOnly, i.until)
-		if err != nil {
-			c.fail(fields["until"], fmt.Sprintf("until is %q; write a date such as 2027-03-31", i.until))
-		}
-		i.end = day.AddDate(0, 0, 1)
+	data, err := readText(c.read, name)
+	if err != nil {
+		c.fail(node, fmt.Sprintf("cannot read %s: %v; the path is relative to this file", what, err))
 	}
-	if at := strings.LastIndexByte(i.name, '@'); at > 0 {
-		i.name, i.versions = i.name[:at], i.name[at+1:]
-		allowed, ok := semver.ParseRange(i.versions)
-		if i.allowed = &allowed; !ok {
-			c.fail(fields["package"], fmt.Sprintf("%q is not a version or range; write the package as NAME or NAME@1.2.3", i.versions))
-		}
-	}
-	c.ignores = append(c.ignores, i)
+	return File{name, data}
 }
 
 func (c *configReader) vex(node *yaml.Node) {
-	file := c.text(node, "vex")
-	if c.err != nil {
-		return
+	if file := c.file(node, "vex", "the VEX document"); c.err == nil {
+		var statements []statement
+		statements, c.err = parseVEX(file.Path, file.Text)
+		c.statements = append(c.statements, statements...)
 	}
-	if !filepath.IsAbs(file) {
-		file = path.Join(path.Dir(c.path), file)
-	}
-	data, err := readText(c.read, file)
-	if err != nil {
-		c.fail(node, fmt.Sprintf("cannot read the VEX document: %v; its path is relative to this file", err))
-		return
-	}
-	var statements []statement
-	statements, c.err = parseVEX(file, data)
-	c.statements = append(c.statements, statements...)
 }
 
 // mapping returns the values of node by key. A key with no value maps to nil.
@@ -222,6 +200,17 @@ func (c *configReader) text(node *yaml.Node, key string) string {
 		c.fail(node, key+" must be a single value; quote it if it holds brackets or a colon")
 	}
 	return strings.TrimSpace(node.Value)
+}
+
+func (c *configReader) boolean(node *yaml.Node, key string) *bool {
+	if node == nil {
+		return nil
+	}
+	value := new(bool)
+	if node.Kind != yaml.ScalarNode || node.Decode(value) != nil {
+		c.fail(node, key+" must be true or false")
+	}
+	return value
 }
 
 func (c *configReader) choice(node *yaml.Node, key string, choices []string) string {

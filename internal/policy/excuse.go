@@ -1,8 +1,8 @@
 package policy
 
 import (
-	"cmp"
 	"path"
+	"slices"
 	"time"
 
 	"github.com/fscan-dev/fscan/report"
@@ -19,6 +19,8 @@ type Project struct {
 type Excuse struct {
 	// Reason is empty unless the finding is excused.
 	Reason, Until string
+	// State and Justification are those of the VEX statement that excuses it, if one does.
+	State, Justification string
 	// Matched lists the ignores that name the finding, whether or not they excuse it.
 	Matched []*Ignore
 }
@@ -26,34 +28,71 @@ type Excuse struct {
 // Excuse looks for an ignore or a VEX statement that covers f.
 func (p Policy) Excuse(f *report.Finding, project Project, now time.Time) Excuse {
 	var excuse Excuse
-	// Ignores for single workspaces excuse a finding only if they cover all that it reaches.
-	var reached, covered map[string]bool
+	var open *ways
 	for _, i := range p.IgnoresOf(f.Package.Name, f.Advisory) {
-		if reached == nil {
-			reached, covered = setOf(f.Workspaces), map[string]bool{}
+		if open == nil {
+			open = &ways{reached: setOf(f.Workspaces), workspaces: setOf(f.Workspaces), via: setOf(f.Via)}
 		}
-		var workspaces []string
-		for _, name := range []string{i.workspace, project.Workspaces[path.Clean(i.workspace)]} {
-			if reached[name] {
-				workspaces = append(workspaces, name)
-			}
-		}
+		workspaces := open.workspacesOf(i, project)
 		if !i.matches(f) || i.workspace != "" && workspaces == nil {
 			continue
 		}
 		excuse.Matched = append(excuse.Matched, i)
-		if excuse.Reason != "" || i.expired(now) || !i.coversScope(f.Package.Scope) {
-			continue
-		}
-		for _, name := range workspaces {
-			covered[name] = true
-		}
-		if i.workspace == "" || len(covered) == len(reached) {
+		if excuse.Reason == "" && !i.expired(now) && i.coversScope(f.Package.Scope) && open.close(i, workspaces, f) {
 			excuse.Reason, excuse.Until = i.reason, i.until
 		}
 	}
-	excuse.Reason = cmp.Or(excuse.Reason, p.vex.silencingReason(f, project))
+	if s := p.vex.silencing(f, project); s != nil && excuse.Reason == "" {
+		excuse.Reason, excuse.State, excuse.Justification = s.reason(), s.Status, s.Justification
+	}
 	return excuse
+}
+
+// ways holds the workspaces and direct dependencies that lead to a finding. Ignores for
+// single ones excuse it only if, together, they cover all of either kind.
+type ways struct {
+	reached map[string]bool
+	// workspaces and via hold those that no ignore has covered yet.
+	workspaces, via map[string]bool
+}
+
+// workspacesOf returns those that i names, by name or folder, and that reach the finding.
+func (w *ways) workspacesOf(i *Ignore, project Project) []string {
+	var names []string
+	for _, name := range []string{i.workspace, project.Workspaces[path.Clean(i.workspace)]} {
+		if w.reached[name] {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// close marks what i covers, and reports whether no way is left open.
+func (w *ways) close(i *Ignore, workspaces []string, f *report.Finding) bool {
+	hasOtherWay := i.via != nil && slices.ContainsFunc(f.Via, func(name string) bool { return !slices.Contains(i.via, name) })
+	switch {
+	case i.workspace == "" && !hasOtherWay:
+		return true
+	case i.workspace == "":
+		for _, name := range i.via {
+			delete(w.via, name)
+		}
+		return len(w.via) == 0
+	case hasOtherWay:
+		return false
+	}
+	for _, name := range workspaces {
+		delete(w.workspaces, name)
+	}
+	return len(w.workspaces) == 0
+}
+
+// Names reports whether an ignore or a VEX statement for a package goes by this id.
+func (p Policy) Names(id string, f *report.Finding, project Project) bool {
+	probe := *f
+	probe.Advisory = report.Advisory{ID: id}
+	byID := slices.ContainsFunc(p.IgnoresOf(f.Package.Name, probe.Advisory), func(i *Ignore) bool { return i.id != "" })
+	return byID || p.vex.silencing(&probe, project) != nil
 }
 
 func setOf(list []string) map[string]bool {

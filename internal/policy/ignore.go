@@ -24,6 +24,8 @@ type Ignore struct {
 	allowed   *semver.Range
 	workspace string
 	scope     string
+	// via names direct dependencies.
+	via []string
 
 	reason string
 	// until is the date as its author gave it; end is the first moment past it.
@@ -37,7 +39,9 @@ type Ignore struct {
 func (i *Ignore) matches(f *report.Finding) bool {
 	isBlanket := i.id == "" && (i.name == "" || i.namePattern != nil)
 	switch {
-	case isBlanket && f.Advisory.Malware:
+	case f.Advisory.Malware && (isBlanket || i.via != nil):
+		return false
+	case i.via != nil && !slices.ContainsFunc(f.Via, func(name string) bool { return slices.Contains(i.via, name) }):
 		return false
 	case i.namePattern != nil && !i.namePattern.MatchString(f.Package.Name):
 		return false
@@ -60,7 +64,8 @@ func (i *Ignore) expired(now time.Time) bool {
 func (i *Ignore) String() string {
 	text := cmp.Or(i.id, "every advisory")
 	for _, condition := range [][2]string{
-		{" on ", i.name}, {"@", i.versions}, {" in workspace ", i.workspace}, {" in scope ", i.scope}, {" until ", i.until},
+		{" on ", i.name}, {"@", i.versions}, {" via ", strings.Join(i.via, ", ")},
+		{" in workspace ", i.workspace}, {" in scope ", i.scope}, {" until ", i.until},
 	} {
 		if condition[1] != "" {
 			text += condition[0] + condition[1]

@@ -3,12 +3,15 @@
 package policy
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"slices"
 
 	"github.com/fscan-dev/fscan/internal/severity"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/report"
 )
 
@@ -18,20 +21,35 @@ const FileName = ".fscan.yaml"
 // Levels returns the values of fail-on, from the strictest to the most lenient.
 func Levels() []string { return []string{"low", "medium", "high", "critical", "none"} }
 
+// The values of review: whether a flagged change blocks.
+const (
+	ReviewWarn  = "warn"
+	ReviewBlock = "block"
+)
+
 // Settings are the choices that both a flag and the file can make. A zero field
 // leaves the choice open.
 type Settings struct {
-	FailOn        string
-	OmitDev       *bool
-	IgnoreUnfixed *bool
-	Exclude       []string
+	FailOn                        string
+	OmitDev                       *bool
+	IgnoreUnfixed, IgnoreNotInUse *bool
+	Review                        string
+	Exclude                       []string
 }
 
 // Policy is the rules for one folder or lockfile. The zero value is the default.
 type Policy struct {
-	settings Settings
-	ignores  []ignoreList
-	vex      vex
+	settings   Settings
+	ignores    []ignoreList
+	vex        vex
+	registries []string
+	usageRules []File
+}
+
+// File is one that a policy names, as it was read.
+type File struct {
+	Path string
+	Text []byte
 }
 
 // ReadFile returns a file of the project, by the path that messages call it.
@@ -42,6 +60,8 @@ func (p Policy) Overridden(flags Settings) Policy {
 	p.settings.FailOn = cmp.Or(flags.FailOn, p.settings.FailOn)
 	p.settings.OmitDev = cmp.Or(flags.OmitDev, p.settings.OmitDev)
 	p.settings.IgnoreUnfixed = cmp.Or(flags.IgnoreUnfixed, p.settings.IgnoreUnfixed)
+	p.settings.IgnoreNotInUse = cmp.Or(flags.IgnoreNotInUse, p.settings.IgnoreNotInUse)
+	p.settings.Review = cmp.Or(flags.Review, p.settings.Review)
 	if flags.Exclude != nil {
 		p.settings.Exclude = flags.Exclude
 	}
@@ -57,13 +77,23 @@ func (p Policy) WithIgnoresOf(other Policy) Policy {
 // Exclude returns the globs that discovery skips.
 func (p Policy) Exclude() []string { return p.settings.Exclude }
 
+// Registries returns the hosts, or their addresses, that packages may come from.
+func (p Policy) Registries() []string { return p.registries }
+
+// UsageRules returns the project's own files of usage rules.
+func (p Policy) UsageRules() []File { return p.usageRules }
+
 // Summary returns the settings in force.
 func (p Policy) Summary() report.Policy {
-	return report.Policy{
-		FailOn:        cmp.Or(p.settings.FailOn, "low"),
-		OmitDev:       p.settings.OmitDev != nil && *p.settings.OmitDev,
-		IgnoreUnfixed: p.settings.IgnoreUnfixed != nil && *p.settings.IgnoreUnfixed,
+	isSet := func(choice *bool) bool { return choice != nil && *choice }
+	summary := report.Policy{
+		FailOn: cmp.Or(p.settings.FailOn, "low"), OmitDev: isSet(p.settings.OmitDev),
+		IgnoreUnfixed: isSet(p.settings.IgnoreUnfixed), IgnoreNotInUse: isSet(p.settings.IgnoreNotInUse),
 	}
+	if p.settings.Review == ReviewBlock {
+		summary.Review = ReviewBlock
+	}
+	return summary
 }
 
 // Omits reports whether f is left out. Malware never is: it runs on developers'
@@ -81,6 +111,8 @@ func (p Policy) Blocks(f *report.Finding) bool {
 	case f.Advisory.Malware:
 		return true
 	case f.Existing, settings.IgnoreUnfixed && f.FixedIn == "":
+		return false
+	case settings.IgnoreNotInUse && f.Usage != nil && f.Usage.Status == report.NotInUse:
 		return false
 	}
 	return severity.Reaches(f.Advisory.Severity, settings.FailOn)
@@ -116,6 +148,18 @@ func (p Policy) rules() []string {
 	if p.Summary().IgnoreUnfixed {
 		rules = append(rules, "ignore-unfixed")
 	}
+	if p.Summary().IgnoreNotInUse {
+		rules = append(rules, "ignore-not-in-use")
+	}
+	if p.Summary().Review != "" {
+		rules = append(rules, "review: block")
+	}
+	for _, host := range p.registries {
+		rules = append(rules, "the registry "+plaintext.WithoutSecrets(host))
+	}
+	for _, file := range p.usageRules {
+		rules = append(rules, fmt.Sprintf("the usage rules of %s (checksum %08x)", file.Path, crc32.ChecksumIEEE(lineFeeds(file.Text))))
+	}
 	for _, glob := range p.settings.Exclude {
 		rules = append(rules, "exclude "+glob)
 	}
@@ -127,6 +171,9 @@ func (p Policy) rules() []string {
 	}
 	return rules
 }
+
+// lineFeeds undoes what git may do to a file on checkout.
+func lineFeeds(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
 
 // fileError is bad input in one of the policy's files.
 func fileError(path string, line int, message string) error {

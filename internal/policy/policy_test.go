@@ -61,25 +61,31 @@ func TestVersion1OpensWhole(t *testing.T) {
 
 func TestBadConfigurationNamesLineAndRemedy(t *testing.T) {
 	for text, want := range map[string]string{
-		"version: 2\nnew-key: 1":                       `:1: configuration version "2" is not supported`,
-		"version: 1\nignores: []":                      `:2: unknown key "ignores"; did you mean "ignore"?`,
-		"colour: red":                                  `:1: unknown key "colour"; use one of: version, fail-on`,
-		"fail-on: moderate":                            `:1: fail-on cannot be "moderate"; did you mean "medium"?`,
-		"fail-on: low\nfail-on: none":                  `:2: duplicate key "fail-on"`,
-		"omit: [optional]":                             `:1: omit cannot be "optional"`,
-		"ignore-unfixed: perhaps":                      `:1: ignore-unfixed must be true or false`,
-		"exclude: ['[a']":                              `:1: "[a" is not a valid glob`,
-		"ignore:\n- id: X":                             `:2: the ignore of X has no reason`,
-		"ignore:\n- reason: r":                         `:2: this ignore has no id`,
-		"ignore:\n- X":                                 `:2: an ignore must be a mapping`,
-		"ignore:\n- id: X\n  reason: r\n  expires: 1":  `:4: unknown key "expires"; did you mean "until"?`,
-		"ignore:\n- id: X\n  reason: r\n  until: soon": `:4: until is "soon"; write a date`,
-		"ignore:\n- id: X\n  reason: r\n  package:":    `:2: this ignore's package is empty`,
-		"ignore:\n- {id: X, reason: r, package: a@b}":  `:2: "b" is not a version or range`,
-		"ignore:\n- id: X\n  package: @a/b":            `:3: not valid YAML`,
-		"version: 1\n---\nfail-on: none":               `:3: a second YAML document`,
-		"vex: [absent.json]":                           `:1: cannot read the VEX document`,
-		"- fail-on":                                    `:1: the file must be a mapping`,
+		"version: 2\nnew-key: 1":                                    `:1: configuration version "2" is not supported`,
+		"version: 1\nignores: []":                                   `:2: unknown key "ignores"; did you mean "ignore"?`,
+		"colour: red":                                               `:1: unknown key "colour"; use one of: version, fail-on`,
+		"fail-on: moderate":                                         `:1: fail-on cannot be "moderate"; did you mean "medium"?`,
+		"fail-on: low\nfail-on: none":                               `:2: duplicate key "fail-on"`,
+		"omit: [optional]":                                          `:1: omit cannot be "optional"`,
+		"ignore-unfixed: perhaps":                                   `:1: ignore-unfixed must be true or false`,
+		"exclude: ['[a']":                                           `:1: "[a" is not a valid glob`,
+		"ignore:\n- id: X":                                          `:2: the ignore of X has no reason`,
+		"ignore:\n- reason: r":                                      `:2: this ignore has no id`,
+		"ignore:\n- X":                                              `:2: an ignore must be a mapping`,
+		"ignore:\n- id: X\n  reason: r\n  expires: 1":               `:4: unknown key "expires"; did you mean "until"?`,
+		"ignore:\n- id: X\n  reason: r\n  until: soon":              `:4: until is "soon"; write a date`,
+		"ignore:\n- id: X\n  reason: r\n  package:":                 `:2: this ignore's package is empty`,
+		"ignore:\n- {id: X, reason: r, package: a@b}":               `:2: "b" is not a version or range`,
+		"ignore:\n- id: X\n  package: @a/b":                         `:3: not valid YAML`,
+		"version: 1\n---\nfail-on: none":                            `:3: a second YAML document`,
+		"ignore:\n- {via: pm2, reason: r}":                          `:2: an ignore by via alone covers future advisories too`,
+		"ignore:\n- {id: [], via: a, reason: r, until: 2027-01-01}": `:2: this ignore's id is empty`,
+		"ignore:\n- {id: X, via: [], reason: r}":                    `:2: this ignore's via is empty`,
+		"review: yes":                                               `:1: review cannot be "yes"`,
+		"registries: ['*.example.com']":                             `:1: this registry is not a host`,
+		"usage-rules: absent.yaml":                                  `:1: cannot read the usage rules`,
+		"vex: [absent.json]":                                        `:1: cannot read the VEX document`,
+		"- fail-on":                                                 `:1: the file must be a mapping`,
 	} {
 		if _, err := load(FileName, text); err == nil || !strings.HasPrefix(err.Error(), FileName+want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
@@ -108,6 +114,10 @@ func TestBlocks(t *testing.T) {
 		{"fail-on: critical", func(f *report.Finding) { f.Advisory.Severity = "unknown" }, true},
 		{"fail-on: none", func(f *report.Finding) { f.Advisory.Severity = "unknown" }, false},
 		{"", func(f *report.Finding) { f.Existing = true }, false},
+		{"", func(f *report.Finding) { f.Usage = &report.Usage{Status: report.NotInUse} }, true},
+		{"ignore-not-in-use: true", func(f *report.Finding) { f.Usage = &report.Usage{Status: report.NotInUse} }, false},
+		{"ignore-not-in-use: true", func(f *report.Finding) { f.Usage = &report.Usage{Status: report.UsageUnknown} }, true},
+		{"ignore-not-in-use: true", func(*report.Finding) {}, true},
 		{"ignore-unfixed: true", func(*report.Finding) {}, true},
 		{"ignore-unfixed: true", func(f *report.Finding) { f.FixedIn = "" }, false},
 		{"ignore-unfixed: true", func(f *report.Finding) { f.FixedIn, f.Existing, f.Advisory.Malware = "", true, true }, true},
@@ -130,6 +140,36 @@ func TestIgnoreConditions(t *testing.T) {
 		p, err := load(FileName, "ignore: [{id: cve-2026-1000, reason: r, "+condition+"}]")
 		if err != nil || excuses(p, leafFinding()) != want {
 			t.Errorf("%s: want %v (%v)", condition, want, err)
+		}
+	}
+}
+
+func TestIgnoreByIDsOrVia(t *testing.T) {
+	const until = ", reason: r, until: 2027-01-01}"
+	for _, c := range []struct {
+		ignores       string
+		via           []string
+		malware, want bool
+	}{
+		{"{id: [CVE-2026-1, CVE-2026-1000]" + until, nil, false, true},
+		{"{ids: [CVE-2026-1, CVE-2026-2]" + until, nil, false, false},
+		{"{via: pm2" + until, []string{"pm2"}, false, true},
+		{"{via: pm2" + until, []string{"pm2"}, true, false},
+		{"{via: pm2, id: CVE-2026-1000" + until, []string{"pm2"}, true, false},
+		{"{via: pm2, id: CVE-2026-1" + until, []string{"pm2"}, false, false},
+		{"{via: pm2" + until, nil, false, false},
+		{"{via: pm2" + until, []string{"express", "pm2"}, false, false},
+		{"{via: [pm2, express]" + until, []string{"express", "pm2"}, false, true},
+		{"{via: pm2" + until + ", {via: express" + until, []string{"express", "pm2"}, false, true},
+		{"{via: pm2" + until + ", {via: express, reason: r, until: 2026-01-01}", []string{"express", "pm2"}, false, false},
+		{"{via: pm2, workspace: api" + until, []string{"pm2"}, false, true},
+		{"{via: pm2, workspace: api" + until, []string{"express", "pm2"}, false, false},
+		{"{via: pm2, workspace: web" + until, []string{"pm2"}, false, false},
+	} {
+		p, err := load(FileName, "ignore: ["+c.ignores+"]")
+		f := leafFinding()
+		if f.Via, f.Advisory.Malware = c.via, c.malware; err != nil || excuses(p, f) != c.want {
+			t.Errorf("%+v: %v", c, err)
 		}
 	}
 }

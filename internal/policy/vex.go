@@ -120,8 +120,8 @@ func newVEX(statements []statement) vex {
 	return v
 }
 
-// silencingReason returns why the newest statement about f silences it, if it does.
-func (v vex) silencingReason(f *report.Finding, project Project) string {
+// silencing returns the newest statement about f, if that silences it.
+func (v vex) silencing(f *report.Finding, project Project) *statement {
 	var newest *statement
 	// A statement about all of f's workspaces is about the first.
 	names := append([]string{f.Package.Name, project.Name}, f.Workspaces[:min(len(f.Workspaces), 1)]...)
@@ -132,9 +132,13 @@ func (v vex) silencingReason(f *report.Finding, project Project) string {
 		}
 	}
 	if newest == nil || newest.Status != "not_affected" && newest.Status != "fixed" {
-		return ""
+		return nil
 	}
-	parts := []string{"VEX " + newest.Status, newest.Justification, newest.ImpactStatement}
+	return newest
+}
+
+func (s statement) reason() string {
+	parts := []string{"VEX " + s.Status, s.Justification, s.ImpactStatement}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ")
 }
 

@@ -2,6 +2,8 @@ package policy
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/fscan-dev/fscan/report"
@@ -9,8 +11,8 @@ import (
 
 // Tally is what a whole scan learned of the ignores.
 type Tally struct {
-	// Matched holds those that named a finding.
-	Matched map[*Ignore]bool
+	// Matched holds those that named a finding, with the findings' packages.
+	Matched map[*Ignore][]string
 	// Uncertain holds those about an advisory that the scan left out.
 	Uncertain map[*Ignore]bool
 	// SawEverything is set if no part of the project went unscanned.
@@ -33,11 +35,12 @@ func (p Policy) Warnings(tally Tally, editable Policy, now time.Time) []report.N
 		}
 		notice := report.Notice{Path: i.path, Line: lines[text][0]}
 		lines[text] = lines[text][1:]
-		mayServe := tally.Matched[i] || tally.Uncertain[i] || i.otherLanguage
+		packages := tally.Matched[i]
+		mayServe := packages != nil || tally.Uncertain[i] || i.otherLanguage
 		switch {
-		case tally.Matched[i] && i.expired(now):
+		case packages != nil && i.expired(now):
 			notice.Code = "expired-ignore"
-			notice.Message = fmt.Sprintf("the ignore of %s has expired; upgrade, or give it a later date", text)
+			notice.Message = fmt.Sprintf("the ignore of %s has expired; upgrade %s, or give it a later date", text, someOf(packages))
 		case !mayServe && tally.SawEverything:
 			notice.Code = "unused-ignore"
 			notice.Message = fmt.Sprintf("the ignore of %s is unused; remove it if the finding is gone", text)
@@ -47,4 +50,13 @@ func (p Policy) Warnings(tally Tally, editable Policy, now time.Time) []report.N
 		warnings = append(warnings, notice)
 	}
 	return warnings
+}
+
+func someOf(names []string) string {
+	const most = 3
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	if more := len(names) - most; more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), more)
+	}
+	return strings.Join(names, ", ")
 }

@@ -59,7 +59,8 @@ func (b *bench) growthScan(g growth, n int) (command, error) {
 	}
 	project, records, database := filepath.Join(dir, "project"), filepath.Join(dir, "records.json"), filepath.Join(dir, "db")
 	err = writeFile(records, "["+each(n, ",", func(id, name string) string {
-		return fmt.Sprintf(`{"id": %q, "modified": "2026-01-01T00:00:00Z", "affected": [{"package": {"ecosystem": "npm", "name": %q}, `+
+		return fmt.Sprintf(`{"id": %q, "published": "2026-01-01T00:00:00Z", "modified": "2026-01-01T00:00:00Z", `+
+			`"affected": [{"package": {"ecosystem": "npm", "name": %q}, `+
 			`"ranges": [{"type": "SEMVER", "events": [{"introduced": "0"}, {"fixed": "1.0.1"}]}]}]}`, id, name)
 	})+"]")
 	if err == nil {
