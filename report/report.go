@@ -17,8 +17,7 @@ type Report struct {
 	Policy    Policy     `json:"policy"`
 	Selection Selection  `json:"selection,omitzero"`
 	Lockfiles []Lockfile `json:"lockfiles"`
-	// Findings are ordered by urgency: production before development, then
-	// malware, known exploitation, severity, exploit probability and score.
+	// Findings are in the order of SortFindings.
 	Findings      []Finding `json:"findings"`
 	Upgrades      []Upgrade `json:"upgrades"`
 	Ignored       []Finding `json:"ignored"`
@@ -152,6 +151,8 @@ type Finding struct {
 	FixedIn string `json:"fixedIn,omitempty"`
 	// UpgradeTo is the one version to move the package to.
 	UpgradeTo string `json:"upgradeTo,omitempty"`
+	// Obstacle is set when a version fixes the advisory and is still no target.
+	Obstacle *Obstacle `json:"obstacle,omitempty"`
 	// Advice says in a sentence or two what to do. It holds no command.
 	Advice   string `json:"advice,omitempty"`
 	Blocking bool   `json:"blocking"`
@@ -163,8 +164,7 @@ type Finding struct {
 	// Reason and Until are set on an ignored finding.
 	Reason string `json:"reason,omitempty"`
 	Until  string `json:"until,omitempty"`
-	// Justification and State are what a VEX statement gave for an ignored finding,
-	// in OpenVEX's or CycloneDX's own words.
+	// State and Justification are those of the OpenVEX statement that ignores it.
 	State         string `json:"state,omitempty"`
 	Justification string `json:"justification,omitempty"`
 	// Via names the direct dependencies that lead to the package.
@@ -175,6 +175,14 @@ type Finding struct {
 	// by a scan of history.
 	Periods []Period `json:"periods,omitempty"`
 	Refs    []string `json:"refs,omitzero"`
+}
+
+// Obstacle is an advisory that a fixed version has and the installed one lacks.
+type Obstacle struct {
+	Version  string `json:"version"`
+	Advisory string `json:"advisory"`
+	Severity string `json:"severity"`
+	Malware  bool   `json:"malware,omitzero"`
 }
 
 // UsageStatus says whether the project's code meets an advisory's trigger.
@@ -224,8 +232,7 @@ type Period struct {
 type Change struct {
 	Lockfile string `json:"lockfile"`
 	Name     string `json:"name"`
-	// From and To are the versions that only the ref has, and that only the change
-	// has. A version whose source or flags differ is in both.
+	// From and To are all of the package's versions at the ref, and after the change.
 	From   []string `json:"from"`
 	To     []string `json:"to"`
 	Line   int      `json:"line"`

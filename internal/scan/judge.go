@@ -18,8 +18,15 @@ type verdict struct {
 	findings, ignored, earlyWarnings []*report.Finding
 	upgrades                         []report.Upgrade
 	// The ignores that named a finding, and those about an advisory that was left out.
-	matchedIgnores, uncertainIgnores []*policy.Ignore
+	matchedIgnores   []ignoreUse
+	uncertainIgnores []*policy.Ignore
 	notices
+}
+
+// ignoreUse is an ignore that named a finding on a package, given as NAME@VERSION.
+type ignoreUse struct {
+	ignore *policy.Ignore
+	on     string
 }
 
 // judge matches the chosen part of a graph, plans on the whole, and applies policy.
@@ -65,7 +72,9 @@ func plan(files fs.FS, g *lockfile.Graph, packages []matchedPackage) []upgrade.S
 
 // decide puts a match in its place in the verdict.
 func (s *Scanner) decide(p policy.Policy, m match, result *verdict) {
-	result.matchedIgnores = append(result.matchedIgnores, m.excuse.Matched...)
+	for _, ignore := range m.excuse.Matched {
+		result.matchedIgnores = append(result.matchedIgnores, ignoreUse{ignore, m.Package.Name + "@" + m.Package.Version})
+	}
 	judged := *m.Finding
 	judged.Existing = judged.Existing && !s.options.BlockExisting
 	switch {

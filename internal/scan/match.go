@@ -53,7 +53,7 @@ func (s *Scanner) match(in *input, v view) (matches, error) {
 				Advisory: Describe(a, s.advisories.sources), FixedIn: a.FixedIn(result.Version),
 			}
 			excuse := in.policy.Excuse(f, project, s.advisories.now)
-			f.Reason, f.Until = excuse.Reason, excuse.Until
+			f.Reason, f.Until, f.State, f.Justification = excuse.Reason, excuse.Until, excuse.State, excuse.Justification
 			p.matches = append(p.matches, match{Finding: f, advisory: a, undecided: i >= len(result.Affected), excuse: excuse})
 		}
 		found.packages = append(found.packages, p)

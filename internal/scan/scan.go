@@ -115,12 +115,12 @@ func (s *Scanner) ignoreWarnings(verdicts []*verdict, complete bool) []report.No
 	// A lockfile that is named by itself may be under a policy that serves others too.
 	borrowsPolicy := slices.ContainsFunc(s.targets, func(t *target) bool { return t.isFile && t.dir != s.options.Dir })
 	tally := policy.Tally{
-		Matched: map[*policy.Ignore]bool{}, Uncertain: map[*policy.Ignore]bool{},
+		Matched: map[*policy.Ignore][]string{}, Uncertain: map[*policy.Ignore]bool{},
 		SawEverything: complete && len(s.options.Workspaces) == 0 && !borrowsPolicy,
 	}
 	for _, v := range verdicts {
-		for _, ignore := range v.matchedIgnores {
-			tally.Matched[ignore] = true
+		for _, use := range v.matchedIgnores {
+			tally.Matched[use.ignore] = append(tally.Matched[use.ignore], use.on)
 		}
 		for _, ignore := range v.uncertainIgnores {
 			tally.Uncertain[ignore] = true
