@@ -26,6 +26,7 @@ type berryReader struct {
 	needs []doctree.Node
 	// lastName is the name in the file's last key.
 	lastName string
+	cacheKey string
 	catalogs map[descriptor]string
 }
 
@@ -42,6 +43,7 @@ func (b *builder) readBerry(lock doctree.Node) error {
 	size := lock.Len()
 	b.Packages = make([]Package, 0, size)
 	r := berryReader{builder: b, index: newDescriptorIndex(size), needs: make([]doctree.Node, 1, size)}
+	r.cacheKey = lock.Get(berryMetadata).Get("cacheKey").Text()
 	b.addRoot(".", "", "", 0)
 	if err := r.readEntries(lock); err != nil {
 		return err
@@ -165,6 +167,7 @@ func (r *berryReader) addPatches(patches []doctree.Node) error {
 		to := originals[descriptor{name, reference}]
 		if to == none {
 			to = r.addEntry(entry, name, reference)
+			r.Packages[to].Hashes = nil // The checksum is that of the patched content.
 		}
 		if err := r.addKeys(entry, to); err != nil {
 			return err
@@ -176,12 +179,18 @@ func (r *berryReader) addPatches(patches []doctree.Node) error {
 func (r *berryReader) addEntry(entry doctree.Node, name, reference string) int {
 	p := Package{Name: name, Version: entry.Get("version").Text(), Source: Registry, Line: entry.Line()}
 	if version, ok := strings.CutPrefix(reference, "npm:"); ok {
-		if version = before(version, "::"); looksLikeVersion(version) {
+		version, parameters, _ := strings.Cut(version, "::")
+		if looksLikeVersion(version) {
 			p.Version = version
 		}
+		p.Download = ParseDownload(archiveURL(parameters))
 	} else if p.Source = sourceOf(reference); p.Source == Registry && !looksLikeVersion(reference) {
 		p.Source = File // a plugin's protocol
 	}
+	if p.Source == Git || p.Source == Tarball {
+		p.Download = ParseDownload(before(reference, "::"))
+	}
+	p.Hashes = r.checksum(entry)
 	if p.Version == "0.0.0-use.local" {
 		p.Version = ""
 	}
@@ -194,6 +203,25 @@ func (r *berryReader) addEntry(entry doctree.Node, name, reference string) int {
 	}
 	r.needs = append(r.needs, entry)
 	return r.add(p)
+}
+
+// archiveURL returns the address that a locator's parameters put in place of the usual one.
+func archiveURL(parameters string) string {
+	// Yarn takes a ";" as text, where net/url would drop the parameter.
+	values, _ := url.ParseQuery(strings.ReplaceAll(parameters, ";", "%3B"))
+	return values.Get("__archiveUrl")
+}
+
+// checksum reads "10c0/digest", or a digest under the file's own cacheKey.
+func (r *berryReader) checksum(entry doctree.Node) []Hash {
+	cacheKey, digest, hasKey := strings.Cut(entry.Get("checksum").Text(), "/")
+	if !hasKey {
+		cacheKey, digest = r.cacheKey, cacheKey
+	}
+	if digest == "" {
+		return nil
+	}
+	return []Hash{{"yarn-" + cacheKey, digest}}
 }
 
 func (r *berryReader) addKeys(entry doctree.Node, to int) error {
@@ -337,7 +365,7 @@ func (r *berryReader) guess(u unanswered) {
 		r.missing(u.from, u.name, u.spec, u.line)
 		return
 	case !rewritten && r.project != nil:
-		r.addGap(Gap{Path: r.Path, Line: u.line, Stale: true,
+		r.addGap(Gap{Path: r.Path, Line: u.line, Stale: true, Name: u.name, Spec: u.spec,
 			Message: fmt.Sprintf("%.200s is locked under another range, as by a resolution that package.json no longer has; run %s", request(u.name, u.spec), r.install())})
 	}
 	if len(entries) == 1 {

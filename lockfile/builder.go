@@ -17,6 +17,8 @@ const none = -1
 type builder struct {
 	Graph
 	fsys fs.FS
+	// strict is set when MinorGaps are wanted.
+	strict bool
 	// refusal is set when a file beside the lockfile passes a limit.
 	refusal error
 	// specs is what specsOf last returned, for specsManifest.

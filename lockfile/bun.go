@@ -109,7 +109,7 @@ func (r *bunReader) addEntry(entry doctree.Node) error {
 	}
 	p, e := Package{Name: name, Version: resolution, Source: Registry, Line: entry.Line()}, bunEntry{folder: entry.Key()}
 	if !looksLikeVersion(resolution) {
-		p.Version, p.Dir = "", folderOf(".", resolution)
+		p.Version, p.Dir, p.Download = "", folderOf(".", resolution), ParseDownload(resolution)
 		if p.Source = sourceOf(resolution); p.Source == Registry || p.Source == Workspace {
 			p.Source = File
 		}
@@ -118,7 +118,9 @@ func (r *bunReader) addEntry(entry doctree.Node) error {
 		if item.Kind() == doctree.Map {
 			e.needs, p.Bundled = item, item.Get("bundled").True()
 		} else if e.needs.Exists() && strings.HasPrefix(item.Text(), "sha") {
-			p.Integrity = item.Text()
+			p.setIntegrity(item.Text())
+		} else if !e.needs.Exists() && p.Source == Registry && item != firstChild(entry) {
+			p.Download = ParseDownload(item.Text())
 		}
 	}
 	r.tree.place(parent, alias, r.add(p))

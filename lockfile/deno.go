@@ -9,11 +9,6 @@ import (
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 )
 
-// isDenoVersion reports whether a "version" field holds a whole number.
-func isDenoVersion(version string) bool {
-	return version != "" && strings.Trim(version, "0123456789") == ""
-}
-
 type denoReader struct {
 	*builder
 	// npm and jsr hold the entries by key, and by name alone, which dependents
@@ -33,6 +28,7 @@ func (b *builder) readDeno(lock doctree.Node) error {
 	if err := b.setVersion(lock.Get("version"), "3", "4", "5"); err != nil {
 		return err
 	}
+	b.RecordsInstallScripts = b.Version == "5"
 	content := lock
 	if b.Version == "3" && !lock.Get("npm").Exists() {
 		content = lock.Get("packages")
@@ -86,7 +82,8 @@ func (r *denoReader) addEntries(section doctree.Node, source Source) (map[descri
 		}
 		p := Package{Name: name, Version: before(version, "_"), Source: source, Line: entry.Line()}
 		if source == Registry {
-			p.Integrity = entry.Get("integrity").Text()
+			p.setIntegrity(entry.Get("integrity").Text())
+			p.Download, p.InstallScript = ParseDownload(entry.Get("tarball").Text()), entry.Get("scripts").True()
 		}
 		index := r.add(p)
 		entries[descriptor{name, version}], entries[descriptor{name, ""}] = index, index

@@ -24,6 +24,8 @@ const (
 	File      Source = "file"
 	Workspace Source = "workspace"
 	JSR       Source = "jsr"
+	// Bundle is a package inside another's archive, whose version the lockfile does not give.
+	Bundle Source = "bundled"
 )
 
 // Scope says whether a package ships with the project.
@@ -63,6 +65,13 @@ type Graph struct {
 	Roots []int
 	// Gaps are signs that the lockfile does not tell the whole story.
 	Gaps []Gap
+	// MinorGaps, which only ReadStrictly looks for, are requests that an install
+	// would resolve anew, of kinds that lockfiles in daily use have too.
+	MinorGaps []Gap
+	// Rush is set for a lockfile that Rush maintains, where pnpm is never run directly.
+	Rush bool
+	// RecordsInstallScripts is set if this version of the format says which packages have one.
+	RecordsInstallScripts bool
 }
 
 // Package is one entry of a lockfile, or one root.
@@ -82,6 +91,14 @@ type Package struct {
 	Dir string
 	// Integrity is the entry's Subresource Integrity hash, if it has one.
 	Integrity string
+	// Hashes lists all that the entry records, the strongest first. A package
+	// manager checks the strongest algorithm only, and takes any digest of it.
+	Hashes   []Hash
+	Download Download
+	// NamedRegistry is the "work" of a package that pnpm locks as "work:1.0.0".
+	NamedRegistry string
+	// InstallScript is set if installing runs the package's own code; see Graph.RecordsInstallScripts.
+	InstallScript bool
 	// Bundled is set for a copy that ships inside another package's archive.
 	Bundled      bool
 	Dependencies []Dependency
@@ -96,6 +113,9 @@ type Dependency struct {
 	// it lacks the user, the query and a download's folders, which may hold a token.
 	Spec string
 	Kind Kind
+	// Extension is set for an edge that only the project's packageExtensions
+	// add. It is that rule's key, such as "name@*".
+	Extension string
 	// To indexes Graph.Packages.
 	To int
 }
@@ -110,4 +130,7 @@ type Gap struct {
 	// Otherwise a locked package needs it, and the lockfile is damaged.
 	Stale   bool
 	Message string
+	// Workspace, Name and Spec say who asks for what. They stay the same from one
+	// commit to the next, while lines move. Workspace is a root's Dir, or empty.
+	Workspace, Name, Spec string
 }

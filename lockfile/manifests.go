@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"slices"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 // declaration is a dependency as a manifest, or a lockfile's copy of one, lists it.
@@ -73,7 +75,7 @@ func (b *builder) readManifest(name string) *manifest.Manifest {
 	}
 	m, err := manifest.Read(b.fsys, name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		gap, cause := Gap{Path: name, Stale: true}, textfile.Cause(err).Error()
+		gap, cause := Gap{Path: name, Stale: true, Workspace: b.folderOfFile(name)}, textfile.Cause(err).Error()
 		var syntax *doctree.Error
 		if errors.As(err, &syntax) {
 			gap.Line, cause = syntax.Line, syntax.Message
@@ -85,7 +87,7 @@ func (b *builder) readManifest(name string) *manifest.Manifest {
 }
 
 func (b *builder) stale(m *manifest.Manifest, d declaration, fault string) {
-	b.addGap(Gap{Path: m.Path, Line: d.line, Stale: true,
+	b.addGap(Gap{Path: m.Path, Line: d.line, Stale: true, Workspace: b.folderOfFile(m.Path), Name: d.name, Spec: plaintext.WithoutSecrets(d.spec),
 		Message: fmt.Sprintf("%.200s is declared here but %s %s; run %s", request(d.name, d.spec), path.Base(b.Path), fault, b.install())})
 }
 
@@ -155,4 +157,10 @@ func (b *builder) workspacesIn(m *manifest.Manifest, key string) manifest.Worksp
 		return nil
 	}
 	return b.workspaceGlobs(m.Path, m.Document.Get(key))
+}
+
+// folderOfFile returns a file's folder, relative to the lockfile's.
+func (b *builder) folderOfFile(name string) string {
+	dir, _ := filepath.Rel(path.Dir(b.Path), path.Dir(name)) // Both are below one root.
+	return filepath.ToSlash(dir)
 }

@@ -83,6 +83,7 @@ func splitInstallPath(key string) (parent, name string) {
 
 // readPackages reads the flat section of version 2 and later.
 func (r *npmReader) readPackages(packages doctree.Node) error {
+	r.RecordsInstallScripts = true
 	var links []npmEntry
 	projectBundles := r.entries[0].node.Get("bundleDependencies").Exists()
 	for node := range packages.All() {
@@ -182,7 +183,9 @@ func readNPMFields(e *npmEntry) (p Package, isLink bool) {
 		case "version":
 			p.Version = field.Text()
 		case "integrity":
-			p.Integrity = field.Text()
+			p.setIntegrity(field.Text())
+		case "hasInstallScript":
+			p.InstallScript = field.True()
 		case "resolved":
 			e.resolved = field.Text()
 		case "link":
@@ -202,6 +205,7 @@ func readNPMFields(e *npmEntry) (p Package, isLink bool) {
 	if !looksLikeVersion(p.Version) {
 		readLegacyVersion(&p, e)
 	}
+	p.Download = ParseDownload(e.resolved)
 	return p, isLink
 }
 
@@ -300,7 +304,7 @@ func (r *npmReader) classify() {
 			}
 			// An override may have put a registry version in place of what was asked for.
 			if source := sourceOf(d.Spec); p.Source == Registry && source != Registry && source != Workspace && e.resolved != "" &&
-				(before(d.Spec, "#") == before(e.resolved, "#") || archiveVersion(e.resolved, p.Name) == "") {
+				(before(d.Spec, "#") == before(e.resolved, "#") || p.Download.versionOf(p.Name) == "") {
 				p.Source = source
 			}
 		}

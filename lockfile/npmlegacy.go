@@ -1,8 +1,6 @@
 package lockfile
 
 import (
-	"strings"
-
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 )
 
@@ -77,11 +75,9 @@ func readLegacyVersion(p *Package, e *npmEntry) {
 // recoverVersion undoes a habit of npm 5 and 6, which at times wrote the
 // download address as the version of a package that was asked for by range.
 func (r *npmReader) recoverVersion(index int, spec string) {
-	p, address := &r.Packages[index], r.entries[index].resolved
-	if p.Source == Tarball && strings.HasPrefix(address, "http") && sourceOf(spec) == Registry {
-		if version := archiveVersion(address, p.Name); version != "" {
-			p.Source, p.Version = Registry, version
-		}
+	p := &r.Packages[index]
+	if version := p.Download.versionOf(p.Name); version != "" && p.Source == Tarball && sourceOf(spec) == Registry {
+		p.Source, p.Version = Registry, version
 	}
 }
 

@@ -1,6 +1,7 @@
 package lockfile
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -94,6 +95,7 @@ func (r *pnpmReader) readDocument(lock doctree.Node) error {
 	if r.major = r.Version[0]; version != "" {
 		r.Version = version
 	}
+	r.RecordsInstallScripts = r.Version[0] == '5' || r.Version[0] == '6'
 	importers, packages, snapshots := lock.Get("importers"), lock.Get("packages"), lock.Get("snapshots")
 	for _, section := range []*doctree.Node{&packages, &snapshots} {
 		if section.Kind() == doctree.Scalar && section.Text() == "" {
@@ -248,13 +250,16 @@ func (r *pnpmReader) describe(key descriptor, node doctree.Node) (p Package, pee
 			p.Name = bounded(field)
 		case "version":
 			p.Version = bounded(field)
+		case "requiresBuild":
+			p.InstallScript = field.True()
 		case "peerDependencies":
 			if field.Len() <= maxPeerSearch {
 				peers = field
 			}
 		}
 	}
-	p.Integrity = bounded(resolution.Get("integrity"))
+	p.setIntegrity(bounded(resolution.Get("integrity")))
+	p.Download = pnpmDownload(cmp.Or(resolution.Get("tarball").Text(), resolution.Get("repo").Text()))
 	reference, kind := r.withoutSuffix(key.spec), resolution.Get("type").Text()
 	if key.name == "" {
 		if name, version, ok := r.splitHostKey(reference); ok && kind == "" && (p.Name == "" || p.Name == name) {
@@ -262,7 +267,7 @@ func (r *pnpmReader) describe(key descriptor, node doctree.Node) (p Package, pee
 		}
 	} else if registry, version, ok := strings.Cut(reference, ":"); ok && kind == "" && looksLikeVersion(version) &&
 		registry != "runtime" && sourceOf(reference) == Registry {
-		reference = version // from a named registry
+		p.NamedRegistry, reference = registry, version
 	}
 	switch address := resolution.Get("tarball").Text(); {
 	case kind == "git":
@@ -270,7 +275,12 @@ func (r *pnpmReader) describe(key descriptor, node doctree.Node) (p Package, pee
 	case kind == "directory":
 		p.Source, p.Dir = File, path.Clean(bounded(resolution.Get("directory")))
 	case key.name != "" && looksLikeVersion(reference):
-		p.Source, p.Version = Registry, reference
+		// With no address, pnpm makes one from the entry's own fields, which win over its key.
+		p.Source = Registry
+		if relabelled := p.Name != key.name || p.Version != "" && p.Version != reference; relabelled && address == "" {
+			p.Download = pnpmDownload(p.Name + "/-/" + path.Base(p.Name) + "-" + cmp.Or(p.Version, reference) + ".tgz")
+		}
+		p.Name, p.Version = key.name, reference
 	case sourceOf(address) == Git:
 		p.Source = Git
 	default:
@@ -280,6 +290,15 @@ func (r *pnpmReader) describe(key descriptor, node doctree.Node) (p Package, pee
 		p.Name = path.Base(before(reference, "?"))
 	}
 	return p, peers
+}
+
+// pnpmDownload reads an address, which may be a path in the configured registry.
+func pnpmDownload(address string) Download {
+	d := ParseDownload(address)
+	if d.Host == "" && !strings.HasPrefix(address, "file:") {
+		d.Name, d.Version = registryShape(before(before(address, "#"), "?"))
+	}
+	return d
 }
 
 // splitHostKey reads "host/name/1.0.0" and "host/name@1.0.0", which versions 5

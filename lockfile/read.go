@@ -20,10 +20,16 @@ import (
 // Read reads the lockfile at name, and the package.json files beside and below
 // it that belong to its project. The content decides the format, so the file
 // may have any name. Every error is an [*Error].
-func Read(fsys fs.FS, name string) (*Graph, error) {
+func Read(fsys fs.FS, name string) (*Graph, error) { return read(fsys, name, false) }
+
+// ReadStrictly is Read, and also fills in [Graph.MinorGaps], which takes longer.
+// A change that brings a new gap of either kind would install what nobody has checked.
+func ReadStrictly(fsys fs.FS, name string) (*Graph, error) { return read(fsys, name, true) }
+
+func read(fsys fs.FS, name string, strict bool) (*Graph, error) {
 	// The name gives the format whose remedies apply until the content is known.
 	named, _ := manifest.ManagerOfLockfile(path.Base(name))
-	b := &builder{fsys: fsys, Graph: Graph{Path: name, Format: Format(named.Format)}}
+	b := &builder{fsys: fsys, strict: strict, Graph: Graph{Path: name, Format: Format(named.Format)}}
 	data, err := textfile.Read(fsys, name)
 	if err != nil {
 		return nil, b.fileError(err)
@@ -151,7 +157,7 @@ func formatOf(document doctree.Node, named Format) Format {
 			return PNPM
 		}
 		return NPM
-	case isDenoVersion(document.Get("version").Text()) && (named == Deno || !has("name", "dependencies", "devDependencies")):
+	case isNumber(document.Get("version").Text()) && (named == Deno || !has("name", "dependencies", "devDependencies")):
 		return Deno
 	case firstChild(document.Get("dependencies")).Get("version").Exists() && named != PNPM, document.Get("packages").Get("").Exists():
 		// npm 4 and older state no version in a shrinkwrap.

@@ -74,7 +74,9 @@ func (g *Graph) Only(roots []int) *Graph {
 	kept := make([]bool, len(g.Packages))
 	g.reach(kept, roots, follow)
 
-	part := &Graph{Path: g.Path, Format: g.Format, Version: g.Version, Gaps: slices.Clone(g.Gaps)}
+	part := *g
+	part.Packages, part.Roots = nil, nil
+	part.Gaps, part.MinorGaps = slices.Clone(g.Gaps), slices.Clone(g.MinorGaps)
 	index := make([]int, len(g.Packages))
 	for i, p := range g.Packages {
 		if kept[i] {
@@ -102,5 +104,5 @@ func (g *Graph) Only(roots []int) *Graph {
 		}
 	}
 	part.assignScopes()
-	return part
+	return &part
 }

@@ -24,6 +24,8 @@ func hasAnyPrefix(s string, prefixes ...string) bool {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
+func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+
 // looksLikeVersion tells a version from an address or a path.
 func looksLikeVersion(s string) bool {
 	return s != "" && isDigit(s[0]) && !strings.Contains(s, "/") && !strings.Contains(s, ":") && !isArchive(s)
@@ -96,18 +98,6 @@ func aliasTarget(spec string) (name, rest string, ok bool) {
 		return "", "", false
 	}
 	return name, rest, true
-}
-
-// archiveVersion returns the version in an address laid out as registries
-// commonly do, ".../name/-/name-1.2.3.tgz", or "" for any other address.
-func archiveVersion(address, name string) string {
-	base := name[strings.LastIndexByte(name, '/')+1:]
-	_, file, _ := strings.Cut(before(address, "#"), base+"/-/")
-	file, isArchive := strings.CutSuffix(file[strings.LastIndexByte(file, '/')+1:], ".tgz")
-	if version, ok := strings.CutPrefix(file, base+"-"); ok && isArchive && looksLikeVersion(version) {
-		return version
-	}
-	return ""
 }
 
 // isRange tells a version range from a tag, an alias or an address.

@@ -132,7 +132,7 @@ func (r *yarnReader) addEntry(entry doctree.Node, patterns []descriptor) error {
 		case "resolved":
 			resolved = field.Text()
 		case "integrity":
-			p.Integrity = field.Text()
+			p.setIntegrity(field.Text())
 		}
 	}
 	// In the yarn.lock that Bun writes, workspaces have entries too.
@@ -174,6 +174,10 @@ func (r *yarnReader) addEntry(entry doctree.Node, patterns []descriptor) error {
 		p.Source = File
 	case p.Source == Registry && hasAnyPrefix(resolved, "git+", "git:"):
 		p.Source = Git
+	}
+	p.Download = ParseDownload(resolved)
+	if _, digest, _ := strings.Cut(resolved, "#"); p.Source != Git {
+		p.addHexSHA1(digest)
 	}
 	r.add(p)
 	r.firstKeys, r.needs = append(r.firstKeys, patterns[0]), append(r.needs, entry)

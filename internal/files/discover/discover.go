@@ -15,6 +15,9 @@ import (
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 )
 
+// PolicyFile is the name of the file that holds a project's policy.
+const PolicyFile = ".fscan.yaml"
+
 // Options narrow a search.
 type Options struct {
 	// Exclude holds globs of paths to skip. One with no slash matches at any depth.
@@ -31,6 +34,11 @@ type Result struct {
 	// Ignored lists lockfiles that .gitignore hid. Large ignored folders are not
 	// searched to the end, so there may be more.
 	Ignored []string
+	// Policies lists the files named PolicyFile.
+	Policies []string
+	// Excluded lists the globs of Options.Exclude that kept out a lockfile or a
+	// manifest, or a folder too large to tell.
+	Excluded []string
 }
 
 // Unreadable is a folder that could not be listed.
@@ -87,6 +95,8 @@ func Find(fsys fs.FS, options Options) Result {
 	slices.Sort(r.Lockfiles)
 	slices.Sort(r.Manifests)
 	slices.Sort(r.Ignored)
+	slices.Sort(r.Policies)
+	slices.Sort(r.Excluded)
 	all := slices.Compact(r.Lockfiles)
 	found := func(name string) bool { _, ok := slices.BinarySearch(all, name); return ok }
 	r.Ignored = slices.DeleteFunc(r.Ignored, found)
@@ -118,17 +128,24 @@ func (s *search) walk(dir string, rules []rule, ignored bool) {
 	}
 	for _, entry := range entries {
 		base, isDir := entry.Name(), entry.IsDir()
-		if neverSearched(base) || !isDir && base != manifest.FileName && !IsLockfile(base) {
+		if neverSearched(base) || !isDir && !isProjectFile(base) && base != PolicyFile {
 			continue
 		}
 		name := path.Join(dir, base)
-		if matches(s.exclude, name, isDir) {
+		if rule := lastMatch(s.exclude, name, isDir); rule != nil {
+			if !ignored && !matches(rules, name, isDir) {
+				s.noteExcluded(rule.text, name, isDir)
+			}
 			continue
 		}
 		hidden := ignored || (isDir || dir != ".") && matches(rules, name, isDir)
 		switch {
 		case isDir:
 			s.walk(name, rules, hidden)
+		case base == PolicyFile:
+			if !hidden {
+				s.result.Policies = append(s.result.Policies, name)
+			}
 		case base == manifest.FileName:
 			if !hidden {
 				s.result.Manifests = append(s.result.Manifests, name)
@@ -138,6 +155,31 @@ func (s *search) walk(dir string, rules []rule, ignored bool) {
 		default:
 			s.result.Lockfiles = append(s.result.Lockfiles, name)
 		}
+	}
+}
+
+func isProjectFile(base string) bool { return base == manifest.FileName || IsLockfile(base) }
+
+// noteExcluded records the glob if the path that it excludes is, or may hold, a project's file.
+func (s *search) noteExcluded(glob, name string, isDir bool) {
+	if slices.Contains(s.result.Excluded, glob) {
+		return
+	}
+	matters, visited := !isDir && isProjectFile(path.Base(name)), 0
+	if isDir {
+		_ = fs.WalkDir(s.fsys, name, func(_ string, entry fs.DirEntry, err error) error {
+			visited++
+			switch matters = err != nil || visited > peekBudget || isProjectFile(entry.Name()); {
+			case matters:
+				return fs.SkipAll
+			case entry.IsDir() && neverSearched(entry.Name()):
+				return fs.SkipDir
+			}
+			return nil
+		})
+	}
+	if matters {
+		s.result.Excluded = append(s.result.Excluded, glob)
 	}
 }
 

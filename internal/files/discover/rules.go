@@ -11,6 +11,8 @@ import (
 
 // rule is one line of a .gitignore, or one excluded glob.
 type rule struct {
+	// text is an excluded glob as the user wrote it.
+	text string
 	glob string
 	// prefix is the folder of the .gitignore with a slash, or "" at the top.
 	prefix string
@@ -29,12 +31,14 @@ func newRule(glob string) rule {
 	return r
 }
 
-func excludeRule(glob string) rule {
-	glob = filepath.ToSlash(glob)
+func excludeRule(text string) rule {
+	glob := filepath.ToSlash(text)
 	if strings.HasPrefix(glob, "./") {
 		glob = glob[1:]
 	}
-	return newRule(glob)
+	r := newRule(glob)
+	r.text = text
+	return r
 }
 
 func parseGitignore(dir, text string) []rule {
@@ -68,15 +72,29 @@ func parseGitignore(dir, text string) []rule {
 
 // matches applies the last rule that names the path.
 func matches(rules []rule, name string, isDir bool) bool {
-	base := path.Base(name)
-	for _, r := range slices.Backward(rules) {
-		subject := base
-		if r.anchored {
-			subject = name[len(r.prefix):]
-		}
-		if (isDir || !r.dirsOnly) && (r.literal && r.glob == subject || !r.literal && doublestar.MatchUnvalidated(r.glob, subject)) {
-			return !r.negated
+	r := lastMatch(rules, name, isDir)
+	return r != nil && !r.negated
+}
+
+func lastMatch(rules []rule, name string, isDir bool) *rule {
+	for i := range slices.Backward(rules) {
+		if rules[i].names(name, isDir) {
+			return &rules[i]
 		}
 	}
-	return false
+	return nil
+}
+
+func (r *rule) names(name string, isDir bool) bool {
+	subject := path.Base(name)
+	if r.anchored {
+		subject = name[len(r.prefix):]
+	}
+	switch {
+	case r.dirsOnly && !isDir:
+		return false
+	case r.literal:
+		return r.glob == subject
+	}
+	return doublestar.MatchUnvalidated(r.glob, subject)
 }

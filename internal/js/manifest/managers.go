@@ -1,6 +1,9 @@
 package manifest
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // The settings files that also say what to install.
 const (
@@ -101,7 +104,16 @@ func ManagerOfLockfile(base string) (Manager, bool) {
 	if base == BunBinaryLockfile {
 		return ManagerOf("bun")
 	}
+	if IsBranchLockfile(base) {
+		return ManagerOf("pnpm")
+	}
 	return findManager(func(m Manager) bool { return slices.Contains(m.Lockfiles, base) })
+}
+
+// IsBranchLockfile reports whether base is a name that pnpm's gitBranchLockfile gives, "pnpm-lock.BRANCH.yaml".
+func IsBranchLockfile(base string) bool {
+	rest, ok := strings.CutPrefix(base, "pnpm-lock.")
+	return ok && strings.HasSuffix(rest, ".yaml")
 }
 
 func findManager(match func(Manager) bool) (Manager, bool) {
