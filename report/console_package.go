@@ -147,14 +147,6 @@ func (c *console) facts(f *Finding, u *Upgrade) []terminal.Span {
 	return spans
 }
 
-// shortRef shortens a commit's full id.
-func shortRef(ref string) string {
-	if len(ref) >= 40 && strings.Trim(ref, "0123456789abcdef") == "" {
-		return ref[:10]
-	}
-	return ref
-}
-
 func severityStyle(severity string) []color.Attribute {
 	switch severity {
 	case "critical":

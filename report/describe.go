@@ -20,19 +20,22 @@ func (p Package) nameAtVersion() string {
 	return p.Name + "@" + p.Version
 }
 
-// role returns, for instance, "direct production dependency".
-func (p Package) role() string {
-	role := "transitive"
-	if p.Direct {
+// role returns, for instance, "direct production dependency". An input without a
+// graph, such as a flat SBOM, cannot tell direct from transitive.
+func (f *Finding) role() string {
+	var role string
+	switch {
+	case f.Package.Direct:
 		role = "direct"
+	case len(f.Paths) > 0:
+		role = "transitive"
 	}
-	switch p.Scope {
-	case "prod":
-		role += " production"
-	case "dev":
-		role += " development"
-	}
-	return role + " dependency"
+	return strings.Join(strings.Fields(role+" "+f.Package.scopeName()+" dependency"), " ")
+}
+
+// scopeName is empty where the scope is unknown.
+func (p Package) scopeName() string {
+	return map[string]string{"prod": "production", "dev": "development"}[p.Scope]
 }
 
 // headline is the advisory's summary as one line, or its id where it has none.
@@ -134,6 +137,11 @@ func asSentence(s string) string {
 	return s + "."
 }
 
+// joinSentences ends each part with a full stop, and leaves out the empty ones.
+func joinSentences(parts ...string) string {
+	return strings.Join(mapped(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), asSentence), " ")
+}
+
 // dependencyChain returns "app → a@1.0.0 → b@2.0.0", without the middle of a long one.
 func dependencyChain(steps []string) string {
 	const ends = 5
@@ -173,7 +181,7 @@ func (e entry) details(since string) []string {
 		details = append(details, fix)
 	}
 	if e.Existing {
-		details = append(details, "already in "+since)
+		details = append(details, "already in "+shortRef(since))
 	}
 	return details
 }
@@ -189,27 +197,28 @@ func (f *Finding) fixNote() string {
 	return "no fix known"
 }
 
-// describe completes the phrase "fails on".
-func (p Policy) describe() string {
-	var text string
-	switch p.FailOn {
-	case "none":
-		return "no finding"
-	case "", "low":
-		text = "findings of any severity"
-	case "critical":
-		text = "critical findings"
-	default:
-		text = "findings of " + p.FailOn + " severity or worse"
+// obstacle says why the version that fixes e is not the target, where that is so.
+func (e entry) obstacle() string {
+	if e.kind != kindConfirmed || e.FixedIn == "" || e.clears() || e.Advisory.Malware {
+		return ""
 	}
-	if p.Since != "" {
-		text += " that " + p.Since + " did not have"
+	return e.Advice
+}
+
+// location returns "path:line", "path", or nothing, as far as they are known.
+func location(path string, line int) string {
+	if line > 0 {
+		return path + ":" + strconv.Itoa(line)
 	}
-	if p.IgnoreUnfixed {
-		text += ", if they have a fix"
+	return path
+}
+
+func (f *Finding) location() string { return location(f.Lockfile, f.Line) }
+
+// shortRef shortens a commit's full id.
+func shortRef(ref string) string {
+	if len(ref) >= 40 && strings.Trim(ref, "0123456789abcdef") == "" {
+		return ref[:10]
 	}
-	if p.OmitDev {
-		text += ", development packages left out"
-	}
-	return text
+	return ref
 }

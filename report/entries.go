@@ -1,11 +1,6 @@
 package report
 
-import (
-	"cmp"
-	"slices"
-
-	"github.com/fscan-dev/fscan/internal/severity"
-)
+import "slices"
 
 // findingKind says which list of the report a finding is in.
 type findingKind int
@@ -45,54 +40,51 @@ type packageGroup struct {
 	upgrade *Upgrade
 }
 
-// entries lists the findings of the given kinds, package by package.
+// entries lists the findings of the given kinds, each kind in the order of urgency.
 func (r *Report) entries(kinds ...findingKind) []entry {
 	var entries []entry
 	for _, kind := range kinds {
-		for _, g := range r.groups(kind) {
-			entries = append(entries, g.entries()...)
-		}
+		entries = append(entries, r.entriesOf(r.findingsOf(kind), kind)...)
 	}
 	return entries
 }
 
-// groups groups the findings of one kind. Only confirmed findings steer upgrades,
-// so the others are given none.
-func (r *Report) groups(kind findingKind) []packageGroup {
-	switch kind {
-	case kindEarlyWarning:
-		return groupByPackage(r.EarlyWarnings, kind, nil)
-	case kindIgnored:
-		return groupByPackage(r.Ignored, kind, nil)
+func (r *Report) findingsOf(kind findingKind) []Finding {
+	return [...][]Finding{r.Findings, r.EarlyWarnings, r.Ignored}[kind]
+}
+
+// entriesOf sorts findings, since a report that other code built may be in any order.
+// Only confirmed findings steer upgrades, so the others are given none.
+func (r *Report) entriesOf(findings []Finding, kind findingKind) []entry {
+	upgrades := map[packageKey]*Upgrade{}
+	if kind == kindConfirmed {
+		for i, u := range r.Upgrades {
+			upgrades[packageKey{u.Lockfile, u.Name, u.From}] = &r.Upgrades[i]
+		}
 	}
-	return r.byPackage(r.Findings)
+	return mapped(sortedBy(findings, compareUrgency), func(f *Finding) entry { return entry{f, kind, upgrades[f.packageKey()]} })
+}
+
+type packageKey struct{ lockfile, name, version string }
+
+func (f *Finding) packageKey() packageKey {
+	return packageKey{f.Lockfile, f.Package.Name, f.Package.Version}
+}
+
+// groups groups the findings of one kind, in the order of each package's most urgent one.
+func (r *Report) groups(kind findingKind) []packageGroup {
+	return groupEntries(r.entries(kind))
 }
 
 // byPackage groups some of the confirmed findings.
 func (r *Report) byPackage(findings []Finding) []packageGroup {
-	return groupByPackage(findings, kindConfirmed, r.Upgrades)
+	return groupEntries(r.entriesOf(findings, kindConfirmed))
 }
 
-// groupByPackage returns the groups in the order of each package's first finding.
-func groupByPackage(findings []Finding, kind findingKind, upgrades []Upgrade) []packageGroup {
-	type key struct{ lockfile, name, version string }
-	upgradeOf := make(map[key]*Upgrade, len(upgrades))
-	for i, u := range upgrades {
-		upgradeOf[key{u.Lockfile, u.Name, u.From}] = &upgrades[i]
-	}
-	var groups []packageGroup
-	index := map[key]int{}
-	for _, f := range findings {
-		k := key{f.Lockfile, f.Package.Name, f.Package.Version}
-		i, seen := index[k]
-		if !seen {
-			i = len(groups)
-			index[k] = i
-			groups = append(groups, packageGroup{kind: kind, upgrade: upgradeOf[k]})
-		}
-		groups[i].findings = append(groups[i].findings, f)
-	}
-	return groups
+func groupEntries(entries []entry) []packageGroup {
+	return mapped(groupBy(entries, entry.packageKey), func(same []entry) packageGroup {
+		return packageGroup{mapped(same, func(e entry) Finding { return *e.Finding }), same[0].kind, same[0].upgrade}
+	})
 }
 
 func (g packageGroup) entries() []entry {
@@ -115,75 +107,44 @@ func (g packageGroup) main() entry {
 
 func (g packageGroup) blocks() bool { return slices.ContainsFunc(g.findings, isBlocking) }
 
-// cleared counts the findings that the group's upgrade removes.
+func (g packageGroup) worstSeverity() string { return worstSeverity(g.findings) }
+
+// cleared counts the findings that running the group's commands removes.
 func (g packageGroup) cleared() int {
-	if g.upgrade == nil {
+	if len(g.upgrade.commands()) == 0 {
 		return 0
 	}
 	return count(g.entries(), entry.clears)
 }
 
-// commands returns the upgrade's commands, each to be run by itself.
+// noTarget says in a few words why there is no version to move to. It is empty
+// for a package that is only in the history, where there is nothing to move.
+func (g packageGroup) noTarget() string {
+	switch {
+	case g.findings[0].Advisory.Malware:
+		return "malware: remove it"
+	case len(g.findings[0].Periods) > 0 && g.upgrade == nil:
+		return ""
+	case slices.ContainsFunc(g.findings, func(f Finding) bool { return f.FixedIn != "" }):
+		return "no safe version known"
+	}
+	return "no fix known"
+}
+
+// commands returns the upgrade's commands, each to be run by itself. u may be nil.
 func (u *Upgrade) commands() []string {
-	if len(u.Commands) == 0 && u.Command != "" {
+	switch {
+	case u == nil:
+		return nil
+	case len(u.Commands) == 0 && u.Command != "":
 		return []string{u.Command}
 	}
 	return u.Commands
 }
 
-func isBlocking(f Finding) bool { return f.Blocking }
-func isMalware(f Finding) bool  { return f.Advisory.Malware }
+func isBlocking(f Finding) bool  { return f.Blocking }
+func isExploited(f Finding) bool { return f.Advisory.Exploited }
+func isMalware(f Finding) bool   { return f.Advisory.Malware }
 
 // isPreexisting reports whether f passes and the ref of Policy.Since had it too.
 func isPreexisting(f Finding) bool { return f.Existing && !f.Blocking }
-
-func count[T any](items []T, test func(T) bool) int {
-	n := 0
-	for _, item := range items {
-		if test(item) {
-			n++
-		}
-	}
-	return n
-}
-
-// partition returns the items that pass the test, and the others.
-func partition[T any](items []T, test func(T) bool) (passing, others []T) {
-	for _, item := range items {
-		if test(item) {
-			passing = append(passing, item)
-		} else {
-			others = append(others, item)
-		}
-	}
-	return passing, others
-}
-
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
-}
-
-// compareGravity orders findings for the formats that cannot show them all.
-func compareGravity(a, b *Finding) int {
-	return cmp.Or(
-		trueFirst(a.Blocking, b.Blocking),
-		trueFirst(a.Advisory.Malware, b.Advisory.Malware),
-		trueFirst(a.Advisory.Exploited, b.Advisory.Exploited),
-		severity.Compare(a.Advisory.Severity, b.Advisory.Severity),
-	)
-}
-
-// gravestFirst sorts each group's findings, and the groups by their first.
-func gravestFirst(groups []packageGroup) []packageGroup {
-	for _, g := range groups {
-		slices.SortStableFunc(g.findings, func(a, b Finding) int { return compareGravity(&a, &b) })
-	}
-	slices.SortStableFunc(groups, func(a, b packageGroup) int { return compareGravity(&a.findings[0], &b.findings[0]) })
-	return groups
-}

@@ -30,14 +30,14 @@ type annotation struct {
 func writeGitHub(w io.Writer, r *Report, o Options) error {
 	var blocking, passing, logged []annotation
 	old, fresh := partition(r.Findings, isPreexisting)
-	for _, g := range gravestFirst(r.byPackage(fresh)) {
+	for _, g := range r.byPackage(fresh) {
 		if a := packageAnnotation(g, r.Policy.Since, o); g.findings[0].Blocking {
 			blocking = append(blocking, a)
 		} else {
 			passing = append(passing, a)
 		}
 	}
-	for _, g := range gravestFirst(r.groups(kindEarlyWarning)) {
+	for _, g := range r.groups(kindEarlyWarning) {
 		switch a := packageAnnotation(g, r.Policy.Since, o); {
 		case g.findings[0].Blocking:
 			blocking = append(blocking, a)
@@ -87,7 +87,7 @@ func packageAnnotation(g packageGroup, since string, o Options) annotation {
 		a.lines = append(a.lines, main.solution(plainMarkup(), a.path))
 	}
 	if len(main.Paths) > 0 {
-		a.lines = append(a.lines, "A "+main.Package.role()+": "+dependencyChain(main.Paths[0]))
+		a.lines = append(a.lines, "A "+main.role()+": "+dependencyChain(main.Paths[0]))
 	}
 	for _, e := range g.entries() {
 		details := strings.Join(e.details(since), ", ")

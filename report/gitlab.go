@@ -136,7 +136,7 @@ func newGitLabVulnerability(e entry, since string, o Options) gitlabVulnerabilit
 	lockfile := o.repositoryPath(e.Lockfile)
 	// GitLab renders the description and the solution as Markdown.
 	description := "**" + markdown.Text(clip(e.Advisory.headline(), 4096)) + "**\n\nAdvisory " + markdown.Text(advisoryFacts(e.Advisory)) +
-		"\n\nPackage " + markdown.Code(e.Package.nameAtVersion()) + " is a " + e.Package.role() + "."
+		"\n\nPackage " + markdown.Code(e.Package.nameAtVersion()) + " is a " + e.role() + "."
 	if e.Existing {
 		description += " This finding was already in " + markdown.Code(since) + "."
 	}

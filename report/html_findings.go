@@ -124,7 +124,7 @@ func (p *htmlPage) packageCard(id int, g packageGroup, s findingKind, open bool)
 		p.write(`<p class="muted">Policy ignores these findings.</p>`)
 	}
 	p.step(g.upgrade)
-	p.write(`</div><div class="origin"><p class="muted">A %s in %s</p>`, main.Package.role(), Notice{Path: main.Lockfile, Line: main.Line}.location())
+	p.write(`</div><div class="origin"><p class="muted">A %s in %s</p>`, main.role(), Notice{Path: main.Lockfile, Line: main.Line}.location())
 	for _, steps := range main.Paths {
 		p.write(`<ol class="chain" aria-label="Dependency path">`)
 		for _, step := range steps {

@@ -57,7 +57,7 @@ func writeMarkdown(w io.Writer, r *Report, o Options) error {
 	m.alert("IMPORTANT", "**This change alters the policy.** The scan used the policy of "+shortCode(r.Policy.Since)+".", changes)
 
 	old, fresh := partition(r.Findings, isPreexisting)
-	freshGroups := gravestFirst(r.byPackage(fresh))
+	freshGroups := r.byPackage(fresh)
 	m.table(freshGroups)
 
 	freshTitle := plaintext.Count(len(fresh), "finding")
@@ -68,9 +68,9 @@ func writeMarkdown(w io.Writer, r *Report, o Options) error {
 		{freshTitle, freshGroups, len(fresh) <= markdownOpenFindings},
 		{
 			plaintext.Count(len(r.EarlyWarnings), "early warning") + ", confirmed by no other source",
-			gravestFirst(r.groups(kindEarlyWarning)), len(r.EarlyWarnings) <= markdownOpenFindings,
+			r.groups(kindEarlyWarning), len(r.EarlyWarnings) <= markdownOpenFindings,
 		},
-		{plaintext.Count(len(old), "existing finding") + ", not blocking this change", gravestFirst(r.byPackage(old)), false},
+		{plaintext.Count(len(old), "existing finding") + ", not blocking this change", r.byPackage(old), false},
 		{plaintext.Count(len(r.Ignored), "ignored finding"), r.groups(kindIgnored), false},
 	}, func(p markdownPart) bool { return len(p.groups) == 0 })
 	for i, part := range parts {
@@ -197,7 +197,7 @@ func (m *markdownReport) part(p markdownPart, limit int) {
 func (m *markdownReport) packageBlock(g packageGroup) string {
 	var b strings.Builder
 	main := g.main()
-	fmt.Fprintf(&b, "#### %s\n\nA %s in %s", shortCode(main.Package.nameAtVersion()), main.Package.role(),
+	fmt.Fprintf(&b, "#### %s\n\nA %s in %s", shortCode(main.Package.nameAtVersion()), main.role(),
 		shortCode(Notice{Path: main.Lockfile, Line: main.Line}.location()))
 	if len(main.Paths) > 0 && len(main.Paths[0]) > 2 {
 		b.WriteString(", through " + shortCode(dependencyChain(main.Paths[0])))

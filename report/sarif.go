@@ -35,7 +35,6 @@ func writeSARIF(w io.Writer, r *Report, o Options) error {
 // alert even for a suppressed result.
 func writeSARIFWithin(w io.Writer, r *Report, o Options, maxResults, maxGzipped int) error {
 	entries := r.entries(kindConfirmed, kindEarlyWarning)
-	slices.SortStableFunc(entries, func(a, b entry) int { return compareGravity(a.Finding, b.Finding) })
 	files := &sourceFiles{o.ReadFile, map[string]sourceFile{}}
 	for keep := min(len(entries), maxResults); ; {
 		log := sarifLog{
@@ -146,7 +145,7 @@ func newSARIFResult(e entry, ruleIndex int, since string, o Options, files *sour
 	if e.clears() && !e.Advisory.Malware {
 		message += " and should move to " + e.UpgradeTo
 	}
-	message += ". " + asSentence(clip(e.Advisory.headline(), 500)) + " It is a " + e.Package.role()
+	message += ". " + asSentence(clip(e.Advisory.headline(), 500)) + " It is a " + e.role()
 	if len(e.Paths) > 0 {
 		message += ": " + dependencyChain(e.Paths[0])
 	}
@@ -296,7 +295,7 @@ func sarifHelp(a Advisory, affected []entry, o Options) sarifText {
 func packageHelp(e entry, m markup, o Options) string {
 	lockfile := o.repositoryPath(e.Lockfile)
 	help := fmt.Sprintf("Package %s in %s, a %s:\n- Fix: %s",
-		m.code(e.Package.nameAtVersion()), m.code(lockfile), e.Package.role(), e.solution(m, lockfile))
+		m.code(e.Package.nameAtVersion()), m.code(lockfile), e.role(), e.solution(m, lockfile))
 	for _, steps := range e.Paths {
 		help += "\n- Path: " + m.code(dependencyChain(steps))
 	}

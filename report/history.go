@@ -1,0 +1,62 @@
+package report
+
+import (
+	"time"
+
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
+)
+
+const historyCaveat = "A lockfile shows what could have been installed, not who installed it."
+
+// describe says when a period began and ended, and in which commits.
+func (p Period) describe() string {
+	moment := func(at time.Time, commit string) string {
+		return at.UTC().Format("2006-01-02 15:04") + " UTC (" + shortRef(commit) + ")"
+	}
+	if p.RemovedIn == "" {
+		return "Locked since " + moment(p.AddedAt, p.AddedIn) + "."
+	}
+	text := "Locked from " + moment(p.AddedAt, p.AddedIn) + " to " + moment(p.RemovedAt, p.RemovedIn)
+	// A committer's clock can run backwards.
+	if length := p.RemovedAt.Sub(p.AddedAt); length >= time.Minute {
+		text += ", " + plaintext.Duration(length)
+	}
+	return text + "."
+}
+
+// historyNotes says when the lockfile held the package, and which refs still do.
+// It names at most limit of each, and is empty outside a scan of history.
+func (f *Finding) historyNotes(limit int) []string {
+	if len(f.Periods) == 0 {
+		return nil
+	}
+	periods, more := firstFew(f.Periods, limit)
+	notes := mapped(periods, Period.describe)
+	if more > 0 {
+		notes = append(notes, "And "+plaintext.Count(more, "later period")+".")
+	}
+	if len(f.Refs) == 0 {
+		return append(notes, "No branch or tag has it now.")
+	}
+	return append(notes, "Still in "+someOf(f.Refs, limit)+".")
+}
+
+// presence says in a few words whether any of the findings outlasts the history.
+// It is empty outside a scan of history.
+func presence(findings []Finding) string {
+	var last time.Time
+	for i := range findings {
+		if len(findings[i].Refs) > 0 {
+			return "still there"
+		}
+		for _, p := range findings[i].Periods {
+			if p.RemovedAt.After(last) {
+				last = p.RemovedAt
+			}
+		}
+	}
+	if last.IsZero() {
+		return ""
+	}
+	return "gone since " + last.UTC().Format(time.DateOnly)
+}
