@@ -2,11 +2,9 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"io"
-	"path"
+	"math"
 	"slices"
-	"strings"
 
 	"github.com/fatih/color"
 
@@ -17,30 +15,89 @@ import (
 // console writes the report for people.
 type console struct {
 	*terminal.Writer
-	report  *Report
-	verbose bool
-	// folded is set when there is too much to show it all.
+	report    *Report
+	lockfiles map[string]Lockfile
+	verbose   bool
+	// folded is set when there are too many findings to show them all.
 	folded bool
 }
 
 func writeConsole(w io.Writer, r *Report, options Options) error {
-	c := &console{Writer: terminal.NewWriter(w, terminal.Fit(options.Width), options.Color), report: r, verbose: options.Verbose}
-	c.writeFindings()
+	c := &console{
+		Writer: terminal.NewWriter(w, terminal.Fit(options.Width), options.Color),
+		report: r, lockfiles: map[string]Lockfile{}, verbose: options.Verbose,
+	}
+	for _, l := range r.Lockfiles {
+		c.lockfiles[l.Path] = l
+	}
+	manyProjects := r.hasManyProjects()
+	if manyProjects {
+		c.writeProjects()
+	}
+	// A change that brings no finding is best told by what it does.
+	if count(r.Findings, isPreexisting) == len(r.Findings) && !slices.ContainsFunc(r.Findings, isMalware) {
+		c.writeReview()
+		c.writeFindings(manyProjects)
+	} else {
+		c.writeFindings(manyProjects)
+		c.writeReview()
+	}
 	c.writeEarlyWarnings()
 	c.writeIgnored()
-	if changes := r.Policy.Changes; len(changes) > 0 {
-		c.writeList("Policy changes, which apply once they are in "+r.Policy.Since, color.FgYellow, changes)
+	if policies := r.policySentences(); len(policies) > 1 {
+		c.writeList("The lockfiles have different policies", color.Bold, policies)
 	}
-	c.writeNotices("Warnings", color.FgYellow, r.Warnings)
-	c.writeNotices("Problems, which make this scan incomplete", color.FgRed, r.Problems)
+	c.writeList("Policy changes, which apply once they are in "+shortRef(r.Policy.Since), color.FgYellow, r.Policy.Changes)
+	warnings := foldNotices(r.Warnings)
+	if c.verbose {
+		warnings = unfoldedNotices(r.Warnings)
+	}
+	c.writeNotices("Warnings", color.FgYellow, warnings)
+	c.writeNotices("Problems, which make this scan incomplete", color.FgRed, unfoldedNotices(r.Problems))
 
 	c.Blank()
-	if slices.ContainsFunc(r.Lockfiles, func(l Lockfile) bool { return l.NotChecked > 0 }) {
-		c.Line(0, 0, terminal.Words("Workspace, folder, git, tarball and JSR entries are not checked; fscan list shows them.", color.Faint))
-	}
+	c.writeCaveats()
 	c.writeVerdict(options.Width)
-	c.Line(0, 0, terminal.Words(r.dataAge(options.Now), color.Faint))
+	c.Line(0, 0, faint(r.dataAge(options.Now)))
 	return c.Flush()
+}
+
+func faint(text string) terminal.Span { return terminal.Words(text, color.Faint) }
+
+// writeHeading starts a section. aside follows the title, without its emphasis.
+func (c *console) writeHeading(title, aside string) {
+	c.Blank()
+	c.Line(0, 2, terminal.Unit(title, color.Bold, color.Underline), terminal.Words(aside))
+}
+
+// limit returns n, or no limit with --verbose.
+func (c *console) limit(n int) int {
+	if c.verbose {
+		return math.MaxInt
+	}
+	return n
+}
+
+// writeMore counts the items that a list left out, if any.
+func (c *console) writeMore(indent, n int, noun string) {
+	if n > 0 {
+		c.Line(indent, indent+2, faint("and "+plaintext.Count(n, "more "+noun)+", which --verbose shows"))
+	}
+}
+
+// writeCaveats says what the scan cannot show.
+func (c *console) writeCaveats() {
+	unchecked, _ := partition(c.report.Lockfiles, func(l Lockfile) bool { return l.unchecked() > 0 })
+	sboms := count(unchecked, Lockfile.isSBOM)
+	if sboms < len(unchecked) {
+		c.Line(0, 0, faint("Folder, git, tarball and JSR entries are not checked; fscan list shows them."))
+	}
+	if sboms > 0 {
+		c.Line(0, 0, faint("Components that are not from an npm registry are not checked."))
+	}
+	if c.report.Selection.History {
+		c.Line(0, 0, terminal.Words(historyCaveat))
+	}
 }
 
 // writeVerdict keeps the verdict on one line, for those who grep a log for it,
@@ -55,102 +112,62 @@ func (c *console) writeVerdict(window int) {
 	c.Line(0, 2, terminal.Unit(v.outcome+":", color.Bold, cmp.Or(hue, color.FgGreen)), terminal.Words(v.sentence()))
 }
 
-func (c *console) writeFindings() {
-	groups := c.report.byPackage(c.report.Findings)
-	shown, hidden := groups, []packageGroup(nil)
-	if c.folded = !c.verbose && tooMany(groups); c.folded {
-		shown, hidden = pickShown(groups)
-		c.writeStartHere(shown)
-	}
-	c.writeGroups(shown)
-	c.writeFolded(hidden)
-}
-
-// writeGroups lists packages by lockfile, production before development.
-func (c *console) writeGroups(groups []packageGroup) {
-	slices.SortStableFunc(groups, func(a, b packageGroup) int {
-		f, g := &a.findings[0], &b.findings[0]
-		return cmp.Or(strings.Compare(f.Lockfile, g.Lockfile), cmp.Compare(scopeRank(f), scopeRank(g)))
-	})
-	var previous Finding
-	for _, group := range groups {
-		f := group.findings[0]
-		if f.Lockfile != previous.Lockfile || f.Package.Scope != previous.Package.Scope {
-			c.writeSection(&f, f.Lockfile != previous.Lockfile)
-		}
-		c.writePackage(group)
-		previous = f
-	}
-}
-
-func scopeRank(f *Finding) int {
-	return slices.Index([]string{"prod", "unknown", "dev"}, f.Package.Scope)
-}
-
-func (c *console) writeSection(f *Finding, newLockfile bool) {
-	title := map[string]string{"prod": "Production", "dev": "Development"}[f.Package.Scope]
-	spans := []terminal.Span{terminal.Unit(cmp.Or(title, "Production or development"), color.Bold, color.Underline), terminal.Unit("in " + f.Lockfile)}
-	if dir := path.Dir(f.Lockfile); newLockfile && dir != "." {
-		spans = append(spans, terminal.Unit("(run the commands in that folder)", color.Faint))
-	}
-	c.Blank()
-	c.Line(0, 2, spans...)
-}
-
 func (c *console) writeEarlyWarnings() {
 	groups := c.report.groups(kindEarlyWarning)
 	if len(groups) == 0 {
 		return
 	}
-	c.Blank()
-	c.Line(0, 2, terminal.Unit("Early warnings", color.Bold, color.Underline), terminal.Words("(unreviewed; no second source confirms them yet)", color.Faint))
-	for _, group := range groups {
-		f := &group.findings[0]
+	c.writeHeading("Early warnings", "(unreviewed; no second source confirms them yet)")
+	for _, g := range groups {
+		f := &g.findings[0]
 		c.Blank()
-		c.Line(2, 4, terminal.Unit(f.Package.Name, color.Bold), terminal.Unit(f.Package.Version), terminal.Unit(fmt.Sprintf("in %s:%d", f.Lockfile, f.Line), color.Faint))
+		c.Line(2, detailColumn, terminal.Unit(f.Package.Name, color.Bold), terminal.Unit(f.Package.Version), c.place(f))
 		c.writePaths(f)
-		c.writeAdvisories(group)
+		c.writeAdvisories(g)
 	}
 }
 
 func (c *console) writeIgnored() {
-	var lines []string
-	for _, f := range c.report.Ignored {
-		line := fmt.Sprintf("%s (%s) in %s@%s", f.Advisory.ID, f.Advisory.Severity, f.Package.Name, f.Package.Version)
+	c.writeList("Ignored", color.Bold, mapped(c.report.entries(kindIgnored), func(e entry) string {
+		line := e.Advisory.ID + " (" + e.Advisory.Severity + ") in " + e.Package.nameAtVersion()
 		if len(c.report.Lockfiles) > 1 {
-			line += " of " + f.Lockfile
+			line += " of " + e.Lockfile
 		}
-		if f.Until != "" {
-			line += ", until " + f.Until
+		if e.Until != "" {
+			line += ", until " + e.Until
 		}
-		lines = append(lines, line+": "+f.Reason)
-	}
-	c.writeList("Ignored", color.Bold, c.capped(lines))
+		return line + ": " + e.Reason
+	}))
 }
 
-func (c *console) writeNotices(title string, hue color.Attribute, notices []Notice) {
-	lines := make([]string, len(notices))
-	for i, notice := range notices {
-		lines[i] = notice.String()
-	}
-	c.writeList(title, hue, c.capped(lines))
-}
-
-func (c *console) capped(lines []string) []string {
-	const limit = 20
-	if c.verbose || len(lines) <= limit+1 {
-		return lines
-	}
-	return append(lines[:limit], "and "+plaintext.Number(len(lines)-limit)+" more, which --verbose shows")
-}
+// longestList is how many ignored findings, warnings or problems show without --verbose.
+const longestList = 20
 
 func (c *console) writeList(title string, hue color.Attribute, lines []string) {
-	if len(lines) == 0 {
+	groups := mapped(lines, func(line string) noticeGroup { return noticeGroup{notices: []Notice{{Message: line}}} })
+	c.writeNotices(title, hue, groups)
+}
+
+func (c *console) writeNotices(title string, hue color.Attribute, groups []noticeGroup) {
+	if len(groups) == 0 {
 		return
 	}
 	c.Blank()
 	c.Line(0, 2, terminal.Words(title, color.Bold, hue))
-	for _, line := range lines {
-		c.Line(2, 4, terminal.Unit("-"), terminal.Words(line))
+	shown, more := firstFew(groups, c.limit(longestList))
+	for _, g := range shown {
+		spans := []terminal.Span{terminal.Unit("-"), terminal.Words(g.summary().String())}
+		if len(g.notices) > 1 {
+			spans = append(spans, faint("(--verbose lists them)"))
+		}
+		c.Line(2, 4, spans...)
+	}
+	c.writeMore(2, more, "line")
+
+	// One setting serves the whole list, also what is not shown of it.
+	all := newNoticeGroup(slices.Concat(mapped(groups, func(g noticeGroup) []Notice { return g.notices })...))
+	if setting := all.excludeSetting(); len(setting) > 0 {
+		c.Line(2, 2, terminal.Words(excludeAdvice))
+		c.Line(4, 6, mapped(setting, func(word string) terminal.Span { return terminal.Unit(word, color.FgCyan) })...)
 	}
 }

@@ -32,16 +32,41 @@ func consoleText(t *testing.T, r *Report, options Options) string {
 	return out.String()
 }
 
-func TestConsoleLeadsWithWhatClearsTheMost(t *testing.T) {
+func TestConsoleFoldsALongReport(t *testing.T) {
 	r := crowdedReport()
 	text := consoleText(t, r, Options{})
-	if !strings.HasPrefix(text, "Start here: these 7 upgrades clear 91 of 210 findings.\n\nProduction in yarn.lock\n\n  pkg18 ") ||
+	if !strings.HasPrefix(text, "Start here: the 7 most urgent upgrades clear 49 of 210 findings.\n\nFindings\n\n  pkg00 ") ||
 		!strings.Contains(text, "Development: 110 findings (110 high) in 10 packages.") || strings.Count(text, "\n") > 80 {
 		t.Errorf("got:\n%s", text)
 	}
-	if verbose := consoleText(t, r, Options{Verbose: true}); strings.Count(verbose, "ID-") != 210 ||
-		strings.Index(verbose, "pkg18") > strings.Index(verbose, "Development") {
+	if verbose := consoleText(t, r, Options{Verbose: true}); strings.Count(verbose, "ID-") != 210 {
 		t.Errorf("got:\n%s", verbose)
+	}
+}
+
+func TestConsoleNamesEveryProductionCritical(t *testing.T) {
+	r := crowdedReport()
+	for i := range r.Findings {
+		r.Findings[i].Advisory.Severity = "critical"
+	}
+	shown, notShown, _ := strings.Cut(consoleText(t, r, Options{}), "Not shown")
+	if !strings.Contains(shown, "  critical pkg18 1.0.0 → 1.0.1 · 19 findings") || strings.Contains(notShown, "Production") {
+		t.Errorf("got:\n%sNot shown%s", shown, notShown)
+	}
+}
+
+func TestConsolePromisesNothingWithoutACommand(t *testing.T) {
+	r := crowdedReport()
+	r.Lockfiles[0].Format = "cyclonedx"
+	for i := range r.Upgrades {
+		r.Upgrades[i].Command = ""
+	}
+	r.Findings[0].Paths = nil
+	text := consoleText(t, r, Options{})
+	for _, unwanted := range []string{"Start here", "fscan fix", "$", "lockfile"} {
+		if strings.Contains(text, unwanted) {
+			t.Errorf("%q in:\n%s", unwanted, text)
+		}
 	}
 }
 
@@ -84,7 +109,7 @@ func TestConsoleGivesEachCommandALine(t *testing.T) {
 func TestConsoleSaysWhatBlocksAmongTheFolded(t *testing.T) {
 	r := crowdedReport()
 	r.Findings[0].Blocking = false
-	if text := consoleText(t, r, Options{}); !strings.Contains(text, "Production: 9 findings (9 high) in 3 packages; 8 blocking.") {
+	if text := consoleText(t, r, Options{}); !strings.Contains(text, "Production: 37 findings (37 high) in 3 packages; 36 blocking.") {
 		t.Errorf("got:\n%s", text)
 	}
 }
@@ -96,7 +121,7 @@ func TestConsoleLeadsWithWhatAChangeBrings(t *testing.T) {
 		r.Findings[i].Existing, r.Findings[i].Blocking = i != 1, i == 1
 	}
 	text := consoleText(t, r, Options{})
-	if !strings.HasPrefix(text, "Development in yarn.lock\n\n  pkg01 ") || strings.Contains(text, "$ up pkg18") ||
+	if !strings.HasPrefix(text, "Findings\n\n  pkg01 ") || strings.Contains(text, "$ up pkg18") ||
 		!strings.Contains(text, "; 1 blocking; 209 not new.") {
 		t.Errorf("got:\n%s", text)
 	}

@@ -21,6 +21,7 @@ func writeCycloneDX(w io.Writer, r *Report, o Options) error {
 	for _, e := range r.entries(kindConfirmed, kindEarlyWarning, kindIgnored) {
 		// A report decoded from JSON has findings but no components.
 		affected := inventory.add(e.Lockfile, Component{Package: e.Package, Source: "registry"})
+		affected.addEvidence(e)
 		vulnerabilities = append(vulnerabilities, cdxVulnerability(e, affected.BOMRef))
 	}
 	components, dependencies := inventory.list()
@@ -81,6 +82,11 @@ func cdxScanProperties(r *Report, o Options) *[]cdx.Property {
 	for _, n := range r.Warnings {
 		add("warning:"+n.Code, n.String())
 	}
+	for _, n := range r.remarks() {
+		if n.Code != "policy-change" {
+			add("note:"+n.Code, n.String())
+		}
+	}
 	for _, change := range r.Policy.Changes {
 		add("policyChange", change)
 	}
@@ -114,6 +120,9 @@ func cdxVulnerability(e entry, affectedRef string) cdx.Vulnerability {
 		source := &cdx.Source{Name: cdxAuthority(alias), URL: advisoryPage(alias)}
 		v.References = appendTo(v.References, cdx.VulnerabilityReference{ID: alias, Source: source})
 	}
+	if e.Usage != nil {
+		v.Workaround = plaintext.Line(e.Usage.Workaround)
+	}
 	if cwes := cweNumbers(a); len(cwes) > 0 {
 		v.CWEs = &cwes
 	}
@@ -123,15 +132,51 @@ func cdxVulnerability(e entry, affectedRef string) cdx.Vulnerability {
 	return v
 }
 
+// cdxAnalysis gives a state only where a VEX statement did. An ignore may accept a
+// risk, and usage evidence is for a person to weigh, so neither claims "not_affected".
 func cdxAnalysis(e entry) *cdx.VulnerabilityAnalysis {
-	switch e.kind {
-	case kindEarlyWarning:
+	switch {
+	case e.kind == kindEarlyWarning:
 		return &cdx.VulnerabilityAnalysis{State: cdx.IASInTriage, Detail: "An early warning that no other source confirms."}
-	case kindIgnored:
-		// An ignore may accept a risk, so it is no claim of "not_affected".
-		return &cdx.VulnerabilityAnalysis{Detail: plaintext.Line(e.ignoreNote())}
+	case e.kind == kindIgnored:
+		return &cdx.VulnerabilityAnalysis{
+			State: cdxState(e.State), Justification: cdxJustification(e.Justification), Detail: plaintext.Line(e.ignoreNote()),
+		}
+	case e.Usage != nil:
+		return &cdx.VulnerabilityAnalysis{Detail: plaintext.Line(e.usageNote())}
 	}
 	return nil
+}
+
+// cdxState takes a state that silences a finding, in OpenVEX's words or CycloneDX's.
+func cdxState(word string) cdx.ImpactAnalysisState {
+	switch state := cdx.ImpactAnalysisState(word); state {
+	case cdx.IASNotAffected, cdx.IASFalsePositive, cdx.IASResolved, cdx.IASResolvedWithPedigree:
+		return state
+	case "fixed":
+		return cdx.IASResolved
+	}
+	return ""
+}
+
+// cdxJustification keeps CycloneDX's own words, and gives the nearest for OpenVEX's.
+// Any other word would make the whole bill invalid.
+func cdxJustification(word string) cdx.ImpactAnalysisJustification {
+	switch justification := cdx.ImpactAnalysisJustification(word); justification {
+	case cdx.IAJCodeNotPresent, cdx.IAJCodeNotReachable, cdx.IAJRequiresConfiguration, cdx.IAJRequiresDependency,
+		cdx.IAJRequiresEnvironment, cdx.IAJProtectedByCompiler, cdx.IAJProtectedAtRuntime, cdx.IAJProtectedAtPerimeter,
+		cdx.IAJProtectedByMitigatingControl:
+		return justification
+	case "component_not_present", "vulnerable_code_not_present":
+		return cdx.IAJCodeNotPresent
+	case "vulnerable_code_not_in_execute_path":
+		return cdx.IAJCodeNotReachable
+	case "vulnerable_code_cannot_be_controlled_by_adversary":
+		return cdx.IAJRequiresEnvironment
+	case "inline_mitigations_already_exist":
+		return cdx.IAJProtectedByMitigatingControl
+	}
+	return ""
 }
 
 func cdxFindingProperties(e entry) *[]cdx.Property {
@@ -152,6 +197,19 @@ func cdxFindingProperties(e entry) *[]cdx.Property {
 	add(e.Advisory.Exploited, "exploited", "true")
 	add(e.Advisory.EPSS > 0, "epss", strconv.FormatFloat(e.Advisory.EPSS, 'f', -1, 64))
 	add(e.Advisory.NotInOSV, "notInOsv", "true")
+	add(e.Justification != "", "justification", e.Justification)
+	if e.Usage != nil {
+		add(true, "usage", string(e.Usage.Status))
+		for _, evidence := range e.Usage.Evidence {
+			add(true, "evidence", evidence.describe())
+		}
+	}
+	for _, p := range e.Periods {
+		add(true, "period", p.describe())
+	}
+	for _, ref := range e.Refs {
+		add(true, "ref", ref)
+	}
 	return &properties
 }
 

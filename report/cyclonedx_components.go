@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	cdx "github.com/CycloneDX/cyclonedx-go"
+
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 // cdxInventory holds a registry package once, however many lockfiles have it.
@@ -84,6 +86,21 @@ func (inv *cdxInventory) add(lockfile string, c Component) *cdxNode {
 	}
 	node.Properties = appendNew(node.Properties, cdxProperty("lockfile", lockfile))
 	return node
+}
+
+// addEvidence records where the project's source uses the component, as e's usage shows.
+func (node *cdxNode) addEvidence(e entry) {
+	if e.Usage == nil || len(e.Usage.Evidence) == 0 {
+		return
+	}
+	if node.Evidence == nil {
+		node.Evidence = &cdx.Evidence{}
+	}
+	for _, evidence := range e.Usage.Evidence {
+		context := plaintext.Line(joinSentences(e.Advisory.ID+": "+e.Usage.label(), evidence.Detail))
+		occurrence := cdx.EvidenceOccurrence{Location: evidence.Path, Line: &evidence.Line, AdditionalContext: context}
+		node.Evidence.Occurrences = appendTo(node.Evidence.Occurrences, occurrence)
+	}
 }
 
 // list returns every component but the root, and the whole graph.

@@ -117,8 +117,8 @@ func (e entry) solution(m markup, lockfile string) string {
 	if e.upgrade.Note != "" {
 		solution += " " + m.text(asSentence(e.upgrade.Note))
 	}
-	if e.upgrade.Command != "" {
-		solution += " " + runPhrase(m, e.upgrade.Command, lockfile)
+	if commands := e.upgrade.commands(); len(commands) > 0 {
+		solution += " " + runPhrase(m, strings.Join(commands, " && "), lockfile)
 	}
 	return solution
 }
@@ -184,6 +184,32 @@ func (e entry) details(since string) []string {
 		details = append(details, "already in "+shortRef(since))
 	}
 	return details
+}
+
+// notes lists the sentences that follow e in a list of a package's findings, whose
+// remedy was told for main.
+func (e entry) notes(main entry) []string {
+	var notes []string
+	if e.hasUsageToTell() {
+		notes = append(notes, e.usageNote())
+	}
+	if obstacle := e.obstacle(); obstacle != "" && obstacle != main.obstacle() {
+		notes = append(notes, obstacle)
+	}
+	if e.kind == kindIgnored {
+		notes = append(notes, e.ignoreNote())
+	}
+	return notes
+}
+
+// circumstances says, for a format that tells each finding by itself, whether the
+// code meets the flaw and when the lockfile held it.
+func (e entry) circumstances() []string {
+	notes := e.historyNotes(namedPeriods)
+	if e.Usage != nil {
+		notes = append(notes, e.usageNote())
+	}
+	return notes
 }
 
 // fixNote is empty for malware that no version fixes: it is removed, not awaited.

@@ -117,6 +117,14 @@ func (g packageGroup) cleared() int {
 	return count(g.entries(), entry.clears)
 }
 
+// target returns the version to move to, if there is one.
+func (g packageGroup) target() string {
+	if g.upgrade != nil {
+		return g.upgrade.To
+	}
+	return g.findings[0].UpgradeTo
+}
+
 // noTarget says in a few words why there is no version to move to. It is empty
 // for a package that is only in the history, where there is nothing to move.
 func (g packageGroup) noTarget() string {

@@ -59,3 +59,19 @@ func markdownLink(text, address string) string {
 	}
 	return markdown.Text(text)
 }
+
+// splitCode cuts one of fscan's messages at the backticks around its commands, so
+// that the parts at odd places are code. Only whole words count as code.
+func splitCode(message string) []string {
+	var parts []string
+	for {
+		before, rest, _ := strings.Cut(message, "`")
+		code, after, closed := strings.Cut(rest, "`")
+		startsWord := before == "" && len(parts) == 0 || strings.HasSuffix(before, " ")
+		endsWord := after == "" || strings.IndexAny(after, " .,;:)") == 0
+		if !closed || !startsWord || !endsWord {
+			return append(parts, message)
+		}
+		parts, message = append(parts, before, code), after
+	}
+}

@@ -87,7 +87,7 @@ func checkLinks(t *testing.T, page parsedPage) {
 func checkMarkdownIsInert(t *testing.T, source string) {
 	t.Helper()
 	page := parseMarkdown(t, source)
-	own := strings.Fields("h2 h4 p strong b sub br a code ul li blockquote details summary table thead tbody tr th td")
+	own := strings.Fields("h2 h3 h4 p strong b sub br a code ul li blockquote details summary table thead tbody tr th td")
 	for element := range page.elements {
 		if !slices.Contains(own, element) {
 			t.Errorf("element %s in:\n%s", element, source)
@@ -131,7 +131,7 @@ func checkInert(t *testing.T, format Format, out string) {
 			checkMarkdownIsInert(t, rule.Help.Markdown)
 		}
 		for _, result := range run.Results {
-			if text := strings.ReplaceAll(result.Message.Text, "{{", ""); strings.Contains(text, "](") || strings.Contains(text, "{") {
+			if text := strings.NewReplacer("{{", "", sarifEvidenceLink, "").Replace(result.Message.Text); strings.Contains(text, "](") || strings.Contains(text, "{") {
 				t.Errorf("link or placeholder in %s", result.Message.Text)
 			}
 		}
@@ -148,6 +148,10 @@ func TestHostileTextStaysText(t *testing.T) {
 		t.Run(string(format), func(t *testing.T) {
 			for _, text := range append(hostileTexts, "# a", "- a", "1. a", "---", "    a") {
 				checkInert(t, format, rendered(t, hostileFixture(text, "javascript:alert(1)"), format, fixtureOptions))
+				rich := tainted(richFixture(), text, "")
+				checkInert(t, format, rendered(t, rich, format, fixtureOptions))
+				rich.Lockfiles = append(rich.Lockfiles, fleetFixture().Lockfiles[:fewProjects]...)
+				checkInert(t, format, rendered(t, rich, format, Options{Verbose: true}))
 			}
 		})
 	}

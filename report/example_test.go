@@ -32,9 +32,9 @@ func ExampleReport_Write() {
 	}
 	// Output:
 	// 1 blocking
-	// Production in package-lock.json
+	// Findings
 	//
-	//   fx-leaf 1.0.0 has no known fix  line 42
+	//   fx-leaf 1.0.0 (no fix known) · production, package-lock.json:42
 	//     via app > fx-leaf@1.0.0
 	//     high     A flaw
 	//              EXAMPLE-1

@@ -154,7 +154,10 @@ var hostileTexts = []string{
 // hostileFixture is fullFixture with text added to every string that comes from
 // a lockfile, an advisory or a configuration file.
 func hostileFixture(text, address string) *Report {
-	r := fullFixture()
+	return tainted(fullFixture(), text, address)
+}
+
+func tainted(r *Report, text, address string) *Report {
 	taint := func(fields ...*string) {
 		for _, field := range fields {
 			if *field != "" {
@@ -162,13 +165,21 @@ func hostileFixture(text, address string) *Report {
 			}
 		}
 	}
-	for _, findings := range [][]Finding{r.Findings, r.Ignored, r.EarlyWarnings} {
+	for _, findings := range [][]Finding{r.Findings, r.Ignored, r.EarlyWarnings, r.Cleared} {
 		for i := range findings {
 			f := &findings[i]
 			taint(&f.Lockfile, &f.Package.Name, &f.Package.Version, &f.Advisory.ID, &f.Advisory.Summary, &f.Advisory.Vector,
 				&f.Advisory.Published, &f.FixedIn, &f.UpgradeTo, &f.Advice, &f.Reason, &f.Until)
 			f.Advisory.URL, f.Advisory.Aliases, f.Advisory.CWEs = address, []string{text, "CVE-" + text}, []string{text}
 			f.Workspaces, f.Paths = []string{text, text}, [][]string{{text, text, text}}
+			if u := f.Usage; u != nil {
+				f.Via, f.Refs, f.State, f.Justification = []string{text}, []string{text}, text, text
+				f.Periods = []Period{{AddedIn: text, RemovedIn: text}}
+				taint(&u.Trigger, &u.Reason, &u.Workaround)
+				for j := range u.Evidence {
+					taint(&u.Evidence[j].Path, &u.Evidence[j].Detail)
+				}
+			}
 		}
 	}
 	for i := range r.Upgrades {
@@ -179,6 +190,19 @@ func hostileFixture(text, address string) *Report {
 	for i := range r.Lockfiles[0].Components {
 		c := &r.Lockfiles[0].Components[i]
 		taint(&c.Name, &c.Version, &c.Integrity)
+	}
+	for i := range r.Changes {
+		c := &r.Changes[i]
+		taint(&c.Lockfile, &c.Name, &c.Host)
+		c.To, c.Via, c.Gained = []string{text}, []string{text}, []string{text}
+	}
+	for _, list := range [][]string{r.Selection.Workspaces, r.Selection.Exclude, r.Selection.Only} {
+		for i := range list {
+			taint(&list[i])
+		}
+	}
+	for i := range r.Warnings {
+		taint(&r.Warnings[i].Path, &r.Warnings[i].Exclude)
 	}
 	r.Lockfiles = append(r.Lockfiles, Lockfile{Path: text, Format: "npm"})
 	r.Database.Sources[1].Error = text
@@ -193,6 +217,8 @@ func allFixtures() map[string]*Report {
 	for i, text := range hostileTexts {
 		fixtures[fmt.Sprint("hostile", i)] = hostileFixture(text, "javascript:alert(1)")
 	}
+	fixtures["rich"], fixtures["fleet"], fixtures["large change"] = richFixture(), fleetFixture(), largeChangeFixture(2000)
+	fixtures["rich and hostile"] = tainted(richFixture(), strings.Join(hostileTexts, " "), "")
 	fixtures["long"] = hostileFixture(strings.Repeat("é<*", 1500), "https://advisories.example.com/a b(c)|[d]?e=<f>#g h")
 	return fixtures
 }

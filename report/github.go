@@ -13,9 +13,6 @@ import (
 const (
 	annotationsPerLevel = 10
 	annotationMaxLength = 4096
-	// noticesAhead is how many problems or warnings go before the findings, so
-	// that neither kind can crowd the other out.
-	noticesAhead = 3
 )
 
 type annotation struct {
@@ -23,65 +20,75 @@ type annotation struct {
 	line  int
 	title string
 	lines []string
+	// blocks makes it an error.
+	blocks bool
 }
 
-// writeGitHub writes workflow commands: one annotation for each package, on its
-// line. What the change did not cause, or policy ignores, goes only to the log.
+// writeGitHub writes workflow commands: one annotation for each package, flagged
+// change and line of source that meets a flaw. What the change did not cause, or
+// policy ignores, goes only to the log.
 func writeGitHub(w io.Writer, r *Report, o Options) error {
-	var blocking, passing, logged []annotation
 	old, fresh := partition(r.Findings, isPreexisting)
-	for _, g := range r.byPackage(fresh) {
-		if a := packageAnnotation(g, r.Policy.Since, o); g.findings[0].Blocking {
-			blocking = append(blocking, a)
-		} else {
-			passing = append(passing, a)
-		}
+	oldEarly, freshEarly := partition(r.groups(kindEarlyWarning), func(g packageGroup) bool {
+		return count(g.findings, isPreexisting) == len(g.findings)
+	})
+	var annotations []annotation
+	for _, g := range slices.Concat(r.byPackage(fresh), freshEarly) {
+		annotations = append(annotations, packageAnnotation(g, r.Policy.Since, o))
+		annotations = append(annotations, usageAnnotations(g, o)...)
 	}
-	for _, g := range r.groups(kindEarlyWarning) {
-		switch a := packageAnnotation(g, r.Policy.Since, o); {
-		case g.findings[0].Blocking:
-			blocking = append(blocking, a)
-		case count(g.findings, isPreexisting) == len(g.findings):
-			logged = append(logged, a)
-		default:
-			passing = append(passing, a)
-		}
-	}
-	for _, g := range r.byPackage(old) {
-		logged = append(logged, packageAnnotation(g, r.Policy.Since, o))
-	}
-	for _, g := range r.groups(kindIgnored) {
-		logged = append(logged, packageAnnotation(g, r.Policy.Since, o))
-	}
+	review := newReview(r)
+	flags := mapped(review.flagged, func(c Change) annotation { return flagAnnotation(c, o) })
+	isError := func(a annotation) bool { return a.blocks }
+	blocking, passing := partition(annotations, isError)
+	blockingFlags, passingFlags := partition(flags, isError)
+	problems := noticeAnnotations(unfoldedNotices(r.Problems), "fscan: the scan is incomplete", o)
+	warnings := noticeAnnotations(foldNotices(r.Warnings), "fscan: warning", o)
 
 	var b strings.Builder
-	writeAnnotations(&b, "error", withNotices(blocking, r.Problems, "fscan: the scan is incomplete", o))
-	writeAnnotations(&b, "warning", withNotices(passing, r.Warnings, "fscan: warning", o))
+	writeAnnotations(&b, "error", shareRoom(problems, blockingFlags, blocking))
+	writeAnnotations(&b, "warning", shareRoom(warnings, passingFlags, passing))
 	if len(r.Policy.Changes) > 0 {
 		writeAnnotations(&b, "notice", []annotation{{
 			title: "fscan: this change alters the policy",
 			lines: append([]string{"The scan used the policy of " + r.Policy.Since + ". Once merged, this changes:"}, r.Policy.Changes...),
 		}})
 	}
-	for _, a := range logged {
-		a.writeLog(&b, "note")
+	for _, g := range slices.Concat(oldEarly, r.byPackage(old), r.groups(kindIgnored)) {
+		packageAnnotation(g, r.Policy.Since, o).writeLog(&b, "note")
+	}
+	for _, n := range r.remarks() {
+		if isAnnotated := n.Code == "policy-change" || n.Code == "flagged-change"; !isAnnotated {
+			annotation{title: n.Message}.writeLog(&b, "note")
+		}
 	}
 	b.WriteString(newVerdict(r).String() + "\n" + plaintext.Line(r.dataAge(o.Now)) + "\n")
 	_, err := io.WriteString(w, b.String())
 	return err
 }
 
-func withNotices(findings []annotation, notices []Notice, title string, o Options) []annotation {
-	annotations := make([]annotation, len(notices))
-	for i, n := range notices {
-		annotations[i] = annotation{o.repositoryPath(n.Path), n.Line, title, []string{n.Message}}
-	}
-	return slices.Insert(annotations, min(len(notices), noticesAhead), findings...)
+// shareRoom puts a few notices and flags before the findings, and the rest after,
+// so that no kind can crowd the others out.
+func shareRoom(notices, flags, findings []annotation) []annotation {
+	const ahead = 3
+	n, f := min(len(notices), ahead), min(len(flags), ahead)
+	return slices.Concat(notices[:n], flags[:f], findings, flags[f:], notices[n:])
+}
+
+func noticeAnnotations(groups []noticeGroup, title string, o Options) []annotation {
+	return mapped(groups, func(g noticeGroup) annotation {
+		n := g.summary()
+		return annotation{path: o.repositoryPath(n.Path), line: n.Line, title: title, lines: []string{g.plainMessage()}}
+	})
+}
+
+func flagAnnotation(c Change, o Options) annotation {
+	return annotation{path: o.repositoryPath(c.Lockfile), line: max(c.Line, 1), title: c.headline(), lines: c.flagNotes(), blocks: c.Blocking}
 }
 
 func packageAnnotation(g packageGroup, since string, o Options) annotation {
 	main := g.main()
-	a := annotation{path: o.repositoryPath(main.Lockfile), line: max(main.Line, 1)}
+	a := annotation{path: o.repositoryPath(main.Lockfile), line: max(main.Line, 1), blocks: g.blocks()}
 	a.title = main.Package.nameAtVersion() + ": " + countBySeverity(g.findings, g.kind.noun())
 	if g.kind != kindIgnored {
 		a.lines = append(a.lines, main.solution(plainMarkup(), a.path))
@@ -89,17 +96,34 @@ func packageAnnotation(g packageGroup, since string, o Options) annotation {
 	if len(main.Paths) > 0 {
 		a.lines = append(a.lines, "A "+main.role()+": "+dependencyChain(main.Paths[0]))
 	}
+	a.lines = append(a.lines, main.historyNotes(namedPeriods)...)
 	for _, e := range g.entries() {
-		details := strings.Join(e.details(since), ", ")
-		line := fmt.Sprintf("%s %s: %s (%s)", e.Advisory.rating(), e.Advisory.ID, clip(e.Advisory.headline(), 300), details)
-		if g.kind == kindIgnored {
-			line += " " + e.ignoreNote()
-		} else if target := linkTarget(e.Advisory.URL); target != "" {
+		line := e.annotationLine() + " (" + strings.Join(e.details(since), ", ") + ")"
+		if target := linkTarget(e.Advisory.URL); target != "" && g.kind != kindIgnored {
 			line += " " + target
 		}
-		a.lines = append(a.lines, line)
+		a.lines = append(a.lines, strings.Join(append([]string{line}, e.notes(main)...), " "))
 	}
 	return a
+}
+
+func (e entry) annotationLine() string {
+	return e.Advisory.rating() + " " + e.Advisory.ID + ": " + clip(e.Advisory.headline(), 300)
+}
+
+// usageAnnotations marks the line of source that decides each flaw in use.
+func usageAnnotations(g packageGroup, o Options) []annotation {
+	var annotations []annotation
+	for _, e := range g.entries() {
+		if evidence, inUse := e.decidingLine(); inUse {
+			annotations = append(annotations, annotation{
+				path: o.repositoryPath(evidence.Path), line: evidence.Line, blocks: e.Blocking,
+				title: "This line meets " + e.Advisory.ID + " of " + e.Package.nameAtVersion(),
+				lines: []string{e.annotationLine(), e.usageNote(), e.solution(plainMarkup(), o.repositoryPath(e.Lockfile))},
+			})
+		}
+	}
+	return annotations
 }
 
 // writeAnnotations writes as many as GitHub shows, and the rest to the log.

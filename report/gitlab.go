@@ -123,8 +123,8 @@ func gitlabMessages(r *Report, o Options) []gitlabMessage {
 	for _, n := range r.Warnings {
 		add("warn", n.inRepository(o).String())
 	}
-	for _, change := range r.Policy.Changes {
-		add("info", "Policy change, not applied to this scan: "+change)
+	for _, n := range r.remarks() {
+		add("info", n.inRepository(o).String())
 	}
 	for _, f := range r.Ignored {
 		add("info", f.Advisory.ID+" on "+f.Package.nameAtVersion()+" in "+o.repositoryPath(f.Lockfile)+". "+f.ignoreNote())
@@ -139,6 +139,9 @@ func newGitLabVulnerability(e entry, since string, o Options) gitlabVulnerabilit
 		"\n\nPackage " + markdown.Code(e.Package.nameAtVersion()) + " is a " + e.role() + "."
 	if e.Existing {
 		description += " This finding was already in " + markdown.Code(since) + "."
+	}
+	for _, note := range e.circumstances() {
+		description += " " + markdownMessage(note)
 	}
 	for _, steps := range e.Paths {
 		description += "\n- Path: " + markdown.Code(dependencyChain(steps))

@@ -24,8 +24,8 @@ func TestGitLabVulnerabilities(t *testing.T) {
 		"colour-utlis Critical mal:MAL-2026-1",
 		"@acme/proxy High ghsa:GHSA-2222-3333-4444 cve:CVE-2026-1001 euvd:EUVD-2026-2002 cwe:22 CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:N/A:N",
 		"@acme/proxy Medium ghsa:GHSA-5555-6666-7777",
-		"relay-core High ghsa:GHSA-2222-3333-4444",
 		"tiny-glob Low ghsa:GHSA-8888-9999-cccc",
+		"relay-core High ghsa:GHSA-2222-3333-4444",
 		"fresh-router Info ghsa:GHSA-jjjj-mmmm-pppp",
 	}
 	if !slices.Equal(got, want) || len(ids) != len(want) {

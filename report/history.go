@@ -8,6 +8,9 @@ import (
 
 const historyCaveat = "A lockfile shows what could have been installed, not who installed it."
 
+// namedPeriods is how many periods and refs of a package a bounded format names.
+const namedPeriods = 5
+
 // describe says when a period began and ended, and in which commits.
 func (p Period) describe() string {
 	moment := func(at time.Time, commit string) string {

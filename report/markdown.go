@@ -15,7 +15,7 @@ import (
 // is left for the lines that close each part and for a bot's own header.
 const (
 	markdownMaxSize = 60_000
-	// markdownListSize bounds each list of problems, warnings or policy changes.
+	// markdownListSize bounds each list or table above the findings.
 	markdownListSize = 4_000
 	// markdownReserve is kept from the findings for each later part.
 	markdownReserve = 4_000
@@ -35,50 +35,29 @@ type markdownReport struct {
 	report *Report
 }
 
-// markdownPart is one folded list of packages.
-type markdownPart struct {
-	title  string
-	groups []packageGroup
-	open   bool
-}
-
 func writeMarkdown(w io.Writer, r *Report, o Options) error {
 	m := &markdownReport{report: r}
-	v := newVerdict(r)
-	icon := map[string]string{"Failed": "❌", "Incomplete": "⚠️", "Passed": "✅", "Clean": "✅"}[v.outcome]
-	fmt.Fprintf(m, "## %s fscan\n\n**%s:** %s\n\n", icon, v.outcome, v.sentence())
-
-	m.alert("CAUTION", "**The scan is incomplete**, so findings may be missing.", markdownNotices(r.Problems))
-	m.alert("WARNING", "**"+plaintext.Count(len(r.Warnings), "warning")+"**", markdownNotices(r.Warnings))
-	changes := make([]string, len(r.Policy.Changes))
-	for i, change := range r.Policy.Changes {
-		changes[i] = shortMarkdown(change)
+	m.verdict()
+	m.alert("CAUTION", "**The scan is incomplete**, so findings may be missing.", mapped(unfoldedNotices(r.Problems), markdownNotice))
+	if r.hasManyProjects() {
+		m.projects()
+	} else {
+		_, fresh := partition(r.Findings, isPreexisting)
+		m.packageTable(r.byPackage(fresh))
 	}
-	m.alert("IMPORTANT", "**This change alters the policy.** The scan used the policy of "+shortCode(r.Policy.Since)+".", changes)
-
-	old, fresh := partition(r.Findings, isPreexisting)
-	freshGroups := r.byPackage(fresh)
-	m.table(freshGroups)
-
-	freshTitle := plaintext.Count(len(fresh), "finding")
-	if r.Policy.Since != "" && !slices.ContainsFunc(fresh, func(f Finding) bool { return f.Existing }) {
-		freshTitle = plaintext.Count(len(fresh), "new finding")
+	m.review()
+	m.alert("WARNING", "**"+plaintext.Count(len(r.Warnings), "warning")+"**", mapped(foldNotices(r.Warnings), markdownNotice))
+	heading := "**This change alters the policy.** The scan used the policy of " + shortCode(shortRef(r.Policy.Since)) + "."
+	m.alert("IMPORTANT", heading, mapped(r.Policy.Changes, shortMarkdown))
+	policies := mapped(r.policySentences(), shortMarkdown)
+	if len(policies) > 1 {
+		m.alert("NOTE", "**The lockfiles have different policies.**", policies)
+		policies = nil
 	}
-	parts := slices.DeleteFunc([]markdownPart{
-		{freshTitle, freshGroups, len(fresh) <= markdownOpenFindings},
-		{
-			plaintext.Count(len(r.EarlyWarnings), "early warning") + ", confirmed by no other source",
-			r.groups(kindEarlyWarning), len(r.EarlyWarnings) <= markdownOpenFindings,
-		},
-		{plaintext.Count(len(old), "existing finding") + ", not blocking this change", r.byPackage(old), false},
-		{plaintext.Count(len(r.Ignored), "ignored finding"), r.groups(kindIgnored), false},
-	}, func(p markdownPart) bool { return len(p.groups) == 0 })
-	for i, part := range parts {
-		m.part(part, markdownMaxSize-markdownReserve*(len(parts)-1-i))
-	}
+	m.findings()
 
-	fmt.Fprintf(m, "<sub>%s Scanned %s; fails on %s.</sub>\n",
-		shortMarkdown(r.dataAge(o.Now)), plaintext.Count(len(r.Lockfiles), "lockfile"), shortMarkdown(r.Policy.describe()))
+	footer := []string{shortMarkdown(r.dataAge(o.Now)), "Scanned " + plaintext.Count(len(r.Lockfiles), "lockfile") + "."}
+	m.WriteString("<sub>" + strings.Join(append(footer, policies...), " ") + "</sub>\n")
 	_, err := io.WriteString(w, m.String())
 	return err
 }
@@ -86,15 +65,60 @@ func writeMarkdown(w io.Writer, r *Report, o Options) error {
 func shortMarkdown(s string) string { return markdown.Text(clip(s, markdownMaxText)) }
 func shortCode(s string) string     { return markdown.Code(clip(s, markdownMaxText)) }
 
-func markdownNotices(notices []Notice) []string {
-	items := make([]string, len(notices))
-	for i, n := range notices {
-		items[i] = shortMarkdown(n.Message)
-		if n.Path != "" {
-			items[i] = shortCode(n.location()) + ": " + items[i]
+// markdownMessage is shortMarkdown for one of fscan's own messages, which put
+// commands between backticks.
+func markdownMessage(message string) string {
+	var b strings.Builder
+	for i, part := range splitCode(clip(message, 2*markdownMaxText)) {
+		escape := [...]func(string) string{markdown.Text, markdown.Code}[i%2]
+		endsSentence := i%2 == 0 && strings.IndexAny(part, ".,;:)") == 0
+		if escaped := escape(part); b.Len() > 0 && escaped != "" && !endsSentence {
+			b.WriteString(" " + escaped)
+		} else {
+			b.WriteString(escaped)
 		}
 	}
-	return items
+	return b.String()
+}
+
+func (m *markdownReport) verdict() {
+	v := newVerdict(m.report)
+	v.limits = mapped(v.limits, shortMarkdown)
+	icon := map[string]string{"Failed": "❌", "Incomplete": "⚠️", "Passed": "✅", "Clean": "✅"}[v.outcome]
+	fmt.Fprintf(m, "## %s fscan\n\n**%s:** %s\n\n", icon, v.outcome, v.sentence())
+	if m.report.Selection.History {
+		m.WriteString(historyCaveat + "\n\n")
+	}
+}
+
+func markdownNotice(g noticeGroup) string {
+	n := g.summary()
+	item := markdownMessage(n.Message)
+	if n.Path != "" {
+		item = shortCode(n.location()) + ": " + item
+	}
+	if len(g.excludes) == 0 {
+		return item
+	}
+	const named = 20
+	entries := someOf(mapped(g.excludes, shortCode), named)
+	if len(entries) > markdownListSize/2 {
+		entries = "the entries that the console's report gives."
+	}
+	return asSentence(item) + " To skip fixtures and templates, add to `exclude` in `.fscan.yaml`: " + entries
+}
+
+// writeLines writes up to most lines, while they fit in size bytes. It returns how
+// many it left out.
+func (m *markdownReport) writeLines(lines []string, most, size int) (left int) {
+	limit := m.Len() + size
+	for i, line := range lines {
+		if i == most || m.Len()+len(line) > limit {
+			return len(lines) - i
+		}
+		m.WriteString(line + "\n")
+	}
+	return 0
 }
 
 func (m *markdownReport) alert(kind, heading string, items []string) {
@@ -102,128 +126,48 @@ func (m *markdownReport) alert(kind, heading string, items []string) {
 		return
 	}
 	fmt.Fprintf(m, "> [!%s]\n> %s\n", kind, heading)
-	limit := m.Len() + markdownListSize
-	for i, item := range items {
-		if i > 0 && (i == markdownTableRows || m.Len()+len(item) > limit) {
-			fmt.Fprintf(m, "> - and %s more; `--format json` has them all\n", plaintext.Number(len(items)-i))
-			break
-		}
-		m.WriteString("> - " + item + "\n")
+	lines := mapped(items, func(item string) string { return "> - " + item })
+	// The first always shows, however long escaping makes it.
+	if left := m.writeLines(lines, markdownTableRows, max(markdownListSize, len(lines[0]))); left > 0 {
+		fmt.Fprintf(m, "> - and %s more; `--format json` has them all\n", plaintext.Number(left))
 	}
 	m.WriteString("\n")
 }
 
-func severityMark(severity string) string {
-	return cmp.Or(map[string]string{"critical": "🔴", "high": "🟠", "medium": "🟡", "low": "🔵"}[severity], "⚪")
-}
-
-// table lists the packages to act on first.
-func (m *markdownReport) table(groups []packageGroup) {
-	if len(groups) == 0 {
+// table writes up to most rows, and then says how many of the nouns it shows.
+func (m *markdownReport) table(header []string, rows [][]string, most int, noun string) {
+	if len(rows) == 0 {
 		return
 	}
-	m.WriteString("| Package | Installed | Upgrade to | Findings | Blocks |\n| --- | --- | --- | --- | --- |\n")
-	limit, shown := m.Len()+2*markdownListSize, 0
-	for _, g := range groups[:min(len(groups), markdownTableRows)] {
-		main := g.main()
-		name := shortCode(main.Package.Name)
-		if main.Package.Scope == "dev" {
-			name += " (dev)"
-		}
-		if len(m.report.Lockfiles) > 1 {
-			name += " in " + shortCode(main.Lockfile)
-		}
-		blocks := "no"
-		if g.findings[0].Blocking {
-			blocks = "**yes**"
-		}
-		row := fmt.Sprintf("| %s | %s | %s | %s %s | %s |\n", name, shortMarkdown(main.Package.Version),
-			markdownTarget(g), severityMark(g.findings[0].Advisory.Severity), severityCounts(g.findings), blocks)
-		if m.Len()+len(row) > limit {
-			break
-		}
-		m.WriteString(row)
-		shown++
-	}
-	if shown < len(groups) {
-		fmt.Fprintf(m, "\nThese are the worst %d of %s.\n", shown, plaintext.Count(len(groups), "package"))
+	line := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }
+	m.WriteString(line(header) + "\n" + line(slices.Repeat([]string{"---"}, len(header))) + "\n")
+	if left := m.writeLines(mapped(rows, line), most, markdownListSize); left > 0 {
+		fmt.Fprintf(m, "\nThese are the first %d of %s.\n", len(rows)-left, plaintext.Count(len(rows), noun))
 	}
 	m.WriteString("\n")
 }
 
-func markdownTarget(g packageGroup) string {
-	main := g.main()
-	switch {
-	case main.Advisory.Malware && main.clears():
-		return "**" + shortMarkdown(main.UpgradeTo) + "** (malware)"
-	case main.Advisory.Malware:
-		return "**malware: remove it**"
-	case !main.clears():
-		return "no fix known"
-	}
-	target := "**" + shortMarkdown(main.UpgradeTo) + "**"
-	if main.upgrade != nil && main.upgrade.Major {
-		target += " (major)"
-	}
-	if cleared := g.cleared(); main.upgrade != nil && cleared < len(g.findings) {
-		target += fmt.Sprintf(" (clears %d of %d)", cleared, len(g.findings))
-	}
-	return target
+// severityMark takes a severity, or a word of worstOf.
+func severityMark(word string) string {
+	marks := map[string]string{"malware": "🔴", "exploited": "🔴", "critical": "🔴", "high": "🟠", "medium": "🟡", "low": "🔵"}
+	return cmp.Or(marks[word], "⚪")
 }
 
-// part writes packages until the report would be longer than limit.
-func (m *markdownReport) part(p markdownPart, limit int) {
-	open := ""
-	if p.open {
-		open = " open"
+// projects opens a scan of many lockfiles: those that need attention, worst first,
+// then each affected package with the lockfiles that have it.
+func (m *markdownReport) projects() {
+	const mostRows, namedLockfiles = 25, 6
+	all := m.report.projects()
+	pressing, _ := partition(all, projectRow.needsAttention)
+	if len(pressing) == 0 {
+		return
 	}
-	fmt.Fprintf(m, "<details%s><summary><b>%s</b></summary>\n\n", open, p.title)
-	for i, g := range p.groups {
-		block := m.packageBlock(g)
-		if m.Len()+len(block) > limit {
-			left := 0
-			for _, g := range p.groups[i:] {
-				left += len(g.findings)
-			}
-			fmt.Fprintf(m, "**Not shown, to fit a comment: %s in %s.** `--format html` and `--format json` have them all.\n\n",
-				plaintext.Count(left, g.kind.noun()), plaintext.Count(len(p.groups)-i, "package"))
-			break
-		}
-		m.WriteString(block)
-	}
-	m.WriteString("</details>\n\n")
-}
-
-func (m *markdownReport) packageBlock(g packageGroup) string {
-	var b strings.Builder
-	main := g.main()
-	fmt.Fprintf(&b, "#### %s\n\nA %s in %s", shortCode(main.Package.nameAtVersion()), main.role(),
-		shortCode(Notice{Path: main.Lockfile, Line: main.Line}.location()))
-	if len(main.Paths) > 0 && len(main.Paths[0]) > 2 {
-		b.WriteString(", through " + shortCode(dependencyChain(main.Paths[0])))
-	}
-	b.WriteString(".")
-	if g.kind != kindIgnored {
-		// A command is never cut: half of one could do harm.
-		b.WriteString(" " + main.solution(markup{shortMarkdown, markdown.Code}, main.Lockfile))
-	}
-	b.WriteString("\n\n")
-	for i, e := range g.entries() {
-		if i == markdownPackageFindings {
-			fmt.Fprintf(&b, "- and %s more\n", plaintext.Number(len(g.findings)-i))
-			break
-		}
-		details := e.details(m.report.Policy.Since)
-		if g.findings[0].Blocking && !e.Blocking {
-			details = append(details, "not blocking")
-		}
-		fmt.Fprintf(&b, "- %s **%s** %s: %s <sub>%s</sub>", severityMark(e.Advisory.Severity), markdown.Text(e.Advisory.rating()),
-			markdownLink(clip(e.Advisory.ID, markdownMaxText), e.Advisory.URL), shortMarkdown(e.Advisory.headline()), shortMarkdown(strings.Join(details, " · ")))
-		if g.kind == kindIgnored {
-			b.WriteString("<br>" + shortMarkdown(e.ignoreNote()))
-		}
-		b.WriteString("\n")
-	}
-	b.WriteString("\n")
-	return b.String()
+	m.WriteString("**Projects:** " + projectCounts(all) + ".\n\n")
+	m.table([]string{"Project", "Worst", "Result"}, mapped(pressing, func(p projectRow) []string {
+		return []string{shortCode(p.Path), severityMark(p.worst()) + " " + markdown.Text(p.worst()), p.summary()}
+	}), mostRows, "project")
+	m.table([]string{"Package", "Worst", "In"}, mapped(m.report.badPackages(), func(p badPackage) []string {
+		worst, lockfiles := worstOf(p.findings), someOf(mapped(p.lockfiles, shortCode), namedLockfiles)
+		return []string{shortCode(p.findings[0].Package.nameAtVersion()), severityMark(worst) + " " + markdown.Text(worst), lockfiles}
+	}), mostRows, "package")
 }

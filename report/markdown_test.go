@@ -11,7 +11,7 @@ func TestMarkdownShowsAFewFindingsOpenly(t *testing.T) {
 	out := rendered(t, fullFixture(), Markdown, fixtureOptions)
 	for _, want := range []string{
 		"| `colour-utlis` | 1.0.0 | **malware: remove it** | 🔴 1 critical | **yes** |\n" +
-			"| `@acme/proxy` | 11.6.2 | **11.6.6** | 🟠 1 high, 1 medium | **yes** |\n" +
+			"| `@acme/proxy` | 11.6.2 | **11.6.6** | 🟠 1 high, 1 medium; **exploited** | **yes** |\n" +
 			"| `tiny-glob` (dev) | 0.2.0 | no fix known | 🔵 1 low | no |\n\n",
 		"<details open><summary><b>4 new findings</b>",
 		"<details><summary><b>1 existing finding, not blocking this change</b>",
@@ -31,7 +31,7 @@ func TestMarkdownCountsWhatItLeavesOut(t *testing.T) {
 	if shown < 100 || !strings.Contains(out, fmt.Sprintf("Not shown, to fit a comment: %d findings", 500-shown)) {
 		t.Errorf("shows %d findings and ends:\n%s", shown, out[len(out)-1500:])
 	}
-	if !strings.Contains(out, "names are constants") || !strings.Contains(out, "the worst 10 of 125 packages") {
+	if !strings.Contains(out, "names are constants") || !strings.Contains(out, "the first 10 of 125 packages") {
 		t.Error("the findings crowded out another part")
 	}
 }
@@ -40,7 +40,8 @@ func TestMarkdownFitsAComment(t *testing.T) {
 	fixtures := allFixtures()
 	fixtures["many"] = largeFixture(2000)
 	for _, text := range []string{"<", "@|", "a"} {
-		r := hostileFixture(strings.Repeat(text, 1000), "")
+		r := tainted(richFixture(), strings.Repeat(text, 1000), "")
+		r.Changes, r.Cleared = slices.Repeat(r.Changes, 50), slices.Repeat(r.Cleared, 50)
 		r.Findings = append(r.Findings, largeFixture(500).Findings...)
 		r.Ignored, r.EarlyWarnings = r.Findings, r.Findings
 		r.Problems, r.Warnings, r.Policy.Changes = slices.Repeat(r.Problems, 50), slices.Repeat(r.Warnings, 50), slices.Repeat(r.Policy.Changes, 50)

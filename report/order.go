@@ -66,6 +66,11 @@ func (f *Finding) tierIfNew() tier {
 
 // compareUrgency is negative when a is to be dealt with before b.
 func compareUrgency(a, b *Finding) int {
+	return cmp.Or(compareClass(a, b), cmp.Compare(b.Advisory.EPSS, a.Advisory.EPSS), cmp.Compare(b.Advisory.Score, a.Advisory.Score))
+}
+
+// compareClass is compareUrgency without the scores, so that like findings tie.
+func compareClass(a, b *Finding) int {
 	return cmp.Or(
 		cmp.Compare(a.tier(), b.tier()),
 		cmp.Compare(a.tierIfNew(), b.tierIfNew()),
@@ -74,8 +79,6 @@ func compareUrgency(a, b *Finding) int {
 		severity.Compare(a.Advisory.Severity, b.Advisory.Severity),
 		trueFirst(len(a.Refs) > 0, len(b.Refs) > 0),
 		trueFirst(a.Package.Scope != "dev", b.Package.Scope != "dev"),
-		cmp.Compare(b.Advisory.EPSS, a.Advisory.EPSS),
-		cmp.Compare(b.Advisory.Score, a.Advisory.Score),
 	)
 }
 

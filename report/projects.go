@@ -87,7 +87,7 @@ func (r *Report) projects() []projectRow {
 	}
 	slices.SortStableFunc(rows, func(a, b projectRow) int {
 		if len(a.findings) > 0 && len(b.findings) > 0 {
-			return cmp.Or(compareUrgency(&a.findings[0], &b.findings[0]), cmp.Compare(len(b.findings), len(a.findings)))
+			return cmp.Or(compareClass(&a.findings[0], &b.findings[0]), cmp.Compare(len(b.findings), len(a.findings)))
 		}
 		return cmp.Or(cmp.Compare(len(b.findings), len(a.findings)), trueFirst(len(a.problems) > 0, len(b.problems) > 0))
 	})
@@ -111,7 +111,11 @@ func (p projectRow) worst() string {
 func (p projectRow) summary() string {
 	var parts []string
 	if len(p.findings) > 0 {
-		parts = append(parts, countBySeverity(p.findings, "finding"))
+		counted, worst := plaintext.Count(len(p.findings), "finding"), worstSeverity(p.findings)
+		if n := count(p.findings, func(f Finding) bool { return f.Advisory.Severity == worst }); n < len(p.findings) {
+			counted += ", " + plaintext.Number(n) + " " + worst
+		}
+		parts = append(parts, counted)
 	}
 	if blocking := count(p.findings, isBlocking); blocking < len(p.findings) {
 		parts = append(parts, plaintext.Number(blocking)+" blocking")

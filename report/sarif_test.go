@@ -24,7 +24,7 @@ func TestSARIFHasOneRuleForEachAdvisory(t *testing.T) {
 		got = append(got, rule.ID+" "+rule.DefaultConfiguration.Level+" "+rule.Properties.SecuritySeverity)
 	}
 	// The ignored finding is absent, and the early warning has no security severity.
-	want := []string{"MAL-2026-1 error 9.5", "GHSA-2222-3333-4444 error 7.5", "GHSA-5555-6666-7777 warning 6.3", "GHSA-jjjj-mmmm-pppp note ", "GHSA-8888-9999-cccc note 2.0"}
+	want := []string{"MAL-2026-1 error 9.5", "GHSA-2222-3333-4444 error 7.5", "GHSA-5555-6666-7777 warning 6.3", "GHSA-8888-9999-cccc note 2.0", "GHSA-jjjj-mmmm-pppp note "}
 	if !slices.Equal(got, want) || len(run.Results) != 6 {
 		t.Fatalf("%d results, of the rules %q", len(run.Results), got)
 	}

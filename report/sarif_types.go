@@ -84,6 +84,7 @@ type sarifResult struct {
 	Level               string                `json:"level"`
 	Message             sarifText             `json:"message"`
 	Locations           []sarifLocation       `json:"locations"`
+	RelatedLocations    []sarifLocation       `json:"relatedLocations,omitempty"`
 	PartialFingerprints sarifFingerprints     `json:"partialFingerprints"`
 	BaselineState       string                `json:"baselineState,omitempty"`
 	Properties          sarifResultProperties `json:"properties"`
@@ -95,16 +96,20 @@ type sarifFingerprints struct {
 }
 
 type sarifResultProperties struct {
-	PURL         string `json:"purl,omitempty"`
-	Scope        string `json:"scope"`
-	FixedIn      string `json:"fixedIn,omitempty"`
-	UpgradeTo    string `json:"upgradeTo,omitempty"`
-	Blocking     bool   `json:"blocking"`
-	EarlyWarning bool   `json:"earlyWarning,omitzero"`
+	PURL         string      `json:"purl,omitempty"`
+	Scope        string      `json:"scope"`
+	FixedIn      string      `json:"fixedIn,omitempty"`
+	UpgradeTo    string      `json:"upgradeTo,omitempty"`
+	Blocking     bool        `json:"blocking"`
+	EarlyWarning bool        `json:"earlyWarning,omitzero"`
+	Usage        UsageStatus `json:"usage,omitempty"`
 }
 
 type sarifLocation struct {
 	PhysicalLocation sarifPhysicalLocation `json:"physicalLocation"`
+	// ID and Message are set on a related location.
+	ID      int       `json:"id,omitzero"`
+	Message sarifText `json:"message,omitzero"`
 }
 
 type sarifPhysicalLocation struct {

@@ -120,3 +120,11 @@ func (w *Writer) write(text string) {
 	_, _ = w.out.WriteString(text) // The buffer keeps its first error for Flush.
 	w.started = true
 }
+
+// Columns returns how wide a terminal shows text.
+func Columns(text string) int { return uniseg.StringWidth(plaintext.Line(text)) }
+
+// Pad adds spaces to text, until it is that many columns wide.
+func Pad(text string, columns int) string {
+	return text + strings.Repeat(" ", max(columns-Columns(text), 0))
+}
