@@ -19,6 +19,17 @@ inputs:
   only-new:
     description: On a pull request or in a merge queue, fail only for findings that the base does not have.
     default: "true"
+  review:
+    description: >-
+      Set to block to fail a pull request for a flagged change, such as a new install script.
+      Left empty, .fscan.yaml decides, and without that a flag is only shown.
+    default: ""
+  ignore-not-in-use:
+    description: Show a finding without failing the job when the project's code does not meet its trigger.
+    default: "false"
+  online:
+    description: Ask OSV's API about the project's packages in place of downloading its export. This tells OSV their names.
+    default: "false"
   upload-sarif:
     description: "Upload the findings to code scanning. Needs the permission security-events: write."
     default: "true"
@@ -37,7 +48,7 @@ inputs:
 
 outputs:
   exit-code:
-    description: "fscan's exit code: 0 passed, 1 a finding blocks, 2 nothing was scanned, 3 incomplete."
+    description: "fscan's exit code: 0 passed, 1 a finding or a flagged change blocks, 2 nothing was scanned, 3 incomplete."
     value: ${{ steps.scan.outputs.exit-code }}
   complete:
     description: Whether every lockfile and all required data could be read, as true or false.
@@ -46,11 +57,17 @@ outputs:
     description: The number of findings, without the ignored ones.
     value: ${{ steps.scan.outputs.findings }}
   blocking:
-    description: The number of findings that fail the job.
+    description: The number of findings and flagged changes that fail the job.
     value: ${{ steps.scan.outputs.blocking }}
   ignored:
     description: The number of findings that the policy ignores.
     value: ${{ steps.scan.outputs.ignored }}
+  changes:
+    description: The number of packages that the pull request adds, removes or changes.
+    value: ${{ steps.scan.outputs.changes }}
+  flagged:
+    description: The number of those changes that ask for a person's eye.
+    value: ${{ steps.scan.outputs.flagged }}
   critical:
     description: The number of critical findings.
     value: ${{ steps.scan.outputs.critical }}
@@ -117,6 +134,7 @@ runs:
       shell: bash
       env:
         BINARY: ${{ steps.install.outputs.binary }}
+        INPUT_ONLINE: ${{ inputs.online }}
         INPUT_SNAPSHOT_URL: ${{ inputs.snapshot-url }}
       run: bash "$GITHUB_ACTION_PATH/action/database.sh"
 
@@ -140,6 +158,9 @@ runs:
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_OMIT_DEV: ${{ inputs.omit-dev }}
         INPUT_ONLY_NEW: ${{ inputs.only-new }}
+        INPUT_REVIEW: ${{ inputs.review }}
+        INPUT_IGNORE_NOT_IN_USE: ${{ inputs.ignore-not-in-use }}
+        INPUT_ONLINE: ${{ inputs.online }}
         INPUT_UPLOAD_SARIF: ${{ inputs.upload-sarif }}
         INPUT_CATEGORY: ${{ inputs.category }}
         INPUT_SNAPSHOT_URL: ${{ inputs.snapshot-url }}
@@ -147,13 +168,24 @@ runs:
         INPUT_TOKEN: ${{ inputs.token }}
       run: bash "$GITHUB_ACTION_PATH/action/scan.sh"
 
+    - name: Choose the cache key
+      id: keep
+      if: steps.database.outputs.cached == 'true' && steps.restore.outputs.cache-hit != 'true'
+      shell: bash
+      env:
+        DATABASE_FOLDER: ${{ steps.database.outputs.folder }}
+        DAY_KEY: ${{ steps.database.outputs.key }}
+        RESTORED_KEY: ${{ steps.restore.outputs.cache-matched-key }}
+        MISSING_INPUTS: ${{ steps.scan.outputs.missing-inputs }}
+      run: bash "$GITHUB_ACTION_PATH/action/keep.sh"
+
     # actions/cache by itself saves nothing in a job that fails, as this one may.
     - name: Save the database
-      if: steps.scan.outputs.save-database == 'true' && steps.restore.outputs.cache-hit != 'true'
+      if: steps.keep.outputs.key != ''
       uses: actions/cache/save@v6
       with:
         path: ${{ steps.database.outputs.folder }}
-        key: ${{ steps.database.outputs.key }}
+        key: ${{ steps.keep.outputs.key }}
 
     - name: Upload to code scanning
       id: upload
@@ -171,5 +203,6 @@ runs:
       env:
         EXIT_CODE: ${{ steps.scan.outputs.exit-code }}
         BLOCKING: ${{ steps.scan.outputs.blocking }}
+        BLOCKING_CHANGES: ${{ steps.scan.outputs.blocking-changes }}
         UPLOAD_OUTCOME: ${{ steps.upload.outcome }}
       run: bash "$GITHUB_ACTION_PATH/action/gate.sh"

@@ -10,6 +10,8 @@ source "$GITHUB_ACTION_PATH/action/common.sh"
 snapshot=${INPUT_SNAPSHOT_URL:-${FSCAN_SNAPSHOT_URL:-}}
 identity=$({ "$BINARY" --version && echo "$snapshot"; } | git hash-object --stdin)
 name=fscan-database-${identity:0:12}
+# An online scan's cache lacks the export, and must not take the place of one that has it.
+if enabled online "$INPUT_ONLINE"; then name=fscan-online-${identity:0:12}; fi
 
 # Outside the workspace, where a change could put a database of its own.
 mkdir -p "$RUNNER_TEMP/$name"

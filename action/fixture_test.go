@@ -83,7 +83,6 @@ func newFixture(t *testing.T, main files) *fixture {
 			temp:       filepath.Join(root, "runner temp"),
 			inputs:     map[string]string{},
 			github:     map[string]string{"token": token},
-			cache:      map[string]string{},
 		},
 	}
 	f.env = f.osv.Env()

@@ -256,8 +256,8 @@ func TestDatabaseIsCachedAndRefreshed(t *testing.T) {
 	if len(f.cache) == 0 {
 		t.Fatal("nothing was cached")
 	}
-	for _, folder := range f.cache {
-		must(t, os.Truncate(filepath.Join(folder, "advisories.db"), 100))
+	for _, entry := range f.cache {
+		must(t, os.Truncate(filepath.Join(entry.folder, "advisories.db"), 100))
 	}
 	f.run().expect(t, verdict{"1", "1", "1", 1})
 }

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -53,10 +54,12 @@ type job struct {
 	env, inputs                 map[string]string
 	// github holds that context, by dotted name.
 	github map[string]string
-	// cache maps keys to saved folders, and outlives a run.
-	cache        map[string]string
+	// cache outlives a run, and has the newest entry first.
+	cache        []cacheEntry
 	refuseUpload bool
 }
+
+type cacheEntry struct{ key, folder string }
 
 // result is what one run of the Action left behind.
 type result struct {
@@ -211,22 +214,21 @@ func (j *job) standIn(s step, context values, r *result) (outputs map[string]str
 	case "actions/setup-go":
 		j.env["PATH"] += string(os.PathListSeparator) + filepath.Dir(testenv.Tool(t, "go"))
 	case "actions/cache/restore":
-		saved, exact := j.cache[with("key")]
-		for key, folder := range j.cache {
-			if !exact && strings.HasPrefix(key, with("restore-keys")) {
-				saved = folder
-			}
+		i := slices.IndexFunc(j.cache, func(e cacheEntry) bool { return e.key == with("key") })
+		exact := i >= 0
+		if !exact {
+			i = slices.IndexFunc(j.cache, func(e cacheEntry) bool { return strings.HasPrefix(e.key, with("restore-keys")) })
 		}
-		if saved != "" {
-			must(t, os.CopyFS(with("path"), os.DirFS(saved)))
-			return map[string]string{"cache-hit": strconv.FormatBool(exact)}, true
+		if i >= 0 {
+			must(t, os.CopyFS(with("path"), os.DirFS(j.cache[i].folder)))
+			return map[string]string{"cache-hit": strconv.FormatBool(exact), "cache-matched-key": j.cache[i].key}, true
 		}
 	case "actions/cache/save":
-		if _, taken := j.cache[with("key")]; taken {
+		if slices.ContainsFunc(j.cache, func(e cacheEntry) bool { return e.key == with("key") }) {
 			t.Errorf("cache key %q is saved twice", with("key"))
 		}
-		j.cache[with("key")] = t.TempDir()
-		must(t, os.CopyFS(j.cache[with("key")], os.DirFS(with("path"))))
+		j.cache = slices.Insert(j.cache, 0, cacheEntry{with("key"), t.TempDir()})
+		must(t, os.CopyFS(j.cache[0].folder, os.DirFS(with("path"))))
 	case "github/codeql-action/upload-sarif":
 		if j.refuseUpload {
 			return nil, false

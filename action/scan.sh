@@ -18,10 +18,13 @@ arguments=(
 )
 [[ -z $INPUT_FAIL_ON ]] || arguments+=("--fail-on=$INPUT_FAIL_ON")
 if enabled omit-dev "$INPUT_OMIT_DEV"; then arguments+=(--omit=dev); fi
+if enabled ignore-not-in-use "$INPUT_IGNORE_NOT_IN_USE"; then arguments+=(--ignore-not-in-use); fi
+if enabled online "$INPUT_ONLINE"; then arguments+=(--online); fi
 if enabled upload-sarif "$INPUT_UPLOAD_SARIF"; then upload=true; else upload=false; fi
 
 # With or without only-new, the policy is the base's, so that a change cannot approve itself.
 [[ -z $BASE ]] || arguments+=("--since=$BASE")
+[[ -z $BASE || -z $INPUT_REVIEW ]] || arguments+=("--review=$INPUT_REVIEW")
 enabled only-new "$INPUT_ONLY_NEW" || arguments+=(--block-existing)
 
 # Uploads in one category replace each other, so each path gets its own.
@@ -71,7 +74,6 @@ output html-file "$reports/fscan.html"
 if grep -qx missing-inputs=0 "$reports/counts"; then
   output sarif-file "$reports/fscan.sarif"
   output upload "$upload"
-  [[ -z $DATABASE_FOLDER ]] || output save-database true
 elif [[ $upload == true ]]; then
   annotate warning "Nothing was uploaded to code scanning: a lockfile or advisory data was missing, and the upload would have closed real alerts."
 fi
