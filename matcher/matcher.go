@@ -9,6 +9,7 @@ import (
 
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/reach"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -21,20 +22,46 @@ type Result struct {
 	Undecided []advisories.Advisory
 	// Workspaces names every root that reaches the package, sorted.
 	Workspaces []string
+	// Via names every direct dependency that leads to the package, sorted. One that
+	// a root declares lists itself too.
+	Via []string
 	// Paths holds up to three of the shortest ways in, production ones first. Each
 	// is a root's name, then name@version for every step. The middle of a path of
 	// over 100 steps is replaced by "…". A package that nothing needs has none.
 	Paths [][]string
 }
 
+// Names returns, once each, the names whose advisories Match needs for g.
+func Names(g *lockfile.Graph) []string {
+	names, seen := make([]string, 0, len(g.Packages)), make(map[string]bool, len(g.Packages))
+	for i := range g.Packages {
+		for id := range published(&g.Packages[i]) {
+			if !seen[id.name] {
+				seen[id.name] = true
+				names = append(names, id.name)
+			}
+		}
+	}
+	return names
+}
+
 // Match checks each registry package of g against the advisories that known holds
-// under its name. Results are sorted by name and version.
+// under its name, and so too each package that a download address names. Results
+// are sorted by name and version.
 //
 // Names are compared whole and with their case. Versions are compared in plain
 // SemVer order, so a prerelease inside an affected interval is affected.
 func Match(g *lockfile.Graph, known map[string][]advisories.Advisory) []Result {
+	set := newPackageSet(g, len(known))
+	for i := range g.Packages {
+		for id, byAddress := range published(&g.Packages[i]) {
+			if len(known[id.name]) > 0 {
+				set.add(i, id, byAddress)
+			}
+		}
+	}
 	var results []Result
-	for _, p := range distinct(g, len(known), func(entry *lockfile.Package) bool { return len(known[entry.Name]) > 0 }) {
+	for _, p := range set.packages {
 		if result, matches := check(p, known[p.Name]); matches {
 			results = append(results, result)
 		}
@@ -72,8 +99,9 @@ func addOrigins(g *lockfile.Graph, results []Result) {
 	for i := range results {
 		targets[i] = results[i].Entries
 	}
-	finder, workspaces := newPathFinder(g), workspacesReaching(g, targets)
+	finder, workspaces, via := newPathFinder(g), reach.Workspaces(g, targets), reach.DirectDependencies(g, targets)
 	for i := range results {
-		results[i].Paths, results[i].Workspaces = finder.pathsTo(results[i].Package), workspaces[i]
+		r := &results[i]
+		r.Paths, r.Workspaces, r.Via = finder.pathsTo(r.Package), workspaces[i], via[i]
 	}
 }

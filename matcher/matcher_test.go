@@ -129,3 +129,35 @@ func BenchmarkWorkspaces(b *testing.B) {
 		})
 	}
 }
+
+func TestViaNamesEveryDirectDependency(t *testing.T) {
+	edges := []string{"app > lib", "lib > leaf@1.0.0", "app dev> z@1.0.0", "z@1.0.0 > p0@1.0.0", "app > unrelated@1.0.0"}
+	for i := range 100 {
+		edges = append(edges, fmt.Sprintf("app > p%d@1.0.0", i), fmt.Sprintf("p%d@1.0.0 > leaf@1.0.0", i))
+	}
+	via := Match(graphOf(edges...), everyLeaf)[0].Via
+	if len(via) != 102 || via[0] != "leaf" || via[1] != "p0" || via[101] != "z" {
+		t.Errorf("got %v", via)
+	}
+}
+
+func TestWhatAnAddressNamesIsMatched(t *testing.T) {
+	g := graphOf("app > leaf@1.0.0", "app > label@1.0.0", "app > archive@0.0.1", "app > leaf@4.0.0", "app > copy@1.0.0")
+	for entry, version := range map[int]string{2: "2.0.0", 3: "3.0.0", 4: "5.0.0", 5: "1.0.0"} {
+		g.Packages[entry].Download = lockfile.Download{Name: "leaf", Version: version}
+	}
+	g.Packages[3].Source, g.Packages[5].Source = lockfile.Tarball, lockfile.Tarball
+	var got []string
+	for _, r := range Match(g, everyLeaf) {
+		got = append(got, fmt.Sprint(r.Version, r.Entries, r.ByAddress))
+	}
+	if want := "[1.0.0[1 5] false 2.0.0[2] true 3.0.0[3] true 4.0.0[4] false 5.0.0[4] true]"; fmt.Sprint(got) != want {
+		t.Errorf("got %v", got)
+	}
+	if names := Names(g); !slices.Equal(names, []string{"leaf", "label"}) {
+		t.Errorf("got the names %v", names)
+	}
+	if i := slices.IndexFunc(Packages(g), func(p Package) bool { return !p.Checkable() && p.Source != lockfile.Workspace }); i >= 0 {
+		t.Errorf("%+v counts as not checked", Packages(g)[i])
+	}
+}

@@ -112,6 +112,16 @@ func (v Version) forLibrary() *semver.Version {
 // release returns v without its prerelease.
 func (v Version) release() Version { return Version{v.Major, v.Minor, v.Patch, ""} }
 
+// Same reports whether two texts spell one version, as "1.2.3" and "v1.2.3+build" do.
+func Same(a, b string) bool {
+	if a == b {
+		return true
+	}
+	v, vOK := ParseLoose(a)
+	w, wOK := ParseLoose(b)
+	return vOK && wOK && v == w
+}
+
 // Order sorts version texts: by SemVer order, and those that are not versions last.
 func Order(a, b string) int {
 	v, vOK := ParseLoose(a)
