@@ -1,0 +1,102 @@
+package review
+
+import (
+	"strings"
+
+	"github.com/fscan-dev/fscan/lockfile"
+	"github.com/fscan-dev/fscan/report"
+)
+
+// flagOrder is the order of a change's flags.
+var flagOrder = []report.ChangeFlag{
+	report.InstallScript, report.NewSource, report.NewHost, report.HashWeakened, report.GainedDependency, report.Downgrade,
+}
+
+// inspect returns the flags of one entry, and notes its problems.
+func (c *comparison) inspect(d *difference, e entry, past *past) (flags []report.ChangeFlag) {
+	old := past.contents[c.contentKey(e)]
+	if c.hasNewScript(e, old, past) {
+		flags = append(flags, report.InstallScript)
+	}
+	if e.Bundled {
+		return flags // The archive that holds it answers for the rest.
+	}
+	if e.isExternal() && (!past.origins[c.originOf(e)] || isRepacked(e, old)) {
+		flags, d.host = append(flags, report.NewSource), e.Download.Host
+	}
+	if c.isWeakened(e, old, past) {
+		flags = append(flags, report.HashWeakened)
+	}
+	if gained := c.gainedBy(e, old); len(gained) > 0 {
+		flags, d.gained = append(flags, report.GainedDependency), append(d.gained, gained...)
+	}
+	if old == nil && c.isDowngrade(d, e) {
+		flags = append(flags, report.Downgrade)
+	}
+
+	switch host := c.unknownHost(e, old); {
+	case old != nil && c.keepsItsContent(e) && old.hashes.contradicts(e.Hashes):
+		c.problems = append(c.problems, hashChanged(c.Path, e))
+	case host == "":
+	case past.published && !c.mayBeAPlainMove(e, old, past):
+		c.problems = append(c.problems, hostChanged(c.Path, e, host))
+	default:
+		flags, d.host = append(flags, report.NewHost), host
+	}
+	return flags
+}
+
+// hasNewScript reports whether e has an install script where the package had none.
+// Formats disagree about one version, since some count a binding.gyp as a script.
+func (c *comparison) hasNewScript(e entry, old *content, past *past) bool {
+	return c.comparesScripts && e.InstallScript && !past.hadScript && (old == nil || c.sameFormat)
+}
+
+// mayBeAPlainMove reports whether ordinary work could put e on an unknown host with no
+// hash to prove it, which then gets a flag and is no problem. It happens in two ways.
+func (c *comparison) mayBeAPlainMove(e entry, old *content, past *past) bool {
+	// The settings name another registry, and Berry has no checksum for a platform's own packages.
+	movedBySettings := old != nil && c.followsSettings(e)
+	// The new package manager writes down the host that the old one kept to itself.
+	firstWrittenDown := !c.sameManager && !past.hadAddress
+	return (movedBySettings || firstWrittenDown) && !c.isWeakened(e, old, past)
+}
+
+// keepsItsContent reports whether e's name and version, or its address, promise one
+// content for good. Git checkouts and folders are packed anew by each machine.
+func (c *comparison) keepsItsContent(e entry) bool {
+	isDownload := e.Source == lockfile.Tarball && e.Download.Host != "" && c.sameFormat
+	return e.isPublished() || e.Source == lockfile.JSR || isDownload
+}
+
+// isRepacked reports whether e is an archive in the repository whose content has changed.
+func isRepacked(e entry, old *content) bool {
+	return e.Source == lockfile.Tarball && e.Download.Host == "" && old != nil && old.hashes.contradicts(e.Hashes)
+}
+
+// isWeakened compares a version with itself. A new version may come from a registry
+// with weaker hashes, so it counts only if it has none at all.
+func (c *comparison) isWeakened(e entry, old *content, past *past) bool {
+	switch {
+	case !e.isPublished():
+		return false
+	case old != nil:
+		return c.weakens(&old.hashes, e.Hashes)
+	}
+	return past.published && len(e.Hashes) == 0 && c.weakens(&past.hashes, nil)
+}
+
+// gainedBy names what a published version needs that it did not need before.
+// Package managers differ in what they list, so each is compared only with itself.
+func (c *comparison) gainedBy(e entry, old *content) (gained []string) {
+	if old == nil || !e.isPublished() || !c.sameManager {
+		return nil
+	}
+	for _, d := range e.Dependencies {
+		// A peer is an edge only while something else brings it in.
+		if name := e.target(d); d.Kind != lockfile.Peer && !old.needs[name] {
+			gained = append(gained, strings.Clone(name))
+		}
+	}
+	return gained
+}

@@ -1,0 +1,85 @@
+package review
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/lockfile"
+)
+
+// hashSet holds the hashes of some entries.
+type hashSet struct {
+	hashes     map[lockfile.Hash]bool
+	algorithms map[string]bool
+	// weakest is the weakest hash that any entry was checked by.
+	weakest lockfile.Hash
+	// gap is set if some entry had no hash.
+	gap bool
+}
+
+func (s *hashSet) add(hashes []lockfile.Hash) {
+	if len(hashes) == 0 {
+		s.gap = true
+		return
+	}
+	if s.hashes == nil {
+		s.hashes, s.algorithms, s.weakest = map[lockfile.Hash]bool{}, map[string]bool{}, hashes[0]
+	}
+	if strength(hashes[0]) < strength(s.weakest) {
+		s.weakest = hashes[0]
+	}
+	for _, h := range hashes {
+		s.hashes[h], s.algorithms[h.Algorithm] = true, true
+	}
+}
+
+// vouchesFor reports whether s has every hash that a package manager would accept
+// for an entry: it checks only the strongest algorithm, and takes any digest of it.
+// So "sha1-old sha512-new" and "sha512-old sha512-new" both prove nothing.
+func (s *hashSet) vouchesFor(hashes []lockfile.Hash) bool {
+	for _, h := range hashes {
+		if h.Algorithm == hashes[0].Algorithm && !s.hashes[h] {
+			return false
+		}
+	}
+	return len(hashes) > 0
+}
+
+// contradicts reports whether one of hashes differs from those of its algorithm in s.
+func (s *hashSet) contradicts(hashes []lockfile.Hash) bool {
+	for _, h := range hashes {
+		if s.algorithms[h.Algorithm] && !s.hashes[h] {
+			return true
+		}
+	}
+	return false
+}
+
+// integrity is the kind of all Subresource Integrity hashes, which are of the
+// published archive. Each cacheKey of Berry's is a kind of its own.
+const integrity = "integrity"
+
+func kindOf(h lockfile.Hash) string {
+	if strings.HasPrefix(h.Algorithm, "yarn-") {
+		return h.Algorithm
+	}
+	return integrity
+}
+
+// strength is higher for a stronger algorithm, and lowest for one that no manager checks.
+func strength(h lockfile.Hash) int {
+	return slices.Index([]string{"md5", "sha1", "sha224", "sha256", "sha384", "sha512"}, h.Algorithm)
+}
+
+// weakens reports whether hashes check less than each of the entries in old did.
+func (c *comparison) weakens(old *hashSet, hashes []lockfile.Hash) bool {
+	if old.gap || old.hashes == nil {
+		return false
+	}
+	kind := kindOf(old.weakest)
+	if len(hashes) > 0 {
+		return kind == integrity && kindOf(hashes[0]) == integrity && strength(hashes[0]) < strength(old.weakest)
+	}
+	// Which entries Berry leaves without a checksum depends on its version.
+	return kind == c.hashKind || c.hashKind == "" && (kind == integrity) == (c.After.Format != lockfile.Berry)
+}

@@ -1,0 +1,189 @@
+// Package review says what a change to a lockfile would install: which packages
+// differ from the ref's, which of them ask for a person's eye, and which cannot be
+// trusted at all. It works on graphs, and only ReadRegistries reads files.
+package review
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/lockfile"
+	"github.com/fscan-dev/fscan/report"
+)
+
+// Input is one lockfile before and after a change.
+type Input struct {
+	// Before is what the ref had in the lockfile's place: nothing for a new one, and
+	// several where workspaces gave up their own.
+	Before []*lockfile.Graph
+	// After is nil if the change removes the lockfile.
+	After *lockfile.Graph
+	// Path is the lockfile's path in the report.
+	Path string
+	// KnownHosts gives the hosts that the ref knows besides the public ones and those
+	// of Before. It is called only if there is another, and may be nil.
+	KnownHosts func() Hosts
+	// Registries serve the entries of After that have no address of their own.
+	Registries Registries
+}
+
+// Compare returns the packages that differ, flagged ones first and then by name,
+// and a problem for each whose content cannot be trusted to be what the ref had.
+func Compare(in Input) (changes []report.Change, problems []report.Notice) {
+	c := newComparison(in)
+	var differences []*difference
+	for _, name := range c.names {
+		if d := c.comparePackage(name); d != nil {
+			differences = append(differences, d)
+		}
+	}
+	changes = make([]report.Change, len(differences))
+	for i, via := range c.causes(differences) {
+		changes[i] = differences[i].describe(in.Path, via)
+	}
+	slices.SortFunc(changes, func(a, b report.Change) int {
+		flaggedFirst := cmp.Compare(min(len(b.Flags), 1), min(len(a.Flags), 1))
+		return cmp.Or(flaggedFirst, strings.Compare(a.Name, b.Name))
+	})
+	return changes, withoutRepeats(c.problems)
+}
+
+type comparison struct {
+	Input
+	// names lists the packages of both sides, and byName holds their entries.
+	names  []string
+	byName map[string]*difference
+	// sameManager is set if one package manager wrote both sides, and sameFormat if it
+	// used one version of its format. Only then do they say the same things in the same words.
+	sameManager, sameFormat bool
+	// comparesScripts is set if both sides record install scripts.
+	comparesScripts bool
+	// hashKind is that of After's hashes, or empty if it has none.
+	hashKind string
+	// configured lists the hosts that After's settings give each scope.
+	configured map[string][]string
+	// These are worked out when first needed.
+	ownHosts, moreHosts func() Hosts
+	lowered             func() map[int]bool
+
+	problems []report.Notice
+}
+
+func newComparison(in Input) *comparison {
+	in.After = cmp.Or(in.After, &lockfile.Graph{})
+	c := &comparison{
+		Input: in, byName: make(map[string]*difference, len(in.After.Packages)),
+		sameManager: true, sameFormat: true, comparesScripts: in.After.RecordsInstallScripts,
+		configured: in.Registries.byScope(in.After.Format),
+		ownHosts:   sync.OnceValue(func() Hosts { return hostsOf(in.Before) }),
+		moreHosts:  func() Hosts { return nil },
+		lowered:    sync.OnceValue(func() map[int]bool { return loweredEntries(in.Before, in.After) }),
+	}
+	if in.KnownHosts != nil {
+		c.moreHosts = sync.OnceValue(in.KnownHosts)
+	}
+	for e := range entriesOf(in.After) {
+		d := c.differenceOf(e)
+		d.after = append(d.after, e)
+		if c.hashKind == "" && len(e.Hashes) > 0 {
+			c.hashKind = kindOf(e.Hashes[0])
+		}
+	}
+	for _, g := range in.Before {
+		c.sameManager = c.sameManager && g.Format == in.After.Format
+		c.sameFormat = c.sameFormat && c.sameManager && g.Version == in.After.Version
+		c.comparesScripts = c.comparesScripts && g.RecordsInstallScripts
+		for e := range entriesOf(g) {
+			d := c.differenceOf(e)
+			d.before = append(d.before, e)
+		}
+	}
+	return c
+}
+
+func (c *comparison) differenceOf(e entry) *difference {
+	d := c.byName[e.name()]
+	if d == nil {
+		d = &difference{name: e.name()}
+		c.byName[d.name], c.names = d, append(c.names, d.name)
+	}
+	return d
+}
+
+// difference is how the entries of one package differ.
+type difference struct {
+	name          string
+	before, after []entry
+	// added holds those of after that are new or flagged, and dropped those of before that are gone.
+	added, dropped []entry
+	flags          []report.ChangeFlag
+	// flaggedLine, host and gained belong to the flags.
+	flaggedLine int
+	host        string
+	gained      []string
+}
+
+// comparePackage returns nil if a package's versions, sources and flags are the same.
+func (c *comparison) comparePackage(name string) *difference {
+	d := c.byName[name]
+	if slices.EqualFunc(d.before, d.after, isUntouched) {
+		return nil
+	}
+	past, kept := c.pastOf(d.before), map[release]bool{}
+	for _, e := range d.after {
+		flags := c.inspect(d, e, past)
+		if len(flags) > 0 {
+			d.flags, d.flaggedLine = append(d.flags, flags...), cmp.Or(d.flaggedLine, e.Line)
+		}
+		if len(flags) > 0 || !past.releases[c.releaseOf(e)] {
+			d.added = append(d.added, e)
+		}
+		kept[c.releaseOf(e)] = true
+	}
+	d.dropped = slices.DeleteFunc(slices.Clone(d.before), func(e entry) bool { return kept[c.releaseOf(e)] })
+	if len(d.added)+len(d.dropped) == 0 {
+		return nil
+	}
+	return d
+}
+
+func (d *difference) describe(path string, via []string) report.Change {
+	change := report.Change{
+		Lockfile: path, Name: strings.Clone(d.name), From: versionsOf(d.before), To: versionsOf(d.after),
+		Line: d.flaggedLine, Scope: string(lockfile.Dev), Via: append([]string{}, via...), Flags: []report.ChangeFlag{},
+		Host: strings.Clone(d.host), Gained: slices.Compact(slices.Sorted(slices.Values(d.gained))),
+	}
+	for _, flag := range flagOrder {
+		if slices.Contains(d.flags, flag) {
+			change.Flags = append(change.Flags, flag)
+		}
+	}
+	subjects := d.dropped
+	if len(d.added) > 0 {
+		subjects, change.Line = d.added, cmp.Or(change.Line, d.added[0].Line)
+	}
+	for _, e := range subjects {
+		change.Direct = change.Direct || e.direct
+		if change.Scope == string(lockfile.Dev) || e.Scope == lockfile.Prod {
+			change.Scope = string(e.Scope)
+		}
+	}
+	if change.Direct {
+		change.Via = []string{change.Name}
+	}
+	return change
+}
+
+// versionsOf lists the distinct versions of entries, in order. One that the file does
+// not give is shown as its source, such as "git".
+func versionsOf(entries []entry) []string {
+	versions := make([]string, len(entries))
+	for i, e := range entries {
+		versions[i] = strings.Clone(cmp.Or(e.version(), string(e.Source)))
+	}
+	slices.SortFunc(versions, semver.Order)
+	return slices.Compact(versions)
+}
