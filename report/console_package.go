@@ -133,17 +133,17 @@ func (c *console) advisoryColumn() int {
 }
 
 func (c *console) writeAdvisories(g packageGroup) {
-	notInUse, entries := partition(g.entries(), func(e entry) bool { return e.tierIfNew() == tierNotInUse && !c.verbose })
+	notInUse, entries := partition(g.entries(), func(e entry) bool { return c.foldsAsNotInUse(e) })
 	var rest []entry
 	if c.folded && len(entries) > foldedAdvisories+1 {
-		// What fails the scan, or is in use, must not be what is folded away.
+		// What fails the scan, is in use or stands in the way of a fix must not be what is folded away.
 		room, anyBlocks := foldedAdvisories, slices.ContainsFunc(entries, func(e entry) bool { return e.Blocking })
 		entries, rest = partition(entries, func(e entry) bool {
 			fits := room > 0 && (e.Blocking || !anyBlocks)
 			if fits {
 				room--
 			}
-			return fits || e.tier() <= tierInUse
+			return fits || e.tier() <= tierInUse || e.Obstacle != nil
 		})
 	}
 	for _, e := range entries {
@@ -157,6 +157,10 @@ func (c *console) writeAdvisories(g packageGroup) {
 		ids := mapped(notInUse, func(e entry) string { return e.Advisory.ID + " (" + e.Advisory.Severity + ")" })
 		c.Line(detailColumn, detailColumn+2, terminal.Unit("Not in use:", color.FgGreen), faint(someOf(ids, 3)+"; --verbose says why"))
 	}
+}
+
+func (c *console) foldsAsNotInUse(e entry) bool {
+	return !c.verbose && e.tierIfNew() == tierNotInUse && e.Obstacle == nil
 }
 
 func (c *console) writeAdvisory(e entry) {
@@ -203,10 +207,10 @@ func (c *console) facts(e entry) []terminal.Span {
 		}
 	}
 	policy := c.report.policyOf(c.lockfiles[e.Lockfile])
-	stays := e.upgrade != nil && !e.clears()
+	stays, hasFix := e.upgrade != nil && !e.clears(), e.FixedIn != "" || e.Obstacle != nil
 	add(e.FixedIn != "", "fixed in "+e.FixedIn, color.Faint)
-	add(stays && e.FixedIn == "", "no known fix, so it stays", color.FgYellow)
-	add(stays && e.FixedIn != "", "stays after this upgrade", color.FgYellow)
+	add(stays && !hasFix, "no known fix, so it stays", color.FgYellow)
+	add(stays && hasFix, "stays after this upgrade", color.FgYellow)
 	add(a.Exploited, "known to be exploited", color.Bold, color.FgRed)
 	add(a.Score > 0 && c.verbose, fmt.Sprintf("CVSS %.1f", a.Score), color.Faint)
 	add(a.EPSS > 0, fmt.Sprintf("EPSS %.2f%%", a.EPSS*100), color.Faint)

@@ -95,6 +95,8 @@ func (e entry) remedy() string {
 		return "Remove " + e.Package.nameAtVersion() + " and rotate the secrets of every machine that installed it."
 	case e.clears():
 		return "Upgrade " + name + " to " + e.UpgradeTo + "."
+	case e.Obstacle != nil:
+		return e.obstacle()
 	case e.FixedIn != "":
 		return "This is fixed in " + name + " " + e.FixedIn + "."
 	}
@@ -193,7 +195,7 @@ func (e entry) notes(main entry) []string {
 	if e.hasUsageToTell() {
 		notes = append(notes, e.usageNote())
 	}
-	if obstacle := e.obstacle(); obstacle != "" && obstacle != main.obstacle() {
+	if obstacle := e.obstacle(); obstacle != "" && e.Finding != main.Finding {
 		notes = append(notes, obstacle)
 	}
 	if e.kind == kindIgnored {
@@ -217,7 +219,7 @@ func (f *Finding) fixNote() string {
 	switch {
 	case f.FixedIn != "":
 		return "fixed in " + f.FixedIn
-	case f.Advisory.Malware:
+	case f.Advisory.Malware, f.Obstacle != nil:
 		return ""
 	}
 	return "no fix known"
@@ -225,10 +227,15 @@ func (f *Finding) fixNote() string {
 
 // obstacle says why the version that fixes e is not the target, where that is so.
 func (e entry) obstacle() string {
-	if e.kind != kindConfirmed || e.FixedIn == "" || e.clears() || e.Advisory.Malware {
-		return ""
+	switch o := e.Obstacle; {
+	case o != nil && o.Malware:
+		return o.Version + " fixes " + e.Advisory.ID + ", but is malware (" + o.Advisory + ")."
+	case o != nil:
+		return o.Version + " fixes " + e.Advisory.ID + ", but has " + o.Advisory + " (" + o.Severity + "), which this version lacks."
+	case e.kind == kindConfirmed && e.FixedIn != "" && !e.clears() && !e.Advisory.Malware && len(e.Periods) == 0:
+		return e.Advice
 	}
-	return e.Advice
+	return ""
 }
 
 // location returns "path:line", "path", or nothing, as far as they are known.

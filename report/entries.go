@@ -133,7 +133,7 @@ func (g packageGroup) noTarget() string {
 		return "malware: remove it"
 	case len(g.findings[0].Periods) > 0 && g.upgrade == nil:
 		return ""
-	case slices.ContainsFunc(g.findings, func(f Finding) bool { return f.FixedIn != "" }):
+	case slices.ContainsFunc(g.findings, func(f Finding) bool { return f.FixedIn != "" || f.Obstacle != nil }):
 		return "no safe version known"
 	}
 	return "no fix known"

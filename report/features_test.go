@@ -216,11 +216,12 @@ Affected packages
 
 func TestEveryFormatSaysWhyThereIsNoTarget(t *testing.T) {
 	r := cleanFixture()
-	const why = "1.1.0 fixes it, but has GHSA-worse (critical)."
 	blocked := madeUpFinding("leaf", "1.0.0", "GHSA-minor", "low", "A flaw", "1.1.0")
-	blocked.UpgradeTo, blocked.Advice = "", why
+	blocked.UpgradeTo, blocked.Obstacle = "", &Obstacle{Version: "1.1.0", Advisory: "GHSA-worse", Severity: "critical"}
 	r.Findings = []Finding{madeUpFinding("leaf", "1.0.0", "GHSA-unfixed", "high", "Another", ""), blocked}
-	wantEverywhere(t, r, why)
+	wantEverywhere(t, r, "1.1.0 fixes GHSA-minor, but has GHSA-worse (critical)")
+	blocked.Obstacle.Malware, r.Findings[1].Usage = true, &Usage{Status: NotInUse}
+	wantEverywhere(t, r, "1.1.0 fixes GHSA-minor, but is malware (GHSA-worse).")
 	wantIn(t, Console, plainly(t, r, Console), "leaf 1.0.0 (no safe version known)")
 	wantIn(t, Markdown, plainly(t, r, Markdown), "| no safe version known |")
 }

@@ -174,6 +174,7 @@ func tainted(r *Report, text, address string) *Report {
 			f.Workspaces, f.Paths = []string{text, text}, [][]string{{text, text, text}}
 			if u := f.Usage; u != nil {
 				f.Via, f.Refs, f.State, f.Justification = []string{text}, []string{text}, text, text
+				f.Obstacle = &Obstacle{Version: text, Advisory: text, Severity: "high"}
 				f.Periods = []Period{{AddedIn: text, RemovedIn: text}}
 				taint(&u.Trigger, &u.Reason, &u.Workaround)
 				for j := range u.Evidence {
