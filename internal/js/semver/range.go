@@ -3,6 +3,7 @@ package semver
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/Masterminds/semver/v3"
 )
@@ -19,6 +20,8 @@ type comparator struct {
 	text string
 	// bound is set if the text names a whole version.
 	bound Version
+	// constraint asks the library when first needed: most ranges are only recognised.
+	constraint func() (*semver.Constraints, error)
 }
 
 var (
@@ -63,6 +66,7 @@ func parseAlternative(words []string) ([]comparator, bool) {
 			return nil, false
 		}
 		if !slices.Contains(anyVersion, c.text) {
+			c.constraint = lazyConstraint(c.text)
 			alternative = append(alternative, c)
 		}
 	}
@@ -75,9 +79,9 @@ var partialVersion = lazyPattern(`^v?(?:(\d+(?:\.\d+)?)|[xX*])(?:\.[xX*])*(?:\+[
 func parseComparator(operator, bound string) (comparator, bool) {
 	if v, ok := Parse(bound); ok {
 		if strings.HasPrefix(operator, "~") && v.release() == (Version{}) {
-			return comparator{">=" + bound + " <0.1.0", v}, true // The library reads ~0.0.0 as any version.
+			return comparator{text: ">=" + bound + " <0.1.0", bound: v}, true // The library reads ~0.0.0 as any version.
 		}
-		return comparator{operator + bound, v}, true
+		return comparator{text: operator + bound, bound: v}, true
 	}
 	m := partialVersion().FindStringSubmatch(bound)
 	if m == nil || strings.Count(bound, ".") > 2 {
@@ -109,10 +113,16 @@ func admitsPrerelease(alternative []comparator, v Version) bool {
 }
 
 func (c comparator) holds(v Version) bool {
-	constraint, err := semver.NewConstraint(c.text)
-	if err != nil {
-		return false
-	}
-	constraint.IncludePrerelease = true
-	return constraint.Check(v.forLibrary())
+	constraint, err := c.constraint()
+	return err == nil && constraint.Check(v.forLibrary())
+}
+
+func lazyConstraint(text string) func() (*semver.Constraints, error) {
+	return sync.OnceValues(func() (*semver.Constraints, error) {
+		constraint, err := semver.NewConstraint(text)
+		if err == nil {
+			constraint.IncludePrerelease = true // admitsPrerelease has npm's rule.
+		}
+		return constraint, err
+	})
 }
