@@ -141,7 +141,7 @@ func (b *builder) explain(err error, data []byte) error {
 	case !errors.Is(err, errUnrecognised):
 		return err
 	case b.Format == "":
-		return b.errorAt(1, "not a lockfile of npm, pnpm, Yarn, Bun or Deno; name one of those, or the project's folder")
+		return b.errorAt(1, "not a lockfile of npm, pnpm, Yarn, Bun or Deno, nor a CycloneDX or SPDX SBOM in JSON; name one of those, or the project's folder")
 	}
 	return b.errorAt(1, "the file states no lockfile version, so it is truncated or not a lockfile; %s", b.restore())
 }

@@ -19,7 +19,7 @@ import (
 
 // Read reads the lockfile at name, and the package.json files beside and below
 // it that belong to its project. The content decides the format, so the file
-// may have any name. Every error is an [*Error].
+// may have any name, and may be a CycloneDX or SPDX SBOM in JSON. Every error is an [*Error].
 func Read(fsys fs.FS, name string) (*Graph, error) { return read(fsys, name, false) }
 
 // ReadStrictly is Read, and also fills in [Graph.MinorGaps], which takes longer.
@@ -32,16 +32,19 @@ func read(fsys fs.FS, name string, strict bool) (*Graph, error) {
 	b := &builder{fsys: fsys, strict: strict, Graph: Graph{Path: name, Format: Format(named.Format)}}
 	data, err := textfile.Read(fsys, name)
 	if err != nil {
-		return nil, b.fileError(err)
+		return nil, b.nameUnsupported(b.fileError(err))
 	}
 	if err := b.refuseNonLockfile(data); err != nil {
-		return nil, err
+		return nil, b.nameUnsupported(err)
 	}
 	if err := b.parse(data); err != nil {
-		return nil, b.explain(err, data)
+		return nil, b.nameUnsupported(b.explain(err, data))
 	}
 	if b.refusal != nil {
 		return nil, b.refusal
+	}
+	if b.isSBOM() {
+		return b.finishSBOM(), nil
 	}
 	return b.finish(), nil
 }
@@ -53,6 +56,9 @@ func (b *builder) parse(data []byte) error {
 	if start[0] == '{' || start[0] == '[' || bytes.HasPrefix(start, []byte("//")) || bytes.HasPrefix(start, []byte("/*")) {
 		document, err := doctree.ParseJSON(data)
 		if err == nil {
+			if isSBOM, err := b.readSBOM(document, data); isSBOM {
+				return err
+			}
 			return b.readDocuments(document)
 		}
 		if b.Format == "" && hasKey(data, berryMetadata, "importers", "specifiers", "specifier") {

@@ -1,0 +1,96 @@
+package lockfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+	"testing/fstest"
+
+	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/purl"
+	"github.com/fscan-dev/fscan/internal/js/semver"
+)
+
+// The formats of the inventories that no package manager locks.
+const (
+	Installed  Format = "installed"
+	CycloneDX  Format = "cyclonedx"
+	SPDX       Format = "spdx"
+	OnePackage Format = "package"
+)
+
+// Other is the Source of an SBOM's component that is not an npm package.
+const Other Source = "other"
+
+// Parse is [Read] for a lockfile or SBOM that has no folder, such as standard
+// input. The name is for the graph's Path and for errors.
+func Parse(name string, r io.Reader) (*Graph, error) {
+	data, err := io.ReadAll(io.LimitReader(r, textfile.MaxSize+1))
+	if err != nil {
+		return nil, &Error{Path: name, Message: textfile.Cause(err).Error(), cause: err}
+	}
+	if len(data) == 0 {
+		return nil, &Error{Path: name, Message: "the input is empty; check the command that was to write a lockfile or an SBOM"}
+	}
+	// The base name may hint at the format, and must be one that a file system takes.
+	base := path.Base(path.Join("/-", name))
+	if base == "/" {
+		base = "-"
+	}
+	g, err := Read(fstest.MapFS{base: {Data: data}}, base)
+	if refusal, ok := errors.AsType[*Error](err); ok {
+		refusal.Path = name
+	}
+	if err != nil {
+		return nil, err
+	}
+	g.Path = name
+	for i := range g.Gaps {
+		g.Gaps[i].Path = name
+	}
+	return g, nil
+}
+
+// ForPackage returns the graph of the one package that "name@1.2.3" or a package
+// URL names. It returns nil and no error for text that is neither, such as a path.
+func ForPackage(text string) (*Graph, error) {
+	refuse := func(format string, args ...any) (*Graph, error) {
+		return nil, &Error{Path: text, Message: fmt.Sprintf(format, args...)}
+	}
+	name, version := manifest.SplitName(text)
+	if strings.HasPrefix(strings.ToLower(text), "pkg:") {
+		var err error
+		if name, version, err = purl.Parse(text); errors.Is(err, purl.ErrOtherEcosystem) {
+			return refuse("fscan checks only npm packages, whose URLs start with pkg:npm/")
+		} else if err != nil || !isPackageName(name) {
+			return refuse("this package URL cannot be read; write it as pkg:npm/NAME@VERSION")
+		}
+	} else if version == "" || !isPackageName(name) || strings.ContainsAny(version, `/\`) {
+		return nil, nil //nolint:nilnil // Such text is no fault: it is left for the caller to take as a path.
+	}
+	version = strings.TrimLeft(version, "=v")
+	if _, isExact := semver.Parse(version); !isExact {
+		return refuse("no such path exists, and as a package it needs an exact version, such as %[1]s@1.2.3; `npm view %[1]s versions` lists them", name)
+	}
+	b := &builder{Graph: Graph{Path: text, Format: OnePackage}}
+	root := b.addRoot(".", name, "", 0)
+	b.link(root, Dependency{Name: name, Spec: version, To: b.add(Package{Name: name, Version: version, Source: Registry})})
+	return b.finish(), nil
+}
+
+// isPackageName reports whether a registry could hold a package of that name, as old ones with capitals.
+func isPackageName(name string) bool {
+	isPart := func(part string) bool {
+		isForeign := func(r rune) bool {
+			return !('a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune("-_.!~*'()", r))
+		}
+		return part != "" && !strings.ContainsFunc(part, isForeign)
+	}
+	if scope, bare, isScoped := strings.Cut(name, "/"); isScoped {
+		return strings.HasPrefix(scope, "@") && isPart(scope[1:]) && isPart(bare)
+	}
+	return isPart(name) && name[0] != '.'
+}

@@ -1,0 +1,215 @@
+package lockfile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/semver"
+)
+
+// ReadInstalled reads what is in the node_modules folder at name, and in those of
+// its project's workspaces. Links are followed as far as fsys reaches.
+//
+// A package can rewrite its own package.json, so the package manager's records and the
+// folder's name count too. Where they disagree, the graph has a package for each claim,
+// and a Stale gap says so. The other gaps are folders and manifests that cannot be read.
+// Every error is an [*Error].
+func ReadInstalled(fsys fs.FS, name string) (*Graph, error) {
+	b := &builder{fsys: fsys, Graph: Graph{Path: name, Format: Installed}}
+	if _, err := fs.ReadDir(fsys, name); err != nil {
+		return nil, &Error{Path: name, Message: textfile.Cause(err).Error() + "; check the folder and its permissions", cause: err}
+	}
+	r := installedReader{modulesWalk: newModulesWalk(b)}
+	project := r.links.realOrSame(path.Dir(name))
+	if name == "." {
+		project = outside
+	}
+	r.addRoots(project)
+	r.walk(name, project)
+	for _, root := range r.folders[1:len(b.Roots)] {
+		r.walk(path.Join(root.path, modulesFolder), root.path)
+	}
+	r.records = readInstallRecords(fsys, name, project)
+	r.noteRequests(project)
+	for _, f := range r.folders[len(b.Roots):] {
+		r.identify(f)
+	}
+	r.linkFolders()
+	return r.settle(), nil
+}
+
+// installedReader turns the folders of a walk into packages.
+type installedReader struct {
+	*modulesWalk
+	records installRecords
+	// aliases holds each request by a name that need not be the package's own. The spec is the package that it names, if any.
+	aliases map[descriptor]bool
+	// overridden holds the names that the project's overrides replace.
+	overridden map[string]bool
+	// present holds the name and version in each manifest.
+	present map[descriptor]bool
+}
+
+func (r *installedReader) addRoots(project string) {
+	dirs := []string{"."}
+	if project != outside {
+		dirs = append(dirs, manifest.WorkspaceFolders(r.fsys, project)...)
+	}
+	for _, dir := range dirs {
+		f := &installedFolder{path: r.links.realOrSame(path.Join(project, dir))}
+		if project != outside {
+			f.readManifest(r.fsys)
+		}
+		f.packages = []int{r.addRoot(dir, f.stated.name, f.stated.spec, 0)}
+		r.register(f)
+	}
+}
+
+// noteRequests gathers what may explain a folder whose name is not its package's.
+func (r *installedReader) noteRequests(project string) {
+	r.aliases, r.overridden, r.present = map[descriptor]bool{}, map[string]bool{}, map[descriptor]bool{}
+	note := func(name, spec string) {
+		if target, _, isAlias := aliasTarget(spec); isAlias {
+			r.aliases[descriptor{name, target}] = true
+		} else if sourceOf(spec) != Registry || strings.HasPrefix(spec, "catalog:") {
+			r.aliases[descriptor{name, ""}] = true
+		}
+	}
+	for _, f := range r.folders {
+		r.present[f.stated] = true
+		for _, d := range f.needs {
+			note(d.name, d.spec)
+		}
+	}
+	for _, manager := range manifest.Managers {
+		for _, override := range manager.ReadOverrides(r.fsys, project) {
+			r.overridden[override.Name] = true
+			note(override.Name, override.Spec)
+		}
+	}
+}
+
+// identify adds a package for each thing that a folder is said to hold.
+func (r *installedReader) identify(f *installedFolder) {
+	stated := Package{Name: cmp.Or(f.stated.name, f.alias), Version: f.stated.spec, Source: Registry}
+	if f.isLinkedFolder {
+		stated.Source = File
+		f.packages = []int{r.add(stated)}
+		return
+	}
+	claims, witness := r.claimsOn(f, stated)
+	var others []string
+	for _, claim := range claims {
+		claim.Name = cmp.Or(claim.Name, stated.Name)
+		if claim.Source != Registry {
+			claim.Name, claim.Version = stated.Name, stated.Version
+		}
+		f.packages = append(f.packages, r.add(claim))
+		if !isSameRelease(claim, stated) {
+			others = append(others, request(claim.Name, claim.Version))
+		}
+	}
+	f.isRecorded = len(claims) > 0 && witness == byManager
+	hasIdentity := stated.Version != ""
+	if len(claims) == 0 || len(others) == len(claims) && hasIdentity {
+		f.packages = append(f.packages, r.add(stated))
+	}
+	file := path.Join(f.path, manifest.FileName)
+	switch {
+	case len(others) > 0 && hasIdentity:
+		r.addGap(Gap{Path: file, Stale: true, Message: fmt.Sprintf(
+			"this says %.200s, but %s says %.200s; each was checked, since malware rewrites its manifest to hide; if nobody edited it, find out what did",
+			request(stated.Name, stated.Version), witness, strings.Join(others, " or "))})
+	case len(others) > 0:
+		r.addGap(Gap{Path: file, Stale: true, Message: fmt.Sprintf(
+			"this is missing or gives no version, so the package was checked as %.200s, which %s says; if nobody edited it, find out what did",
+			strings.Join(others, " or "), witness)})
+	case f.unreadable != nil && !errors.Is(f.unreadable, fs.ErrNotExist):
+		r.unreadable(file, f.unreadable)
+	}
+}
+
+const (
+	byManager = "the package manager's record"
+	byFolder  = "its folder's name"
+)
+
+// claimsOn returns what a folder holds according to anything but its own manifest.
+func (r *installedReader) claimsOn(f *installedFolder, stated Package) (claims []Package, witness string) {
+	if claim, ok := r.records.byFolder[f.path]; ok {
+		return []Package{claim}, byManager
+	}
+	if claim, ok := claimOfStore(f.path, stated); ok {
+		return []Package{claim}, byManager
+	}
+	// Yarn 1 does not say where it put each version, so an unknown one stands for all that are nowhere else.
+	for _, claim := range r.records.byAlias[f.alias] {
+		if claim.Name == "" { // The address names no package, so this could be anything.
+			return nil, ""
+		} else if isSameRelease(claim, stated) {
+			return []Package{claim}, byManager
+		} else if !r.present[descriptor{claim.Name, claim.Version}] {
+			claims = append(claims, claim)
+		}
+	}
+	if len(claims) > 0 {
+		return claims, byManager
+	}
+	isAlias := r.aliases[descriptor{f.alias, stated.Name}] || r.aliases[descriptor{f.alias, ""}]
+	if !isAlias && !strings.EqualFold(f.alias, stated.Name) && f.alias != "" {
+		return []Package{{Name: f.alias, Version: stated.Version, Source: Registry}}, byFolder
+	}
+	return nil, ""
+}
+
+// isSameRelease allows for registries, which drop a version's "v" and build number.
+func isSameRelease(a, b Package) bool {
+	first, firstOK := semver.ParseLoose(a.Version)
+	second, secondOK := semver.ParseLoose(b.Version)
+	return a.Name == b.Name && (a.Version == b.Version || firstOK && secondOK && first.Compare(second) == 0)
+}
+
+// linkFolders resolves each manifest's requests as Node.js would. One that finds nothing is
+// no fault, since an install may leave out development, optional and other workspaces' packages.
+func (r *installedReader) linkFolders() {
+	// requested gives the source of each folder that is asked for only by address.
+	requested := map[*installedFolder]Source{}
+	for i, f := range r.folders {
+		r.tree.enter(treeKey(f.path))
+		for _, d := range f.needs {
+			found := r.tree.find(d.name)
+			if found == none || d.kind == Development && i >= len(r.Roots) {
+				continue
+			}
+			target := r.folders[found]
+			for _, from := range f.packages {
+				for _, to := range target.packages {
+					r.link(from, d.edge(to))
+				}
+			}
+			if requested[target] != Registry && d.kind != Peer {
+				requested[target] = sourceOf(d.spec)
+			}
+		}
+	}
+	for f, source := range requested {
+		if p := &r.Packages[f.packages[0]]; !f.isRecorded && !r.overridden[f.alias] && p.Source == Registry && source != Workspace {
+			p.Source = source
+		}
+	}
+}
+
+func (r *installedReader) settle() *Graph {
+	if r.folders[0].unreadable != nil || r.folders[0].path == outside {
+		// With no project, as in a global folder, each package that nothing needs was installed for itself.
+		r.adopt(Undeclared, func(i int) (name, spec string, ok bool) { return r.Packages[i].Name, "", true })
+	}
+	r.doubtUnreached(nil)
+	return r.finish()
+}

@@ -1,0 +1,148 @@
+package lockfile
+
+import (
+	"cmp"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/semver"
+)
+
+// installRecords is what the package managers wrote down in node_modules as they filled it.
+// A record that is absent or unreadable claims nothing. Bun's flat layout has none.
+type installRecords struct {
+	byFolder map[string]Package
+	// byAlias is Yarn 1's. A package with no name stands for an address that names none.
+	byAlias map[string][]Package
+}
+
+func readInstallRecords(fsys fs.FS, modules, project string) installRecords {
+	r := installRecords{byFolder: map[string]Package{}, byAlias: map[string][]Package{}}
+	read := func(name string) doctree.Node { return readRecord(fsys, path.Join(modules, name)) }
+	links := newLinkResolver(fsys)
+	place := func(location string, p Package) {
+		dir := path.Join(project, location)
+		if below, ok := strings.CutPrefix(location, modulesFolder+"/"); ok {
+			dir = path.Join(links.realOrSame(modules), below)
+		}
+		r.byFolder[dir] = p
+	}
+	for entry := range read(".yarn-state.yml").All() {
+		for location := range entry.Get("locations").All() {
+			place(location.Text(), claimOfLocator(entry.Key()))
+		}
+	}
+	for entry := range read(".modules.yaml").Get("hoistedLocations").All() {
+		// pnpm 8 starts the key with a slash.
+		name, reference := manifest.SplitName(strings.TrimPrefix(before(entry.Key(), "("), "/"))
+		for location := range entry.All() {
+			if looksLikeVersion(reference) {
+				place(strings.ReplaceAll(location.Text(), `\`, "/"), Package{Name: name, Version: reference, Source: Registry})
+			}
+		}
+	}
+	for entry := range read(".package-lock.json").Get("packages").All() {
+		if p, ok := claimOfNPMEntry(entry); ok {
+			place(entry.Key(), p)
+		}
+	}
+	for entry := range read(".yarn-integrity").Get("lockfileEntries").All() {
+		alias, _ := manifest.SplitName(entry.Key())
+		download := ParseDownload(entry.Text())
+		isSame := func(p Package) bool { return p.Name == download.Name && p.Version == download.Version }
+		if !slices.ContainsFunc(r.byAlias[alias], isSame) {
+			r.byAlias[alias] = append(r.byAlias[alias], Package{Name: download.Name, Version: download.Version, Source: Registry})
+		}
+	}
+	return r
+}
+
+// readRecord reads a file in JSON or YAML; pnpm has written both under one name.
+func readRecord(fsys fs.FS, name string) doctree.Node {
+	data, err := textfile.Read(fsys, name)
+	if err != nil {
+		return doctree.Node{}
+	}
+	if document, err := doctree.ParseJSON(data); err == nil {
+		return document
+	}
+	if documents, _ := doctree.ParseYAML(data); len(documents) > 0 {
+		return documents[0]
+	}
+	return doctree.Node{}
+}
+
+func claimOfNPMEntry(entry doctree.Node) (Package, bool) {
+	_, alias := splitInstallPath(entry.Key())
+	resolved := entry.Get("resolved").Text()
+	p := Package{Name: cmp.Or(entry.Get("name").Text(), alias), Version: entry.Get("version").Text(), Source: Registry}
+	if resolved != "" {
+		p.Download = ParseDownload(resolved)
+	}
+	if source := sourceOf(resolved); source == Git && strings.Contains(resolved, ":") || strings.HasPrefix(resolved, "file:") {
+		p.Source = source
+	}
+	return p, alias != "" && p.Version != ""
+}
+
+// claimOfLocator reads Berry's "name@npm:1.0.0", which may be patched or have a "virtual:HASH#" for its peers.
+func claimOfLocator(locator string) Package {
+	name, reference := manifest.SplitName(locator)
+	if strings.HasPrefix(reference, "virtual:") {
+		_, reference, _ = strings.Cut(reference, "#")
+	}
+	name, reference = unpatch(name, reference)
+	if version := before(strings.TrimPrefix(reference, "npm:"), "::"); looksLikeVersion(version) {
+		return Package{Name: name, Version: version, Source: Registry}
+	}
+	if source := sourceOf(reference); source != Registry && source != Workspace {
+		return Package{Name: name, Source: source}
+	}
+	return Package{Name: name, Source: File}
+}
+
+// claimOfStore reads the name that a manager gave a package's folder in its store:
+//
+//	.pnpm/@scope+name@1.0.0_peer@2.0.0/node_modules/@scope/name
+//	.bun/@scope+name@1.0.0+0123abcd/node_modules/@scope/name
+//	.store/@scope-name-npm-1.0.0-0123456789/package
+func claimOfStore(dir string, stated Package) (Package, bool) {
+	if path.Base(dir) == "package" && path.Base(path.Dir(path.Dir(dir))) == ".store" {
+		return claimOfBerryStore(path.Base(path.Dir(dir)), stated)
+	}
+	holder, name := splitInstallPath(dir)
+	key := path.Base(holder)
+	reference, isOwn := strings.CutPrefix(key, strings.ReplaceAll(name, "/", "+")+"@")
+	if !isOwn || !strings.HasPrefix(path.Base(path.Dir(holder)), ".") {
+		return Package{}, false
+	}
+	version := before(before(before(reference, "_"), "+"), "(")
+	// pnpm cuts a long name short, to 60 characters on Windows, and ends it with a hash.
+	const shortestCut = 60
+	isCut := len(key) >= shortestCut && strings.Count(reference, "_") == 1 && strings.HasPrefix(stated.Version, version)
+	if _, isVersion := semver.Parse(version); !isVersion || isCut {
+		return Package{}, false
+	}
+	return Package{Name: name, Version: version, Source: Registry}, true
+}
+
+func claimOfBerryStore(key string, stated Package) (Package, bool) {
+	const protocol = "-npm-"
+	at, hashAt := strings.LastIndex(key, protocol), strings.LastIndexByte(key, '-')
+	if at < 0 || hashAt < at+len(protocol) {
+		return Package{}, false
+	}
+	name, version := key[:at], key[at+len(protocol):hashAt]
+	if name == strings.ReplaceAll(stated.Name, "/", "-") {
+		name = stated.Name
+	} else if strings.HasPrefix(name, "@") {
+		name = strings.Replace(name, "-", "/", 1) // a guess, since a scope may have a dash too
+	}
+	_, isVersion := semver.Parse(version)
+	return Package{Name: name, Version: version, Source: Registry}, isVersion
+}

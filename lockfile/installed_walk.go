@@ -1,0 +1,229 @@
+package lockfile
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
+)
+
+const modulesFolder = "node_modules"
+
+// outside stands for the project's folder when the file system's top is node_modules itself.
+const outside = ".."
+
+// stores are the folders of node_modules where pnpm, bun, Deno and Berry keep each package in a
+// folder of its own, beside links to what it needs.
+var stores = []string{".pnpm", ".bun", ".deno", ".store"}
+
+// installedFolder is the folder of one package or workspace.
+type installedFolder struct {
+	// path has no links in it, unless one leads out of the file system.
+	path string
+	// alias is the name that the folder has in its node_modules, if it lies in one.
+	alias string
+	// isLinkedFolder is set for source code that a link leads to, as after npm link.
+	isLinkedFolder bool
+
+	// stated is the name and version in the folder's manifest.
+	stated     descriptor
+	needs      []declaration
+	unreadable error
+	// isMocked is set by the manifest that Berry writes in place of a package for another platform.
+	isMocked bool
+
+	// packages indexes the graph's: one, or several if the folder's identity is in dispute.
+	packages   []int
+	isRecorded bool
+}
+
+func (f *installedFolder) readManifest(fsys fs.FS) {
+	m, err := manifest.Read(fsys, path.Join(f.path, manifest.FileName))
+	if f.unreadable = err; err == nil {
+		f.stated, f.needs = descriptor{m.Name, m.Version}, declarations(m.Document)
+		f.isMocked = m.Document.Get("mocked").True()
+	}
+}
+
+// modulesWalk finds the packages below node_modules folders. Within a package it enters
+// only node_modules, so the fixtures and examples that packages ship are never seen.
+type modulesWalk struct {
+	*builder
+	links *linkResolver
+	// tree and byPath index folders, where the roots come first.
+	folders []*installedFolder
+	tree    *installTree
+	byPath  map[string]int
+	// walked holds the real path of each folder that packages were looked for in, so that no loop of links matters.
+	walked map[string]bool
+}
+
+func newModulesWalk(b *builder) *modulesWalk {
+	return &modulesWalk{builder: b, links: newLinkResolver(b.fsys), tree: newInstallTree(0), byPath: map[string]int{}, walked: map[string]bool{}}
+}
+
+func (w *modulesWalk) register(f *installedFolder) int {
+	w.byPath[f.path] = len(w.folders)
+	w.folders = append(w.folders, f)
+	return len(w.folders) - 1
+}
+
+func treeKey(dir string) string {
+	if dir == "." || dir == outside {
+		return ""
+	}
+	return dir
+}
+
+func (w *modulesWalk) unreadable(name string, err error) {
+	gap, cause := Gap{Path: name}, textfile.Cause(err).Error()
+	if syntax, ok := errors.AsType[*doctree.Error](err); ok {
+		gap.Line, cause = syntax.Line, syntax.Message
+	}
+	gap.Message = fmt.Sprintf("this cannot be read (%s), so what is installed here was not checked; look at it, and at its permissions", cause)
+	w.addGap(gap)
+}
+
+// list returns the real path and the entries of a folder, the first time that it is asked for.
+func (w *modulesWalk) list(dir string) (string, []fs.DirEntry) {
+	target, err := w.links.real(dir)
+	if errors.Is(err, errOutside) {
+		w.leftOut(dir)
+	} else if err != nil && !isAbsent(err) {
+		w.unreadable(dir, err)
+	}
+	if err != nil || w.walked[target] {
+		return "", nil
+	}
+	w.walked[target] = true
+	entries, err := fs.ReadDir(w.fsys, target)
+	if err != nil && !isAbsent(err) {
+		w.unreadable(dir, err)
+	}
+	return target, entries
+}
+
+func (w *modulesWalk) leftOut(link string) {
+	w.addGap(Gap{Path: link, Message: "this link leads out of the scanned folder, so the packages there were not all checked; scan a folder that holds both"})
+}
+
+// walk visits the packages in modules, which are installed for the folder owner.
+func (w *modulesWalk) walk(modules, owner string) {
+	modules, entries := w.list(modules)
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case slices.Contains(stores, name):
+			w.walkStore(path.Join(modules, name))
+		case name[0] == '.' || entry.Type().IsRegular():
+		case name[0] == '@':
+			scope, members := w.list(path.Join(modules, name))
+			for _, member := range members {
+				if member.Name()[0] != '.' && !member.Type().IsRegular() {
+					w.visit(path.Join(scope, member.Name()), member, name+"/"+member.Name(), owner)
+				}
+			}
+		default:
+			w.visit(path.Join(modules, name), entry, name, owner)
+		}
+	}
+}
+
+func (w *modulesWalk) walkStore(store string) {
+	store, entries := w.list(store)
+	for _, entry := range entries {
+		dir := path.Join(store, entry.Name())
+		switch {
+		case entry.Type().IsRegular():
+		case entry.Name() == modulesFolder: // links, for packages that use what they do not declare
+			w.walk(dir, store)
+		default:
+			w.walk(path.Join(dir, modulesFolder), w.links.realOrSame(dir))
+			if own := path.Join(dir, "package"); path.Base(store) == ".store" && w.holdsMore(own, 0) {
+				w.folderAt(w.links.realOrSame(own), "")
+			}
+		}
+	}
+}
+
+// visit takes one entry of a node_modules folder.
+func (w *modulesWalk) visit(dir string, entry fs.DirEntry, alias, owner string) {
+	var index int
+	if entry.IsDir() {
+		w.links.noteReal(dir)
+		index = w.folderAt(dir, alias)
+	} else {
+		index = w.follow(dir, alias)
+	}
+	if index != none {
+		w.tree.place(treeKey(owner), alias, index)
+	}
+}
+
+// follow returns the folder that a link leads to, or none.
+func (w *modulesWalk) follow(link, alias string) int {
+	target, err := w.links.real(link)
+	switch {
+	case errors.Is(err, errOutside):
+		f := &installedFolder{path: link, alias: alias, isLinkedFolder: !strings.Contains(target, modulesFolder)}
+		if f.readManifest(w.fsys); !f.isLinkedFolder {
+			w.leftOut(link)
+		}
+		return w.register(f)
+	case err != nil:
+		if !isAbsent(err) {
+			w.unreadable(link, err)
+		}
+		return none
+	}
+	if index, ok := w.byPath[target]; ok {
+		return index
+	}
+	// The target is a package if it lies in a node_modules folder, which may be a store anywhere on the disk.
+	modules, name := path.Split(target)
+	if modules = path.Clean(modules); strings.HasPrefix(path.Base(modules), "@") {
+		modules, name = path.Dir(modules), path.Base(modules)+"/"+name
+	}
+	switch {
+	case path.Base(modules) == modulesFolder || w.walked[modules]:
+		index := w.folderAt(target, name)
+		w.walk(modules, path.Dir(modules))
+		return index
+	case path.Base(path.Dir(modules)) == ".store":
+		return w.folderAt(target, "")
+	case w.walked[target] || !w.holdsMore(target, 0):
+		return none
+	}
+	f := &installedFolder{path: target, alias: alias, isLinkedFolder: true}
+	f.readManifest(w.fsys)
+	index := w.register(f)
+	w.walk(path.Join(target, modulesFolder), target)
+	return index
+}
+
+// folderAt returns the package in a real folder, or none if it holds nothing.
+func (w *modulesWalk) folderAt(dir, alias string) int {
+	if index, ok := w.byPath[dir]; ok {
+		return index
+	}
+	f, index := &installedFolder{path: dir, alias: alias}, none
+	f.readManifest(w.fsys)
+	isLeftOver := isAbsent(f.unreadable) && !w.holdsMore(dir, 0)
+	if isStandIn := f.isMocked && !w.holdsMore(dir, 1); !isLeftOver && !isStandIn {
+		index = w.register(f)
+	}
+	w.walk(path.Join(dir, modulesFolder), dir)
+	return index
+}
+
+// holdsMore reports whether a folder has more entries than count, apart from node_modules. An uninstall can leave one with none.
+func (w *modulesWalk) holdsMore(dir string, count int) bool {
+	entries, err := fs.ReadDir(w.fsys, dir)
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() == modulesFolder })
+	return err != nil && !isAbsent(err) || len(entries) > count
+}
