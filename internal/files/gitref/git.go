@@ -1,9 +1,11 @@
-// Package gitref asks git about a repository: which files it tracks, and what they
-// held at a ref. It never checks anything out, so no hook or filter runs.
+// Package gitref asks git about a repository: which files it tracks, what they held at
+// a ref, and how they changed. It never checks anything out, so no hook or filter runs.
 package gitref
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -66,4 +68,30 @@ func output(ctx context.Context, dir string, args ...string) (string, error) {
 		err = errors.New("git: " + string(bytes.TrimSpace(exit.Stderr)))
 	}
 	return string(out), err
+}
+
+// stream runs git on the input, and lets read take the output as it comes.
+func stream(ctx context.Context, dir, input string, args []string, read func(*bufio.Reader) error) error {
+	running, stop := context.WithCancel(ctx)
+	defer stop()
+	var complaint bytes.Buffer
+	cmd := command(running, dir, args...)
+	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &complaint
+	cmd.Env = append(cmd.Env, "GIT_FLUSH=0") // or git writes to a pipe once for each commit
+	out, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	readErr := read(bufio.NewReaderSize(out, 64<<10))
+	if readErr != nil {
+		stop()
+	}
+	err = cmd.Wait()
+	if err != nil && complaint.Len() > 0 {
+		err = errors.New("git: " + strings.TrimSpace(complaint.String()))
+	}
+	return cmp.Or(ctx.Err(), readErr, err)
 }

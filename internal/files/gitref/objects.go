@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -53,24 +54,30 @@ func (o *objects) blob(object string) ([]byte, error) {
 			return nil, err
 		}
 	}
-	missing := errors.New("git does not have its content; in a partial clone, fetch it with: git fetch --refetch --no-filter")
 	if _, err := fmt.Fprintln(o.requests, object); err != nil {
-		return nil, missing
+		return nil, errNoContent
 	}
-	header, _ := o.replies.ReadString('\n')
+	return readBlob(o.replies, nil)
+}
+
+var errNoContent = errors.New("git does not have its content; in a partial clone, fetch it with: git fetch --refetch --no-filter")
+
+// readBlob reads one reply of git cat-file --batch, into buffer if that has room.
+func readBlob(replies *bufio.Reader, buffer []byte) ([]byte, error) {
+	header, _ := replies.ReadString('\n')
 	fields := strings.Fields(header)
 	if len(fields) != 3 {
-		return nil, missing
+		return nil, errNoContent
 	}
 	size, err := strconv.Atoi(fields[2])
 	if err != nil {
-		return nil, missing
+		return nil, errNoContent
 	}
 	if size > maxBlob {
-		_, err := o.replies.Discard(size + 1)
+		_, err := replies.Discard(size + 1)
 		return nil, errors.Join(errors.New("the file is too large"), err)
 	}
-	data := make([]byte, size+1) // A newline follows the content.
-	_, err = io.ReadFull(o.replies, data)
+	data := slices.Grow(buffer[:0], size+1)[:size+1] // A newline follows the content.
+	_, err = io.ReadFull(replies, data)
 	return data[:size], err
 }

@@ -29,11 +29,15 @@ func Open(ctx context.Context, root, ref string) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Tree{entries: map[string]*entry{".": {name: ".", kind: folder}}, unlisted: map[string]error{}}
+	t := newTree()
 	if err := t.list(ctx, root, ".", commit); err != nil {
 		return nil, fmt.Errorf("cannot list the files of %s: %w; fetch it in full with: git fetch --refetch --no-filter origin %s", ref, err, commit)
 	}
 	return t, nil
+}
+
+func newTree() *Tree {
+	return &Tree{entries: map[string]*entry{".": {name: ".", kind: folder}}, unlisted: map[string]error{}}
 }
 
 // list adds the files of a commit of the repository at dir, a folder below root.

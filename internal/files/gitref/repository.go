@@ -1,0 +1,209 @@
+package gitref
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Repository reads the history of a clone or a bare mirror. It never fetches.
+type Repository struct {
+	// Prefix is the opened folder's path from the repository's top, with a final slash. It is "" for the top.
+	Prefix string
+
+	dir       string
+	isPartial bool
+	// shallow holds the commits whose parents a shallow clone left out.
+	shallow map[string]bool
+}
+
+// Ref is a branch, a tag, a remote's branch or HEAD.
+type Ref struct {
+	// Name is short, as in main, v1.0.0 or origin/main.
+	Name   string
+	Commit string
+	IsTag  bool
+}
+
+// Head is the name of the ref that is checked out.
+const Head = "HEAD"
+
+// Commit is one commit of a history.
+type Commit struct {
+	ID string
+	// Time is the committer's, in UTC.
+	Time time.Time
+	// Parents indexes the same list of commits.
+	Parents []int
+	// Shallow is set if the commit has parents that the clone lacks.
+	Shallow bool
+
+	tree string
+}
+
+// OpenRepository opens the repository that dir is, or is in.
+func OpenRepository(ctx context.Context, dir string) (*Repository, error) {
+	out, err := output(ctx, dir, "rev-parse", "--git-path", "shallow", "--show-prefix")
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return nil, errors.New("git is not on PATH; install it, or scan without --history")
+	case err != nil:
+		return nil, err
+	}
+	shallowFile, prefix, _ := strings.Cut(strings.TrimSuffix(out, "\n"), "\n")
+	if !filepath.IsAbs(shallowFile) {
+		// Not filepath.Join, which would take a ".." to undo a link in dir.
+		shallowFile = dir + string(filepath.Separator) + shallowFile
+	}
+	boundary, err := os.ReadFile(shallowFile)
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return nil, err
+	}
+	r := &Repository{Prefix: prefix, dir: dir, shallow: map[string]bool{}}
+	for id := range strings.FieldsSeq(string(boundary)) {
+		r.shallow[id] = true
+	}
+	_, err = output(ctx, dir, "config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`)
+	r.isPartial = err == nil
+	return r, nil
+}
+
+// Refs lists HEAD, the branches, the remotes' branches and the tags. A repository with no commit has none.
+func (r *Repository) Refs(ctx context.Context) ([]Ref, error) {
+	out, err := output(ctx, r.dir, "show-ref", "--head", "--dereference")
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	var refs []Ref
+	taken := map[string]bool{}
+	for line := range strings.Lines(out) {
+		id, full, _ := strings.Cut(strings.TrimSpace(line), " ")
+		kind, name, _ := strings.Cut(strings.TrimPrefix(full, "refs/"), "/")
+		switch {
+		case full == Head:
+			refs, taken[Head] = append(refs, Ref{Name: Head, Commit: id}), true
+		case kind == "tags" && strings.HasSuffix(name, "^{}"): // what the tag on the line before points at
+			refs[len(refs)-1].Commit = id
+		case strings.HasSuffix(name, "^{}"), kind == "remotes" && strings.HasSuffix(name, "/"+Head):
+		case kind == "heads", kind == "remotes", kind == "tags":
+			if taken[name] {
+				name = kind + "/" + name
+			}
+			refs, taken[name] = append(refs, Ref{Name: name, Commit: id, IsTag: kind == "tags"}), true
+		}
+	}
+	return refs, nil
+}
+
+// Commits lists what the refs reach, each commit after its parents.
+func (r *Repository) Commits(ctx context.Context, refs []Ref) ([]Commit, error) {
+	var tips strings.Builder
+	for _, ref := range refs {
+		tips.WriteString(ref.Commit + "\n")
+	}
+	var commits []Commit
+	index := map[string]int{}
+	args := []string{"rev-list", "--topo-order", "--reverse", "--format=%H %T %ct %P", "--stdin"}
+	err := stream(ctx, r.dir, tips.String(), args, func(out *bufio.Reader) error {
+		return eachLine(out, func(line string) {
+			fields := strings.Fields(line)
+			if len(fields) < 3 { // "commit ID" heads each commit
+				return
+			}
+			seconds, _ := strconv.ParseInt(fields[2], 10, 64)
+			c := Commit{ID: fields[0], tree: fields[1], Time: commitTime(seconds), Shallow: r.shallow[fields[0]]}
+			for _, id := range fields[3:] {
+				if parent, ok := index[id]; ok {
+					c.Parents = append(c.Parents, parent)
+				}
+			}
+			index[c.ID] = len(commits)
+			commits = append(commits, c)
+		})
+	})
+	return commits, err
+}
+
+// commitTime keeps a date within what RFC 3339 can write, which git does not.
+func commitTime(seconds int64) time.Time {
+	const endOfYear9999 = 253402300799
+	return time.Unix(min(max(seconds, 0), endOfYear9999), 0).UTC()
+}
+
+// absent returns those of the objects that a partial clone lacks. Asking git for one would end the process.
+func (r *Repository) absent(ctx context.Context, objects []string) (map[string]bool, error) {
+	if !r.isPartial {
+		return nil, nil
+	}
+	absent := make(map[string]bool, len(objects))
+	for _, id := range objects {
+		absent[id] = true
+	}
+	args := []string{"cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)"}
+	return absent, stream(ctx, r.dir, "", args, func(out *bufio.Reader) error {
+		return eachLine(out, func(id string) { delete(absent, id) })
+	})
+}
+
+// Blobs calls visit with the index and content of each blob, or with why that cannot be had.
+// The content is valid only during the call.
+func (r *Repository) Blobs(ctx context.Context, ids []string, visit func(i int, content []byte, unreadable error) error) error {
+	absent, err := r.absent(ctx, ids)
+	if err != nil {
+		return err
+	}
+	var requests strings.Builder
+	for _, id := range ids {
+		if !absent[id] {
+			requests.WriteString(id + "\n")
+		}
+	}
+	return stream(ctx, r.dir, requests.String(), []string{"cat-file", "--batch", "--buffer"}, func(out *bufio.Reader) error {
+		var buffer []byte
+		for i, id := range ids {
+			var content []byte
+			unreadable := errNoContent
+			if !absent[id] {
+				content, unreadable = readBlob(out, buffer)
+			}
+			if cap(content) > cap(buffer) {
+				buffer = content
+			}
+			if err := visit(i, content, unreadable); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Tree returns the files of a commit, from the repository's top.
+func (r *Repository) Tree(ctx context.Context, commit string) (*Tree, error) {
+	t := newTree()
+	if err := t.list(ctx, r.dir, ".", commit); err != nil {
+		return nil, fmt.Errorf("cannot list the files of %s: %w", commit, err)
+	}
+	return t, nil
+}
+
+func eachLine(out *bufio.Reader, visit func(line string)) error {
+	for {
+		line, err := out.ReadString('\n')
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		visit(strings.TrimSuffix(line, "\n"))
+	}
+}

@@ -1,0 +1,227 @@
+// Package history finds which affected packages the lockfiles of a git repository
+// ever held, and when. It reads git's objects, and never the work tree.
+//
+// A search lists the commits, learns from their diffs which version of each lockfile
+// each one has, reads every distinct version once, and then follows each affected
+// package through the graph of commits to make its periods.
+package history
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fscan-dev/fscan/internal/files/discover"
+	"github.com/fscan-dev/fscan/internal/files/gitref"
+	"github.com/fscan-dev/fscan/lockfile"
+	"github.com/fscan-dev/fscan/matcher"
+	"github.com/fscan-dev/fscan/report"
+)
+
+// Options say what to look for, and take what is found.
+type Options struct {
+	// From, if set, drops what was gone before that time.
+	From time.Time
+	// Skip, if set, leaves out the lockfile at a path.
+	Skip func(path string) bool
+	// Match returns the affected packages of a graph. It must go by each entry alone,
+	// since it is mostly given only the entries that are new in a version.
+	Match func(*lockfile.Graph) ([]matcher.Result, error)
+	// WorstScope makes Judge get a version that had the package in production, if one did.
+	// It costs a full reading of every version with an affected package.
+	WorstScope bool
+	// Judge is called with the few versions that stand for a lockfile's whole history.
+	Judge func(Version) error
+	// Progress, if set, is told how much of the work is done.
+	Progress func(done, total int)
+}
+
+// Version is a lockfile as one commit has it.
+type Version struct {
+	// Path is relative to the searched folder.
+	Path   string
+	Commit string
+	Graph  *lockfile.Graph
+	// Latest is set on one version of each path: HEAD's, or else the newest that can be read.
+	Latest bool
+	// Held lists the affected packages that this version stands for. The graph may have
+	// others, which another version stands for or which Options.From drops.
+	Held []Held
+}
+
+// Held is the history of one affected package in one lockfile.
+type Held struct {
+	Name, Version string
+	Periods       []report.Period
+	// Refs names the branches and tags whose tips have the package. It is never nil.
+	Refs []string
+	// AtHead is set if the commit that is checked out has it.
+	AtHead bool
+}
+
+// Result says what a search could not see. Paths are relative to the searched folder.
+type Result struct {
+	Problems, Warnings []report.Notice
+	// Lockfiles counts the paths that ever had a lockfile.
+	Lockfiles int
+}
+
+// search is the state of one call of Search.
+type search struct {
+	Options
+	repository *gitref.Repository
+	commitGraph
+	diffs []gitref.Diff
+	// changes holds, for each lockfile's path, the version that each commit changed it to.
+	changes map[string]map[int]*version
+	// versions lists each distinct blob, newest first.
+	versions []*version
+	result   Result
+}
+
+// Search reads every version of every lockfile below dir, in every commit that HEAD, a
+// branch, a tag or a remote's branch reaches. dir may be a bare repository.
+func Search(ctx context.Context, dir string, options Options) (Result, error) {
+	s := &search{Options: options}
+	if s.Progress == nil {
+		s.Progress = func(int, int) {}
+	}
+	if err := s.listCommits(ctx, dir); err != nil {
+		return Result{}, err
+	}
+	if err := s.listVersions(ctx); err != nil {
+		return Result{}, err
+	}
+	if err := s.readVersions(ctx); err != nil {
+		return Result{}, err
+	}
+	s.noteMissingCommits()
+	var counted []Version
+	var blobs []string
+	for _, name := range slices.Sorted(maps.Keys(s.changes)) {
+		timeline := s.timeline(name)
+		s.noteUnreadable(name, timeline)
+		for commit, v := range s.representatives(name, timeline) {
+			if len(v.Held) == 0 {
+				counted, blobs = append(counted, v), append(blobs, timeline[commit].blob)
+			} else if err := s.judgeInProject(ctx, v); err != nil {
+				return Result{}, err
+			}
+		}
+	}
+	s.result.Lockfiles = len(s.changes)
+	return s.result, s.judgeAlone(ctx, counted, blobs)
+}
+
+func (s *search) listCommits(ctx context.Context, dir string) (err error) {
+	if s.repository, err = gitref.OpenRepository(ctx, dir); err != nil {
+		return err
+	}
+	refs, err := s.repository.Refs(ctx)
+	if err != nil || len(refs) == 0 {
+		return err
+	}
+	commits, err := s.repository.Commits(ctx, refs)
+	s.commitGraph = newCommitGraph(commits, refs)
+	return err
+}
+
+// listVersions finds each change to a lockfile, and the distinct blobs that they bring.
+func (s *search) listVersions(ctx context.Context) (err error) {
+	// Comparing commits counts as the first half of the work.
+	s.diffs, err = s.repository.Diffs(ctx, s.commits, s.isWanted, func(done int) { s.Progress(done, 2*len(s.commits)) })
+	if err != nil {
+		return err
+	}
+	type content struct {
+		blob   string
+		isLink bool
+	}
+	distinct, submodules := map[content]*version{}, map[string]bool{}
+	s.changes = map[string]map[int]*version{}
+	for commit, diff := range slices.Backward(s.diffs) {
+		for _, change := range diff.Changes {
+			name := strings.TrimPrefix(change.Path, s.repository.Prefix)
+			if change.IsSubmodule {
+				submodules[name] = true
+				continue
+			}
+			key := content{change.Object, change.IsLink}
+			if key.blob != "" && distinct[key] == nil {
+				distinct[key] = &version{blob: key.blob, isLink: key.isLink, path: name, commit: commit}
+				s.versions = append(s.versions, distinct[key])
+			}
+			if s.changes[name] == nil {
+				s.changes[name] = map[int]*version{}
+			}
+			s.changes[name][commit] = distinct[key]
+		}
+	}
+	s.noteSubmodules(slices.Sorted(maps.Keys(submodules)))
+	return nil
+}
+
+func (s *search) isWanted(change gitref.Change) bool {
+	name, isBelow := strings.CutPrefix(change.Path, s.repository.Prefix)
+	if !isBelow || !change.IsSubmodule && !discover.IsLockfile(path.Base(name)) {
+		return false
+	}
+	return fs.ValidPath(name) && !discover.Skips(nil, name) && (s.Skip == nil || !s.Skip(name))
+}
+
+// timeline returns the version of a lockfile in each commit, which is nil where there is no such file.
+func (s *search) timeline(name string) []*version {
+	timeline, changes := make([]*version, len(s.commits)), s.changes[name]
+	for commit, diff := range s.diffs {
+		v, isChanged := changes[commit]
+		switch {
+		case !diff.Known:
+			v = unlisted
+		case !isChanged && diff.Base != gitref.NoBase:
+			v = timeline[diff.Base]
+		}
+		timeline[commit] = v
+	}
+	return timeline
+}
+
+// judgeInProject reads a version with the manifests of its commit, which tell how each package got in.
+func (s *search) judgeInProject(ctx context.Context, v Version) (err error) {
+	if v.Graph, err = s.readInProject(ctx, v.Commit, v.Path); err != nil {
+		return err
+	}
+	return s.Judge(v)
+}
+
+func (s *search) readInProject(ctx context.Context, commit, name string) (g *lockfile.Graph, err error) {
+	tree, err := s.repository.Tree(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	// Git exits with an error when a partial clone lacks a manifest, which the graph can do without.
+	defer func() { _ = tree.Close() }()
+	folder, err := fs.Sub(tree, path.Clean(s.repository.Prefix))
+	if err != nil {
+		return nil, err
+	}
+	return lockfile.Read(folder, name)
+}
+
+// judgeAlone passes on the versions that are only to be counted, for which their blobs are enough.
+func (s *search) judgeAlone(ctx context.Context, versions []Version, blobs []string) error {
+	if len(versions) == 0 {
+		return nil
+	}
+	return s.repository.Blobs(ctx, blobs, func(i int, content []byte, unreadable error) (err error) {
+		v := versions[i]
+		if v.Graph, err = readAlone(v.Path, content); err != nil {
+			return errors.Join(unreadable, err)
+		}
+		return s.Judge(v)
+	})
+}
