@@ -122,7 +122,8 @@ func TestRealProjectsInEveryFormat(t *testing.T) {
 	var export bytes.Buffer
 	archive := zip.NewWriter(&export)
 	path := filepath.Join(t.TempDir(), "all.zip")
-	if err := errors.Join(archive.AddFS(os.DirFS(testenv.Shared(t, "advisories", "osv"))), archive.Close(), os.WriteFile(path, export.Bytes(), 0o644)); err != nil {
+	if err := errors.Join(archive.AddFS(os.DirFS(testenv.Shared(t, "advisories", "osv"))), archive.Close(),
+		os.WriteFile(path, export.Bytes(), 0o644)); err != nil {
 		t.Fatal(err)
 	}
 	reports := scanInEveryFormat(t, projects, path)

@@ -72,7 +72,8 @@ func (c *console) writeChangeGroup(g changeGroup, isWhole bool) {
 		return
 	}
 	for _, change := range g.changes {
-		c.Line(4, 6, terminal.Unit(terminal.Pad(change.verb(), len("lowered")), color.Faint), terminal.Words(change.Name+" "+change.versions()))
+		verb := terminal.Pad(change.verb(), len("lowered"))
+		c.Line(4, 6, terminal.Unit(verb, color.Faint), terminal.Words(change.Name+" "+change.versions()))
 	}
 }
 

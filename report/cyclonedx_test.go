@@ -49,10 +49,12 @@ func TestCycloneDXReferencesResolve(t *testing.T) {
 func TestCycloneDXDescribesTheProject(t *testing.T) {
 	bom := decodedBOM(t, rendered(t, fullFixture(), CycloneDX, fixtureOptions))
 	if bom.Metadata.Component.Name != "shop" || len(*bom.Components) != 7 || len(*bom.Vulnerabilities) != 7 {
-		t.Fatalf("%s has %d components and %d vulnerabilities", bom.Metadata.Component.Name, len(*bom.Components), len(*bom.Vulnerabilities))
+		t.Fatalf("%s has %d components and %d vulnerabilities", bom.Metadata.Component.Name, len(*bom.Components),
+			len(*bom.Vulnerabilities))
 	}
 	proxy, relay, glob := (*bom.Components)[1], (*bom.Components)[2], (*bom.Components)[3]
-	if proxy.Group != "@acme" || proxy.Name != "proxy" || proxy.Scope != "required" || !slices.Equal(*proxy.Hashes, []cdx.Hash{{Algorithm: "SHA-512", Value: strings.Repeat("ab", 64)}}) {
+	if proxy.Group != "@acme" || proxy.Name != "proxy" || proxy.Scope != "required" ||
+		!slices.Equal(*proxy.Hashes, []cdx.Hash{{Algorithm: "SHA-512", Value: strings.Repeat("ab", 64)}}) {
 		t.Errorf("%+v", proxy)
 	}
 	if glob.Scope != "excluded" || glob.Hashes != nil || relay.Hashes != nil {
@@ -62,10 +64,12 @@ func TestCycloneDXDescribesTheProject(t *testing.T) {
 		t.Errorf("%+v", d)
 	}
 	v := (*bom.Vulnerabilities)[1]
-	if (*v.Affects)[0].Ref != proxy.BOMRef || !slices.Equal(*v.CWEs, []int{22}) || (*v.Ratings)[0].Method != "CVSSv31" || (*(*bom.Vulnerabilities)[2].Ratings)[0].Method != "CVSSv4" {
+	if (*v.Affects)[0].Ref != proxy.BOMRef || !slices.Equal(*v.CWEs, []int{22}) || (*v.Ratings)[0].Method != "CVSSv31" ||
+		(*(*bom.Vulnerabilities)[2].Ratings)[0].Method != "CVSSv4" {
 		t.Errorf("%+v", v)
 	}
-	if early, ignored := (*bom.Vulnerabilities)[5].Analysis, (*bom.Vulnerabilities)[6].Analysis; early.State != "in_triage" || ignored.State != "" || ignored.Detail == "" {
+	if early, ignored := (*bom.Vulnerabilities)[5].Analysis, (*bom.Vulnerabilities)[6].Analysis; early.State != "in_triage" ||
+		ignored.State != "" || ignored.Detail == "" {
 		t.Errorf("early warning %+v, ignored %+v", early, ignored)
 	}
 }
@@ -79,7 +83,8 @@ func TestCycloneDXMergesLockfiles(t *testing.T) {
 	}})
 	bom := decodedBOM(t, rendered(t, r, CycloneDX, fixtureOptions))
 	checkBOMReferences(t, bom)
-	if merged := (*bom.Components)[4]; len(*bom.Components) != 9 || len(*(*bom.Dependencies)[0].Dependencies) != 2 || merged.Scope != "required" || len(*merged.Properties) != 2 {
+	if merged := (*bom.Components)[4]; len(*bom.Components) != 9 || len(*(*bom.Dependencies)[0].Dependencies) != 2 ||
+		merged.Scope != "required" || len(*merged.Properties) != 2 {
 		t.Errorf("%d components; root %+v; merged %+v", len(*bom.Components), (*bom.Dependencies)[0], merged)
 	}
 }
@@ -90,7 +95,8 @@ func TestCycloneDXSerialNumberFollowsContent(t *testing.T) {
 	}
 	later := fixtureOptions
 	later.Now = later.Now.Add(time.Minute)
-	if first := serial(fullFixture(), fixtureOptions); first != serial(fullFixture(), later) || first == serial(cleanFixture(), fixtureOptions) {
+	if first := serial(fullFixture(), fixtureOptions); first != serial(fullFixture(), later) ||
+		first == serial(cleanFixture(), fixtureOptions) {
 		t.Error("the serial number must change with the content, and only with it")
 	}
 }

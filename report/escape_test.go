@@ -131,7 +131,8 @@ func checkInert(t *testing.T, format Format, out string) {
 			checkMarkdownIsInert(t, rule.Help.Markdown)
 		}
 		for _, result := range run.Results {
-			if text := strings.NewReplacer("{{", "", sarifEvidenceLink, "").Replace(result.Message.Text); strings.Contains(text, "](") || strings.Contains(text, "{") {
+			if text := strings.NewReplacer("{{", "", sarifEvidenceLink, "").Replace(result.Message.Text); strings.Contains(text,
+				"](") || strings.Contains(text, "{") {
 				t.Errorf("link or placeholder in %s", result.Message.Text)
 			}
 		}

@@ -130,14 +130,16 @@ func TestUsageReachesEveryFormat(t *testing.T) {
 	wantIn(t, Markdown, rendered(t, r, Markdown, fixtureOptions), "<details><summary><b>1 finding not in use</b>")
 
 	const reason = "No server sets handlerTimeout."
-	if out := plainly(t, r, Console); strings.Contains(out, reason) || !strings.Contains(out, "Not in use: GHSA-idle-0000-0000 (critical)") {
+	if out := plainly(t, r, Console); strings.Contains(out, reason) ||
+		!strings.Contains(out, "Not in use: GHSA-idle-0000-0000 (critical)") {
 		t.Errorf("what is not in use must be folded:\n%s", out)
 	}
 	wantIn(t, Console, rendered(t, r, Console, Options{Verbose: true}), reason, "at src/app.ts:3")
 
 	result := sarifOf(t, r, fixtureOptions).Results[2]
 	related := result.RelatedLocations
-	if len(related) != 2 || related[0].ID != 1 || related[0].PhysicalLocation.Region.StartLine != 20 || !strings.Contains(result.Message.Text, "](1)") {
+	if len(related) != 2 || related[0].ID != 1 || related[0].PhysicalLocation.Region.StartLine != 20 ||
+		!strings.Contains(result.Message.Text, "](1)") {
 		t.Errorf("%+v", result)
 	}
 	components := *decodedBOM(t, rendered(t, r, CycloneDX, fixtureOptions)).Components
@@ -235,7 +237,8 @@ func TestSARIFRunFailsOnlyWhenAnInputWentUnread(t *testing.T) {
 		r.Complete, r.Problems = false, []Notice{{Code: code, Message: "m"}}
 		run := sarifOf(t, r, fixtureOptions)
 		invocation := run.Invocations[0]
-		if invocation.ExecutionSuccessful != wantSuccess || (invocation.Notifications[0].Level == "error") == wantSuccess || run.Properties.Complete {
+		if invocation.ExecutionSuccessful != wantSuccess || (invocation.Notifications[0].Level == "error") == wantSuccess ||
+			run.Properties.Complete {
 			t.Errorf("%s: %+v", code, run)
 		}
 	}

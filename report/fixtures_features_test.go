@@ -12,12 +12,14 @@ func richFixture() *Report {
 	r := fullFixture()
 	r.Selection = Selection{Workspaces: []string{"@acme/edge"}, Exclude: []string{"legacy/**"}, Only: []string{"malware", "CVE-2026-1001"}}
 	r.Findings = append(r.Findings, usageFindings()...)
-	r.Upgrades = append(r.Upgrades, Upgrade{Lockfile: "package-lock.json", Name: "cors-kit", From: "11.3.1", To: "11.4.0", Command: "npm update cors-kit"})
+	r.Upgrades = append(r.Upgrades, Upgrade{Lockfile: "package-lock.json", Name: "cors-kit", From: "11.3.1", To: "11.4.0",
+		Command: "npm update cors-kit"})
 	r.Ignored[0].State, r.Ignored[0].Justification = "not_affected", "vulnerable_code_not_in_execute_path"
 	r.Changes = []Change{
 		{Name: "fetcher", From: []string{"1.14.0"}, To: []string{"1.14.1"}, Direct: true, Via: []string{"fetcher"}},
 		{Name: "old-redirects", From: []string{"1.0.0"}, Via: []string{"fetcher"}},
-		{Name: "mirrored", From: []string{"2.0.0"}, To: []string{"1.9.0"}, Via: []string{"other"}, Flags: []ChangeFlag{NewHost, Downgrade}, Host: "registry.example.com"},
+		{Name: "mirrored", From: []string{"2.0.0"}, To: []string{"1.9.0"}, Via: []string{"other"},
+			Flags: []ChangeFlag{NewHost, Downgrade}, Host: "registry.example.com"},
 		{Name: "plain-crypto", To: []string{"4.2.1"}, Via: []string{"bundler", "fetcher"}, Flags: []ChangeFlag{InstallScript}},
 	}
 	for i := range r.Changes {

@@ -96,7 +96,8 @@ func fullFixture() *Report {
 	r.Ignored, r.EarlyWarnings = []Finding{ignored}, []Finding{early}
 	r.Upgrades = []Upgrade{
 		{Lockfile: "package-lock.json", Name: "@acme/proxy", From: "11.6.2", To: "11.6.6", Command: "npm install @acme/proxy@11.6.6"},
-		{Lockfile: "package-lock.json", Name: "relay-core", From: "3.1.0", To: "4.0.1", Command: "npm pkg set overrides.relay-core=4.0.1 && npm install", Major: true, Note: "Its parent does not allow this version."},
+		{Lockfile: "package-lock.json", Name: "relay-core", From: "3.1.0", To: "4.0.1",
+			Command: "npm pkg set overrides.relay-core=4.0.1 && npm install", Major: true, Note: "Its parent does not allow this version."},
 	}
 	r.Warnings = []Notice{{Code: "refresh-failed", Message: "could not refresh kev"}}
 	r.Problems = []Notice{{Code: "unreadable-lockfile", Path: "web/yarn.lock", Line: 88, Message: "unresolved merge conflict"}}
@@ -104,7 +105,8 @@ func fullFixture() *Report {
 	r.Lockfiles[0].Components = []Component{
 		{Package: Package{Name: "shop", Version: "1.0.0", Scope: "prod"}, Source: "workspace", DependsOn: []int{1, 2, 4, 5, 6, 7}},
 		{Package: malware.Package, Source: "registry"},
-		{Package: proxy.Package, Source: "registry", DependsOn: []int{3, 3}, Integrity: "sha512-" + base64.StdEncoding.EncodeToString(slices.Repeat([]byte{0xab}, 64))},
+		{Package: proxy.Package, Source: "registry", DependsOn: []int{3, 3},
+			Integrity: "sha512-" + base64.StdEncoding.EncodeToString(slices.Repeat([]byte{0xab}, 64))},
 		{Package: relay.Package, Source: "registry", DependsOn: []int{2}, Integrity: "10c0/abcdef"},
 		{Package: glob.Package, Source: "registry", Integrity: "sha512-c2hvcnQ="},
 		{Package: ignored.Package, Source: "registry"},
@@ -118,14 +120,16 @@ func fullFixture() *Report {
 // turn, every third package is for development, and every seventh has no fix.
 func largeFixture(findings int) *Report {
 	r := cleanFixture()
-	r.Lockfiles = []Lockfile{{Path: "package-lock.json", Format: "npm", Packages: 2 * findings}, {Path: "apps/web/pnpm-lock.yaml", Format: "pnpm", Packages: findings}}
+	r.Lockfiles = []Lockfile{{Path: "package-lock.json", Format: "npm", Packages: 2 * findings},
+		{Path: "apps/web/pnpm-lock.yaml", Format: "pnpm", Packages: findings}}
 	for i := range findings {
 		n := i / 4
 		name, fix := fmt.Sprintf("package-%d", n), "1.4.2"
 		if n%7 == 6 {
 			fix = ""
 		}
-		f := madeUpFinding(name, "1.0.0", "GHSA-"+stableUUID(fmt.Sprint(i))[9:23], severity.WorstFirst[i%len(severity.WorstFirst)], fmt.Sprintf("Flaw %d lets a crafted request exhaust memory", i), fix)
+		f := madeUpFinding(name, "1.0.0", "GHSA-"+stableUUID(fmt.Sprint(i))[9:23], severity.WorstFirst[i%len(severity.WorstFirst)],
+			fmt.Sprintf("Flaw %d lets a crafted request exhaust memory", i), fix)
 		f.Lockfile, f.Line, f.Package.Direct = r.Lockfiles[n%2].Path, 10*n+1, false
 		f.Advisory.Aliases = []string{fmt.Sprintf("CVE-2026-%d", 10000+i)}
 		f.Paths = [][]string{{"shop", "framework@5.0.0", "router@2.1.0", name + "@1.0.0"}}
@@ -133,7 +137,8 @@ func largeFixture(findings int) *Report {
 			f.Package.Scope = "dev"
 		}
 		if i%4 == 0 && fix != "" {
-			r.Upgrades = append(r.Upgrades, Upgrade{Lockfile: f.Lockfile, Name: name, From: "1.0.0", To: fix, Command: "npm update " + name})
+			r.Upgrades = append(r.Upgrades, Upgrade{Lockfile: f.Lockfile, Name: name, From: "1.0.0", To: fix,
+				Command: "npm update " + name})
 		}
 		r.Findings = append(r.Findings, f)
 	}

@@ -83,7 +83,10 @@ func noticeAnnotations(groups []noticeGroup, title string, o Options) []annotati
 }
 
 func flagAnnotation(c Change, o Options) annotation {
-	return annotation{path: o.repositoryPath(c.Lockfile), line: max(c.Line, 1), title: c.headline(), lines: c.flagNotes(), blocks: c.Blocking}
+	return annotation{
+		path: o.repositoryPath(c.Lockfile), line: max(c.Line, 1), blocks: c.Blocking,
+		title: c.headline(), lines: c.flagNotes(),
+	}
 }
 
 func packageAnnotation(g packageGroup, since string, o Options) annotation {

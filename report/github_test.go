@@ -46,7 +46,8 @@ func TestGitHubStaysWithinLimitsAndLosesNothing(t *testing.T) {
 	r.Complete, r.Problems = false, slices.Repeat(fullFixture().Problems, 12)
 	out := rendered(t, r, GitHub, fixtureOptions)
 	heads, messages := workflowCommands(out)
-	if len(heads) != 10 || !strings.Contains(heads[0], "incomplete") || !strings.Contains(heads[3], "package-49@") || !strings.Contains(heads[9], "34 more errors") {
+	if len(heads) != 10 || !strings.Contains(heads[0], "incomplete") || !strings.Contains(heads[3], "package-49@") ||
+		!strings.Contains(heads[9], "34 more errors") {
 		t.Errorf("got\n%s", strings.Join(heads, "\n"))
 	}
 	for _, message := range messages {

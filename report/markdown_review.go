@@ -32,7 +32,8 @@ func (m *markdownReport) review() {
 		if c.Blocking {
 			why = "**Blocks.** " + why
 		}
-		return []string{"⚠️ " + shortCode(c.Name), shortMarkdown(c.what() + " " + c.origin()), why, shortCode(location(c.Lockfile, c.Line))}
+		where := shortCode(location(c.Lockfile, c.Line))
+		return []string{"⚠️ " + shortCode(c.Name), shortMarkdown(c.what() + " " + c.origin()), why, where}
 	}), mostFlagged, "flagged change")
 
 	if len(v.changes) <= wholeChanges {

@@ -44,7 +44,8 @@ func TestMarkdownFitsAComment(t *testing.T) {
 		r.Changes, r.Cleared = slices.Repeat(r.Changes, 50), slices.Repeat(r.Cleared, 50)
 		r.Findings = append(r.Findings, largeFixture(500).Findings...)
 		r.Ignored, r.EarlyWarnings = r.Findings, r.Findings
-		r.Problems, r.Warnings, r.Policy.Changes = slices.Repeat(r.Problems, 50), slices.Repeat(r.Warnings, 50), slices.Repeat(r.Policy.Changes, 50)
+		r.Problems, r.Warnings, r.Policy.Changes = slices.Repeat(r.Problems, 50), slices.Repeat(r.Warnings, 50),
+			slices.Repeat(r.Policy.Changes, 50)
 		fixtures["all "+text] = r
 	}
 	for name, r := range fixtures {

@@ -51,7 +51,11 @@ func newReview(r *Report) review {
 		v.groups = append(v.groups, newChangeGroup(causeOf(changes[0]), changes))
 	}
 	slices.SortStableFunc(v.groups, func(a, b changeGroup) int {
-		return cmp.Or(trueFirst(a.hasFlag(), b.hasFlag()), trueFirst(a.direct != nil, b.direct != nil), cmp.Compare(len(b.changes), len(a.changes)))
+		return cmp.Or(
+			trueFirst(a.hasFlag(), b.hasFlag()),
+			trueFirst(a.direct != nil, b.direct != nil),
+			cmp.Compare(len(b.changes), len(a.changes)),
+		)
 	})
 	return v
 }

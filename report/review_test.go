@@ -36,7 +36,8 @@ Passed: no findings in 112 packages; 2 flagged changes.
 func TestReviewReachesEveryFormat(t *testing.T) {
 	r := changeOnlyFixture()
 	r.Changes[3].Blocking = true
-	wantEverywhere(t, r, "4 packages changed", "It runs an install script.", "This clears 1 finding (1 high)", "Failed", "1 blocking change")
+	wantEverywhere(t, r, "4 packages changed", "It runs an install script.", "This clears 1 finding (1 high)", "Failed",
+		"1 blocking change")
 	heads, _ := workflowCommands(rendered(t, r, GitHub, fixtureOptions))
 	want := []string{
 		"error file=package-lock.json,line=300,title=plain-crypto 4.2.1 added through bundler and fetcher",

@@ -24,12 +24,14 @@ func TestSARIFHasOneRuleForEachAdvisory(t *testing.T) {
 		got = append(got, rule.ID+" "+rule.DefaultConfiguration.Level+" "+rule.Properties.SecuritySeverity)
 	}
 	// The ignored finding is absent, and the early warning has no security severity.
-	want := []string{"MAL-2026-1 error 9.5", "GHSA-2222-3333-4444 error 7.5", "GHSA-5555-6666-7777 warning 6.3", "GHSA-8888-9999-cccc note 2.0", "GHSA-jjjj-mmmm-pppp note "}
+	want := []string{"MAL-2026-1 error 9.5", "GHSA-2222-3333-4444 error 7.5", "GHSA-5555-6666-7777 warning 6.3",
+		"GHSA-8888-9999-cccc note 2.0", "GHSA-jjjj-mmmm-pppp note "}
 	if !slices.Equal(got, want) || len(run.Results) != 6 {
 		t.Fatalf("%d results, of the rules %q", len(run.Results), got)
 	}
 	help := run.Tool.Driver.Rules[1].Help
-	for _, want := range []string{"npm install @acme/proxy@11.6.6", "Upgrade relay-core to 4.0.1", "shop → @acme/proxy@11.6.2 → relay-core@3.1.0"} {
+	for _, want := range []string{"npm install @acme/proxy@11.6.6", "Upgrade relay-core to 4.0.1",
+		"shop → @acme/proxy@11.6.2 → relay-core@3.1.0"} {
 		if !strings.Contains(help.Text, want) || !strings.Contains(help.Markdown, want) {
 			t.Errorf("help lacks %q: %+v", want, help)
 		}
@@ -43,7 +45,8 @@ func checkGitHubSARIF(t *testing.T, run sarifRun) {
 	rules := run.Tool.Driver.Rules
 	for _, rule := range rules {
 		if rule.ID == "" || rule.Help.Text == "" || !within(rule.Name, 255) || !within(rule.ShortDescription.Text, 1024) ||
-			!within(rule.FullDescription.Text, 1024) || len(rule.Properties.Tags) > 20 || !slices.Contains(rule.Properties.Tags, "security") {
+			!within(rule.FullDescription.Text, 1024) || len(rule.Properties.Tags) > 20 ||
+			!slices.Contains(rule.Properties.Tags, "security") {
 			t.Errorf("rule %.500v", rule)
 		}
 	}
@@ -66,7 +69,8 @@ func TestSARIFMeetsGitHubsRequirements(t *testing.T) {
 		r.Findings[0].Advisory.Aliases = append(r.Findings[0].Advisory.Aliases, f.Advisory.Aliases...)
 	}
 	checkGitHubSARIF(t, sarifOf(t, r, fixtureOptions))
-	if out := rendered(t, cleanFixture(), SARIF, Options{}); !strings.Contains(out, `"results": []`) || !strings.Contains(out, `"rules": []`) {
+	if out := rendered(t, cleanFixture(), SARIF, Options{}); !strings.Contains(out, `"results": []`) ||
+		!strings.Contains(out, `"rules": []`) {
 		t.Errorf("a clean scan must write empty lists:\n%s", out)
 	}
 }

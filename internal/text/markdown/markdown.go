@@ -42,7 +42,9 @@ func Text(s string) string {
 	text := b.String()
 	rest := strings.TrimLeft(text, "0123456789")
 	digits := text[:len(text)-len(rest)]
-	if marker, _, _ := strings.Cut(rest, " "); digits != "" && (marker == "." || marker == ")") || strings.IndexAny(text, "-+=") == 0 {
+	marker, _, _ := strings.Cut(rest, " ")
+	isNumbered := digits != "" && (marker == "." || marker == ")")
+	if isNumbered || strings.IndexAny(text, "-+=") == 0 {
 		return digits + `\` + rest
 	}
 	return text
@@ -56,7 +58,8 @@ func autolinks(word string) bool {
 		return true
 	}
 	for i, c := range []byte(lower) {
-		if '0' <= c && c <= '9' && (strings.HasSuffix(lower[:i], "#") || strings.HasSuffix(lower[:i], "!") || strings.HasSuffix(lower[:i], "gh-")) {
+		isDigit, before := '0' <= c && c <= '9', lower[:i]
+		if isDigit && (strings.HasSuffix(before, "#") || strings.HasSuffix(before, "!") || strings.HasSuffix(before, "gh-")) {
 			return true
 		}
 	}
