@@ -150,7 +150,7 @@ func TestFormatsMeetTheirSchemas(t *testing.T) {
 
 func BenchmarkFormats(b *testing.B) {
 	r := largeFixture(500)
-	for _, format := range ciFormats {
+	for _, format := range Formats() {
 		b.Run(string(format), func(b *testing.B) {
 			for b.Loop() {
 				rendered(b, r, format, fixtureOptions)

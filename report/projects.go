@@ -53,7 +53,8 @@ func (r *Report) title() string {
 // review of a change does so only if the change brings findings.
 func (r *Report) hasManyProjects() bool {
 	nothingNew := r.Policy.Since != "" && count(r.Findings, isPreexisting) == len(r.Findings)
-	return !nothingNew && len(r.projects()) > fewProjects
+	mostRows := len(r.Lockfiles) + len(r.Problems)
+	return !nothingNew && mostRows > fewProjects && len(r.projects()) > fewProjects
 }
 
 // projects lists those with findings, worst first, then those with problems, then the rest.

@@ -61,7 +61,7 @@ func newVerdict(r *Report) verdict {
 	v, total := verdict{outcome: r.outcome(), limits: r.limits()}, plaintext.Count(packages, "package")
 	switch {
 	case len(r.Findings) > 0:
-		v.summary = countBySeverity(r.Findings, "finding") + " in " + plaintext.Number(len(r.groups(kindConfirmed))) + " of " + total
+		v.summary = countBySeverity(r.Findings, "finding") + " in " + plaintext.Number(r.affectedPackages()) + " of " + total
 	case !r.Complete:
 		v.summary = "no findings in the " + total + " checked, but some may be missing"
 	default:
@@ -94,6 +94,14 @@ func newVerdict(r *Report) verdict {
 		add(len(r.Problems) > 0, "incomplete, with "+plaintext.Count(len(r.Problems), "problem"))
 	}
 	return v
+}
+
+func (r *Report) affectedPackages() int {
+	seen := map[packageKey]bool{}
+	for i := range r.Findings {
+		seen[r.Findings[i].packageKey()] = true
+	}
+	return len(seen)
 }
 
 // sentence is what follows the outcome.
