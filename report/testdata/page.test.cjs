@@ -1,26 +1,25 @@
-// Run by TestHTMLInChromium, which writes the pages; fixtures_test.go describes them.
+// Run by TestHTMLInChromium, which writes the pages.
 const assert = require("node:assert/strict");
 const path = require("node:path");
-const { pathToFileURL } = require("node:url");
 const { after, afterEach, before, test } = require("node:test");
 const { chromium } = require("playwright-core");
 const axe = require("axe-core");
+const { addressOf, chromiumArgs } = require("./browser.cjs");
 
 /** @typedef {import("playwright-core").Page} Page */
 
 /** @type {import("playwright-core").Browser} */
 let browser;
 /** @type {string[]} Requests, dialogs, script errors and breaches of the page's policy. */
-let incidents = [];
+const incidents = [];
 
 before(async () => {
-  const args = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND"];
-  browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
+  browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: chromiumArgs });
 });
 after(() => browser.close());
 afterEach(async () => {
   for (const context of browser.contexts()) await context.close();
-  incidents = [];
+  assert.deepEqual(incidents.splice(0), []);
 });
 
 /**
@@ -30,8 +29,8 @@ afterEach(async () => {
  */
 async function open(name, options) {
   const page = await browser.newPage({ offline: true, viewport: { width: 1200, height: 900 }, ...options });
-  const address = pathToFileURL(path.join(process.env.PAGES, `${name}.html`)).href;
-  page.on("request", (request) => request.url() === address || incidents.push(request.url()));
+  const address = addressOf(name);
+  page.on("request", (request) => request.url() === address.split("#")[0] || incidents.push(request.url()));
   page.on("console", (message) => incidents.push(message.text()));
   page.on("pageerror", (error) => incidents.push(error.message));
   await page.goto(address);
@@ -43,6 +42,20 @@ const matching = (page) => page.locator(".package:not([hidden]) .finding:not([hi
 
 /** @param {Page} page */
 const overflow = (page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+
+/**
+ * @param {Page} page
+ * @param {string} selector
+ * @returns {Promise<string[]>} The text of each match that shows, on one line.
+ */
+const texts = async (page, selector) =>
+  (await page.locator(selector).filter({ visible: true }).allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim());
+
+/**
+ * @param {Page} page
+ * @param {string} selector
+ */
+const bottomOf = (page, selector) => page.$eval(selector, (element) => element.getBoundingClientRect().bottom);
 
 test("filters narrow 500 findings, alone and together", async () => {
   const page = await open("many");
@@ -64,12 +77,12 @@ test("filters narrow 500 findings, alone and together", async () => {
   await page.fill("input[type=search]", "no such thing");
   assert.ok(await page.isVisible("#nothing"));
 
-  await page.click(".plan a >> text=package-2");
-  await page.getByText("Showing 500 of 500").waitFor();
-  assert.equal(await page.locator("#package-2 .finding:visible").count(), 4);
+  await page.fill("input[type=search]", "");
+  await page.click(".plan a[href='#package-2']");
+  assert.equal(await page.locator("#package-2 .finding:visible").count(), 3);
+  await page.click("button[type=reset]");
   await page.click("#expand");
   assert.equal(await page.locator(".package[open]").count(), 125);
-  assert.deepEqual(incidents, []);
 });
 
 test("each status finds its own findings", async () => {
@@ -79,6 +92,183 @@ test("each status finds its own findings", async () => {
     await page.getByLabel("Status").selectOption(status);
     assert.equal(await page.locator(".finding:visible").count(), count, status);
   }
+});
+
+test("a package's name or an advisory's id matches exactly", async () => {
+  const page = await open("usage");
+  const search = async (/** @type {string} */ query) => {
+    await page.fill("input[type=search]", query);
+    return [await texts(page, ".list:not(#through) .package .name"), await texts(page, "#through .name")].map((names) => names.sort());
+  };
+  assert.deepEqual(await search("Express"), [["express"], ["bundled-glob", "qs"]]);
+  assert.deepEqual(await texts(page, "#through h3, #shown"), [
+    "Showing 4 of 9 findings: 2 in express, 2 reached through it",
+    "Reached through express",
+  ]);
+  assert.deepEqual(await search("express@4.17.1 qs"), [["qs"], []]);
+  assert.deepEqual(await search('"regular express"'), [["bundled-glob", "semver"], []]);
+  assert.deepEqual(await search("pollut"), [["qs"], []]);
+  assert.deepEqual(await search("cors.ts"), [["@acme/cors"], []]);
+  assert.deepEqual(await search("cache"), [[], []], "a package with no finding");
+  assert.match(await page.innerText("#exact"), /“cache” is a package's name/);
+  assert.deepEqual(await search("CVE-2026-1001"), [["express"], []]);
+  assert.equal(await matching(page), 1);
+});
+
+test("the plan and the cards have one order, and say how bad each package is", async () => {
+  const page = await open("usage#expand=all");
+  const order = ["lint-helper", "express", "@acme/cors", "qs", "bundled-glob", "semver", "express-jwt", "@acme/static"];
+  assert.deepEqual(await texts(page, ".plan .name"), order);
+  assert.deepEqual(await texts(page, ".package .name"), order);
+  assert.deepEqual(await texts(page, ".plan .counts"), await texts(page, ".package .counts"));
+  assert.equal((await texts(page, ".plan .counts"))[0], "malware 1 critical blocking");
+  assert.match(await page.innerText("header"), /1 malware/);
+
+  const review = await open("five");
+  assert.match((await texts(review, ".plan > li")).at(-1), /^relay-core .* already in origin\/main 1 high not blocking/);
+});
+
+test("the plan promises only what its commands do", async () => {
+  const page = await open("usage");
+  assert.deepEqual((await texts(page, ".tiles div")).slice(2), ["6 cleared by 5 upgrades", "3 that no command clears"]);
+  assert.deepEqual(await texts(page, "#step-package-1 .command code"), ["npm install express@4.20.0", "npm update express"]);
+  assert.doesNotMatch(await page.innerText(".plan li:has-text('bundled-glob')"), /Clears/);
+  assert.match(await page.innerText(".plan li:has-text('express-jwt')"), /no safe version known[^]*1\.1\.0 fixes it, but has GHSA-worse/);
+});
+
+test("usage is shown, counted, filtered and folded", async () => {
+  const page = await open("usage");
+  assert.deepEqual(await texts(page, ".usage-counts p"), ["2 in use", "5 of unknown use", "2 not in use"]);
+  assert.match(await page.innerText(".overview"), /express brings the most findings: 4 of 9/);
+  assert.match((await texts(page, ".usage.in-use"))[1], /src\/plugins\/cors\.ts:20 sets hook: 'onSend' Workaround: Until you upgrade/);
+  assert.deepEqual(await texts(page, "#not-in-use summary"), ["Not in use: 1 finding 1 critical blocking"]);
+  await page.getByLabel("Usage").selectOption("not-in-use");
+  assert.deepEqual(await texts(page, ".finding .usage strong"), ["Not in use.", "Not in use."]);
+  assert.deepEqual(await texts(page, ".usage-counts b"), ["0", "0", "2"]);
+});
+
+test("every count follows the filters", async () => {
+  const page = await open("usage#severity=low");
+  assert.deepEqual(await texts(page, ".chart b"), ["0", "0", "0", "3"]);
+  assert.deepEqual(await texts(page, ".tiles b"), ["3", "0", "2", "1"]);
+  assert.match(await page.innerText(".tiles"), /cleared by 2 upgrades/);
+  assert.deepEqual(await texts(page, ".plan .name"), ["express", "@acme/cors", "express-jwt"]);
+  assert.deepEqual(await texts(page, "#package-1 .counts, #step-package-1 p"), ["Clears 1 of 1 finding", "1 low blocking"]);
+  assert.doesNotMatch(await page.innerText(".overview"), /brings the most/);
+
+  const many = await open("many#scope=dev");
+  assert.equal((await texts(many, ".plan > li")).length, 8);
+  assert.deepEqual(await texts(many, "#plan summary"), ["33 more steps"]);
+
+  const five = await open("five");
+  assert.equal(await five.innerText("#shown"), "Showing 5 of 5 findings, 1 of 1 early warning, 1 of 1 ignored finding");
+});
+
+test("Production takes in no unknown scope without saying so", async () => {
+  const page = await open("usage");
+  for (const [label, count] of Object.entries({ Production: 7, "Production or unknown": 8, Development: 1 })) {
+    await page.getByLabel("Scope").selectOption({ label });
+    assert.equal(await matching(page), count, label);
+  }
+});
+
+test("the address holds the filters and the open cards", async () => {
+  const page = await open("many");
+  const state = async () => [await page.innerText("#shown"), await texts(page, ".package[open] .name")];
+  await page.getByLabel("Scope").selectOption("dev");
+  await page.locator(".package:visible > summary").nth(1).click();
+  await page.waitForURL(/open=/);
+  const chosen = await state();
+  assert.deepEqual([chosen[0], chosen[1].length], ["Showing 164 of 500 findings", 1]);
+  await page.reload();
+  assert.deepEqual(await state(), chosen);
+
+  await page.locator("input[type=search]").pressSequentially("Flaw 9");
+  assert.notDeepEqual(await state(), chosen);
+  await page.goBack();
+  assert.deepEqual(await state(), chosen);
+  await page.goBack();
+  assert.deepEqual(await state(), ["Showing 500 of 500 findings", []]);
+
+  const linked = await open("usage#package-7");
+  assert.ok(await linked.isVisible("#not-in-use #package-7 .finding"));
+  assert.equal(await matching(await open("usage#scope=nonsense&open=nothing&expand=%")), 9);
+});
+
+test("a clean page names its project and what narrowed the scan", async () => {
+  const page = await open("clean");
+  assert.equal(await page.title(), "shop · fscan: Clean");
+  assert.match(await page.innerText("header"), /shop[^]*Clean[^]*workspace @acme\/edge; excluding examples\/\*\*/);
+});
+
+test("a review leads with what is flagged, under its cause", async () => {
+  const page = await open("review");
+  const [flagged] = await texts(page, "#review li");
+  assert.match(flagged, /^plain-crypto 4\.2\.1 added through http-client .*It runs an install script\. package-lock\.json:40/);
+  assert.match((await texts(page, ".cause"))[0], /^http-client 1\.14\.0 → 1\.14\.1 raised .*added plain-crypto/);
+  assert.match((await texts(page, ".cleared"))[0], /This clears 1 finding.*Long padding/);
+});
+
+test("2,000 changes fit one screen until more is asked for", async () => {
+  const page = await open("big-review", { viewport: { width: 1280, height: 720 } });
+  assert.ok((await bottomOf(page, "#review")) <= 720);
+  assert.match((await texts(page, "#review li"))[0], /^plain-crypto/);
+  assert.equal(await page.locator(".cause, .changes li").count(), 2000);
+  await page.getByText("more causes").click();
+  await page.click(".cause summary:has-text('package-58')");
+  assert.equal((await texts(page, ".changes li")).length, 32);
+});
+
+test("the timeline places each period", async () => {
+  const page = await open("history");
+  const bars = await page.$$eval(".timeline rect", (bars) => bars.map((bar) => {
+    const [own, axis] = [bar, bar.parentElement].map((element) => element.getBoundingClientRect());
+    return [own.left - axis.left, own.width].map((pixels) => Math.round((100 * pixels) / axis.width));
+  }));
+  assert.deepEqual(bars, [[75, 25], [0, 9], [50, 1]]);
+  assert.deepEqual((await texts(page, ".tiles div")).slice(2), ["1 still in a branch or tag", "1 only in the past"]);
+  const text = await page.innerText("#timeline");
+  assert.match(text, /not who installed it[^]*Still in main and release\/2\.x[^]*2026-09-17 .*aaaaaaaaaa.* to 2026-09-26 .*bbbbbbbbbb/);
+});
+
+test("of fifty projects, the three that were hit come first", async () => {
+  const page = await open("fifty");
+  assert.equal(await page.locator("main > *").first().getAttribute("id"), "projects");
+  const rows = await texts(page, "#projects tbody tr");
+  assert.deepEqual(rows.map((row) => row.split(" ")[0]), ["service-17", "service-44", "service-31", "src/legacy/yarn.lock"]);
+  assert.match(rows[2], /malware 1 finding.*Findings never fail the scan/);
+  assert.match(rows[0], /Any finding fails the scan/);
+  assert.match(rows[3], /incomplete 1 problem unresolved merge conflict/);
+  assert.deepEqual(await texts(page, "#projects summary"), ["46 projects with no findings"]);
+  assert.equal((await texts(page, "#spread li:has-text('http-client') .holders a")).length, 3);
+  assert.ok((await bottomOf(page, "#spread")) <= 900);
+
+  await page.click("#projects a >> text=service-44");
+  assert.deepEqual(await texts(page, ".package .title .path"), ["src/service-44/package-lock.json"]);
+});
+
+test("problems and warnings read well on a phone", async () => {
+  const page = await open("problems", { viewport: { width: 360, height: 700 } });
+  assert.doesNotMatch(await page.innerText("main"), /`/);
+  await page.getByText("9 more problems").click();
+  assert.equal((await texts(page, ".problem li")).length, 14);
+  assert.equal(await page.$$eval(".notice, .notice *", (boxes) => boxes.filter((box) => box.scrollTop++ < box.scrollTop).length), 0);
+  assert.equal((await texts(page, ".warning li")).length, 1);
+  assert.deepEqual(await texts(page, ".warning .command code"), ['exclude: ["test/fixtures"]']);
+
+  const beforeEachBreak = await page.$eval(".problem .path", (path) => {
+    const letters = [];
+    for (const walker = document.createTreeWalker(path, NodeFilter.SHOW_TEXT); walker.nextNode(); ) {
+      [...walker.currentNode.data].forEach((letter, i) => {
+        const range = new Range();
+        range.setStart(walker.currentNode, i);
+        range.setEnd(walker.currentNode, i + 1);
+        letters.push({ letter, top: range.getBoundingClientRect().top });
+      });
+    }
+    return letters.filter(({ top }, i) => letters[i + 1]?.top > top).map(({ letter }) => letter);
+  });
+  assert.deepEqual([...new Set(beforeEachBreak)], ["/"]);
 });
 
 test("the chart's bars are in proportion", async () => {
@@ -96,7 +286,7 @@ test("a command can be copied", async () => {
 
 test("hostile text is shown and does nothing", async () => {
   const page = await open("hostile");
-  assert.equal(await page.title(), "fscan: Failed");
+  assert.match(await page.title(), /fscan: Failed$/);
   assert.ok((await page.innerText(".package .name")).startsWith(`"><script>document.title='pwned'</script><img src=x`));
   assert.equal(await page.locator("img, script:not([type=module]), a:not([href^='#package-'])").count(), 0);
   await page.getByLabel("Lockfile").selectOption({ index: 1 });
@@ -107,21 +297,25 @@ test("hostile text is shown and does nothing", async () => {
 
   // The page's policy is the second defence, should markup ever get through.
   const refused = page.waitForEvent("console");
-  await page.evaluate(() => document.body.insertAdjacentHTML("beforeend", `<button id="injected" onclick="document.title='pwned'">x</button>`));
+  const injected = `<button id="injected" onclick="document.title='pwned'">x</button>`;
+  await page.evaluate((markup) => document.body.insertAdjacentHTML("beforeend", markup), injected);
   await page.click("#injected");
   assert.match((await refused).text(), /Content Security Policy/);
-  assert.equal(await page.title(), "fscan: Failed");
+  incidents.length = 0;
+  assert.match(await page.title(), /fscan: Failed$/);
 });
 
 test("the page is whole without scripts", async () => {
   const page = await open("five", { javaScriptEnabled: false });
   assert.equal(await page.locator(".finding:visible").count(), 7);
   assert.equal(await page.locator("button:visible").count(), 0);
+  const counts = (/** @type {Page} */ page) => texts(page, ".overview, .counts, .plan p");
+  assert.deepEqual(await counts(page), await counts(await open("five")));
 });
 
 for (const colorScheme of ["light", "dark"]) {
   test(`the ${colorScheme} theme is accessible, wide and narrow`, async () => {
-    for (const name of process.env.FSCAN_SCREENSHOTS ? ["clean", "many", "five"] : ["five"]) {
+    for (const name of ["five", "usage", "review", "history", "fifty"]) {
       const page = await open(name, { colorScheme });
       const isDark = () => page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)) < 128);
       assert.equal(await isDark(), colorScheme === "dark");
@@ -131,11 +325,11 @@ for (const colorScheme of ["light", "dark"]) {
       for (const width of [1200, 340]) {
         await page.setViewportSize({ width, height: 1900 });
         assert.ok((await overflow(page)) <= 0, `${name} overflows at ${width}`);
-        if (process.env.FSCAN_SCREENSHOTS) await page.screenshot({ path: path.join(process.env.FSCAN_SCREENSHOTS, `${name}-${colorScheme}-${width}.png`) });
+        const folder = process.env.FSCAN_SCREENSHOTS;
+        if (folder) await page.screenshot({ path: path.join(folder, `${name}-${colorScheme}-${width}.png`) });
       }
       await page.click("#theme");
       assert.equal(await isDark(), colorScheme !== "dark");
     }
-    assert.deepEqual(incidents, []);
   });
 }
