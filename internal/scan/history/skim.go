@@ -10,7 +10,7 @@ import (
 	"github.com/fscan-dev/fscan/matcher"
 )
 
-// Parsing every version in full takes about twenty times as long as git takes to produce it,
+// Parsing every version in full takes many times as long as git takes to produce it,
 // and one version differs from the next in a few entries. So a version is skimmed: the entries
 // that were met before are taken out, and the usual reader and matcher get what is left.
 //
@@ -19,6 +19,8 @@ import (
 //   - no key is there twice;
 //   - each affected entry was affected in a full reading too, since its dependents may show it to come from git; and
 //   - it ends as some undamaged version did, in the formats where a file that is cut short still parses.
+//
+// It does not notice an entry that was lost from the middle. That hides no locked package.
 
 // smallVersion is the size in bytes below which skimming saves nothing.
 const smallVersion = 8 << 10
@@ -34,8 +36,9 @@ type entryCache struct {
 	endings map[uint64]bool
 	// count is the number of versions skimmed so far.
 	count int
-	// pieces is kept for its memory.
+	// pieces and known are kept for their memory.
 	pieces []piece
+	known  []*knownEntry
 }
 
 // entryID is an entry's text, and all else that decides what that text means.
@@ -50,6 +53,9 @@ type keyID struct {
 type keyUse struct{ version int }
 
 type knownEntry struct {
+	id entryID
+	// next is the entry that last followed this one, and mostly will again.
+	next     *knownEntry
 	keys     []*keyUse
 	affected []release
 	// isConfirmed is set once a full reading has found the same packages affected.
@@ -112,7 +118,8 @@ func (c *entryCache) skim(base string, content []byte) (skimmed, error) {
 	c.count++
 	result := skimmed{isSplit: true, ending: rest.ids[len(rest.ids)-1].text}
 	hasKeyTwice := false
-	for _, e := range append(rest.known, fresh...) {
+	c.known = append(rest.known, fresh...)
+	for _, e := range c.known {
 		for _, key := range e.keys {
 			hasKeyTwice = hasKeyTwice || key.version == c.count
 			key.version = c.count
@@ -150,7 +157,7 @@ func (c *entryCache) learn(guess skimmed, v *version) {
 // remainderOf takes out the entries that were met before. The first and last of each section stay:
 // readers tell the format by the first, and JSON's commas are right only with the last.
 func (c *entryCache) remainderOf(base string, s syntax, pieces []piece) remainder {
-	rest := remainder{known: make([]*knownEntry, 0, len(pieces))}
+	rest, previous := remainder{known: c.known[:0]}, &knownEntry{}
 	outline := c.outlineOf(base, s, pieces)
 	section, line := outline, 1
 	for i, p := range pieces {
@@ -161,8 +168,11 @@ func (c *entryCache) remainderOf(base string, s syntax, pieces []piece) remainde
 		case entry:
 			id := entryID{section, maphash.Bytes(c.seed, p.text)}
 			isEdge := pieces[i-1].kind != entry || i+1 == len(pieces) || pieces[i+1].kind != entry
-			if known := c.entries[id]; known != nil && !isEdge {
-				rest.known = append(rest.known, known)
+			if previous.next == nil || previous.next.id != id {
+				previous.next = c.entries[id]
+			}
+			if known := previous.next; known != nil && !isEdge {
+				rest.known, previous = append(rest.known, known), known
 				continue
 			}
 			rest.entryLines, rest.ids, rest.isEdge = append(rest.entryLines, line), append(rest.ids, id), append(rest.isEdge, isEdge)
@@ -217,7 +227,7 @@ func (c *entryCache) matchEntries(g *lockfile.Graph, s syntax, rest remainder, k
 	}
 	fresh = make([]*knownEntry, len(keys))
 	for i, key := range keys {
-		fresh[i] = &knownEntry{keys: c.keysOf(s, rest.ids[i].section, key)}
+		fresh[i] = &knownEntry{id: rest.ids[i], keys: c.keysOf(s, rest.ids[i].section, key)}
 	}
 	for _, r := range results {
 		for _, index := range r.Entries {
@@ -232,7 +242,7 @@ func (c *entryCache) matchEntries(g *lockfile.Graph, s syntax, rest remainder, k
 		// pnpm's snapshots and Berry's patches make a package only when its own entry is absent.
 		// One that may be hiding behind an affected entry is read again, without it.
 		if mayHide := len(results) > 0 && !hasPackage[i]; !rest.isEdge[i] && !mayHide {
-			c.entries[rest.ids[i]] = e
+			c.entries[e.id] = e
 		}
 	}
 	return fresh, true, nil

@@ -61,7 +61,7 @@ func (s *search) noteUnreadable(name string, timeline []*version) {
 	if !strings.Contains(cause, "; ") {
 		cause += "; look at that version with git show, or leave those dates out with --history-from"
 	}
-	s.problem("unreadable-history", name, "what it held %s is unknown, since it cannot be read in full; in commit %.10s, %s", dates(periods), last, cause)
+	s.problem("unreadable-history", name, "what it held is unknown %s; in commit %.10s: %s", dates(periods), last, cause)
 }
 
 func (g *commitGraph) indexOf(id string) int {
@@ -103,7 +103,7 @@ func dates(periods []report.Period) string {
 	for i, span := range spans {
 		switch first, last := span[0], span[1]; last {
 		case stillOpen:
-			words[i] = "since " + first
+			words[i] = "from " + first + " on"
 		case first:
 			words[i] = "on " + first
 		default:
