@@ -25,7 +25,8 @@ func (p *htmlPage) filters() {
 	}
 	p.filter("scope", "Scope", all, scopes)
 	p.filter("status", "Status", all, []filterOption{
-		{"blocking", "Blocking"}, {"new", "New"}, {"existing", "Existing"}, {"fixable", "Has a fix"}, {"unfixed", "No fix known"},
+		{"blocking", "Blocking"}, {"new", "New"}, {"existing", "Existing"},
+		{"fixable", "Has a fix"}, {"unsafe-fix", "Its fix is not safe"}, {"unfixed", "No fix known"},
 		{"malware", "Malware"}, {"exploited", "Known to be exploited"}, {"still-there", "Still in a branch or tag"},
 		{"early", "Early warning"}, {"ignored", "Ignored"},
 	})

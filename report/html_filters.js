@@ -164,7 +164,8 @@ class Filters {
     });
     let showing = `Showing ${totals.join(", ")}`;
     const setApart = all(document, "#through .finding:not([hidden])").length;
-    if (setApart > 0) showing += `: ${counted(this.shown.length - setApart)} in ${named.join(" and ")}, ${counted(setApart)} reached through it`;
+    const own = this.shown.length - setApart;
+    if (setApart > 0) showing += `: ${counted(own)} in ${named.join(" and ")}, ${counted(setApart)} reached through it`;
     document.getElementById("shown").textContent = showing;
 
     const hint = document.getElementById("exact");

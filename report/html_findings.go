@@ -191,9 +191,7 @@ func (p *htmlPage) finding(e entry, traits []string, told string) {
 		p.write(" · %s", fact)
 	}
 	p.write("</p>")
-	if why := e.obstacle(); why != told {
-		p.paragraph("muted", why)
-	}
+	p.paragraph("muted", e.obstacleBeyond(told))
 	if e.kind == kindIgnored {
 		p.write(`<p class="reason">%s</p>`, e.ignoreNote())
 	}

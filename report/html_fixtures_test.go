@@ -61,11 +61,12 @@ func usagePage() *Report {
 	upgrade("qs", "6.7.0", "6.7.3", "npm update qs")
 	add(madeUpFinding("bundled-glob", "1.0.0", "GHSA-glob", "high", "Regular Expression denial of service", "1.0.1"), unknown, "express")
 	upgrade("bundled-glob", "1.0.0", "1.0.1")
-	add(madeUpFinding("semver", "5.7.1", "GHSA-semv", "high", "Regular Expression in a cached range", "5.7.2"), unknown).Package.Scope = "unknown"
+	unscoped := add(madeUpFinding("semver", "5.7.1", "GHSA-semv", "high", "Regular Expression in a cached range", "5.7.2"), unknown)
+	unscoped.Package.Scope = "unknown"
 	upgrade("semver", "5.7.1", "5.7.2", "npm update semver")
 
 	blocked := add(madeUpFinding("express-jwt", "1.0.0", "GHSA-jwt0", "low", "Audience is not checked", "1.1.0"), unknown)
-	blocked.UpgradeTo, blocked.Advice = "", "1.1.0 fixes it, but has GHSA-worse (critical)."
+	blocked.UpgradeTo, blocked.Obstacle = "", &Obstacle{Version: "1.1.0", Advisory: "GHSA-worse", Severity: "critical"}
 	add(malwareFinding("lint-helper", "2.0.0"), unknown).Package.Scope = "dev"
 	add(madeUpFinding("@acme/cors", "11.3.1", "GHSA-cors", "low", "One preflight request crashes the process", "11.4.0"), &Usage{
 		Status: InUse, Trigger: "@acme/cors is registered with hook: 'onSend'.", Workaround: "Until you upgrade, pick another hook.",

@@ -12,8 +12,8 @@ func (p *htmlPage) plan(confirmed []packageCard) {
 	if count(steps, func(c packageCard) bool { return c.upgrade != nil || c.main().Advisory.Malware }) == 0 {
 		return
 	}
-	p.write(`<section id="plan"><h3>Upgrade plan <span class="muted">Most urgent first. Run each command in its lockfile's folder.</span></h3>`)
-	p.write(`<div class="card flush">`)
+	p.write(`<section id="plan"><h3>Upgrade plan `)
+	p.write(`<span class="muted">Most urgent first. Run each command in its lockfile's folder.</span></h3><div class="card flush">`)
 	writeFolded(&p.htmlWriter, steps, few, "step", func(cards []packageCard) {
 		p.write(`<ol class="rows plan">`)
 		for _, c := range cards {
@@ -46,15 +46,21 @@ func (p *htmlPage) planRow(c packageCard) {
 	}
 	p.paragraph("", told)
 	p.upgrade(c.upgrade)
-	for _, why := range distinct(mapped(c.entries(), entry.obstacle)) {
-		if why != told {
-			p.paragraph("muted", why)
-		}
+	for _, why := range distinct(mapped(c.entries(), func(e entry) string { return e.obstacleBeyond(told) })) {
+		p.paragraph("muted", why)
 	}
 	if worst := &c.findings[0]; worst.usageStatus() == InUse {
 		p.write(`<p class="muted prose" data-if="in-use">%s</p>`, worst.usageNote())
 	}
 	p.write("</div></li>")
+}
+
+// obstacleBeyond is the finding's obstacle, unless the remedy already told is its own.
+func (e entry) obstacleBeyond(told string) string {
+	if e.remedy() == told && !e.clears() {
+		return ""
+	}
+	return e.obstacle()
 }
 
 // upgrade shows an upgrade's commands, and what else there is to know of it.

@@ -41,8 +41,9 @@ func (p *htmlPage) traitsOf(e entry) []string {
 	add(e.Advisory.Exploited, "exploited")
 	add(e.Advisory.Malware || e.Advisory.Exploited, "attack")
 
-	add(e.FixedIn != "", "fixable")
-	add(e.FixedIn == "", "unfixed")
+	add(e.Obstacle != nil, "unsafe-fix")
+	add(e.Obstacle == nil && e.FixedIn != "", "fixable")
+	add(e.Obstacle == nil && e.FixedIn == "", "unfixed")
 	cleared := len(e.upgrade.commands()) > 0 && e.clears()
 	add(cleared, "cleared")
 	add(!cleared && e.kind == kindConfirmed, "left")

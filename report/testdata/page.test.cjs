@@ -133,7 +133,9 @@ test("the plan promises only what its commands do", async () => {
   assert.deepEqual((await texts(page, ".tiles div")).slice(2), ["6 cleared by 5 upgrades", "3 that no command clears"]);
   assert.deepEqual(await texts(page, "#step-package-1 .command code"), ["npm install express@4.20.0", "npm update express"]);
   assert.doesNotMatch(await page.innerText(".plan li:has-text('bundled-glob')"), /Clears/);
-  assert.match(await page.innerText(".plan li:has-text('express-jwt')"), /no safe version known[^]*1\.1\.0 fixes it, but has GHSA-worse/);
+  assert.match(await page.innerText(".plan li:has-text('express-jwt')"), /no safe version known[^]*1\.1\.0 fixes GHSA-jwt0, but has GHSA-worse/);
+  await page.getByLabel("Status").selectOption({ label: "Its fix is not safe" });
+  assert.deepEqual(await texts(page, ".package .name"), ["express-jwt"]);
 });
 
 test("usage is shown, counted, filtered and folded", async () => {
