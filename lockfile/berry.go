@@ -1,14 +1,12 @@
 package lockfile
 
 import (
-	"fmt"
 	"net/url"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 )
 
@@ -19,15 +17,15 @@ const maxPatchDepth = 8
 
 type berryReader struct {
 	*builder
-	index       *descriptorIndex
-	resolutions map[string][]resolution
-	project     *manifest.Manifest
+	index   *descriptorIndex
+	project *manifest.Manifest
 	// needs runs parallel to Packages.
 	needs []doctree.Node
 	// lastName is the name in the file's last key.
 	lastName string
 	cacheKey string
-	catalogs map[descriptor]string
+	// unapplied holds the lines of the resolutions that have been reported.
+	unapplied map[int]bool
 }
 
 // unanswered is a request that is tied to an entry once all others are.
@@ -52,13 +50,17 @@ func (b *builder) readBerry(lock doctree.Node) error {
 		b.damaged(1, "the project itself has no entry")
 	}
 	r.project = r.workspaceManifest(0)
-	r.resolutions = readResolutions(r.project)
+	b.setOverrides(b.declaredOverrides())
 
 	var open []unanswered
 	for from, needs := range r.needs {
 		var list []declaration
 		for need := range needs.Get("dependencies").All() {
-			list = append(list, declaration{need.Key(), berrySpec(need.Text()), Regular, need.Line()})
+			list = append(list, declaration{name: need.Key(), spec: berrySpec(need.Text()), line: need.Line()})
+		}
+		// Yarn writes no such section, but would install it.
+		for need := range needs.Get("optionalDependencies").All() {
+			list = append(list, declaration{name: need.Key(), spec: berrySpec(need.Text()), kind: Optional, line: need.Line()})
 		}
 		b.expect(from, len(list))
 		markOptional(list, needs.Get("dependenciesMeta"))
@@ -76,8 +78,9 @@ func (b *builder) readBerry(lock doctree.Node) error {
 	for _, u := range open {
 		r.guess(u)
 	}
+	r.linkExtensions()
 	r.locateFolders()
-	// packageExtensions add dependencies that the lockfile locks and does not list.
+	// Yarn's built-in packageExtensions also add dependencies that no file lists.
 	b.doubtUnreached(nil)
 	return nil
 }
@@ -278,7 +281,7 @@ func (r *berryReader) applyManifest(root int, list []declaration) {
 		list[i].kind = Undeclared
 		locked[list[i].name] = &list[i]
 	}
-	for _, d := range declarations(document(m)) {
+	for _, d := range r.requests(m) {
 		entry := locked[d.name]
 		switch {
 		case d.kind == Peer:
@@ -287,37 +290,61 @@ func (r *berryReader) applyManifest(root int, list []declaration) {
 			r.doubtNamesakes(r.index, d)
 		default:
 			entry.kind = d.kind
-			same := func(spec string) bool { return berrySpec(spec) == entry.spec }
-			if !same(d.spec) && isRange(d.spec) && !slices.ContainsFunc(r.specsOf(m)[d.name], same) {
-				r.stale(m, d, "locks another range of it")
-			}
+			r.compareRequest(m, d, entry.spec)
 		}
+	}
+}
+
+// compareRequest notes a declaration that differs from the one which the lockfile lists.
+func (r *berryReader) compareRequest(m *manifest.Manifest, d declaration, listed string) {
+	same := func(spec string) bool { return sameRequest(berrySpec(spec), listed) }
+	if same(d.spec) || same(r.throughCatalog(d.name, d.spec)) || sourceOf(d.spec) == Workspace {
+		return
+	}
+	if gap := r.staleGap(m.Path, d, "locks another range of it"); slices.ContainsFunc(r.specsOf(m)[d.name], same) {
+		r.addMinorGap(gap)
+	} else {
+		r.addGap(gap)
 	}
 }
 
 // resolve returns the entry that answers a request, or none. Entries are keyed
 // by the range that is left after resolutions and catalogs.
 func (r *berryReader) resolve(from int, d declaration) int {
-	parent := &r.Packages[from]
-	for _, rule := range r.resolutions[d.name] {
-		if (rule.spec == "" || berrySpec(rule.spec) == d.spec) && (rule.parent.name == "" || rule.parent.name == parent.Name) &&
-			(rule.parent.spec == "" || berrySpec(rule.parent.spec) == parent.Version || rule.parent.spec == "workspace:"+parent.Dir) {
-			if to := r.find(0, d.name, berrySpec(rule.to)); to != none {
-				return to
-			}
+	for _, rule := range r.overrides[d.name] {
+		if !r.resolutionApplies(rule, from, d) {
+			continue
+		}
+		if to := r.find(0, d.name, berrySpec(rule.Spec)); to != none {
+			return to
+		}
+		// Yarn rewrites a path, and neither that nor a workspace brings a download.
+		if source := sourceOf(rule.Spec); !r.unapplied[rule.Line] && source != Workspace && !isLocal(rule.Spec) {
+			remember(&r.unapplied, rule.Line, true)
+			r.addGap(r.unappliedOverride(rule))
 		}
 	}
 	return r.find(from, d.name, d.spec)
+}
+
+func (r *berryReader) resolutionApplies(rule manifest.Override, from int, d declaration) bool {
+	if rule.Range != "" && berrySpec(rule.Range) != d.spec {
+		return false
+	}
+	if len(rule.Parents) == 0 {
+		return true
+	}
+	parent, p := rule.Parents[len(rule.Parents)-1], &r.Packages[from]
+	return parent.Name == p.Name && (parent.Range == "" || berrySpec(parent.Range) == p.Version || parent.Range == "workspace:"+p.Dir)
 }
 
 func (r *berryReader) find(from int, name, spec string) int {
 	if strings.IndexByte(spec, ':') < 0 {
 		return r.index.find(name, spec)
 	}
-	if catalog, ok := strings.CutPrefix(spec, "catalog:"); ok {
-		if listed, ok := r.catalog()[descriptor{name, catalog}]; ok {
-			spec, from = berrySpec(listed), 0
-		}
+	// Without the catalog's file, guess finds the entries by name.
+	if listed, ok := r.catalogEntry(name, spec); ok {
+		spec, from = berrySpec(listed.spec), 0
 	}
 	to := r.index.find(name, spec)
 	if to != none && r.Packages[to].Source != Registry && isLocal(spec) {
@@ -333,40 +360,22 @@ func (r *berryReader) find(from int, name, spec string) int {
 	return to
 }
 
-// catalog returns the ranges in .yarnrc.yml, by package name and catalog name.
-func (r *berryReader) catalog() map[descriptor]string {
-	if r.catalogs != nil {
-		return r.catalogs
-	}
-	r.catalogs = map[descriptor]string{}
-	// Without the file, guess finds the entries by name.
-	data, _ := textfile.Read(r.fsys, r.beside(".yarnrc.yml"))
-	documents, _ := doctree.ParseYAML(data)
-	for _, settings := range documents {
-		for item := range settings.Get("catalog").All() {
-			r.catalogs[descriptor{item.Key(), ""}] = item.Text()
-		}
-		for catalog := range settings.Get("catalogs").All() {
-			for item := range catalog.All() {
-				r.catalogs[descriptor{item.Key(), catalog.Key()}] = item.Text()
-			}
-		}
-	}
-	return r.catalogs
-}
-
 // guess ties a request with no entry to those of its name, since a resolution
 // or plugin that the files at hand do not show may have changed its range.
 func (r *berryReader) guess(u unanswered) {
 	entries, unused := r.index.namesakes(u.name)
-	rewritten := !isRange(u.spec) || len(r.resolutions[u.name]) > 0
+	listed, inCatalog := r.catalogEntry(u.name, u.spec)
+	rewritten := !isRange(u.spec) || len(r.overrides[u.name]) > 0
 	switch {
 	case len(entries) == 0, !rewritten && !unused && (r.project != nil || u.name == r.lastName):
 		r.missing(u.from, u.name, u.spec, u.line)
 		return
 	case !rewritten && r.project != nil:
-		r.addGap(Gap{Path: r.Path, Line: u.line, Stale: true, Name: u.name, Spec: u.spec,
-			Message: fmt.Sprintf("%.200s is locked under another range, as by a resolution that package.json no longer has; run %s", request(u.name, u.spec), r.install())})
+		r.addGap(r.entryGap(u.name, u.spec, u.line, "is locked under another range, as by a resolution that package.json no longer has"))
+	case inCatalog:
+		r.addGap(r.staleGap(listed.file, declaration{name: u.name, spec: listed.spec, line: listed.line}, "locks another range of it"))
+	case sourceOf(u.spec) != Workspace && !isLocal(u.spec):
+		r.addMinorGap(r.entryGap(u.name, u.spec, u.line, "is locked under another range"))
 	}
 	if len(entries) == 1 {
 		r.link(u.from, u.edge(entries[0]))

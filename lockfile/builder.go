@@ -3,10 +3,13 @@ package lockfile
 import (
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
@@ -21,9 +24,41 @@ type builder struct {
 	strict bool
 	// refusal is set when a file beside the lockfile passes a limit.
 	refusal error
-	// specs is what specsOf last returned, for specsManifest.
-	specs         map[string][]string
-	specsManifest *manifest.Manifest
+	rush    rushLayout
+	// installsPeers is set if the manager fetches the peers that nothing provides.
+	installsPeers bool
+	// rewritesRequests is set if code of the project's own may have changed what is asked for.
+	rewritesRequests bool
+	// overrides holds the rules that are in force, by the name that they replace.
+	overrides map[string][]manifest.Override
+	// formerWorkspaces holds the roots that the project's files no longer make workspaces.
+	formerWorkspaces map[int]bool
+	// extendedGlobs is set if a workspace glob has syntax, such as +(a|b), that only the managers know.
+	extendedGlobs bool
+	// lockedCatalogs holds the catalogs that the lockfile records.
+	lockedCatalogs map[descriptor]catalogEntry
+
+	// The rest remembers what was read or worked out before.
+	manifests map[int]*manifest.Manifest
+	specs     map[*manifest.Manifest]map[string][]string
+	documents map[string]doctree.Node
+	catalogs  map[descriptor]catalogEntry
+	ranges    map[string]*semver.Range
+	below     map[manifest.Selector][]bool
+}
+
+func newBuilder(fsys fs.FS, name string, strict bool) *builder {
+	// The name gives the format whose remedies apply until the content is known.
+	named, _ := manifest.ManagerOfLockfile(path.Base(name))
+	return &builder{Graph: Graph{Path: name, Format: Format(named.Format)}, fsys: fsys, strict: strict}
+}
+
+// remember stores a value in a map that may not have been made yet.
+func remember[K comparable, V any](known *map[K]V, key K, value V) {
+	if *known == nil {
+		*known = map[K]V{}
+	}
+	(*known)[key] = value
 }
 
 // add appends a package. A reader sets Scope to Unknown on one that may be in
@@ -56,15 +91,17 @@ func (b *builder) damaged(line int, fault string) {
 
 // missing records that a locked package needs something that has no entry.
 func (b *builder) missing(from int, name, spec string, line int) {
-	p := &b.Packages[from]
-	needer := request(p.Name, p.Version)
-	if p.Source == Workspace {
-		needer = "the project"
-		if p.Dir != "." {
-			needer = "workspace " + p.Dir
-		}
+	b.damaged(line, fmt.Sprintf("%s needs %.200s, which has no entry", b.describeNeeder(from), request(name, spec)))
+}
+
+func (b *builder) describeNeeder(index int) string {
+	switch p := &b.Packages[index]; {
+	case p.Source != Workspace:
+		return fmt.Sprintf("%.200s", request(p.Name, p.Version))
+	case p.Dir != ".":
+		return fmt.Sprintf("workspace %.190s", p.Dir)
 	}
-	b.damaged(line, fmt.Sprintf("%.200s needs %.200s, which has no entry", needer, request(name, spec)))
+	return "the project"
 }
 
 func request(name, spec string) string {
@@ -123,7 +160,8 @@ func (b *builder) finish() *Graph {
 		}
 		// pnpm and Yarn fetch JSR packages under another name from an npm-style registry.
 		for _, d := range b.Packages[root].Dependencies {
-			if p := &b.Packages[d.To]; p.Source == Registry && strings.HasPrefix(d.Spec, "jsr:") && strings.HasPrefix(p.Name, "@jsr/") {
+			p := &b.Packages[d.To]
+			if p.Source == Registry && strings.HasPrefix(p.Name, "@jsr/") && sourceOf(b.throughCatalog(d.Name, d.Spec)) == JSR {
 				p.Source = JSR
 			}
 		}

@@ -4,7 +4,10 @@ import (
 	"path"
 	"strings"
 
+	"github.com/pelletier/go-toml/v2"
+
 	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 )
 
@@ -48,23 +51,45 @@ func (b *builder) readBun(lock doctree.Node) error {
 		}
 	}
 
-	for from, e := range r.entries {
-		r.tree.enter(e.folder)
-		list := declarations(e.needs)
-		p := &b.Packages[from]
-		for _, d := range list {
-			if to := r.tree.find(d.name); to != none {
-				b.link(from, d.edge(to))
-			} else if d.required() && !p.Bundled && !isLocal(d.spec) && (d.kind != Development || p.Source == Workspace) {
-				b.missing(from, d.name, d.spec, d.line)
-			}
-		}
-		if p.Source == Workspace {
-			b.compare(from, b.manifestOf(from), unlinked(p.Dependencies, list), r.tree.find)
-		}
-	}
+	r.linkEntries()
+	r.compareWithManifests(lock)
 	b.doubtUnreached(nil)
 	return nil
+}
+
+func (r *bunReader) linkEntries() {
+	for from, e := range r.entries {
+		r.tree.enter(e.folder)
+		p := &r.Packages[from]
+		for _, d := range declarations(e.needs) {
+			switch to := r.tree.find(d.name); {
+			case to != none:
+				r.link(from, d.edge(to))
+			case p.Bundled || isLocal(d.spec) || d.kind == Development && p.Source != Workspace:
+			case d.required():
+				r.missing(from, d.name, d.spec, d.line)
+			}
+		}
+	}
+}
+
+func (r *bunReader) compareWithManifests(lock doctree.Node) {
+	r.installsPeers = !r.skipsPeers()
+	lockedOverrides := manifest.OverridesIn(r.Path, lock.Get("overrides"))
+	r.setOverrides(lockedOverrides)
+	r.lockedCatalogs = map[descriptor]catalogEntry{}
+	addCatalogs(r.lockedCatalogs, r.Path, lock)
+	r.compareRoots(r.Roots, listedIn(func(root int) doctree.Node { return r.entries[root].needs }), func(root int, name string) int {
+		r.tree.enter(r.entries[root].folder)
+		return r.tree.find(name)
+	})
+	r.compareOverrides(lockedOverrides)
+}
+
+func (r *bunReader) skipsPeers() bool {
+	var settings struct{ Install struct{ Peer *bool } }
+	text, _ := textfile.Read(r.fsys, r.beside("bunfig.toml")) // Without the file nothing is set.
+	return toml.Unmarshal(text, &settings) == nil && settings.Install.Peer != nil && !*settings.Install.Peer
 }
 
 func (r *bunReader) addWorkspace(node doctree.Node, folder string) {

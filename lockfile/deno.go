@@ -1,6 +1,7 @@
 package lockfile
 
 import (
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -15,7 +16,8 @@ type denoReader struct {
 	// use when there is one version.
 	npm, jsr map[descriptor]int
 	// specifiers answers requests; its names start with "npm:" or "jsr:".
-	specifiers *descriptorIndex
+	specifiers   *descriptorIndex
+	pnpmCatalogs map[descriptor]catalogEntry
 }
 
 // denoMember is a root's part of the lockfile, with its package.json and deno.json.
@@ -155,9 +157,9 @@ func (r *denoReader) linkNPM(from int, entry doctree.Node) {
 	}
 }
 
-// answers returns the entries for a specifier, which leaves out its range when
+// entriesFor returns the entries for a specifier, which leaves out its range when
 // the package has only one.
-func (r *denoReader) answers(name, spec string) []int {
+func (r *denoReader) entriesFor(name, spec string) []int {
 	if to := r.specifiers.find(name, spec); to != none {
 		return []int{to}
 	}
@@ -177,7 +179,7 @@ func (r *denoReader) answers(name, spec string) []int {
 func (r *denoReader) linkJSR(from int, entry doctree.Node) {
 	for need := range entry.Get("dependencies").All() {
 		name, spec := splitSpecifier(need.Text())
-		entries := r.answers(name, spec)
+		entries := r.entriesFor(name, spec)
 		for _, to := range entries {
 			r.link(from, Dependency{Name: withoutScheme(name), Spec: spec, To: to})
 		}
@@ -262,7 +264,7 @@ func (r *denoReader) linkMembers(members []denoMember) {
 		r.checkImports(member.config, byName)
 		for need := range member.entry.Get("dependencies").All() {
 			name, spec := splitSpecifier(need.Text())
-			for _, to := range r.answers(name, spec) {
+			for _, to := range r.entriesFor(name, spec) {
 				r.link(root, Dependency{Name: withoutScheme(name), Spec: spec, To: to})
 			}
 		}
@@ -279,9 +281,16 @@ func (r *denoReader) checkImports(config *manifest.Manifest, members map[string]
 			if steps := strings.SplitN(name, "/", 3); len(steps) > 1 {
 				name = strings.Join(steps[:1+min(strings.Count(steps[0], "@"), 1)], "/")
 			}
-			_, locked := r.npm[descriptor{name, ""}]
-			if _, isMember := members[name]; !locked && !isMember {
-				r.notLocked(config, declaration{name: name, spec: before(spec, "/"), line: item.Line()})
+			d := declaration{name: name, spec: before(spec, "/"), line: item.Line()}
+			_, hasEntry := r.npm[descriptor{name, ""}]
+			_, isMember := members[name]
+			fits := func(i int) bool { return !r.excludes(d.spec, r.Packages[r.specifiers.answers[i].to].Version) }
+			switch requests := r.specifiers.named("npm:" + name); {
+			case isMember || slices.ContainsFunc(requests, fits):
+			case hasEntry && len(requests) == 0:
+				r.addMinorGap(r.staleGap(config.Path, d, notLocked))
+			default:
+				r.notLocked(config, d)
 			}
 		}
 	}
@@ -293,7 +302,7 @@ func (r *denoReader) linkPackageJSON(root int, listed doctree.Node, m *manifest.
 	locked := map[string][]Dependency{}
 	for need := range listed.All() {
 		name, spec := splitSpecifier(need.Text())
-		for _, to := range r.answers(name, spec) {
+		for _, to := range r.entriesFor(name, spec) {
 			if name := withoutScheme(name); len(locked[name]) < maxGuesses {
 				locked[name] = append(locked[name], Dependency{Name: name, Spec: spec, Kind: Undeclared, To: to})
 			}
@@ -307,7 +316,7 @@ func (r *denoReader) linkPackageJSON(root int, listed doctree.Node, m *manifest.
 		}
 		found := false
 		for _, edge := range locked[name] {
-			if d.kind != Peer && !excludes(spec, r.Packages[edge.To].Version) {
+			if d.kind != Peer && !r.excludes(spec, r.Packages[edge.To].Version) {
 				r.link(root, d.edge(edge.To))
 				declared[edge.To], found = true, true
 			}
@@ -320,6 +329,7 @@ func (r *denoReader) linkPackageJSON(root int, listed doctree.Node, m *manifest.
 		case source == File || source == Git || source == Tarball:
 			// Deno does not lock these, and they still count as not checked.
 			r.link(root, d.edge(r.add(Package{Name: d.name, Source: source})))
+		case r.leftToPNPM(d):
 		case source == Registry && d.required():
 			r.notLocked(m, d)
 			r.doubtNamesakes(r.specifiers, declaration{name: "npm:" + name, kind: d.kind})
@@ -334,6 +344,23 @@ func (r *denoReader) linkPackageJSON(root int, listed doctree.Node, m *manifest.
 			}
 		}
 	}
+}
+
+// leftToPNPM reports whether a request goes through a catalog that only pnpm's
+// settings define. Deno passes it over, and the pnpm lockfile beside this one has it.
+func (r *denoReader) leftToPNPM(d declaration) bool {
+	if !strings.HasPrefix(d.spec, "catalog:") {
+		return false
+	}
+	if r.pnpmCatalogs == nil {
+		r.pnpmCatalogs = map[descriptor]catalogEntry{}
+		pnpm, _ := manifest.ManagerOf(PNPM)
+		if _, err := fs.Stat(r.fsys, r.beside(pnpm.Lockfiles[0])); err == nil {
+			addCatalogs(r.pnpmCatalogs, manifest.PNPMSettings, r.section(manifest.PNPMSettings))
+		}
+	}
+	_, ok := r.pnpmCatalogs[catalogKey(d.name, d.spec)]
+	return ok
 }
 
 // addRemoteModules adds one unchecked package for each module imported by address.

@@ -2,10 +2,8 @@ package lockfile
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
 )
 
 // A request that has no entry is compared with at most maxNamesakes descriptors
@@ -64,6 +62,12 @@ func (x *descriptorIndex) find(name, spec string) int {
 	return x.answers[i].to
 }
 
+// has is find without counting the entry as used.
+func (x *descriptorIndex) has(name, spec string) bool {
+	_, ok := x.positions[descriptor{name, spec}]
+	return ok
+}
+
 // named returns the positions in answers of the descriptors with that name.
 func (x *descriptorIndex) named(name string) []int {
 	if x.byName == nil {
@@ -91,57 +95,6 @@ func (x *descriptorIndex) namesakes(name string) (entries []int, unused bool) {
 		}
 	}
 	return entries, unused
-}
-
-// resolution is one rule of a manifest's "resolutions".
-type resolution struct {
-	// parent and spec, where set, narrow the requests that the rule applies to.
-	parent descriptor
-	spec   string
-	to     string
-}
-
-// readResolutions indexes the rules, in order, by the name they replace.
-func readResolutions(m *manifest.Manifest) map[string][]resolution {
-	rules := map[string][]resolution{}
-	for node := range document(m).Get("resolutions").All() {
-		var parent, last descriptor
-		for rest := node.Key(); rest != ""; {
-			step, after, _ := strings.Cut(rest, "/")
-			if strings.HasPrefix(step, "@") {
-				var base string
-				base, after, _ = strings.Cut(after, "/")
-				step += "/" + base
-			}
-			if rest = after; step != "**" {
-				parent = last
-				last.name, last.spec = manifest.SplitName(step)
-			}
-		}
-		if len(rules[last.name]) < maxNamesakes {
-			rules[last.name] = append(rules[last.name], resolution{parent, last.spec, node.Text()})
-		}
-	}
-	return rules
-}
-
-// specsOf lists every range that a manifest gives for a name. Managers
-// disagree on which section wins when there are several.
-func (b *builder) specsOf(m *manifest.Manifest) map[string][]string {
-	if b.specsManifest == m {
-		return b.specs
-	}
-	specs := map[string][]string{}
-	b.specsManifest, b.specs = m, specs
-	for _, section := range sections {
-		if section.kind == Peer {
-			continue
-		}
-		for node := range m.Document.Get(section.key).All() {
-			specs[node.Key()] = append(specs[node.Key()], node.Text())
-		}
-	}
-	return specs
 }
 
 // doubtNamesakes keeps from being Dev the entries that a production dependency

@@ -43,6 +43,9 @@ func (b *builder) errorAt(line int, format string, args ...any) error {
 
 // install names the command that writes the lockfile.
 func (b *builder) install() string {
+	if b.Rush {
+		return "`rush update`"
+	}
 	if manager, ok := manifest.ManagerOf(b.Format); ok {
 		return "`" + manager.Program + " install`"
 	}

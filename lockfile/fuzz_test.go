@@ -19,6 +19,22 @@ type fixture struct {
 	files       fstest.MapFS
 }
 
+func inMemory(t testing.TB, dir string) fstest.MapFS {
+	t.Helper()
+	files := fstest.MapFS{}
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files[name] = &fstest.MapFile{}
+			files[name].Data, err = os.ReadFile(filepath.Join(dir, name))
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
+}
+
 // fixtures returns the readable cases whose folder starts with prefix.
 func fixtures(t testing.TB, prefix string) []fixture {
 	t.Helper()
@@ -28,17 +44,7 @@ func fixtures(t testing.TB, prefix string) []fixture {
 		if !strings.HasPrefix(label, prefix) || strings.HasPrefix(label, "refuse-") {
 			continue
 		}
-		files := fstest.MapFS{}
-		err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() {
-				files[name] = &fstest.MapFile{}
-				files[name].Data, err = os.ReadFile(filepath.Join(dir, name))
-			}
-			return err
-		})
-		if err != nil {
-			t.Fatal(err)
-		}
+		files := inMemory(t, dir)
 		all = append(all, fixture{label, discover.Find(files, discover.Options{}).Lockfiles[0], files})
 	}
 	if len(all) == 0 {
@@ -47,12 +53,13 @@ func fixtures(t testing.TB, prefix string) []fixture {
 	return all
 }
 
-func FuzzNPM(f *testing.F)   { fuzzRead(f, "npm") }
-func FuzzPNPM(f *testing.F)  { fuzzRead(f, "pnpm") }
-func FuzzYarn(f *testing.F)  { fuzzRead(f, "yarn") }
-func FuzzBerry(f *testing.F) { fuzzRead(f, "berry") }
-func FuzzBun(f *testing.F)   { fuzzRead(f, "bun") }
-func FuzzDeno(f *testing.F)  { fuzzRead(f, "deno") }
+func FuzzNPM(f *testing.F)    { fuzzRead(f, "npm") }
+func FuzzPNPM(f *testing.F)   { fuzzRead(f, "pnpm") }
+func FuzzPNPM13(f *testing.F) { fuzzRead(f, "pnpm13") }
+func FuzzYarn(f *testing.F)   { fuzzRead(f, "yarn") }
+func FuzzBerry(f *testing.F)  { fuzzRead(f, "berry") }
+func FuzzBun(f *testing.F)    { fuzzRead(f, "bun") }
+func FuzzDeno(f *testing.F)   { fuzzRead(f, "deno") }
 
 // fuzzRead requires a sound graph or an *Error, whatever the lockfile and manifest hold.
 func fuzzRead(f *testing.F, prefix string) {
@@ -63,13 +70,13 @@ func fuzzRead(f *testing.F, prefix string) {
 			f.Add(lock, manifest)
 		}
 	}
-	name := seeds[0].name
+	name := seeds[len(seeds)-1].name
 	f.Fuzz(func(t *testing.T, lock, manifest []byte) {
 		files := fstest.MapFS{name: {Data: lock}}
 		if len(manifest) > 0 {
 			files["package.json"] = &fstest.MapFile{Data: manifest}
 		}
-		g, err := lockfile.Read(files, name)
+		g, err := lockfile.ReadStrictly(files, name)
 		if err != nil {
 			if refusal := (*lockfile.Error)(nil); !errors.As(err, &refusal) || !strings.Contains(refusal.Message, ";") {
 				t.Fatalf("an error with no remedy: %v", err)

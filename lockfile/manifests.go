@@ -5,13 +5,11 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"path/filepath"
-	"slices"
+	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
-	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 // declaration is a dependency as a manifest, or a lockfile's copy of one, lists it.
@@ -19,6 +17,8 @@ type declaration struct {
 	name, spec string
 	kind       Kind
 	line       int
+	// optionalPeer is set for a peer that no manager fetches.
+	optionalPeer bool
 }
 
 // sections is in order of precedence: a name listed twice takes the first kind.
@@ -27,20 +27,51 @@ var sections = [...]struct {
 	kind Kind
 }{{"optionalDependencies", Optional}, {"dependencies", Regular}, {"devDependencies", Development}, {"peerDependencies", Peer}}
 
-// declarations lists, once each, the dependencies in an entry or a manifest.
-func declarations(entry doctree.Node) []declaration {
+// everyDeclaration lists the dependencies in an entry or a manifest. A name may be in several sections.
+func everyDeclaration(entry doctree.Node) []declaration {
 	var list []declaration
-	seen := map[string]bool{}
+	optional := map[string]bool{}
+	for peer := range entry.Get("peerDependenciesMeta").All() {
+		optional[peer.Key()] = peer.Get("optional").True()
+	}
 	for _, section := range sections {
 		for node := range entry.Get(section.key).All() {
 			// A key of "//" is the customary way to write a comment.
-			if name := node.Key(); name != "" && name[0] != '/' && !seen[name] {
-				seen[name] = true
-				list = append(list, declaration{name, node.Text(), section.kind, node.Line()})
+			if name := node.Key(); name != "" && name[0] != '/' {
+				list = append(list, declaration{name, node.Text(), section.kind, node.Line(), section.kind == Peer && optional[name]})
 			}
 		}
 	}
 	return list
+}
+
+// declarations lists each name once. As in Node.js, the last of a key that is repeated in one section wins.
+func declarations(entry doctree.Node) []declaration {
+	all := everyDeclaration(entry)
+	list, positions := all[:0], map[string]int{}
+	for _, d := range all {
+		if i, seen := positions[d.name]; !seen {
+			positions[d.name], list = len(list), append(list, d)
+		} else if list[i].kind == d.kind {
+			list[i] = d
+		}
+	}
+	return list
+}
+
+// specsOf lists every range that a manifest gives for a name, but as a peer.
+func (b *builder) specsOf(m *manifest.Manifest) map[string][]string {
+	specs, ok := b.specs[m]
+	if !ok {
+		specs = map[string][]string{}
+		for _, d := range everyDeclaration(document(m)) {
+			if d.kind != Peer && len(specs[d.name]) < maxGuesses {
+				specs[d.name] = append(specs[d.name], d.spec)
+			}
+		}
+		remember(&b.specs, m, specs)
+	}
+	return specs
 }
 
 func (d declaration) edge(to int) Dependency {
@@ -58,8 +89,16 @@ func (b *builder) beside(elem ...string) string {
 // manifestOf reads a root's package.json, and takes from it the name and version
 // that the lockfile lacks. It returns nil if there is none or it is unreadable.
 func (b *builder) manifestOf(root int) *manifest.Manifest {
+	m, known := b.manifests[root]
+	if known {
+		return m
+	}
 	p := &b.Packages[root]
-	m := b.readManifest(b.beside(p.Dir, manifest.FileName))
+	m = b.readManifest(b.beside(p.Dir, manifest.FileName))
+	remember(&b.manifests, root, m)
+	if root == 0 {
+		remember(&b.documents, manifest.FileName, document(m))
+	}
 	if m != nil && p.Name == "" {
 		p.Name = m.Name
 	}
@@ -86,54 +125,6 @@ func (b *builder) readManifest(name string) *manifest.Manifest {
 	return m
 }
 
-func (b *builder) stale(m *manifest.Manifest, d declaration, fault string) {
-	b.addGap(Gap{Path: m.Path, Line: d.line, Stale: true, Workspace: b.folderOfFile(m.Path), Name: d.name, Spec: plaintext.WithoutSecrets(d.spec),
-		Message: fmt.Sprintf("%.200s is declared here but %s %s; run %s", request(d.name, d.spec), path.Base(b.Path), fault, b.install())})
-}
-
-func (b *builder) notLocked(m *manifest.Manifest, d declaration) {
-	b.stale(m, d, "does not lock it, so it was not checked")
-}
-
-// compare checks the edges that the lockfile gave a root against its manifest.
-// find returns the package that a dependency the root lacks would load, or none.
-func (b *builder) compare(root int, m *manifest.Manifest, excused func(declaration) bool, find func(name string) int) {
-	if m == nil {
-		return
-	}
-	edges := make(map[string]int, len(b.Packages[root].Dependencies))
-	for i, d := range slices.Backward(b.Packages[root].Dependencies) {
-		edges[d.Name] = i
-	}
-	for _, d := range declarations(m.Document) {
-		i, locked := edges[d.name]
-		switch {
-		case locked:
-			b.compareEdge(&b.Packages[root].Dependencies[i], m, d, excused(d))
-		case d.kind != Peer && !excused(d):
-			b.notLocked(m, d)
-			if to := find(d.name); to != none && d.kind != Development {
-				b.Packages[to].Scope = Unknown
-			}
-		}
-	}
-}
-
-func (b *builder) compareEdge(edge *Dependency, m *manifest.Manifest, d declaration, excused bool) {
-	if edge.Kind == Development && (d.kind == Regular || d.kind == Optional) {
-		edge.Kind = Undeclared
-		b.stale(m, d, "has it for development only")
-	}
-	if edge.Spec == d.spec || d.kind == Peer {
-		return
-	}
-	if to := &b.Packages[edge.To]; excused {
-		edge.Spec = d.spec
-	} else if to.Source == Registry && excludes(d.spec, to.Version) && !slices.Contains(b.specsOf(m)[d.name], edge.Spec) {
-		b.stale(m, d, fmt.Sprintf("locks %.100s", to.Version))
-	}
-}
-
 // document returns the content of a manifest that may be nil.
 func document(m *manifest.Manifest) doctree.Node {
 	if m == nil {
@@ -148,6 +139,7 @@ func (b *builder) workspaceGlobs(file string, list doctree.Node) manifest.Worksp
 	if refusal, ok := errors.AsType[*doctree.Error](err); ok {
 		b.refusal = &Error{Path: file, Line: refusal.Line, Message: refusal.Message}
 	}
+	b.extendedGlobs = b.extendedGlobs || strings.Contains(strings.Join(globs, ""), "(")
 	return globs
 }
 
@@ -157,10 +149,4 @@ func (b *builder) workspacesIn(m *manifest.Manifest, key string) manifest.Worksp
 		return nil
 	}
 	return b.workspaceGlobs(m.Path, m.Document.Get(key))
-}
-
-// folderOfFile returns a file's folder, relative to the lockfile's.
-func (b *builder) folderOfFile(name string) string {
-	dir, _ := filepath.Rel(path.Dir(b.Path), path.Dir(name)) // Both are below one root.
-	return filepath.ToSlash(dir)
 }

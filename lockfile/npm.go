@@ -2,6 +2,7 @@ package lockfile
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
@@ -25,6 +26,8 @@ type npmReader struct {
 	// entries runs parallel to Packages.
 	entries []npmEntry
 	project *manifest.Manifest
+	// recovered holds the registry packages that have an address in place of their version.
+	recovered map[int]bool
 }
 
 func (b *builder) readNPM(lock doctree.Node) error {
@@ -45,6 +48,8 @@ func (b *builder) readNPM(lock doctree.Node) error {
 	b.addRoot(".", own.Get("name").Text(), own.Get("version").Text(), own.Line())
 	r.entries[0].node = own
 	r.project = b.manifestOf(0)
+	b.setOverrides(b.declaredOverrides())
+	b.installsPeers = b.npmrc("legacy-peer-deps") != "true"
 	if b.Packages[0].Name == "" {
 		b.Packages[0].Name = lock.Get("name").Text()
 	}
@@ -65,7 +70,9 @@ func (b *builder) readNPM(lock doctree.Node) error {
 	if !own.Exists() {
 		r.linkProjectFromManifest()
 	}
+	r.recoverVersions()
 	r.classify()
+	r.compareWithManifests()
 	b.doubtUnreached(func(i int) bool { return r.entries[i].dev || r.entries[i].extraneous })
 	return nil
 }
@@ -130,7 +137,6 @@ func (r *npmReader) linkPackages() {
 		r.tree.enter(e.folder)
 		list := declarations(e.node)
 		r.expect(i, len(list))
-		isRoot := r.Packages[i].Source == Workspace
 		var bundles func(string) bool
 		for _, d := range list {
 			if d.kind == Development && e.alias != "" {
@@ -138,38 +144,45 @@ func (r *npmReader) linkPackages() {
 			}
 			if to := r.tree.find(d.name); to != none {
 				r.link(i, d.edge(to))
-			} else if d.required() && !e.partial {
-				if bundles == nil {
-					bundles = bundledNames(e.node)
-				}
-				if isRoot || !bundles(d.name) {
-					r.missing(i, d.name, d.spec, d.line)
-				}
+				continue
 			}
-		}
-		if isRoot && e.node.Exists() {
-			m := r.project
-			if i > 0 {
-				m = r.manifestOf(i)
+			if bundles == nil {
+				bundles = bundledNames(e.node)
 			}
-			r.compare(i, m, unlinked(r.Packages[i].Dependencies, list), r.tree.find)
+			switch p := &r.Packages[i]; {
+			case p.Source != Workspace && bundles(d.name):
+			case d.required() && !e.partial:
+				r.missing(i, d.name, d.spec, d.line)
+			case r.installs(d) && !p.Bundled && !e.extraneous && !strings.HasPrefix(e.folder, "../"):
+				r.unlockedNeed(i, d)
+			}
 		}
 	}
 }
 
-// unlinked excuses the names that a root's entry lists and no package answers:
-// those are reported as damage, or are optional.
-func unlinked(edges []Dependency, listed []declaration) func(declaration) bool {
-	names := map[string]bool{}
-	if len(edges) != len(listed) {
-		for _, d := range listed {
-			names[d.name] = true
+func (r *npmReader) compareWithManifests() {
+	roots := slices.DeleteFunc(slices.Clone(r.Roots), func(root int) bool { return !r.entries[root].node.Exists() })
+	r.compareRoots(roots, listedIn(func(root int) doctree.Node { return r.entries[root].node }), func(root int, name string) int {
+		r.tree.enter(r.entries[root].folder)
+		return r.tree.find(name)
+	})
+}
+
+// listedIn excuses the names that a root's entry lists and no package answers:
+// those are reported as damage, or as minor gaps.
+func listedIn(entryOf func(root int) doctree.Node) func(int, declaration) bool {
+	listed := map[int]map[string]declaration{}
+	return func(root int, d declaration) bool {
+		if listed[root] == nil {
+			listed[root] = map[string]declaration{}
+			for _, own := range declarations(entryOf(root)) {
+				listed[root][own.name] = own
+			}
 		}
-		for _, d := range edges {
-			delete(names, d.Name)
-		}
+		own, ok := listed[root][d.name]
+		// A peer that is listed as optional was not looked for.
+		return ok && (own.required() || own.spec == d.spec && own.kind == d.kind && !own.optionalPeer)
 	}
-	return func(d declaration) bool { return names[d.name] }
 }
 
 func readNPMFields(e *npmEntry) (p Package, isLink bool) {
@@ -205,8 +218,23 @@ func readNPMFields(e *npmEntry) (p Package, isLink bool) {
 	if !looksLikeVersion(p.Version) {
 		readLegacyVersion(&p, e)
 	}
-	p.Download = ParseDownload(e.resolved)
+	p.Download = npmDownload(p.Name, e.resolved)
 	return p, isLink
+}
+
+// npmDownload reads "resolved", where npm also takes a request such as "npm:other@1.0.0".
+func npmDownload(name, resolved string) Download {
+	if resolved == "false" {
+		return Download{} // npm 5 and 6 wrote this for "not known".
+	}
+	d := ParseDownload(resolved)
+	if d.Address != "" && d.Host == "" && sourceOf(resolved) == Registry {
+		d.Name, d.Version = name, d.Address
+		if target, version, isAlias := aliasTarget(d.Address); isAlias {
+			d.Name, d.Version = target, version
+		}
+	}
+	return d
 }
 
 func (r *npmReader) addEntry(p Package, e npmEntry) int {
@@ -248,17 +276,13 @@ func (r *npmReader) placeLinks(links []npmEntry) {
 		}
 		// Nothing but being a workspace puts an undeclared link at the top; that
 		// covers glob syntax which only npm knows.
-		undeclared := link.parent == "" && !declared[link.alias] && !e.dev && usesExtendedGlobs(globs)
+		undeclared := link.parent == "" && !declared[link.alias] && !e.dev && r.extendedGlobs
 		if ok && p.Source == File && e.alias == "" && !e.extraneous && (globs.Include(e.folder) || undeclared) {
 			p.Source, p.Dir = Workspace, e.folder
 			e.partial = strings.HasPrefix(e.folder, "../")
 			r.Roots = append(r.Roots, target)
 		}
 	}
-}
-
-func usesExtendedGlobs(globs manifest.Workspaces) bool {
-	return strings.Contains(strings.Join(globs, ""), "(")
 }
 
 // bundledNames tells which of an entry's dependencies come inside its archive.
@@ -299,18 +323,27 @@ func (r *npmReader) classify() {
 	for i := range r.Packages {
 		for _, d := range r.Packages[i].Dependencies {
 			p, e := &r.Packages[d.To], &r.entries[d.To]
-			if name, _, ok := aliasTarget(d.Spec); ok && p.Name == e.alias && downloads(e.resolved, name) && !downloads(e.resolved, p.Name) {
+			// Some versions of npm leave the real name out of an alias's entry.
+			name, _, isAlias := aliasTarget(d.Spec)
+			if isAlias && p.Name == e.alias && downloads(e.resolved, name) && !downloads(e.resolved, p.Name) {
 				p.Name = name
 			}
+			source := sourceOf(d.Spec)
+			if p.Source != Registry || source == Registry || source == Workspace || e.resolved == "" || r.recovered[d.To] {
+				continue
+			}
 			// An override may have put a registry version in place of what was asked for.
-			if source := sourceOf(d.Spec); p.Source == Registry && source != Registry && source != Workspace && e.resolved != "" &&
-				(before(d.Spec, "#") == before(e.resolved, "#") || p.Download.versionOf(p.Name) == "") {
+			if before(d.Spec, "#") == before(e.resolved, "#") || p.Download.versionOf(p.Name) == "" {
 				p.Source = source
 			}
 		}
 	}
 	overrides := map[string]bool{}
-	collectOverrides(document(r.project).Get("overrides"), overrides)
+	for _, rule := range r.declaredOverrides() {
+		if sourceOf(rule.Spec) != Registry {
+			overrides[addressKey(rule.Spec)] = true
+		}
+	}
 	for i, e := range r.entries {
 		p := &r.Packages[i]
 		if p.Source != Registry || e.resolved == "" || len(overrides) == 0 && strings.HasSuffix(e.resolved, ".tgz") {
@@ -327,16 +360,6 @@ func (r *npmReader) classify() {
 		if p := &r.Packages[i]; p.Source == File && e.alias != "" {
 			p.Dir = folderOf(".", e.resolved)
 		}
-	}
-}
-
-// collectOverrides gathers the addresses that "overrides" puts in place of versions.
-func collectOverrides(node doctree.Node, addresses map[string]bool) {
-	for child := range node.All() {
-		if sourceOf(child.Text()) != Registry {
-			addresses[addressKey(child.Text())] = true
-		}
-		collectOverrides(child, addresses)
 	}
 }
 

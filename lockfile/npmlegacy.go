@@ -44,9 +44,10 @@ func (r *npmReader) readLegacy(dependencies doctree.Node) error {
 			}
 			if found {
 				r.link(i, Dependency{Name: need.Key(), Spec: need.Text(), To: to})
-				r.recoverVersion(to, need.Text())
 			} else if !r.entries[i].partial && r.Packages[i].Source != File {
 				r.missing(i, need.Key(), need.Text(), need.Line())
+			} else if !r.Packages[i].Bundled && !r.entries[i].extraneous {
+				r.unlockedNeed(i, declaration{name: need.Key(), spec: need.Text()})
 			}
 		}
 	}
@@ -72,12 +73,30 @@ func readLegacyVersion(p *Package, e *npmEntry) {
 	}
 }
 
-// recoverVersion undoes a habit of npm 5 and 6, which at times wrote the
-// download address as the version of a package that was asked for by range.
-func (r *npmReader) recoverVersion(index int, spec string) {
-	p := &r.Packages[index]
-	if version := p.Download.versionOf(p.Name); version != "" && p.Source == Tarball && sourceOf(spec) == Registry {
-		p.Source, p.Version = Registry, version
+// recoverVersions undoes a habit of npm 5 and 6, which at times wrote the download
+// address as the version of a package that was asked for by range. Early npm 5
+// wrote it in "requires" too, so below such a package an address is no request.
+func (r *npmReader) recoverVersions() {
+	var queue []int
+	try := func(index int) {
+		p := &r.Packages[index]
+		if version := p.Download.versionOf(p.Name); version != "" && p.Source == Tarball && p.Version == "" {
+			p.Source, p.Version = Registry, version
+			remember(&r.recovered, index, true)
+			queue = append(queue, index)
+		}
+	}
+	for _, p := range r.Packages {
+		for _, d := range p.Dependencies {
+			if d.Spec != "" && sourceOf(d.Spec) == Registry {
+				try(d.To)
+			}
+		}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, d := range r.Packages[queue[0]].Dependencies {
+			try(d.To)
+		}
 	}
 }
 
@@ -90,9 +109,10 @@ func (r *npmReader) linkProjectFromManifest() {
 		switch {
 		case to != none:
 			r.link(0, d.edge(to))
-			r.recoverVersion(to, d.spec)
 		case d.required():
 			r.notLocked(r.project, d)
+		case r.installs(d):
+			r.addMinorGap(r.staleGap(r.project.Path, d, notLocked))
 		}
 	}
 	if r.project != nil {

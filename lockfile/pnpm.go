@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
@@ -25,16 +26,24 @@ func bounded(node doctree.Node) string { return node.Text()[:min(len(node.Text()
 type pnpmReader struct {
 	*builder
 	// roots and folders hold the workspaces and other linked folders by path.
-	roots, folders map[string]int
-	// overridden holds the names whose requests the project's settings replace or drop.
-	overridden map[string]bool
+	roots, folders  map[string]int
+	lockedOverrides []manifest.Override
+	// ignored holds the optional dependencies that the project's settings drop.
+	ignored map[string]bool
+	bundles []pnpmBundle
 	// flaggedDev holds the entries that versions 5 and 6 mark as for development.
 	flaggedDev map[int]bool
 
 	// The rest belongs to the document being read.
-	major   byte
+	major   string
 	keys    map[descriptor]int
 	entries []pnpmEntry
+}
+
+// pnpmBundle is the list of what the packages from first up to end have inside their archive.
+type pnpmBundle struct {
+	first, end int
+	list       doctree.Node
 }
 
 // pnpmEntry is a package whose edges are yet to be read.
@@ -44,7 +53,8 @@ type pnpmEntry struct {
 }
 
 func (b *builder) readPNPM(documents []doctree.Node) error {
-	r := pnpmReader{builder: b, roots: map[string]int{}, folders: map[string]int{}, overridden: map[string]bool{}, flaggedDev: map[int]bool{}}
+	r := pnpmReader{builder: b, roots: map[string]int{}, folders: map[string]int{}, ignored: map[string]bool{}, flaggedDev: map[int]bool{}}
+	b.findRush()
 	size := 1
 	for _, lock := range documents {
 		size += max(lock.Get("packages").Len(), lock.Get("snapshots").Len()) + lock.Get("importers").Len()
@@ -52,33 +62,77 @@ func (b *builder) readPNPM(documents []doctree.Node) error {
 	b.Packages = make([]Package, 0, size)
 	r.roots["."] = b.addRoot(".", "", "", 0)
 	// The project is in the last document; one before it locks pnpm's own tools.
+	last := documents[len(documents)-1]
+	project := b.manifestOf(0)
+	r.readSettings(last)
 	for _, lock := range slices.Backward(documents) {
 		if err := r.readDocument(lock); err != nil {
 			return err
 		}
 	}
-	var byName map[string]int
-	find := func(name string) int {
-		if byName == nil {
-			byName = make(map[string]int, len(b.Packages))
-			for i, p := range b.Packages {
-				byName[p.Name] = i + 1
-			}
-		}
-		return byName[name] - 1
+	if isTooling(last) && (project == nil || project.HasDependencies()) {
+		b.damaged(last.Line(), "the document that locks pnpm itself is not followed by the project's")
 	}
-	excused := func(d declaration) bool {
-		return r.overridden[d.name] || hasAnyPrefix(d.spec, "link:", "workspace:")
-	}
-	for _, root := range b.Roots {
-		m := b.manifestOf(root)
-		if last := documents[len(documents)-1]; root == 0 && isTooling(last) && (m == nil || m.HasDependencies()) {
-			b.damaged(last.Line(), "the document that locks pnpm itself is not followed by the project's")
-		}
-		b.compare(root, m, excused, find)
-	}
+	r.compareWithProject()
+	r.addBundled()
 	b.doubtUnreached(func(i int) bool { return r.flaggedDev[i] })
 	return nil
+}
+
+func (r *pnpmReader) compareWithProject() {
+	byName := sync.OnceValue(func() map[string]int {
+		indexes := make(map[string]int, len(r.Packages))
+		for i, p := range r.Packages {
+			indexes[p.Name] = i
+		}
+		return indexes
+	})
+	find := func(_ int, name string) int {
+		if index, ok := byName()[name]; ok {
+			return index
+		}
+		return none
+	}
+	excused := func(root int, d declaration) bool {
+		wanted := r.wanted(root, d.name, d.spec)
+		return wanted == "-" || hasAnyPrefix(wanted, "link:", "workspace:") || d.kind == Optional && r.ignored[d.name]
+	}
+	r.compareRoots(r.Roots, excused, find)
+	if r.Rush {
+		return // Rush writes pnpm's settings from files of its own.
+	}
+	r.compareOverrides(r.lockedOverrides)
+	if r.strict {
+		r.checkExtensions()
+		r.checkConfigDependencies()
+	}
+}
+
+// noteBundled remembers what an entry bundles, for its packages from first up to end.
+func (r *pnpmReader) noteBundled(first, end int, entry doctree.Node) {
+	if list := entry.Get("bundledDependencies"); list.True() || list.Kind() == doctree.List {
+		r.bundles = append(r.bundles, pnpmBundle{first, end, list})
+	}
+}
+
+// addBundled lists what packages ship inside their archives. pnpm locks no versions
+// for those, nor names where a package bundles everything, so they cannot be checked.
+func (r *pnpmReader) addBundled() {
+	for _, bundle := range r.bundles {
+		var names []string
+		if bundle.list.True() {
+			names = append(names, r.Packages[bundle.first].Name+"/node_modules/*")
+		}
+		for item := range bundle.list.All() {
+			names = append(names, bounded(item))
+		}
+		for _, name := range names {
+			to := r.add(Package{Name: name, Source: Bundle, Bundled: true, Line: bundle.list.Line()})
+			for from := bundle.first; from < min(bundle.end, bundle.first+maxGuesses); from++ {
+				r.link(from, Dependency{Name: name, To: to})
+			}
+		}
+	}
 }
 
 func isTooling(lock doctree.Node) bool {
@@ -89,14 +143,18 @@ func isTooling(lock doctree.Node) bool {
 
 func (r *pnpmReader) readDocument(lock doctree.Node) error {
 	version := r.Version
-	if err := r.setVersion(lock.Get("lockfileVersion"), "5", "6", "9"); err != nil {
+	if err := r.setVersion(lock.Get("lockfileVersion"), "5", "6", "9", "13"); err != nil {
 		return err
 	}
-	if r.major = r.Version[0]; version != "" {
+	if r.major = before(r.Version, "."); version != "" {
 		r.Version = version
 	}
-	r.RecordsInstallScripts = r.Version[0] == '5' || r.Version[0] == '6'
-	importers, packages, snapshots := lock.Get("importers"), lock.Get("packages"), lock.Get("snapshots")
+	r.RecordsInstallScripts = hasAnyPrefix(r.Version, "5", "6")
+	projectsKey := "importers"
+	if r.major == "13" {
+		projectsKey = "projects"
+	}
+	importers, packages, snapshots := lock.Get(projectsKey), lock.Get("packages"), lock.Get("snapshots")
 	for _, section := range []*doctree.Node{&packages, &snapshots} {
 		if section.Kind() == doctree.Scalar && section.Text() == "" {
 			*section = doctree.Node{} // a heading with nothing under it
@@ -105,11 +163,11 @@ func (r *pnpmReader) readDocument(lock doctree.Node) error {
 	if err := r.requireMaps(importers, packages, snapshots); err != nil {
 		return err
 	}
-	if r.major == '9' && !importers.Exists() && !packages.Exists() {
-		return r.errorAt(lock.Line(), `the lockfile has no "importers" section, so it is truncated or damaged; %s`, r.restore())
+	if !importers.Exists() && (r.major == "13" || r.major == "9" && !packages.Exists()) {
+		return r.errorAt(lock.Line(), "the lockfile has no %q section, so it is truncated or damaged; %s", projectsKey, r.restore())
 	}
 	for importer := range importers.All() {
-		dir := path.Clean(importer.Key())
+		dir := r.rebase(importer.Key())
 		if _, ok := r.roots[dir]; !ok {
 			r.roots[dir] = r.addRoot(dir, "", "", 0)
 		}
@@ -117,14 +175,8 @@ func (r *pnpmReader) readDocument(lock doctree.Node) error {
 			p.Line = importer.Line()
 		}
 	}
-	for override := range lock.Get("overrides").All() {
-		for selector := range strings.SplitSeq(override.Key(), ">") {
-			name, _ := manifest.SplitName(selector)
-			r.overridden[name] = true
-		}
-	}
-	for name := range lock.Get("ignoredOptionalDependencies").All() {
-		r.overridden[name.Text()] = true
+	if r.major == "13" {
+		return r.readDocument13(importers, packages)
 	}
 	if err := r.readPackages(packages, snapshots); err != nil {
 		return err
@@ -133,7 +185,7 @@ func (r *pnpmReader) readDocument(lock doctree.Node) error {
 		r.linkEntry(e)
 	}
 	for importer := range importers.All() {
-		if err := r.linkImporter(r.roots[path.Clean(importer.Key())], importer); err != nil {
+		if err := r.linkImporter(r.roots[r.rebase(importer.Key())], importer); err != nil {
 			return err
 		}
 	}
@@ -146,13 +198,13 @@ func (r *pnpmReader) readDocument(lock doctree.Node) error {
 // splitKey splits a package's key into its name and the reference that
 // dependents give for it. Before version 9, only registry packages have a name there.
 func (r *pnpmReader) splitKey(key string) descriptor {
-	if r.major != '9' {
+	if r.major == "5" || r.major == "6" {
 		var ok bool
 		if key, ok = strings.CutPrefix(key, "/"); !ok {
 			return descriptor{"", key}
 		}
 	}
-	if r.major != '5' {
+	if r.major != "5" {
 		name, reference := manifest.SplitName(key)
 		return descriptor{name, reference}
 	}
@@ -165,7 +217,7 @@ func (r *pnpmReader) splitKey(key string) descriptor {
 
 // withoutSuffix drops the peers and patch hash that end a key or reference.
 func (r *pnpmReader) withoutSuffix(reference string) string {
-	if r.major == '5' && reference != "" && isDigit(reference[0]) {
+	if r.major == "5" && reference != "" && isDigit(reference[0]) {
 		reference = before(reference, "_")
 	}
 	// A path may have parentheses of its own, so only balanced groups at the end go.
@@ -201,7 +253,8 @@ func (r *pnpmReader) readPackages(packages, snapshots doctree.Node) error {
 		key := r.splitKey(node.Key())
 		p, peers := r.describe(key, node)
 		e := pnpmEntry{r.add(p), node, peers}
-		if r.major == '9' {
+		r.noteBundled(e.index, e.index+1, node)
+		if r.major == "9" {
 			positions[node.Key()] = len(descriptions)
 			descriptions = append(descriptions, description{entry: e})
 			continue
@@ -251,16 +304,20 @@ func (r *pnpmReader) describe(key descriptor, node doctree.Node) (p Package, pee
 		case "version":
 			p.Version = bounded(field)
 		case "requiresBuild":
-			p.InstallScript = field.True()
+			// pnpm sets it on every optional package, so there it says nothing.
+			p.InstallScript = field.True() && !node.Get("optional").True()
 		case "peerDependencies":
 			if field.Len() <= maxPeerSearch {
 				peers = field
 			}
 		}
 	}
-	p.setIntegrity(bounded(resolution.Get("integrity")))
-	p.Download = pnpmDownload(cmp.Or(resolution.Get("tarball").Text(), resolution.Get("repo").Text()))
-	reference, kind := r.withoutSuffix(key.spec), resolution.Get("type").Text()
+	p.setIntegrity(cmp.Or(bounded(resolution.Get("integrity")), bounded(node.Get("integrity"))))
+	reference, kind, address := r.withoutSuffix(key.spec), resolution.Get("type").Text(), resolution.Get("tarball").Text()
+	if !resolution.Exists() && sourceOf(reference) != Registry {
+		address = reference // Format 13 leaves out what the key says.
+	}
+	p.Download = pnpmDownload(cmp.Or(address, resolution.Get("repo").Text()))
 	if key.name == "" {
 		if name, version, ok := r.splitHostKey(reference); ok && kind == "" && (p.Name == "" || p.Name == name) {
 			p.Name, key.name, reference = name, name, version
@@ -269,11 +326,13 @@ func (r *pnpmReader) describe(key descriptor, node doctree.Node) (p Package, pee
 		registry != "runtime" && sourceOf(reference) == Registry {
 		p.NamedRegistry, reference = registry, version
 	}
-	switch address := resolution.Get("tarball").Text(); {
+	switch {
 	case kind == "git":
 		p.Source = Git
 	case kind == "directory":
-		p.Source, p.Dir = File, path.Clean(bounded(resolution.Get("directory")))
+		p.Source, p.Dir = File, r.rebase(bounded(resolution.Get("directory")))
+	case !resolution.Exists() && folderOf(".", reference) != "":
+		p.Source, p.Dir = File, r.rebase(folderOf(".", reference))
 	case key.name != "" && looksLikeVersion(reference):
 		// With no address, pnpm makes one from the entry's own fields, which win over its key.
 		p.Source = Registry
@@ -338,6 +397,12 @@ func (r *pnpmReader) linkEntry(e pnpmEntry) {
 	}
 }
 
+// importerSections counts the tools that pnpm locks for itself as for development.
+var importerSections = map[string]Kind{
+	"dependencies": Regular, "optionalDependencies": Optional,
+	"devDependencies": Development, "configDependencies": Development, "packageManagerDependencies": Development,
+}
+
 func (r *pnpmReader) linkImporter(root int, importer doctree.Node) error {
 	if err := r.requireMaps(importer); err != nil {
 		return err
@@ -349,21 +414,15 @@ func (r *pnpmReader) linkImporter(root int, importer doctree.Node) error {
 		ranges[specifier.Key()] = specifier.Text()
 	}
 	for section := range importer.All() {
-		var kind Kind
-		switch section.Key() {
-		case "dependencies":
-		case "optionalDependencies":
-			kind = Optional
-		case "devDependencies", "configDependencies", "packageManagerDependencies":
-			kind = Development
-		default:
+		kind, ok := importerSections[section.Key()]
+		if !ok {
 			continue
 		}
 		if err := r.requireMaps(section); err != nil {
 			return err
 		}
 		for need := range section.All() {
-			d, reference := declaration{need.Key(), ranges[need.Key()], kind, need.Line()}, need.Text()
+			d, reference := declaration{name: need.Key(), spec: ranges[need.Key()], kind: kind, line: need.Line()}, need.Text()
 			if need.Kind() == doctree.Map {
 				d.spec, reference = need.Get("specifier").Text(), need.Get("version").Text()
 			}
@@ -377,21 +436,31 @@ func (r *pnpmReader) linkImporter(root int, importer doctree.Node) error {
 	return nil
 }
 
-// linkReference adds the edge for one reference; a link is relative to dir.
 func (r *pnpmReader) linkReference(from int, dir string, d declaration, reference string) {
-	if target, ok := strings.CutPrefix(reference, "link:"); ok {
-		r.link(from, d.edge(r.linkedFolder(path.Join(dir, target), d)))
-		return
-	}
-	to, ok := r.keys[descriptor{d.name, reference}]
-	if !ok {
-		to, ok = r.keys[r.splitKey(reference)]
-	}
-	if ok {
+	if to := r.resolve(from, dir, d, reference); to != none {
 		r.link(from, d.edge(to))
-	} else {
-		r.missing(from, d.name, r.withoutSuffix(reference), d.line)
 	}
+}
+
+// resolve returns the package for a reference, or reports it missing. A link is relative to dir.
+func (r *pnpmReader) resolve(from int, dir string, d declaration, reference string) int {
+	if target, ok := strings.CutPrefix(reference, "link:"); ok {
+		return r.linkedFolder(r.linkTarget(dir, target), d)
+	}
+	for _, key := range []descriptor{{d.name, reference}, r.splitKey(reference)} {
+		if to, ok := r.keys[key]; ok {
+			return to
+		}
+	}
+	r.missing(from, d.name, r.withoutSuffix(reference), d.line)
+	return none
+}
+
+func (r *pnpmReader) linkTarget(dir, target string) string {
+	if dir == "." && r.major != "13" {
+		return r.rebase(target)
+	}
+	return path.Join(dir, target)
 }
 
 func (r *pnpmReader) linkedFolder(dir string, d declaration) int {
@@ -399,8 +468,11 @@ func (r *pnpmReader) linkedFolder(dir string, d declaration) int {
 		return root
 	}
 	// A workspace with a publishConfig.directory is linked by that subfolder.
-	for above, steps := path.Dir(dir), 0; strings.HasPrefix(d.spec, "workspace:") && above != "." && steps < 4; above, steps = path.Dir(above), steps+1 {
-		if root, ok := r.roots[above]; ok {
+	const maxSteps = 4
+	above := dir
+	for range maxSteps {
+		above = path.Dir(above)
+		if root, ok := r.roots[above]; ok && above != "." && strings.HasPrefix(d.spec, "workspace:") {
 			return root
 		}
 	}

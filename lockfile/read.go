@@ -14,7 +14,6 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
 )
 
 // Read reads the lockfile at name, and the package.json files beside and below
@@ -27,26 +26,32 @@ func Read(fsys fs.FS, name string) (*Graph, error) { return read(fsys, name, fal
 func ReadStrictly(fsys fs.FS, name string) (*Graph, error) { return read(fsys, name, true) }
 
 func read(fsys fs.FS, name string, strict bool) (*Graph, error) {
-	// The name gives the format whose remedies apply until the content is known.
-	named, _ := manifest.ManagerOfLockfile(path.Base(name))
-	b := &builder{fsys: fsys, strict: strict, Graph: Graph{Path: name, Format: Format(named.Format)}}
-	data, err := textfile.Read(fsys, name)
-	if err != nil {
-		return nil, b.nameUnsupported(b.fileError(err))
-	}
-	if err := b.refuseNonLockfile(data); err != nil {
+	b := newBuilder(fsys, name, strict)
+	if err := b.read(); err != nil {
 		return nil, b.nameUnsupported(err)
 	}
-	if err := b.parse(data); err != nil {
-		return nil, b.nameUnsupported(b.explain(err, data))
-	}
-	if b.refusal != nil {
-		return nil, b.refusal
+	if b.Format == PNPM {
+		b.dropGapsOfOtherBranches()
 	}
 	if b.isSBOM() {
 		return b.finishSBOM(), nil
 	}
 	return b.finish(), nil
+}
+
+func (b *builder) read() error {
+	data, err := textfile.Read(b.fsys, b.Path)
+	if err != nil {
+		return b.fileError(err)
+	}
+	if err := b.refuseNonLockfile(data); err != nil {
+		return err
+	}
+	if err := b.parse(data); err != nil {
+		return b.explain(err, data)
+	}
+	b.findMinorGaps()
+	return b.refusal
 }
 
 var errUnrecognised = errors.New("not a lockfile")
@@ -154,12 +159,14 @@ func formatOf(document doctree.Node, named Format) Format {
 	case has(berryMetadata):
 		return Berry
 	case version.Exists():
+		pnpmKeys := has("importers", "snapshots", "specifiers", "projects")
+		npmKeys := has("requires", "name")
 		switch {
-		case document.Get("workspaces").Get("").Exists(), named == Bun && !has("requires", "name"):
+		case document.Get("workspaces").Get("").Exists(), named == Bun && !npmKeys:
 			return Bun
-		case named == NPM && !has("importers", "snapshots", "specifiers"):
+		case named == NPM && !pnpmKeys:
 			return NPM
-		case named == PNPM && !has("requires", "name"), has("importers", "snapshots", "specifiers", "settings"), hasAnyPrefix(version.Text(), "5.", "6.", "9."):
+		case named == PNPM && !npmKeys, pnpmKeys, has("settings"), hasAnyPrefix(version.Text(), "5.", "6.", "9.", "13."):
 			return PNPM
 		}
 		return NPM

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -258,8 +259,9 @@ func TestEncodingAndNameChangeNothing(t *testing.T) {
 			"utf-16le": toUTF16(crlf, binary.LittleEndian), "utf-16be": toUTF16(text, binary.BigEndian),
 		} {
 			files := maps.Clone(f.files)
-			files["saved.txt"] = &fstest.MapFile{Data: data}
-			got := mustRead(t, files, "saved.txt")
+			saved := path.Join(path.Dir(f.name), "saved.txt")
+			files[saved] = &fstest.MapFile{Data: data}
+			got := mustRead(t, files, saved)
 			if got.Path = want.Path; !reflect.DeepEqual(got, want) {
 				t.Errorf("%s, %s:\n got %+v\nwant %+v", f.label, label, got, want)
 			}
@@ -289,7 +291,8 @@ func TestRefusals(t *testing.T) {
 		{"yarn.lock", yarnHeader + "a@1:\n  version \"1\"\n  integrity sha512-ab", ":4: the file is truncated"},
 		{"yarn.lock", "__metadata:\n  version: 11\n", ":2: unsupported yarn-berry lockfile version 11"},
 		{"yarn.lock", berryHeader + berryEntry("a@npm:1", "a@npm:1.0.0") + berryEntry("a@npm:1, a@npm:2", "a@npm:2.0.0"), ":6: duplicate key"},
-		{"pnpm-lock.yaml", "lockfileVersion: '13.0'\n", ":1: unsupported pnpm lockfile version 13.0"},
+		{"pnpm-lock.yaml", "lockfileVersion: '14.0'\n", ":1: unsupported pnpm lockfile version 14.0"},
+		{"pnpm-lock.yaml", "lockfileVersion: '13.0'\n", `:1: the lockfile has no "projects" section`},
 		{"pnpm-lock.yaml", "lockfileVersion: '9.0'\nimporters: {}\n---\nlockfileVersion: '10.0'\n", ":4: unsupported pnpm lockfile version 10.0"},
 		{"bun.lock", `{"lockfileVersion":4}`, ":1: unsupported bun lockfile version 4"},
 		{"renamed", "#!/usr/bin/env bun\nbun-lockfile-format-v0\n\x00", "--save-text-lockfile"},

@@ -106,13 +106,6 @@ func isRange(spec string) bool {
 	return ok && spec != ""
 }
 
-// excludes reports whether spec is a range that version is certainly outside.
-func excludes(spec, version string) bool {
-	allowed, isRange := semver.ParseRange(spec)
-	installed, isVersion := semver.ParseLoose(version)
-	return isRange && isVersion && installed.Prerelease == "" && !allowed.Allows(installed)
-}
-
 // downloads reports whether address is where a registry commonly keeps the named package.
 func downloads(address, name string) bool { return strings.Contains(address, "/"+name+"/-/") }
 
@@ -126,4 +119,17 @@ func folderOf(base, spec string) string {
 		return path.Join(base, folder)
 	}
 	return ""
+}
+
+func isLocal(spec string) bool {
+	source := sourceOf(spec)
+	return source == File || source == Tarball && !strings.HasPrefix(spec, "http")
+}
+
+// localPath returns the path in a request for a local folder or archive.
+func localPath(spec string) string {
+	if hasAnyPrefix(spec, "file:", "link:", "portal:") {
+		_, spec, _ = strings.Cut(spec, ":")
+	}
+	return path.Clean(strings.ReplaceAll(before(before(spec, "::"), "#"), `\`, "/"))
 }

@@ -2,6 +2,8 @@ package lockfile_test
 
 import (
 	"maps"
+	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -12,6 +14,11 @@ func scopesOf(g *lockfile.Graph) map[string]lockfile.Scope {
 	scopes := map[string]lockfile.Scope{}
 	mergeScopes(scopes, g)
 	return scopes
+}
+
+// lacksWorkspace tells a gap that a scan reports too, as a manifest with no lockfile.
+func lacksWorkspace(gap lockfile.Gap) bool {
+	return strings.Contains(gap.Message, "lacks this workspace")
 }
 
 // A file cut at any byte is refused, has a gap, or has lost nothing: no package,
@@ -29,8 +36,8 @@ func TestTruncationIsNeverSilent(t *testing.T) {
 			data, want, files := f.files[f.name].Data, scopesOf(whole), maps.Clone(f.files)
 			for size := 0; size < len(data); size += 1 + len(data)/5000*12 {
 				files[f.name] = &fstest.MapFile{Data: data[:size]}
-				g, err := lockfile.Read(files, f.name)
-				if err != nil || len(g.Gaps) > 0 {
+				g, err := lockfile.ReadStrictly(files, f.name)
+				if err != nil || len(g.Gaps) > 0 || slices.ContainsFunc(g.MinorGaps, lacksWorkspace) {
 					continue
 				}
 				got := scopesOf(g)

@@ -21,9 +21,8 @@ func isYarnClassic(data []byte, named Format) bool {
 
 type yarnReader struct {
 	*builder
-	index       *descriptorIndex
-	workspaces  map[string]int
-	resolutions map[string][]resolution
+	index      *descriptorIndex
+	workspaces map[string]int
 	// firstEntry indexes Packages; firstKeys and needs run parallel from there.
 	firstEntry int
 	firstKeys  []descriptor
@@ -49,7 +48,7 @@ func (b *builder) readYarn(data []byte) error {
 	b.Packages = make([]Package, 0, size+1)
 	r := yarnReader{builder: b, index: newDescriptorIndex(size), firstKeys: make([]descriptor, 0, size), needs: make([]doctree.Node, 0, size)}
 	manifests, complete := r.readRoots()
-	r.resolutions = readResolutions(manifests[0])
+	b.setOverrides(b.declaredOverrides())
 	r.firstEntry = len(b.Packages)
 	for entry := range lock.All() {
 		if err := entry.CheckKeys(); err != nil {
@@ -66,7 +65,11 @@ func (b *builder) readYarn(data []byte) error {
 	r.linkEntries()
 	for i, m := range manifests {
 		r.linkRoot(b.Roots[i], m)
+		if b.strict {
+			r.checkKeys(b.Roots[i], m)
+		}
 	}
+	r.checkResolutions()
 	r.settleUnreached(manifests[0], complete)
 	return nil
 }
@@ -203,8 +206,11 @@ func (r *yarnReader) resolve(d declaration) int {
 			return r.index.find(name, d.spec)
 		}
 	}
-	for _, rule := range r.resolutions[d.name] {
-		if to := r.index.find(d.name, rule.to); to != none {
+	if name, _, ok := aliasTarget(d.spec); ok && r.index.find(name, d.spec) != none {
+		return r.index.find(name, d.spec) // Some versions of Bun key any alias so.
+	}
+	for _, rule := range r.overrides[d.name] {
+		if to := r.index.find(d.name, rule.Spec); to != none {
 			return to
 		}
 	}
@@ -221,11 +227,6 @@ func (r *yarnReader) resolve(d declaration) int {
 		}
 	}
 	return none
-}
-
-func isLocal(spec string) bool {
-	source := sourceOf(spec)
-	return source == File || source == Tarball && !strings.HasPrefix(spec, "http")
 }
 
 func (r *yarnReader) linkEntries() {
@@ -245,6 +246,8 @@ func (r *yarnReader) linkEntries() {
 				// An optional package may be left out, but entries are sorted, so one
 				// that belongs past the end was cut off.
 				r.missing(from, d.name, d.spec, d.line)
+			default:
+				r.unlockedNeed(from, d)
 			}
 		}
 	}
@@ -266,6 +269,7 @@ func (r *yarnReader) linkFolder(from int, dir string) {
 			r.link(from, d.edge(to))
 		} else {
 			allLocked = false
+			r.addMinorGap(r.staleGap(m.Path, d, notLocked))
 		}
 	}
 	if allLocked {
@@ -298,6 +302,27 @@ func (r *yarnReader) linkRoot(root int, m *manifest.Manifest) {
 	}
 }
 
+// checkKeys notes the requests of a root that no entry has as a key. Yarn resolves
+// those anew, even if an entry fits.
+func (r *yarnReader) checkKeys(root int, m *manifest.Manifest) {
+	for _, d := range r.requests(m) {
+		target, _, _ := aliasTarget(d.spec)
+		_, isWorkspace := r.workspaces[d.name]
+		if d.kind == Peer || isWorkspace || sourceOf(d.spec) == Workspace || r.wanted(root, d.name, d.spec) != d.spec {
+			continue
+		}
+		// Yarn rewrites paths to be relative to the lockfile.
+		samePath := func(i int) bool {
+			key := localPath(r.index.answers[i].spec)
+			return isLocal(d.spec) && (key == localPath(d.spec) || key == path.Join(r.Packages[root].Dir, localPath(d.spec)))
+		}
+		if r.index.has(d.name, d.spec) || r.index.has(target, d.spec) || slices.ContainsFunc(r.index.named(d.name), samePath) {
+			continue
+		}
+		r.addMinorGap(r.staleGap(m.Path, d, "locks another request for it"))
+	}
+}
+
 func (r *yarnReader) resolveOtherSection(m *manifest.Manifest, d declaration) int {
 	for _, spec := range r.specsOf(m)[d.name] {
 		if to := r.index.find(d.name, spec); to != none {
@@ -305,6 +330,21 @@ func (r *yarnReader) resolveOtherSection(m *manifest.Manifest, d declaration) in
 		}
 	}
 	return none
+}
+
+// checkResolutions finds the rules whose target has no entry, though Yarn locks every one.
+func (r *yarnReader) checkResolutions() {
+	for _, rule := range r.declaredOverrides() {
+		_, isWorkspace := r.workspaces[rule.Name]
+		if isWorkspace || isLocal(rule.Spec) || len(r.index.named(rule.Name)) == 0 || r.index.has(rule.Name, rule.Spec) {
+			continue
+		}
+		if slices.ContainsFunc(r.index.named(rule.Name), func(i int) bool { return r.answers(r.index.answers[i].to, rule.Name, rule.Spec) }) {
+			r.addMinorGap(r.unappliedOverride(rule)) // Bun writes no key for it.
+		} else {
+			r.addGap(r.unappliedOverride(rule))
+		}
+	}
 }
 
 // settleUnreached deals with the entries that no manifest leads to.
@@ -318,9 +358,9 @@ func (r *yarnReader) settleUnreached(project *manifest.Manifest, complete bool) 
 	}
 	// Yarn locks the target of a resolution even if nothing needs it.
 	var targets []int
-	for name, rules := range r.resolutions {
+	for name, rules := range r.overrides {
 		for _, rule := range rules {
-			if to := r.index.find(name, rule.to); to != none {
+			if to := r.index.find(name, rule.Spec); to != none {
 				targets = append(targets, to)
 			}
 		}

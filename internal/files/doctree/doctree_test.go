@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -99,6 +100,9 @@ func sameAsLibrary(t *testing.T, data []byte) bool {
 		return false
 	}
 	want, err := parseAnyYAML(data)
+	if err != nil && slices.ContainsFunc(bytes.Split(data, []byte("\n")), func(line []byte) bool { return len(line) > 1024 }) {
+		return true // See simpleKey.
+	}
 	if err != nil && bytes.Contains(data, []byte("?")) {
 		// See mayEndPlain. The rest of the file must still be valid.
 		_, err = parseAnyYAML(questionMarksAsLetters(data))

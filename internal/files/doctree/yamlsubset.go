@@ -7,9 +7,6 @@ import (
 	"unicode/utf8"
 )
 
-// maxSimpleKey is YAML's limit on a key that is not introduced by "? ".
-const maxSimpleKey = 1024
-
 // subsetParser reads the YAML that pnpm, Yarn and formatters write, over twenty
 // times faster than the library. Each method returns false on meeting anything
 // else, valid or not, and the library then reads the whole file. FuzzYAML holds
@@ -116,10 +113,11 @@ func (p *subsetParser) indicator(c byte) bool {
 	return p.at < p.end && p.source[p.at] == c && (p.at+1 == p.end || p.source[p.at+1] == ' ')
 }
 
+// simpleKey passes over YAML's limit of 1,024 characters, as Yarn 2 and early 3 did in writing.
 func (p *subsetParser) simpleKey(inFlow bool) (string, bool) {
 	start := p.at
 	key, ok := p.scalar(inFlow)
-	if !ok || !p.indicator(':') || p.at-start > maxSimpleKey || p.source[start] == '<' {
+	if !ok || !p.indicator(':') || p.source[start] == '<' {
 		return "", false
 	}
 	p.at++

@@ -28,6 +28,8 @@ type Manager struct {
 	Workspaces []Place
 	// Catalogs are the places that hold a "catalog" and named "catalogs" of ranges.
 	Catalogs []Place
+	// Extensions are the places where a project adds to what packages need.
+	Extensions []Place
 	// Settings are the manager's configuration files.
 	Settings []string
 	// InheritsSettings is set if the manager also reads them in every folder above.
@@ -59,6 +61,7 @@ var Managers = []Manager{
 		Overrides:  []Place{in(PNPMSettings, "overrides"), in(FileName, "pnpm", "overrides"), in(FileName, "resolutions")},
 		Workspaces: []Place{in(PNPMSettings, "packages")},
 		Catalogs:   []Place{in(PNPMSettings)},
+		Extensions: []Place{in(PNPMSettings, "packageExtensions"), in(FileName, "pnpm", "packageExtensions")},
 		Settings:   []string{".npmrc", PNPMSettings},
 	},
 	{
@@ -74,6 +77,7 @@ var Managers = []Manager{
 		Overrides:  []Place{in(FileName, "resolutions")},
 		Workspaces: []Place{in(FileName, "workspaces")},
 		Catalogs:   []Place{in(BerrySettings)},
+		Extensions: []Place{in(BerrySettings, "packageExtensions")},
 		Settings:   []string{BerrySettings}, InheritsSettings: true,
 	},
 	{

@@ -35,47 +35,79 @@ type Override struct {
 	// Place leads to the rule's own value.
 	Place
 	Line int
-	// Name is the package that is replaced, and Spec what is asked for instead.
-	Name, Spec string
+	// Selector is the package that is replaced, and Parents those that it must be under.
+	Selector
+	Parents []Selector
+	// Spec is what is asked for instead.
+	Spec string
 }
+
+// Selector is a package's name, and the range that narrows it, if any.
+type Selector struct{ Name, Range string }
 
 // ReadOverrides lists the overrides that the manager reads for the project in dir.
 func (m Manager) ReadOverrides(fsys fs.FS, dir string) []Override {
 	var overrides []Override
-	var collect func(file string, keys []string, section doctree.Node)
-	collect = func(file string, keys []string, section doctree.Node) {
-		for rule := range section.All() {
-			keys := append(keys, rule.Key())
-			if rule.Kind() == doctree.Scalar {
-				overrides = append(overrides, Override{Place{file, slices.Clone(keys)}, rule.Line(), OverriddenName(keys), rule.Text()})
-			}
-			collect(file, keys, rule)
-		}
-	}
 	for _, place := range m.Overrides {
-		collect(place.File, slices.Clone(place.Keys), place.Read(fsys, dir))
+		for _, override := range OverridesIn(place.File, place.Read(fsys, dir)) {
+			override.Keys = slices.Concat(place.Keys, override.Keys)
+			overrides = append(overrides, override)
+		}
 	}
 	return overrides
 }
 
-// OverriddenName returns the package that the override under keys replaces, whichever
-// manager's selector it uses: "a", "a@<2", "b>a", "**/b/@scope/a" or {"a": {".": …}}.
-func OverriddenName(keys []string) string {
-	selector := keys[len(keys)-1]
-	if selector == "." {
-		selector = keys[len(keys)-2]
-	}
-	// In "b@1>a" the > names a child; in "a@>1" and "a@1 || >2" it starts a range.
-	for i := len(selector) - 1; i > 0; i-- {
-		if selector[i] == '>' && !strings.ContainsRune("@ |", rune(selector[i-1])) {
-			selector = selector[i+1:]
-			break
+// maxOverrideDepth is how deep rules are looked for. Each keeps the keys above it.
+const maxOverrideDepth = 32
+
+// OverridesIn lists the rules in one section of a file, with Keys that start below the section.
+func OverridesIn(file string, section doctree.Node) []Override {
+	var overrides []Override
+	var collect func(node doctree.Node, keys []string, parents []Selector)
+	collect = func(node doctree.Node, above []string, parents []Selector) {
+		for rule := range node.All() {
+			keys, steps := append(slices.Clip(above), rule.Key()), append(slices.Clip(parents), selectors(rule.Key())...)
+			steps = steps[max(len(steps)-maxOverrideDepth, 0):]
+			if last := len(steps) - 1; rule.Kind() == doctree.Scalar && last >= 0 {
+				overrides = append(overrides, Override{Place{file, keys}, rule.Line(), steps[last], steps[:last], rule.Text()})
+			} else if len(keys) < maxOverrideDepth {
+				collect(rule, keys, steps)
+			}
 		}
 	}
-	parts := strings.Split(selector, "/")
-	name, _, _ := strings.Cut(parts[len(parts)-1], "@")
-	if len(parts) > 1 && strings.HasPrefix(parts[len(parts)-2], "@") {
-		return parts[len(parts)-2] + "/" + name
+	collect(section, nil, nil)
+	return overrides
+}
+
+// OverriddenName returns the package that the override under keys replaces.
+func OverriddenName(keys []string) string {
+	for _, key := range slices.Backward(keys) {
+		if steps := selectors(key); len(steps) > 0 {
+			return steps[len(steps)-1].Name
+		}
 	}
-	return name
+	return ""
+}
+
+// selectors splits an override's key, whichever manager's it is: "a", "a@<2",
+// "b>a" or "**/b/@scope/a". npm's ".", which stands for the key above, has none.
+func selectors(key string) []Selector {
+	var steps []Selector
+	start := 0
+	for i := 0; i <= len(key); i++ {
+		step := key[start:i]
+		if i < len(key) {
+			// In "b@1>a" the > names a child; in "a@>1" and "a@1 || >2" it starts a range.
+			startsChild := key[i] == '>' && step != "" && !strings.ContainsRune("@ |", rune(key[i-1]))
+			endsStep := key[i] == '/' && (!strings.HasPrefix(step, "@") || strings.Contains(step, "/"))
+			if !startsChild && !endsStep {
+				continue
+			}
+		}
+		if start = i + 1; step != "" && step != "." && step != "**" {
+			name, spec := SplitName(step)
+			steps = append(steps, Selector{name, spec})
+		}
+	}
+	return steps
 }

@@ -1,0 +1,242 @@
+package lockfile
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/semver"
+)
+
+func (b *builder) addMinorGap(gap Gap) {
+	if b.strict {
+		b.MinorGaps = append(b.MinorGaps, gap)
+	}
+}
+
+// unlockedNeed notes something that an entry may do without, and an install would still fetch.
+func (b *builder) unlockedNeed(from int, d declaration) {
+	if !b.strict || isLocal(d.spec) {
+		return
+	}
+	fault := fmt.Sprintf("is asked for by %s and has no entry", b.describeNeeder(from))
+	if d.kind == Peer && b.Format == NPM {
+		fault += " (if you install with --legacy-peer-deps, say so in .npmrc)"
+	}
+	b.addMinorGap(b.entryGap(d.name, d.spec, b.Packages[from].Line, fault))
+}
+
+// findMinorGaps makes the checks that are alike for every package manager.
+func (b *builder) findMinorGaps() {
+	if !b.strict || b.manager().Program == "" {
+		return
+	}
+	b.checkSettings()
+	b.checkWorkspaces()
+	b.checkEntries()
+	for _, root := range b.Roots {
+		b.checkRoot(root)
+	}
+	b.checkFolders()
+
+	// Each gap is listed once, and not at all if it is among the others.
+	seen := map[gapIdentity]bool{}
+	for _, gap := range b.Gaps {
+		seen[gap.identity()] = true
+	}
+	b.MinorGaps = slices.DeleteFunc(b.MinorGaps, func(gap Gap) bool {
+		repeated := seen[gap.identity()]
+		seen[gap.identity()] = true
+		return repeated
+	})
+}
+
+type gapIdentity struct{ workspace, name, spec string }
+
+func (g Gap) identity() gapIdentity { return gapIdentity{g.Workspace, g.Name, g.Spec} }
+
+// checkEntries finds the entries that lack a version, and the requests of entries
+// that lead to a package which does not answer them. npm and Yarn 1 resolve those anew.
+func (b *builder) checkEntries() {
+	direct := map[int]bool{}
+	for _, root := range b.Roots {
+		for _, d := range b.Packages[root].Dependencies {
+			direct[d.To] = true
+		}
+	}
+	rechecks := b.Format == NPM || b.Format == Yarn
+	for from, p := range b.Packages {
+		if _, isVersion := semver.ParseLoose(p.Version); p.Source == Registry && !isVersion {
+			b.addMinorGap(b.entryGap(p.Name, p.Version, p.Line, "is locked without a version, so it was not checked"))
+		}
+		if p.Bundled || b.manifests[from] != nil {
+			continue
+		}
+		for _, d := range p.Dependencies {
+			// npm refuses to replace a root's own choice for the sake of a peer.
+			keepsPeer := d.Kind == Peer && (b.Format != NPM || !b.installsPeers || direct[d.To])
+			to := &b.Packages[d.To]
+			if keepsPeer || to.Bundled || !rechecks && (to.Source != Workspace || d.Spec == "") {
+				continue
+			}
+			// Yarn 1 has one entry for a request wherever it is made, so a resolution may miss.
+			if b.Format == Yarn && b.answers(d.To, d.Name, d.Spec) {
+				continue
+			}
+			if wanted := b.wanted(from, d.Name, d.Spec); !b.answers(d.To, d.Name, wanted) {
+				locked := request(to.Name, to.Version)
+				fault := fmt.Sprintf("is what %s should get, but %.200s is locked", b.describeNeeder(from), locked)
+				b.addMinorGap(b.entryGap(d.Name, wanted, p.Line, fault))
+			}
+		}
+	}
+}
+
+// checkRoot holds a root's edges to its manifest, whatever the lockfile's copy of that says.
+func (b *builder) checkRoot(root int) {
+	m := b.manifests[root]
+	if m == nil || b.Format == Deno || b.rewritesRequests {
+		return
+	}
+	edges := edgesByName(b.Packages[root].Dependencies)
+	for _, d := range b.requests(m) {
+		i, locked := edges[d.name]
+		if !locked || !b.installs(d) {
+			continue
+		}
+		edge := b.Packages[root].Dependencies[i]
+		to := &b.Packages[edge.To]
+		// Berry and Bun trust an entry that was locked for these very words.
+		if (b.Format == Berry || b.Format == Bun) && edge.Spec == d.spec && to.Source != Workspace {
+			continue
+		}
+		wanted := b.wanted(root, d.name, d.spec)
+		otherFolder := b.Format == NPM && wanted == d.spec && sourceOf(wanted) == File && to.Dir != "" &&
+			to.Dir != path.Join(b.Packages[root].Dir, localPath(wanted))
+		if otherFolder || !b.answers(edge.To, d.name, wanted) {
+			if wanted != b.throughCatalog(d.name, d.spec) {
+				d.spec = wanted
+			}
+			b.addMinorGap(b.lockedOtherwise(m, d, edge.To))
+		}
+	}
+}
+
+// checkSettings finds a setting under which a plain install does not read the lockfile.
+func (b *builder) checkSettings() {
+	note := func(file, setting string) {
+		b.addMinorGap(Gap{
+			Path: b.beside(file), Stale: true, Workspace: ".", Name: setting,
+			Message: fmt.Sprintf("with %s an install passes over %s, so nothing that it brings was checked; remove the setting", setting, path.Base(b.Path)),
+		})
+	}
+	if (b.Format == NPM || b.Format == PNPM) && b.npmrc("package-lock") == "false" && b.npmrc("lockfile") != "true" {
+		note(".npmrc", "package-lock=false")
+	}
+	switch b.Format {
+	case PNPM:
+		if b.npmrc("lockfile") == "false" {
+			note(".npmrc", "lockfile=false")
+		}
+		if b.section(manifest.PNPMSettings, "lockfile").Text() == "false" {
+			note(manifest.PNPMSettings, "lockfile: false")
+		}
+	case Yarn:
+		text, _ := textfile.Read(b.fsys, b.beside(".yarnrc")) // Without the file nothing is set.
+		for line := range strings.Lines(string(text)) {
+			words := strings.Fields(strings.ReplaceAll(line, `"`, ""))
+			if len(words) > 1 && words[1] == "true" && slices.Contains([]string{"--no-lockfile", "--install.no-lockfile", "--*.no-lockfile"}, words[0]) {
+				note(".yarnrc", "--no-lockfile")
+			}
+		}
+	}
+}
+
+// checkFolders compares each folder dependency with its manifest.
+func (b *builder) checkFolders() {
+	seen := map[string]bool{}
+	for from, p := range b.Packages {
+		if p.Source != File || p.Dir == "" || seen[p.Dir] {
+			continue
+		}
+		seen[p.Dir] = true
+		m, err := manifest.Read(b.fsys, b.beside(p.Dir, manifest.FileName))
+		if err != nil {
+			continue // The manager cannot install it either.
+		}
+		edges := edgesByName(p.Dependencies)
+		for _, d := range declarations(m.Document) {
+			// npm and Bun install for a folder what they would for a workspace.
+			if d.kind == Development && b.Format != NPM && b.Format != Bun || !b.installs(d) || isLocal(d.spec) {
+				continue
+			}
+			wanted := b.wanted(from, d.name, d.spec)
+			if i, ok := edges[d.name]; wanted != "-" && (!ok || d.kind != Peer && !b.answers(p.Dependencies[i].To, d.name, wanted)) {
+				b.addMinorGap(b.staleGap(m.Path, d, notLocked))
+			}
+		}
+	}
+}
+
+// checkWorkspaces notes the roots that are workspaces no longer, and what new workspaces ask for.
+// Yarn 1 and Deno take their roots from the manifests, so they have neither.
+func (b *builder) checkWorkspaces() {
+	separateLockfiles := b.Format == PNPM && b.setting("sharedWorkspaceLockfile", "shared-workspace-lockfile") == "false"
+	if b.Format == Yarn || b.Format == Deno || separateLockfiles {
+		return
+	}
+	dirs := b.declaredWorkspaces()
+	declared, known := map[string]bool{".": true}, map[string]bool{}
+	for _, dir := range dirs {
+		declared[dir] = true
+	}
+	for _, root := range b.Roots {
+		dir := b.Packages[root].Dir
+		if known[dir] = true; !declared[dir] && !strings.HasPrefix(dir, "../") && !b.extendedGlobs {
+			remember(&b.formerWorkspaces, root, true)
+		}
+	}
+	for _, dir := range dirs {
+		if known[dir] {
+			continue
+		}
+		known[dir] = true
+		m, _ := manifest.Read(b.fsys, b.beside(dir, manifest.FileName)) // The manager stops at a broken one.
+		for _, d := range b.requests(m) {
+			if b.installs(d) && sourceOf(d.spec) != Workspace {
+				b.addMinorGap(b.staleGap(m.Path, d, "lacks this workspace, so it was not checked"))
+			}
+		}
+	}
+}
+
+// declaredWorkspaces lists the folders that the project's files make workspaces.
+func (b *builder) declaredWorkspaces() []string {
+	var dirs []string
+	find := func(project string, globs manifest.Workspaces) {
+		found, _ := globs.Find(b.fsys, b.beside(project))
+		for _, dir := range found {
+			if globs.Include(dir) {
+				dirs = append(dirs, path.Join(project, dir))
+			}
+		}
+	}
+	for _, place := range b.manager().Workspaces {
+		find(".", b.workspaceGlobs(b.beside(place.File), b.section(place.File, place.Keys...)))
+	}
+	// In Berry a workspace may have workspaces of its own.
+	seen := map[string]bool{}
+	for i := 0; b.Format == Berry && i < len(dirs); i++ {
+		if m, err := manifest.Read(b.fsys, b.beside(dirs[i], manifest.FileName)); err == nil && !seen[dirs[i]] {
+			seen[dirs[i]] = true
+			find(dirs[i], b.workspacesIn(m, "workspaces"))
+		}
+	}
+	if b.Rush {
+		dirs = append(dirs, b.rushProjects()...)
+	}
+	return dirs
+}

@@ -1,0 +1,118 @@
+package lockfile
+
+import (
+	"cmp"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
+)
+
+// This file holds what a pnpm lockfile owes to the project around it.
+
+const rushSettings = "rush.json"
+
+// maxBranchLockfiles is how many lockfiles of other branches are asked about a gap.
+const maxBranchLockfiles = 16
+
+// rushLayout places a lockfile that Rush keeps in common/config, and uses in common/temp.
+type rushLayout struct {
+	// top and install are the repository and the folder where pnpm runs, seen from the lockfile.
+	top, install, subspace string
+}
+
+// findRush tells whether the lockfile is one of Rush's.
+func (b *builder) findRush() {
+	dir := path.Dir(b.Path)
+	for place, layout := range map[string]rushLayout{
+		"common/config/rush":            {"../../..", "../../temp", ""},
+		"common/config/rush/variants/*": {"../../../../..", "../../../../temp", ""},
+		"common/config/subspaces/*":     {"../../../..", "../../../temp/" + path.Base(dir), path.Base(dir)},
+	} {
+		top := path.Join(dir, layout.top)
+		if matches, _ := path.Match(place, strings.TrimPrefix(dir, top+"/")); matches {
+			_, err := fs.Stat(b.fsys, path.Join(top, rushSettings))
+			b.Rush, b.rush = err == nil, layout
+		}
+	}
+}
+
+// rushProjects lists the folders of the projects that rush.json gives to this lockfile.
+func (b *builder) rushProjects() []string {
+	var dirs []string
+	for project := range b.section(path.Join(b.rush.top, rushSettings), "projects").All() {
+		if b.rush.subspace == "" || b.rush.subspace == cmp.Or(project.Get("subspaceName").Text(), "default") {
+			dirs = append(dirs, path.Join(b.rush.top, project.Get("projectFolder").Text()))
+		}
+	}
+	return dirs
+}
+
+// rebase turns a folder as the lockfile gives it into one relative to the lockfile.
+func (r *pnpmReader) rebase(dir string) string {
+	if dir = path.Clean(dir); r.Rush && dir != "." {
+		return r.folderOfFile(r.beside(r.rush.install, dir, manifest.FileName))
+	}
+	return dir
+}
+
+// readSettings takes from the project's document the settings that it was locked under.
+func (r *pnpmReader) readSettings(lock doctree.Node) {
+	recorded := lock
+	if lock.Get("projects").Exists() {
+		recorded = lock.Get("settings")
+	}
+	r.lockedOverrides = manifest.OverridesIn(r.Path, recorded.Get("overrides"))
+	r.setOverrides(r.lockedOverrides)
+	for name := range recorded.Get("ignoredOptionalDependencies").All() {
+		r.ignored[name.Text()] = true
+	}
+	r.lockedCatalogs = map[descriptor]catalogEntry{}
+	addCatalogs(r.lockedCatalogs, r.Path, recorded)
+	r.installsPeers = lock.Get("settings").Get("autoInstallPeers").True()
+	if setting := r.setting("autoInstallPeers", "auto-install-peers"); setting != "" {
+		r.installsPeers = setting == "true"
+	}
+	r.rewritesRequests = r.Rush || recorded.Get("pnpmfileChecksum").Exists()
+}
+
+// dropGapsOfOtherBranches serves gitBranchLockfile, under which an install writes
+// only the current branch's lockfile. A gap counts if every lockfile here has it.
+func (b *builder) dropGapsOfOtherBranches() {
+	isBranch := manifest.IsBranchLockfile(path.Base(b.Path))
+	if len(b.Gaps)+len(b.MinorGaps) == 0 || !isBranch && b.setting("gitBranchLockfile", "git-branch-lockfile") != "true" {
+		return
+	}
+	entries, _ := fs.ReadDir(b.fsys, b.beside())
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
+		manager, _ := manifest.ManagerOfLockfile(entry.Name())
+		return Format(manager.Format) != PNPM || entry.Name() == path.Base(b.Path)
+	})
+	for _, entry := range entries[:min(len(entries), maxBranchLockfiles)] {
+		other := newBuilder(b.fsys, b.beside(entry.Name()), b.strict)
+		if other.read() != nil {
+			continue
+		}
+		shared := map[gapIdentity]bool{}
+		for _, gap := range slices.Concat(other.Gaps, other.MinorGaps) {
+			shared[gap.identity()] = true
+		}
+		answeredThere := func(gap Gap) bool { return gap.Stale && !shared[gap.identity()] }
+		b.Gaps, b.MinorGaps = slices.DeleteFunc(b.Gaps, answeredThere), slices.DeleteFunc(b.MinorGaps, answeredThere)
+	}
+}
+
+// checkConfigDependencies finds those that only the settings name, as up to pnpm 10.
+func (r *pnpmReader) checkConfigDependencies() {
+	locked := edgesByName(r.Packages[0].Dependencies)
+	for item := range r.section(manifest.PNPMSettings, "configDependencies").All() {
+		// The version may be followed by "+" and a hash.
+		d := declaration{name: item.Key(), spec: before(item.Text(), "+"), line: item.Line()}
+		if i, ok := locked[d.name]; !ok || !r.answers(r.Packages[0].Dependencies[i].To, d.name, d.spec) {
+			r.addMinorGap(r.staleGap(r.beside(manifest.PNPMSettings), d, notLocked))
+		}
+	}
+}

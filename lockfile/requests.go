@@ -1,0 +1,236 @@
+package lockfile
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
+)
+
+// This file compares what a project asks for with what its lockfile answers.
+
+const notLocked = "does not lock it, so it was not checked"
+
+// staleGap is the gap for a declaration in one of the project's files.
+func (b *builder) staleGap(file string, d declaration, fault string) Gap {
+	return Gap{
+		Path: file, Line: d.line, Stale: true, Workspace: b.folderOfFile(file), Name: d.name, Spec: plaintext.WithoutSecrets(d.spec),
+		Message: fmt.Sprintf("%.200s is declared here but %s %s; run %s", request(d.name, d.spec), path.Base(b.Path), fault, b.install()),
+	}
+}
+
+// entryGap is the gap for a request that the lockfile itself records.
+func (b *builder) entryGap(name, spec string, line int, fault string) Gap {
+	return Gap{
+		Path: b.Path, Line: line, Stale: true, Name: name, Spec: plaintext.WithoutSecrets(spec),
+		Message: fmt.Sprintf("%.200s %s; run %s", request(name, spec), fault, b.install()),
+	}
+}
+
+// folderOfFile returns a file's folder, relative to the lockfile's.
+func (b *builder) folderOfFile(name string) string {
+	dir, _ := filepath.Rel(path.Dir(b.Path), path.Dir(name)) // The lockfile's path has no "..".
+	return filepath.ToSlash(dir)
+}
+
+func (b *builder) notLocked(m *manifest.Manifest, d declaration) {
+	b.addGap(b.staleGap(m.Path, d, notLocked))
+}
+
+// lockedOtherwise is the gap for a declaration that leads to a package which does
+// not answer it. If a catalog has the request, that is where it changed.
+func (b *builder) lockedOtherwise(m *manifest.Manifest, d declaration, to int) Gap {
+	file, p := m.Path, &b.Packages[to]
+	if entry, ok := b.catalogEntry(d.name, d.spec); ok {
+		file, d.spec, d.line = entry.file, entry.spec, entry.line
+	}
+	locked := p.Version
+	if p.Name != d.name || locked == "" {
+		locked = request(p.Name, p.Version)
+	}
+	return b.staleGap(file, d, fmt.Sprintf("locks %.100s", locked))
+}
+
+// parseRange remembers its answers, since many packages ask in the same words.
+func (b *builder) parseRange(spec string) (semver.Range, bool) {
+	parsed, ok := b.ranges[spec]
+	if !ok {
+		if allowed, isRange := semver.ParseRange(spec); isRange {
+			parsed = &allowed
+		}
+		remember(&b.ranges, spec, parsed)
+	}
+	if parsed == nil {
+		return semver.Range{}, false
+	}
+	return *parsed, true
+}
+
+// excludes reports whether spec is a range that version is certainly outside.
+func (b *builder) excludes(spec, version string) bool {
+	// The managers let "*" keep a prerelease. The rest spares most requests a parse.
+	if spec == "" || spec == "*" || strings.TrimLeft(spec, "^~") == version {
+		return false
+	}
+	allowed, isRange := b.parseRange(spec)
+	installed, isVersion := semver.ParseLoose(version)
+	return isRange && isVersion && !allowed.Allows(installed)
+}
+
+// answers reports whether the manager would keep a locked package for a request.
+// A tag can lead to any version, and what a folder or repository holds is not known.
+func (b *builder) answers(index int, name, spec string) bool {
+	p := &b.Packages[index]
+	version := p.Version
+	if m := b.manifests[index]; m != nil {
+		version = m.Version // A workspace answers by what it is now.
+	}
+	switch source := sourceOf(spec); {
+	case source == Tarball && !isLocal(spec):
+		wanted := ParseDownload(spec)
+		// pnpm locks an address in its own registry as the version that it names.
+		return wanted == p.Download || p.Download.Address == "" && wanted.versionOf(p.Name) == p.Version
+	case source == Git:
+		return p.Source == Git || p.Source == Tarball
+	case source != Registry:
+		return p.Source != Registry || source == JSR
+	}
+	if target, rest, isAlias := aliasTarget(spec); isAlias {
+		return target == p.Name && !b.excludes(rest, version)
+	}
+	if registry, rest, ok := strings.Cut(spec, ":"); ok && (registry == "npm" || registry == p.NamedRegistry) {
+		spec = rest
+	}
+	// A range that no workspace answers any longer goes to the registry.
+	if m := b.manifests[index]; b.formerWorkspaces[index] || m != nil && m.Name != "" && m.Name != name {
+		return false
+	}
+	// npm alone keeps an entry of another name if its version fits.
+	renamed := b.Format != NPM && p.Source == Registry && p.Name != name && isRange(spec)
+	return !renamed && !b.excludes(spec, version)
+}
+
+// installs reports whether the manager fetches a declaration of a root or an extension.
+func (b *builder) installs(d declaration) bool {
+	return d.kind != Peer || b.installsPeers && !d.optionalPeer
+}
+
+// requests lists what a root's manifest asks for. Where several sections have a
+// name, the kind is the widest, and the range is the one that the manager goes by.
+func (b *builder) requests(m *manifest.Manifest) []declaration {
+	list := declarations(document(m))
+	development := map[string]declaration{}
+	for _, d := range everyDeclaration(document(m)) {
+		if d.kind == Development {
+			development[d.name] = d
+		}
+	}
+	for i := range list {
+		d := &list[i]
+		if b.Format == PNPM {
+			d.optionalPeer = false // pnpm fetches a root's peers even then.
+		}
+		// Yarn 1 goes by the first section that narrows the version at all.
+		developmentWins := b.Format != PNPM && (b.Format != Yarn || d.spec == "*" || d.spec == "")
+		if other, ok := development[d.name]; ok && developmentWins {
+			d.spec, d.line = other.spec, other.line
+		}
+	}
+	return list
+}
+
+func edgesByName(edges []Dependency) map[string]int {
+	positions := make(map[string]int, len(edges))
+	for i, d := range slices.Backward(edges) {
+		positions[d.Name] = i
+	}
+	return positions
+}
+
+// compareRoots checks the edges that the lockfile gave each root against its manifest.
+// excused tells the declarations that the lockfile may have no edge for, and find
+// the package that one of the others would load, or none.
+func (b *builder) compareRoots(roots []int, excused func(root int, d declaration) bool, find func(root int, name string) int) {
+	for _, root := range roots {
+		b.manifestOf(root) // One root may need the version of a later one.
+	}
+	for _, root := range roots {
+		m := b.manifests[root]
+		edges := edgesByName(b.Packages[root].Dependencies)
+		for _, d := range b.requests(m) {
+			if i, locked := edges[d.name]; locked {
+				b.compareEdge(root, &b.Packages[root].Dependencies[i], d)
+				continue
+			}
+			if !b.installs(d) || excused(root, d) {
+				continue
+			}
+			to := find(root, d.name)
+			if d.kind == Peer && b.Format == NPM && to != none && b.answers(to, d.name, b.wanted(root, d.name, d.spec)) {
+				continue
+			}
+			b.notLocked(m, d)
+			if to != none && d.kind != Development {
+				b.Packages[to].Scope = Unknown
+			}
+		}
+	}
+}
+
+func (b *builder) compareEdge(root int, edge *Dependency, d declaration) {
+	m := b.manifests[root]
+	if edge.Kind == Development && (d.kind == Regular || d.kind == Optional) {
+		edge.Kind = Undeclared
+		b.addGap(b.staleGap(m.Path, d, "has it for development only"))
+	}
+	recorded := edge.Spec
+	if b.Format == PNPM && d.kind != Peer && len(b.overrides[d.name]) > 0 {
+		edge.Spec = d.spec // pnpm records the override in place of the request.
+	}
+	_, inCatalog := b.catalogEntry(d.name, d.spec)
+	// The lockfile may have the range of another section, which MinorGaps compare.
+	unchanged := recorded == d.spec || slices.Contains(b.specsOf(m)[d.name], recorded)
+	if unchanged && !inCatalog || !b.installs(d) {
+		return
+	}
+	wanted, toProject := b.wanted(root, d.name, d.spec), b.Packages[edge.To].Source == Workspace
+	switch {
+	case b.answers(edge.To, d.name, wanted):
+	case toProject || b.rewritesRequests:
+		b.addMinorGap(b.lockedOtherwise(m, d, edge.To))
+	default:
+		b.addGap(b.lockedOtherwise(m, d, edge.To))
+	}
+	// What a new tag or path leads to cannot be told. One that was overridden is not in use.
+	if request := b.throughCatalog(d.name, d.spec); !toProject && !b.rewritesRequests && wanted == request && !isVersioned(request) {
+		if d.spec = request; !sameRequest(request, b.lockedRequest(d.name, recorded)) {
+			b.addMinorGap(b.staleGap(m.Path, d, "locks another request for it"))
+		}
+	}
+}
+
+// isVersioned reports whether a request is a range, with or without an alias.
+func isVersioned(spec string) bool {
+	if _, rest, isAlias := aliasTarget(spec); isAlias {
+		spec = rest
+	}
+	return spec == "" || isRange(spec[strings.IndexByte(spec, ':')+1:])
+}
+
+// sameRequest allows for the managers' ways of spelling a path.
+func sameRequest(a, b string) bool {
+	return a == b || isLocal(a) && isLocal(b) && localPath(a) == localPath(b)
+}
+
+// lockedRequest returns what a request stood for when the lockfile was written.
+func (b *builder) lockedRequest(name, spec string) string {
+	if entry, ok := b.lockedCatalogs[catalogKey(name, spec)]; ok {
+		return entry.spec
+	}
+	return b.throughCatalog(name, spec)
+}

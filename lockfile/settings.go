@@ -1,0 +1,106 @@
+package lockfile
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
+)
+
+// manager returns the package manager that writes the lockfile.
+func (b *builder) manager() manifest.Manager {
+	manager, _ := manifest.ManagerOf(b.Format)
+	return manager
+}
+
+// section returns a part of a JSON or YAML file beside the lockfile, which is parsed once.
+func (b *builder) section(file string, keys ...string) doctree.Node {
+	node, ok := b.documents[file]
+	if !ok {
+		node = manifest.Place{File: file}.Read(b.fsys, b.beside())
+		remember(&b.documents, file, node)
+	}
+	for _, key := range keys {
+		node = node.Get(key)
+	}
+	return node
+}
+
+// setting returns a setting that pnpm takes from its own file or from .npmrc.
+func (b *builder) setting(key, npmrcKey string) string {
+	return cmp.Or(b.section(manifest.PNPMSettings, key).Text(), b.npmrc(npmrcKey))
+}
+
+// npmrc returns the value of a key in the project's .npmrc, where the last line wins.
+func (b *builder) npmrc(key string) string {
+	text, _ := textfile.Read(b.fsys, b.beside(".npmrc")) // Without the file nothing is set.
+	var value string
+	for line := range strings.Lines(string(text)) {
+		if strings.HasPrefix(line, "[") {
+			break // The keys of a section are not settings.
+		}
+		if name, rest, _ := strings.Cut(before(before(line, "#"), ";"), "="); strings.TrimSpace(name) == key {
+			value = cmp.Or(strings.Trim(rest, " \t\r\n\"'"), "true")
+		}
+	}
+	return value
+}
+
+// catalogEntry is the request that a "catalog:" stands for.
+type catalogEntry struct {
+	spec string
+	// version is what a pnpm lockfile resolved it to.
+	version string
+	file    string
+	line    int
+}
+
+// catalogKey returns the key of a request in a map of catalogs.
+func catalogKey(name, spec string) descriptor {
+	if spec == "catalog:" {
+		spec = "catalog:default"
+	}
+	return descriptor{name, spec}
+}
+
+// addCatalogs adds the "catalog" and "catalogs" of a section.
+func addCatalogs(entries map[descriptor]catalogEntry, file string, section doctree.Node) {
+	add := func(name string, catalog doctree.Node) {
+		for item := range catalog.All() {
+			spec := cmp.Or(item.Text(), item.Get("specifier").Text())
+			entries[descriptor{item.Key(), "catalog:" + name}] = catalogEntry{spec, item.Get("version").Text(), file, item.Line()}
+		}
+	}
+	add("default", section.Get("catalog"))
+	for catalog := range section.Get("catalogs").All() {
+		add(catalog.Key(), catalog)
+	}
+}
+
+// catalogEntry looks a "catalog:" request up in the project's settings.
+func (b *builder) catalogEntry(name, spec string) (catalogEntry, bool) {
+	if !strings.HasPrefix(spec, "catalog:") {
+		return catalogEntry{}, false
+	}
+	if b.catalogs == nil {
+		b.catalogs = map[descriptor]catalogEntry{}
+		for _, place := range b.manager().Catalogs {
+			addCatalogs(b.catalogs, b.beside(place.File), b.section(place.File, place.Keys...))
+		}
+	}
+	entry, ok := b.catalogs[catalogKey(name, spec)]
+	return entry, ok
+}
+
+// throughCatalog returns the request that spec stands for: itself, unless a catalog has it.
+func (b *builder) throughCatalog(name, spec string) string {
+	if entry, ok := b.catalogEntry(name, spec); ok {
+		return entry.spec
+	}
+	if entry, ok := b.lockedCatalogs[catalogKey(name, spec)]; ok {
+		return entry.spec
+	}
+	return spec
+}

@@ -1,0 +1,1 @@
+catalog: {fx-host: 1.0.0}
