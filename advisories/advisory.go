@@ -19,7 +19,11 @@ type Advisory struct {
 	// ID is the GHSA id where there is one. Aliases holds the others, sorted.
 	ID      string
 	Aliases []string
-	Package string
+	// SharedAliases holds the aliases that another advisory of the package has too, and
+	// that are not known to be about this one. An ignore by such an alias must not cover
+	// it. The value is the ID that the alias is about, or several if that is unclear.
+	SharedAliases map[string][]string
+	Package       string
 
 	Summary string
 	// Description is Markdown. Only Database.Find fills it in.

@@ -72,7 +72,7 @@ func (a *Advisory) describe(r *report) {
 	if r.Modified.After(a.Modified) {
 		a.Modified = r.Modified
 	}
-	a.Malware = a.Malware || record.IsMAL(r.ID) || slices.Contains(r.CWEs, malwareCWE)
+	a.Malware = a.Malware || slices.ContainsFunc(a.Aliases, record.IsMAL) || slices.Contains(r.CWEs, malwareCWE)
 
 	if a.Severity != Unknown && a.Score > 0 {
 		return

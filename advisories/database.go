@@ -132,6 +132,11 @@ func (db *Database) enrich(a *Advisory) error {
 				return err
 			}
 			a.Aliases = append(a.Aliases, row.Aliases...)
+			if about, shared := a.SharedAliases[id]; shared {
+				for _, alias := range row.Aliases {
+					a.SharedAliases[alias] = about
+				}
+			}
 			a.Exploited = a.Exploited || row.Exploited
 			a.EPSS = max(a.EPSS, row.EPSS)
 		}

@@ -85,6 +85,7 @@ func merge(name string, reports []*report) []Advisory {
 		merged = append(merged, a)
 	}
 	slices.SortFunc(merged, func(a, b Advisory) int { return strings.Compare(a.ID, b.ID) })
+	markSharedAliases(merged, byID)
 	return merged
 }
 
@@ -190,6 +191,7 @@ func (g *group) hosts(ghsas []*group) []*group {
 		named := ghsa.names(is(g.id)) || g.names(is(ghsa.id))
 		links := g.links(ghsa.id) && (named || !ghsa.names(record.IsCVE))
 		switch {
+		case !named && !links, g.followsUp(ghsa):
 		case ghsa.withdrawnByReview():
 			restatesWithdrawn = restatesWithdrawn || links
 		case len(ghsa.live) == 0 && (!named || !links): // retracted, and too loosely tied to lend its id

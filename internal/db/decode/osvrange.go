@@ -55,9 +55,9 @@ func addOSVVersions(to *record.Affected, entry *osvAffected) {
 		if r.Type == "GIT" {
 			continue
 		}
-		if intervals, ok := r.intervals(entry.Specific.LastKnown.value); ok {
-			to.Ranges = append(to.Ranges, intervals...)
-		} else {
+		intervals, empty := r.intervals(entry.Specific.LastKnown.value)
+		to.Ranges, to.Unreadable = append(to.Ranges, intervals...), append(to.Unreadable, empty...)
+		if len(intervals)+len(empty) == 0 {
 			to.Unreadable = append(to.Unreadable, r.unreadable())
 		}
 	}
@@ -80,8 +80,8 @@ func (r osvRange) events() []rangeEvent {
 }
 
 // intervals applies the events in version order. lastKnown is GitHub's bound for
-// a range that has no closing event.
-func (r osvRange) intervals(lastKnown string) ([]record.Range, bool) {
+// a range that has no closing event. It returns nothing for a range that it cannot read.
+func (r osvRange) intervals(lastKnown string) (intervals []record.Range, empty []record.Unreadable) {
 	events := r.events()
 	unlimited, closed := false, false
 	for i := range events {
@@ -94,7 +94,7 @@ func (r osvRange) intervals(lastKnown string) ([]record.Range, bool) {
 		default:
 			var ok bool
 			if e.version, e.text, ok = osvBound(e.text); !ok {
-				return nil, false
+				return nil, nil
 			}
 		}
 	}
@@ -105,13 +105,18 @@ func (r osvRange) intervals(lastKnown string) ([]record.Range, bool) {
 		return cmp.Or(a.version.Compare(b.version), cmp.Compare(a.kind, b.kind))
 	})
 
-	var intervals []record.Range
 	var limit *rangeEvent
+	var strayFix string // the last fix that had no interval to close
 	open := false
 	for i, e := range events {
 		switch {
 		case e.kind == eventLimit:
 			limit = &events[i]
+		case e.kind == eventFixed && !open:
+			strayFix = e.text
+		case e.kind == eventIntroduced && strayFix != "" && strayFix == e.text:
+			// Fixed where it is introduced: one of the two is a mistake, so neither vouches for any version.
+			empty = append(empty, record.Unreadable{Text: "introduced " + e.text + ", fixed " + e.text})
 		case e.kind == eventIntroduced && !open:
 			intervals, open = append(intervals, record.Range{From: e.text}), true
 		case e.kind != eventIntroduced && open:
@@ -124,7 +129,7 @@ func (r osvRange) intervals(lastKnown string) ([]record.Range, bool) {
 		}
 	}
 	if len(intervals) == 0 {
-		return nil, false
+		return nil, empty
 	}
 	if rest, isBound := strings.CutPrefix(strings.TrimSpace(lastKnown), "<"); isBound && !closed {
 		rest, inclusive := strings.CutPrefix(rest, "=")
@@ -135,7 +140,7 @@ func (r osvRange) intervals(lastKnown string) ([]record.Range, bool) {
 	if limit != nil && !unlimited {
 		cutAt(intervals, *limit)
 	}
-	return intervals, true
+	return intervals, empty
 }
 
 // cutAt ends every interval before limit; one that starts later becomes empty.
