@@ -17,6 +17,8 @@ import (
 // Database looks up advisories. It is safe for concurrent use.
 type Database struct {
 	store *store.Store
+	// online, if it is not nil, takes the place of the stored osv source.
+	online record.Service
 }
 
 // Builtin returns the baseline alone: advisories for Fastify and its plugins.
@@ -33,6 +35,14 @@ func Open(path string) (*Database, error) {
 	return &Database{store: s}, nil
 }
 
+// WithOSV returns db with a service in place of its osv source. The two share one file.
+// It serves fscan's own --online; other programs set Online in fscan.Options.
+func (db *Database) WithOSV(service record.Service) *Database {
+	return &Database{store: db.store, online: service}
+}
+
+func (db *Database) asksOnline(source string) bool { return db.online != nil && source == record.OSV }
+
 // Close closes the file. On Windows, a sync cannot finish until it is closed.
 func (db *Database) Close() error { return db.store.Close() }
 
@@ -46,15 +56,31 @@ type Source struct {
 	// Error says why a later sync failed, and Note what the last one left undone.
 	Error string
 	Note  string
+	// FrozenSince is the date of its newest record, if a download or refresh found that
+	// over 14 days old, as at a mirror that has stopped.
+	FrozenSince time.Time
+	// Online says that the source was asked about the packages that were looked up.
+	// Advisories then counts only their records.
+	Online bool
 }
 
 // Sources lists the baseline, as "builtin", and then each source that has been
 // synced, imported or tried.
 func (db *Database) Sources() []Source {
 	sources := []Source{{Name: record.Builtin, Advisories: baseline.Count(), UpdatedAt: baseline.Date()}}
+	if db.online != nil {
+		count, at, err := db.online.Status()
+		osv := Source{Name: record.OSV, Advisories: count, UpdatedAt: at, Online: true}
+		if err != nil {
+			osv.Error = err.Error()
+		}
+		sources = append(sources, osv)
+	}
 	for _, s := range db.store.Sources() {
-		if slices.Contains(record.Sources(), s.Name) {
-			sources = append(sources, Source{Name: s.Name, Advisories: s.Count, UpdatedAt: s.UpdatedAt, Error: s.Error, Note: s.Note})
+		if slices.Contains(record.Sources(), s.Name) && !db.asksOnline(s.Name) {
+			sources = append(sources, Source{
+				Name: s.Name, Advisories: s.Count, UpdatedAt: s.UpdatedAt, Error: s.Error, Note: s.Note, FrozenSince: s.FrozenSince(),
+			})
 		}
 	}
 	return sources
@@ -70,7 +96,7 @@ var advisorySources = [...]string{record.OSV, record.GitHub, record.CVE, record.
 func (db *Database) lookup(name string, describe bool) ([]Advisory, error) {
 	reports := appendReports(nil, record.Builtin, baseline.Lookup(name))
 	for _, source := range advisorySources {
-		records, err := db.store.Package(source, name)
+		records, err := db.live(source, name)
 		if err != nil {
 			return nil, err
 		}
@@ -100,6 +126,20 @@ func (db *Database) lookup(name string, describe bool) ([]Advisory, error) {
 	return merged, nil
 }
 
+func (db *Database) live(source, name string) ([]record.Record, error) {
+	if db.asksOnline(source) {
+		return db.online.Package(name), nil
+	}
+	return db.store.Package(source, name)
+}
+
+func (db *Database) withdrawn(source, id string) ([]record.Record, error) {
+	if db.asksOnline(source) {
+		return db.online.Withdrawn(id), nil
+	}
+	return db.store.Withdrawn(source, id)
+}
+
 // addWithdrawals looks up by id the withdrawn records that bear on reports, since
 // a rejected CVE names no package.
 func (db *Database) addWithdrawals(reports []*report) ([]*report, error) {
@@ -110,7 +150,7 @@ func (db *Database) addWithdrawals(reports []*report) ([]*report, error) {
 	slices.Sort(ids)
 	for _, id := range slices.Compact(ids) {
 		for _, source := range advisorySources {
-			records, err := db.store.Withdrawn(source, id)
+			records, err := db.withdrawn(source, id)
 			if err != nil {
 				return nil, err
 			}

@@ -55,6 +55,12 @@ func (db *Database) packagesWith(ids []string) ([]string, error) {
 	wanted := hasAnyID(ids...)
 	records := slices.DeleteFunc(baseline.All(), func(r record.Record) bool { return !wanted(store.Head{ID: r.ID, Aliases: r.Aliases}) })
 	for _, source := range advisorySources {
+		if db.asksOnline(source) {
+			for _, id := range ids {
+				records = append(records, db.online.Named(id)...)
+			}
+			continue
+		}
 		stored, err := db.store.Heads(source, wanted)
 		if err != nil {
 			return nil, err
@@ -73,6 +79,9 @@ func (db *Database) packagesWith(ids []string) ([]string, error) {
 // addDetails fetches the descriptions, which the store keeps out of a scan's way.
 func (db *Database) addDetails(reports []*report) error {
 	for _, r := range reports {
+		if db.asksOnline(r.source) {
+			continue // its records come whole
+		}
 		whole, _, err := db.store.Record(r.source, r.ID)
 		if err != nil {
 			return err

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/js/purl"
@@ -17,6 +19,7 @@ type cveRecord struct {
 	Metadata struct {
 		ID        string `json:"cveId"`
 		State     string `json:"state"`
+		Assigner  string `json:"assignerOrgId"`
 		Published string `json:"datePublished"`
 		Updated   string `json:"dateUpdated"`
 	} `json:"cveMetadata"`
@@ -63,13 +66,19 @@ type cveProduct struct {
 	PackageURL    string       `json:"packageURL"`
 	CollectionURL string       `json:"collectionURL"`
 	PackageName   string       `json:"packageName"`
+	Product       string       `json:"product"`
+	Repository    string       `json:"repo"`
 	DefaultStatus string       `json:"defaultStatus"`
 	Versions      []cveVersion `json:"versions"`
 }
 
+// A Resolver returns the npm package that a GitHub repository, such as "nodejs/undici",
+// publishes under a name, or "". Either argument may be empty.
+type Resolver func(repository, name string) string
+
 // CVE converts a record in CVE JSON 5. One that names no npm package
 // for certain has no Affected.
-func CVE(data []byte) (record.Record, error) {
+func CVE(data []byte, resolve Resolver) (record.Record, error) {
 	var cve cveRecord
 	if err := JSON(data, &cve); err != nil {
 		return record.Record{}, fmt.Errorf("not a CVE record: %w", err)
@@ -78,9 +87,12 @@ func CVE(data []byte) (record.Record, error) {
 		return record.Record{}, errors.New("not a CVE record: cveMetadata.cveId is not a CVE id")
 	}
 	cna := cve.Containers.CNA
+	if cve.Metadata.Assigner == OpenJS {
+		resolveProducts(cna.Affected, cna.References, resolve)
+	}
 	r := newCVERecord(cve.Metadata.ID, cna.Descriptions, cna.References, cna.Affected)
 	r.Summary = cmp.Or(strings.TrimSpace(cna.Title), r.Summary)
-	r.Published, r.Modified = cmp.Or(parseTime(cve.Metadata.Published), parseTime(cna.Public)), parseTime(cve.Metadata.Updated)
+	r.Published, r.Modified = cmp.Or(Time(cve.Metadata.Published), Time(cna.Public)), Time(cve.Metadata.Updated)
 	r.Withdrawn = strings.EqualFold(cve.Metadata.State, "REJECTED")
 	// Others' additions count only where the CNA is silent.
 	for _, container := range append([]cveContainer{cna}, cve.Containers.ADP...) {
@@ -108,7 +120,7 @@ func newCVERecord(id string, descriptions []cveText, references []cveReference, 
 		r.Summary = openingOf(r.Details)
 	}
 	for _, reference := range references {
-		if ghsa := findGHSAID(reference.URL); ghsa != "" && !slices.Contains(r.Linked, ghsa) {
+		if ghsa := FindGHSAID(reference.URL); ghsa != "" && !slices.Contains(r.Linked, ghsa) {
 			r.Linked = append(r.Linked, ghsa)
 		}
 	}
@@ -145,6 +157,48 @@ func (p cveProduct) npmName() string {
 	host := "." + strings.ToLower(collection.Hostname())
 	if strings.HasSuffix(host, ".npmjs.com") || strings.HasSuffix(host, ".npmjs.org") {
 		return strings.TrimSpace(p.PackageName)
+	}
+	return ""
+}
+
+// resolveProducts gives a package URL to the products that have none and can be traced to
+// a package. It is for the OpenJS Foundation's records, whose products are its own projects.
+func resolveProducts(products []cveProduct, references []cveReference, resolve Resolver) {
+	for i, p := range products {
+		if p.npmName() != "" || p.PackageURL != "" && repositoryAt(p.PackageURL) == "" {
+			continue
+		}
+		names := slices.DeleteFunc([]string{strings.TrimSpace(p.PackageName), strings.TrimSpace(p.Product)}, isEmpty)
+		repositories := []string{cmp.Or(repositoryAt(p.Repository), repositoryAt(p.CollectionURL), repositoryAt(p.PackageURL))}
+		if repositories[0] != "" {
+			names = append(names, "") // a repository with one package needs no name
+		} else {
+			for _, reference := range references {
+				repositories = append(repositories, repositoryAt(reference.URL))
+			}
+		}
+		resolved := ""
+		for _, repository := range repositories {
+			for _, name := range names {
+				resolved = cmp.Or(resolved, resolve(repository, name))
+			}
+		}
+		if resolved != "" {
+			products[i].PackageURL = purl.Format(resolved, "")
+		}
+	}
+}
+
+func isEmpty(text string) bool { return text == "" }
+
+var repositoryPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(?:pkg:github|(?:[a-z+]+://)?(?:www\.)?github\.com)/([\w.-]+/[\w.-]+)`)
+})
+
+// repositoryAt returns "owner/name" for an address on GitHub, and "" for any other.
+func repositoryAt(address string) string {
+	if match := repositoryPattern().FindStringSubmatch(strings.TrimSpace(address)); match != nil {
+		return strings.TrimSuffix(match[1], ".git")
 	}
 	return ""
 }

@@ -21,7 +21,7 @@ import (
 func affectedByProduct(t rapid.TB, product string) []record.Affected {
 	t.Helper()
 	data := `{'cveMetadata':{'cveId':'CVE-2026-900001'},'containers':{'cna':{'affected':[{` + product + `}]}}}`
-	r, err := CVE([]byte(strings.ReplaceAll(data, "'", `"`)))
+	r, err := CVE([]byte(strings.ReplaceAll(data, "'", `"`)), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -131,7 +131,7 @@ func TestCVEPackagesAreNotGuessed(t *testing.T) {
 
 func TestAnOddScoreDoesNotLoseTheRecord(t *testing.T) {
 	data := strings.Replace(string(feedtest.CVERecord("CVE-2026-900001", "", "fx-a", "0", "1.0.0")), "7.5", `"N/A"`, 1)
-	if r, err := CVE([]byte(data)); err != nil || r.Vector == "" || r.Score != 0 || len(r.Affected) != 1 {
+	if r, err := CVE([]byte(data), nil); err != nil || r.Vector == "" || r.Score != 0 || len(r.Affected) != 1 {
 		t.Errorf("got %+v, %v", r, err)
 	}
 }
@@ -139,7 +139,7 @@ func TestAnOddScoreDoesNotLoseTheRecord(t *testing.T) {
 func TestRealCVERecords(t *testing.T) {
 	got := map[string]string{}
 	for _, data := range feedtest.ReadFolder(t, testenv.Shared(t, "advisories", "cve")) {
-		r, err := CVE(data)
+		r, err := CVE(data, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -181,7 +181,7 @@ func TestRealGitHubReplies(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		records, err := File(name, data)
+		records, err := File(name, data, nil)
 		npm := slices.ContainsFunc(records, func(r record.Record) bool { return len(r.Affected) > 0 })
 		if err != nil || len(records) != want.count || npm != want.npm {
 			t.Errorf("%s: %d records, about npm %v, error %v", name, len(records), npm, err)

@@ -8,9 +8,9 @@ import (
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
-// parseTime reads the forms of ISO 8601 that services and people write. A time with
+// Time reads the forms of ISO 8601 that services and people write. A time with
 // no zone is UTC. One that cannot be read is unknown, and no reason to lose an advisory.
-func parseTime(text string) time.Time {
+func Time(text string) time.Time {
 	if t, err := time.Parse(time.RFC3339, text); err == nil || text == "" {
 		return t.UTC()
 	}

@@ -12,12 +12,12 @@ func TestDatesAsTheyAreWritten(t *testing.T) {
 		"2026-11-02T02:00:00.000+0200", "2026-11-01 19:00:00-05", "2026-11-02T00:00Z", "2026-11-02 00:00 UTC",
 		"2026-11-02 01:00:00 +0100", "2026-11-02Z",
 	} {
-		if got := parseTime(text); !got.Equal(want) {
+		if got := Time(text); !got.Equal(want) {
 			t.Errorf("%q is read as %v", text, got)
 		}
 	}
 	for _, text := range []string{"", "soon", "02/11/2026", "2026-13-02"} {
-		if got := parseTime(text); !got.IsZero() {
+		if got := Time(text); !got.IsZero() {
 			t.Errorf("%q is read as %v", text, got)
 		}
 	}

@@ -35,8 +35,8 @@ var (
 
 func isCVEID(s string) bool { return cveIDPattern().MatchString(s) }
 
-// findGHSAID returns the first GHSA id in s, spelled as GitHub does, or "".
-func findGHSAID(s string) string {
+// FindGHSAID returns the first GHSA id in s, spelled as GitHub does, or "".
+func FindGHSAID(s string) string {
 	if match := ghsaIDPattern().FindStringSubmatch(s); match != nil {
 		return "GHSA" + strings.ToLower(match[1])
 	}

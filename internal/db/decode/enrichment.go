@@ -15,7 +15,8 @@ import (
 	"github.com/fscan-dev/fscan/internal/db/record"
 )
 
-const epssLargestFile = 256 << 20
+// epssLargestFile is four times the scores of 2026, unpacked.
+const epssLargestFile = 48 << 20
 
 // KEV returns a row for each wanted CVE in CISA's catalogue, and the number of all its entries.
 func KEV(data []byte, wanted map[string]bool) (rows []record.Record, total int, err error) {

@@ -12,7 +12,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -37,7 +36,6 @@ const (
 // Export is the content of an OSV export.
 type Export struct {
 	Records *store.Batch
-	Newest  time.Time
 	// Rejected is the first record that could not be read, if any.
 	Rejected error
 }
@@ -81,9 +79,6 @@ func (e *Export) add(ctx context.Context, entries []*zip.File) error {
 			continue
 		}
 		e.Records.Add(&r)
-		if r.Modified.After(e.Newest) {
-			e.Newest = r.Modified
-		}
 	}
 	return nil
 }
@@ -93,9 +88,6 @@ func joinParts(parts []*Export) (*Export, error) {
 	for _, part := range parts {
 		whole.Records.Append(part.Records)
 		whole.Rejected = cmp.Or(whole.Rejected, part.Rejected)
-		if part.Newest.After(whole.Newest) {
-			whole.Newest = part.Newest
-		}
 	}
 	if whole.Records.Count() == 0 {
 		return nil, cmp.Or(whole.Rejected, errors.New("the zip holds no OSV records about npm packages; the export to use is npm/all.zip"))

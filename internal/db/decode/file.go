@@ -16,7 +16,7 @@ import (
 var ErrNoAdvisory = errors.New("not an OSV, CVE 5 or GitHub advisory record")
 
 // File converts a file of OSV, CVE 5 or GitHub records, telling them apart by content. path is for errors.
-func File(path string, data []byte) ([]record.Record, error) {
+func File(path string, data []byte, resolve Resolver) ([]record.Record, error) {
 	if start := bytes.TrimSpace(data); len(start) == 0 || start[0] != '{' && start[0] != '[' {
 		return nil, fmt.Errorf("%s is not advisory JSON, an OSV export or a snapshot; "+
 			"for a list of malicious packages, add --malware", path)
@@ -33,7 +33,7 @@ func File(path string, data []byte) ([]record.Record, error) {
 		} else if err != nil {
 			return records, nil // the end of data, which is all in memory
 		}
-		found, err := recordsFromJSON(value)
+		found, err := recordsFromJSON(value, resolve)
 		if err != nil && len(records) > 0 {
 			err = errors.New(err.Error()) // no longer some other kind of file
 		}
@@ -45,9 +45,9 @@ func File(path string, data []byte) ([]record.Record, error) {
 }
 
 // recordsFromJSON converts a record of any known kind, or a list of them.
-func recordsFromJSON(value jsontext.Value) ([]record.Record, error) {
+func recordsFromJSON(value jsontext.Value, resolve Resolver) ([]record.Record, error) {
 	if value.Kind() == '[' {
-		return recordsFromList(value)
+		return recordsFromList(value, resolve)
 	}
 	var fields struct {
 		CVE      jsontext.Value `json:"cveMetadata"`
@@ -59,29 +59,29 @@ func recordsFromJSON(value jsontext.Value) ([]record.Record, error) {
 	if json.Unmarshal(value, &fields, jsontext.AllowInvalidUTF8(true)) != nil {
 		return nil, ErrNoAdvisory
 	}
-	convert := recordFromOSV
 	switch {
 	case fields.GHSA != nil:
 		return GitHubList(slices.Concat([]byte("["), value, []byte("]")), func(name string) string { return name })
 	case fields.Vulns != nil:
-		return recordsFromList(fields.Vulns)
+		return recordsFromList(fields.Vulns, resolve)
 	case fields.CVE != nil:
-		convert = CVE
+		r, err := CVE(value, resolve)
+		return []record.Record{r}, err
 	case fields.Modified == nil && fields.Affected == nil:
 		return nil, ErrNoAdvisory
 	}
-	r, err := convert(value)
+	r, err := recordFromOSV(value)
 	return []record.Record{r}, err
 }
 
-func recordsFromList(list jsontext.Value) ([]record.Record, error) {
+func recordsFromList(list jsontext.Value, resolve Resolver) ([]record.Record, error) {
 	var values []jsontext.Value
 	if json.Unmarshal(list, &values, jsontext.AllowInvalidUTF8(true)) != nil {
 		return nil, ErrNoAdvisory
 	}
 	var records []record.Record
 	for i, value := range values {
-		found, err := recordsFromJSON(value)
+		found, err := recordsFromJSON(value, resolve)
 		if err != nil && i > 0 {
 			return nil, fmt.Errorf("item %d: %s", i+1, err.Error()) // no longer some other kind of file
 		} else if err != nil {

@@ -60,7 +60,7 @@ func GitHubList(data []byte, packageFor func(name string) string) ([]record.Reco
 	}
 	var records []record.Record
 	for _, a := range list {
-		if findGHSAID(a.ID) == "" {
+		if FindGHSAID(a.ID) == "" {
 			return nil, errors.New("not a GitHub advisory: ghsa_id is not a GHSA id")
 		}
 		if a.State == "published" || a.State == "withdrawn" || a.Withdrawn != "" || a.State == "" && a.Published != "" {
@@ -72,13 +72,13 @@ func GitHubList(data []byte, packageFor func(name string) string) ([]record.Reco
 
 func (a githubAdvisory) record(packageFor func(name string) string) record.Record {
 	r := record.Record{
-		ID:        findGHSAID(a.ID),
+		ID:        FindGHSAID(a.ID),
 		Summary:   strings.TrimSpace(a.Summary),
 		Details:   strings.TrimSpace(a.Description),
 		URL:       a.URL,
 		Severity:  severityLabel(a.Severity),
-		Published: parseTime(a.Published),
-		Modified:  parseTime(a.Updated),
+		Published: Time(a.Published),
+		Modified:  Time(a.Updated),
 		Withdrawn: a.State == "withdrawn" || a.Withdrawn != "",
 	}
 	cve := a.CVE

@@ -60,7 +60,7 @@ func recordFromLimbo(data []byte) (record.Record, error) {
 	if err := errors.Join(JSON(data, &core), JSON(data, &extras)); err != nil {
 		return record.Record{}, err
 	}
-	if findGHSAID(r.ID) != r.ID {
+	if FindGHSAID(r.ID) != r.ID {
 		return record.Record{}, errors.New("its id is not a GHSA id")
 	}
 	r.Reviewed, r.Affected = false, nil

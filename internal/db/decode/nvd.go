@@ -27,7 +27,7 @@ type NVDEntry struct {
 }
 
 // NVD converts a reply of NVD's API.
-func NVD(data []byte) (NVDPage, error) {
+func NVD(data []byte, resolve Resolver) (NVDPage, error) {
 	var reply nvdReply
 	if err := JSON(data, &reply); err != nil {
 		return NVDPage{}, err
@@ -35,7 +35,7 @@ func NVD(data []byte) (NVDPage, error) {
 	page := NVDPage{Size: len(reply.Items), Total: reply.Total}
 	for _, item := range reply.Items {
 		if item.CVE.Source == OpenJS && isCVEID(item.CVE.ID) {
-			page.Entries = append(page.Entries, item.CVE.entry())
+			page.Entries = append(page.Entries, item.CVE.entry(resolve))
 		}
 	}
 	return page, nil
@@ -75,7 +75,7 @@ type nvdMetric struct {
 	Data   cveScore `json:"cvssData"`
 }
 
-func (c nvdCVE) entry() NVDEntry {
+func (c nvdCVE) entry(resolve Resolver) NVDEntry {
 	var products, othersProducts []cveProduct
 	for _, a := range c.Affected.value {
 		if a.Source == c.Source {
@@ -87,8 +87,9 @@ func (c nvdCVE) entry() NVDEntry {
 	if len(products) == 0 {
 		products = othersProducts
 	}
+	resolveProducts(products, c.References, resolve)
 	r := newCVERecord(c.ID, c.Descriptions, c.References, products)
-	r.Published, r.Modified = parseTime(c.Published), parseTime(c.Modified)
+	r.Published, r.Modified = Time(c.Published), Time(c.Modified)
 	r.Withdrawn = strings.EqualFold(c.Status, "Rejected")
 	metrics := slices.Concat(c.Metrics.V31, c.Metrics.V30, c.Metrics.V40)
 	if own := slices.IndexFunc(metrics, func(m nvdMetric) bool { return m.Source == c.Source }); len(metrics) > 0 {

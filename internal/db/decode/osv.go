@@ -95,7 +95,7 @@ func (in *osvCore) convert() (record.Record, error) {
 	}
 	r := record.Record{
 		ID: in.ID, Aliases: in.Aliases, Summary: in.Summary, Vector: bestVector(in.Severity),
-		Published: parseTime(in.Published), Modified: parseTime(in.Modified), Withdrawn: in.Withdrawn != "",
+		Published: Time(in.Published), Modified: Time(in.Modified), Withdrawn: in.Withdrawn != "",
 	}
 	for i := range in.Affected {
 		entry := &in.Affected[i]

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/db/decode"
 	"github.com/fscan-dev/fscan/internal/db/feeds/httpclient"
+	"github.com/fscan-dev/fscan/internal/db/feeds/publishers"
 	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
@@ -28,26 +28,40 @@ const (
 var errBadCVERecord = errors.New("CVE Services sent an unusable reply")
 
 // cveState holds, by CVE id, the fingerprint of the NVD entry that was last
-// completed from CVE Services.
+// completed from CVE Services. For one that named no package, that of the table follows.
 type cveState map[string]string
 
 // fetchCVE lists the OpenJS Foundation's CVEs at NVD, and completes the new and
 // changed ones from CVE Services. A CVE is never unpublished, only rejected, so
 // one that is missing from the list is kept.
 func fetchCVE(ctx context.Context, t *task) (update, error) {
-	listed, err := listNVD(ctx, t)
+	table, tableErr := publishers.Load(t.Getenv)
+	if tableErr != nil { // the github source reports it
+		table = publishers.BuiltIn()
+	}
+	listed, err := listNVD(ctx, t, table.Resolve)
 	if err != nil {
 		return update{}, err
 	}
-	state := loadState[cveState](t)
+	stored, err := t.Stored()
+	if err != nil {
+		return update{}, err
+	}
+	isStored := make(map[string]bool)
+	for _, r := range stored {
+		isStored[r.ID] = true
+	}
+	tablePrint := fingerprint(*table)
+	state := loadState[cveState](t.State)
 	if state == nil {
 		state = cveState{}
 	}
 	var needVersions, needTitle []*nvdEntry
 	var u update
 	for _, entry := range slices.Backward(listed) { // NVD lists the newest last.
-		switch {
-		case state[entry.ID] == entry.fingerprint:
+		switch entry.fingerprint = fingerprint(entry.Record); {
+		case state[entry.ID] == entry.fingerprint && isStored[entry.ID]:
+		case state[entry.ID] == entry.fingerprint+tablePrint: // it named no package, and the table is still the same
 		case entry.Withdrawn:
 			u.Records, state[entry.ID] = append(u.Records, entry.Record), entry.fingerprint
 		case entry.HasVersions:
@@ -56,14 +70,14 @@ func fetchCVE(ctx context.Context, t *task) (update, error) {
 			needVersions = append(needVersions, entry)
 		}
 	}
-	err = completeEntries(ctx, t, needVersions)
+	err = completeEntries(ctx, t, table.Resolve, needVersions)
 	if err == nil {
 		if t.InScan {
 			var cancel context.CancelFunc
 			ctx, cancel = context.WithTimeout(ctx, titleBudget)
 			defer cancel()
 		}
-		_ = completeEntries(ctx, t, needTitle) // Those left are counted below, and tried again.
+		_ = completeEntries(ctx, t, table.Resolve, needTitle) // Those left are counted below, and tried again.
 	}
 	untitled := 0
 	for _, entry := range slices.Concat(needVersions, needTitle) {
@@ -78,19 +92,33 @@ func fetchCVE(ctx context.Context, t *task) (update, error) {
 		if len(entry.Affected) > 0 || entry.Withdrawn {
 			u.Records = append(u.Records, entry.Record)
 		} else {
-			u.Delete = append(u.Delete, entry.ID)
+			u.Delete, state[entry.ID] = append(u.Delete, entry.ID), entry.fingerprint+tablePrint
 		}
 	}
-	if u.Note = decode.UndatedNote(u.Records); untitled > 0 {
-		u.Note = strings.TrimPrefix(u.Note+"; ", "; ") + plaintext.Count(untitled, "title") + " not yet fetched from CVE Services"
+	if u.Note = joinNotes(decode.UndatedNote(u.Records), unresolvedNote(listed, state, tablePrint)); untitled > 0 {
+		u.Note = joinNotes(u.Note, plaintext.Count(untitled, "title")+" not yet fetched from CVE Services")
 	}
 	u.State, u.Partial = saveState(state), err != nil
 	return u, err
 }
 
+// unresolvedNote counts the CVEs that were left out because no npm package could be found for them.
+func unresolvedNote(listed []*nvdEntry, state cveState, tablePrint string) string {
+	var ids []string
+	for _, entry := range slices.Backward(listed) {
+		if state[entry.ID] == entry.fingerprint+tablePrint {
+			ids = append(ids, entry.ID)
+		}
+	}
+	if len(ids) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("left out %s naming no known npm package: %s", plaintext.Count(len(ids), "CVE"), firstFew(ids))
+}
+
 // completeEntries fetches the entries' CVE records. It stops at the first error
 // that says more about the service than about one record.
-func completeEntries(ctx context.Context, t *task, entries []*nvdEntry) error {
+func completeEntries(ctx context.Context, t *task, resolve decode.Resolver, entries []*nvdEntry) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(cveWorkers)
 	var refused error
@@ -100,7 +128,7 @@ func completeEntries(ctx context.Context, t *task, entries []*nvdEntry) error {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			full, err := getCVERecord(ctx, t, entry.ID)
+			full, err := getCVERecord(ctx, t, resolve, entry.ID)
 			switch {
 			case err == nil:
 				entry.Complete(full)
@@ -121,12 +149,12 @@ func completeEntries(ctx context.Context, t *task, entries []*nvdEntry) error {
 	return refused
 }
 
-func getCVERecord(ctx context.Context, t *task, id string) (record.Record, error) {
+func getCVERecord(ctx context.Context, t *task, resolve decode.Resolver, id string) (record.Record, error) {
 	reply, err := t.Client.Get(ctx, httpclient.Request{URL: t.address("FSCAN_CVE_URL", cveServicesURL) + "/" + id})
 	if err != nil {
 		return record.Record{}, err
 	}
-	r, err := decode.CVE(reply.Body)
+	r, err := decode.CVE(reply.Body, resolve)
 	if err == nil && r.ID != id {
 		err = fmt.Errorf("it is the record of %s", r.ID)
 	}

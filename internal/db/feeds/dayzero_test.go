@@ -1,9 +1,12 @@
 package feeds
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"reflect"
 	"slices"
@@ -403,5 +406,113 @@ func TestRealEnrichmentFiles(t *testing.T) {
 	w.one("fx-a", "EUVD-2025-23951")
 	if !w.one("fx-a", "CVE-2020-11023").Exploited || w.one("fx-a", "CVE-1999-0002").EPSS != 0.10546 || w.source("euvd").Count != 2 {
 		t.Errorf("got %+v", w.lookup("fx-a"))
+	}
+}
+
+func TestACVEWithNoPackageURLIsResolvedOrCounted(t *testing.T) {
+	products := map[string]string{
+		`"repo":"https://github.com/nodejs/undici/","packageName":"undici"`:    "undici",
+		`"repo":"https://github.com/ExpressJS/multer.git","product":"Uploads"`: "multer",
+		`"packageURL":"pkg:github/lodash/lodash","product":"lodash-es"`:        "lodash-es",
+		`"product":"webpack-dev-server"`:                                       "webpack-dev-server",
+		`"repo":"https://github.com/fastify/fastify-cors"`:                     "@fastify/cors",
+		`"repo":"https://github.com/fx/other","product":"undici"`:              "",
+		`"repo":"https://github.com/lodash/lodash","product":"its website"`:    "",
+		`"packageURL":"pkg:pypi/undici","product":"undici"`:                    "",
+	}
+	for _, withVersions := range []bool{true, false} {
+		w := newWorld(t)
+		w.CVE.WithVersions = withVersions
+		ids := map[string]string{}
+		for product := range products {
+			ids[product] = fmt.Sprint("CVE-2026-90000", len(ids))
+			w.CVE.Put(bytes.Replace(feedtest.CVERecord(ids[product], "", "fx", "0", "90.0.0"), []byte(`"packageURL":"pkg:npm/fx"`), []byte(product), 1))
+		}
+		for range 2 { // the count stays when nothing is new
+			if o := w.try("cve"); !o.Complete || o.Count != 5 || !strings.Contains(w.source("cve").Note, "left out 3 CVEs") {
+				t.Errorf("got %+v", o)
+			}
+		}
+		if n := len(w.CVE.Services.Requests()); n != len(products) {
+			t.Errorf("%d requests for %d records", n, len(products))
+		}
+		for product, name := range products {
+			if name != "" {
+				w.one(name, ids[product])
+			}
+		}
+		w.Env["FSCAN_GITHUB_REPOS"] = "fx/other=undici"
+		if o := w.try("cve"); o.Count != 6 {
+			t.Errorf("the user's table was not used: %+v", o)
+		}
+	}
+}
+
+func TestRealRecordsOf2026(t *testing.T) {
+	read := func(path ...string) []byte {
+		data, err := os.ReadFile(testenv.Shared(t, append([]string{"third-party", "records-2026"}, path...)...))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return data
+	}
+	w := newWorld(t)
+	w.CVE.Put(read("cve", "CVE-2026-1527.shortened.json"))
+	w.OSV.Put(read("osv", "GHSA-35jh-r3h4-6jhm.json"), read("osv", "LWA-2026-9768.json"))
+	w.sync("osv", "cve")
+	if a := w.one("undici", "CVE-2026-1527"); a.FixedIn("6.0.0") != "6.24.0" || a.FixedIn("7.1.0") != "7.24.0" || a.Affects("6.24.0") {
+		t.Errorf("got %+v", a)
+	}
+
+	w.CVE.NVD.Fail(feedtest.Status(http.StatusOK, fmt.Sprintf(`{"totalResults":1,"vulnerabilities":[{"cve":%s}]}`,
+		read("nvd", "CVE-2026-4800.shortened.json"))), nil)
+	w.sync("cve")
+	if found := w.withID("lodash", "CVE-2026-4800"); !slices.ContainsFunc(found, func(a advisories.Advisory) bool { return a.Affects("4.17.21") }) {
+		t.Errorf("before its review, the follow-up is overruled: %+v", found)
+	}
+
+	w.OSV.Put(feedtest.ReadFolder(t, testenv.Shared(t, "third-party", "records-2026", "osv"))...)
+	w.sync("osv")
+	got := map[string]string{}
+	for _, a := range w.lookup("lodash") {
+		for _, id := range a.Aliases {
+			if a.SharedAliases[id] == nil {
+				got[id] += a.ID
+			}
+		}
+	}
+	want := map[string]string{
+		"CVE-2021-23337": "GHSA-35jh-r3h4-6jhm", "CVE-2026-4800": "GHSA-r5fr-rjxr-66jc",
+		"CVE-2025-13465": "GHSA-xxjr-mmjv-4gpg", "CVE-2026-2950": "GHSA-f23m-r3pf-42rh",
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("an ignore by CVE covers %v", got)
+	}
+}
+
+func TestKEVFallsBackOnlyFromItsOwnAddress(t *testing.T) {
+	w := newFilledWorld(t)
+	w.sync("cve")
+	refusing := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) }))
+	defer refusing.Close()
+	w.kevAddress, w.kevMirror, w.Env["FSCAN_KEV_URL"] = refusing.URL, w.KEV.URL, refusing.URL
+	if wantError(t, w.try("kev").Err, "403"); len(w.KEV.Requests()) > 0 {
+		t.Error("the mirror was asked though the user named an address")
+	}
+	w.Env["FSCAN_KEV_URL"] = ""
+	if w.sync("kev"); !w.one("fastify", "CVE-2026-900002").Exploited {
+		t.Error("the mirror's catalogue was not used")
+	}
+}
+
+func TestASlowSourceGetsMoreTimeOnceItHasFailed(t *testing.T) {
+	t.Parallel()
+	w := newFilledWorld(t)
+	w.budget = time.Second
+	w.CVE.NVD.Slow(1200*time.Millisecond, 0)
+	wantError(t, w.refresh("cve", false), "did not answer in time")
+	w.pass(restFor)
+	if err := w.refresh("cve", false); err != nil {
+		t.Error(err)
 	}
 }

@@ -107,7 +107,7 @@ func (d download) attempt(ctx context.Context) error {
 		return err
 	}
 	defer file.Close()
-	bar := newProgress(d.Config, offset, reply.ContentLength)
+	bar := newProgress(d.Config, megabytes, offset, reply.ContentLength)
 	defer bar.close()
 	if _, err := io.Copy(io.MultiWriter(io.NewOffsetWriter(file, offset), bar), body); err != nil {
 		return err

@@ -1,7 +1,9 @@
 package feeds
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/fscan-dev/fscan/internal/db/decode"
@@ -10,13 +12,26 @@ import (
 )
 
 const (
-	kevURL  = "https://www.cisa.gov/sites/default/files/feeds/known_exploited_vulnerabilities.json"
-	epssURL = "https://epss.empiricalsecurity.com/epss_scores-current.csv.gz"
+	kevURL    = "https://www.cisa.gov/sites/default/files/feeds/known_exploited_vulnerabilities.json"
+	kevMirror = "https://raw.githubusercontent.com/cisagov/kev-data/develop/known_exploited_vulnerabilities.json"
+	epssURL   = "https://epss.empiricalsecurity.com/epss_scores-current.csv.gz"
 )
 
 // fetchKEV marks the CVEs in CISA's catalogue of known exploited vulnerabilities.
 func fetchKEV(ctx context.Context, t *task) (update, error) {
-	return fetchRows(ctx, t, "KEV", t.address("FSCAN_KEV_URL", kevURL), decode.KEV)
+	if address := t.address("FSCAN_KEV_URL", ""); address != "" { // whoever names an address wants no other
+		return fetchRows(ctx, t, "KEV", address, decode.KEV)
+	}
+	u, err := fetchRows(ctx, t, "KEV", cmp.Or(t.kevAddress, kevURL), decode.KEV)
+	if err == nil || errors.Is(err, context.DeadlineExceeded) {
+		return u, err
+	}
+	// CISA refuses some cloud addresses, and keeps the same file on GitHub.
+	u, mirrorErr := fetchRows(ctx, t, "KEV", cmp.Or(t.kevMirror, kevMirror), decode.KEV)
+	if mirrorErr != nil {
+		return update{}, fmt.Errorf("%w; and from its mirror, %w", err, mirrorErr)
+	}
+	return u, nil
 }
 
 // fetchEPSS gives CVEs FIRST's estimate of their chance of being exploited.
@@ -32,7 +47,7 @@ type rowParser func(file []byte, wanted map[string]bool) (rows []record.Record, 
 func fetchRows(ctx context.Context, t *task, service, address string, parse rowParser) (update, error) {
 	request := httpclient.Request{URL: address}
 	if !t.NewCVEs {
-		request.ETag = loadState[string](t)
+		request.ETag = loadState[string](t.State)
 	}
 	reply, err := t.Client.Get(ctx, request)
 	if err != nil || reply.NotModified() {

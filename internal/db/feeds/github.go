@@ -45,6 +45,8 @@ type githubProgress struct {
 	// Expires ends the use of an ETag that covers only the first of several pages.
 	Expires time.Time `json:",omitzero"`
 	MovedTo string    `json:",omitzero"`
+	// Refusal is 404 or 403 if that was the last answer.
+	Refusal int `json:",omitzero"`
 	// Overreaches is set if it named a package that it is not known to publish.
 	Overreaches bool `json:",omitzero"`
 }
@@ -56,14 +58,12 @@ type githubSync struct {
 	budget  time.Duration
 	state   githubState
 	records map[string]record.Record
-	// missing lists the repositories that answered 404.
-	missing []string
 	// unlisted is set if the service, a mirror perhaps, has no list of the organisation.
 	unlisted bool
 }
 
-// fetchGitHub reads repository after repository, the longest unread first, for
-// as long as the allowance and the time last. Each is stored whole or not at all.
+// fetchGitHub reads repository after repository, for as long as the allowance and the
+// time last. Each is stored whole or not at all.
 func fetchGitHub(ctx context.Context, t *task) (update, error) {
 	table, err := publishers.Load(t.Getenv)
 	if err != nil {
@@ -73,36 +73,70 @@ func fetchGitHub(ctx context.Context, t *task) (update, error) {
 	if err != nil {
 		return update{}, err
 	}
+	ownTime, otherTime := githubTimes(t)
+	ownCtx, cancel := withTime(ctx, ownTime)
+	defer cancel()
+	otherCtx, cancel := withTime(ctx, otherTime)
+	defer cancel()
+
 	if s.now.Before(s.state.SpentUntil) {
-		s.api.askAllowance(ctx, s.state.SpentUntil)
+		s.api.askAllowance(ownCtx, s.state.SpentUntil)
 	}
-	err = s.listOrganisation(ctx)
-	repositories := table.Repositories(s.organisation(), slices.Collect(maps.Keys(s.state.Repositories))...)
-	slices.SortStableFunc(repositories, func(a, b publishers.Repository) int {
-		return cmp.Compare(s.state.Repositories[a.Name].Turn, s.state.Repositories[b.Name].Turn)
-	})
+	err = s.listOrganisation(ownCtx)
+	repositories := s.state.repositories(table)
 	s.forgetAllBut(repositories)
-	unread := repositories
+	plan := planGitHub(t, s.state, repositories)
+	unread := slices.Concat(plan.own, plan.others)
+	queued := len(unread)
 	if err == nil {
-		unread, err = s.readAll(ctx, repositories)
+		unread, err = s.readAll(unread, func(i int) context.Context {
+			if i < len(plan.own) {
+				return ownCtx
+			}
+			return otherCtx
+		})
 	}
+	outOfTime := t.InScan && otherCtx.Err() != nil && errors.Is(err, otherCtx.Err())
+	stoppedInOrder := (outOfTime || errors.Is(err, errAllowanceSpent)) && len(unread) < queued
+	missedOwn := slices.ContainsFunc(unread, plan.isOwn)
+	unread = append(unread, plan.putOff...)
 	u := s.conclude(unread, len(repositories))
-	outOfTime := t.InScan && ctx.Err() != nil && errors.Is(err, ctx.Err())
 	switch {
-	case (outOfTime || errors.Is(err, errAllowanceSpent)) && len(unread) < len(repositories):
-		// Stopping in good order is no fault, but the source may not be up to date yet.
-		u.Partial = slices.ContainsFunc(unread, s.overdue)
+	case stoppedInOrder && !missedOwn:
 		if !outOfTime {
 			u.Note += "; " + s.limitAdvice()
 		}
-		return u, nil
+		err = nil
 	case errors.Is(err, errAllowanceSpent), errors.Is(err, errRateLimited):
 		err = fmt.Errorf("%w; %s", err, s.limitAdvice())
-	case err == nil && len(s.missing) == len(repositories):
-		err = errors.New("GitHub knows none of the repositories; check FSCAN_GITHUB_URL")
+	case err == nil:
+		err = s.checkRefusals(repositories, plan)
 	}
-	u.Partial = err != nil
+	// Stopping in good order is no fault, but the source may not be up to date yet.
+	u.Partial = err != nil || slices.ContainsFunc(unread, s.overdue)
 	return u, err
+}
+
+// checkRefusals returns an error if no repository could be read, or GitHub forbade one that the scan needs.
+func (s *githubSync) checkRefusals(all []publishers.Repository, plan githubPlan) error {
+	forbidden := s.refusedWith(http.StatusForbidden)
+	switch missing := s.refusedWith(http.StatusNotFound); {
+	case len(missing) == len(all):
+		return errors.New("GitHub knows none of the repositories; check FSCAN_GITHUB_URL")
+	case len(missing)+len(forbidden) == len(all):
+		return errors.New("GitHub answered 403 Forbidden for every repository; check GITHUB_TOKEN and any proxy")
+	}
+	forbidden = slices.DeleteFunc(forbidden, func(name string) bool { return !plan.isOwn(publishers.Repository{Name: name}) })
+	if len(forbidden) > 0 {
+		return fmt.Errorf("GitHub answered 403 Forbidden for %s, as an IP allow list does; the other repositories were read", firstFew(forbidden))
+	}
+	return nil
+}
+
+func (s *githubSync) refusedWith(status int) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.state.Repositories)), func(name string) bool {
+		return s.state.Repositories[name].Refusal != status
+	})
 }
 
 func (s *githubSync) conclude(unread []publishers.Repository, total int) update {
@@ -121,7 +155,7 @@ func newGitHubSync(t *task) (*githubSync, error) {
 	}
 	s := &githubSync{
 		api: &githubAPI{client: t.Client, base: t.address("FSCAN_GITHUB_URL", githubURL), token: githubToken(t.Config)},
-		now: t.Now(), budget: t.budget, state: loadState[githubState](t), records: map[string]record.Record{},
+		now: t.Now(), budget: t.budget, state: loadState[githubState](t.State), records: map[string]record.Record{},
 	}
 	if service := fingerprint(s.api.base); s.state.Service != service || s.state.Repositories == nil {
 		s.state = githubState{Service: service, Repositories: map[string]githubProgress{}}
@@ -148,14 +182,16 @@ func (s *githubSync) forgetAllBut(repositories []publishers.Repository) {
 
 // readAll returns those it could not read, and the first reason. It goes
 // on past one that fails, but not when the fault seems to be the service's.
-func (s *githubSync) readAll(ctx context.Context, repositories []publishers.Repository) (unread []publishers.Repository, first error) {
+func (s *githubSync) readAll(repositories []publishers.Repository, ctxFor func(i int) context.Context) ([]publishers.Repository, error) {
+	var unread []publishers.Repository
+	var first error
 	turn, failuresInARow := 0, 0
 	for _, progress := range s.state.Repositories {
 		turn = max(turn, progress.Turn)
 	}
 	for i, repository := range repositories {
 		progress := s.state.Repositories[repository.Name]
-		began := time.Now()
+		began, ctx := time.Now(), ctxFor(i)
 		err := s.readRepository(ctx, repository, &progress)
 		if err != nil && ctx.Err() != nil && time.Since(began) > s.budget/2 {
 			// Time did not just run out: this one stalled, and must not go first again.
@@ -191,13 +227,18 @@ func (s *githubSync) readRepository(ctx context.Context, repository publishers.R
 		etag = ""
 	}
 	first, err := s.api.get(ctx, s.api.base+path+query, etag)
-	if httpclient.HasStatus(err, http.StatusNotFound) { // Gone or private, which withdraws nothing.
-		s.missing, progress.MovedTo = append(s.missing, repository.Name), ""
+	// A repository that is gone, private or behind an IP allow list withdraws nothing.
+	switch {
+	case httpclient.HasStatus(err, http.StatusNotFound):
+		progress.Refusal, progress.MovedTo = http.StatusNotFound, ""
 		return nil
-	}
-	if err != nil {
+	case isForbidden(err):
+		progress.Refusal = http.StatusForbidden
+		return nil
+	case err != nil:
 		return err
 	}
+	progress.Refusal = 0
 	if moved, sameService := strings.CutPrefix(first.URL, s.api.base+"/"); first.Moved && sameService {
 		progress.MovedTo, _, _ = strings.Cut("/"+moved, "?")
 	}

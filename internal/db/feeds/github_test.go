@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -102,10 +103,15 @@ func TestGitHubRepositoriesFailApart(t *testing.T) {
 
 	w.GitHub.Fail(feedtest.Status(http.StatusForbidden, `{"message":"Resource not accessible"}`), first)
 	w.GitHub.Set("koajs/koa", feedtest.Advisory{GHSA: ghsaNumber(2), Package: "koa", Range: "< 90.0.0"})
-	if outcome := w.try("github"); outcome.Complete || !strings.Contains(outcome.Note, "not looked at this time: fastify/fastify") {
+	if outcome := w.try("github"); !outcome.Complete || !strings.Contains(outcome.Note, "forbidden (403): fastify/fastify") {
 		t.Errorf("got %+v", outcome)
 	}
 	w.one("koa", ghsaNumber(2))
+
+	w.GitHub.Fail(feedtest.Faults()["server error"], first)
+	if outcome := w.try("github"); outcome.Complete || !strings.Contains(outcome.Note, "not looked at this time: fastify/fastify") {
+		t.Errorf("got %+v", outcome)
+	}
 
 	w.GitHub.Fail(feedtest.Status(http.StatusNotFound, `{"message":"Not Found"}`), first)
 	if outcome := w.try("github"); !strings.Contains(outcome.Note, "not found: fastify/fastify") {
@@ -206,4 +212,77 @@ func TestGitHubFollowsARepositoryOutOfTheOrganisation(t *testing.T) {
 	w.GitHub.Fail(feedtest.Status(http.StatusOK, `[{"full_name":"fastify/fastify"}]`), func(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, "/orgs/") })
 	w.sync("github")
 	w.one("@fastify/cors", ghsaNumber(1))
+}
+
+func TestAnIPAllowListCostsOnlyItsOrganisation(t *testing.T) {
+	w := newWorld(t)
+	forbidden := feedtest.Status(http.StatusForbidden, `{"message":"The organization has an IP allow list enabled"}`)
+	w.GitHub.Fail(forbidden, func(r *http.Request) bool { return strings.Contains(r.URL.Path, "/fastify/") })
+	w.GitHub.Set("koajs/koa", feedtest.Advisory{GHSA: ghsaNumber(1), Package: "koa", Range: "< 90.0.0"})
+	w.sync("github")
+	w.one("koa", ghsaNumber(1))
+
+	w.Packages = []string{"fastify", "koa"}
+	wantError(t, w.refresh("github", true), "403 Forbidden for fastify/fastify")
+	w.GitHub.Fail(forbidden, nil)
+	wantError(t, w.try("github").Err, "for every repository")
+}
+
+// repositoriesRead returns those that were asked about since the last call, in order.
+func (w *world) repositoriesRead() []string {
+	var names []string
+	for _, r := range w.GitHub.Requests() {
+		if name, ok := strings.CutPrefix(r.URL.Path, "/repos/"); ok {
+			names = append(names, strings.TrimSuffix(name, "/security-advisories"))
+		}
+	}
+	return names
+}
+
+// Each job has a token of its own, and time for only some of the repositories.
+func TestTheNextJobReportsAnAdvisoryOfTheProjectsOwnPackages(t *testing.T) {
+	t.Parallel()
+	w := newFilledWorld(t)
+	for n := range 100 {
+		w.GitHub.Set(fmt.Sprint("fastify/fastify-fx", n))
+	}
+	w.GitHub.Slow(20*time.Millisecond, 0)
+	w.budget, w.Packages = time.Second, []string{"@fastify/fx99", "@node-red/runtime", "fx-unrelated"}
+	own, read := []string{"fastify/fastify-fx99", "node-red/node-red"}, map[string]bool{}
+	for job := 1; job <= 3; job++ {
+		w.Env["GITHUB_TOKEN"] = fmt.Sprint(feedtest.GitHubToken, job)
+		w.GitHub.Set(own[0], feedtest.Advisory{GHSA: ghsaNumber(10 + job), Package: "@fastify/fx99", Range: "< 90.0.0"})
+		w.pass(time.Minute)
+		Refresh(t.Context(), w.Config, true)
+		w.one("@fastify/fx99", ghsaNumber(10+job))
+		names := w.repositoriesRead()
+		if slices.Sort(names[:2]); !slices.Equal(names[:2], own) {
+			t.Errorf("job %d began with %v", job, names[:2])
+		}
+		for _, name := range names[2:max(2, len(names)-1)] { // the last may have been cut off
+			if read[name] {
+				t.Errorf("job %d read %s again", job, name)
+			}
+			read[name] = true
+		}
+	}
+	if w.source("epss").Count == 0 || w.source("kev").Count == 0 {
+		t.Error("github took the time of kev and epss")
+	}
+}
+
+func TestAnotherProjectsRepositoriesAreDue(t *testing.T) {
+	w := newFilledWorld(t)
+	w.sync()
+	w.pass(freshFor + time.Minute)
+	w.Packages, w.Online = []string{"fastify"}, NewOnline(t.Context(), w.Config)
+	defer w.Online.Close()
+	w.repositoriesRead()
+	for _, c := range []struct{ name, want string }{{"fastify", "fastify/fastify"}, {"fastify", ""}, {"koa", "koajs/koa"}} {
+		w.Packages = []string{c.name}
+		Refresh(t.Context(), w.Config, false)
+		if got := strings.Join(w.repositoriesRead(), " "); got != c.want {
+			t.Errorf("a scan of %s read %q, want %q", c.name, got, c.want)
+		}
+	}
 }

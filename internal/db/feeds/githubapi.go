@@ -119,3 +119,8 @@ func nextPage(reply *httpclient.Response) string {
 	}
 	return ""
 }
+
+// isForbidden reports a 403 that is about one repository or organisation, and not a rate limit.
+func isForbidden(err error) bool {
+	return httpclient.HasStatus(err, http.StatusForbidden) && !errors.Is(err, errRateLimited)
+}

@@ -30,7 +30,7 @@ func (s *githubSync) listOrganisation(ctx context.Context) error {
 			return errors.New("GitHub's list of repositories does not end")
 		}
 		reply, err := s.api.get(ctx, address, page.ETag)
-		if len(pages) == 0 && httpclient.HasStatus(err, http.StatusNotFound) {
+		if len(pages) == 0 && httpclient.HasStatus(err, http.StatusNotFound) || isForbidden(err) {
 			s.unlisted = true
 			return nil
 		}
@@ -52,16 +52,16 @@ func (s *githubSync) listOrganisation(ctx context.Context) error {
 		page.Next = cmp.Or(nextPage(reply), page.Next)
 		pages, address = append(pages, page), page.Next
 	}
-	if len(pages[0].Names) == 0 && len(s.organisation()) > 0 {
+	if len(pages[0].Names) == 0 && len(s.state.organisation()) > 0 {
 		return fmt.Errorf("GitHub lists no repositories for the %s organisation", publishers.Organisation)
 	}
 	s.state.Listing, s.unlisted = pages, len(pages[0].Names) == 0
 	return nil
 }
 
-func (s *githubSync) organisation() []string {
+func (state githubState) organisation() []string {
 	var names []string
-	for _, page := range s.state.Listing {
+	for _, page := range state.Listing {
 		names = append(names, page.Names...)
 	}
 	return names

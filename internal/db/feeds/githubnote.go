@@ -3,6 +3,7 @@ package feeds
 import (
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -34,9 +35,11 @@ func (s *githubSync) note(unread []publishers.Repository, total int) string {
 	if s.unlisted {
 		notes = append(notes, "the "+publishers.Organisation+" organisation was not listed, so its new repositories are not known")
 	}
-	if len(s.missing) > 0 {
-		slices.Sort(s.missing)
-		notes = append(notes, fmt.Sprintf("%s not found: %s", plaintext.Count(len(s.missing), "repository"), firstFew(s.missing)))
+	if missing := s.refusedWith(http.StatusNotFound); len(missing) > 0 {
+		notes = append(notes, fmt.Sprintf("%s not found: %s", plaintext.Count(len(missing), "repository"), firstFew(missing)))
+	}
+	if forbidden := s.refusedWith(http.StatusForbidden); len(forbidden) > 0 {
+		notes = append(notes, fmt.Sprintf("%s forbidden (403): %s", plaintext.Count(len(forbidden), "repository"), firstFew(forbidden)))
 	}
 	overreaching := slices.DeleteFunc(slices.Sorted(maps.Keys(s.state.Repositories)), func(name string) bool {
 		return !s.state.Repositories[name].Overreaches

@@ -150,3 +150,39 @@ func TestAnUnreadableDateIsToldOfAndLosesNothing(t *testing.T) {
 		m.expect("CVE-2026-900001", "fx-a")
 	}
 }
+
+func TestASmallFileDoesNotReplaceAllOfOSV(t *testing.T) {
+	m, small := newMachine(t, nil), newMachine(t, nil)
+	m.load(false, m.write("all.zip", string(feedtest.NewOSV(t, osvFlaws(30, 0)...).Export())))
+	one := m.write("one.zip", string(feedtest.NewOSV(t, osvFlaw("ACME-1", "fx-a", 9)).Export()))
+	small.load(false, one)
+	for path, want := range map[string]string{
+		one: "as local records, unpack it and import its folder", m.write("snapshot", string(small.snapshot())): "db remove --source osv",
+	} {
+		_, err := local.Import(t.Context(), m.withDefaults().local(), []string{path}, false)
+		wantError(t, err, want)
+	}
+	m.expect("GHSA-0", "fx-0", "fx-a")
+}
+
+func TestLocalRecordsOutliveADeletedDatabase(t *testing.T) {
+	server := feedtest.NewOSV(t, osvFlaws(1, 0)...)
+	m := newMachine(t, server.Env())
+	m.load(false, m.write("own.json", string(osvFlaw("ACME-1", "fx-own", 0))))
+	for _, remake := range []func(){
+		func() { m.load(true, m.write("worm.txt", "fx-worm@1.0.0")) },
+		func() { m.sync(record.OSV) },
+		func() { Refresh(t.Context(), m.Config, false) },
+	} {
+		if err := os.Remove(m.Path); err != nil {
+			t.Fatal(err)
+		}
+		remake()
+		m.expect("ACME-1", "fx-own")
+	}
+	if _, err := local.RemoveSource(t.Context(), m.withDefaults().local(), record.Local); err != nil || os.Remove(m.Path) != nil {
+		t.Fatal(err)
+	}
+	m.sync(record.OSV)
+	m.expect("", "fx-own")
+}

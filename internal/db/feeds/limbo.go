@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	limboURL = "https://limbo.watch/feed/all.zip"
+	limboURL = "https://limbo.watch/osv/npm/all.zip"
 	// limboGrace is how long a record outlives its place in the feed. It leaves
 	// when GitHub reviews it, and must not vanish before OSV has brought it.
 	limboGrace = 7 * 24 * time.Hour
@@ -29,8 +29,8 @@ type limboState struct {
 }
 
 func fetchLimbo(ctx context.Context, t *task) (update, error) {
-	state := loadState[limboState](t)
-	reply, err := t.Client.Get(ctx, httpclient.Request{URL: t.address("FSCAN_LIMBO_URL", limboURL), ETag: state.ETag, MaxBytes: 512 << 20})
+	state := loadState[limboState](t.State)
+	reply, err := t.Client.Get(ctx, httpclient.Request{URL: t.address("FSCAN_LIMBO_URL", limboURL), ETag: state.ETag, MaxBytes: 128 << 20})
 	if err != nil {
 		return update{}, err
 	}

@@ -5,15 +5,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/fscan-dev/fscan/internal/db/decode"
 	"github.com/fscan-dev/fscan/internal/db/feeds/httpclient"
+	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/db/store"
 )
 
 const (
-	nvdURL      = "https://services.nvd.nist.gov/rest/json/cves/2.0"
+	nvdURL = "https://services.nvd.nist.gov/rest/json/cves/2.0"
+	// nvdSilence is how long NVD, which is often slow, may take to answer when there is time.
+	nvdSilence  = 90 * time.Second
 	nvdPageSize = 2000
 	// nvdMostResults is far more than one CNA has: beyond it the filter was ignored.
 	nvdMostResults = 20 * nvdPageSize
@@ -27,8 +32,13 @@ type nvdEntry struct {
 }
 
 // listNVD returns every CVE of the OpenJS Foundation's CNA, rejected ones included.
-func listNVD(ctx context.Context, t *task) ([]*nvdEntry, error) {
-	request := httpclient.Request{MaxBytes: 256 << 20}
+func listNVD(ctx context.Context, t *task, resolve decode.Resolver) ([]*nvdEntry, error) {
+	request := httpclient.Request{MaxBytes: 128 << 20}
+	client := t.Client
+	if t.Time == 0 || t.Time > t.budget && failedAlone(t) {
+		client = client.WithSilence(cmp.Or(t.patience.Silence, nvdSilence))
+		defer client.Close()
+	}
 	pause := cmp.Or(t.patience.Backoff, 6*time.Second) // NVD allows 5 requests in 30 s, or 50 with a key.
 	if key := strings.TrimSpace(t.Getenv("NVD_API_KEY")); key != "" {
 		request.Secret, pause = map[string]string{"apiKey": key}, pause/10
@@ -37,12 +47,12 @@ func listNVD(ctx context.Context, t *task) ([]*nvdEntry, error) {
 	for start := 0; ; {
 		request.URL = fmt.Sprintf("%s?sourceIdentifier=%s&resultsPerPage=%d&startIndex=%d",
 			t.address("FSCAN_NVD_URL", nvdURL), decode.OpenJS, nvdPageSize, start)
-		page, err := getNVDPage(ctx, t, request)
+		page, err := getNVDPage(ctx, client, request, resolve)
 		if err != nil {
 			return nil, err
 		}
 		for _, listed := range page.Entries {
-			entries = append(entries, &nvdEntry{NVDEntry: listed, fingerprint: fingerprint(listed.Record)})
+			entries = append(entries, &nvdEntry{NVDEntry: listed})
 		}
 		start += page.Size
 		switch {
@@ -61,15 +71,24 @@ func listNVD(ctx context.Context, t *task) ([]*nvdEntry, error) {
 	}
 }
 
-func getNVDPage(ctx context.Context, t *task, request httpclient.Request) (decode.NVDPage, error) {
-	reply, err := t.Client.Get(ctx, request)
+// failedAlone reports whether another source answered when this one was last tried. If
+// none did, the network is more likely dead than NVD slow, and a scan should not wait.
+func failedAlone(t *task) bool {
+	own := t.store.Source(record.CVE)
+	return own.Error != "" && slices.ContainsFunc(t.store.Sources(), func(other store.Source) bool {
+		return other.UpdatedAt.After(own.AttemptedAt.Add(-restFor)) && other.Name != record.Local
+	})
+}
+
+func getNVDPage(ctx context.Context, client *httpclient.Client, request httpclient.Request, resolve decode.Resolver) (decode.NVDPage, error) {
+	reply, err := client.Get(ctx, request)
 	if refusal, ok := errors.AsType[*httpclient.StatusError](err); ok && refusal.Header.Get("Message") != "" {
 		err = fmt.Errorf("%w: %s", err, refusal.Header.Get("Message"))
 	}
 	if err != nil {
 		return decode.NVDPage{}, err
 	}
-	page, err := decode.NVD(reply.Body)
+	page, err := decode.NVD(reply.Body, resolve)
 	if err != nil {
 		return decode.NVDPage{}, fmt.Errorf("NVD's reply is not a list of CVEs: %w", err)
 	}

@@ -3,14 +3,12 @@ package feeds
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
 	"os"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -25,181 +23,264 @@ import (
 
 const (
 	osvBucket = "https://storage.googleapis.com/osv-vulnerabilities"
-	// Past this many changed records, db sync takes the whole export again.
-	osvReloadAbove = 2000
-	osvConnections = 16
+	// The export is quicker than the changed records once there are this many, and
+	// they are this share of all. At 50 Mbit/s and 100 ms the two ways meet near a twentieth.
+	exportAbove, exportShare = 2000, 20
+	// wholeListEvery is how often a scan reads all of the list, which alone shows what has vanished.
+	wholeListEvery = 7 * 24 * time.Hour
 )
+
+type osvState struct {
+	// Bucket is the fingerprint of the address that the rest belongs to.
+	Bucket string
+	// Seen is the newest time in any list. Every change up to Stored is in the database.
+	Seen, Stored micros
+	WholeListAt  time.Time `json:",omitzero"`
+	// ETag is that of the last list that left nothing to do. WholeETag is set if all of it was read.
+	ETag, WholeETag string
+}
 
 func osvAddress(t *task, file string) string {
 	return t.address("FSCAN_OSV_URL", osvBucket) + "/npm/" + file
 }
 
-// fetchOSV downloads the export once. From then on it compares the list of all
-// records with the store, which also shows the records that have vanished.
+// fetchOSV downloads the export once. From then on it compares OSV's list of records
+// with the database, and fetches what differs.
 func fetchOSV(ctx context.Context, t *task) (update, error) {
-	stored := t.store.Source(record.OSV).Count
-	if stored == 0 {
-		return reloadOSV(ctx, t, stored)
+	if t.store.Source(record.OSV).Count == 0 {
+		return firstDownload(ctx, t)
 	}
-	address := osvAddress(t, "modified_id.csv")
-	reply, err := t.Client.Get(ctx, httpclient.Request{URL: address, ETag: string(t.State), MaxBytes: 256 << 20})
-	if httpclient.HasStatus(err, http.StatusNotFound) {
-		return update{}, fmt.Errorf("%w; a mirror must serve that list and each record beside all.zip, "+
-			"or else use `fscan db import` with the zip", err)
-	} else if err != nil || reply.NotModified() {
+	state, err := loadOSVState(t)
+	if err != nil {
 		return update{}, err
 	}
-	changed, err := parseOSVList(string(reply.Body))
+	var list *osvList
+	whole := !t.InScan || !t.within(state.WholeListAt, wholeListEvery)
+	routine := !whole && !t.Stale
+	if routine {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, t.budget)
+		defer cancel()
+	} else if t.InScan && t.Stale {
+		fmt.Fprintln(t.Log, "The advisories from OSV are too old to scan by, so this refresh takes the time it needs.")
+	}
+	if whole {
+		list, err = readWholeList(ctx, t, state.WholeETag)
+	} else {
+		list, err = readListHead(ctx, t, state.ETag, state.Stored)
+	}
 	if err != nil {
-		return update{}, fmt.Errorf("%s: %w", httpclient.Redact(address), err)
+		return update{}, err
 	}
-	var gone []string
-	listed := len(changed)
-	// Malware reports are 97% of the export, and would hide the loss of all the rest.
-	total, flaws, listedFlaws := 0, 0, 0
-	for id := range changed {
-		if !record.IsMAL(id) {
-			listedFlaws++
-		}
+	if list != nil {
+		return catchUp(ctx, t, list, state, routine)
 	}
-	_, err = t.store.Heads(record.OSV, func(h store.Head) bool {
-		if total++; !record.IsMAL(h.ID) {
-			flaws++
-		}
-		if modified, ok := changed[h.ID]; !ok {
-			gone = append(gone, h.ID)
-		} else if modified <= h.Modified.UnixMicro() {
-			delete(changed, h.ID)
+	if whole {
+		state.WholeListAt = t.Now()
+	}
+	return update{State: saveState(state)}, nil
+}
+
+// loadOSVState works out a state from the records where there is none, as after an import.
+func loadOSVState(t *task) (osvState, error) {
+	state, bucket := loadState[osvState](t.State), fingerprint(osvAddress(t, ""))
+	if state.Bucket == bucket {
+		return state, nil
+	}
+	updated, now := t.store.Source(record.OSV).UpdatedAt, t.Now()
+	fresh := osvState{Bucket: bucket}
+	if state.Bucket == "" {
+		fresh.WholeListAt = updated
+	}
+	_, err := t.store.Heads(record.OSV, func(h store.Head) bool {
+		if !record.InFuture(h.Modified, now) {
+			fresh.Seen = max(fresh.Seen, microsOf(h.Modified))
 		}
 		return false
 	})
+	fresh.Stored = min(fresh.Seen, microsOf(updated))
+	return fresh, err
+}
+
+// catchUp fetches what differs from list: record by record or, if that is quicker, in the export.
+func catchUp(ctx context.Context, t *task, list *osvList, state osvState, routine bool) (update, error) {
+	diff, err := compareWithStore(t, list, state.Seen)
 	if err != nil {
 		return update{}, err
 	}
-	if err := cmp.Or(checkShrink(total, listed, "record"), checkShrink(flaws, listedFlaws, "non-malware record")); err != nil {
-		return update{}, err
+	u := update{Newest: list.newest.time(), batch: store.NewBatch(record.OSV)}
+	many := len(diff.changed) > max(exportAbove, t.store.Source(record.OSV).Count/exportShare)
+	leavesGap := diff.older > 0 && list.oldest > state.Stored
+	tookExport := many && !routine || leavesGap
+	if tookExport {
+		export, grew, err := downloadExport(ctx, t, "OSV has changed much. Downloading its npm advisories (about 220 MB) again from %s to %s.\n")
+		if err != nil {
+			return update{soon: grew}, err
+		}
+		if export.Rejected != nil {
+			return update{}, export.Rejected
+		}
+		exported := listOfExport(export.Records, t.Now())
+		if diff, err = compareAfterExport(t, exported, list, state.Seen); err != nil {
+			return update{}, err
+		}
+		u.batch, state.Seen = export.Records, max(state.Seen, exported.newest)
+		u.batch.DeleteFunc(func(h store.Head) bool { return diff.ahead[h.ID] })
 	}
-	if len(changed) > osvReloadAbove && !t.InScan {
-		return reloadOSV(ctx, t, stored)
-	}
+	state.Seen, state.ETag, state.WholeETag = max(state.Seen, list.newest), "", ""
 
-	u, err := fetchOSVRecords(ctx, t, changed)
-	u.State = []byte{}
-	if u.Partial || err != nil {
+	fetched := fetchChanged(ctx, t, diff)
+	ranOut := ctx.Err() != nil && len(fetched.records) > 0
+	if fetched.failure != nil && !ranOut && !tookExport {
+		return update{}, fetched.failure
+	}
+	for i := range fetched.records {
+		u.batch.Add(&fetched.records[i])
+	}
+	if err := cmp.Or(fetched.failure, fetched.rejected); err != nil {
+		u.Partial, u.State, u.Note = true, saveState(state), plaintext.Count(fetched.left, "changed record")+" not fetched yet"
+		u.soon = ranOut && fetched.left > httpclient.Connections
+		if ranOut {
+			err = fmt.Errorf("time ran out with %s to fetch; run `fscan db sync` to finish", plaintext.Count(fetched.left, "record"))
+		}
 		return u, err
 	}
-	u.Delete = gone
-	// A cache may serve a record older than the list says. Then the list must be read again.
-	if !slices.ContainsFunc(u.Records, func(r record.Record) bool { return r.Modified.UnixMicro() < changed[r.ID] }) {
-		u.State = append(u.State, reply.Header.Get("ETag")...)
+
+	u.Delete = slices.Concat(diff.gone, fetched.missing)
+	if u.Note = diff.note(len(u.Delete)); t.InScan && len(u.Delete) > 0 {
+		fmt.Fprintf(t.Log, "osv: %s.\n", u.Note)
 	}
+	if !fetched.behind {
+		state.Stored, state.ETag = max(state.Stored, list.newest), list.etag
+		if list.whole {
+			state.WholeListAt = t.Now()
+		}
+		if list.whole && diff.older == 0 {
+			state.WholeETag = list.etag
+		}
+	}
+	u.State = saveState(state)
 	return u, nil
 }
 
-// parseOSVList returns each id's time of modification, in microseconds.
-func parseOSVList(text string) (map[string]int64, error) {
-	listed := make(map[string]int64, strings.Count(text, "\n"))
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		if line = strings.TrimSpace(line); line == "" {
-			continue
-		}
-		when, id, _ := strings.Cut(line, ",")
-		modified, err := time.Parse(time.RFC3339, when)
-		if err != nil || id == "" {
-			return nil, fmt.Errorf("line %d is not a time and an id", number)
-		}
-		listed[id] = modified.UnixMicro()
+// compareAfterExport returns what is left to do once an export is stored. The export and
+// the list are written apart, so the list may know of later changes.
+func compareAfterExport(t *task, exported, list *osvList, seen micros) (*osvDiff, error) {
+	diff, err := compareWithStore(t, exported, seen)
+	if err != nil {
+		return nil, err
 	}
-	if len(listed) == 0 {
-		return nil, errors.New("it lists no records")
+	isListed := func(id string) bool { _, listed := list.modified[id]; return listed }
+	// Either may be the old one, so only a record's own file proves that it is gone.
+	diff.gone, diff.doubtful = nil, slices.DeleteFunc(append(diff.gone, diff.doubtful...), isListed)
+	diff.changed = map[string]micros{}
+	for id, listedAt := range list.modified {
+		if exportedAt, ok := exported.modified[id]; !ok || exportedAt < listedAt {
+			diff.changed[id], diff.floor[id] = listedAt, max(diff.floor[id], exportedAt)
+		}
 	}
-	return listed, nil
+	return diff, nil
 }
 
-// checkShrink refuses to lose much of the source at once, which is more likely a
-// fault of the service or of a mirror than news.
-func checkShrink(before, after int, noun string) error {
-	if lost := before - after; lost > 20 && lost > before/4 {
-		return fmt.Errorf("the service has %s where the database has %s, so the old data is kept; "+
-			"if that is right, run `fscan db remove --source osv` and sync again",
-			plaintext.Count(after, noun), plaintext.Number(before))
-	}
-	return nil
+// fetchedRecords is what came of asking for records one by one.
+type fetchedRecords struct {
+	records []record.Record
+	// missing lists the doubtful records whose files are gone.
+	missing []string
+	left    int
+	// behind says that a cache served a record older than the list said, so it must be asked for again.
+	behind bool
+	// rejected is one record's fault, which does not hold back the others. failure stops all.
+	rejected, failure error
 }
 
-// fetchOSVRecords fetches records one by one. A record that is missing or malformed,
-// or a budget that runs out, does not hold back the others.
-func fetchOSVRecords(ctx context.Context, t *task, changed map[string]int64) (update, error) {
-	ids := slices.Sorted(maps.Keys(changed)) // GHSA comes before MAL, and there are far fewer of them
+func fetchChanged(ctx context.Context, t *task, diff *osvDiff) fetchedRecords {
+	ids := slices.Sorted(maps.Keys(diff.changed)) // GHSA comes before MAL, and there are far fewer of them
+	// More doubts than this are a fault of the list, and wait for a newer one.
+	ids = append(ids, diff.doubtful[:min(len(diff.doubtful), exportAbove)]...)
+	result := fetchedRecords{left: len(ids)}
+	bar := newProgress(t.Config, recordCount, 0, int64(len(ids)))
+	defer bar.close()
+	address := func(id string) string { return osvAddress(t, url.PathEscape(id)+".json") }
+	result.failure = fetchEach(ctx, t.Client, ids, address, func(id string, r record.Record, fault error) {
+		bar.add(1)
+		listedAt, isListed := diff.changed[id]
+		floor, hasFloor := diff.floor[id]
+		switch {
+		case !isListed && httpclient.HasStatus(fault, http.StatusNotFound):
+			result.missing = append(result.missing, id)
+		case fault != nil:
+			result.rejected = cmp.Or(result.rejected, fmt.Errorf("record %s: %w", id, fault))
+			return
+		case !hasFloor || microsOf(r.Modified) >= floor:
+			result.records = append(result.records, r)
+		}
+		result.behind = result.behind || isListed && microsOf(r.Modified) < listedAt
+		result.left--
+	})
+	return result
+}
 
-	var u update
+// fetchEach fetches OSV records side by side, and calls take with one at a time. Its fault is
+// that of a record which is missing or malformed. Any other error ends the work, and is returned.
+func fetchEach(ctx context.Context, client *httpclient.Client, ids []string, address func(id string) string,
+	take func(id string, r record.Record, fault error),
+) error {
 	var mutex sync.Mutex
-	var rejected error
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(osvConnections)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(httpclient.Connections)
 	for _, id := range ids {
-		if groupCtx.Err() != nil {
-			break
-		}
 		group.Go(func() error {
-			address := osvAddress(t, url.PathEscape(id)+".json")
-			reply, err := t.Client.Get(groupCtx, httpclient.Request{URL: address, MaxBytes: decode.MaxRecordBytes})
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			reply, err := client.Get(ctx, httpclient.Request{URL: address(id), MaxBytes: decode.MaxRecordBytes})
 			if err != nil && !httpclient.HasStatus(err, http.StatusNotFound) {
 				return err
 			}
+			mutex.Lock()
+			defer mutex.Unlock()
 			var r record.Record
 			if err == nil {
 				if r, err = decode.ExportedOSV(reply.Body); err == nil && r.ID != id {
 					err = fmt.Errorf("its file holds %s", r.ID)
 				}
 			}
-			mutex.Lock()
-			defer mutex.Unlock()
-			if err != nil {
-				rejected = cmp.Or(rejected, fmt.Errorf("record %s: %w", id, err))
-			} else {
-				u.Records = append(u.Records, r)
-			}
+			take(id, r, err)
 			return nil
 		})
 	}
-	err := group.Wait()
-	left := len(ids) - len(u.Records)
-	if err != nil && (ctx.Err() == nil || len(u.Records) == 0) {
-		return update{}, err
-	}
-	if left > 0 {
-		u.Partial, u.Note = true, plaintext.Count(left, "changed record")+" not fetched yet"
-		u.soon = ctx.Err() != nil && left > osvConnections
-		if ctx.Err() != nil {
-			rejected = fmt.Errorf("time ran out with %s to fetch; run `fscan db sync` to finish", plaintext.Count(left, "record"))
-		}
-	}
-	return u, rejected
+	return group.Wait()
 }
 
-func reloadOSV(ctx context.Context, t *task, stored int) (update, error) {
-	d := download{task: t, address: osvAddress(t, "all.zip"), path: t.Path + ".download"}
-	fmt.Fprintf(t.Log, "Downloading OSV's npm advisories (about 220 MB) from %s to %s. Later syncs fetch only what changed.\n",
-		httpclient.Redact(d.address), t.Path)
-	if grew, err := d.run(ctx); err != nil {
+func firstDownload(ctx context.Context, t *task) (update, error) {
+	export, grew, err := downloadExport(ctx, t, "Downloading OSV's npm advisories (about 220 MB) from %s to %s. "+
+		"Later syncs fetch only what changed.\nFor an answer without the download, scan with --online, which tells OSV your packages' names.\n")
+	if err != nil {
 		return update{soon: grew}, err
+	}
+	// With no older data to keep, all but a malformed record is better than nothing.
+	return update{
+		batch: export.Records, Replace: true, State: []byte{}, Newest: export.Records.Newest(t.Now()), Partial: export.Rejected != nil,
+	}, export.Rejected
+}
+
+// downloadExport first prints announcement, a format for the address and the database. With
+// an error, it reports whether the download got further than the last.
+func downloadExport(ctx context.Context, t *task, announcement string) (export *decode.Export, grew bool, err error) {
+	d := download{task: t, address: osvAddress(t, "all.zip"), path: t.Path + ".download"}
+	fmt.Fprintf(t.Log, announcement, httpclient.Redact(d.address), t.Path)
+	if grew, err := d.run(ctx); err != nil {
+		return nil, grew, err
 	}
 	defer d.discard()
 	file, err := os.Open(d.path)
 	if err != nil {
-		return update{}, err
+		return nil, false, err
 	}
 	defer file.Close()
-	export, err := decode.OSVExport(ctx, file)
-	if err == nil && stored > 0 {
-		err = cmp.Or(export.Rejected, checkShrink(stored, export.Records.Count(), "record"))
+	if export, err = decode.OSVExport(ctx, file); err != nil {
+		return nil, false, fmt.Errorf("%s: %w", httpclient.Redact(d.address), err)
 	}
-	if err != nil {
-		return update{}, fmt.Errorf("%s: %w", httpclient.Redact(d.address), err)
-	}
-	// With no older data to keep, all but a malformed record is better than nothing.
-	return update{batch: export.Records, Replace: true, State: []byte{}, Partial: export.Rejected != nil}, export.Rejected
+	return export, false, nil
 }

@@ -100,14 +100,14 @@ func TestOSVFaultsLeaveTheOldDataWhole(t *testing.T) {
 		for _, file := range []string{"all.zip", "modified_id.csv", "GHSA-2.json"} {
 			t.Run(want+" "+file, func(t *testing.T) {
 				t.Parallel()
-				server := feedtest.NewOSV(t, osvFlaws(3, 0)...)
+				server := feedtest.NewOSV(t, append(osvFlaws(3, 0), osvFlaw("GHSA-oldest", "fx-oldest", -1))...)
 				m := newMachine(t, server.Env())
 				m.sync(record.OSV)
 				before, date := m.file(), m.clock
 				server.Remove("GHSA-0")
 				server.Put(osvFlaws(4, 1)[1:]...)
 				if file == "all.zip" {
-					server.Put(osvFlaws(osvReloadAbove+2, 1)[1:]...)
+					server.Put(osvFlaws(exportAbove+2, 1)[1:]...)
 					server.Export()
 				}
 				server.Intercept(func(w http.ResponseWriter, r *http.Request, body []byte) bool {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/fscan-dev/fscan/internal/db/local"
@@ -23,27 +24,36 @@ const (
 	// A service's Retry-After lengthens it, up to longestRest.
 	restFor     = 15 * time.Minute
 	longestRest = 24 * time.Hour
-	// scanBudget bounds a refresh inside a scan, apart from the first download.
-	scanBudget = 8 * time.Second
+	// scanBudget bounds one source's routine refresh inside a scan. One that would be
+	// stale gets catchUpBudgets of them or, if the scan requires it, all it needs.
+	scanBudget     = 8 * time.Second
+	catchUpBudgets = 15
 )
 
 // Refresh brings up to date, for a scan, the sources that are due, or all of them
 // with force. It returns those whose last attempt failed, now or a short while ago.
 func Refresh(ctx context.Context, cfg Config, force bool) []Failure {
 	cfg = cfg.withDefaults()
+	if cfg.Online != nil {
+		var asking sync.WaitGroup
+		asking.Go(func() { cfg.Online.prefetch(cfg.Packages) })
+		defer cfg.Online.Ask(cfg.Packages) // the rest of it depends on what the other sources bring
+		defer asking.Wait()
+	}
 	wanted := cfg.defaultSources(true)
 	before, err := store.OpenOrEmpty(cfg.Path)
 	if err != nil {
 		return nil // the scan meets the same error when it opens the database
 	}
+	anyDue := force || slices.ContainsFunc(wanted, func(name string) bool { return cfg.due(before.Source(name)) }) || cfg.lacksRows(before)
 	before.Close()
-	if !force && !slices.ContainsFunc(wanted, func(name string) bool { return cfg.due(before.Source(name)) }) {
+	if !anyDue {
 		return failuresOf(before, wanted)
 	}
 
 	// With nothing to scan by, it is worth waiting for another process's download.
 	lockCtx := ctx
-	if hasMainData(before) {
+	if !cfg.lacksData(before) {
 		var cancel context.CancelFunc
 		lockCtx, cancel = context.WithTimeout(ctx, cfg.budget)
 		defer cancel()
@@ -60,13 +70,31 @@ func Refresh(ctx context.Context, cfg Config, force bool) []Failure {
 		justTried := !w.Source(name).AttemptedAt.Equal(before.Source(name).AttemptedAt)
 		return !cfg.due(w.Source(name)) && (!force || justTried)
 	})
-	if len(due) > 0 {
-		s := &syncer{Config: cfg, writer: w, inScan: true}
+	if len(due) > 0 || cfg.Online != nil {
+		s := &syncer{Config: cfg, writer: w, inScan: true, forced: force}
 		if err := s.run(ctx, due); err != nil {
-			return []Failure{{Source: due[0], Err: err}}
+			return []Failure{{Source: wanted[0], Err: err}}
 		}
 	}
 	return failuresOf(w.Store, wanted)
+}
+
+// lacksData reports whether a scan by s would be incomplete for want of a required source.
+func (c Config) lacksData(s *store.Store) bool {
+	return c.Online == nil && !hasMainData(s) || slices.ContainsFunc(c.Required, func(name string) bool {
+		return slices.Contains(Names(), name) && (name != record.OSV || c.Online == nil) && c.stale(s.Source(name))
+	})
+}
+
+// lacksRows reports whether --online has brought CVEs that an enriching source has not been read for.
+func (c Config) lacksRows(s *store.Store) bool {
+	if c.Online == nil || c.snapshotURL() != "" {
+		return false
+	}
+	cves, err := c.knownCVEs(s)
+	return err == nil && slices.ContainsFunc(Names(), func(name string) bool {
+		return record.Enriches(name) && s.Source(name).CVEs != cves.digest() && !c.resting(s.Source(name))
+	})
 }
 
 func hasMainData(s *store.Store) bool {
@@ -99,12 +127,21 @@ func (c Config) defaultSources(inScan bool) []string {
 	}
 	return slices.DeleteFunc(Names(), func(name string) bool {
 		needsToken := name == record.GitHub && inScan // without one, the allowance is too small
-		return name == record.Limbo && !c.Limbo || needsToken && githubToken(c) == ""
+		replaced := name == record.OSV && c.Online != nil
+		return replaced || name == record.Limbo && !c.Limbo || needsToken && githubToken(c) == ""
 	})
 }
 
 func (c Config) due(s store.Source) bool {
-	return !c.within(s.UpdatedAt, freshFor) && !c.resting(s)
+	if s.Name == record.GitHub && s.Error == "" && ownRepositoryIsDue(c, s) {
+		return true
+	}
+	return (c.stale(s) || !c.within(s.UpdatedAt, freshFor)) && !c.resting(s)
+}
+
+// stale reports whether the scan would find a source absent or too old.
+func (c Config) stale(s store.Source) bool {
+	return s.UpdatedAt.IsZero() || c.MaxAge > 0 && !c.within(s.UpdatedAt, c.MaxAge)
 }
 
 // resting keeps a scan from waiting for the dead network that the one before it met, unless the

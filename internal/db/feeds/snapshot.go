@@ -20,9 +20,18 @@ func (c Config) snapshotURL() string { return strings.TrimSpace(c.Getenv("FSCAN_
 
 func (s *syncer) syncSnapshot(ctx context.Context) error {
 	stored := s.writer.Source(record.Snapshot).Status
-	fetchCtx, cancel := s.withBudget(ctx, s.budget, !hasMainData(s.writer.Store))
+	allowed := s.budget
+	if !s.inScan || s.lacksData(s.writer.Store) {
+		allowed = 0
+	}
+	fetchCtx, cancel := withTime(ctx, allowed)
 	defer cancel()
 	snapshot, state, err := s.fetchSnapshot(fetchCtx, string(stored.State))
+	if snapshot != nil {
+		if err = s.checkSnapshot(snapshot); err != nil {
+			snapshot = nil
+		}
+	}
 	status := s.attempted(stored, err, ctx.Err() != nil)
 	if err == nil {
 		status.UpdatedAt, status.State = status.AttemptedAt, []byte(state)
@@ -41,6 +50,19 @@ func (s *syncer) syncSnapshot(ctx context.Context) error {
 		s.outcomes = append(s.outcomes, Outcome{Source: c.Source, Complete: true, Note: c.Status.Note})
 	}
 	return s.writer.Commit(slices.Concat(changes, snapshot.Changes, localChanges)...)
+}
+
+// checkSnapshot holds a snapshot's osv to the rules of a sync, and notes its newest record.
+func (s *syncer) checkSnapshot(snapshot *store.Snapshot) error {
+	for i, c := range snapshot.Changes {
+		if err := local.CheckReplacement(s.writer.Store, "the snapshot", c); err != nil {
+			return err
+		}
+		if c.Source == record.OSV {
+			snapshot.Changes[i].Status.Newest = c.Records.Newest(s.Now())
+		}
+	}
+	return nil
 }
 
 // fetchSnapshot returns no snapshot if the one in use is current. state ties an ETag

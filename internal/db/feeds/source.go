@@ -5,6 +5,7 @@ package feeds
 import (
 	"context"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,9 +28,22 @@ type Config struct {
 	// Limbo opts in to the limbo source.
 	Limbo bool
 
+	// The rest matters only to Refresh.
+
+	// Packages are the names in the scan, or nil if they are not known.
+	Packages []string
+	// Required and MaxAge are as the scan judges sources. Data that would be stale
+	// gets the time it needs.
+	Required []string
+	MaxAge   time.Duration
+	// Online, if it is not nil, takes the place of the osv source.
+	Online *Online
+
 	// Tests shorten the HTTP client's waits and the time budget of a scan.
 	patience httpclient.Options
 	budget   time.Duration
+	// They also stand in for the two addresses that kev has while its variable is unset.
+	kevAddress, kevMirror string
 }
 
 // address returns the value of an address variable, or else the service's own.
@@ -51,8 +65,9 @@ type Failure struct {
 type source struct {
 	name string
 	// fetch returns what has changed. With an error, the update is dropped unless it
-	// is Partial. In a scan, ctx ends when the time budget does.
-	fetch func(ctx context.Context, t *task) (update, error)
+	// is Partial. In a scan, ctx ends when the source's time does, unless it has its ownClock.
+	fetch    func(ctx context.Context, t *task) (update, error)
+	ownClock bool
 }
 
 // task is what a source has to work with during one sync.
@@ -61,6 +76,10 @@ type task struct {
 	Client *httpclient.Client
 	// InScan is set for a refresh inside a scan, and not for db sync.
 	InScan bool
+	// Forced is set by --refresh, and Stale if the scan would find this source too old or absent.
+	Forced, Stale bool
+	// Time is how long this source may take, or 0 for as long as it needs.
+	Time time.Duration
 	// State is the State of the last update that was stored: nil at first, and after
 	// the records were repaired or replaced by an import.
 	State []byte
@@ -90,6 +109,8 @@ type update struct {
 	Replace bool
 	// State is handed to the next task; nil keeps the old state.
 	State []byte
+	// Newest is the date of the newest record that the service has; zero keeps the old one.
+	Newest time.Time
 	// Partial stores the update, even beside an error, without counting as a
 	// successful sync: the source keeps its date, and db sync does not exit 0.
 	Partial bool
@@ -106,9 +127,9 @@ type update struct {
 // sources returns every source that can be synced, in the order they are shown.
 func sources() []source {
 	return []source{
-		{name: record.OSV, fetch: fetchOSV},
+		{name: record.OSV, fetch: fetchOSV, ownClock: true},
 		{name: record.CVE, fetch: fetchCVE},
-		{name: record.GitHub, fetch: fetchGitHub},
+		{name: record.GitHub, fetch: fetchGitHub, ownClock: true},
 		{name: record.Limbo, fetch: fetchLimbo},
 		{name: record.EUVD, fetch: fetchEUVD},
 		{name: record.KEV, fetch: fetchKEV},
@@ -123,4 +144,9 @@ func Names() []string {
 		names = append(names, s.name)
 	}
 	return names
+}
+
+// joinNotes joins those that are not empty.
+func joinNotes(notes ...string) string {
+	return strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), "; ")
 }

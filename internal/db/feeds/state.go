@@ -12,9 +12,9 @@ func fingerprint[T any](v T) string { return digest([]string{fmt.Sprintf("%+v", 
 
 // loadState decodes what a source kept from its last sync. A state that cannot
 // be read is none: the source then fetches everything again.
-func loadState[T any](t *task) T {
+func loadState[T any](data []byte) T {
 	var state, none T
-	if json.Unmarshal(t.State, &state) != nil {
+	if json.Unmarshal(data, &state) != nil {
 		return none
 	}
 	return state

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -85,42 +86,41 @@ func (l *sharedLog) Write(p []byte) (int, error) {
 // syncer is one sync, under the writer's lock.
 type syncer struct {
 	Config
-	writer   *store.Writer
-	inScan   bool
-	client   *httpclient.Client
-	outcomes []Outcome
+	writer         *store.Writer
+	inScan, forced bool
+	client         *httpclient.Client
+	outcomes       []Outcome
 }
 
-func (s *syncer) run(ctx context.Context, names []string) error {
-	options := s.patience
-	options.UserAgent = "fscan/" + cmp.Or(s.Version, "dev")
-	if s.inScan {
+func (c Config) clientOptions(inScan bool) httpclient.Options {
+	options := c.patience
+	options.UserAgent, options.SpoolFolder = "fscan/"+cmp.Or(c.Version, "dev"), filepath.Dir(c.Path)
+	if inScan {
 		options.Connect = cmp.Or(options.Connect, 3*time.Second)
 		options.Silence = cmp.Or(options.Silence, scanBudget)
 		options.MaxRetryAfter = cmp.Or(options.MaxRetryAfter, scanBudget)
 	}
-	s.client = httpclient.New(options)
+	return options
+}
+
+func (s *syncer) run(ctx context.Context, names []string) error {
+	s.client = httpclient.New(s.clientOptions(s.inScan))
 	defer s.client.Close()
 	if slices.Contains(names, record.Snapshot) {
 		return s.syncSnapshot(ctx)
 	}
-
-	start, first := time.Now(), !hasMainData(s.writer.Store)
 	advisories := slices.DeleteFunc(sources(), func(src source) bool {
 		return record.Enriches(src.name) || !slices.Contains(names, src.name)
 	})
-	if err := s.fetchAll(ctx, advisories, s.budget, nil); err != nil {
+	if err := s.fetchAll(ctx, advisories, nil); err != nil {
 		return err
 	}
-	if first && hasMainData(s.writer.Store) {
-		start = time.Now()
-	}
-	return s.enrich(ctx, names, max(s.budget-time.Since(start), s.budget/4))
+	return s.enrich(ctx, names)
 }
 
 // enrich runs the enriching sources among names, now that the CVE ids are known. In
 // a scan it adds those that are not due but lack rows for new ids.
-func (s *syncer) enrich(ctx context.Context, names []string, budget time.Duration) error {
+func (s *syncer) enrich(ctx context.Context, names []string) error {
 	allowed := names
 	if s.inScan {
 		allowed = s.defaultSources(true)
@@ -131,7 +131,7 @@ func (s *syncer) enrich(ctx context.Context, names []string, budget time.Duratio
 	if len(enrichers) == 0 {
 		return nil
 	}
-	cves, err := knownCVEs(s.writer.Store)
+	cves, err := s.knownCVEs(s.writer.Store)
 	if err != nil {
 		return err
 	}
@@ -147,7 +147,7 @@ func (s *syncer) enrich(ctx context.Context, names []string, budget time.Duratio
 			}
 		}
 	}
-	return s.fetchAll(ctx, enrichers, budget, cves)
+	return s.fetchAll(ctx, enrichers, cves)
 }
 
 // networkIsDead reports whether several services were tried and every one timed out.
@@ -161,10 +161,11 @@ type cveSet map[string]bool
 
 func (set cveSet) digest() string { return digest(slices.Sorted(maps.Keys(set))) }
 
-func knownCVEs(s *store.Store) (cveSet, error) {
+// knownCVEs returns the CVE ids of all advisories, those that --online has fetched included.
+func (c Config) knownCVEs(s *store.Store) (cveSet, error) {
 	cves := make(cveSet)
 	add := func(h store.Head) bool {
-		for _, id := range append(h.Aliases, h.ID) {
+		for _, id := range append([]string{h.ID}, h.Aliases...) {
 			if !h.Withdrawn && record.IsCVE(id) {
 				cves[id] = true
 			}
@@ -179,30 +180,45 @@ func knownCVEs(s *store.Store) (cveSet, error) {
 			return nil, err
 		}
 	}
+	if c.Online != nil {
+		c.Online.prefetch(c.Packages)
+		for _, h := range c.Online.heads() {
+			add(h)
+		}
+	}
+	if cache, err := store.Open(c.Path + onlineSuffix); err == nil {
+		defer cache.Close()
+		_, _ = cache.Heads(onlineSource, add) // only a cache
+	}
 	return cves, nil
 }
 
 // fetchAll runs sources side by side and stores what they bring in one commit.
-func (s *syncer) fetchAll(ctx context.Context, list []source, budget time.Duration, cves cveSet) error {
+func (s *syncer) fetchAll(ctx context.Context, list []source, cves cveSet) error {
 	if len(list) == 0 {
 		return nil
 	}
 	changes, outcomes := make([]store.Change, len(list)), make([]Outcome, len(list))
 	var running sync.WaitGroup
 	for i, src := range list {
-		running.Go(func() { changes[i], outcomes[i] = s.fetch(ctx, src, budget, cves) })
+		running.Go(func() { changes[i], outcomes[i] = s.fetch(ctx, src, cves) })
 	}
 	running.Wait()
 	s.outcomes = append(s.outcomes, outcomes...)
 	return s.writer.Commit(append(changes, local.ForgetSnapshot())...)
 }
 
-func (s *syncer) fetch(ctx context.Context, src source, budget time.Duration, cves cveSet) (store.Change, Outcome) {
+func (s *syncer) fetch(ctx context.Context, src source, cves cveSet) (store.Change, Outcome) {
 	stored, current := s.writer.Source(src.name), cves.digest()
-	fetchCtx, cancel := s.withBudget(ctx, budget, src.name == record.OSV && stored.Count == 0)
-	defer cancel()
+	allowed, fetchCtx := s.timeFor(stored), ctx
+	if !src.ownClock {
+		var cancel context.CancelFunc
+		fetchCtx, cancel = withTime(ctx, allowed)
+		defer cancel()
+	}
 	u, err := src.fetch(fetchCtx, &task{
-		Config: s.Config, Client: s.client, InScan: s.inScan, State: stored.State,
+		Config: s.Config, Client: s.client, State: stored.State,
+		InScan: s.inScan, Forced: s.forced, Stale: s.stale(stored), Time: allowed,
 		Stored: func() ([]record.Record, error) { return s.writer.Records(src.name) },
 		CVEs:   cves, NewCVEs: cves != nil && stored.CVEs != current,
 		store: s.writer.Store,
@@ -223,6 +239,7 @@ func (s *syncer) fetch(ctx context.Context, src source, budget time.Duration, cv
 	if u.State != nil {
 		change.Status.State = u.State
 	}
+	change.Status.Newest = cmp.Or(u.Newest, change.Status.Newest)
 	change.Status.Note, outcome.Note = u.Note, u.Note
 	if outcome.Complete = !u.Partial; outcome.Complete {
 		change.Status.UpdatedAt, change.Status.CVEs = change.Status.AttemptedAt, current
@@ -230,12 +247,24 @@ func (s *syncer) fetch(ctx context.Context, src source, budget time.Duration, cv
 	return change, outcome
 }
 
-// withBudget limits a fetch inside a scan, unless it is the first download.
-func (s *syncer) withBudget(ctx context.Context, budget time.Duration, first bool) (context.Context, context.CancelFunc) {
-	if !s.inScan || first {
+// timeFor returns how long a source may take, or 0 for as long as it needs. Each has its
+// own time, so that none takes another's.
+func (s *syncer) timeFor(stored store.Source) time.Duration {
+	switch stale := s.stale(stored); {
+	case !s.inScan, stale && slices.Contains(s.Required, stored.Name):
+		return 0
+	case stale && !stored.AttemptedAt.IsZero(): // so that a slow link does not keep it stale for ever
+		return catchUpBudgets * s.budget
+	}
+	return s.budget
+}
+
+// withTime limits ctx, unless allowed is 0.
+func withTime(ctx context.Context, allowed time.Duration) (context.Context, context.CancelFunc) {
+	if allowed == 0 {
 		return context.WithCancel(ctx)
 	}
-	return context.WithTimeout(ctx, budget)
+	return context.WithTimeout(ctx, allowed)
 }
 
 // attempted notes an attempt in a status. With soon, the source gets no rest.

@@ -38,7 +38,7 @@ func (im *importer) readFolder(folder string) error {
 			return err
 		}
 		defer file.Close()
-		found, err := readAdvisoryFile(path, file)
+		found, err := im.readAdvisoryFile(path, file)
 		if errors.Is(err, decode.ErrNoAdvisory) {
 			fmt.Fprintf(im.Log, "warning: skipped %s\n", plaintext.Line(err.Error()))
 			return nil
@@ -72,10 +72,10 @@ func readText(path string, r io.Reader) ([]byte, error) {
 	return data, nil
 }
 
-func readAdvisoryFile(path string, r io.Reader) ([]record.Record, error) {
+func (im *importer) readAdvisoryFile(path string, r io.Reader) ([]record.Record, error) {
 	data, err := readText(path, r)
 	if err != nil {
 		return nil, err
 	}
-	return decode.File(path, data)
+	return decode.File(path, data, im.resolve)
 }

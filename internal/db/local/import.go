@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/fscan-dev/fscan/internal/db/decode"
+	"github.com/fscan-dev/fscan/internal/db/feeds/publishers"
 	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/db/store"
 )
@@ -34,7 +35,11 @@ type Imported struct {
 // importer gathers what several paths hold, so that all of it is stored or none.
 type importer struct {
 	Config
-	replaced  []store.Change
+	resolve  decode.Resolver
+	replaced []store.Change
+	// osvFile is the file that replaces osv, and osvIsZip tells an export from a snapshot.
+	osvFile   string
+	osvIsZip  bool
 	snapshots []*store.Snapshot
 	local     []record.Record
 	imported  []Imported
@@ -43,7 +48,7 @@ type importer struct {
 // Import stores OSV exports, snapshots, and files and folders of advisory JSON,
 // telling them apart by content. With malware, each path is a list of packages.
 func Import(ctx context.Context, cfg Config, paths []string, malware bool) ([]Imported, error) {
-	im := &importer{Config: cfg}
+	im := &importer{Config: cfg, resolve: publishers.BuiltIn().Resolve}
 	for _, path := range paths {
 		if err := im.read(ctx, path, malware); errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%w; check the path", err)
@@ -59,12 +64,15 @@ func Import(ctx context.Context, cfg Config, paths []string, malware bool) ([]Im
 		return nil, err
 	}
 	defer w.Unlock()
+	if err := im.checkReplaced(w.Store); err != nil {
+		return nil, err
+	}
 	local, err := loadLocal(w.Store)
 	if err != nil {
 		return nil, err
 	}
 	for _, snapshot := range im.snapshots {
-		local.addSnapshot(snapshot)
+		local.addSnapshot(snapshot, im.Now())
 	}
 	for _, r := range im.local {
 		local.add(r, im.Now().UTC())
@@ -73,6 +81,17 @@ func Import(ctx context.Context, cfg Config, paths []string, malware bool) ([]Im
 		im.replaced = append(im.replaced, ForgetSnapshot())
 	}
 	return im.imported, w.Commit(append(im.replaced, local.changes()...)...)
+}
+
+func (im *importer) checkReplaced(s *store.Store) error {
+	for _, c := range im.replaced {
+		if err := CheckReplacement(s, im.osvFile, c); err != nil && im.osvIsZip {
+			return fmt.Errorf("%w; to add its advisories as local records, unpack it and import its folder", err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (im *importer) read(ctx context.Context, path string, malware bool) error {
@@ -104,7 +123,7 @@ func (im *importer) read(ctx context.Context, path string, malware bool) error {
 	case store.IsDatabase(start):
 		return fmt.Errorf("%s is a database, not a snapshot; use it with --db, or make a snapshot of it with `fscan db export`", path)
 	}
-	records, err := readAdvisoryFile(path, whole)
+	records, err := im.readAdvisoryFile(path, whole)
 	if err != nil {
 		return err
 	}
@@ -123,8 +142,9 @@ func (im *importer) readExport(ctx context.Context, path string, file *os.File) 
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
+	im.osvIsZip = true
 	return im.replace(path, store.Change{
-		Source: record.OSV, Status: store.Status{UpdatedAt: export.Newest}, Records: export.Records, Replace: true,
+		Source: record.OSV, Status: store.Status{UpdatedAt: export.Records.Newest(im.Now())}, Records: export.Records, Replace: true,
 	})
 }
 
@@ -148,6 +168,9 @@ func (im *importer) readSnapshot(path string, r io.Reader) error {
 func (im *importer) replace(path string, c store.Change) error {
 	if slices.ContainsFunc(im.replaced, func(other store.Change) bool { return other.Source == c.Source }) {
 		return fmt.Errorf("%s would replace source %s a second time; import only one export or snapshot", path, c.Source)
+	}
+	if c.Source == record.OSV {
+		im.osvFile = path
 	}
 	im.replaced = append(im.replaced, c)
 	im.imported = append(im.imported, Imported{Path: path, Source: c.Source, Count: c.Records.Count(), Date: c.Status.UpdatedAt})

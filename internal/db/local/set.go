@@ -43,9 +43,11 @@ func (l *localSet) add(r record.Record, at time.Time) {
 }
 
 // addSnapshot adds a snapshot's local records, but not over the user's own.
-func (l *localSet) addSnapshot(snapshot *store.Snapshot) {
+func (l *localSet) addSnapshot(snapshot *store.Snapshot, now time.Time) {
 	for _, r := range snapshot.Local {
-		if old, exists := l.records[localKey{r.ID, r.Origin}]; !exists || isListed(r) || r.Modified.After(old.Modified) {
+		old, exists := l.records[localKey{r.ID, r.Origin}]
+		isNewer := r.Modified.After(old.Modified) || record.InFuture(old.Modified, now)
+		if !exists || isListed(r) || isNewer {
 			l.add(r, snapshot.LocalAt)
 		}
 	}

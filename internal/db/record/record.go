@@ -79,6 +79,22 @@ func IsCVE(id string) bool { return strings.HasPrefix(id, "CVE-") }
 // IsMAL reports whether id is that of a malware report.
 func IsMAL(id string) bool { return strings.HasPrefix(id, "MAL-") }
 
+// InFuture reports whether a record's date is later than clocks can disagree by.
+func InFuture(date, now time.Time) bool { return date.Sub(now) > time.Hour }
+
+// Service stands in for the stored osv source by asking about one scan's packages.
+// A failure shows in Status, and never in a look-up.
+type Service interface {
+	// Package returns the live records about a package, each with only its entry in Affected.
+	Package(name string) []Record
+	// Withdrawn returns the withdrawn records with this id that bear on a package asked about.
+	Withdrawn(id string) []Record
+	// Named returns records whose packages are those to search for this id.
+	Named(id string) []Record
+	// Status returns the number of live records at hand and their date, which is zero after a failure.
+	Status() (count int, at time.Time, err error)
+}
+
 // ListedPrefix starts the id of a record made from an imported malware list.
 const ListedPrefix = "MAL-LOCAL-"
 

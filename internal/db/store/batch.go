@@ -2,7 +2,10 @@ package store
 
 import (
 	"bytes"
+	"cmp"
+	"iter"
 	"slices"
+	"time"
 
 	"github.com/fscan-dev/fscan/internal/db/record"
 )
@@ -38,6 +41,40 @@ func (b *Batch) Add(r *record.Record) {
 
 // Append adds the records of another batch for the same source.
 func (b *Batch) Append(other *Batch) { b.items = append(b.items, other.items...) }
+
+func (it item) head() Head {
+	h, _ := it.record().head() // Add encoded it
+	return h
+}
+
+// Heads returns the head of each record.
+func (b *Batch) Heads() iter.Seq[Head] {
+	return func(yield func(Head) bool) {
+		for _, it := range b.items {
+			if !yield(it.head()) {
+				return
+			}
+		}
+	}
+}
+
+// DeleteFunc takes out the records for which unwanted is true.
+func (b *Batch) DeleteFunc(unwanted func(Head) bool) {
+	b.items = slices.DeleteFunc(b.items, func(it item) bool { return unwanted(it.head()) })
+}
+
+// Newest returns the latest time of modification. One in the future counts only if all are.
+func (b *Batch) Newest(now time.Time) time.Time {
+	var past, future time.Time
+	for h := range b.Heads() {
+		if record.InFuture(h.Modified, now) {
+			future = h.Modified
+		} else if h.Modified.After(past) {
+			past = h.Modified
+		}
+	}
+	return cmp.Or(past, future)
+}
 
 // Count returns the number of live advisories or rows.
 func (b *Batch) Count() int { return countItems(b.items) }

@@ -68,6 +68,9 @@ type Status struct {
 	UpdatedAt, AttemptedAt time.Time
 	// RetryAt is when the service asked to be tried again, if it did.
 	RetryAt time.Time
+	// Newest is the date of the newest record that the last download or refresh found.
+	// An import leaves it zero.
+	Newest time.Time
 	// Error says why the last attempt failed.
 	Error, Note string
 	// NoContact says that it failed because the service was not reached or did not answer.
@@ -77,6 +80,18 @@ type Status struct {
 	// CVEs is a digest of the ids that an enriching source last kept rows for, and
 	// Route one of the addresses and proxies of the last attempt.
 	CVEs, Route string
+}
+
+// frozenAfter is far longer than OSV ever goes without a new record.
+const frozenAfter = 14 * 24 * time.Hour
+
+// FrozenSince returns Newest if the last sync found nothing from the 14 days before it, as
+// at a mirror that has stopped. Otherwise it is zero.
+func (s Status) FrozenSince() time.Time {
+	if s.UpdatedAt.Sub(s.Newest) > frozenAfter {
+		return s.Newest
+	}
+	return time.Time{}
 }
 
 // Source describes one source in a database.
@@ -110,7 +125,9 @@ func (m manifest) trailer(magic string) []byte {
 		e.time(s.AttemptedAt)
 		e.time(s.RetryAt)
 		// The list may grow: a reader takes the texts that it knows, and the others as empty.
-		e.strings([]string{s.Error, s.Note, string(s.State), s.CVEs, s.Route, strconv.FormatBool(s.NoContact)})
+		e.strings([]string{
+			s.Error, s.Note, string(s.State), s.CVEs, s.Route, strconv.FormatBool(s.NoContact), s.Newest.UTC().Format(time.RFC3339),
+		})
 		for _, field := range s.layout.fields() {
 			e.int(*field)
 		}
@@ -121,9 +138,10 @@ func (m manifest) trailer(magic string) []byte {
 func (d *decoder) source() Source {
 	s := Source{Name: d.string(), Count: d.int()}
 	s.UpdatedAt, s.AttemptedAt, s.RetryAt = d.time(), d.time(), d.time()
-	var texts [6]string
+	var texts [7]string
 	copy(texts[:], d.strings())
 	s.Error, s.Note, s.CVEs, s.Route, s.NoContact = texts[0], texts[1], texts[3], texts[4], texts[5] == "true"
+	s.Newest, _ = time.Parse(time.RFC3339, texts[6]) // zero if absent
 	if texts[2] != "" {
 		s.State = []byte(texts[2])
 	}

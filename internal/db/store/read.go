@@ -84,6 +84,12 @@ type Head struct {
 	Withdrawn bool
 }
 
+func (e entry) head() (Head, error) {
+	d := decoder{rest: e.value}
+	h := Head{ID: string(beforeSeparator(e.key[1:])), Withdrawn: d.int()&flagWithdrawn != 0, Modified: d.time(), Aliases: d.strings()}
+	return h, d.err
+}
+
 // Heads visits every record of a source in the order of their ids, and returns in
 // full those for which want is true.
 func (s *Store) Heads(source string, want func(Head) bool) ([]record.Record, error) {
@@ -93,13 +99,10 @@ func (s *Store) Heads(source string, want func(Head) bool) ([]record.Record, err
 	}
 	var wanted []record.Record
 	err := t.scan([]byte{kindRecord}, func(e entry) error {
-		d := decoder{rest: e.value}
-		id := beforeSeparator(e.key[1:])
-		h := Head{ID: string(id), Withdrawn: d.int()&flagWithdrawn != 0, Modified: d.time(), Aliases: d.strings()}
-		if d.err != nil || !want(h) {
-			return d.err
+		if h, err := e.head(); err != nil || !want(h) {
+			return err
 		}
-		r, err := decodeRecord(id, e.value)
+		r, err := decodeRecord(beforeSeparator(e.key[1:]), e.value)
 		wanted = append(wanted, r)
 		return err
 	})

@@ -82,6 +82,10 @@ func (w *Writer) Load() error {
 		return err
 	}
 	w.Store = s
+	if !s.Exists() { // deleted, perhaps; its local records must not go with it
+		w.tables = make(map[string]*table)
+		w.repaired = w.restoreLocal()
+	}
 	return s.Check()
 }
 

@@ -31,7 +31,7 @@ func newFile(t testing.TB, body []byte) *File {
 			w.WriteHeader(http.StatusFound)
 			return
 		}
-		serveTagged(w, r, f.body)
+		serveTagged(w, r, etagOf(f.body), f.body)
 	})
 	return f
 }
@@ -132,7 +132,7 @@ func NewServices(t testing.TB) *Services {
 		"FSCAN_NVD_URL":    s.CVE.NVD.URL + "/rest/json/cves/2.0",
 		"FSCAN_CVE_URL":    s.CVE.Services.URL,
 		"FSCAN_GITHUB_URL": s.GitHub.URL,
-		"FSCAN_LIMBO_URL":  s.Limbowatch.URL + "/feed/all.zip",
+		"FSCAN_LIMBO_URL":  s.Limbowatch.URL + "/osv/npm/all.zip",
 		"FSCAN_EUVD_URL":   s.EUVD.URL,
 		"FSCAN_KEV_URL":    s.KEV.URL + "/known_exploited_vulnerabilities.json",
 		"FSCAN_EPSS_URL":   s.EPSS.URL + "/epss_scores-current.csv.gz",

@@ -23,6 +23,7 @@ func LoopbackEnv(t testing.TB) Env {
 func EnvFor(base string) Env {
 	return Env{
 		"FSCAN_OSV_URL":        base + "/osv",
+		"FSCAN_OSV_API_URL":    base + "/osv-api",
 		"FSCAN_NVD_URL":        base + "/nvd",
 		"FSCAN_CVE_URL":        base + "/cve",
 		"FSCAN_GITHUB_URL":     base + "/github",

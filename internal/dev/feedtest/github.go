@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// GitHubToken is the one token that the stand-in accepts.
+// GitHubToken starts every token that the stand-in accepts.
 const GitHubToken = "fx-token"
 
 // GitHub stands in for GitHub's REST API. A repository outside the fastify
@@ -83,7 +83,7 @@ func (g *GitHub) SetJSON(repository string, advisories []json.RawMessage) {
 
 func (g *GitHub) serve(w http.ResponseWriter, r *http.Request) {
 	authorization, limit := r.Header.Get("Authorization"), 60
-	if authorization == "Bearer "+GitHubToken {
+	if strings.HasPrefix(authorization, "Bearer "+GitHubToken) {
 		limit = 1000
 	} else if authorization != "" {
 		http.Error(w, `{"message":"Bad credentials"}`, http.StatusUnauthorized)
@@ -95,7 +95,8 @@ func (g *GitHub) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	repository := strings.TrimSuffix(strings.TrimPrefix(r.URL.Path, "/repos/"), "/security-advisories")
 	body := g.page(w, r, repository)
-	if free := authorization != "" && r.Header.Get("If-None-Match") == etagOf(body); !free {
+	etag := etagOf(append([]byte(authorization), body...)) // GitHub's differ from token to token
+	if free := authorization != "" && r.Header.Get("If-None-Match") == etag; !free {
 		g.Used++
 	}
 	w.Header().Set("X-Ratelimit-Remaining", strconv.Itoa(max(limit-g.Used, 0)))
@@ -106,7 +107,7 @@ func (g *GitHub) serve(w http.ResponseWriter, r *http.Request) {
 	case g.Moved[repository] != "":
 		http.Redirect(w, r, "/repos/"+g.Moved[repository]+"/security-advisories?"+r.URL.RawQuery, http.StatusMovedPermanently)
 	default:
-		serveTagged(w, r, body)
+		serveTagged(w, r, etag, body)
 	}
 }
 

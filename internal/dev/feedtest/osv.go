@@ -19,16 +19,21 @@ import (
 )
 
 // OSV serves records as OSV's bucket does: all.zip, modified_id.csv and one file a
-// record, with ETags and ranges. It is safe for concurrent use.
+// record, with ETags and ranges. It answers OSV's query API too. It is safe for concurrent use.
 type OSV struct {
-	// URL is the value for FSCAN_OSV_URL.
+	// URL is the value for FSCAN_OSV_URL and FSCAN_OSV_API_URL.
 	URL string
+	Link
+	// RecordsPerReply makes the API page its results, and leave queries for a later reply. Set it first.
+	RecordsPerReply int
 
 	t         testing.TB
 	mutex     sync.Mutex
 	records   map[string][]byte
 	modified  map[string]string
+	packages  map[string][]string
 	export    []byte
+	cached    map[string][]byte
 	requests  []string
 	intercept func(http.ResponseWriter, *http.Request, []byte) bool
 }
@@ -36,9 +41,9 @@ type OSV struct {
 // NewOSV starts a server with these JSON records. It stops when the test ends.
 func NewOSV(t testing.TB, records ...[]byte) *OSV {
 	t.Helper()
-	o := &OSV{t: t, records: make(map[string][]byte), modified: make(map[string]string)}
+	o := &OSV{t: t, records: make(map[string][]byte), modified: make(map[string]string), cached: make(map[string][]byte)}
 	o.Put(records...)
-	server := httptest.NewServer(http.HandlerFunc(o.serve))
+	server := httptest.NewServer(o.Carry(http.HandlerFunc(o.serve)))
 	t.Cleanup(server.Close)
 	o.URL = server.URL
 	return o
@@ -47,7 +52,7 @@ func NewOSV(t testing.TB, records ...[]byte) *OSV {
 // Env is LoopbackEnv with this server as the osv source.
 func (o *OSV) Env() Env {
 	env := LoopbackEnv(o.t)
-	env["FSCAN_OSV_URL"] = o.URL
+	env["FSCAN_OSV_URL"], env["FSCAN_OSV_API_URL"] = o.URL, o.URL
 	return env
 }
 
@@ -83,7 +88,7 @@ func (o *OSV) Put(records ...[]byte) {
 		if err := json.Unmarshal(data, &head); err != nil {
 			o.t.Errorf("not an OSV record: %v", err)
 		}
-		o.records[head.ID], o.modified[head.ID], o.export = data, head.Modified, nil
+		o.records[head.ID], o.modified[head.ID], o.export, o.packages = data, head.Modified, nil, nil
 	}
 }
 
@@ -93,7 +98,7 @@ func (o *OSV) Remove(ids ...string) {
 	defer o.mutex.Unlock()
 	for _, id := range ids {
 		delete(o.records, id)
-		o.export = nil
+		o.export, o.packages = nil, nil
 	}
 }
 
@@ -121,11 +126,31 @@ func (o *OSV) Export() []byte {
 	return o.file("all.zip")
 }
 
+// List returns modified_id.csv as it is now.
+func (o *OSV) List() []byte {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	return o.file("modified_id.csv")
+}
+
+// Cache serves body under a file's name, as a cache with an old or cut copy does, or as the
+// bucket does with the file of a record that has vanished. A nil body ends that.
+func (o *OSV) Cache(name string, body []byte) {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	o.cached[name] = body
+}
+
 func (o *OSV) serve(w http.ResponseWriter, r *http.Request) {
 	name := strings.TrimPrefix(r.URL.Path, "/npm/")
 	o.mutex.Lock()
 	o.requests = append(o.requests, name)
-	body, intercept := o.file(name), o.intercept
+	body, intercept := o.cached[name], o.intercept
+	if strings.HasPrefix(name, "/v1/") {
+		body = o.api(r)
+	} else if body == nil {
+		body = o.file(name)
+	}
 	o.mutex.Unlock()
 	w.Header().Set("ETag", fmt.Sprintf(`"%08x"`, crc32.ChecksumIEEE(body)))
 	switch {

@@ -15,6 +15,7 @@ import (
 // and faults on demand.
 type Service struct {
 	URL string
+	Link
 
 	mutex    sync.Mutex
 	requests []*http.Request
@@ -27,7 +28,7 @@ type Fault func(w http.ResponseWriter, r *http.Request, body []byte)
 
 // start serves with handler, which runs under the service's lock.
 func (s *Service) start(t testing.TB, handler http.HandlerFunc) {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	server := httptest.NewServer(s.Carry(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		reply := httptest.NewRecorder()
 		s.mutex.Lock()
 		s.requests = append(s.requests, r.Clone(r.Context()))
@@ -49,7 +50,7 @@ func (s *Service) start(t testing.TB, handler http.HandlerFunc) {
 		}
 		w.WriteHeader(reply.Code)
 		_, _ = w.Write(reply.Body.Bytes())
-	}))
+	})))
 	t.Cleanup(server.Close)
 	s.URL = server.URL
 }
@@ -109,8 +110,7 @@ func Faults() map[string]Fault {
 }
 
 // serveTagged sends body with an ETag, or 304 if the client has it.
-func serveTagged(w http.ResponseWriter, r *http.Request, body []byte) {
-	etag := etagOf(body)
+func serveTagged(w http.ResponseWriter, r *http.Request, etag string, body []byte) {
 	w.Header().Set("ETag", etag)
 	if r.Header.Get("If-None-Match") == etag {
 		w.WriteHeader(http.StatusNotModified)

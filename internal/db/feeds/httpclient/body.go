@@ -1,10 +1,12 @@
 package httpclient
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"sync/atomic"
 	"time"
 )
@@ -55,4 +57,31 @@ func (w *watchedBody) Close() error {
 	w.timer.Stop()
 	defer w.cancel()
 	return w.body.Close()
+}
+
+// spoolAbove is the most of a reply that is held in memory while it arrives.
+const spoolAbove = 1 << 20
+
+// readSpooled is io.ReadAll for a body that may turn out to be too large. Until its end
+// has come it waits in a file, so refusing it costs no memory.
+func readSpooled(body io.Reader, folder string) ([]byte, error) {
+	start, err := io.ReadAll(io.LimitReader(body, spoolAbove))
+	if err != nil || len(start) < spoolAbove {
+		return start, err
+	}
+	file, err := os.CreateTemp(folder, ".fscan-reply-")
+	if err != nil {
+		return nil, err
+	}
+	if os.Remove(file.Name()) != nil { // Windows cannot remove an open file
+		defer os.Remove(file.Name())
+	}
+	defer file.Close()
+	size, err := io.Copy(file, io.MultiReader(bytes.NewReader(start), body))
+	if err != nil {
+		return nil, err
+	}
+	whole := make([]byte, size)
+	_, err = file.ReadAt(whole, 0)
+	return whole, err
 }

@@ -20,6 +20,8 @@ import (
 const (
 	defaultMaxBytes = 64 << 20
 	maxRedirects    = 10
+	// Connections is how many requests to one host are worth running side by side.
+	Connections = 32
 )
 
 // Options says how patient a Client is. Zero fields take the default shown.
@@ -33,6 +35,8 @@ type Options struct {
 	Backoff time.Duration
 	// MaxRetryAfter is how long one request waits for Retry-After in all (60 s).
 	MaxRetryAfter time.Duration
+	// SpoolFolder takes a large reply until it has proved to be within its limit (the temporary folder).
+	SpoolFolder string
 }
 
 // Client is safe for concurrent use. It honours HTTPS_PROXY and NO_PROXY.
@@ -53,18 +57,26 @@ func New(options Options) *Client {
 		TLSHandshakeTimeout:   options.Connect,
 		ResponseHeaderTimeout: options.Silence,
 		ForceAttemptHTTP2:     true,
-		MaxIdleConnsPerHost:   16,
+		MaxIdleConnsPerHost:   Connections,
 
 		OnProxyConnectResponse: checkTunnel,
 	}}
 }
 
+// WithSilence returns a new client for a service that is slow to answer. Close it too.
+func (c *Client) WithSilence(silence time.Duration) *Client {
+	options := c.options
+	options.Silence = silence
+	return New(options)
+}
+
 // Close releases idle connections.
 func (c *Client) Close() { c.transport.CloseIdleConnections() }
 
-// Request is a GET request.
+// Request is a GET request, or a POST of JSON.
 type Request struct {
 	URL    string
+	JSON   []byte
 	Header map[string]string
 	// Secret holds headers that go only to the origin of Service, which defaults to
 	// URL. Set Service when URL came from a reply, as a Link header's does.
@@ -74,6 +86,10 @@ type Request struct {
 	ETag string
 	// MaxBytes caps the body; the default is 64 MiB.
 	MaxBytes int64
+	// First, if it is not 0, asks Get for only the start of a file: this many bytes and one more.
+	First int64
+	// Progress, if it is not nil, is written the body as Get receives it.
+	Progress io.Writer
 	// StopWhenThrottled makes a 429 final unless it says how long to wait, for
 	// services that ban clients which persist.
 	StopWhenThrottled bool
@@ -84,6 +100,8 @@ type Response struct {
 	Status int
 	Header http.Header
 	Body   []byte
+	// HasMore says that Body ends where Request.First asked, and the file goes on.
+	HasMore bool
 	// URL is where the reply came from, after redirects. Moved is set if there were
 	// some and all were permanent.
 	URL   string
@@ -101,18 +119,24 @@ func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
 		return nil, err
 	}
 	defer reply.Body.Close()
-	var body bytes.Buffer
-	body.Grow(int(max(reply.ContentLength, 0)) + bytes.MinRead)
-	if _, err := body.ReadFrom(reply.Body); err != nil {
+	var in io.Reader = reply.Body
+	if request.First > 0 { // a server may ignore the range
+		in = io.LimitReader(in, request.First+1)
+	}
+	if request.Progress != nil {
+		in = io.TeeReader(in, request.Progress)
+	}
+	body, err := readSpooled(in, c.options.SpoolFolder)
+	if err != nil {
 		return nil, err
 	}
-	if reply.StatusCode == http.StatusOK {
-		if err := CheckBody(request.URL, body.Bytes()); err != nil {
+	if reply.StatusCode == http.StatusOK || reply.StatusCode == http.StatusPartialContent {
+		if err := CheckBody(request.URL, body); err != nil {
 			return nil, err
 		}
 	}
 	return &Response{
-		Status: reply.StatusCode, Header: reply.Header, Body: body.Bytes(),
+		Status: reply.StatusCode, Header: reply.Header, Body: body, HasMore: request.First > 0 && int64(len(body)) > request.First,
 		URL: reply.Request.URL.String(), Moved: movedForGood(reply),
 	}, nil
 }
@@ -167,6 +191,14 @@ func (c *Client) send(ctx context.Context, request Request) (*http.Response, err
 	req.Header.Set("User-Agent", c.options.UserAgent)
 	for name, value := range request.Header {
 		req.Header.Set(name, value)
+	}
+	if request.JSON != nil {
+		req.Method = http.MethodPost
+		req.Header.Set("Content-Type", "application/json")
+		_ = req.SetBody(request.JSON) // bytes never fail
+	}
+	if request.First > 0 {
+		req.Header.Set("Range", fmt.Sprintf("bytes=0-%d", request.First))
 	}
 	if request.ETag != "" {
 		req.Header.Set("If-None-Match", request.ETag)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -113,5 +114,23 @@ func TestSecretsStayWithTheirService(t *testing.T) {
 		if err != nil || fmt.Sprintf("%s %v", reply.Body, reply.Moved) != want {
 			t.Errorf("%s: got %+v, %v", address, reply, err)
 		}
+	}
+}
+
+func TestAnOversizedReplyIsNotHeldInMemory(t *testing.T) {
+	const limit = 64 << 20
+	chunk := make([]byte, 1<<20)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		for err := error(nil); err == nil; {
+			_, err = w.Write(chunk)
+		}
+	}))
+	defer server.Close()
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := newClient(t, time.Minute).Get(t.Context(), Request{URL: server.URL, MaxBytes: limit})
+	runtime.ReadMemStats(&after)
+	if allocated := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Error(), "limit") || allocated > limit/4 {
+		t.Errorf("%d MB were allocated, and the error is %v", allocated>>20, err)
 	}
 }

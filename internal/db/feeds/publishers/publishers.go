@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -43,12 +44,16 @@ type Repository struct {
 // Table is the built-in table with the user's additions.
 type Table struct{ repositories []Repository }
 
+// BuiltIn returns the table without the user's additions.
+func BuiltIn() *Table {
+	t := &Table{}
+	_ = t.add("the built-in table", builtIn, false) // a test reads it
+	return t
+}
+
 // Load reads the built-in table, the user's file and the environment.
 func Load(getenv func(string) string) (*Table, error) {
-	t := &Table{}
-	if err := t.add("the built-in table", builtIn, false); err != nil {
-		return nil, err
-	}
+	t := BuiltIn()
 	if path := userFile(getenv); filepath.IsAbs(path) { // A relative one would lie in the scanned project.
 		data, err := os.ReadFile(path)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -186,4 +191,43 @@ func (r Repository) Package(typed string) string {
 		return name
 	}
 	return ""
+}
+
+// PublishesAny reports whether r is known to publish one of a scan's packages. The scope
+// that a repository outside the table may speak for is a permission, and no such knowledge.
+func (r Repository) PublishesAny(names map[string]bool) bool {
+	return slices.ContainsFunc(r.packages, func(pattern string) bool {
+		prefix, isScope := strings.CutSuffix(pattern, "*")
+		if !isScope || r.taken != nil {
+			return names[pattern]
+		}
+		for name := range names {
+			if strings.HasPrefix(name, prefix) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// Resolve returns the package that a product of a CVE record stands for, or "". With no
+// repository, the name must be in the table. With no name, the repository must leave no doubt.
+func (t *Table) Resolve(repository, name string) string {
+	repository = strings.ToLower(repository)
+	i := slices.IndexFunc(t.repositories, func(r Repository) bool {
+		return r.Name == repository || repository == "" && slices.Contains(r.packages, strings.ToLower(name))
+	})
+	r := Repository{Name: repository, packages: namedAfter(repository)}
+	if i >= 0 {
+		r = t.repositories[i]
+	}
+	switch {
+	case len(r.packages) == 0:
+		return ""
+	case InOrganisation(r.Name) && (name == "" || name == path.Base(r.Name)):
+		return r.packages[0] // fastify-cors is the repository of @fastify/cors, and a package long given up
+	case name == "" && len(r.packages) > 1:
+		return ""
+	}
+	return r.Package(name)
 }

@@ -112,3 +112,9 @@ func TestTheBaselinesPackagesHaveAPublisher(t *testing.T) {
 		}
 	}
 }
+
+func TestTheBuiltInTableIsWellFormed(t *testing.T) {
+	if err := new(Table).add("the built-in table", builtIn, false); err != nil {
+		t.Error(err)
+	}
+}
