@@ -1,234 +1,167 @@
 package upgrade
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
-func (p *planner) advise(step *Step, need Need) (commands []string, note string) {
-	if step.To == "" {
-		return nil, ""
-	}
-	commands, note = p.adviseUpgrade(step, need)
-	if !slices.ContainsFunc(need.Known, func(a advisories.Advisory) bool { return a.Malware && a.Affects(need.Version) }) {
-		return commands, note
-	}
-	// fscan fix never touches malware, so it cannot be the advice.
-	if step.ByFix {
-		commands, step.ByFix = nil, false
-	}
-	return commands, fmt.Sprintf("Malware: leave %s for %s, and rotate every secret on the machines that installed it.", step.From, step.To)
+// advice is the way to a step's target.
+type advice struct {
+	commands []string
+	byFix    bool
+	note     string
 }
 
-// adviseUpgrade moves each declaration of the package, then the copies that
-// other packages bring in.
-func (p *planner) adviseUpgrade(step *Step, need Need) (commands []string, note string) {
-	if len(step.dependents) == 0 {
-		return []string{p.manager.Program + " install"}, "Nothing in the lockfile depends on it, so refreshing the lockfile should drop it."
+func byHand(format string, args ...any) advice { return advice{note: fmt.Sprintf(format, args...)} }
+
+// advise gives the manager's own commands where they are sure to work, and fscan fix,
+// which asks the registry and proves its result, where they are not.
+func (p *planner) advise(step *Step) advice {
+	if a, stuck := p.adviseByHand(step); stuck {
+		return a
 	}
-	if p.isOverridden(step) {
-		return p.fixCommand(step, step.Major), fmt.Sprintf("An override holds it at %s, so that override must be raised.", step.From)
+	if step.malware {
+		return p.adviseOnMalware(step)
 	}
-	to, _ := semver.ParseLoose(step.To)
-	var ranges []string
-	var movable, pinning, unsure []lockfile.Dependent
-	for _, d := range step.dependents {
-		request := ParseRequest(d.Spec)
-		allowed, known := p.parseRange(request.Range)
-		admits := known && allowed.Allows(to)
-		_, inCatalog := request.Catalog()
-		switch {
-		case p.graph.Packages[d.To].Bundled && !d.Direct:
-			note = fmt.Sprintf("A copy is bundled inside %s, and moves only when that package is upgraded.", p.label(Bundler(p.graph, p.dependents, d.From)))
-		case inCatalog:
-			return p.fixCommand(step, step.Major), "Its version is set in the workspace's catalog, so that entry must be raised."
-		case d.Direct && d.Kind == lockfile.Peer && declaresTwice(step, d):
-			// The other declaration decides what is installed.
-		case d.Direct && admits && !request.isPlain() && updateCommand(p.graph, d.Name) != "":
-			movable, ranges = append(movable, d), append(ranges, request.Range)
-		case d.Direct:
-			commands = append(commands, p.addCommand(d, step))
-			if d.Spec != "" {
-				ranges = append(ranges, request.Raise(step.To).Range)
-			}
-		case admits:
-			movable, ranges = append(movable, d), append(ranges, request.Range)
-		case known || step.Major:
-			pinning = append(pinning, d)
-		default:
-			// The range is not recorded. Most are carets.
-			unsure, ranges = append(unsure, d), append(ranges, "^"+step.To)
-		}
+	if why := p.whyFix(step); why != "" {
+		return p.byFix(step, why)
 	}
-	if len(pinning) > 0 && len(commands) == 0 {
-		return p.fixCommand(step, false), p.explainPin(step, pinning[0])
-	}
-	if id := p.laterAdvisory(to, ranges, need.Known); id != "" && p.graph.Format != lockfile.Deno {
-		return p.fixCommand(step, step.Major), fmt.Sprintf("%s would take the highest version in range, and %s affects later ones than %s.", p.manager.Program, id, step.To)
-	}
-	if len(pinning) > 0 {
-		return distinct(commands), p.explainPin(step, pinning[0])
-	}
-	for _, d := range append(movable, unsure...) {
-		update := p.updateFor(step, d)
-		switch {
-		case update != "":
-			commands = append(commands, update)
-		case p.graph.Format == lockfile.Deno:
-			note = "Deno cannot update one indirect package: delete deno.lock and run deno install."
-		case len(unsure) > 0:
-			return p.fixCommand(step, step.Major), "pnpm update can pass over this copy, since the project also declares another version."
-		default:
-			return p.fixCommand(step, step.Major), "The declared ranges allow " + step.To + ", so only the lockfile changes."
-		}
-	}
-	if note == "" && len(unsure) > 0 {
-		note = fmt.Sprintf("If %s pins it, this changes nothing: run fscan fix.", p.label(unsure[0].From))
-	}
-	if note == "" && slices.ContainsFunc(ranges, func(r string) bool { return p.allows(r, semver.Version{Major: to.Major + 1}) }) {
-		note = "The range allows later major versions, and this takes the highest; fscan fix takes the lowest."
-	}
-	return distinct(commands), note
+	return p.byManager(step)
 }
 
-// isOverridden reports whether an override stands in the way of the manager's commands.
-func (p *planner) isOverridden(step *Step) bool {
-	from, _ := semver.ParseLoose(step.From)
-	to, _ := semver.ParseLoose(step.To)
-	// A declared range has to keep step with its override.
-	declared := slices.ContainsFunc(step.dependents, func(d lockfile.Dependent) bool { return d.Direct })
-	for _, spec := range p.overrides[step.Name] {
-		if text := ParseRequest(spec).Range; p.allows(text, from) && (declared || !p.allows(text, to)) {
-			return true
-		}
+// adviseByHand covers the packages that no command moves.
+func (p *planner) adviseByHand(step *Step) (a advice, stuck bool) {
+	e := step.edges
+	unusual := slices.IndexFunc(e.declared, func(d lockfile.Dependent) bool { return !ParseRequest(d.Spec).IsFromRegistry() })
+	switch {
+	case len(step.copies) == 0:
+		return byHand("It is installed by its address, so change that to the address of %s.", step.To), true
+	case len(e.bundled) > 0:
+		bundler := p.label(Bundler(p.graph, p.dependents, e.bundled[0].From))
+		return byHand("A copy is bundled inside %s, and moves only when that package is upgraded.", bundler), true
+	case p.settings.IsPatched(step.Name, step.From):
+		return byHand("The project patches %s. Carry the patch over to %s, or drop it, as you upgrade.", step.From, step.To), true
+	case unusual >= 0:
+		return byHand("The project asks for it as %q, which no command would keep. Change that by hand.", e.declared[unusual].Spec), true
 	}
-	// Nothing else puts a version outside the range that asks for it.
-	return slices.ContainsFunc(step.dependents, func(d lockfile.Dependent) bool {
-		allowed, known := p.parseRange(ParseRequest(d.Spec).Range)
-		return known && !allowed.Allows(from) && d.Kind != lockfile.Peer && (d.Direct || !p.graph.Packages[d.To].Bundled)
-	})
+	return advice{}, false
 }
 
-// laterAdvisory returns an advisory that starts above to, inside one of the ranges,
-// and has no fix there. A command that takes the highest version may end in it.
-func (p *planner) laterAdvisory(to semver.Version, ranges []string, known []advisories.Advisory) string {
-	for i := range known {
-		for _, affected := range known[i].Ranges {
-			start, ok := semver.ParseBound(affected.From)
-			if !ok || start.Compare(to) < 0 {
-				continue
-			}
-			start.Prerelease = ""
-			fix, hasFix := semver.ParseBound(affected.Fixed)
-			if slices.ContainsFunc(ranges, func(r string) bool { return p.allows(r, start) && (!hasFix || !p.allows(r, fix)) }) {
-				return known[i].ID
-			}
-		}
+// whyFix says why the manager's commands cannot be relied on, or returns "".
+func (p *planner) whyFix(step *Step) string {
+	e := step.edges
+	inCatalog := func(d lockfile.Dependent) bool {
+		_, ok := ParseRequest(d.Spec).Catalog()
+		return ok
+	}
+	switch {
+	case p.isOverridden(step):
+		return fmt.Sprintf("An override holds it at %s, so that override must be raised.", step.From)
+	case len(e.extended) > 0:
+		return fmt.Sprintf("packageExtensions in %s adds it to %s, so that range must be raised.", e.extended[0].File, e.extended[0].Parent)
+	case slices.ContainsFunc(e.declared, inCatalog):
+		return "Its version is set in the workspace's catalog, so that entry must be raised."
+	case len(e.pinned) > 0:
+		d := e.pinned[0]
+		return fmt.Sprintf("%s pins it to %s, so that must be upgraded or, failing that, overridden.", p.label(d.From), ParseRequest(d.Spec).Range)
+	case len(e.unknown) > 0:
+		return fmt.Sprintf("The lockfile does not say whether %s allows %s.", p.label(e.unknown[0].From), step.To)
+	case slices.ContainsFunc(e.declared, p.isDeclaredTwice):
+		return fmt.Sprintf("package.json has it in two sections, and %s would keep only one.", p.manager.Program)
+	case len(e.admitting) > 0 && p.updateCommand(step.Name) == "":
+		return "The declared ranges allow " + step.To + ", so only the lockfile changes."
 	}
 	return ""
 }
 
-// updateFor returns the manager's command that moves an edge within its range, if it has one.
-func (p *planner) updateFor(step *Step, d lockfile.Dependent) string {
-	if p.graph.Format != lockfile.PNPM || d.Direct {
-		return updateCommand(p.graph, d.Name)
-	}
-	// pnpm 10 moves only the declared version of a name, and every pnpm raises that range.
-	for _, root := range p.graph.Roots {
-		for _, declared := range p.graph.Packages[root].Dependencies {
-			if other := &p.graph.Packages[declared.To]; other.Name == step.Name && other.Version != step.From {
-				return ""
-			}
+// byManager raises each declaration of the package, then updates the copies that
+// other packages bring in.
+func (p *planner) byManager(step *Step) advice {
+	if len(step.edges.declared)+len(step.edges.admitting) == 0 {
+		return advice{
+			commands: []string{p.manager.Program + " install"},
+			note:     "Nothing in the lockfile depends on it, so refreshing the lockfile should drop it.",
 		}
 	}
-	// Below the project, pnpm 12 knows an alias only by its real name.
-	return updateCommand(p.graph, step.Name)
-}
-
-func (p *planner) allows(text string, version semver.Version) bool {
-	allowed, ok := p.parseRange(text)
-	return ok && allowed.Allows(version)
-}
-
-// parseRange remembers its answers, since many dependents ask in the same words.
-func (p *planner) parseRange(text string) (semver.Range, bool) {
-	allowed, ok := p.ranges[text]
-	if !ok && text != "" {
-		if allowed, ok = semver.ParseRange(text); ok {
-			p.ranges[text] = allowed
+	var commands, ranges []string
+	var risk *advisories.Advisory
+	updated := slices.Clone(step.edges.admitting)
+	for _, d := range step.edges.declared {
+		request := ParseRequest(d.Spec)
+		if admits, _ := request.Admits(step.To); admits && !request.isPlain() && p.updateCommand(d.Name) != "" {
+			updated = append(updated, d)
+			continue
 		}
+		raised := request.Raise(step.To)
+		if p.couldUndoFix(d, raised) {
+			return p.byFix(step, "Other findings may need a later version of it than "+step.To+", which fscan fix keeps.")
+		}
+		if found := p.risk(step.To, raised.Range, step.known); found != nil && p.canFix() {
+			risk = found
+		} else if found != nil {
+			raised.Range = step.To
+		}
+		commands, ranges = append(commands, p.addCommand(d, step.Name, raised)), append(ranges, raised.Range)
 	}
-	return allowed, ok
+	for _, d := range updated {
+		commands, ranges = append(commands, p.updateCommand(d.Name)), append(ranges, ParseRequest(d.Spec).Range)
+	}
+	if len(updated) > 0 {
+		risk = cmp.Or(risk, p.updateRisk(step))
+	}
+	if risk != nil {
+		return p.byFix(step, fmt.Sprintf("%s would take the highest version in range, and %s affects later ones.", p.manager.Program, risk.ID))
+	}
+	a := advice{commands: distinct(commands)}
+	to, _ := semver.ParseLoose(step.To)
+	if slices.ContainsFunc(ranges, func(r string) bool { return p.allows(r, semver.Version{Major: to.Major + 1}) }) {
+		a.note = "The range allows later major versions, and this takes the highest; fscan fix takes the lowest."
+	}
+	return a
 }
 
-func declaresTwice(step *Step, d lockfile.Dependent) bool {
-	return slices.ContainsFunc(step.dependents, func(other lockfile.Dependent) bool {
-		return other.From == d.From && other.Name == d.Name && other.Kind != d.Kind
-	})
+// couldUndoFix reports whether declaring a range could take a package back down.
+// express may be advised 4.20.0, while fscan fix takes it to 4.21.2 for a package that it pins.
+func (p *planner) couldUndoFix(d lockfile.Dependent, raised Request) bool {
+	operator, _ := raised.style()
+	return p.canFix() && (p.majorParents[d.To] || p.parents[d.To] && operator != "^")
 }
 
-func (p *planner) explainPin(step *Step, d lockfile.Dependent) string {
-	parent := p.label(d.From)
-	pin := parent + " pins it to " + ParseRequest(d.Spec).Range
-	if d.Spec == "" {
-		pin = parent + " is unlikely to allow " + step.To
+func (p *planner) canFix() bool { return p.graph.Format != lockfile.Deno }
+
+// byFix advises fscan fix, with every flag that it may need.
+func (p *planner) byFix(step *Step, why string) advice {
+	if !p.canFix() {
+		return p.adviseForDeno(step, why)
 	}
-	if other := p.stepFor(d.From); other != nil && other.To != "" {
-		return fmt.Sprintf("%s, so first upgrade %s to %s, which it needs anyway.", pin, other.Name, other.To)
-	}
+	words := []string{"fscan", "fix"}
 	if step.Major {
-		return fmt.Sprintf("%s, so %s must be upgraded, which may take --major.", pin, p.graph.Packages[d.From].Name)
+		words = append(words, "--major")
 	}
-	return fmt.Sprintf("%s, so %s must be upgraded.", pin, p.graph.Packages[d.From].Name)
+	if len(step.edges.pinned)+len(step.edges.unknown) > 0 {
+		words = append(words, "--overrides")
+	}
+	if strings.HasPrefix(step.Name, "-") {
+		words = append(words, "--package="+step.Name)
+	} else {
+		words = append(words, "--package", step.Name)
+	}
+	return advice{commands: []string{shellLine(words...)}, byFix: true, note: why}
 }
 
-// Bundler returns the nearest package at or above index that is not itself bundled.
-func Bundler(g *lockfile.Graph, dependents [][]lockfile.Dependent, index int) int {
-	seen := map[int]bool{index: true}
-	for queue := []int{index}; len(queue) > 0; queue = queue[1:] {
-		if !g.Packages[queue[0]].Bundled {
-			return queue[0]
-		}
-		for _, d := range dependents[queue[0]] {
-			if !seen[d.From] {
-				seen[d.From] = true
-				queue = append(queue, d.From)
-			}
-		}
-	}
-	return index
-}
-
-func (p *planner) label(index int) string {
-	pkg := &p.graph.Packages[index]
-	if pkg.Source != lockfile.Registry {
-		return pkg.Name
-	}
-	return pkg.Name + "@" + pkg.Version
-}
-
-// Advice says in a sentence or two what to do about one advisory of the step's package.
-func (s Step) Advice(a advisories.Advisory) string {
-	const rotate = ", then rotate every secret of the machines that installed it."
-	everyVersion := slices.ContainsFunc(a.Ranges, func(r advisories.Range) bool { return r.From == "" && r.To == "" })
-	clears := s.To != "" && !slices.Contains(s.Remaining, a.ID)
+func (p *planner) adviseForDeno(step *Step, why string) advice {
+	const relock = "Deno cannot update one indirect package: delete deno.lock and run deno install."
 	switch {
-	case a.Unconfirmed:
-		return "No second source confirms this report yet. Read it before you act on it."
-	case a.Malware && clears:
-		return "This version is malware. Move " + s.Name + " to " + s.To + rotate
-	case a.Malware && everyVersion:
-		return "This package is malware. Remove " + s.Name + rotate
-	case a.Malware:
-		return "This version is malware. Remove " + s.Name + " or move to a version that the advisory does not name" + rotate
-	case clears:
-		return "Upgrade " + s.Name + " to " + s.To + "."
-	case a.FixedIn(s.From) != "":
-		return "Fixed in " + a.FixedIn(s.From) + ", but other advisories affect that version."
+	case len(step.edges.indirect()) == 0:
+		return advice{note: why}
+	case len(step.edges.declared) == 0:
+		return advice{note: relock}
 	}
-	return "No fix is known. Replace " + s.Name + ", or ignore the advisory with a reason."
+	return byHand("Raise it to %s where you declare it. Other packages need it too, and %s", step.To, relock)
 }

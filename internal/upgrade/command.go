@@ -8,32 +8,13 @@ import (
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
-// fixCommand is the advice where no single command of the manager will do.
-func (p *planner) fixCommand(step *Step, major bool) []string {
-	if p.graph.Format == lockfile.Deno {
-		return nil
-	}
-	step.ByFix = true
-	command := "fscan fix"
-	if major {
-		command += " --major"
-	}
-	if strings.HasPrefix(step.Name, "-") {
-		return []string{command + " " + plaintext.ShellWord("--package="+step.Name)}
-	}
-	return []string{command + " --package " + plaintext.ShellWord(step.Name)}
-}
-
-// addCommand declares the step's target where d declares the package now.
-func (p *planner) addCommand(d lockfile.Dependent, step *Step) string {
-	g, request := p.graph, ParseRequest(d.Spec)
-	raised := request.Raise(step.To)
-	if d.Spec == "" {
-		raised.Range = step.To
-	}
-	operand := step.Name + "@" + raised.Range
+// addCommand declares a new request where d declares the package now.
+func (p *planner) addCommand(d lockfile.Dependent, name string, request Request) string {
+	g, operand := p.graph, name+"@"+request.Range
 	switch {
-	case d.Name != step.Name:
+	case request.Registry() != "":
+		operand = d.Name + "@" + request.String()
+	case d.Name != name:
 		operand = d.Name + "@npm:" + operand
 	case g.Format == lockfile.Deno:
 		operand = "npm:" + operand
@@ -64,7 +45,8 @@ func (p *planner) addCommand(d lockfile.Dependent, step *Step) string {
 
 // updateCommand moves a package within its ranges, wherever it is in the tree.
 // It is empty where the manager has no such command.
-func updateCommand(g *lockfile.Graph, name string) string {
+func (p *planner) updateCommand(name string) string {
+	g := p.graph
 	switch g.Format {
 	case lockfile.NPM:
 		return commandLine([]string{"npm", "update"}, name)
@@ -80,6 +62,26 @@ func updateCommand(g *lockfile.Graph, name string) string {
 		if g.Version != "0" && g.Version != "1" {
 			return commandLine([]string{"bun", "update"}, name)
 		}
+	}
+	return ""
+}
+
+// overrideCommand adds an override from a step's version to its target. It is empty
+// where no command can, or where the override would take other versions along.
+func (p *planner) overrideCommand(step *Step) string {
+	isAlias := func(d lockfile.Dependent) bool { return d.Name != step.Name }
+	isOnlyVersion := len(p.lockedVersions(step.Name)) == 1
+	if slices.ContainsFunc(step.edges.indirect(), isAlias) {
+		return ""
+	}
+	switch format := p.graph.Format; {
+	case format == lockfile.NPM:
+		return shellLine("npm", "pkg", "set", "overrides["+step.Name+"@"+step.From+"]="+step.To)
+	case (format == lockfile.Yarn || format == lockfile.Berry) && isOnlyVersion:
+		return shellLine("npm", "pkg", "set", "resolutions["+step.Name+"]="+step.To)
+	// bun reads "resolutions" only when there are no "overrides".
+	case format == lockfile.Bun && isOnlyVersion && len(p.settings.Overrides) == 0:
+		return shellLine("bun", "pm", "pkg", "set", "overrides["+step.Name+"]="+step.To)
 	}
 	return ""
 }
@@ -130,19 +132,22 @@ func commandLine(words []string, operand string) string {
 	if strings.HasPrefix(operand, "-") {
 		words = append(words, "--")
 	}
-	words = append(words, operand)
+	return shellLine(append(words, operand)...)
+}
+
+func shellLine(words ...string) string {
 	for i, word := range words {
 		words[i] = plaintext.ShellWord(word)
 	}
 	return strings.Join(words, " ")
 }
 
-// distinct returns the commands in order, each once.
-func distinct(commands []string) (distinct []string) {
-	for _, command := range commands {
-		if !slices.Contains(distinct, command) {
-			distinct = append(distinct, command)
-		}
-	}
-	return distinct
+// distinct returns the texts in order, each once.
+func distinct(texts []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(texts, func(text string) bool {
+		repeated := seen[text]
+		seen[text] = true
+		return repeated
+	})
 }

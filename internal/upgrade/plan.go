@@ -1,12 +1,14 @@
 package upgrade
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -22,76 +24,166 @@ type Need struct {
 // Step is what to do about one Need.
 type Step struct {
 	Name, From string
-	// To is empty where no version is known to help.
+	// To is empty where no version is known to help. It is below From only for malware.
 	To string
-	// Commands are to be run in the lockfile's folder, in order. There are none where none can do it.
+	// Commands are to be run in the lockfile's folder, in order. They are a promise:
+	// after them only Remaining is left, whichever other steps were taken. Where that
+	// cannot be promised there are none, and Note says what to do.
 	Commands []string
 	// Command is Commands as one line.
 	Command string
 	// ByFix is set when the command is fscan fix, and not the package manager's.
 	ByFix bool
-	// Note is one short sentence on what the command leaves unsaid.
+	// Note says in a sentence or two what the commands leave unsaid.
 	Note string
 	// Major is set when To is another major version, or another minor below 1.0.
 	Major bool
 	// Remaining lists the advisories that still apply after the step.
 	Remaining []string
 
-	// dependents are the edges that lead to a copy of the package.
-	dependents []lockfile.Dependent
+	known   []advisories.Advisory
+	malware bool
+	// copies are the package's indexes in the graph.
+	copies []int
+	edges  edges
 }
 
 // Plan returns one step for each need, in the same order. files is where g was read from.
 func Plan(files fs.FS, g *lockfile.Graph, needs []Need) []Step {
+	p := newPlanner(files, g, needs)
 	steps := make([]Step, len(needs))
-	p := planner{graph: g, byVersion: make(map[[2]string]*Step, len(needs)), ranges: map[string]semver.Range{}}
 	for i, need := range needs {
-		to, remaining := Target(need.Version, need.Known)
-		steps[i] = Step{
-			Name: need.Name, From: need.Version, To: to, Remaining: remaining,
-			Major: IsMajor(need.Version, to),
-		}
-		p.byVersion[[2]string{need.Name, need.Version}] = &steps[i]
+		steps[i] = p.aim(need)
 	}
-	var hasManager bool
-	if p.manager, hasManager = manifest.ManagerOf(g.Format); !hasManager || len(needs) == 0 {
+	// An inventory such as an SBOM has no manager, and so no commands.
+	if p.manager.Program == "" || len(needs) == 0 {
 		return steps
 	}
-	p.overrides = map[string][]string{}
-	for _, override := range p.manager.ReadOverrides(files, path.Dir(g.Path)) {
-		p.overrides[override.Name] = append(p.overrides[override.Name], override.Spec)
+	p.settings, p.dependents = ReadSettings(p.manager, files, path.Dir(g.Path)), g.Dependents()
+	for i := range steps {
+		steps[i].edges = p.sortEdges(&steps[i])
 	}
-	p.dependents = g.Dependents()
-	for i, edges := range p.dependents {
-		if step := p.stepFor(i); step != nil {
-			step.dependents = append(step.dependents, edges...)
+	p.markParents(steps)
+	for i := range steps {
+		if step := &steps[i]; step.To != "" {
+			a := p.advise(step)
+			step.Commands, step.ByFix, step.Note = a.commands, a.byFix, a.note
+			step.Command = strings.Join(a.commands, " && ")
 		}
-	}
-	for i := range steps {
-		slices.SortStableFunc(steps[i].dependents, func(a, b lockfile.Dependent) int { return a.From - b.From })
-	}
-	for i := range steps {
-		step := &steps[i]
-		step.Commands, step.Note = p.advise(step, needs[i])
-		step.Command = strings.Join(step.Commands, " && ")
 	}
 	return steps
 }
 
 type planner struct {
-	graph      *lockfile.Graph
-	manager    manifest.Manager
+	files    fs.FS
+	graph    *lockfile.Graph
+	manager  manifest.Manager
+	settings Settings
+	// named holds the indexes of the registry packages that have a need's name.
+	named map[string][]int
+	// copies holds the same by name and version.
+	copies     map[[2]string][]int
 	dependents [][]lockfile.Dependent
-	// overrides holds the specs that the project forces, by package name.
-	overrides map[string][]string
-	byVersion map[[2]string]*Step
+	// parents holds the packages that fscan fix may upgrade for the sake of one
+	// below them, and majorParents those that it may take to a new major version.
+	parents, majorParents map[int]bool
+
+	versions  map[string][]string
+	manifests map[string]doctree.Node
 	ranges    map[string]semver.Range
+	// risks remembers updateRisk by name, since a package may have many versions.
+	risks map[string]*advisories.Advisory
 }
 
-// stepFor returns the step that concerns a package of the graph, or nil.
-func (p *planner) stepFor(index int) *Step {
-	if pkg := &p.graph.Packages[index]; pkg.Source == lockfile.Registry {
-		return p.byVersion[[2]string{pkg.Name, pkg.Version}]
+func newPlanner(files fs.FS, g *lockfile.Graph, needs []Need) *planner {
+	p := &planner{
+		files: files, graph: g, named: make(map[string][]int, len(needs)), copies: map[[2]string][]int{},
+		versions:  map[string][]string{},
+		manifests: map[string]doctree.Node{}, ranges: map[string]semver.Range{}, risks: map[string]*advisories.Advisory{},
 	}
-	return nil
+	p.manager, _ = manifest.ManagerOf(g.Format)
+	for _, need := range needs {
+		p.named[need.Name] = nil
+	}
+	for i := range g.Packages {
+		pkg := &g.Packages[i]
+		if copies, needed := p.named[pkg.Name]; needed && pkg.Source == lockfile.Registry {
+			p.named[pkg.Name] = append(copies, i)
+			p.copies[[2]string{pkg.Name, pkg.Version}] = append(p.copies[[2]string{pkg.Name, pkg.Version}], i)
+		}
+	}
+	return p
+}
+
+// aim chooses a need's target.
+func (p *planner) aim(need Need) Step {
+	step := Step{Name: need.Name, From: need.Version, known: need.Known, copies: p.copies[[2]string{need.Name, need.Version}]}
+	step.To, step.Remaining = Target(need.Version, need.Known)
+	step.malware = IsMalware(need.Version, need.Known)
+	if step.malware && (step.To == "" || IsMajor(step.From, step.To)) {
+		step.To = cmp.Or(nearestUnlisted(need.Version, p.lockedVersions(need.Name), need.Known), step.To)
+		step.Remaining = affecting(cmp.Or(step.To, step.From), need.Known)
+	}
+	step.Major = IsMajor(step.From, step.To)
+	return step
+}
+
+// lockedVersions lists the versions of a package in the lockfile, each once.
+func (p *planner) lockedVersions(name string) []string {
+	if _, ok := p.versions[name]; !ok {
+		for _, i := range p.named[name] {
+			p.versions[name] = append(p.versions[name], p.graph.Packages[i].Version)
+		}
+		p.versions[name] = distinct(p.versions[name])
+	}
+	return p.versions[name]
+}
+
+// markParents finds the packages above each that may be pinned.
+func (p *planner) markParents(steps []Step) {
+	var all, major []int
+	for i := range steps {
+		step := &steps[i]
+		if step.To == "" || step.malware {
+			continue
+		}
+		for _, d := range slices.Concat(step.edges.pinned, step.edges.unknown) {
+			all = append(all, d.From)
+			if step.Major {
+				major = append(major, d.From)
+			}
+		}
+	}
+	p.parents, p.majorParents = p.withAncestors(all), p.withAncestors(major)
+}
+
+func (p *planner) withAncestors(queue []int) map[int]bool {
+	found := map[int]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		if found[queue[0]] {
+			continue
+		}
+		found[queue[0]] = true
+		for _, d := range p.dependents[queue[0]] {
+			queue = append(queue, d.From)
+		}
+	}
+	return found
+}
+
+// Bundler returns the nearest package at or above index that is not itself bundled.
+func Bundler(g *lockfile.Graph, dependents [][]lockfile.Dependent, index int) int {
+	seen := map[int]bool{index: true}
+	for queue := []int{index}; len(queue) > 0; queue = queue[1:] {
+		if !g.Packages[queue[0]].Bundled {
+			return queue[0]
+		}
+		for _, d := range dependents[queue[0]] {
+			if !seen[d.From] {
+				seen[d.From] = true
+				queue = append(queue, d.From)
+			}
+		}
+	}
+	return index
 }

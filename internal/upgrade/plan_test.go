@@ -42,6 +42,8 @@ func sample(format lockfile.Format, edges ...edge) *lockfile.Graph {
 	return g
 }
 
+const fixLeaf, forceLeaf = "fscan fix --package leaf", "fscan fix --overrides --package leaf"
+
 func planLeaf(g *lockfile.Graph, all ...advisories.Advisory) Step {
 	return Plan(fstest.MapFS{}, g, []Need{{Name: g.Packages[leaf].Name, Version: "1.0.0", Known: all}})[0]
 }
@@ -60,15 +62,15 @@ func TestPlanCommands(t *testing.T) {
 		{lockfile.NPM, []edge{{project, "leaf", "*", 0}}, "npm update leaf", "later major versions"},
 		{lockfile.NPM, []edge{{project, "leaf", "^1 || ^2", peer}, {project, "leaf", "1.0.0", dev}}, "npm install --save-dev --save-exact leaf@1.1.0", ""},
 		{lockfile.NPM, []edge{{mid, "leaf", "^1.0.0", 0}}, "npm update leaf", ""},
-		{lockfile.NPM, []edge{{mid, "leaf", "1.0.0", 0}}, "fscan fix --package leaf", "mid@2.0.0 pins it to 1.0.0"},
-		{lockfile.NPM, []edge{{mid, "leaf", "^0.9.0", 0}}, "fscan fix --package leaf", "An override holds it"},
+		{lockfile.NPM, []edge{{mid, "leaf", "1.0.0", 0}}, forceLeaf, "mid@2.0.0 pins it to 1.0.0"},
+		{lockfile.NPM, []edge{{mid, "leaf", "^0.9.0", 0}}, forceLeaf, "An override holds it"},
 		{lockfile.NPM, []edge{{project, "leaf", "1.0.0", 0}, {mid, "leaf", "^1.0.0", 0}}, "npm install --save-exact leaf@1.1.0 && npm update leaf", ""},
-		{lockfile.NPM, []edge{{project, "leaf", "1.0.0", 0}, {mid, "leaf", "1.0.0", 0}}, "npm install --save-exact leaf@1.1.0", "mid must be upgraded"},
+		{lockfile.NPM, []edge{{project, "leaf", "1.0.0", 0}, {mid, "leaf", "1.0.0", 0}}, forceLeaf, "mid@2.0.0 pins it"},
 		{lockfile.NPM, nil, "npm install", "Nothing in the lockfile"},
 		{lockfile.PNPM, []edge{{project, "leaf", "1.0.0", 0}, {api, "leaf", "^1.0.0", dev}},
 			"pnpm add --workspace-root --save-exact leaf@1.1.0 && pnpm --filter ./packages/api add --save-dev 'leaf@^1.1.0'", ""},
-		{lockfile.PNPM, []edge{{mid, "leaf", "", 0}}, "pnpm update leaf", "If mid@2.0.0 pins it"},
-		{lockfile.PNPM, []edge{{mid, "nick", "", 0}}, "pnpm update leaf", "If mid@2.0.0 pins it"},
+		{lockfile.PNPM, []edge{{mid, "leaf", "", 0}}, forceLeaf, "does not say whether mid@2.0.0 allows 1.1.0"},
+		{lockfile.PNPM, []edge{{mid, "nick", "", 0}}, forceLeaf, "does not say whether mid@2.0.0 allows 1.1.0"},
 		{lockfile.NPM, []edge{{mid, "nick", "npm:leaf@^1.0.0", 0}}, "npm update nick", ""},
 		{lockfile.PNPM, []edge{{api, "leaf", "catalog:", 0}}, "fscan fix --package leaf", "catalog"},
 		{lockfile.Yarn, []edge{{api, "leaf", "1.0.0", dev}}, "yarn workspace @acme/api add --dev --exact leaf@1.1.0", ""},
@@ -79,6 +81,11 @@ func TestPlanCommands(t *testing.T) {
 		{lockfile.Bun, []edge{{mid, "leaf", "^1.0.0", 0}}, "bun update leaf", ""},
 		{lockfile.Deno, []edge{{project, "leaf", "npm:leaf@1.0.0", dev}}, "deno add --dev npm:leaf@1.1.0", ""},
 		{lockfile.Deno, []edge{{api, "old", "npm:leaf@~1.0.0", 0}}, "(cd ./packages/api && deno add 'old@npm:leaf@~1.1.0')", ""},
+		{lockfile.PNPM, []edge{{project, "leaf", "work:1.0.0", 0}}, "pnpm add --save-exact leaf@work:1.1.0", ""},
+		{lockfile.PNPM, []edge{{project, "old", "work:leaf@~1.0.0", 0}}, "pnpm add 'old@work:leaf@~1.1.0'", ""},
+		{lockfile.Berry, []edge{{project, "leaf", "patch:leaf@npm%3A1.0.0#~/a.patch", 0}}, "", "no command would keep"},
+		{"cyclonedx", []edge{{project, "leaf", "", 0}}, "", ""},
+		{lockfile.Deno, []edge{{project, "leaf", "1.0.0", 0}, {mid, "leaf", "", 0}}, "", "Raise it to 1.1.0"},
 		{lockfile.Deno, []edge{{mid, "leaf", "", 0}}, "", "deno.lock"},
 	} {
 		step := planLeaf(sample(c.format, c.edges...), fixed("A", "", "1.1.0"))
@@ -109,23 +116,97 @@ func TestPlanPointsAtTheBundler(t *testing.T) {
 	}
 }
 
-func TestPlanNamesAVulnerableParent(t *testing.T) {
-	steps := Plan(fstest.MapFS{}, sample(lockfile.NPM, edge{mid, "leaf", "1.0.0", 0}), []Need{
-		{Name: "leaf", Version: "1.0.0", Known: known(fixed("A", "", "2.0.0"))},
-		{Name: "mid", Version: "2.0.0", Known: known(fixed("B", "", "2.1.0"))},
-	})
-	if !strings.Contains(steps[0].Note, "first upgrade mid to 2.1.0") || !steps[0].Major || steps[1].Major {
-		t.Errorf("got %+v", steps)
+func TestPlanPromisesNothingOfAParentsUpgrade(t *testing.T) {
+	for spec, want := range map[string]string{"2.0.0": "fscan fix --package mid", "^2.0.0": "npm install 'mid@^2.1.0'"} {
+		g := sample(lockfile.NPM, edge{mid, "leaf", "1.0.0", 0})
+		g.Packages[project].Dependencies[0].Spec = spec
+		steps := Plan(fstest.MapFS{}, g, []Need{
+			{Name: "leaf", Version: "1.0.0", Known: known(fixed("A", "", "1.0.1"))},
+			{Name: "mid", Version: "2.0.0", Known: known(fixed("B", "", "2.1.0"))},
+		})
+		if steps[0].Command != forceLeaf || !steps[0].ByFix || strings.Contains(steps[0].Note, "2.1.0") || steps[1].Command != want {
+			t.Errorf("%s: got %q, %q and %q", spec, steps[0].Command, steps[0].Note, steps[1].Command)
+		}
+	}
+}
+
+func TestPlanGivesFixItsFlags(t *testing.T) {
+	step := planLeaf(sample(lockfile.NPM, edge{project, "leaf", "1.0.0", 0}, edge{mid, "leaf", "^1.0.0", 0}), fixed("A", "", "2.0.0"))
+	if step.Command != "fscan fix --major --overrides --package leaf" {
+		t.Errorf("got %s", step.Command)
+	}
+}
+
+func TestPlanReadsTheProjectsFiles(t *testing.T) {
+	for _, c := range []struct {
+		format                    lockfile.Format
+		from                      int
+		file, text, command, note string
+	}{
+		{lockfile.NPM, project, "package.json", `{"dependencies": {"leaf": "1.0.0"}, "devDependencies": {"leaf": "1.0.0"}}`, fixLeaf, "two sections"},
+		{lockfile.Berry, mid, ".yarnrc.yml", "packageExtensions:\n  mid@*:\n    dependencies: {leaf: 1.0.0}\n", fixLeaf, "in .yarnrc.yml adds it to mid"},
+		{lockfile.PNPM, mid, "package.json", `{"pnpm": {"packageExtensions": {"mid": {"dependencies": {"leaf": "1.0.0"}}}}}`, fixLeaf, "adds it to mid"},
+		{lockfile.PNPM, project, "pnpm-workspace.yaml", "patchedDependencies:\n  leaf@1.0.0: a.patch\n", "", "patches 1.0.0"},
+		{lockfile.Berry, mid, "package.json", `{"resolutions": {"leaf": "patch:leaf@npm%3A1.0.0#a.patch"}}`, "", "patches 1.0.0"},
+	} {
+		need := Need{Name: "leaf", Version: "1.0.0", Known: known(fixed("A", "", "1.1.0"))}
+		step := Plan(fstest.MapFS{c.file: {Data: []byte(c.text)}}, sample(c.format, edge{c.from, "leaf", "1.0.0", 0}), []Need{need})[0]
+		if step.Command != c.command || !strings.Contains(step.Note, c.note) {
+			t.Errorf("%s: got %q, %q", c.text, step.Command, step.Note)
+		}
+	}
+}
+
+func TestPlanGivesNoCommandForAnAddress(t *testing.T) {
+	g := sample(lockfile.NPM, edge{project, "leaf", "https://registry.example.com/leaf/-/leaf-1.0.0.tgz", 0})
+	g.Packages[leaf].Source = lockfile.Tarball
+	if step := planLeaf(g, fixed("A", "", "1.1.0")); step.Command != "" || !strings.Contains(step.Note, "its address") {
+		t.Errorf("got %q, %q", step.Command, step.Note)
+	}
+}
+
+func malware(versions ...string) advisories.Advisory {
+	return advisories.Advisory{ID: "MAL", Malware: true, Versions: versions}
+}
+
+func TestAdviceSaysWhyThereIsNoTarget(t *testing.T) {
+	flaw, critical := fixed("A", "", "1.1.0"), fixed("B", "1.0.5", "")
+	critical.Severity = advisories.Critical
+	for want, other := range map[string]advisories.Advisory{"has B (critical), which 1.0.0 does not": critical, "is malware (MAL)": malware("1.1.0")} {
+		step := planLeaf(sample(lockfile.NPM, edge{project, "leaf", "^1.0.0", 0}), flaw, other)
+		version, obstacle := step.Obstacle(flaw)
+		if step.To != "" || version != "1.1.0" || obstacle.ID != other.ID || !strings.Contains(step.Advice(flaw), want) {
+			t.Errorf("got %q and %q, want %q", step.To, step.Advice(flaw), want)
+		}
 	}
 }
 
 func TestPlanOnMalware(t *testing.T) {
 	hijack := fixed("MAL", "1.0.0", "1.0.1")
 	hijack.Malware = true
-	for from, command := range map[int]string{project: "npm install --save-exact leaf@1.0.1", mid: ""} {
-		step := planLeaf(sample(lockfile.NPM, edge{from, "leaf", "1.0.0", 0}), hijack)
-		if step.Command != command || !strings.Contains(step.Note, "leave 1.0.0 for 1.0.1, and rotate") {
-			t.Errorf("got %q, %q; want %q", step.Command, step.Note, command)
+	// These advisories show that 1.0.2 and 1.0.3 exist.
+	older := known(fixed("A", "", "1.0.2"), fixed("B", "", "1.0.3"), malware("1.0.5"))
+	for _, c := range []struct {
+		format            lockfile.Format
+		from              int
+		installed         string
+		known             []advisories.Advisory
+		command, sentence string
+	}{
+		{lockfile.NPM, project, "1.0.0", known(hijack), "npm install 'leaf@^1.0.1'", "leave 1.0.0 for 1.0.1, and rotate"},
+		{lockfile.NPM, project, "1.0.0", known(hijack, malware("1.0.9")), "npm install --save-exact leaf@1.0.1", ""},
+		{lockfile.NPM, mid, "1.0.0", known(hijack), "npm update leaf", ""},
+		{lockfile.NPM, project, "1.0.5", older, "npm install --save-exact leaf@1.0.3", "Move leaf to 1.0.3"},
+		{lockfile.Deno, project, "1.0.5", older, "deno add npm:leaf@1.0.3", ""},
+		{lockfile.NPM, mid, "1.0.5", older, "npm pkg set 'overrides[leaf@1.0.5]=1.0.3' && npm install", ""},
+		{lockfile.PNPM, mid, "1.0.5", older, "", `Add "leaf@1.0.5": "1.0.3" to overrides in pnpm-workspace.yaml`},
+		{lockfile.NPM, project, "1.0.5", known(fixed("A", "", "1.0.2"), fixed("B", "1.0.1", "1.0.5"), malware("1.0.5")), "", "npm view leaf versions"},
+	} {
+		g := sample(c.format, edge{c.from, "leaf", "^1.0.0", 0})
+		g.Packages[leaf].Version = c.installed
+		step := Plan(fstest.MapFS{}, g, []Need{{Name: "leaf", Version: c.installed, Known: c.known}})[0]
+		if said := step.Note + step.Advice(c.known[len(c.known)-1]); step.Command != c.command || !strings.Contains(said, c.sentence) {
+			t.Errorf("got %q, %q; want %q, %q", step.Command, said, c.command, c.sentence)
 		}
 	}
 }
@@ -135,10 +216,10 @@ func TestPlanSeesAnOverrideWithinTheRange(t *testing.T) {
 		from           int
 		override, want string
 	}{
-		{mid, "1.0.0", "fscan fix --package leaf"},
+		{mid, "1.0.0", fixLeaf},
 		{mid, "^1.0.0", "npm update leaf"},
 		{mid, "2.0.0", "npm update leaf"},
-		{project, "^1.0.0", "fscan fix --package leaf"},
+		{project, "^1.0.0", fixLeaf},
 		{project, "$leaf", "npm install 'leaf@^1.1.0'"},
 	} {
 		need := Need{Name: "leaf", Version: "1.0.0", Known: known(fixed("A", "", "1.1.0"))}
@@ -150,18 +231,23 @@ func TestPlanSeesAnOverrideWithinTheRange(t *testing.T) {
 }
 
 func TestPlanAvoidsACommandThatEndsInALaterAdvisory(t *testing.T) {
-	const fix = "fscan fix --package leaf"
 	for _, c := range []struct {
 		from       int
 		spec       string
 		later      advisories.Advisory
 		want, note string
 	}{
-		{mid, "^1.0.0", fixed("B", "1.2.0", ""), fix, "B affects later ones"},
-		{mid, "", fixed("B", "1.2.0-rc.1", "2.0.0"), fix, "B affects later ones"},
-		{project, "^1.0.0", fixed("B", "1.2.0", "2.0.0"), fix, "B affects later ones"},
+		{mid, "^1.0.0", fixed("B", "1.2.0", ""), fixLeaf, "B affects later ones"},
+		{mid, "^1.0.0", fixed("B", "1.2.0-rc.1", "2.0.0"), fixLeaf, "B affects later ones"},
+		{project, "^1.0.0", fixed("B", "1.2.0", "2.0.0"), fixLeaf, "B affects later ones"},
 		{project, "~1.0.0", fixed("B", "1.2.0", ""), "npm install 'leaf@~1.0.1'", ""},
-		{mid, "^1.0.0", fixed("B", "1.2.0", "1.2.1"), "npm update leaf", ""},
+		{mid, "^1.0.0", fixed("B", "1.2.0", "1.2.1"), fixLeaf, "B affects later ones"}, // An age gate may hold 1.2.1 back.
+		{mid, "^1.0.0", malware("1.2.7"), fixLeaf, "MAL affects later ones"},
+		{project, "^1.0.0", malware("1.2.7"), fixLeaf, "MAL affects later ones"},
+		{project, "1.0.0", malware("1.2.7"), "npm install --save-exact leaf@1.0.1", ""},
+		{mid, "^1.0.0", malware("1.2.7-rc.1"), "npm update leaf", ""},
+		{mid, "~1.0.0 || 3.x", fixed("B", "2.5.0", ""), fixLeaf, "B affects later ones"},
+		{mid, "^1.0.0", advisories.Advisory{ID: "B", Ranges: []advisories.Range{{From: "1.0.1", FromExclusive: true}}}, fixLeaf, "B affects"},
 		{mid, "^1.0.0", fixed("B", "2.0.0", ""), "npm update leaf", ""},
 	} {
 		step := planLeaf(sample(lockfile.NPM, edge{c.from, "leaf", c.spec, 0}), fixed("A", "", "1.0.1"), c.later)
@@ -171,11 +257,11 @@ func TestPlanAvoidsACommandThatEndsInALaterAdvisory(t *testing.T) {
 	}
 }
 
-func TestPlanDistrustsPNPMBesideADeclaredVersion(t *testing.T) {
-	g := sample(lockfile.PNPM, edge{mid, "leaf", "", 0})
+func TestPlanKnowsThatAnUpdateMovesEveryVersion(t *testing.T) {
+	g := sample(lockfile.NPM, edge{mid, "leaf", "^1.0.0", 0})
 	g.Packages[project].Dependencies = append(g.Packages[project].Dependencies, lockfile.Dependency{Name: "leaf", Spec: "^2.0.0", To: len(g.Packages)})
 	g.Packages = append(g.Packages, lockfile.Package{Name: "leaf", Version: "2.0.0", Source: lockfile.Registry})
-	if got := planLeaf(g, fixed("A", "", "1.1.0")).Command; got != "fscan fix --package leaf" {
+	if got := planLeaf(g, fixed("A", "", "1.1.0"), malware("2.0.1")).Command; got != fixLeaf {
 		t.Errorf("got %s", got)
 	}
 }

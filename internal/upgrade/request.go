@@ -2,6 +2,7 @@ package upgrade
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/js/semver"
@@ -9,7 +10,8 @@ import (
 
 // Request is a dependency's spec, such as "^1.2.0" or "npm:other@1", in two parts.
 type Request struct {
-	// Prefix is "npm:other@" for an alias, "npm:" as Yarn Berry writes it, or empty.
+	// Prefix is "npm:other@" for an alias, "npm:" as Yarn Berry writes it,
+	// "work:" for one of pnpm's named registries, or empty.
 	Prefix string
 	// Range is the rest: a range, a tag, or another protocol such as "catalog:".
 	Range string
@@ -17,14 +19,35 @@ type Request struct {
 
 // ParseRequest splits a spec. Joining the parts gives it back.
 func ParseRequest(spec string) Request {
-	rest, ok := strings.CutPrefix(spec, "npm:")
-	if !ok || rest == "" {
+	protocol, rest, _ := strings.Cut(spec, ":")
+	if rest == "" {
 		return Request{Range: spec}
 	}
 	if at := strings.IndexByte(rest[1:], '@'); at >= 0 {
 		rest = rest[at+2:]
 	}
+	if _, isRange := semver.ParseRange(rest); protocol != "npm" && (!isRange || slices.Contains(otherProtocols, protocol)) {
+		return Request{Range: spec}
+	}
 	return Request{Prefix: spec[:len(spec)-len(rest)], Range: rest}
+}
+
+// otherProtocols are those that may be followed by a range, and name no npm registry.
+var otherProtocols = []string{"catalog", "workspace", "jsr", "patch", "file", "link", "portal", "exec"}
+
+// Registry returns the name of the registry in one of pnpm's requests such as "work:^1.0.0", or "".
+func (r Request) Registry() string {
+	if protocol, _, _ := strings.Cut(r.Prefix, ":"); protocol != "npm" {
+		return protocol
+	}
+	return ""
+}
+
+// IsFromRegistry reports whether the request is a range, a tag or a catalog's entry,
+// and not an address, a path or a patch.
+func (r Request) IsFromRegistry() bool {
+	_, inCatalog := r.Catalog()
+	return inCatalog || !strings.ContainsAny(r.Range, ":/")
 }
 
 func (r Request) String() string { return r.Prefix + r.Range }
@@ -61,6 +84,9 @@ func (r Request) Admits(version string) (admits, known bool) {
 // Raise returns the request moved up to version, in the style it has.
 func (r Request) Raise(version string) Request {
 	operator, _ := r.style()
+	if r.Range == "" {
+		operator = "" // The lockfile leaves it out.
+	}
 	return Request{Prefix: r.Prefix, Range: operator + version}
 }
 

@@ -1,0 +1,119 @@
+package upgrade
+
+import (
+	"path"
+	"slices"
+
+	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/lockfile"
+)
+
+// edges are those that lead to a step's package, by what it takes to move each.
+type edges struct {
+	// declared start at the project or one of its workspaces.
+	declared []lockfile.Dependent
+	// admitting ask for a range that allows the target, and pinned for one that does not.
+	admitting, pinned []lockfile.Dependent
+	// unknown have no range in the lockfile, which is how pnpm and Deno write theirs.
+	unknown []lockfile.Dependent
+	// bundled lead to a copy that ships inside another package.
+	bundled []lockfile.Dependent
+	// extended are added by the project's packageExtensions.
+	extended []Extension
+}
+
+func (e edges) indirect() []lockfile.Dependent {
+	return slices.Concat(e.admitting, e.pinned, e.unknown)
+}
+
+func (p *planner) sortEdges(step *Step) (e edges) {
+	to, ok := semver.ParseLoose(step.To)
+	if !ok {
+		return e
+	}
+	var all []lockfile.Dependent
+	for _, i := range step.copies {
+		all = append(all, p.dependents[i]...)
+	}
+	slices.SortStableFunc(all, func(a, b lockfile.Dependent) int { return a.From - b.From })
+	for _, d := range all {
+		allowed, known := p.parseRange(ParseRequest(d.Spec).Range)
+		extension, isExtended := p.settings.ExtensionFor(p.graph.Packages[d.From].Name, d.Name, step.From)
+		switch {
+		case d.Direct:
+			e.declared = append(e.declared, d)
+		case p.graph.Packages[d.To].Bundled:
+			e.bundled = append(e.bundled, d)
+		case isExtended:
+			e.extended = append(e.extended, extension)
+		case !known:
+			e.unknown = append(e.unknown, d)
+		case allowed.Allows(to):
+			e.admitting = append(e.admitting, d)
+		default:
+			e.pinned = append(e.pinned, d)
+		}
+	}
+	// Beside another declaration, a peer range does not decide what is installed.
+	e.declared = slices.DeleteFunc(e.declared, func(d lockfile.Dependent) bool {
+		return d.Kind == lockfile.Peer && slices.ContainsFunc(p.graph.Packages[d.From].Dependencies, func(other lockfile.Dependency) bool {
+			return other.Name == d.Name && other.Kind != lockfile.Peer
+		})
+	})
+	return e
+}
+
+// isOverridden reports whether an override stands in the way of the manager's commands.
+func (p *planner) isOverridden(step *Step) bool {
+	from, _ := semver.ParseLoose(step.From)
+	to, _ := semver.ParseLoose(step.To)
+	for _, override := range p.settings.Overrides[step.Name] {
+		text := ParseRequest(override.Spec).Range
+		// A declared range has to keep step with its override.
+		if p.allows(text, from) && (len(step.edges.declared) > 0 || !p.allows(text, to)) {
+			return true
+		}
+	}
+	// Nothing else puts a version outside the range that asks for it.
+	return slices.ContainsFunc(slices.Concat(step.edges.declared, step.edges.indirect()), func(d lockfile.Dependent) bool {
+		allowed, known := p.parseRange(ParseRequest(d.Spec).Range)
+		return known && !allowed.Allows(from) && d.Kind != lockfile.Peer
+	})
+}
+
+// isDeclaredTwice reports whether a manifest has the package in two sections, of
+// which the managers' commands keep one. They all keep a peer beside a development dependency.
+func (p *planner) isDeclaredTwice(d lockfile.Dependent) bool {
+	dir := path.Join(path.Dir(p.graph.Path), p.graph.Packages[d.From].Dir)
+	if _, ok := p.manifests[dir]; !ok {
+		p.manifests[dir] = manifest.Place{File: manifest.FileName}.Read(p.files, dir)
+	}
+	sections := slices.DeleteFunc([]string{"dependencies", "optionalDependencies", "devDependencies", "peerDependencies"},
+		func(section string) bool { return p.manifests[dir].Get(section).Get(d.Name).Text() == "" })
+	return len(sections) > 1 && sections[0] != "devDependencies"
+}
+
+func (p *planner) allows(text string, version semver.Version) bool {
+	allowed, ok := p.parseRange(text)
+	return ok && allowed.Allows(version)
+}
+
+// parseRange remembers its answers, since many dependents ask in the same words.
+func (p *planner) parseRange(text string) (semver.Range, bool) {
+	allowed, ok := p.ranges[text]
+	if !ok && text != "" {
+		if allowed, ok = semver.ParseRange(text); ok {
+			p.ranges[text] = allowed
+		}
+	}
+	return allowed, ok
+}
+
+func (p *planner) label(index int) string {
+	pkg := &p.graph.Packages[index]
+	if pkg.Source != lockfile.Registry {
+		return pkg.Name
+	}
+	return pkg.Name + "@" + pkg.Version
+}

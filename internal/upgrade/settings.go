@@ -1,0 +1,78 @@
+package upgrade
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
+)
+
+// Settings is what a project's files say about versions, beyond its declared ranges.
+type Settings struct {
+	// Overrides and Extensions are by the name of the package that they ask for.
+	Overrides  map[string][]manifest.Override
+	Extensions map[string][]Extension
+	// patched holds name@version for each patch.
+	patched map[string]bool
+}
+
+// Extension is a dependency that packageExtensions adds to a package.
+type Extension struct {
+	manifest.Place
+	Parent, Spec string
+}
+
+// ReadSettings reads the settings of the project in dir.
+func ReadSettings(m manifest.Manager, files fs.FS, dir string) Settings {
+	s := Settings{Overrides: map[string][]manifest.Override{}, Extensions: map[string][]Extension{}, patched: map[string]bool{}}
+	for _, override := range m.ReadOverrides(files, dir) {
+		s.Overrides[override.Name] = append(s.Overrides[override.Name], override)
+		if patched, ok := strings.CutPrefix(override.Spec, "patch:"); ok {
+			patched, _, _ = strings.Cut(patched, "#")
+			s.patched[strings.Replace(patched, "@npm%3A", "@", 1)] = true
+		}
+	}
+	// A manager keeps these beside its overrides, or its catalogs.
+	places := slices.Clone(m.Catalogs)
+	for _, place := range m.Overrides {
+		places = append(places, manifest.Place{File: place.File, Keys: place.Keys[:len(place.Keys)-1]})
+	}
+	seen := map[string]bool{}
+	for _, place := range places {
+		if name := place.File + strings.Join(place.Keys, "."); !seen[name] {
+			seen[name] = true
+			s.readPlace(place, place.Read(files, dir))
+		}
+	}
+	return s
+}
+
+func (s Settings) readPlace(place manifest.Place, section doctree.Node) {
+	for patch := range section.Get("patchedDependencies").All() {
+		s.patched[patch.Key()] = true
+	}
+	for extended := range section.Get("packageExtensions").All() {
+		parent, _ := manifest.SplitName(extended.Key())
+		for added := range extended.Get("dependencies").All() {
+			keys := slices.Concat(place.Keys, []string{"packageExtensions", extended.Key(), "dependencies", added.Key()})
+			extension := Extension{manifest.Place{File: place.File, Keys: keys}, parent, added.Text()}
+			s.Extensions[added.Key()] = append(s.Extensions[added.Key()], extension)
+		}
+	}
+}
+
+// IsPatched reports whether the project has a patch for exactly this version,
+// which an upgrade would lose.
+func (s Settings) IsPatched(name, version string) bool { return s.patched[name+"@"+version] }
+
+// ExtensionFor returns the extension by which parent needs a version of a package.
+func (s Settings) ExtensionFor(parent, name, version string) (Extension, bool) {
+	for _, extension := range s.Extensions[name] {
+		if holds, _ := ParseRequest(extension.Spec).Admits(version); holds && extension.Parent == parent {
+			return extension, true
+		}
+	}
+	return Extension{}, false
+}
