@@ -12,9 +12,12 @@ import (
 )
 
 // Write replaces the file at path with what write produces. If anything fails the
-// old file stays as it was. A symbolic link is followed, permissions are kept, and
+// old file stays as it was. A symbolic link is followed, its permissions and owner are kept, and
 // a device, pipe or open descriptor, which cannot be replaced, is written to directly.
-func Write(path string, write func(io.Writer) error) error {
+func Write(path string, write func(io.Writer) error) error { return WriteLike(path, "", write) }
+
+// WriteLike is Write, but a new file gets the owner of the file model.
+func WriteLike(path, model string, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	if err == nil && (!old.Mode().IsRegular() || isDescriptor(path)) {
 		flags := os.O_WRONLY
@@ -31,7 +34,7 @@ func Write(path string, write func(io.Writer) error) error {
 		path = target
 	}
 	temporary := filepath.Join(filepath.Dir(path), ".fscan-"+rand.Text()+".tmp")
-	if err = replace(path, temporary, old, write); err != nil {
+	if err = replace(path, temporary, model, old, write); err != nil {
 		os.Remove(temporary)
 	}
 	// The temporary name means nothing to the user.
@@ -49,13 +52,18 @@ func isDescriptor(path string) bool {
 	return dir == "/dev" || dir == "/dev/fd" || dir == "/proc/self/fd"
 }
 
-func replace(path, temporary string, old fs.FileInfo, write func(io.Writer) error) error {
+func replace(path, temporary, model string, old fs.FileInfo, write func(io.Writer) error) error {
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	if old != nil {
+	if old == nil {
+		if like, err := os.Stat(model); err == nil {
+			giveOwner(file, like)
+		}
+	} else {
+		giveOwner(file, old)
 		if err := file.Chmod(old.Mode().Perm()); err != nil {
 			return err
 		}
@@ -75,4 +83,21 @@ func fill(file *os.File, write func(io.Writer) error) error {
 		return err
 	}
 	return buffered.Flush()
+}
+
+// ReadIfPresent returns nil for what is absent, or is no regular file.
+func ReadIfPresent(file string) ([]byte, error) {
+	info, err := os.Stat(file)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
+		return nil, nil
+	}
+	return os.ReadFile(file)
+}
+
+// RemoveLeftovers deletes the temporary files that a killed Write left in dir.
+func RemoveLeftovers(dir string) {
+	leftovers, _ := fs.Glob(os.DirFS(dir), ".fscan-*.tmp") // The pattern is well formed.
+	for _, name := range leftovers {
+		os.Remove(filepath.Join(dir, name))
+	}
 }
