@@ -41,7 +41,9 @@ func (p *planner) adviseByHand(step *Step) (a advice, stuck bool) {
 	unusual := slices.IndexFunc(e.declared, func(d lockfile.Dependent) bool { return !ParseRequest(d.Spec).IsFromRegistry() })
 	switch {
 	case len(step.copies) == 0:
-		return byHand("It is installed by its address, so change that to the address of %s.", step.To), true
+		return byHand("A download address names this version. Change the address to that of %s, or lock again.", step.To), true
+	case p.graph.Rush:
+		return byHand("Rush maintains this lockfile. Raise it with rush add where a project declares it, or else run rush update --full."), true
 	case len(e.bundled) > 0:
 		bundler := p.label(Bundler(p.graph, p.dependents, e.bundled[0].From))
 		return byHand("A copy is bundled inside %s, and moves only when that package is upgraded.", bundler), true
@@ -102,7 +104,7 @@ func (p *planner) byManager(step *Step) advice {
 		if p.couldUndoFix(d, raised) {
 			return p.byFix(step, "Other findings may need a later version of it than "+step.To+", which fscan fix keeps.")
 		}
-		if found := p.risk(step.To, raised.Range, step.known); found != nil && p.canFix() {
+		if found := Risk(step.To, raised.Range, step.known); found != nil && p.canFix() {
 			risk = found
 		} else if found != nil {
 			raised.Range = step.To

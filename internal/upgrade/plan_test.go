@@ -160,7 +160,7 @@ func TestPlanReadsTheProjectsFiles(t *testing.T) {
 func TestPlanGivesNoCommandForAnAddress(t *testing.T) {
 	g := sample(lockfile.NPM, edge{project, "leaf", "https://registry.example.com/leaf/-/leaf-1.0.0.tgz", 0})
 	g.Packages[leaf].Source = lockfile.Tarball
-	if step := planLeaf(g, fixed("A", "", "1.1.0")); step.Command != "" || !strings.Contains(step.Note, "its address") {
+	if step := planLeaf(g, fixed("A", "", "1.1.0")); step.Command != "" || !strings.Contains(step.Note, "Change the address") {
 		t.Errorf("got %q, %q", step.Command, step.Note)
 	}
 }

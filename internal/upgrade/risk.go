@@ -11,15 +11,16 @@ import (
 // age gate or the registry holds that back. A scan cannot know which, so such a
 // command is safe only if no version that it may take is an obstacle.
 
-// risk returns an advisory that floor lacks, and that some later version in the range has.
-func (p *planner) risk(floor, text string, known []advisories.Advisory) *advisories.Advisory {
+// Risk returns an advisory that floor lacks, and that some later version in the range has.
+// What is no range, such as a tag, may lead to any version.
+func Risk(floor, text string, known []advisories.Advisory) *advisories.Advisory {
 	lowest, _ := semver.ParseLoose(floor)
-	allowed, isRange := p.parseRange(text)
+	allowed, isRange := semver.ParseRange(text)
 	for _, v := range startingPoints(text, known) {
-		if v.Compare(lowest) <= 0 || isRange && !allowed.Allows(v) {
+		if v.Compare(lowest) <= 0 {
 			continue
 		}
-		if obstacle := Obstacle(floor, v.String(), known); obstacle != nil {
+		if obstacle := Obstacle(floor, v.String(), known); obstacle != nil && (!isRange || allowed.Allows(v)) {
 			return obstacle
 		}
 	}
@@ -63,7 +64,7 @@ func (p *planner) updateRisk(step *Step) *advisories.Advisory {
 		texts = append(texts, ParseRequest(override.Spec).Range)
 	}
 	for _, text := range texts {
-		if found := p.risk(step.To, text, step.known); found != nil {
+		if found := Risk(step.To, text, step.known); found != nil {
 			return found
 		}
 	}
@@ -82,7 +83,7 @@ func (p *planner) riskToAnyVersion(step *Step) *advisories.Advisory {
 			if admits, _ := (Request{Range: text}).Admits(target); admits {
 				floor = target
 			}
-			if found := p.risk(floor, text, step.known); found != nil {
+			if found := Risk(floor, text, step.known); found != nil {
 				return found
 			}
 		}
