@@ -1,0 +1,148 @@
+package lockfile_test
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/fscan-dev/fscan/internal/dev/testenv"
+	"github.com/fscan-dev/fscan/lockfile"
+)
+
+// packageJSON takes "name version", then dependencies as "name=spec".
+func packageJSON(text string) string {
+	words := strings.Fields(text)
+	var needs []string
+	for _, word := range words[2:] {
+		name, spec, _ := strings.Cut(word, "=")
+		needs = append(needs, fmt.Sprintf("%q: %q", name, spec))
+	}
+	return fmt.Sprintf(`{"name": %q, "version": %q, "dependencies": {%s}}`, words[0], words[1], strings.Join(needs, ", "))
+}
+
+// installedTree makes a folder from alternating names and contents. Content that starts with "-> " makes
+// a link; with "= ", a folder with that packageJSON. In names and links, "nm" stands for node_modules.
+func installedTree(t *testing.T, pairs ...string) string {
+	dir := t.TempDir()
+	expand := func(name string) string {
+		return strings.TrimSuffix(strings.ReplaceAll(name+"/", "nm/", "node_modules/"), "/")
+	}
+	for pair := range slices.Chunk(pairs, 2) {
+		name, content := expand(pair[0]), pair[1]
+		if manifest, isPackage := strings.CutPrefix(content, "= "); isPackage {
+			name, content = name+"/package.json", packageJSON(manifest)
+		}
+		testenv.Files{name: content}.Write(t, dir)
+		if target, isLink := strings.CutPrefix(content, "-> "); isLink {
+			file := filepath.Join(dir, name)
+			if os.Remove(file) != nil || os.Symlink(expand(target), file) != nil {
+				t.Skip("skipped: links cannot be made here")
+			}
+		}
+	}
+	return dir
+}
+
+func installedSummary(t *testing.T, fsys fs.FS, name string) string {
+	t.Helper()
+	g, err := lockfile.ReadInstalled(fsys, name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkInvariants(t, g)
+	return strings.Join(slices.Sorted(strings.FieldsSeq(summary(g))), " ")
+}
+
+func TestInstalled(t *testing.T) {
+	const app = "= app 1.0.0 a=1"
+	const yarnRecord = `{"lockfileEntries": {"a@1": "https://registry.example.com/a/-/a-1.0.1.tgz#00",
+		"a@2": "https://registry.example.com/a/-/a-2.0.0.tgz", "absent@1": "https://registry.example.com/absent/-/absent-1.0.0.tgz"}}`
+	longName := strings.Repeat("x", 21)
+	cut := longName + "@1.0.1_" + strings.Repeat("0", 32)
+	for name, c := range map[string]struct {
+		files []string
+		want  string
+	}{
+		"scopes, nesting and a package put there by hand": {[]string{
+			"package.json", `{"dependencies": {"a": "1"}, "devDependencies": {"@s/b": "2"}}`,
+			"nm/a", "= a 1.0.0 c=1", "nm/a/nm/c", "= c 1.0.0", "nm/@s/b", "= @s/b 2.0.0 c=2", "nm/c", "= c 2.0.0", "nm/hand", "= hand 3.0.0",
+		}, "@s/b@2.0.0:dev a@1.0.0:prod c@1.0.0:prod c@2.0.0:dev hand@3.0.0:unknown"},
+		"fixtures, caches and leftovers are no packages": {[]string{
+			".", app, "nm/a", "= a 1.0.0", "nm/a/test/nm/fixture", "= fixture 1.0.0", "nm/a/esm", "= inner 1.0.0",
+			"nm/.cache/x", "= x 1.0.0", "nm/README", "", "nm/gone/nm/.bin/x", "", "nm/dangling", "-> nowhere",
+			"nm/.store/mac-npm-1.0.0-0123456789/package/package.json", `{"name": "mac", "mocked": true}`,
+		}, "a@1.0.0:prod"},
+		"loops of links": {[]string{
+			".", app, "nm/a", "= a 1.0.0", "nm/a/nm", "-> ..", "nm/self", "-> self", "nm/p", "-> q", "nm/q", "-> p", "nm/up", "-> ..",
+			"nm/here", "-> .", "nm/@s", "-> .", "nm/.pnpm", "-> .",
+		}, "a@1.0.0:prod"},
+		"aliases, overrides and addresses": {[]string{
+			"package.json", `{"dependencies": {"old": "npm:a@1", "g": "github:o/g", "o": "github:o/o"}, "overrides": {"o": "npm:b@1"}}`,
+			"nm/old", "= a 1.0.0", "nm/g", "= other 1.0.0", "nm/o", "= b 1.0.0",
+		}, "a@1.0.0:prod b@1.0.0:prod other:git"},
+		"workspaces and linked folders": {[]string{
+			"package.json", `{"workspaces": ["w"]}`, "w", "= w 1.0.0 a=1", "w/nm/a", "= a 1.0.0", "nm/w", "-> ../w", "src", "= src 1.0.0", "nm/src", "-> ../src",
+		}, "a@1.0.0:prod src:file"},
+		"a store elsewhere, by an absolute link": {[]string{
+			".", app, "nm/a", "-> /store/a1/nm/a", "store/a1/nm/a", "= a 1.0.0 b=1", "store/a1/nm/b", "-> ../../b1/nm/b", "store/b1/nm/b", "= b 1.0.0",
+		}, "a@1.0.0:prod b@1.0.0:prod"},
+
+		"rewritten under npm": {[]string{
+			".", app, "nm/a", "= a 1.0.0", "nm/.package-lock.json", `{"packages": {"node_modules/a": {"version": "1.0.1"}, "node_modules/gone": {"version": "1.0.0"}}}`,
+		}, "a@1.0.0:prod a@1.0.1:prod stale"},
+		"manifest deleted under npm": {[]string{
+			".", app, "nm/a/index.js", "", "nm/.package-lock.json", `{"packages": {"node_modules/a": {"version": "1.0.1"}}}`,
+		}, "a@1.0.1:prod stale"},
+		"rewritten under pnpm": {[]string{
+			".", "= app 1.0.0 @s/a=1", "nm/@s/a", "-> ../.pnpm/@s+a@1.0.1_p@2.0.0/nm/@s/a", "nm/.pnpm/@s+a@1.0.1_p@2.0.0/nm/@s/a", "= b 1.0.0",
+		}, "@s/a@1.0.1:prod b@1.0.0:prod stale"},
+		"rewritten under pnpm's flat layout": {[]string{
+			".", app, "nm/a", "= a 1.0.0", "nm/.modules.yaml", "hoistedLocations:\n  /a@1.0.1(p@1.0.0):\n    - node_modules/a\n",
+		}, "a@1.0.0:prod a@1.0.1:prod stale"},
+		"rewritten under Yarn 1": {[]string{
+			".", app, "nm/a", "= a 1.0.0", "nm/b", "= b 1.0.0", "nm/b/nm/a", "= a 2.0.0", "nm/.yarn-integrity", yarnRecord,
+		}, "a@1.0.0:prod a@1.0.1:prod a@2.0.0:unknown b@1.0.0:unknown stale"},
+		"rewritten under Berry": {[]string{
+			".", app, "nm/a", "= a 1.0.0", "nm/.yarn-state.yml", "\"a@virtual:00#npm:1.0.1\":\n  locations:\n    - \"node_modules/a\"\n",
+		}, "a@1.0.0:prod a@1.0.1:prod stale"},
+		"rewritten in Berry's store": {[]string{
+			".", app, "nm/a", "-> .store/a-npm-1.0.1-rc.1-0123456789/package", "nm/.store/a-npm-1.0.1-rc.1-0123456789/package", "= a 1.0.0",
+		}, "a@1.0.0:prod a@1.0.1-rc.1:prod stale"},
+		"rewritten in bun's store": {[]string{"nm/.bun/a@1.0.1+00ff/nm/a", "= a 1.0.0"}, "a@1.0.0:unknown a@1.0.1:unknown stale"},
+		"renamed with no record":   {[]string{".", app, "nm/a", "= b 1.0.0"}, "a@1.0.0:prod b@1.0.0:prod stale"},
+
+		"a version as published":   {[]string{"nm/.pnpm/a@1.0.1/nm/a", "= a v1.0.1+build"}, "a@1.0.1:unknown"},
+		"a name that pnpm has cut": {[]string{"nm/.pnpm/" + cut + "/nm/" + longName, "= " + longName + " 1.0.12"}, longName + "@1.0.12:unknown"},
+		"no manifest":              {[]string{"nm/a/index.js", ""}, "a@:unknown"},
+		"a broken manifest":        {[]string{"nm/a/package.json", `{"name": `}, "a@:unknown damaged"},
+		"a byte order mark":        {[]string{"nm/a/package.json", "\ufeff" + packageJSON("a 1.0.0") + "\r\n"}, "a@1.0.0:unknown"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if got := installedSummary(t, os.DirFS(installedTree(t, c.files...)), "node_modules"); got != c.want {
+				t.Errorf("got  %s\nwant %s", got, c.want)
+			}
+		})
+	}
+}
+
+func TestInstalledAtTheEdgeOfTheFileSystem(t *testing.T) {
+	dir := installedTree(t, "w", "= w 1.0.0 a=1", "w/nm/a", "-> ../../nm/.pnpm/a@1.0.0/nm/a", "nm/.pnpm/a@1.0.0/nm/a", "= a 1.0.0 b=1",
+		"nm/.pnpm/a@1.0.0/nm/b", "-> ../../b@1.0.0/nm/b", "nm/.pnpm/b@1.0.0/nm/b", "= b 1.0.0")
+	for _, c := range [][3]string{
+		{".", "w/node_modules", "a@1.0.0:prod b@1.0.0:prod"},
+		{"w", "node_modules", "a@1.0.0:prod damaged"},
+		{"node_modules", ".", "a@1.0.0:unknown b@1.0.0:unknown"},
+	} {
+		if got := installedSummary(t, os.DirFS(filepath.Join(dir, c[0])), c[1]); got != c[2] {
+			t.Errorf("%s in %s: got %s, want %s", c[1], c[0], got, c[2])
+		}
+	}
+	if _, err := lockfile.ReadInstalled(fstest.MapFS{}, "node_modules"); err == nil {
+		t.Error("a folder that does not exist was read")
+	}
+}
