@@ -301,7 +301,12 @@ func (r *berryReader) compareRequest(m *manifest.Manifest, d declaration, listed
 	if same(d.spec) || same(r.throughCatalog(d.name, d.spec)) || sourceOf(d.spec) == Workspace {
 		return
 	}
-	if gap := r.staleGap(m.Path, d, "locks another range of it"); slices.ContainsFunc(r.specsOf(m)[d.name], same) {
+	gap := r.staleGap(m.Path, d, "locks another range of it")
+	// A release raises a workspace together with the ranges that ask for it.
+	if to := r.index.find(d.name, listed); to != none && r.Packages[to].Source == Workspace && isRange(d.spec) {
+		gap.Answered = r.manifestOf(to) != nil && r.answers(to, d.name, d.spec)
+	}
+	if slices.ContainsFunc(r.specsOf(m)[d.name], same) {
 		r.addMinorGap(gap)
 	} else {
 		r.addGap(gap)

@@ -35,6 +35,8 @@ type builder struct {
 	formerWorkspaces map[int]bool
 	// extendedGlobs is set if a workspace glob has syntax, such as +(a|b), that only the managers know.
 	extendedGlobs bool
+	// optionalPeers holds the edges of an npm lockfile that are such peers.
+	optionalPeers map[edgeKey]bool
 	// lockedCatalogs holds the catalogs that the lockfile records.
 	lockedCatalogs map[descriptor]catalogEntry
 
@@ -45,6 +47,11 @@ type builder struct {
 	catalogs  map[descriptor]catalogEntry
 	ranges    map[string]*semver.Range
 	below     map[manifest.Selector][]bool
+}
+
+type edgeKey struct {
+	from int
+	name string
 }
 
 func newBuilder(fsys fs.FS, name string, strict bool) *builder {

@@ -36,7 +36,7 @@ func (e edit) apply(t *testing.T, files fstest.MapFS) {
 	files[e.file] = &fstest.MapFile{Data: []byte(text)}
 }
 
-// gapsOf lists the identity of each gap, as "workspace name@spec".
+// gapsOf lists the identity of each gap that is not answered, as "workspace name@spec".
 func gapsOf(t *testing.T, files fstest.MapFS, name string) string {
 	t.Helper()
 	g, err := lockfile.ReadStrictly(files, name)
@@ -47,6 +47,9 @@ func gapsOf(t *testing.T, files fstest.MapFS, name string) string {
 	for _, gap := range slices.Concat(g.Gaps, g.MinorGaps) {
 		if !gap.Stale {
 			t.Errorf("a sign of damage: %s", gap.Message)
+		}
+		if gap.Answered {
+			continue
 		}
 		identities = append(identities, strings.TrimSpace(fmt.Sprintf("%s %s@%s", gap.Workspace, gap.Name, gap.Spec)))
 	}
@@ -114,6 +117,10 @@ func TestChangesThatTheLockfileDoesNotAnswer(t *testing.T) {
 		{"new workspace", all, "packages/b fx-new@1", []edit{{"packages/b/package.json", "", `{"name": "b", "dependencies": {"fx-new": "1"}}`}}},
 		{"workspace lowered", "npm yarn berry bun", "packages/a fx-ws@>=1.0.0", []edit{{workspace, "1.0.0", "0.1.0"}}},
 		{"workspace raised", all, "", []edit{{workspace, "1.0.0", "2.0.0"}}},
+		{"release", "npm yarn berry bun", "", []edit{{workspace, "1.0.0", "2.0.0"}, {"packages/a/package.json", ">=1.0.0", "^2.0.0"}}},
+		{"moved to production", all, "", []edit{{"package.json", "devDependencies", "optionalDependencies"}}},
+		{"entry with an optional peer", "npm", "",
+			npmEntry(`"peerDependencies": {"fx-config": "6"}, "peerDependenciesMeta": {"fx-config": {"optional": true}}`)},
 		{"workspace renamed", "yarn berry bun", "packages/a fx-ws@>=1.0.0", []edit{{workspace, "fx-ws", "other"}}},
 		{"workspace dropped", "yarn berry bun", "packages/a fx-ws@>=1.0.0", []edit{{"package.json", "packages/*", "packages/a"}}},
 		{"folder needs more", all, "lib/x fx-new@1", []edit{{"lib/x/package.json", `"fx-config"`, `"fx-new": "1", "fx-config"`}}},

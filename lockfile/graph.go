@@ -130,6 +130,8 @@ type Gap struct {
 	// Otherwise a locked package needs it, and the lockfile is damaged.
 	Stale   bool
 	Message string
+	// Answered is set on a Stale gap if an install would mend the lockfile and fetch nothing new.
+	Answered bool
 	// Workspace, Name and Spec say who asks for what. They stay the same from one
 	// commit to the next, while lines move. Workspace is a root's Dir, or empty.
 	Workspace, Name, Spec string

@@ -45,7 +45,7 @@ func (b *builder) findMinorGaps() {
 	// Each gap is listed once, and not at all if it is among the others.
 	seen := map[gapIdentity]bool{}
 	for _, gap := range b.Gaps {
-		seen[gap.identity()] = true
+		seen[gap.identity()] = seen[gap.identity()] || !gap.Answered
 	}
 	b.MinorGaps = slices.DeleteFunc(b.MinorGaps, func(gap Gap) bool {
 		repeated := seen[gap.identity()]
@@ -76,8 +76,8 @@ func (b *builder) checkEntries() {
 			continue
 		}
 		for _, d := range p.Dependencies {
-			// npm refuses to replace a root's own choice for the sake of a peer.
-			keepsPeer := d.Kind == Peer && (b.Format != NPM || !b.installsPeers || direct[d.To])
+			// npm replaces neither a root's own choice, nor anything for an optional peer.
+			keepsPeer := d.Kind == Peer && (b.Format != NPM || !b.installsPeers || direct[d.To] || b.optionalPeers[edgeKey{from, d.Name}])
 			to := &b.Packages[d.To]
 			if keepsPeer || to.Bundled || !rechecks && (to.Source != Workspace || d.Spec == "") {
 				continue

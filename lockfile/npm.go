@@ -144,6 +144,9 @@ func (r *npmReader) linkPackages() {
 			}
 			if to := r.tree.find(d.name); to != none {
 				r.link(i, d.edge(to))
+				if d.optionalPeer {
+					remember(&r.optionalPeers, edgeKey{i, d.name}, true)
+				}
 				continue
 			}
 			if bundles == nil {

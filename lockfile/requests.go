@@ -186,7 +186,9 @@ func (b *builder) compareEdge(root int, edge *Dependency, d declaration) {
 	m := b.manifests[root]
 	if edge.Kind == Development && (d.kind == Regular || d.kind == Optional) {
 		edge.Kind = Undeclared
-		b.addGap(b.staleGap(m.Path, d, "has it for development only"))
+		gap := b.staleGap(m.Path, d, "has it for development only")
+		gap.Answered = true
+		b.addGap(gap)
 	}
 	recorded := edge.Spec
 	if b.Format == PNPM && d.kind != Peer && len(b.overrides[d.name]) > 0 {
