@@ -38,6 +38,10 @@ func (e entry) isPublished() bool { return e.Source == lockfile.Registry || e.Do
 // isExternal reports whether e is asked for as a git repository or an archive.
 func (e entry) isExternal() bool { return e.Source == lockfile.Git || e.Source == lockfile.Tarball }
 
+// isPacked reports whether e comes inside another package's archive, which answers for
+// it. The mark alone is no proof: npm downloads a marked entry that has an address.
+func (e entry) isPacked() bool { return e.Bundled && e.Download.Address == "" && len(e.Hashes) == 0 }
+
 // name is the label's, unless e was asked for by a registry's address.
 func (e entry) name() string {
 	if e.isExternal() && e.isPublished() {

@@ -33,7 +33,8 @@ type pkg struct {
 	id, as        string
 	address, hash string
 	// spec is how its dependents ask for it, if not by its version.
-	spec            string
+	spec string
+	// needs holds names, each with a request after a blank if that is not "*".
 	needs           []string
 	nested, script  bool
 	noHash, bundled bool
@@ -50,6 +51,9 @@ func (p pkg) key() string {
 }
 
 func (p pkg) resolved() string {
+	if p.bundled {
+		return p.address
+	}
 	name, version := p.split()
 	return cmp.Or(p.address, fmt.Sprintf("https://registry.npmjs.org/%s/-/%s-%s.tgz", name, path.Base(name), version))
 }
@@ -79,7 +83,8 @@ func npmLock(packages ...pkg) fstest.MapFS {
 		}
 		var needs []string
 		for _, need := range p.needs {
-			needs = append(needs, fmt.Sprintf(`%q: "*"`, need))
+			name, spec, _ := strings.Cut(need, " ")
+			needs = append(needs, fmt.Sprintf("%q: %q", name, cmp.Or(spec, "*")))
 		}
 		entries = append(entries, fmt.Sprintf(
 			`"node_modules/%s": {"name": %q, "version": %q, "resolved": %q, "integrity": %q, "hasInstallScript": %t, "inBundle": %t, "dependencies": {%s}}`,

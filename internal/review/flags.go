@@ -18,8 +18,8 @@ func (c *comparison) inspect(d *difference, e entry, past *past) (flags []report
 	if c.hasNewScript(e, old, past) {
 		flags = append(flags, report.InstallScript)
 	}
-	if e.Bundled {
-		return flags // The archive that holds it answers for the rest.
+	if e.isPacked() {
+		return flags
 	}
 	if e.isExternal() && (!past.origins[c.originOf(e)] || isRepacked(e, old)) {
 		flags, d.host = append(flags, report.NewSource), e.Download.Host
@@ -35,7 +35,7 @@ func (c *comparison) inspect(d *difference, e entry, past *past) (flags []report
 	}
 
 	switch host := c.unknownHost(e, old); {
-	case old != nil && c.keepsItsContent(e) && old.hashes.contradicts(e.Hashes):
+	case c.hasOtherContent(e, old, past):
 		c.problems = append(c.problems, hashChanged(c.Path, e))
 	case host == "":
 	case past.published && !c.mayBeAPlainMove(e, old, past):
@@ -62,16 +62,22 @@ func (c *comparison) mayBeAPlainMove(e entry, old *content, past *past) bool {
 	return (movedBySettings || firstWrittenDown) && !c.isWeakened(e, old, past)
 }
 
-// keepsItsContent reports whether e's name and version, or its address, promise one
-// content for good. Git checkouts and folders are packed anew by each machine.
-func (c *comparison) keepsItsContent(e entry) bool {
-	isDownload := e.Source == lockfile.Tarball && e.Download.Host != "" && c.sameFormat
-	return e.isPublished() || e.Source == lockfile.JSR || isDownload
+// hasOtherContent reports whether e has another hash although its name and version, or
+// its address, promise one content. Git checkouts promise none: each machine packs its own.
+func (c *comparison) hasOtherContent(e entry, old *content, past *past) bool {
+	switch isDownload := e.Source == lockfile.Tarball && e.Download.Host != ""; {
+	case e.isPublished(), e.Source == lockfile.JSR, isDownload && c.sameFormat && old != nil:
+		return old.contradicts(e)
+	case isDownload && !e.direct && len(past.origins) == 0:
+		// A manifest may ask for a fork that kept its version, in plain sight. Here only the lockfile does.
+		return past.contents[publishedAs(e.Version)].contradicts(e)
+	}
+	return false
 }
 
 // isRepacked reports whether e is an archive in the repository whose content has changed.
 func isRepacked(e entry, old *content) bool {
-	return e.Source == lockfile.Tarball && e.Download.Host == "" && old != nil && old.hashes.contradicts(e.Hashes)
+	return e.Source == lockfile.Tarball && e.Download.Host == "" && old.contradicts(e)
 }
 
 // isWeakened compares a version with itself. A new version may come from a registry

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/lockfile"
@@ -25,7 +24,7 @@ func (s *hashSet) add(hashes []lockfile.Hash) {
 	if s.hashes == nil {
 		s.hashes, s.algorithms, s.weakest = map[lockfile.Hash]bool{}, map[string]bool{}, hashes[0]
 	}
-	if strength(hashes[0]) < strength(s.weakest) {
+	if hashes[0].WeakerThan(s.weakest) {
 		s.weakest = hashes[0]
 	}
 	for _, h := range hashes {
@@ -66,11 +65,6 @@ func kindOf(h lockfile.Hash) string {
 	return integrity
 }
 
-// strength is higher for a stronger algorithm, and lowest for one that no manager checks.
-func strength(h lockfile.Hash) int {
-	return slices.Index([]string{"md5", "sha1", "sha224", "sha256", "sha384", "sha512"}, h.Algorithm)
-}
-
 // weakens reports whether hashes check less than each of the entries in old did.
 func (c *comparison) weakens(old *hashSet, hashes []lockfile.Hash) bool {
 	if old.gap || old.hashes == nil {
@@ -78,7 +72,7 @@ func (c *comparison) weakens(old *hashSet, hashes []lockfile.Hash) bool {
 	}
 	kind := kindOf(old.weakest)
 	if len(hashes) > 0 {
-		return kind == integrity && kindOf(hashes[0]) == integrity && strength(hashes[0]) < strength(old.weakest)
+		return kind == integrity && kindOf(hashes[0]) == integrity && hashes[0].WeakerThan(old.weakest)
 	}
 	// Which entries Berry leaves without a checksum depends on its version.
 	return kind == c.hashKind || c.hashKind == "" && (kind == integrity) == (c.After.Format != lockfile.Berry)

@@ -26,6 +26,9 @@ type content struct {
 	needs  map[string]bool
 }
 
+// contradicts reports whether e has another hash. old is nil for a version that the ref lacked.
+func (old *content) contradicts(e entry) bool { return old != nil && old.hashes.contradicts(e.Hashes) }
+
 func (c *comparison) pastOf(entries []entry) *past {
 	p := &past{releases: map[release]bool{}, contents: map[release]*content{}, origins: map[string]bool{}}
 	for _, e := range entries {
@@ -36,7 +39,7 @@ func (c *comparison) pastOf(entries []entry) *past {
 		if e.isExternal() {
 			p.origins[c.originOf(e)] = true
 		}
-		if e.Bundled {
+		if e.isPacked() {
 			continue // It has no hash of its own, and its needs may be packed away.
 		}
 		key := c.contentKey(e)
@@ -56,10 +59,12 @@ func (c *comparison) pastOf(entries []entry) *past {
 // version does, whether it is asked for by name or by address.
 func (c *comparison) contentKey(e entry) release {
 	if e.isPublished() {
-		return release{version: e.version(), source: lockfile.Registry}
+		return publishedAs(e.version())
 	}
 	return c.releaseOf(e)
 }
+
+func publishedAs(version string) release { return release{version: version, source: lockfile.Registry} }
 
 // originOf returns an external entry's repository, without the commit, or its archive.
 func (c *comparison) originOf(e entry) string {

@@ -106,6 +106,10 @@ func TestAlarms(t *testing.T) {
 		{"the same for Berry", berryLock("8", a1), with(berryLock("8", a2), ".yarnrc.yml", privateYarn), "content-changed"},
 		{"a move that no checksum proves", berryLock("8", platform), with(berryLock("8", platform), ".yarnrc.yml", privateYarn), "a-linux:new-host"},
 		{"a host that Berry did not write down", berryLock("8", a1), npmLock(at(a1.id, moved)), "a:new-host"},
+		{"an entry that claims to be bundled", npmLock(a1), npmLock(pkg{id: a1.id, address: moved, hash: other, bundled: true}), "content-changed"},
+		{"a dependent that now asks for an address", npmLock(needsA, pkg{id: a1.id, nested: true}),
+			npmLock(pkg{id: b1.id, needs: []string{"a " + private + "a.tgz"}}, pkg{id: a1.id, nested: true, address: private + "a.tgz", hash: other}),
+			"content-changed a:new-source"},
 		{"a tarball with other content", npmLock(from(a1.id, private+"a.tgz")),
 			npmLock(pkg{id: a1.id, address: private + "a.tgz", spec: private + "a.tgz", hash: other}), "content-changed"},
 
@@ -113,6 +117,7 @@ func TestAlarms(t *testing.T) {
 		{"a script that is new", npmLock(a1), npmLock(pkg{id: a2.id, script: true}), "a:install-script"},
 		{"a move to git", npmLock(a1), npmLock(from(a1.id, repository+"1111111")), "a:new-source"},
 		{"a move to a fork", npmLock(from(a1.id, repository+"1111111")), npmLock(from(a1.id, "git+ssh://git@github.com/x/a.git#1111111")), "a:new-source"},
+		{"a fork's tarball", npmLock(a1), npmLock(pkg{id: a1.id, address: private + "a.tgz", spec: private + "a.tgz", hash: other}), "a:new-source"},
 		{"a new tarball", npmLock(), npmLock(from(a1.id, private+"a.tgz")), "a:new-source"},
 		{"a local tarball packed again", npmLock(from(a1.id, "file:a.tgz")),
 			npmLock(pkg{id: a1.id, address: "file:a.tgz", spec: "file:a.tgz", hash: other}), "a:new-source"},
