@@ -74,9 +74,12 @@ func Unlocked(before []*lockfile.Graph, after *lockfile.Graph) (opened, rest []l
 			had[inRepository(gap)], had[inProject(gap)] = true, true
 		}
 	}
-	isOld := func(gap lockfile.Gap) bool { return !gap.Stale || had[inRepository(gap)] || had[inProject(gap)] }
-	opened = slices.DeleteFunc(slices.Concat(after.Gaps, after.MinorGaps), isOld)
-	rest = slices.DeleteFunc(slices.Clone(after.Gaps), func(gap lockfile.Gap) bool { return !isOld(gap) })
+	mayStay := func(gap lockfile.Gap) bool {
+		fetchesNothing := !gap.Stale || gap.Answered
+		return fetchesNothing || had[inRepository(gap)] || had[inProject(gap)]
+	}
+	opened = slices.DeleteFunc(slices.Concat(after.Gaps, after.MinorGaps), mayStay)
+	rest = slices.DeleteFunc(slices.Clone(after.Gaps), func(gap lockfile.Gap) bool { return !mayStay(gap) })
 	return opened, rest
 }
 
