@@ -40,6 +40,8 @@ type Options struct {
 	// unless BlockExisting is set.
 	Since         string
 	BlockExisting bool
+	// Review is "block" to let a flagged change block, or "warn" to overrule the policy.
+	Review string
 
 	// Database is the advisory database's file, or "builtin" for the baseline alone.
 	// The default is $FSCAN_DB, or else a file in the user's cache.
@@ -54,6 +56,8 @@ type Options struct {
 	AsOf time.Time
 	// EarlyWarnings is "warn" or "block" to use unreviewed advisories of any package.
 	EarlyWarnings string
+	// Only lists the advisories that count: by id, or "malware" for all of that.
+	Only []string
 
 	// Components lists every package in the report, which the CycloneDX format needs.
 	Components bool

@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -28,17 +30,26 @@ func (f *scanFlags) writeCounts(r *report.Report) error {
 	for i := range r.Findings {
 		severities[r.Findings[i].Advisory.Severity]++
 	}
-	missingInputs := 0
-	for _, problem := range r.Problems {
-		// Every other problem means that a lockfile or a source went unread.
-		if problem.Code != "unreadable-range" {
-			missingInputs++
+	flagged, blockingChanges := 0, 0
+	for _, change := range r.Changes {
+		if len(change.Flags) > 0 {
+			flagged++
+		}
+		if change.Blocking {
+			blockingChanges++
 		}
 	}
+	counts := map[string]int{
+		"missing-inputs": r.MissingInputs(), "findings": len(r.Findings), "blocking": r.Blocking(), "ignored": len(r.Ignored),
+		"critical": severities["critical"], "high": severities["high"], "medium": severities["medium"], "low": severities["low"],
+		"changes": len(r.Changes), "flagged": flagged, "blocking-changes": blockingChanges,
+	}
 	return atomicfile.Write(f.counts, func(w io.Writer) error {
-		_, err := fmt.Fprintf(w, "complete=%t\nmissing-inputs=%d\nfindings=%d\nblocking=%d\nignored=%d\ncritical=%d\nhigh=%d\nmedium=%d\nlow=%d\n",
-			r.Complete, missingInputs, len(r.Findings), r.Blocking(), len(r.Ignored),
-			severities["critical"], severities["high"], severities["medium"], severities["low"])
+		lines := fmt.Sprintf("complete=%t\n", r.Complete)
+		for _, name := range slices.Sorted(maps.Keys(counts)) {
+			lines += fmt.Sprintf("%s=%d\n", name, counts[name])
+		}
+		_, err := io.WriteString(w, lines)
 		return err
 	})
 }

@@ -57,6 +57,7 @@ func (f *optionFlags) addMatching(command *cobra.Command) {
 	flags.Var((*age)(&f.MaxAge), "max-age", "a required source older than `DURATION` makes the scan incomplete; 0 is no limit")
 	flags.StringSliceVar(&f.RequireSources, "require-source", nil, "the `NAME` of a source that must be fresh (repeatable; default osv)")
 	flags.Var((*date)(&f.AsOf), "as-of", "use only advisories published by the end of `DATE`, in UTC")
+	flags.StringSliceVar(&f.Only, "only", nil, "only the advisory with this `ID` counts, or with malware, only that (repeatable)")
 	f.addEarlyWarnings(command, earlyWarningsUsage)
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fscan-dev/fscan"
+	"github.com/fscan-dev/fscan/internal/policy"
 	"github.com/fscan-dev/fscan/internal/scan"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/report"
@@ -52,6 +53,8 @@ Exit codes:
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "show every finding, with all its paths and links")
 	f.addPolicy(command)
 	flags.StringVar(&f.Since, "since", "", "only findings that `GITREF` did not have can block; policy is read from it too")
+	addChoice(command, &f.Review, "review", []string{policy.ReviewWarn, policy.ReviewBlock},
+		"with --since, whether a flagged change blocks; `MODE` is warn (default) or block")
 	f.addReading(command)
 	f.addMatching(command)
 	f.addActionFlags(command)
@@ -84,7 +87,9 @@ func (a *app) scan(command *cobra.Command, f *scanFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
-	options.Components = slices.ContainsFunc(outputs, func(o output) bool { return o.format == report.CycloneDX })
+	options.Components = slices.ContainsFunc(outputs, func(o output) bool {
+		return o.format == report.CycloneDX || o.format == report.HTML
+	})
 	tuneCollector.Do(postponeFirstCollection)
 	r, err := fscan.Scan(command.Context(), options)
 	if err != nil {

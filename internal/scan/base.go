@@ -28,6 +28,9 @@ type base struct {
 	scanned map[string]bool
 	// vanished holds the lockfiles that the working tree no longer has.
 	vanished func() *vanishedLockfiles
+	hosts    func() []string
+	// committed is the working tree, as far as it is part of the change.
+	committed fs.FS
 }
 
 func (s *Selection) baseOf(ctx context.Context, dir string) (*base, error) {
@@ -58,7 +61,7 @@ func (s *Selection) baseOf(ctx context.Context, dir string) (*base, error) {
 			}
 		}
 	}
-	b.vanished = sync.OnceValue(b.readVanished)
+	b.vanished, b.hosts, b.committed = sync.OnceValue(b.readVanished), sync.OnceValue(b.readHosts), newCommittedFiles(ctx, b)
 	s.bases[root] = b
 	return b, nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/review"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/report"
@@ -98,7 +99,14 @@ func (s *Selection) uncoveredManifests(readings []reading) notices {
 			if member, ok := s.workspaceMember(t, file); ok {
 				notice = member
 			}
-			if atTop {
+			if entry, isFixture := discover.ExcludeFor(file); isFixture {
+				notice.Exclude = entry
+			}
+			if removed := s.removedLockfile(t, file); removed != "" {
+				notice.Code = review.UnlockedChange
+				notice.Message = "the change removes " + removed + ", so what these dependencies install is unknown; restore it, or lock them again"
+			}
+			if atTop || notice.Code == review.UnlockedChange {
 				n.problems = append(n.problems, notice)
 			} else {
 				n.warnings = append(n.warnings, notice)
@@ -106,6 +114,19 @@ func (s *Selection) uncoveredManifests(readings []reading) notices {
 		}
 	}
 	return n
+}
+
+// removedLockfile returns the ref's lockfile that covered a manifest of t, if it is gone.
+func (s *Selection) removedLockfile(t *target, file string) string {
+	if t.base == nil {
+		return ""
+	}
+	name := t.base.vanished().covered[path.Join(t.inRepository, path.Dir(file))]
+	if !t.base.scanned[name] {
+		return ""
+	}
+	name, _ = within(t.inRepository, name)
+	return s.pathIn(t, name)
 }
 
 // noLockfile explains a folder in which nothing was found.

@@ -96,6 +96,9 @@ func outline(r *report.Report, err error) []string {
 	for _, f := range r.Ignored {
 		lines = append(lines, "ignored "+f.Lockfile+" "+f.Package.Name)
 	}
+	for _, f := range r.Cleared {
+		lines = append(lines, "cleared "+f.Lockfile+" "+f.Package.Name)
+	}
 	for _, n := range r.Warnings {
 		lines = append(lines, "warning "+n.Code+" "+n.Path)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -72,8 +73,12 @@ func describePackage(p matcher.Package) report.Package {
 	return described
 }
 
-func (s *Scanner) describeLockfile(in *input, g *lockfile.Graph, n *notices) report.Lockfile {
-	described := report.Lockfile{Path: in.path, Format: string(g.Format)}
+func (s *Scanner) describeLockfile(in *input, v view, n *notices) *report.Lockfile {
+	g := v.chosen
+	described := &report.Lockfile{Path: in.path, Format: string(g.Format), Project: filepath.Base(filepath.Dir(in.file()))}
+	if project := &v.whole.Packages[v.whole.Roots[0]]; project.Name != project.Dir {
+		described.Project = strings.Clone(project.Name)
+	}
 	packages := matcher.Packages(g)
 	omitDev := in.policy.Summary().OmitDev
 	if omitDev {
@@ -85,6 +90,9 @@ func (s *Scanner) describeLockfile(in *input, g *lockfile.Graph, n *notices) rep
 			continue
 		}
 		described.NotChecked++
+		if isOwn(p, g) {
+			described.Own++
+		}
 		if p.Source == lockfile.Registry {
 			n.warn("unreadable-version", in.path, p.Line, fmt.Sprintf(
 				"%s was not checked, since %q is not a version; regenerate the lockfile", p.Name, p.Version))
@@ -94,6 +102,11 @@ func (s *Scanner) describeLockfile(in *input, g *lockfile.Graph, n *notices) rep
 		described.Components = components(g)
 	}
 	return described
+}
+
+// isOwn reports whether p is a workspace or a folder of the project.
+func isOwn(p matcher.Package, g *lockfile.Graph) bool {
+	return p.Source == lockfile.Workspace || p.Source == lockfile.File && g.Packages[p.Entries[0]].Dir != ""
 }
 
 // components lists the distinct packages of g, after the project, with their edges.

@@ -14,9 +14,15 @@ import (
 
 // verdict is one lockfile's share of the report.
 type verdict struct {
-	lockfile                         report.Lockfile
-	findings, ignored, earlyWarnings []*report.Finding
+	input *input
+	// lockfile is nil for one that the change removes.
+	lockfile                         *report.Lockfile
+	findings, ignored, earlyWarnings []report.Finding
 	upgrades                         []report.Upgrade
+	// Under Options.Since, predecessors names the ref's lockfiles that it was compared with.
+	predecessors []string
+	changes      []report.Change
+	cleared      []report.Finding
 	// The ignores that named a finding, and those about an advisory that was left out.
 	matchedIgnores   []ignoreUse
 	uncertainIgnores []*policy.Ignore
@@ -32,18 +38,23 @@ type ignoreUse struct {
 // judge matches the chosen part of a graph, plans on the whole, and applies policy.
 // files is the folder that the graph was read from.
 func (s *Scanner) judge(in *input, files fs.FS, v view) (*verdict, error) {
-	result := &verdict{}
-	result.lockfile = s.describeLockfile(in, v.chosen, &result.notices)
+	result := &verdict{input: in}
+	result.lockfile = s.describeLockfile(in, v, &result.notices)
 	found, err := s.match(in, v)
-	for _, a := range found.leftOut {
-		result.uncertainIgnores = append(result.uncertainIgnores, in.policy.IgnoresOf(a.Package, Describe(a, s.advisories.sources))...)
-	}
-	if err != nil || len(found.packages) == 0 {
-		return result, err
-	}
-	before, err := s.baseFindingsOf(in, v.whole, &result.notices)
 	if err != nil {
 		return nil, err
+	}
+	result.uncertainIgnores, result.warnings = found.uncertainIgnores, append(result.warnings, found.warnings...)
+	var before findingsBefore
+	if v.compared {
+		s.reviewChange(in, v, result)
+		if before, err = s.matchBefore(in, v.before); err != nil {
+			return nil, err
+		}
+		result.cleared = before.clearedBy(in, found)
+		for _, old := range v.before {
+			result.predecessors = append(result.predecessors, old.Path)
+		}
 	}
 	for i, step := range plan(files, v.whole, found.packages) {
 		reported := len(result.findings)
@@ -63,6 +74,9 @@ func (s *Scanner) judge(in *input, files fs.FS, v view) (*verdict, error) {
 
 // plan returns a step for each package.
 func plan(files fs.FS, g *lockfile.Graph, packages []matchedPackage) []upgrade.Step {
+	if len(packages) == 0 {
+		return nil
+	}
 	needs := make([]upgrade.Need, len(packages))
 	for i, p := range packages {
 		needs[i] = upgrade.Need{Name: p.name, Version: p.version, Known: confirmed(p.known)}
@@ -82,13 +96,13 @@ func (s *Scanner) decide(p policy.Policy, m match, result *verdict) {
 	case m.undecided:
 		s.noteUndecided(m.Finding, m.advisory, &result.notices)
 	case m.isExcused():
-		result.ignored = append(result.ignored, m.Finding)
+		result.ignored = append(result.ignored, *m.Finding)
 	case m.advisory.Unconfirmed:
 		m.Blocking = s.options.EarlyWarnings == Block && p.Blocks(&judged)
-		result.earlyWarnings = append(result.earlyWarnings, m.Finding)
+		result.earlyWarnings = append(result.earlyWarnings, *m.Finding)
 	default:
 		m.Blocking = p.Blocks(&judged)
-		result.findings = append(result.findings, m.Finding)
+		result.findings = append(result.findings, *m.Finding)
 	}
 }
 

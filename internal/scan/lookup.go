@@ -8,6 +8,7 @@ import (
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/lockfile"
+	"github.com/fscan-dev/fscan/matcher"
 	"github.com/fscan-dev/fscan/report"
 )
 
@@ -15,6 +16,12 @@ import (
 type packageAdvisories struct {
 	// leftOut holds those that are too new for AsOf, or unconfirmed and not asked for.
 	counted, leftOut []advisories.Advisory
+}
+
+func (a *Advisories) counts(advisory advisories.Advisory) bool {
+	tooNew := !a.options.AsOf.IsZero() && !advisory.Published.Before(a.options.AsOf.AddDate(0, 0, 1))
+	notAskedFor := advisory.Unconfirmed && a.options.EarlyWarnings == ""
+	return !tooNew && !notAskedFor
 }
 
 // lookUp lets many lockfiles share one reading of each package's advisories.
@@ -25,11 +32,10 @@ func (a *Advisories) lookUp(name string) (packageAdvisories, error) {
 	var known packageAdvisories
 	all, err := a.Lookup(name)
 	for _, advisory := range all {
-		tooNew := !a.options.AsOf.IsZero() && !advisory.Published.Before(a.options.AsOf.AddDate(0, 0, 1))
-		if tooNew || advisory.Unconfirmed && a.options.EarlyWarnings == "" {
-			known.leftOut = append(known.leftOut, advisory)
-		} else {
+		if a.counts(advisory) {
 			known.counted = append(known.counted, advisory)
+		} else {
+			known.leftOut = append(known.leftOut, advisory)
 		}
 	}
 	if len(all) > 0 {
@@ -41,17 +47,13 @@ func (a *Advisories) lookUp(name string) (packageAdvisories, error) {
 // of returns the advisories of the registry packages of g, by name, and those left out.
 func (a *Advisories) of(g *lockfile.Graph) (counted map[string][]advisories.Advisory, leftOut []advisories.Advisory, err error) {
 	counted = map[string][]advisories.Advisory{}
-	for i := range g.Packages {
-		p := &g.Packages[i]
-		if _, seen := counted[p.Name]; seen || p.Source != lockfile.Registry {
-			continue
-		}
-		known, err := a.lookUp(p.Name)
+	for _, name := range matcher.Names(g) {
+		known, err := a.lookUp(name)
 		if err != nil {
 			return nil, nil, err
 		}
 		if len(known.counted)+len(known.leftOut) > 0 {
-			counted[p.Name], leftOut = known.counted, append(leftOut, known.leftOut...)
+			counted[name], leftOut = known.counted, append(leftOut, known.leftOut...)
 		}
 	}
 	return counted, leftOut, nil

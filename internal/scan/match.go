@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/fscan-dev/fscan/advisories"
@@ -13,8 +14,21 @@ import (
 // matches is what the advisories and the ignores say of one graph.
 type matches struct {
 	packages []matchedPackage
-	// leftOut holds the advisories of the graph's packages that do not count in this scan.
-	leftOut []advisories.Advisory
+	// uncertainIgnores are about advisories that this scan leaves out.
+	uncertainIgnores []*policy.Ignore
+	warnings         []report.Notice
+}
+
+func (found matches) all() iter.Seq[match] {
+	return func(yield func(match) bool) {
+		for _, p := range found.packages {
+			for _, m := range p.matches {
+				if !yield(m) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // matchedPackage is one version of a package that some advisory affects, or may affect.
@@ -43,20 +57,29 @@ func (s *Scanner) match(in *input, v view) (matches, error) {
 	if err != nil {
 		return matches{}, err
 	}
-	found, project := matches{leftOut: leftOut}, projectOf(v.whole)
+	found, project := matches{}, projectOf(v.whole)
+	for _, a := range leftOut {
+		found.uncertainIgnores = append(found.uncertainIgnores, in.policy.IgnoresOf(a.Package, Describe(a, s.advisories.sources))...)
+	}
 	for _, result := range matcher.Match(v.chosen, known) {
 		p := matchedPackage{name: result.Name, version: result.Version, known: known[result.Name]}
 		described := describePackage(result.Package)
 		for i, a := range slices.Concat(result.Affected, result.Undecided) {
+			if !s.options.wants(a) {
+				continue
+			}
 			f := &report.Finding{
-				Lockfile: in.path, Line: result.Line, Package: described, Workspaces: result.Workspaces, Paths: result.Paths,
+				Lockfile: in.path, Line: result.Line, Package: described,
+				Workspaces: result.Workspaces, Via: result.Via, Paths: result.Paths,
 				Advisory: Describe(a, s.advisories.sources), FixedIn: a.FixedIn(result.Version),
 			}
 			excuse := in.policy.Excuse(f, project, s.advisories.now)
 			f.Reason, f.Until, f.State, f.Justification = excuse.Reason, excuse.Until, excuse.State, excuse.Justification
 			p.matches = append(p.matches, match{Finding: f, advisory: a, undecided: i >= len(result.Affected), excuse: excuse})
 		}
-		found.packages = append(found.packages, p)
+		if p.matches != nil {
+			found.packages = append(found.packages, p)
+		}
 	}
 	return found, nil
 }

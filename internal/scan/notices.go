@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/files/discover"
 	"github.com/fscan-dev/fscan/report"
 )
 
@@ -25,6 +26,18 @@ func (n *notices) problem(code, path string, line int, message string) {
 func (n *notices) include(other notices) {
 	n.warnings = append(n.warnings, other.warnings...)
 	n.problems = append(n.problems, other.problems...)
+}
+
+// offerExclude gives the notices about a file of t the exclude entry that skips it, if
+// it looks like a fixture.
+func offerExclude(t *target, name string, list []report.Notice) {
+	entry, isFixture := discover.ExcludeFor(name)
+	if !isFixture || t.isFile {
+		return
+	}
+	for i := range list {
+		list[i].Exclude = entry
+	}
 }
 
 // ordered sorts notices by place, without repeats.

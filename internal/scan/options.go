@@ -24,6 +24,7 @@ type Options struct {
 	IgnoreUnfixed        *bool
 	Since                string
 	BlockExisting        bool
+	Review               string
 
 	Database         string
 	Offline, Refresh bool
@@ -31,6 +32,7 @@ type Options struct {
 	RequireSources   []string
 	AsOf             time.Time
 	EarlyWarnings    string
+	Only             []string
 
 	Components bool
 
@@ -74,8 +76,12 @@ func (o Options) settled() (Options, error) {
 	if slices.Contains(o.Workspaces, "") {
 		return o, errors.New("--workspace is empty; give a workspace's name or folder")
 	}
+	if o.Only, err = settledOnly(o.Only); err != nil {
+		return o, err
+	}
 	return o, cmp.Or(
 		checkChoice("--fail-on", o.FailOn, policy.Levels()...),
+		checkChoice("--review", o.Review, policy.ReviewWarn, policy.ReviewBlock),
 		checkChoice("--omit", o.Omit, "dev", "none"),
 		checkChoice("--early-warnings", o.EarlyWarnings, Warn, Block),
 	)
@@ -90,7 +96,7 @@ func checkChoice(flag, value string, choices ...string) error {
 
 // settings returns the options that win over a policy file.
 func (o Options) settings() policy.Settings {
-	settings := policy.Settings{FailOn: o.FailOn, IgnoreUnfixed: o.IgnoreUnfixed, Exclude: o.Exclude}
+	settings := policy.Settings{FailOn: o.FailOn, IgnoreUnfixed: o.IgnoreUnfixed, Review: o.Review, Exclude: o.Exclude}
 	if o.Omit != "" {
 		settings.OmitDev = new(o.Omit == "dev")
 	}

@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"path/filepath"
 
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/policy"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 // policyFile is one file of policy. Under Options.Since it is the ref's copy that is
@@ -31,10 +33,31 @@ func (s *Selection) policyOf(t *target) (policy.Policy, error) {
 	}
 	for _, file := range files {
 		if p, found, err := s.load(t, file); found || err != nil {
+			t.policyFile = file
 			return p.Overridden(s.options.settings()), err
 		}
 	}
 	return policy.Policy{}.Overridden(s.options.settings()), nil
+}
+
+// noteUnusedPolicies warns of each policy file below a scanned folder that governs nothing.
+func (s *Selection) noteUnusedPolicies() {
+	if s.options.Config != "" {
+		return
+	}
+	used := map[string]bool{}
+	for _, in := range s.inputs {
+		used[in.target.policyFile] = true
+	}
+	for _, t := range s.targets {
+		for _, name := range t.found.Policies {
+			if dir := path.Dir(name); dir != "." && !used[filepath.Join(t.dir, name)] {
+				s.warn("unused-policy", s.pathIn(t, name), 0, fmt.Sprintf(
+					"is not used, since policy comes from the scanned folder; to use it, name its folder first: fscan %s %s",
+					plaintext.ShellWord(s.pathIn(t, dir)+"/"), plaintext.ShellWord(s.options.relative(t.dir)+"/")))
+			}
+		}
+	}
 }
 
 // policyOfInput adds to the target's policy the ignores written for osv-scanner.

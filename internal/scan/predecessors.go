@@ -23,7 +23,7 @@ func (b *base) predecessors(in *input, g *lockfile.Graph) (graphs []*lockfile.Gr
 		names = b.lockfilesIn(dir, in.target)
 	}
 	for _, name := range names {
-		if old, err := lockfile.Read(b.tree, name); err == nil {
+		if old, err := lockfile.ReadStrictly(b.tree, name); err == nil {
 			graphs = append(graphs, old)
 		} else {
 			failed = err
@@ -55,7 +55,7 @@ func (b *base) lockfilesIn(dir string, t *target) []string {
 func (b *base) splitFrom(dir string, t *target) *lockfile.Graph {
 	for _, above := range foldersAbove(dir) {
 		for _, name := range b.lockfilesIn(filepath.ToSlash(above), t) {
-			old, err := lockfile.Read(b.tree, name)
+			old, err := lockfile.ReadStrictly(b.tree, name)
 			if err != nil {
 				continue
 			}

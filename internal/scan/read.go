@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -15,8 +14,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/internal/review"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/lockfile"
+	"github.com/fscan-dev/fscan/report"
 )
 
 // maxWorkers bounds how many graphs are in memory at once.
@@ -37,6 +38,11 @@ type view struct {
 	whole, chosen *lockfile.Graph
 	// answers lists the values of Options.Workspaces that it has.
 	answers []string
+	// before is what Options.Since had in the graph's place, unless that cannot be read.
+	before      []*lockfile.Graph
+	beforeError error
+	// compared is set if the ref was asked.
+	compared bool
 }
 
 // each reads the lockfiles side by side, and visits those that can be read and have a
@@ -50,15 +56,10 @@ func (s *Selection) each(ctx context.Context, changed Overlay, visit func(i int,
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
-			whole := s.read(in, changed.folder(in.target.dir), &readings[i])
-			if whole == nil {
-				return nil
+			if v := s.read(in, changed, &readings[i]); v.chosen != nil {
+				return visit(i, v)
 			}
-			v := s.view(in, whole)
-			if readings[i].chosen = v.answers; v.chosen == nil {
-				return nil
-			}
-			return visit(i, v)
+			return nil
 		})
 	}
 	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
@@ -76,46 +77,72 @@ func (s *Selection) each(ctx context.Context, changed Overlay, visit func(i int,
 	return all, s.checkWorkspaces(readings, all)
 }
 
-func (s *Selection) read(in *input, files fs.FS, r *reading) *lockfile.Graph {
-	g, err := lockfile.Read(files, in.name)
+func (s *Selection) read(in *input, changed Overlay, r *reading) view {
+	g, err := in.read(changed)
 	if at, ok := errors.AsType[*lockfile.Error](err); ok {
-		r.problem("unreadable-lockfile", s.pathIn(in.target, at.Path), at.Line, at.Message)
-		return nil
+		r.problem("unreadable-lockfile", s.pathOf(in, at.Path), at.Line, at.Message)
 	} else if err != nil {
 		r.problem("unreadable-lockfile", in.path, 0, fmt.Sprintf("cannot be read: %v; check the file and its permissions", textfile.Cause(err)))
-		return nil
 	}
-	r.readable = true
-	r.covers = coverageOf(g)
+	if err != nil {
+		offerExclude(in.target, in.name, r.problems)
+		return view{}
+	}
+	v := s.view(in, g)
+	if b := in.target.base; b != nil {
+		v.compared = true
+		v.before, v.beforeError = b.predecessors(in, g)
+	}
+	r.readable, r.covers, r.chosen = true, coverageOf(g), v.answers
 	if len(s.options.Workspaces) > 0 {
 		for _, root := range g.Roots {
 			r.workspaces = append(r.workspaces, strings.Clone(g.Packages[root].Name))
 		}
 	}
-	r.include(s.gaps(in, g))
-	return g
+	r.include(s.gaps(in, v))
+	return v
 }
 
-// gaps tells of a lockfile's missing entries, without letting them flood the report.
-func (s *Selection) gaps(in *input, g *lockfile.Graph) notices {
-	const maxGaps = 10
-	var n notices
-	for _, gap := range g.Gaps {
+// gaps tells where a lockfile does not say what would be installed.
+func (s *Selection) gaps(in *input, v view) notices {
+	var unlocked, outdated, missing []report.Notice
+	notice := func(code string, gap lockfile.Gap) report.Notice {
+		return report.Notice{Code: code, Path: s.pathOf(in, gap.Path), Line: gap.Line, Message: gap.Message}
+	}
+	opened, gaps := []lockfile.Gap(nil), v.whole.Gaps
+	if v.compared {
+		opened, gaps = review.Unlocked(v.before, v.whole)
+	}
+	for _, gap := range opened {
+		unlocked = append(unlocked, notice(review.UnlockedChange, gap))
+	}
+	for _, gap := range gaps {
 		if gap.Stale {
-			n.warn("outdated-lockfile", s.pathIn(in.target, gap.Path), gap.Line, gap.Message)
+			outdated = append(outdated, notice("outdated-lockfile", gap))
 		} else {
-			n.problem("missing-entry", s.pathIn(in.target, gap.Path), gap.Line, gap.Message)
+			missing = append(missing, notice("missing-entry", gap))
 		}
 	}
-	if more := len(n.warnings) - maxGaps; more > 1 {
-		n.warnings = n.warnings[:maxGaps]
-		n.warn("outdated-lockfile", in.path, 0, fmt.Sprintf("%s more declared dependencies have no entry either", plaintext.Number(more)))
+	n := notices{
+		warnings: firstFew(outdated, in.path, "declared dependencies"),
+		problems: slices.Concat(
+			firstFew(unlocked, in.path, "declared dependencies"), firstFew(missing, in.path, "needed packages"),
+			review.Mismatches(v.whole, in.path)),
 	}
-	if more := len(n.problems) - maxGaps; more > 1 {
-		n.problems = n.problems[:maxGaps]
-		n.problem("missing-entry", in.path, 0, fmt.Sprintf("%s more needed packages have no entry either", plaintext.Number(more)))
-	}
+	offerExclude(in.target, in.name, n.warnings)
+	offerExclude(in.target, in.name, n.problems)
 	return n
+}
+
+// firstFew keeps the gaps of one lockfile from flooding the report.
+func firstFew(gaps []report.Notice, path, what string) []report.Notice {
+	const most = 10
+	more := len(gaps) - most
+	if more <= 1 {
+		return gaps
+	}
+	message := fmt.Sprintf("%s more %s have no entry either", plaintext.Number(more), what)
+	return append(gaps[:most], report.Notice{Code: gaps[0].Code, Path: path, Message: message})
 }
 
 // view applies Options.Workspaces, each a name, or a folder relative to the lockfile or

@@ -42,6 +42,18 @@ func TestScan(t *testing.T) {
 		"excluded":             {files: join(fixed, npmProject("a", cors), files{".fscan.yaml": "exclude: a"})},
 		"ignored":              {files: join(vulnerable, files{".fscan.yaml": ignoreCors}), want: []string{"ignored package-lock.json"}},
 		"an unused ignore":     {files: join(fixed, files{".fscan.yaml": ignoreCors}), want: []string{"warning unused-ignore .fscan.yaml"}},
+		"a policy below the scanned folder": {
+			files: join(npmProject("a", cors), files{"a/.fscan.yaml": ignoreCors}),
+			want:  []string{"blocks a/package-lock.json", "warning unused-policy a/.fscan.yaml"},
+		},
+		"that policy, used as the warning says": {
+			files: join(npmProject("a", cors), files{"a/.fscan.yaml": ignoreCors}), options: Options{Paths: []string{"a/", "./"}},
+			want: []string{"ignored a/package-lock.json"},
+		},
+		"only malware":        {files: vulnerable, options: Options{Only: []string{"Malware"}}},
+		"only that advisory":  {files: vulnerable, options: Options{Only: []string{"cve-2026-120215"}}, want: []string{"blocks"}},
+		"only another":        {files: vulnerable, options: Options{Only: []string{"CVE-2026-120216"}}},
+		"only a mistyped one": {files: vulnerable, options: Options{Only: []string{"CVE-2026-12021"}}, want: []string{"problem unknown-advisory"}},
 		"an expired ignore": {
 			files: join(vulnerable, files{".fscan.yaml": ignoreCors + "    until: 2026-12-24\n"}),
 			want:  []string{"blocks package-lock.json", "warning expired-ignore .fscan.yaml"},
@@ -81,7 +93,7 @@ func TestScanSince(t *testing.T) {
 		},
 		"another project in place of a deleted one": {
 			before: npmProject("a", cors, "p@1.0.0", "q@1.0.0"), change: join(npmProject("b", cors, "x@1.0.0"), files{"a": testenv.Deleted}),
-			want: []string{"blocks b/package-lock.json"},
+			want: []string{"blocks b/package-lock.json", "cleared a/package-lock.json"},
 		},
 		"a move out of an excluded folder": {
 			before: join(fixed, npmProject("a", cors), files{".fscan.yaml": "exclude: a"}),
@@ -98,6 +110,22 @@ func TestScanSince(t *testing.T) {
 		"an ignore that goes with its finding": {
 			before: join(vulnerable, files{".fscan.yaml": ignoreCors}), change: join(fixed, files{".fscan.yaml": ""}),
 		},
+		"a request that the lockfile does not answer": {
+			before: fixed, change: files{"package.json": npmProject(".", fixedCors, "x@1.0.0")["package.json"]},
+			want: []string{"problem unlocked-change package.json"},
+		},
+		"one that the ref had too": {
+			before: join(fixed, files{"package.json": npmProject(".", fixedCors, "x@1.0.0")["package.json"]}),
+			want:   []string{"warning outdated-lockfile package.json"},
+		},
+		"a removed lockfile": {
+			before: join(fixed, npmProject("a", cors)), change: files{"a/package-lock.json": testenv.Deleted},
+			want: []string{"problem unlocked-change a/package.json"},
+		},
+		"a removed project": {
+			before: join(fixed, npmProject("a", cors)), change: files{"a": testenv.Deleted}, want: []string{"cleared a/package-lock.json"},
+		},
+		"an upgrade": {before: vulnerable, change: fixed, want: []string{"cleared package-lock.json @fastify/cors"}},
 		"a repaired lockfile": {
 			before: files{"package-lock.json": "{"}, change: vulnerable,
 			want: []string{"blocks package-lock.json", "warning unreadable-base package-lock.json"},

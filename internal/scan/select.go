@@ -14,6 +14,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/files/gitref"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/policy"
+	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/report"
 )
 
@@ -36,7 +37,9 @@ type target struct {
 	dir    string
 	isFile bool
 	policy policy.Policy
-	found  discover.Result
+	// policyFile is the absolute path of the policy, if it has a file.
+	policyFile string
+	found      discover.Result
 	// base is nil without Options.Since. inRepository is the path of dir there.
 	base         *base
 	inRepository string
@@ -45,12 +48,25 @@ type target struct {
 // input is one lockfile to read.
 type input struct {
 	target *target
-	// name is relative to the target's folder; path to the working directory.
-	name, path string
-	policy     policy.Policy
+	// name is relative to the absolute folder root; path to the working directory.
+	root, name, path string
+	policy           policy.Policy
+	parse            func(files fs.FS, name string) (*lockfile.Graph, error)
 }
 
-func (in *input) file() string { return filepath.Join(in.target.dir, filepath.FromSlash(in.name)) }
+func (s *Selection) newInput(t *target, name string) *input {
+	in := &input{target: t, root: t.dir, name: name, path: s.pathIn(t, name), policy: t.policy, parse: lockfile.Read}
+	if t.base != nil {
+		in.parse = lockfile.ReadStrictly
+	}
+	return in
+}
+
+func (in *input) file() string { return filepath.Join(in.root, filepath.FromSlash(in.name)) }
+
+func (in *input) read(changed Overlay) (*lockfile.Graph, error) {
+	return in.parse(changed.folder(in.root), in.name)
+}
 
 // Select finds the lockfiles and reads the policy. The caller must Close the result.
 func Select(ctx context.Context, options Options) (*Selection, error) {
@@ -71,6 +87,7 @@ func Select(ctx context.Context, options Options) (*Selection, error) {
 	// Overlapping paths name a lockfile twice; the first one's policy holds.
 	slices.SortStableFunc(s.inputs, func(a, b *input) int { return strings.Compare(a.path, b.path) })
 	s.inputs = slices.CompactFunc(s.inputs, func(a, b *input) bool { return a.path == b.path })
+	s.noteUnusedPolicies()
 	return s, nil
 }
 
@@ -109,7 +126,7 @@ func (s *Selection) add(ctx context.Context, name string) error {
 	}
 	s.targets = append(s.targets, t)
 	for _, name := range t.found.Lockfiles {
-		in := &input{target: t, name: name, path: s.pathIn(t, name)}
+		in := s.newInput(t, name)
 		if in.policy, err = s.policyOfInput(in); err != nil {
 			return err
 		}
@@ -157,4 +174,12 @@ func (s *Selection) checkTargets() error {
 
 func (s *Selection) pathIn(t *target, name string) string {
 	return path.Join(s.options.relative(t.dir), name)
+}
+
+// pathOf returns the report's name for one that an input's graph or error gives.
+func (s *Selection) pathOf(in *input, name string) string {
+	if name == in.name {
+		return in.path
+	}
+	return s.options.relative(filepath.Join(in.root, name))
 }

@@ -16,6 +16,9 @@ import (
 type vanishedLockfiles struct {
 	graphs              []*lockfile.Graph
 	byFolder, byContent map[string][]*lockfile.Graph
+	byName              map[string]*lockfile.Graph
+	// covered names the lockfile that spoke for each folder.
+	covered map[string]string
 	// holders lists the graphs that have each registry package; sizes counts each one's.
 	holders map[string][]int
 	sizes   []int
@@ -24,15 +27,21 @@ type vanishedLockfiles struct {
 func (b *base) readVanished() *vanishedLockfiles {
 	v := &vanishedLockfiles{
 		byFolder: map[string][]*lockfile.Graph{}, byContent: map[string][]*lockfile.Graph{}, holders: map[string][]int{},
+		byName: map[string]*lockfile.Graph{}, covered: map[string]string{},
 	}
 	for _, name := range b.lockfiles["."] {
 		file := filepath.Join(b.root, name)
 		if _, err := fs.Lstat(diskFolder(b.root), name); err == nil && resolvedFolder(file) == file {
 			continue
 		}
-		g, err := lockfile.Read(b.tree, name)
+		v.covered[path.Dir(name)] = name
+		g, err := lockfile.ReadStrictly(b.tree, name)
 		if err != nil {
 			continue
+		}
+		v.byName[name] = g
+		for _, folder := range coverageOf(g).folders {
+			v.covered[folder] = name
 		}
 		names, content := registryNames(g), contentOf(g)
 		for name := range names {

@@ -1,0 +1,76 @@
+package scan
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/fscan-dev/fscan/internal/policy"
+	"github.com/fscan-dev/fscan/report"
+)
+
+// assemble joins the verdicts into a report.
+func (s *Scanner) assemble(verdicts []*verdict, n notices) *report.Report {
+	r := &report.Report{SchemaVersion: report.SchemaVersion, Policy: s.targets[0].policy.Summary(), Selection: s.describe()}
+	r.Database = s.advisories.describeSources(&n)
+	if s.options.Since != "" {
+		r.Changes = []report.Change{}
+	}
+	r.Findings, r.Ignored, r.EarlyWarnings = []report.Finding{}, []report.Finding{}, []report.Finding{}
+	var policies []report.Policy
+	for _, v := range verdicts {
+		if v.lockfile != nil {
+			r.Lockfiles, policies = append(r.Lockfiles, *v.lockfile), append(policies, v.input.policy.Summary())
+		}
+		r.Findings, r.Ignored = append(r.Findings, v.findings...), append(r.Ignored, v.ignored...)
+		r.EarlyWarnings, r.Upgrades = append(r.EarlyWarnings, v.earlyWarnings...), append(r.Upgrades, v.upgrades...)
+		r.Changes, r.Cleared = append(r.Changes, v.changes...), append(r.Cleared, v.cleared...)
+		n.include(v.notices)
+	}
+	for _, findings := range [][]report.Finding{r.Findings, r.Ignored, r.EarlyWarnings, r.Cleared} {
+		report.SortFindings(findings)
+	}
+	if slices.ContainsFunc(policies, func(p report.Policy) bool { return !reflect.DeepEqual(p, r.Policy) }) {
+		for i := range r.Lockfiles {
+			r.Lockfiles[i].Policy = &policies[i]
+		}
+	}
+	r.Policy.Since = s.options.Since
+	r.Policy.Changes = slices.Compact(slices.Sorted(slices.Values(s.policyChanges)))
+	r.Warnings, r.Problems = ordered(n.warnings), ordered(n.problems)
+	r.Complete = len(r.Problems) == 0
+	return r
+}
+
+// describe says what narrowed the scan.
+func (s *Selection) describe() report.Selection {
+	var excluded []string
+	for _, t := range s.targets {
+		excluded = append(excluded, t.found.Excluded...)
+	}
+	slices.Sort(excluded)
+	return report.Selection{Workspaces: s.options.Workspaces, Exclude: slices.Compact(excluded), Only: s.options.Only}
+}
+
+// ignoreWarnings tells of the ignores that have expired or are unused.
+func (s *Scanner) ignoreWarnings(verdicts []*verdict, complete bool) []report.Notice {
+	// A lockfile that is named by itself may be under a policy that serves others too.
+	borrowsPolicy := slices.ContainsFunc(s.targets, func(t *target) bool { return t.isFile && t.dir != s.options.Dir })
+	isNarrowed := len(s.options.Workspaces)+len(s.options.Only) > 0
+	tally := policy.Tally{
+		Matched: map[*policy.Ignore][]string{}, Uncertain: map[*policy.Ignore]bool{},
+		SawEverything: complete && !isNarrowed && !borrowsPolicy,
+	}
+	for _, v := range verdicts {
+		for _, use := range v.matchedIgnores {
+			tally.Matched[use.ignore] = append(tally.Matched[use.ignore], use.on)
+		}
+		for _, ignore := range v.uncertainIgnores {
+			tally.Uncertain[ignore] = true
+		}
+	}
+	var warnings []report.Notice
+	for _, file := range s.policies {
+		warnings = append(warnings, file.inForce.Warnings(tally, file.editable, s.advisories.now)...)
+	}
+	return warnings
+}

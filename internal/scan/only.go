@@ -1,0 +1,67 @@
+package scan
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/report"
+)
+
+// The values of Options.Only that are not ids.
+const (
+	onlyMalware = "malware"
+	onlyAll     = "all"
+)
+
+// settledOnly returns the values of Options.Only in one spelling, and none for "all".
+func settledOnly(values []string) ([]string, error) {
+	var settled []string
+	for _, value := range values {
+		switch value = strings.TrimSpace(value); strings.ToLower(value) {
+		case "":
+			return nil, errors.New("--only is empty; give malware, or an advisory's id")
+		case onlyAll:
+			return nil, nil
+		case onlyMalware:
+			value = onlyMalware
+		}
+		settled = append(settled, value)
+	}
+	return settled, nil
+}
+
+// wants reports whether Options.Only lets an advisory count.
+func (o Options) wants(a advisories.Advisory) bool {
+	return len(o.Only) == 0 || slices.ContainsFunc(o.Only, func(value string) bool {
+		return value == onlyMalware && a.Malware || hasID(value, a.ID, a.Aliases)
+	})
+}
+
+func hasID(id, own string, aliases []string) bool {
+	is := func(other string) bool { return strings.EqualFold(id, other) }
+	return is(own) || slices.ContainsFunc(aliases, is)
+}
+
+// unknownIDs notes each id of Options.Only that no advisory has, since a scan for it
+// would be clean whatever is installed.
+func (s *Scanner) unknownIDs(verdicts []*verdict, n *notices) error {
+	for _, id := range s.options.Only {
+		isAbout := func(f report.Finding) bool { return hasID(id, f.Advisory.ID, f.Advisory.Aliases) }
+		// Find reads the whole database, which a finding makes needless.
+		if id == onlyMalware || slices.ContainsFunc(verdicts, func(v *verdict) bool { return slices.ContainsFunc(v.findings, isAbout) }) {
+			continue
+		}
+		found, err := s.advisories.Find(id)
+		if err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(found, s.advisories.counts) {
+			n.problem("unknown-advisory", "", 0, fmt.Sprintf(
+				"--only %s: no advisory in use has this id, so nothing was checked for it; check its spelling, or run fscan db sync", id))
+		}
+	}
+	return nil
+}
