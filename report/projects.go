@@ -44,7 +44,7 @@ func (l Lockfile) isLockfile() bool {
 func (r *Report) title() string {
 	names := distinct(mapped(r.Lockfiles, func(l Lockfile) string { return cmp.Or(l.Project, l.Path) }))
 	if len(names) > fewProjects {
-		return plaintext.Count(len(names), "project")
+		return plaintext.Count(len(r.projects()), "project")
 	}
 	return someOf(names, fewProjects)
 }

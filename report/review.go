@@ -28,6 +28,8 @@ type changeGroup struct {
 	direct *Change
 	// changes are the others: flagged ones, then added, removed, raised and lowered.
 	changes []Change
+	// flagRank is that of its most pressing change.
+	flagRank int
 }
 
 // cause names a direct dependency of a lockfile.
@@ -52,7 +54,7 @@ func newReview(r *Report) review {
 	}
 	slices.SortStableFunc(v.groups, func(a, b changeGroup) int {
 		return cmp.Or(
-			trueFirst(a.hasFlag(), b.hasFlag()),
+			cmp.Compare(a.flagRank, b.flagRank),
 			trueFirst(a.direct != nil, b.direct != nil),
 			cmp.Compare(len(b.changes), len(a.changes)),
 		)
@@ -73,7 +75,7 @@ func (c Change) cause(changedDirectly map[cause]bool) cause {
 }
 
 func newChangeGroup(of cause, changes []Change) changeGroup {
-	g := changeGroup{lockfile: of.lockfile, via: of.name}
+	g := changeGroup{lockfile: of.lockfile, via: of.name, flagRank: slices.Min(mapped(changes, Change.flagRank))}
 	if i := slices.IndexFunc(changes, func(c Change) bool { return c.Direct }); i >= 0 {
 		direct := changes[i]
 		g.direct, changes = &direct, slices.Delete(changes, i, i+1)
@@ -103,10 +105,6 @@ func (r *Report) clearedSentence() string {
 		return ""
 	}
 	return "This clears " + countBySeverity(r.Cleared, "finding") + "."
-}
-
-func (g changeGroup) hasFlag() bool {
-	return g.direct != nil && isFlagged(*g.direct) || len(g.changes) > 0 && isFlagged(g.changes[0])
 }
 
 // title returns the name of the group's cause, and what happened to the cause itself.

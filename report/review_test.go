@@ -48,6 +48,14 @@ func TestReviewReachesEveryFormat(t *testing.T) {
 	}
 }
 
+func TestTheCauseOfTheMostPressingFlagLeads(t *testing.T) {
+	r := changeOnlyFixture()
+	r.Changes[2].Flags, r.Changes[3].Flags = r.Changes[3].Flags, r.Changes[2].Flags
+	if first := newReview(r).groups[0]; first.via != "other" {
+		t.Errorf("%+v", first)
+	}
+}
+
 func TestChangeVerbs(t *testing.T) {
 	for _, c := range []struct{ from, to, want string }{
 		{"", "1.0.0", "1.0.0 added"},
