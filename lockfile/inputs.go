@@ -65,32 +65,19 @@ func ForPackage(text string) (*Graph, error) {
 		var err error
 		if name, version, err = purl.Parse(text); errors.Is(err, purl.ErrOtherEcosystem) {
 			return refuse("fscan checks only npm packages, whose URLs start with pkg:npm/")
-		} else if err != nil || !isPackageName(name) {
+		} else if err != nil || !manifest.IsPackageName(name) {
 			return refuse("this package URL cannot be read; write it as pkg:npm/NAME@VERSION")
 		}
-	} else if version == "" || !isPackageName(name) || strings.ContainsAny(version, `/\`) {
+	} else if version == "" || !manifest.IsPackageName(name) || strings.ContainsAny(version, `/\`) {
 		return nil, nil //nolint:nilnil // Such text is no fault: it is left for the caller to take as a path.
 	}
 	version = strings.TrimLeft(version, "=v")
 	if _, isExact := semver.Parse(version); !isExact {
-		return refuse("no such path exists, and as a package it needs an exact version, such as %[1]s@1.2.3; `npm view %[1]s versions` lists them", name)
+		return refuse("no such path exists, and as a package it needs an exact version, such as %[1]s@1.2.3; "+
+			"`npm view %[1]s versions` lists them", name)
 	}
 	b := &builder{Graph: Graph{Path: text, Format: OnePackage}}
 	root := b.addRoot(".", name, "", 0)
 	b.link(root, Dependency{Name: name, Spec: version, To: b.add(Package{Name: name, Version: version, Source: Registry})})
 	return b.finish(), nil
-}
-
-// isPackageName reports whether a registry could hold a package of that name, as old ones with capitals.
-func isPackageName(name string) bool {
-	isPart := func(part string) bool {
-		isForeign := func(r rune) bool {
-			return !('a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune("-_.!~*'()", r))
-		}
-		return part != "" && !strings.ContainsFunc(part, isForeign)
-	}
-	if scope, bare, isScoped := strings.Cut(name, "/"); isScoped {
-		return strings.HasPrefix(scope, "@") && isPart(scope[1:]) && isPart(bare)
-	}
-	return isPart(name) && name[0] != '.'
 }

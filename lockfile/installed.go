@@ -124,11 +124,13 @@ func (r *installedReader) identify(f *installedFolder) {
 	switch {
 	case len(others) > 0 && hasIdentity:
 		r.addGap(Gap{Path: file, Stale: true, Message: fmt.Sprintf(
-			"this says %.200s, but %s says %.200s; each was checked, since malware rewrites its manifest to hide; if nobody edited it, find out what did",
+			"this says %.200s, but %s says %.200s; each was checked, since malware rewrites its manifest to hide; "+
+				"if nobody edited it, find out what did",
 			request(stated.Name, stated.Version), witness, strings.Join(others, " or "))})
 	case len(others) > 0:
 		r.addGap(Gap{Path: file, Stale: true, Message: fmt.Sprintf(
-			"this is missing or gives no version, so the package was checked as %.200s, which %s says; if nobody edited it, find out what did",
+			"this is missing or gives no version, so the package was checked as %.200s, which %s says; if nobody edited it, "+
+				"find out what did",
 			strings.Join(others, " or "), witness)})
 	case f.unreadable != nil && !errors.Is(f.unreadable, fs.ErrNotExist):
 		r.unreadable(file, f.unreadable)

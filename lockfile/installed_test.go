@@ -70,7 +70,8 @@ func TestInstalled(t *testing.T) {
 	}{
 		"scopes, nesting and a package put there by hand": {[]string{
 			"package.json", `{"dependencies": {"a": "1"}, "devDependencies": {"@s/b": "2"}}`,
-			"nm/a", "= a 1.0.0 c=1", "nm/a/nm/c", "= c 1.0.0", "nm/@s/b", "= @s/b 2.0.0 c=2", "nm/c", "= c 2.0.0", "nm/hand", "= hand 3.0.0",
+			"nm/a", "= a 1.0.0 c=1", "nm/a/nm/c", "= c 1.0.0", "nm/@s/b", "= @s/b 2.0.0 c=2", "nm/c", "= c 2.0.0", "nm/hand",
+			"= hand 3.0.0",
 		}, "@s/b@2.0.0:dev a@1.0.0:prod c@1.0.0:prod c@2.0.0:dev hand@3.0.0:unknown"},
 		"fixtures, caches and leftovers are no packages": {[]string{
 			".", app, "nm/a", "= a 1.0.0", "nm/a/test/nm/fixture", "= fixture 1.0.0", "nm/a/esm", "= inner 1.0.0",
@@ -86,20 +87,24 @@ func TestInstalled(t *testing.T) {
 			"nm/old", "= a 1.0.0", "nm/g", "= other 1.0.0", "nm/o", "= b 1.0.0",
 		}, "a@1.0.0:prod b@1.0.0:prod other:git"},
 		"workspaces and linked folders": {[]string{
-			"package.json", `{"workspaces": ["w"]}`, "w", "= w 1.0.0 a=1", "w/nm/a", "= a 1.0.0", "nm/w", "-> ../w", "src", "= src 1.0.0", "nm/src", "-> ../src",
+			"package.json", `{"workspaces": ["w"]}`, "w", "= w 1.0.0 a=1", "w/nm/a", "= a 1.0.0", "nm/w", "-> ../w", "src", "= src 1.0.0",
+			"nm/src", "-> ../src",
 		}, "a@1.0.0:prod src:file"},
 		"a store elsewhere, by an absolute link": {[]string{
-			".", app, "nm/a", "-> /store/a1/nm/a", "store/a1/nm/a", "= a 1.0.0 b=1", "store/a1/nm/b", "-> ../../b1/nm/b", "store/b1/nm/b", "= b 1.0.0",
+			".", app, "nm/a", "-> /store/a1/nm/a", "store/a1/nm/a", "= a 1.0.0 b=1", "store/a1/nm/b", "-> ../../b1/nm/b", "store/b1/nm/b",
+			"= b 1.0.0",
 		}, "a@1.0.0:prod b@1.0.0:prod"},
 
 		"rewritten under npm": {[]string{
-			".", app, "nm/a", "= a 1.0.0", "nm/.package-lock.json", `{"packages": {"node_modules/a": {"version": "1.0.1"}, "node_modules/gone": {"version": "1.0.0"}}}`,
+			".", app, "nm/a", "= a 1.0.0", "nm/.package-lock.json",
+			`{"packages": {"node_modules/a": {"version": "1.0.1"}, "node_modules/gone": {"version": "1.0.0"}}}`,
 		}, "a@1.0.0:prod a@1.0.1:prod stale"},
 		"manifest deleted under npm": {[]string{
 			".", app, "nm/a/index.js", "", "nm/.package-lock.json", `{"packages": {"node_modules/a": {"version": "1.0.1"}}}`,
 		}, "a@1.0.1:prod stale"},
 		"rewritten under pnpm": {[]string{
-			".", "= app 1.0.0 @s/a=1", "nm/@s/a", "-> ../.pnpm/@s+a@1.0.1_p@2.0.0/nm/@s/a", "nm/.pnpm/@s+a@1.0.1_p@2.0.0/nm/@s/a", "= b 1.0.0",
+			".", "= app 1.0.0 @s/a=1", "nm/@s/a", "-> ../.pnpm/@s+a@1.0.1_p@2.0.0/nm/@s/a", "nm/.pnpm/@s+a@1.0.1_p@2.0.0/nm/@s/a",
+			"= b 1.0.0",
 		}, "@s/a@1.0.1:prod b@1.0.0:prod stale"},
 		"rewritten under pnpm's flat layout": {[]string{
 			".", app, "nm/a", "= a 1.0.0", "nm/.modules.yaml", "hoistedLocations:\n  /a@1.0.1(p@1.0.0):\n    - node_modules/a\n",
@@ -116,11 +121,12 @@ func TestInstalled(t *testing.T) {
 		"rewritten in bun's store": {[]string{"nm/.bun/a@1.0.1+00ff/nm/a", "= a 1.0.0"}, "a@1.0.0:unknown a@1.0.1:unknown stale"},
 		"renamed with no record":   {[]string{".", app, "nm/a", "= b 1.0.0"}, "a@1.0.0:prod b@1.0.0:prod stale"},
 
-		"a version as published":   {[]string{"nm/.pnpm/a@1.0.1/nm/a", "= a v1.0.1+build"}, "a@1.0.1:unknown"},
-		"a name that pnpm has cut": {[]string{"nm/.pnpm/" + cut + "/nm/" + longName, "= " + longName + " 1.0.12"}, longName + "@1.0.12:unknown"},
-		"no manifest":              {[]string{"nm/a/index.js", ""}, "a@:unknown"},
-		"a broken manifest":        {[]string{"nm/a/package.json", `{"name": `}, "a@:unknown damaged"},
-		"a byte order mark":        {[]string{"nm/a/package.json", "\ufeff" + packageJSON("a 1.0.0") + "\r\n"}, "a@1.0.0:unknown"},
+		"a version as published": {[]string{"nm/.pnpm/a@1.0.1/nm/a", "= a v1.0.1+build"}, "a@1.0.1:unknown"},
+		"a name that pnpm has cut": {[]string{"nm/.pnpm/" + cut + "/nm/" + longName, "= " + longName + " 1.0.12"},
+			longName + "@1.0.12:unknown"},
+		"no manifest":       {[]string{"nm/a/index.js", ""}, "a@:unknown"},
+		"a broken manifest": {[]string{"nm/a/package.json", `{"name": `}, "a@:unknown damaged"},
+		"a byte order mark": {[]string{"nm/a/package.json", "\ufeff" + packageJSON("a 1.0.0") + "\r\n"}, "a@1.0.0:unknown"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := installedSummary(t, os.DirFS(installedTree(t, c.files...)), "node_modules"); got != c.want {

@@ -65,7 +65,9 @@ type modulesWalk struct {
 }
 
 func newModulesWalk(b *builder) *modulesWalk {
-	return &modulesWalk{builder: b, links: newLinkResolver(b.fsys), tree: newInstallTree(0), byPath: map[string]int{}, walked: map[string]bool{}}
+	return &modulesWalk{
+		builder: b, links: newLinkResolver(b.fsys), tree: newInstallTree(0), byPath: map[string]int{}, walked: map[string]bool{},
+	}
 }
 
 func (w *modulesWalk) register(f *installedFolder) int {
@@ -86,7 +88,8 @@ func (w *modulesWalk) unreadable(name string, err error) {
 	if syntax, ok := errors.AsType[*doctree.Error](err); ok {
 		gap.Line, cause = syntax.Line, syntax.Message
 	}
-	gap.Message = fmt.Sprintf("this cannot be read (%s), so what is installed here was not checked; look at it, and at its permissions", cause)
+	gap.Message = fmt.Sprintf("this cannot be read (%s), so what is installed here was not checked; look at it, and at its permissions",
+		cause)
 	w.addGap(gap)
 }
 
@@ -110,7 +113,8 @@ func (w *modulesWalk) list(dir string) (string, []fs.DirEntry) {
 }
 
 func (w *modulesWalk) leftOut(link string) {
-	w.addGap(Gap{Path: link, Message: "this link leads out of the scanned folder, so the packages there were not all checked; scan a folder that holds both"})
+	w.addGap(Gap{Path: link,
+		Message: "this link leads out of the scanned folder, so the packages there were not all checked; scan a folder that holds both"})
 }
 
 // walk visits the packages in modules, which are installed for the folder owner.

@@ -99,7 +99,8 @@ func (r *sbomReader) addComponent(c component) {
 		p.Name, p.Version, p.Source = name, cmp.Or(version, c.version), Registry
 		r.classify(&p, c.address)
 	case c.purl != "" && !errors.Is(err, purl.ErrOtherEcosystem):
-		r.addGap(Gap{Path: r.Path, Line: c.line, Message: fmt.Sprintf("the package URL of %.200s cannot be read, so it was not checked; %s", c.name, exportSBOM)})
+		r.addGap(Gap{Path: r.Path, Line: c.line,
+			Message: fmt.Sprintf("the package URL of %.200s cannot be read, so it was not checked; %s", c.name, exportSBOM)})
 	}
 	if c.source != "" {
 		p.Source = c.source
@@ -146,7 +147,8 @@ func (r *sbomReader) depend(fromRef, toRef string, kind Kind) {
 // settle completes the graph, once all that the SBOM says is in it.
 func (r *sbomReader) settle() {
 	if count := len(r.Packages) - 1; count > 0 && !r.hasPURL {
-		r.addGap(Gap{Path: r.Path, Message: "no component has a package URL, so none could be checked; " + exportSBOM + " with a tool that writes them"})
+		r.addGap(Gap{Path: r.Path,
+			Message: "no component has a package URL, so none could be checked; " + exportSBOM + " with a tool that writes them"})
 	}
 	r.markLinks()
 	// Syft lists the project among the components, and gives the root no edges.

@@ -26,7 +26,7 @@ func (r *sbomReader) readCycloneDX(document doctree.Node, data []byte) error {
 		return r.errorAt(0, "this CycloneDX file has statements on vulnerabilities and lists no components; scan the SBOM that it is about")
 	}
 	metadata := valueOf(bom.Metadata)
-	for _, tool := range valueOf(valueOf(metadata.Tools).Tools) { //nolint:staticcheck // npm writes the older form.
+	for _, tool := range valueOf(valueOf(metadata.Tools).Tools) { // npm writes the older form.
 		r.noteTool(path.Join(tool.Vendor, tool.Name))
 	}
 	for _, tool := range valueOf(valueOf(metadata.Tools).Components) {

@@ -14,7 +14,8 @@ import (
 
 func cycloneDX(tool string, components ...string) string {
 	return `{"bomFormat": "CycloneDX", "specVersion": "1.6",
-"metadata": {"tools": {"components": [{"name": "` + tool + `"}]}, "component": {"bom-ref": "app", "name": "folder", "purl": "pkg:npm/app@1.0.0"}},
+"metadata": {"tools": {"components": [{"name": "` + tool + `"}]},
+ "component": {"bom-ref": "app", "name": "folder", "purl": "pkg:npm/app@1.0.0"}},
 "components": [
 ` + strings.Join(components, ",\n") + `
 ],
@@ -22,7 +23,8 @@ func cycloneDX(tool string, components ...string) string {
 }
 
 func cdx(ref, purl string, more ...string) string {
-	return fmt.Sprintf(`{"type": "library", "bom-ref": %[1]q, "name": %[1]q, "purl": %q%s}`, ref, purl, strings.Join(append([]string{""}, more...), ", "))
+	return fmt.Sprintf(`{"type": "library", "bom-ref": %[1]q, "name": %[1]q, "purl": %q%s}`, ref, purl,
+		strings.Join(append([]string{""}, more...), ", "))
 }
 
 func property(name, value string) string {
@@ -37,14 +39,16 @@ func spdx(tool string, relationships []string, packages ...string) string {
 		links = append(links, fmt.Sprintf(`{"spdxElementId": "SPDXRef-%s", "relationshipType": %q, "relatedSpdxElement": "SPDXRef-%s"}`,
 			words[0], words[1], words[2]))
 	}
-	return `{"spdxVersion": "SPDX-2.3", "SPDXID": "SPDXRef-DOCUMENT", "creationInfo": {"creators": ["Tool: ` + tool + `"]},
+	return `{"spdxVersion": "SPDX-2.3", "SPDXID": "SPDXRef-DOCUMENT",
+"creationInfo": {"creators": ["Tool: ` + tool + `"]},
 "relationships": [` + strings.Join(links, ", ") + `],
 "packages": [
 ` + strings.Join(packages, ",\n") + "\n]}"
 }
 
 func spdxPackage(name string, more ...string) string {
-	return fmt.Sprintf(`{"SPDXID": "SPDXRef-%[1]s", "name": %[1]q, "externalRefs": [{"referenceType": "purl", "referenceLocator": "pkg:npm/%[1]s@1.0.0"}]%s}`,
+	return fmt.Sprintf(`{"SPDXID": "SPDXRef-%[1]s", "name": %[1]q, "externalRefs": [{"referenceType": "purl", `+
+		`"referenceLocator": "pkg:npm/%[1]s@1.0.0"}]%s}`,
 		name, strings.Join(append([]string{""}, more...), ", "))
 }
 
@@ -65,19 +69,23 @@ func TestSBOMs(t *testing.T) {
 		},
 		"the project's own": {cycloneDX("pnpm",
 			cdx("a", "pkg:npm/a@1.0.0", property("cdx:npm:package:private", "true")), cdx("b", "pkg:npm/b@0.0.0-use.local"),
-			cdx("w", "pkg:npm/w@1.0.0", property("cdx:npm:package:path", "packages/w")), cdx("c", "", property("fscan:source", "workspace")),
+			cdx("w", "pkg:npm/w@1.0.0", property("cdx:npm:package:path", "packages/w")),
+			cdx("c", "", property("fscan:source", "workspace")),
 			cdx("d", "pkg:npm/d@1.0.0", property("cdx:npm:package:private", "false")),
 		), "d@1.0.0:prod"},
 		"not from a registry": {
-			cycloneDX("pnpm", cdx("a", "pkg:npm/a@1.0.0", repository), cdx("b", "pkg:npm/b@file:vendor/b"), cdx("c", "", property("fscan:source", "git"))),
+			cycloneDX("pnpm", cdx("a", "pkg:npm/a@1.0.0", repository), cdx("b", "pkg:npm/b@file:vendor/b"),
+				cdx("c", "", property("fscan:source", "git"))),
 			"a:git b:file c:git",
 		},
 		"Syft's repositories, links and files": {
-			cycloneDX("syft", cdx("a", "pkg:npm/a@1.0.0", repository), cdx("l", "pkg:npm/a", `"version": "UNKNOWN"`), `{"type": "file", "name": "f"}`),
+			cycloneDX("syft", cdx("a", "pkg:npm/a@1.0.0", repository), cdx("l", "pkg:npm/a", `"version": "UNKNOWN"`),
+				`{"type": "file", "name": "f"}`),
 			"a@1.0.0:unknown a:file",
 		},
 		"other ecosystems, and nesting": {
-			cycloneDX("other", cdx("flask", "pkg:pypi/flask@1.0", `"components": [`+b+`]`), cdx("bare", "")), "flask:other b@2.0.0:unknown bare:other",
+			cycloneDX("other", cdx("flask", "pkg:pypi/flask@1.0", `"components": [`+b+`]`), cdx("bare", "")),
+			"flask:other b@2.0.0:unknown bare:other",
 		},
 		"a broken package URL": {cycloneDX("other", cdx("a", "pkg:npm/%zz")), "a:other damaged"},
 		"no package URL":       {cycloneDX("other", cdx("a", "")), "a:other damaged"},
@@ -86,12 +94,15 @@ func TestSBOMs(t *testing.T) {
 
 		"npm's SPDX": {
 			spdx("npm/cli-11.0.0", []string{describes, "a DEPENDENCY_OF app", "b DEV_DEPENDENCY_OF app", "c PREREQUISITE_FOR a"},
-				app, sa, sb, sc, spdxPackage("w", `"packageFileName": "packages/w"`), spdxPackage("g", `"downloadLocation": "git+ssh://example.com/g.git"`)),
+				app, sa, sb, sc, spdxPackage("w", `"packageFileName": "packages/w"`),
+				spdxPackage("g", `"downloadLocation": "git+ssh://example.com/g.git"`)),
 			"a@1.0.0:prod b@1.0.0:dev c@1.0.0:prod g:git",
 		},
-		"pnpm's SPDX":        {spdx("pnpm", []string{describes, "app DEPENDS_ON a"}, app, sa), "a@1.0.0:unknown"},
-		"documentDescribes":  {strings.Replace(spdx("x", nil, app, sa), "{", `{"documentDescribes": ["SPDXRef-app"], `, 1), "a@1.0.0:unknown"},
-		"several described":  {spdx("x", []string{"DOCUMENT DESCRIBES a", "DOCUMENT DESCRIBES b"}, sa, sb), "a@1.0.0:unknown b@1.0.0:unknown"},
+		"pnpm's SPDX": {spdx("pnpm", []string{describes, "app DEPENDS_ON a"}, app, sa), "a@1.0.0:unknown"},
+		"documentDescribes": {strings.Replace(spdx("x", nil, app, sa), "{", `{"documentDescribes": ["SPDXRef-app"], `, 1),
+			"a@1.0.0:unknown"},
+		"several described": {spdx("x", []string{"DOCUMENT DESCRIBES a", "DOCUMENT DESCRIBES b"}, sa, sb),
+			"a@1.0.0:unknown b@1.0.0:unknown"},
 		"an earlier version": {strings.Replace(spdx("x", nil, sa), "2.3", "2.2", 1), "a@1.0.0:unknown"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -123,7 +134,7 @@ func TestSBOMsHaveLinesAndEdges(t *testing.T) {
 				got = append(got, fmt.Sprintf("%s>%s:%d", p.Name, d.Name, g.Packages[d.To].Line))
 			}
 		}
-		if want := "[app>a:4 a>c:5]"; fmt.Sprint(got) != want || g.Format != format || g.Path != "-" {
+		if want := "[app>a:5 a>c:6]"; fmt.Sprint(got) != want || g.Format != format || g.Path != "-" {
 			t.Errorf("%s read as %s from %s: got %v, want %s", format, g.Format, g.Path, got, want)
 		}
 	}
@@ -161,7 +172,8 @@ func TestUnsupportedFilesAreNamed(t *testing.T) {
 	} {
 		_, err := lockfile.Parse("input", strings.NewReader(c[0]))
 		message := fmt.Sprint(err)
-		if !strings.HasPrefix(message, "input:") || !strings.Contains(message, c[1]) || !strings.Contains(message, c[2]) || strings.Contains(message, "damaged") {
+		if !strings.HasPrefix(message, "input:") || !strings.Contains(message, c[1]) || !strings.Contains(message, c[2]) ||
+			strings.Contains(message, "damaged") {
 			t.Errorf("%.40q gives %q; want %q and %q", c[0], message, c[1], c[2])
 		}
 	}

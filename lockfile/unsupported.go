@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	convertSBOM = "fscan reads CycloneDX and SPDX 2 as JSON, so export it as one of those, or convert it with `syft convert FILE -o cyclonedx-json`"
-	exportSBOM  = "export it again"
-	openImage   = "unpack its file system and scan that folder with --installed, or scan the SBOM from `syft FILE -o cyclonedx-json`"
+	convertSBOM = "fscan reads CycloneDX and SPDX 2 as JSON, so export it as one of those, " +
+		"or convert it with `syft convert FILE -o cyclonedx-json`"
+	exportSBOM = "export it again"
+	openImage  = "unpack its file system and scan that folder with --installed, or scan the SBOM from `syft FILE -o cyclonedx-json`"
 )
 
 // nameUnsupported returns, for a file that could not be read, an error that says what the file is. If

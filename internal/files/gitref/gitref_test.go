@@ -24,7 +24,8 @@ func openTree(t *testing.T, root, ref string) *Tree {
 
 func TestTreeHasTheCommitsFiles(t *testing.T) {
 	root := testenv.Files{"a.txt": "old", "deep/er/b.txt": "b", "with space/ü.txt": "u"}.Write(t, t.TempDir())
-	links := map[string]string{"file": "a.txt", "folder": "deep/er", "deep/up": "../a.txt", "out": "../a.txt", "absolute": root, "loop": "loop"}
+	links := map[string]string{"file": "a.txt", "folder": "deep/er", "deep/up": "../a.txt", "out": "../a.txt", "absolute": root,
+		"loop": "loop"}
 	for name, target := range links {
 		if err := os.Symlink(target, filepath.Join(root, name)); err != nil {
 			testenv.Skip(t, "no symbolic links here")

@@ -31,7 +31,8 @@ func Open(ctx context.Context, root, ref string) (*Tree, error) {
 	}
 	t := newTree()
 	if err := t.list(ctx, root, ".", commit); err != nil {
-		return nil, fmt.Errorf("cannot list the files of %s: %w; fetch it in full with: git fetch --refetch --no-filter origin %s", ref, err, commit)
+		return nil, fmt.Errorf("cannot list the files of %s: %w; fetch it in full with: git fetch --refetch --no-filter origin %s", ref,
+			err, commit)
 	}
 	return t, nil
 }
@@ -69,7 +70,8 @@ func (t *Tree) list(ctx context.Context, root, dir, commit string) error {
 			continue
 		}
 		if err := t.list(ctx, root, name, e.object); err != nil {
-			t.unlisted[name] = fmt.Errorf("%w; fetch the submodule's commit with: git -C %s fetch origin %s", err, plaintext.ShellWord(name), e.object)
+			t.unlisted[name] = fmt.Errorf("%w; fetch the submodule's commit with: git -C %s fetch origin %s", err,
+				plaintext.ShellWord(name), e.object)
 		}
 	}
 	return nil
@@ -91,7 +93,8 @@ func resolve(ctx context.Context, root, ref string) (string, error) {
 	isShallow := strings.TrimSpace(shallow) == "true"
 	cause, fetch := "git does not know %q; check its spelling, or fetch it with: %s", "git fetch origin "
 	if isShallow {
-		cause, fetch = "%q is not in this shallow clone; fetch it with: %s (or check out with fetch-depth: 0)", "git fetch --depth=1 origin "
+		cause, fetch = "%q is not in this shallow clone; fetch it with: %s (or check out with fetch-depth: 0)",
+			"git fetch --depth=1 origin "
 	}
 	switch branch, isRemote := strings.CutPrefix(ref, "origin/"); {
 	case strings.ContainsAny(ref, "~^") && isShallow:

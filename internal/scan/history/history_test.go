@@ -66,8 +66,9 @@ func TestPeriods(t *testing.T) {
 			want:    []string{evil + "2-3 []"},
 		},
 		"a side branch keeps it": {
-			commits: []commit{{nil, bad, []string{"refs/tags/v1"}}, {[]int{0}, good, main}, {[]int{0}, bad, []string{"refs/remotes/origin/old"}}},
-			want:    []string{evil + "0-1 0- [origin/old v1]"},
+			commits: []commit{{nil, bad, []string{"refs/tags/v1"}}, {[]int{0}, good, main},
+				{[]int{0}, bad, []string{"refs/remotes/origin/old"}}},
+			want: []string{evil + "0-1 0- [origin/old v1]"},
 		},
 		"a ref of another kind": {commits: []commit{{nil, good, main}, {[]int{0}, bad, []string{"refs/pull/1/head"}}}},
 		"gone before the day":   {commits: line(bad, good, good), from: 2},
@@ -75,7 +76,8 @@ func TestPeriods(t *testing.T) {
 		"untouched since":       {commits: line(bad, good, bad), from: 9, want: []string{evil + "2- [main]"}},
 		"an old tag":            {commits: []commit{{nil, bad, []string{"refs/tags/v1"}}, {[]int{0}, good, main}}, from: 9},
 		"a branch that lags": {
-			commits: []commit{{nil, bad, []string{"refs/heads/live"}}, {[]int{0}, good, main}}, from: 9, want: []string{evil + "0-1 [live]"},
+			commits: []commit{{nil, bad, []string{"refs/heads/live"}}, {[]int{0}, good, main}}, from: 9,
+			want: []string{evil + "0-1 [live]"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -95,7 +97,8 @@ func TestDatesRefsAndHead(t *testing.T) {
 	o := searchFor(t, dir, Options{})
 	want := []report.Period{{AddedIn: ids[1], AddedAt: dayOf(1), RemovedIn: ids[2], RemovedAt: dayOf(2)}}
 	h := o.held[npmFile+" evil@2.0.0"]
-	if !slices.Equal(h.Periods, want) || !slices.Equal(h.Refs, []string{"annotated", "tags/main"}) || h.AtHead || o.latest[npmFile] != ids[2] {
+	if !slices.Equal(h.Periods, want) || !slices.Equal(h.Refs, []string{"annotated", "tags/main"}) || h.AtHead ||
+		o.latest[npmFile] != ids[2] {
 		t.Errorf("got %+v, and the latest version %v", h, o.latest)
 	}
 	if entries, _ := os.ReadDir(dir); len(entries) != 1 {
@@ -112,12 +115,13 @@ func TestUnreadableVersions(t *testing.T) {
 	pnpm := formats["pnpm"].write(padded(locked{"evil": "2.0.0"}))
 	entry := fmt.Sprintf(legacyEntry, "node_modules/pad-020", "1.0.0") + ",\n"
 	for name, c := range map[string]struct{ file, whole, broken, cause string }{
-		"conflict":   {npmFile, bad[npmFile], strings.Replace(bad[npmFile], entry, "<<<<<<< HEAD\n"+entry, 1), "merge conflict"},
-		"key twice":  {npmFile, bad[npmFile], strings.Replace(bad[npmFile], entry, entry+entry, 1), "duplicate key"},
-		"lost entry": {npmFile, bad[npmFile], strings.Replace(npmLock(locked{"a": "1.0.0"}), "node_modules/a", "node_modules/b", 1), "has no entry"},
-		"cut JSON":   {npmFile, bad[npmFile], bad[npmFile][:len(bad[npmFile])-9], "truncated"},
-		"cut YAML":   {"pnpm-lock.yaml", pnpm, pnpm[:strings.LastIndex(pnpm, "  'pad-090")], "truncated"},
-		"link":       {npmFile, bad[npmFile], "-> ../elsewhere/" + npmFile, "link"},
+		"conflict":  {npmFile, bad[npmFile], strings.Replace(bad[npmFile], entry, "<<<<<<< HEAD\n"+entry, 1), "merge conflict"},
+		"key twice": {npmFile, bad[npmFile], strings.Replace(bad[npmFile], entry, entry+entry, 1), "duplicate key"},
+		"lost entry": {npmFile, bad[npmFile], strings.Replace(npmLock(locked{"a": "1.0.0"}), "node_modules/a", "node_modules/b", 1),
+			"has no entry"},
+		"cut JSON": {npmFile, bad[npmFile], bad[npmFile][:len(bad[npmFile])-9], "truncated"},
+		"cut YAML": {"pnpm-lock.yaml", pnpm, pnpm[:strings.LastIndex(pnpm, "  'pad-090")], "truncated"},
+		"link":     {npmFile, bad[npmFile], "-> ../elsewhere/" + npmFile, "link"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			whole, broken := files{c.file: c.whole}, files{c.file: c.broken}

@@ -148,7 +148,8 @@ func TestSearchEqualsScanningEveryCommit(t *testing.T) {
 		}
 		slices.Sort(want)
 		if len(want) < 3 || len(got.Problems) > 0 || !slices.Equal(got.summary(ids), want) {
-			t.Errorf("seed %d: problems %v; got\n%s\nwant\n%s", seed, got.Problems, strings.Join(got.summary(ids), "\n"), strings.Join(want, "\n"))
+			t.Errorf("seed %d: problems %v; got\n%s\nwant\n%s", seed, got.Problems, strings.Join(got.summary(ids), "\n"),
+				strings.Join(want, "\n"))
 		}
 	}
 }

@@ -190,7 +190,8 @@ func releasesIn(changes map[int]*version) []release {
 func (s *search) follow(r release, timeline []*version) Held {
 	has := make([]bool, len(timeline))
 	for commit, v := range timeline {
-		has[commit] = v.holds(r) || v.isFaulty() && slices.ContainsFunc(s.commits[commit].Parents, func(parent int) bool { return has[parent] })
+		runsOn := v.isFaulty() && slices.ContainsFunc(s.commits[commit].Parents, func(parent int) bool { return has[parent] })
+		has[commit] = v.holds(r) || runsOn
 	}
 	held := Held{Name: r.name, Version: r.version, Periods: s.periods(has, s.From), Refs: []string{}}
 	held.AtHead = s.head != none && timeline[s.head].holds(r)

@@ -49,7 +49,8 @@ func (s *skimmer) read(file, content string) {
 func spoil(random *rand.Rand, content string) string {
 	lines := strings.SplitAfter(content, "\n")
 	from, to := random.IntN(len(lines)), random.IntN(len(lines))
-	if near := slices.IndexFunc(lines[from:], func(line string) bool { return strings.Contains(line, "evil") }); near >= 0 && random.IntN(2) == 0 {
+	if near := slices.IndexFunc(lines[from:], func(line string) bool { return strings.Contains(line, "evil") }); near >= 0 &&
+		random.IntN(2) == 0 {
 		from += near
 	}
 	end := min(from+1+random.IntN(6), len(lines))
@@ -67,7 +68,8 @@ func spoil(random *rand.Rand, content string) string {
 		lines = slices.Delete(lines, from, end)
 		lines = slices.Insert(lines, min(to, len(lines)), run...)
 	case 5:
-		lines[from] = pick(random, "<<<<<<< HEAD\n", "=======\n", "  ", "\t", "}, \"other\": {\n", "# ", "\x00", "/*\n", "---\n") + lines[from]
+		lines[from] = pick(random, "<<<<<<< HEAD\n", "=======\n", "  ", "\t", "}, \"other\": {\n", "# ", "\x00", "/*\n",
+			"---\n") + lines[from]
 	default:
 		lines[from] = strings.TrimLeft(strings.Replace(lines[from], ",", "", 1), pick(random, " ", ""))
 	}
@@ -113,7 +115,8 @@ func TestSkimmingKnowsAnEntryOnlyInItsPlace(t *testing.T) {
 		file     string
 		versions []string
 	}{
-		"a section that npm reads only if another is empty": {"package-lock.json", []string{withLegacy(npmLock(good)), withLegacy(rootOnly)}},
+		"a section that npm reads only if another is empty": {"package-lock.json",
+			[]string{withLegacy(npmLock(good)), withLegacy(rootOnly)}},
 		"indentation that hides a section's end": {"package-lock.json", []string{
 			strings.Replace(npmLock(bad), evilEntry, "    \"x\": {\"version\": \"1.0.0\"}}, \"junk\": {\n"+evilEntry, 1), npmLock(bad),
 		}},

@@ -27,11 +27,13 @@ func (s *search) noteMissingCommits() {
 		isUnlisted[i] = !s.diffs[i].Known
 	}
 	if boundary != none && !s.commits[boundary].Time.Before(s.From) {
-		s.problem("shallow-history", ".", "this is a shallow clone, so its history before %s is unknown; fetch it with: git fetch --unshallow",
+		s.problem("shallow-history", ".",
+			"this is a shallow clone, so its history before %s is unknown; fetch it with: git fetch --unshallow",
 			day(s.commits[boundary].Time))
 	}
 	if periods := s.periods(isUnlisted, s.From); len(periods) > 0 {
-		s.problem("partial-history", ".", "git does not have the files of the commits %s, so what they held is unknown; %s", dates(periods), refetch)
+		s.problem("partial-history", ".", "git does not have the files of the commits %s, so what they held is unknown; %s", dates(periods),
+			refetch)
 	}
 }
 
@@ -77,7 +79,8 @@ func (s *search) noteSubmodules(names []string) {
 	for _, name := range names {
 		s.result.Warnings = append(s.result.Warnings, report.Notice{
 			Code: "submodule-history", Path: name,
-			Message: "this is or was a submodule, whose history is its own and was not searched; name its folder, or a clone of it, to search it too",
+			Message: "this is or was a submodule, whose history is its own and was not searched; name its folder, or a clone of it, " +
+				"to search it too",
 		})
 	}
 }

@@ -66,7 +66,8 @@ func (s *search) readVersions(ctx context.Context) error {
 
 // linkFault is empty for a link to a lockfile that is searched under its own name.
 func linkFault(name, target string) string {
-	if resolved := path.Join(path.Dir(name), target); !path.IsAbs(target) && fs.ValidPath(resolved) && discover.IsLockfile(path.Base(resolved)) {
+	resolved := path.Join(path.Dir(name), target)
+	if !path.IsAbs(target) && fs.ValidPath(resolved) && discover.IsLockfile(path.Base(resolved)) {
 		return ""
 	}
 	return "it is a link to a file that is not searched"
