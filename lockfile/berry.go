@@ -54,8 +54,9 @@ func (b *builder) readBerry(lock doctree.Node) error {
 
 	var open []unanswered
 	for from, needs := range r.needs {
-		var list []declaration
-		for need := range needs.Get("dependencies").All() {
+		dependencies := needs.Get("dependencies")
+		list := make([]declaration, 0, dependencies.Len())
+		for need := range dependencies.All() {
 			list = append(list, declaration{name: need.Key(), spec: berrySpec(need.Text()), line: need.Line()})
 		}
 		// Yarn writes no such section, but would install it.
@@ -144,7 +145,8 @@ func (r *berryReader) readEntries(lock doctree.Node) error {
 		}
 	}
 	// Yarn writes a linkType after every entry's dependencies.
-	if last.Exists() && !last.Get("linkType").Exists() && slices.ContainsFunc(r.needs, func(n doctree.Node) bool { return n.Get("linkType").Exists() }) {
+	hasLinkType := func(entry doctree.Node) bool { return entry.Get("linkType").Exists() }
+	if last.Exists() && !hasLinkType(last) && slices.ContainsFunc(r.needs, hasLinkType) {
 		return r.malformed(last, "has no linkType")
 	}
 	r.lastName, _ = manifest.SplitName(last.Key())
@@ -371,8 +373,10 @@ func (r *berryReader) guess(u unanswered) {
 	entries, unused := r.index.namesakes(u.name)
 	listed, inCatalog := r.catalogEntry(u.name, u.spec)
 	rewritten := !isRange(u.spec) || len(r.overrides[u.name]) > 0
+	// With no manifest a resolution cannot be ruled out, unless the file ends at this name.
+	nothingExplains := !rewritten && !unused && (r.project != nil || u.name == r.lastName)
 	switch {
-	case len(entries) == 0, !rewritten && !unused && (r.project != nil || u.name == r.lastName):
+	case len(entries) == 0, nothingExplains:
 		r.missing(u.from, u.name, u.spec, u.line)
 		return
 	case !rewritten && r.project != nil:

@@ -378,7 +378,8 @@ func (r *denoReader) addRemoteModules(remote doctree.Node) {
 		}
 		if module.name != "" && !seen[module] {
 			seen[module] = true
-			r.link(0, Dependency{Name: module.name, Kind: Undeclared, To: r.add(Package{Name: module.name, Version: module.spec, Source: Tarball, Line: file.Line()})})
+			to := r.add(Package{Name: module.name, Version: module.spec, Source: Tarball, Line: file.Line()})
+			r.link(0, Dependency{Name: module.name, Kind: Undeclared, To: to})
 		}
 	}
 }

@@ -28,6 +28,9 @@ type Download struct {
 // ParseDownload reads an address as the package managers do, which follow the
 // browsers' rules and accept much that net/url refuses.
 func ParseDownload(address string) Download {
+	if address == "" {
+		return Download{}
+	}
 	address = strings.TrimFunc(address, func(r rune) bool { return r <= ' ' })
 	scheme, rest, _ := strings.Cut(urlCleaner.Replace(address), ":")
 	scheme = strings.ToLower(scheme)

@@ -57,7 +57,8 @@ func (b *builder) restore() string {
 }
 
 func (b *builder) malformed(node doctree.Node, fault string) error {
-	return b.errorAt(node.Line(), "%.200q %s, so the file is truncated or damaged; %s", plaintext.WithoutSecrets(node.Key()), fault, b.restore())
+	return b.errorAt(node.Line(), "%.200q %s, so the file is truncated or damaged; %s",
+		plaintext.WithoutSecrets(node.Key()), fault, b.restore())
 }
 
 // requireMaps refuses any of the nodes that is present and not a map.
@@ -80,7 +81,8 @@ func (b *builder) setVersion(node doctree.Node, known ...string) error {
 	case major == "":
 		return b.errorAt(max(node.Line(), 1), "the lockfile's version is missing, so the file is truncated or damaged; %s", b.restore())
 	}
-	return b.errorAt(node.Line(), "unsupported %s lockfile version %.40s (known: %s); upgrade fscan if the file is newer, or write it again with %s if it is older",
+	return b.errorAt(node.Line(), "unsupported %s lockfile version %.40s (known: %s); "+
+		"upgrade fscan if the file is newer, or write it again with %s if it is older",
 		b.Format, b.Version, strings.Join(known, ", "), b.install())
 }
 
@@ -105,7 +107,8 @@ func (b *builder) refuseNonLockfile(data []byte) error {
 	case bytes.HasPrefix(data, []byte("version https://git-lfs.")), bytes.HasPrefix(data, []byte("version https://hawser.")):
 		return b.errorAt(1, "this is a Git LFS pointer, not the lockfile; fetch the content with `git lfs pull`")
 	case path.Base(b.Path) == manifest.BunBinaryLockfile, bytes.HasPrefix(data, []byte("#!/usr/bin/env bun\nbun-lockfile-format")):
-		return b.errorAt(1, "Bun's binary lockfile cannot be read; convert it to bun.lock with `bun install --save-text-lockfile --frozen-lockfile --lockfile-only`")
+		return b.errorAt(1, "Bun's binary lockfile cannot be read; convert it to bun.lock with "+
+			"`bun install --save-text-lockfile --frozen-lockfile --lockfile-only`")
 	case len(bytes.TrimSpace(data)) == 0:
 		return b.errorAt(1, "the file is empty; %s", b.restore())
 	}
@@ -144,7 +147,8 @@ func (b *builder) explain(err error, data []byte) error {
 	case !errors.Is(err, errUnrecognised):
 		return err
 	case b.Format == "":
-		return b.errorAt(1, "not a lockfile of npm, pnpm, Yarn, Bun or Deno, nor a CycloneDX or SPDX SBOM in JSON; name one of those, or the project's folder")
+		return b.errorAt(1, "not a lockfile of npm, pnpm, Yarn, Bun or Deno, nor a CycloneDX or SPDX SBOM in JSON; "+
+			"name one of those, or the project's folder")
 	}
 	return b.errorAt(1, "the file states no lockfile version, so it is truncated or not a lockfile; %s", b.restore())
 }

@@ -21,7 +21,8 @@ func (b *builder) readExtensions() map[string][]extension {
 			name, spec := manifest.SplitName(rule.Key())
 			needs := slices.DeleteFunc(declarations(rule), func(d declaration) bool { return d.kind == Development })
 			if len(extensions[name]) < maxNamesakes {
-				e := extension{rule.Key(), b.beside(place.File), manifest.Selector{Name: name, Range: spec}, needs[:min(len(needs), maxNamesakes)]}
+				needs = needs[:min(len(needs), maxNamesakes)]
+				e := extension{rule.Key(), b.beside(place.File), manifest.Selector{Name: name, Range: spec}, needs}
 				extensions[name] = append(extensions[name], e)
 			}
 		}
@@ -78,7 +79,7 @@ func (r *berryReader) linkExtensions() {
 func (r *pnpmReader) checkExtensions() {
 	r.extend(func(from int, e extension, d declaration, known *Dependency) {
 		wanted := r.wanted(from, d.name, d.spec)
-		if !r.installs(d) || wanted == "-" || r.ignored[d.name] {
+		if !r.installs(d) || wanted == dropped || r.ignored[d.name] {
 			return
 		}
 		if known == nil || d.kind != Peer && !r.answers(known.To, d.name, wanted) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
@@ -35,7 +36,9 @@ func everyDeclaration(entry doctree.Node) []declaration {
 		optional[peer.Key()] = peer.Get("optional").True()
 	}
 	for _, section := range sections {
-		for node := range entry.Get(section.key).All() {
+		items := entry.Get(section.key)
+		list = slices.Grow(list, items.Len())
+		for node := range items.All() {
 			// A key of "//" is the customary way to write a comment.
 			if name := node.Key(); name != "" && name[0] != '/' {
 				list = append(list, declaration{name, node.Text(), section.kind, node.Line(), section.kind == Peer && optional[name]})

@@ -59,7 +59,7 @@ type gapIdentity struct{ workspace, name, spec string }
 func (g Gap) identity() gapIdentity { return gapIdentity{g.Workspace, g.Name, g.Spec} }
 
 // checkEntries finds the entries that lack a version, and the requests of entries
-// that lead to a package which does not answer them. npm and Yarn 1 resolve those anew.
+// that lead to a package which does not answer them.
 func (b *builder) checkEntries() {
 	direct := map[int]bool{}
 	for _, root := range b.Roots {
@@ -67,7 +67,6 @@ func (b *builder) checkEntries() {
 			direct[d.To] = true
 		}
 	}
-	rechecks := b.Format == NPM || b.Format == Yarn
 	for from, p := range b.Packages {
 		if _, isVersion := semver.ParseLoose(p.Version); p.Source == Registry && !isVersion {
 			b.addMinorGap(b.entryGap(p.Name, p.Version, p.Line, "is locked without a version, so it was not checked"))
@@ -76,10 +75,8 @@ func (b *builder) checkEntries() {
 			continue
 		}
 		for _, d := range p.Dependencies {
-			// npm replaces neither a root's own choice, nor anything for an optional peer.
-			keepsPeer := d.Kind == Peer && (b.Format != NPM || !b.installsPeers || direct[d.To] || b.optionalPeers[edgeKey{from, d.Name}])
 			to := &b.Packages[d.To]
-			if keepsPeer || to.Bundled || !rechecks && (to.Source != Workspace || d.Spec == "") {
+			if to.Bundled || !b.rechecks(from, d, direct[d.To]) {
 				continue
 			}
 			// Yarn 1 has one entry for a request wherever it is made, so a resolution may miss.
@@ -93,6 +90,18 @@ func (b *builder) checkEntries() {
 			}
 		}
 	}
+}
+
+// rechecks reports whether the manager resolves an entry's request anew when the locked package does not answer it.
+func (b *builder) rechecks(from int, d Dependency, isDirect bool) bool {
+	switch {
+	case d.Kind == Peer:
+		// npm replaces neither a root's own choice, nor anything for an optional peer.
+		return b.Format == NPM && b.installsPeers && !isDirect && !b.optionalPeers[edgeKey{from, d.Name}]
+	case b.Packages[d.To].Source == Workspace:
+		return d.Spec != ""
+	}
+	return b.Format == NPM || b.Format == Yarn
 }
 
 // checkRoot holds a root's edges to its manifest, whatever the lockfile's copy of that says.
@@ -110,12 +119,13 @@ func (b *builder) checkRoot(root int) {
 		edge := b.Packages[root].Dependencies[i]
 		to := &b.Packages[edge.To]
 		// Berry and Bun trust an entry that was locked for these very words.
-		if (b.Format == Berry || b.Format == Bun) && edge.Spec == d.spec && to.Source != Workspace {
+		trustsEntries := b.Format == Berry || b.Format == Bun
+		if trustsEntries && edge.Spec == d.spec && to.Source != Workspace {
 			continue
 		}
 		wanted := b.wanted(root, d.name, d.spec)
-		otherFolder := b.Format == NPM && wanted == d.spec && sourceOf(wanted) == File && to.Dir != "" &&
-			to.Dir != path.Join(b.Packages[root].Dir, localPath(wanted))
+		asksForFolder := b.Format == NPM && wanted == d.spec && sourceOf(wanted) == File
+		otherFolder := asksForFolder && to.Dir != "" && to.Dir != path.Join(b.Packages[root].Dir, localPath(wanted))
 		if otherFolder || !b.answers(edge.To, d.name, wanted) {
 			if wanted != b.throughCatalog(d.name, d.spec) {
 				d.spec = wanted
@@ -130,7 +140,8 @@ func (b *builder) checkSettings() {
 	note := func(file, setting string) {
 		b.addMinorGap(Gap{
 			Path: b.beside(file), Stale: true, Workspace: ".", Name: setting,
-			Message: fmt.Sprintf("with %s an install passes over %s, so nothing that it brings was checked; remove the setting", setting, path.Base(b.Path)),
+			Message: fmt.Sprintf("with %s an install passes over %s, so nothing that it brings was checked; remove the setting",
+				setting, path.Base(b.Path)),
 		})
 	}
 	if (b.Format == NPM || b.Format == PNPM) && b.npmrc("package-lock") == "false" && b.npmrc("lockfile") != "true" {
@@ -148,7 +159,8 @@ func (b *builder) checkSettings() {
 		text, _ := textfile.Read(b.fsys, b.beside(".yarnrc")) // Without the file nothing is set.
 		for line := range strings.Lines(string(text)) {
 			words := strings.Fields(strings.ReplaceAll(line, `"`, ""))
-			if len(words) > 1 && words[1] == "true" && slices.Contains([]string{"--no-lockfile", "--install.no-lockfile", "--*.no-lockfile"}, words[0]) {
+			flags := []string{"--no-lockfile", "--install.no-lockfile", "--*.no-lockfile"}
+			if len(words) > 1 && words[1] == "true" && slices.Contains(flags, words[0]) {
 				note(".yarnrc", "--no-lockfile")
 			}
 		}
@@ -170,11 +182,12 @@ func (b *builder) checkFolders() {
 		edges := edgesByName(p.Dependencies)
 		for _, d := range declarations(m.Document) {
 			// npm and Bun install for a folder what they would for a workspace.
-			if d.kind == Development && b.Format != NPM && b.Format != Bun || !b.installs(d) || isLocal(d.spec) {
+			isLeftOut := d.kind == Development && b.Format != NPM && b.Format != Bun
+			wanted := b.wanted(from, d.name, d.spec)
+			if isLeftOut || !b.installs(d) || isLocal(d.spec) || wanted == dropped {
 				continue
 			}
-			wanted := b.wanted(from, d.name, d.spec)
-			if i, ok := edges[d.name]; wanted != "-" && (!ok || d.kind != Peer && !b.answers(p.Dependencies[i].To, d.name, wanted)) {
+			if i, ok := edges[d.name]; !ok || d.kind != Peer && !b.answers(p.Dependencies[i].To, d.name, wanted) {
 				b.addMinorGap(b.staleGap(m.Path, d, notLocked))
 			}
 		}

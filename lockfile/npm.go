@@ -71,7 +71,8 @@ func (b *builder) readNPM(lock doctree.Node) error {
 		r.linkProjectFromManifest()
 	}
 	r.recoverVersions()
-	r.classify()
+	r.classifyByRequest()
+	r.classifyByAddress()
 	r.compareWithManifests()
 	b.doubtUnreached(func(i int) bool { return r.entries[i].dev || r.entries[i].extraneous })
 	return nil
@@ -184,7 +185,8 @@ func listedIn(entryOf func(root int) doctree.Node) func(int, declaration) bool {
 		}
 		own, ok := listed[root][d.name]
 		// A peer that is listed as optional was not looked for.
-		return ok && (own.required() || own.spec == d.spec && own.kind == d.kind && !own.optionalPeer)
+		listedAlike := own.spec == d.spec && own.kind == d.kind && !own.optionalPeer
+		return ok && (own.required() || listedAlike)
 	}
 }
 
@@ -280,7 +282,8 @@ func (r *npmReader) placeLinks(links []npmEntry) {
 		// Nothing but being a workspace puts an undeclared link at the top; that
 		// covers glob syntax which only npm knows.
 		undeclared := link.parent == "" && !declared[link.alias] && !e.dev && r.extendedGlobs
-		if ok && p.Source == File && e.alias == "" && !e.extraneous && (globs.Include(e.folder) || undeclared) {
+		isOwnFolder := ok && p.Source == File && e.alias == "" && !e.extraneous
+		if isOwnFolder && (globs.Include(e.folder) || undeclared) {
 			p.Source, p.Dir = Workspace, e.folder
 			e.partial = strings.HasPrefix(e.folder, "../")
 			r.Roots = append(r.Roots, target)
@@ -320,9 +323,9 @@ func (r *npmReader) linkBundled() {
 	}
 }
 
-// classify finds the entries that did not come from a registry. The address
+// classifyByRequest finds the entries that did not come from a registry. The address
 // alone cannot tell a tarball from a private registry; the request can.
-func (r *npmReader) classify() {
+func (r *npmReader) classifyByRequest() {
 	for i := range r.Packages {
 		for _, d := range r.Packages[i].Dependencies {
 			p, e := &r.Packages[d.To], &r.entries[d.To]
@@ -332,7 +335,8 @@ func (r *npmReader) classify() {
 				p.Name = name
 			}
 			source := sourceOf(d.Spec)
-			if p.Source != Registry || source == Registry || source == Workspace || e.resolved == "" || r.recovered[d.To] {
+			asksByAddress := source != Registry && source != Workspace && !r.recovered[d.To]
+			if !asksByAddress || p.Source != Registry || e.resolved == "" {
 				continue
 			}
 			// An override may have put a registry version in place of what was asked for.
@@ -341,6 +345,10 @@ func (r *npmReader) classify() {
 			}
 		}
 	}
+}
+
+// classifyByAddress finds the entries whose address cannot be a registry's, or is an override's.
+func (r *npmReader) classifyByAddress() {
 	overrides := map[string]bool{}
 	for _, rule := range r.declaredOverrides() {
 		if sourceOf(rule.Spec) != Registry {
@@ -353,8 +361,9 @@ func (r *npmReader) classify() {
 			continue
 		}
 		source := sourceOf(e.resolved)
-		if source == Git && strings.Contains(e.resolved, ":") ||
-			source == File && strings.HasPrefix(e.resolved, "file:") || overrides[addressKey(e.resolved)] {
+		isRepository := source == Git && strings.Contains(e.resolved, ":")
+		isFolder := source == File && strings.HasPrefix(e.resolved, "file:")
+		if isRepository || isFolder || overrides[addressKey(e.resolved)] {
 			p.Source = source
 		}
 	}

@@ -15,6 +15,9 @@ import (
 // An override under any further one is taken to apply everywhere.
 const maxParents = 256
 
+// dropped is the override by which pnpm removes a dependency.
+const dropped = "-"
+
 // declaredOverrides lists the overrides in the project's own files.
 func (b *builder) declaredOverrides() []manifest.Override {
 	var rules []manifest.Override
@@ -172,7 +175,7 @@ func (b *builder) compareOverrides(locked []manifest.Override) {
 		seen[key] = true
 	}
 	for _, rule := range locked {
-		if key := overrideKey(rule); !seen[key] && (len(needed[rule.Name]) > 0 || rule.Spec == "-") {
+		if key := overrideKey(rule); !seen[key] && (len(needed[rule.Name]) > 0 || rule.Spec == dropped) {
 			b.addMinorGap(b.entryGap(key, rule.Spec, rule.Line, "is an override that the project no longer has"))
 		}
 	}

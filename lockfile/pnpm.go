@@ -55,7 +55,7 @@ type pnpmEntry struct {
 func (b *builder) readPNPM(documents []doctree.Node) error {
 	r := pnpmReader{builder: b, roots: map[string]int{}, folders: map[string]int{}, ignored: map[string]bool{}, flaggedDev: map[int]bool{}}
 	b.findRush()
-	size := 1
+	size := 100 // for linked folders and bundled packages, which have no entry
 	for _, lock := range documents {
 		size += max(lock.Get("packages").Len(), lock.Get("snapshots").Len()) + lock.Get("importers").Len()
 	}
@@ -95,7 +95,7 @@ func (r *pnpmReader) compareWithProject() {
 	}
 	excused := func(root int, d declaration) bool {
 		wanted := r.wanted(root, d.name, d.spec)
-		return wanted == "-" || hasAnyPrefix(wanted, "link:", "workspace:") || d.kind == Optional && r.ignored[d.name]
+		return wanted == dropped || hasAnyPrefix(wanted, "link:", "workspace:") || d.kind == Optional && r.ignored[d.name]
 	}
 	r.compareRoots(r.Roots, excused, find)
 	if r.Rush {
@@ -322,8 +322,7 @@ func (r *pnpmReader) describe(key descriptor, node doctree.Node) (p Package, pee
 		if name, version, ok := r.splitHostKey(reference); ok && kind == "" && (p.Name == "" || p.Name == name) {
 			p.Name, key.name, reference = name, name, version
 		}
-	} else if registry, version, ok := strings.Cut(reference, ":"); ok && kind == "" && looksLikeVersion(version) &&
-		registry != "runtime" && sourceOf(reference) == Registry {
+	} else if registry, version, ok := splitNamedRegistry(reference); ok && kind == "" {
 		p.NamedRegistry, reference = registry, version
 	}
 	switch {
@@ -349,6 +348,12 @@ func (r *pnpmReader) describe(key descriptor, node doctree.Node) (p Package, pee
 		p.Name = path.Base(before(reference, "?"))
 	}
 	return p, peers
+}
+
+// splitNamedRegistry reads "work:1.0.0", a version from the registry that the settings call "work".
+func splitNamedRegistry(reference string) (registry, version string, ok bool) {
+	registry, version, _ = strings.Cut(reference, ":")
+	return registry, version, looksLikeVersion(version) && registry != "runtime" && sourceOf(reference) == Registry
 }
 
 // pnpmDownload reads an address, which may be a path in the configured registry.

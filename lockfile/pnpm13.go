@@ -125,7 +125,8 @@ func (r *pnpm13Reader) readNeeds(snapshot *pnpm13Snapshot, node doctree.Node, pe
 			return err
 		}
 		for item := range list.All() {
-			need := pnpm13Need{declaration{name: item.Key(), kind: section.kind, line: item.Line()}, item.Get("version").Text(), item.Get("with")}
+			d := declaration{name: item.Key(), kind: section.kind, line: item.Line()}
+			need := pnpm13Need{d, item.Get("version").Text(), item.Get("with")}
 			if section.kind != Peer {
 				need.reference = cmp.Or(need.reference, item.Text())
 				snapshot.needs = append(snapshot.needs, need)

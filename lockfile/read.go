@@ -57,8 +57,7 @@ func (b *builder) read() error {
 var errUnrecognised = errors.New("not a lockfile")
 
 func (b *builder) parse(data []byte) error {
-	start := bytes.TrimLeft(data, " \t\r\n")
-	if start[0] == '{' || start[0] == '[' || bytes.HasPrefix(start, []byte("//")) || bytes.HasPrefix(start, []byte("/*")) {
+	if startsAsJSON(data) {
 		document, err := doctree.ParseJSON(data)
 		if err == nil {
 			if isSBOM, err := b.readSBOM(document, data); isSBOM {
@@ -88,6 +87,11 @@ func (b *builder) parse(data []byte) error {
 	return b.readDocuments(documents...)
 }
 
+func startsAsJSON(data []byte) bool {
+	start := bytes.TrimLeft(data, " \t\r\n")
+	return hasAnyPrefix(string(start[:min(len(start), 2)]), "{", "[", "//", "/*")
+}
+
 // isYAMLFormat includes Yarn, which is what the name yarn.lock suggests.
 func isYAMLFormat(format Format) bool { return format == PNPM || format == Berry || format == Yarn }
 
@@ -100,7 +104,8 @@ func hasKey(data []byte, keys ...string) bool {
 				break
 			}
 			rest = bytes.TrimLeft(tail, "\"' \t\r\n")
-			if (len(head) == 0 || strings.IndexByte("\"' \t\n{,", head[len(head)-1]) >= 0) && bytes.HasPrefix(rest, []byte(":")) {
+			startsWord := len(head) == 0 || strings.IndexByte("\"' \t\n{,", head[len(head)-1]) >= 0
+			if startsWord && bytes.HasPrefix(rest, []byte(":")) {
 				return true
 			}
 		}
@@ -116,7 +121,8 @@ func (b *builder) readDocuments(documents ...doctree.Node) error {
 	format := formatOf(first, b.Format)
 	if format == "" {
 		if path.Base(b.Path) == "package.json" || looksLikeManifest(first) {
-			return b.errorAt(1, "this is a package.json, which holds ranges and not installed versions; scan its folder or the lockfile beside it (`npm install --package-lock-only` writes one)")
+			return b.errorAt(1, "this is a package.json, which holds ranges and not installed versions; "+
+				"scan its folder or the lockfile beside it (`npm install --package-lock-only` writes one)")
 		}
 		return errUnrecognised
 	}

@@ -86,9 +86,9 @@ func (b *builder) excludes(spec, version string) bool {
 // A tag can lead to any version, and what a folder or repository holds is not known.
 func (b *builder) answers(index int, name, spec string) bool {
 	p := &b.Packages[index]
-	version := p.Version
+	workspaceName, version := "", p.Version
 	if m := b.manifests[index]; m != nil {
-		version = m.Version // A workspace answers by what it is now.
+		workspaceName, version = m.Name, m.Version // A workspace answers by what it is now.
 	}
 	switch source := sourceOf(spec); {
 	case source == Tarball && !isLocal(spec):
@@ -107,7 +107,7 @@ func (b *builder) answers(index int, name, spec string) bool {
 		spec = rest
 	}
 	// A range that no workspace answers any longer goes to the registry.
-	if m := b.manifests[index]; b.formerWorkspaces[index] || m != nil && m.Name != "" && m.Name != name {
+	if b.formerWorkspaces[index] || workspaceName != "" && workspaceName != name {
 		return false
 	}
 	// npm alone keeps an entry of another name if its version fits.
@@ -171,7 +171,9 @@ func (b *builder) compareRoots(roots []int, excused func(root int, d declaration
 				continue
 			}
 			to := find(root, d.name)
-			if d.kind == Peer && b.Format == NPM && to != none && b.answers(to, d.name, b.wanted(root, d.name, d.spec)) {
+			// npm lets a package that is installed anyway serve as a peer.
+			mayShare := d.kind == Peer && b.Format == NPM && to != none
+			if mayShare && b.answers(to, d.name, b.wanted(root, d.name, d.spec)) {
 				continue
 			}
 			b.notLocked(m, d)
@@ -209,10 +211,10 @@ func (b *builder) compareEdge(root int, edge *Dependency, d declaration) {
 		b.addGap(b.lockedOtherwise(m, d, edge.To))
 	}
 	// What a new tag or path leads to cannot be told. One that was overridden is not in use.
-	if request := b.throughCatalog(d.name, d.spec); !toProject && !b.rewritesRequests && wanted == request && !isVersioned(request) {
-		if d.spec = request; !sameRequest(request, b.lockedRequest(d.name, recorded)) {
-			b.addMinorGap(b.staleGap(m.Path, d, "locks another request for it"))
-		}
+	d.spec = b.throughCatalog(d.name, d.spec)
+	inUse := wanted == d.spec && !toProject && !b.rewritesRequests
+	if inUse && !isVersioned(d.spec) && !sameRequest(d.spec, b.lockedRequest(d.name, recorded)) {
+		b.addMinorGap(b.staleGap(m.Path, d, "locks another request for it"))
 	}
 }
 

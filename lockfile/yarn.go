@@ -45,8 +45,8 @@ func (b *builder) readYarn(data []byte) error {
 	if size == 0 && !bytes.Contains(data, []byte("yarn lockfile v1")) {
 		return b.readDocuments()
 	}
-	b.Packages = make([]Package, 0, size+1)
-	r := yarnReader{builder: b, index: newDescriptorIndex(size), firstKeys: make([]descriptor, 0, size), needs: make([]doctree.Node, 0, size)}
+	b.Packages = make([]Package, 0, size+100) // The roots have no entries.
+	r := yarnReader{builder: b, index: newDescriptorIndex(size)}
 	manifests, complete := r.readRoots()
 	b.setOverrides(b.declaredOverrides())
 	r.firstEntry = len(b.Packages)
@@ -59,7 +59,8 @@ func (b *builder) readYarn(data []byte) error {
 		}
 	}
 	if size > 0 && endsInsideEntry(data) {
-		return b.errorAt(lineAt(data, len(bytes.TrimRight(data, " \t\r\n"))), "the file is truncated: it ends in the middle of an entry; %s", b.restore())
+		lastLine := lineAt(data, len(bytes.TrimRight(data, " \t\r\n")))
+		return b.errorAt(lastLine, "the file is truncated: it ends in the middle of an entry; %s", b.restore())
 	}
 	r.checkLastEntry()
 	r.linkEntries()
@@ -164,8 +165,10 @@ func (r *yarnReader) addEntry(entry doctree.Node, patterns []descriptor) error {
 			p.Source, p.Dir = source, folderOf(".", pattern.spec)
 		}
 	}
-	if plain != "" && (p.Name != plain || p.Source != Registry) && downloads(resolved, plain) && !downloadsScoped(resolved, p.Name, plain) &&
-		!slices.ContainsFunc(patterns, func(d descriptor) bool { return before(d.spec, "#") == before(resolved, "#") }) {
+	relabelled := plain != "" && (p.Name != plain || p.Source != Registry)
+	isRequested := func(d descriptor) bool { return before(d.spec, "#") == before(resolved, "#") }
+	downloadsPlain := relabelled && downloads(resolved, plain) && !downloadsScoped(resolved, p.Name, plain)
+	if downloadsPlain && !slices.ContainsFunc(patterns, isRequested) {
 		p.Name, p.Source, p.Dir = plain, Registry, ""
 	}
 	switch {
@@ -339,7 +342,8 @@ func (r *yarnReader) checkResolutions() {
 		if isWorkspace || isLocal(rule.Spec) || len(r.index.named(rule.Name)) == 0 || r.index.has(rule.Name, rule.Spec) {
 			continue
 		}
-		if slices.ContainsFunc(r.index.named(rule.Name), func(i int) bool { return r.answers(r.index.answers[i].to, rule.Name, rule.Spec) }) {
+		fits := func(i int) bool { return r.answers(r.index.answers[i].to, rule.Name, rule.Spec) }
+		if slices.ContainsFunc(r.index.named(rule.Name), fits) {
 			r.addMinorGap(r.unappliedOverride(rule)) // Bun writes no key for it.
 		} else {
 			r.addGap(r.unappliedOverride(rule))

@@ -66,5 +66,6 @@ func (r *yarnReader) checkLostTail() {
 	if last == "" || len(r.unlocked) == 0 || slices.ContainsFunc(r.unlocked, func(name string) bool { return !sortsBefore(last, name) }) {
 		return
 	}
-	r.damaged(r.needs[len(r.needs)-1].Line(), fmt.Sprintf("the file ends before %.200s, which the project needs, and has entries that nothing needs", r.unlocked[0]))
+	fault := fmt.Sprintf("the file ends before %.200s, which the project needs, and has entries that nothing needs", r.unlocked[0])
+	r.damaged(r.needs[len(r.needs)-1].Line(), fault)
 }

@@ -128,7 +128,8 @@ func (s *search) walk(dir string, rules []rule, ignored bool) {
 	}
 	for _, entry := range entries {
 		base, isDir := entry.Name(), entry.IsDir()
-		if neverSearched(base) || !isDir && !isProjectFile(base) && base != PolicyFile {
+		isWanted := isDir || isProjectFile(base) || base == PolicyFile
+		if neverSearched(base) || !isWanted {
 			continue
 		}
 		name := path.Join(dir, base)
@@ -138,7 +139,8 @@ func (s *search) walk(dir string, rules []rule, ignored bool) {
 			}
 			continue
 		}
-		hidden := ignored || (isDir || dir != ".") && matches(rules, name, isDir)
+		isTopFile := !isDir && dir == "."
+		hidden := ignored || !isTopFile && matches(rules, name, isDir)
 		switch {
 		case isDir:
 			s.walk(name, rules, hidden)

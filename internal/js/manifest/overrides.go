@@ -79,16 +79,6 @@ func OverridesIn(file string, section doctree.Node) []Override {
 	return overrides
 }
 
-// OverriddenName returns the package that the override under keys replaces.
-func OverriddenName(keys []string) string {
-	for _, key := range slices.Backward(keys) {
-		if steps := selectors(key); len(steps) > 0 {
-			return steps[len(steps)-1].Name
-		}
-	}
-	return ""
-}
-
 // selectors splits an override's key, whichever manager's it is: "a", "a@<2",
 // "b>a" or "**/b/@scope/a". npm's ".", which stands for the key above, has none.
 func selectors(key string) []Selector {

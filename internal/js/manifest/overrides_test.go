@@ -7,17 +7,17 @@ import (
 	"testing/fstest"
 )
 
-func TestOverriddenName(t *testing.T) {
+func TestSelectors(t *testing.T) {
 	for selector, want := range map[string]string{
 		"a": "a", "@s/a": "@s/a", "a@<1.0.1": "a", "@s/a@>=1 <2": "@s/a", "a@1 || >2": "a", "m>a": "a", "@s/m@1>@s/a@>1": "@s/a",
 		"**/m/a": "a", "**/@s/m/a": "a", "m/@s/a": "@s/a", "a@npm:1.0.0": "a", "m@npm:1.0.0/a": "a",
 	} {
-		if got := OverriddenName([]string{"overrides", selector}); got != want {
-			t.Errorf("%s: got %s, want %s", selector, got, want)
+		if steps := selectors(selector); steps[len(steps)-1].Name != want {
+			t.Errorf("%s: got %v, want %s", selector, steps, want)
 		}
 	}
-	if got := OverriddenName([]string{"overrides", "a", "."}); got != "a" {
-		t.Errorf("got %s, want a", got)
+	if got, want := selectors("@s/m@1>@s/a@>1"), []Selector{{"@s/m", "1"}, {"@s/a", ">1"}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

@@ -27,7 +27,8 @@ func CheckGlob(glob string) error {
 	for _, group := range strings.Split(glob, "{")[1:] {
 		// Counting each brace as at least two also bounds nested ones.
 		if alternatives *= max(strings.Count(group, ",")+1, 2); alternatives > maxGlobAlternatives {
-			return fmt.Errorf("the glob %.60q passes the limit of %d combinations of {a,b}; write it as several globs", glob, maxGlobAlternatives)
+			return fmt.Errorf("the glob %.60q passes the limit of %d combinations of {a,b}; write it as several globs",
+				glob, maxGlobAlternatives)
 		}
 	}
 	if strings.Count(glob, "**") > maxGlobStars {
