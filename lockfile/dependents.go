@@ -1,5 +1,7 @@
 package lockfile
 
+import "slices"
+
 // Dependent is an edge of the graph together with where it starts.
 type Dependent struct {
 	Dependency
@@ -16,7 +18,16 @@ func (g *Graph) Dependents() [][]Dependent {
 	for _, root := range g.Roots {
 		isRoot[root] = true
 	}
+	counts := make([]int, len(g.Packages))
+	for _, p := range g.Packages {
+		for _, d := range p.Dependencies {
+			counts[d.To]++
+		}
+	}
 	dependents := make([][]Dependent, len(g.Packages))
+	for i, count := range counts {
+		dependents[i] = slices.Grow(dependents[i], count)
+	}
 	for from, p := range g.Packages {
 		// A linked workspace stays direct in a graph narrowed to other roots.
 		direct := isRoot[from] || p.Source == Workspace && p.Dir != ""
