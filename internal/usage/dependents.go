@@ -1,0 +1,123 @@
+package usage
+
+import (
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/fscan-dev/fscan/lockfile"
+)
+
+func (q Query) is(entry lockfile.Package) bool {
+	return entry.Name == q.Package && entry.Version == q.Version && !isOwn(entry)
+}
+
+func isOwn(entry lockfile.Package) bool { return entry.Source == lockfile.Workspace }
+
+// dependentsIn returns, for each package that the workspace reaches, those that depend on it there.
+func (w *workspace) dependentsIn(graph *lockfile.Graph) map[int][]int {
+	if w.dependents != nil || w.node < 0 {
+		return w.dependents
+	}
+	w.dependents = map[int][]int{w.node: nil}
+	for pending := []int{w.node}; len(pending) > 0; pending = pending[1:] {
+		from := pending[0]
+		for _, dependency := range graph.Packages[from].Dependencies {
+			if dependency.Kind == lockfile.Development && from != w.node {
+				continue
+			}
+			if _, seen := w.dependents[dependency.To]; !seen {
+				pending = append(pending, dependency.To)
+			}
+			w.dependents[dependency.To] = append(w.dependents[dependency.To], from)
+		}
+	}
+	return w.dependents
+}
+
+// entries returns the lockfile's entries called name that the workspace reaches.
+func (s *scope) entries(name string) []int {
+	var found []int
+	for _, i := range s.project.entriesByName[name] {
+		if _, reached := s.dependentsIn(s.project.graph)[i]; reached {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+// copies returns the entries of the finding's version that the workspace reaches.
+func (s *scope) copies() []int {
+	return slices.DeleteFunc(s.entries(s.query.Package), func(i int) bool { return !s.query.is(s.project.graph.Packages[i]) })
+}
+
+// above walks up from the finding's copies, and goes on from each dependent for which enter returns true.
+func (s *scope) above(enter func(dependent, of int) bool) {
+	pending := s.copies()
+	seen := map[int]bool{}
+	for ; len(pending) > 0; pending = pending[1:] {
+		for _, dependent := range s.dependents[pending[0]] {
+			if enter(dependent, pending[0]) && !seen[dependent] {
+				seen[dependent] = true
+				pending = append(pending, dependent)
+			}
+		}
+	}
+}
+
+// directDependencies returns the names of the project's own dependencies that lead to the finding.
+func (s *scope) directDependencies() []string {
+	names := map[string]bool{}
+	if s.project.graph == nil {
+		return []string{s.query.Package}
+	}
+	s.above(func(dependent, of int) bool {
+		isDirect := dependent == s.node || isOwn(s.project.graph.Packages[dependent])
+		if isDirect {
+			names[s.project.graph.Packages[of].Name] = true
+		}
+		return !isDirect
+	})
+	return slices.Sorted(maps.Keys(names))
+}
+
+// unmodelled returns the dependents whose use of the package no condition accounts for.
+// Those of a modelled wrapper count too, since they can use the package through it.
+func (s *scope) unmodelled(modelled []string) []string {
+	if s.project.graph == nil {
+		return nil
+	}
+	entries := s.project.graph.Packages
+	names := map[string]bool{}
+	s.above(func(dependent, of int) bool {
+		name := entries[dependent].Name
+		isPassive := slices.ContainsFunc(s.project.packages[entries[of].Name].Passive, func(glob string) bool {
+			matches, _ := path.Match(glob, name)
+			return matches
+		})
+		switch {
+		case dependent == s.node || isOwn(entries[dependent]) || isPassive:
+		case slices.Contains(modelled, name):
+			return true
+		default:
+			names[name] = true
+		}
+		return false
+	})
+	return slices.Sorted(maps.Keys(names))
+}
+
+// UsesOtherCopy implements match.Scope.
+func (s *scope) UsesOtherCopy(dependent string) bool {
+	usesOther := false
+	for _, i := range s.entries(dependent) {
+		for _, dependency := range s.project.graph.Packages[i].Dependencies {
+			entry := s.project.graph.Packages[dependency.To]
+			if s.query.is(entry) {
+				return false
+			}
+			usesOther = usesOther || entry.Name == s.query.Package
+		}
+	}
+	return usesOther
+}

@@ -1,0 +1,122 @@
+package usage
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/usage/match"
+	"github.com/fscan-dev/fscan/internal/usage/rules"
+	"github.com/fscan-dev/fscan/internal/usage/source"
+)
+
+func markAt(file *source.File, line int, what, reason string) match.Mark {
+	return match.Mark{Path: file.Path, Line: func() int { return line }, What: what, Reason: reason, InTest: file.Test}
+}
+
+// imports returns the first few lines that import each of packages. They are found without parsing.
+func (s *scope) imports(packages []string) []match.Mark {
+	const perPackage = 3
+	var marks []match.Mark
+	for _, name := range packages {
+		var found []match.Mark
+		inApp := 0
+		for _, file := range s.project.program.Tree.Importing(name) {
+			if inApp == perPackage {
+				break
+			}
+			if line := s.importLine(file, name); line > 0 {
+				found = append(found, markAt(file, line, "imports "+name, ""))
+				if !file.Test {
+					inApp++
+				}
+			}
+		}
+		marks = append(marks, testsLast(found)[:min(len(found), perPackage)]...)
+	}
+	return marks
+}
+
+func (s *scope) importLine(file *source.File, name string) int {
+	if !s.Has(file) {
+		return 0
+	}
+	for _, imported := range file.Imports {
+		if imported.Target.Package == name && !imported.IsTypeOnly() && !s.IsOtherCopy(file, imported.Target) {
+			if line, isComment := file.LineAt(imported.Offset); !isComment {
+				return line
+			}
+		}
+	}
+	return 0
+}
+
+// importsUndeclared reports whether the workspace may get one of packages, or the
+// finding's package through one, from what another workspace or the root installs.
+func (s *scope) importsUndeclared(packages []string) bool {
+	return slices.ContainsFunc(packages, func(name string) bool { return !s.Declares(name) && len(s.imports([]string{name})) > 0 }) ||
+		slices.ContainsFunc(s.own, func(file *source.File) bool { return file.Problem != "" })
+}
+
+// indirectUses finds the signs that a package is used without an import: by a wrapper
+// that no rule models, from a script, or by a tool that is given its name.
+func (s *scope) indirectUses(rule *rules.Rule, named names) []match.Mark {
+	name, tree := s.query.Package, s.project.program.Tree
+	var marks []match.Mark
+	for _, wrapper := range s.project.packages[name].Wrappers {
+		if !slices.Contains(named.dependents, wrapper) && !s.UsesOtherCopy(wrapper) {
+			for _, mark := range s.imports([]string{wrapper}) {
+				mark.Reason = "No rule says how " + name + " is used by " + wrapper + "."
+				marks = append(marks, mark)
+			}
+		}
+	}
+	for _, command := range tree.Commands {
+		runsIt := func(word string) bool {
+			return word == name || strings.HasPrefix(word, name+"/") || strings.Contains(word, "node_modules/"+name+"/") ||
+				strings.HasSuffix(word, ".bin/"+path.Base(name))
+		}
+		if command.Script && !named.readsCommands && s.Runs(command.Owner) && slices.ContainsFunc(command.Words(), runsIt) {
+			reason := "A script runs " + name + ", and what it does there is not worked out."
+			marks = append(marks, match.Mark{Path: command.Path, Line: func() int { return command.Line }, What: "runs " + name, Reason: reason})
+		}
+	}
+	isImported := len(s.imports([]string{name})) > 0
+	for _, file := range tree.Containing(name) {
+		if s.Has(file) && !file.Test {
+			// A name alone, as in "view engine", starts ordinary use, which meets only a trigger of kind always.
+			if line := loadsByName(file, name, rule.Kind == rules.Always && !isImported); line > 0 {
+				marks = append(marks, markAt(file, line, "names "+name+" in a string", "Other code may load "+name+" by its name."))
+			}
+		}
+	}
+	return marks
+}
+
+// loadsByName returns the line on which the name of a package stands in a string that is no import, and that may load it.
+func loadsByName(file *source.File, name string, anywhere bool) int {
+	has := func(text string) bool { return bytes.Contains(file.Text, []byte(text)) }
+	// These bundler plugins make a package's exports global.
+	anywhere = anywhere || file.LoadsByName && !has("createRequire") || has("ProvidePlugin") || has("auto-import") || has("plugin-inject") ||
+		strings.HasPrefix(path.Base(file.Path), "nuxt.config.")
+	for at := range source.WordsIn(file.Text, name) {
+		end := at + len(name)
+		isQuoted := at > 0 && end < len(file.Text) && strings.Contains("'\"`", string(file.Text[at-1])) && file.Text[end] == file.Text[at-1]
+		if !isQuoted || slices.ContainsFunc(file.Imports, func(imported source.Import) bool { return imported.Offset == at-1 }) {
+			continue
+		}
+		before := bytes.TrimSpace(file.Text[:at-1])
+		callee, isArgument := bytes.CutSuffix(before, []byte("("))
+		callee = bytes.ToLower(callee[max(len(callee)-20, 0):])
+		isLoaded := isArgument && slices.ContainsFunc([]string{"req", "load", "import", "resolve", "jiti"}, func(word string) bool {
+			return bytes.Contains(callee[bytes.LastIndexAny(callee, " \t\n=(")+1:], []byte(word))
+		})
+		if (anywhere || isLoaded) && !bytes.HasSuffix(before, []byte("module")) {
+			if line, isComment := file.LineAt(at); !isComment {
+				return line
+			}
+		}
+	}
+	return 0
+}

@@ -1,0 +1,269 @@
+package match
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/usage/rules"
+	"github.com/fscan-dev/fscan/internal/usage/source"
+	"github.com/fscan-dev/fscan/internal/usage/syntax"
+	"github.com/fscan-dev/fscan/internal/usage/values"
+)
+
+// exportSites finds the places where parts of packages are used, called, assigned to or registered.
+func (m *Matcher) exportSites(c *rules.Condition, tests []*rules.Test, outcome *Outcome) []site {
+	var sites []site
+	for _, text := range slices.Concat(c.Use, c.Call, c.Assign, c.Plugin) {
+		export, _ := rules.ParseExport(text)
+		variants := []rules.Export{export}
+		if len(export.Steps) > 0 && export.Steps[0] != values.CallStep && c.Assign == nil {
+			for _, chain := range m.Packages[export.Package].Chains {
+				start, _ := rules.ParseExport(export.Package + ":" + chain + "." + values.ChainStep)
+				variants = append(variants, rules.Export{Package: export.Package, Steps: slices.Concat(start.Steps, export.Steps)})
+			}
+		}
+		imports := m.importsOf(export.Package, variants, c.Plugin != nil, outcome)
+		for _, variant := range variants {
+			sites = append(sites, m.sitesOf(c, variant, imports, outcome)...)
+		}
+		// A module whose name is computed may be this package, if it is used just as the trigger says.
+		if len(imports.open) > 0 && (len(export.Steps) > 0 || len(tests) > 0) {
+			for _, s := range m.sitesOf(c, export, packageImports{whole: imports.open}, new(Outcome)) {
+				s.unsure, s.farFetched = "A module whose name is computed may be "+export.Package+".", true
+				sites = append(sites, s)
+			}
+		}
+	}
+	return sites
+}
+
+// packageImports are the imports of one package.
+type packageImports struct {
+	whole []*syntax.Node
+	// parts holds those of a subpath, by its last name in lower case.
+	parts map[string][]*syntax.Node
+	// open holds those whose name is computed and unknown.
+	open []*syntax.Node
+}
+
+// isSelf reports whether a member or a file of a package is the package again, like fastifyCors in @fastify/cors.
+func (m *Matcher) isSelf(name string) func(string) bool {
+	return func(member string) bool {
+		return member == "default" || fold(member) == fold(name) || slices.Contains(m.Packages[name].Names, member)
+	}
+}
+
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune("@/-_.", r) {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+}
+
+// alwaysParsed is how many of the files that import a package are parsed even if their text rules the trigger out.
+const alwaysParsed = 8
+
+func (m *Matcher) importsOf(name string, wanted []rules.Export, anyMember bool, outcome *Outcome) packageImports {
+	model := m.Packages[name]
+	isPackage := func(other string) bool { return other == name || slices.Contains(model.Also, other) }
+	found := packageImports{whole: slices.Clone(m.Program.Implied(name)), parts: map[string][]*syntax.Node{}}
+	for _, module := range m.parse(m.importers(name, wanted, anyMember), outcome) {
+		for _, n := range module.Imports {
+			targets, starts := m.Solver.Targets(n)
+			for _, target := range targets {
+				if single, ok := strings.CutPrefix(target.Package, name+"."); ok && model.Whole != nil {
+					target.Package, target.Subpath = name, single
+				}
+				if isPackage(target.Package) && !m.Scope.IsOtherCopy(module.File, target) {
+					found.add(n, target.Subpath, model)
+				}
+			}
+			for _, start := range starts {
+				if start == "" {
+					found.open = append(found.open, n)
+				} else if strings.HasPrefix(name, start) || strings.HasPrefix(start, name+"/") {
+					outcome.doubt(m.mark(n, "loads a module by a computed name"), "A module whose name is computed may be "+name+".")
+				}
+			}
+		}
+	}
+	return found
+}
+
+func (p *packageImports) add(n *syntax.Node, subpath string, model rules.Package) {
+	subpath = strings.TrimSuffix(subpath, "/index")
+	last := path.Base(subpath)
+	if subpath != "" {
+		p.parts[fold(last)] = append(p.parts[fold(last)], n)
+	}
+	if subpath == "" || model.Whole == nil || slices.Contains(model.Whole, last) {
+		p.whole = append(p.whole, n)
+	}
+}
+
+// importers returns the files whose use of a package may be one of wanted.
+func (m *Matcher) importers(name string, wanted []rules.Export, anyMember bool) []*source.File {
+	isSelf := m.isSelf(name)
+	isWanted := func(member string) bool {
+		return anyMember || isSelf(member) || slices.ContainsFunc(wanted, func(export rules.Export) bool {
+			return len(export.Steps) == 0 && member[0] > 'Z' ||
+				len(export.Steps) > 0 && (export.Steps[0] == values.ChainStep || slices.Contains(strings.Split(export.Steps[0], "|"), member))
+		})
+	}
+	return m.Program.Tree.MayImport(append([]string{name}, m.Packages[name].Also...), m.Scope.Has, isWanted, alwaysParsed)
+}
+
+// follow returns the trail of an export.
+func (m *Matcher) follow(export rules.Export, imports packageImports) values.Trail {
+	trail := values.Trail{Origins: imports.whole, IsSelf: m.isSelf(export.Package)}
+	for i, step := range export.Steps {
+		trail = m.Solver.Step(trail, step)
+		if i == 0 {
+			for name := range strings.SplitSeq(step, "|") {
+				trail.Origins = append(trail.Origins, imports.parts[fold(name)]...)
+			}
+			// A file of its own exports the function under its name too.
+			trail.IsSelf = func(member string) bool { return slices.Contains(strings.Split(step, "|"), member) }
+		}
+	}
+	return trail
+}
+
+func (m *Matcher) sitesOf(c *rules.Condition, export rules.Export, imports packageImports, outcome *Outcome) []site {
+	if c.Assign != nil {
+		return m.assignments(export, imports, outcome)
+	}
+	trail := m.follow(export, imports)
+	var sites []site
+	switch {
+	case c.Use != nil:
+		for _, origin := range trail.Origins {
+			for _, mention := range m.Solver.Mentions(origin) {
+				sites = append(sites, site{node: mention, what: "uses " + describe(export, origin)})
+			}
+		}
+	case c.Call != nil:
+		for _, origin := range trail.Origins {
+			one := trail
+			one.Origins, one.Doubts = []*syntax.Node{origin}, nil
+			calls, after := m.Solver.Uses(one, syntax.Call)
+			m.raise(after.Doubts, export.Package, outcome)
+			for _, call := range calls {
+				sites = append(sites, callSite(call, "calls "+describe(export, origin)))
+			}
+		}
+	default:
+		sites = m.registrations(export.Package, trail, outcome)
+	}
+	m.raise(trail.Doubts, export.Package, outcome)
+	if trail.Strayed && len(export.Steps) > 0 {
+		m.strays(export, outcome)
+	}
+	return sites
+}
+
+func describe(export rules.Export, origin *syntax.Node) string {
+	name := ""
+	for _, step := range export.Steps {
+		if step != values.CallStep && step != values.ChainStep {
+			name = step
+		}
+	}
+	if names := strings.Split(name, "|"); len(names) > 1 {
+		isMeant := func(name string) bool {
+			return strings.HasSuffix(fold(strings.TrimSuffix(origin.Text, ".js")), fold(name))
+		}
+		name = names[max(slices.IndexFunc(names, isMeant), 0)]
+		if slices.Contains(names, origin.Text) {
+			name = origin.Text
+		}
+	}
+	if name == "" {
+		return export.Package
+	}
+	return name + " of " + export.Package
+}
+
+// strays looks for an export's last method by name, since an object that has it went out of sight.
+func (m *Matcher) strays(export rules.Export, outcome *Outcome) {
+	names := strings.Split(export.Steps[len(export.Steps)-1], "|")
+	for _, name := range names {
+		for _, module := range m.parse(m.Program.Tree.Mentioning(name), outcome) {
+			for _, member := range module.Members[name] {
+				if values.IsCalled(member) && m.isUnknown(member.In[0]) {
+					outcome.doubt(m.mark(member, "calls "+name+" on an object that is not known"),
+						"An object of "+export.Package+" is handed to other code, and may come back.")
+				}
+			}
+		}
+	}
+}
+
+// isUnknown reports whether n may be an object whose origin is not known at all.
+func (m *Matcher) isUnknown(n *syntax.Node) bool {
+	found := m.Solver.Of(n)
+	return len(found) == 0 || slices.ContainsFunc(found, func(v values.Value) bool { return v.MayBeObject() && v.Kind != values.Foreign })
+}
+
+func (m *Matcher) registrations(name string, trail values.Trail, outcome *Outcome) []site {
+	uses, after := m.Solver.Uses(trail, syntax.Register, syntax.Call, syntax.Member)
+	m.raise(after.Doubts, name, outcome)
+	var sites []site
+	for i := 0; i < len(uses); i++ {
+		switch use := uses[i]; use.Op {
+		case syntax.Register:
+			sites = append(sites, site{node: use, what: "registers " + name, arguments: use.In[1:2]})
+		case syntax.Member:
+			// Whatever export of the package is registered is taken for its plugin.
+			more, _ := m.Solver.Uses(values.Trail{Origins: []*syntax.Node{use}}, syntax.Register)
+			uses = append(uses, more...)
+		default:
+			// A plugin is a function of the instance and the options.
+			s := callSite(use, "calls "+name)
+			if len(s.arguments) > 0 && s.arguments[0] != nil {
+				s.arguments = s.arguments[1:]
+			}
+			sites = append(sites, s)
+		}
+	}
+	return sites
+}
+
+func (m *Matcher) assignments(export rules.Export, imports packageImports, outcome *Outcome) []site {
+	if len(export.Steps) == 0 {
+		return nil
+	}
+	last := len(export.Steps) - 1
+	names := strings.Split(export.Steps[last], "|")
+	writes, after := m.Solver.Uses(m.follow(rules.Export{Package: export.Package, Steps: export.Steps[:last]}, imports), syntax.Store, syntax.Merge)
+	m.raise(after.Doubts, export.Package, outcome)
+	var sites []site
+	for _, write := range writes {
+		s := site{node: write, what: "sets " + names[0], arguments: write.In[1:2]}
+		if write.Op == syntax.Merge {
+			s.arguments = []*syntax.Node{syntax.At(write).Detached(names[0], write.In[1])}
+		} else if truth := m.Solver.Reads(write, names); truth == values.No {
+			continue
+		} else if truth == values.Maybe {
+			s.unsure = "A key that is computed at run time may be " + names[0] + "."
+		}
+		sites = append(sites, s)
+	}
+	if !after.Strayed {
+		return sites
+	}
+	for _, name := range names {
+		for _, module := range m.parse(m.Program.Tree.Mentioning(name), outcome) {
+			for _, store := range module.Stores[name] {
+				if !slices.Contains(writes, store) && m.isUnknown(store.In[0]) {
+					unsure := "An object of " + export.Package + " is handed to other code, and may come back."
+					sites = append(sites, site{node: store, what: "sets " + name, arguments: store.In[1:2], unsure: unsure})
+				}
+			}
+		}
+	}
+	return sites
+}

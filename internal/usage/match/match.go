@@ -1,0 +1,264 @@
+// Package match decides whether the code of one workspace meets the condition of a rule.
+package match
+
+import (
+	"path"
+	"slices"
+
+	"github.com/fscan-dev/fscan/internal/usage/rules"
+	"github.com/fscan-dev/fscan/internal/usage/source"
+	"github.com/fscan-dev/fscan/internal/usage/syntax"
+	"github.com/fscan-dev/fscan/internal/usage/values"
+)
+
+// Scope is the part of a tree that is judged.
+type Scope interface {
+	// Has reports whether the file is part of the workspace's program.
+	Has(file *source.File) bool
+	// Runs reports whether the commands of a package are the workspace's.
+	Runs(owner *source.Package) bool
+	// IsOtherCopy reports whether a file's import gives another version of the package than the finding's.
+	IsOtherCopy(from *source.File, target source.Target) bool
+	// UsesOtherCopy reports the same of a dependent.
+	UsesOtherCopy(dependent string) bool
+}
+
+// Mark is a line of the project, and what it does.
+type Mark struct {
+	Path string
+	// Line is worked out only when it is shown, since that may take a source map.
+	Line func() int
+	// What reads on from the place.
+	What string
+	// Reason is a sentence, for a doubt.
+	Reason string
+	InTest bool
+}
+
+// Outcome is the answer for a condition.
+type Outcome struct {
+	Truth values.Truth
+	// Hits meet the condition, Doubts may, and Misses were understood and do not.
+	// Each hit starts with the line that decides it.
+	Hits           [][]Mark
+	Doubts, Misses []Mark
+}
+
+func (o *Outcome) add(other Outcome) {
+	o.Truth = max(o.Truth, other.Truth)
+	o.Hits, o.Doubts, o.Misses = append(o.Hits, other.Hits...), append(o.Doubts, other.Doubts...), append(o.Misses, other.Misses...)
+}
+
+func (o *Outcome) doubt(mark Mark, reason string) {
+	mark.Reason = reason
+	o.add(Outcome{Truth: values.Maybe, Doubts: []Mark{mark}})
+}
+
+// weaken turns hits into doubts.
+func (o *Outcome) weaken(reason string) {
+	hits := o.Hits
+	o.Hits, o.Truth = nil, min(o.Truth, values.Maybe)
+	for _, hit := range hits {
+		o.doubt(hit[0], reason)
+	}
+}
+
+// Matcher judges one workspace.
+type Matcher struct {
+	Program  *values.Program
+	Solver   *values.Solver
+	Rules    *rules.Set
+	Packages map[string]rules.Package
+	Scope    Scope
+
+	lateWrites map[*rules.Test][]values.Value
+}
+
+// Judge decides a condition.
+func (m *Matcher) Judge(c *rules.Condition) Outcome { return m.judge(c, nil) }
+
+// judge decides c, where each place that it finds must also pass the tests of the conditions above it.
+func (m *Matcher) judge(c *rules.Condition, tests []*rules.Test) Outcome {
+	// A condition on one wrapper says nothing of a copy that the wrapper does not use.
+	if len(c.Through) == 1 && m.Scope.UsesOtherCopy(c.Through[0]) {
+		return Outcome{}
+	}
+	gate := Outcome{Truth: values.Yes}
+	if c.If != nil {
+		if gate = m.judge(c.If, nil); gate.Truth == values.No {
+			return Outcome{}
+		}
+	}
+	if c.Where != nil {
+		tests = append(slices.Clip(tests), c.Where)
+	}
+	var outcome Outcome
+	switch {
+	case c.All != nil:
+		outcome = m.judgeAll(c.All, tests)
+	case c.Any != nil || c.Way != "":
+		for _, alternative := range slices.Concat(c.Any, m.Rules.Way(c.Way)) {
+			outcome.add(m.judge(alternative, tests))
+		}
+	default:
+		outcome = m.judgeSites(c, tests)
+	}
+	if c.Says != "" {
+		for _, hit := range outcome.Hits {
+			hit[0].What = c.Says
+		}
+	}
+	if c.Unsure != "" {
+		outcome.weaken(c.Unsure)
+	}
+	if gate.Truth == values.Maybe {
+		outcome.weaken(gate.Doubts[0].Reason)
+	}
+	return outcome
+}
+
+// judgeAll gives the hits of the first condition, each followed by a hit of every other.
+func (m *Matcher) judgeAll(conditions []*rules.Condition, tests []*rules.Test) Outcome {
+	all := Outcome{Truth: values.Yes}
+	var misses []Mark
+	for i, c := range conditions {
+		outcome := m.judge(c, tests)
+		tests = nil
+		if outcome.Truth == values.No {
+			return Outcome{Misses: append(outcome.Misses, misses...)}
+		}
+		for _, hit := range outcome.Hits {
+			misses = append(misses, hit[0])
+		}
+		all.Truth = min(all.Truth, outcome.Truth)
+		if outcome.Truth == values.Maybe {
+			all.Doubts = append(all.Doubts, outcome.Doubts...)
+		} else if i == 0 {
+			all.Hits = outcome.Hits
+		} else {
+			best := outcome.Hits[max(slices.IndexFunc(outcome.Hits, func(hit []Mark) bool { return !InTests(hit) }), 0)]
+			for j := range all.Hits {
+				all.Hits[j] = append(all.Hits[j], best...)
+			}
+		}
+	}
+	if all.Truth != values.Yes {
+		all.Hits = nil
+	}
+	return all
+}
+
+// InTests reports whether a hit needs a line of a test.
+func InTests(hit []Mark) bool {
+	return slices.ContainsFunc(hit, func(mark Mark) bool { return mark.InTest })
+}
+
+// site is a place that a condition selects: a call, a registration, a use.
+type site struct {
+	node *syntax.Node
+	// what says what happens there, as in "registers @fastify/cors".
+	what string
+	// arguments are those of a call. A nil one is not known, like all that follow it.
+	arguments []*syntax.Node
+	// unsure is the reason why the site may not be what the condition means.
+	unsure string
+	// farFetched is set where only a certain match is worth a doubt.
+	farFetched bool
+}
+
+func callSite(call *syntax.Node, what string) site {
+	arguments := call.In[1:]
+	if call.Is(syntax.Rest) {
+		arguments = append(slices.Clone(arguments[:call.Index]), nil)
+	}
+	return site{node: call, what: what, arguments: arguments}
+}
+
+func (m *Matcher) judgeSites(c *rules.Condition, tests []*rules.Test) Outcome {
+	var outcome Outcome
+	var sites []site
+	switch {
+	case c.Command != nil:
+		return m.commands(c, tests)
+	case c.Route:
+		sites = m.routes(tests, &outcome)
+	case c.Method != nil || c.Property != nil:
+		sites = m.members(c, &outcome)
+	case c.File != nil:
+		sites = m.files(c, &outcome)
+	default:
+		sites = m.exportSites(c, tests, &outcome)
+	}
+	sites = slices.DeleteFunc(sites, func(s site) bool { return !m.Scope.Has(s.node.Module.File) })
+	slices.SortStableFunc(sites, func(a, b site) int { return syntax.Compare(a.node, b.node) })
+	own := map[*syntax.Node]bool{}
+	for _, s := range sites {
+		own[s.node] = true
+	}
+	for _, s := range sites {
+		outcome.add(m.judgeSite(&trial{Matcher: m, condition: c, site: s, ownCalls: own}, tests))
+	}
+	return outcome
+}
+
+func (m *Matcher) mark(n *syntax.Node, what string) Mark {
+	file := n.Module.File
+	return Mark{Path: file.Path, Line: func() int { return m.Solver.Place(n).Line() }, What: what, InTest: file.Test}
+}
+
+// parse returns the modules of those files that are in scope, and raises a doubt for each that cannot be had.
+func (m *Matcher) parse(files []*source.File, outcome *Outcome) []*syntax.Module {
+	files = slices.DeleteFunc(slices.Clone(files), func(file *source.File) bool { return !m.Scope.Has(file) })
+	return slices.DeleteFunc(m.Solver.Modules(files), func(module *syntax.Module) bool {
+		if module.Problem != "" {
+			outcome.doubt(m.mark(module.Top, module.Problem), path.Base(module.File.Path)+" "+module.Problem+", and may meet the trigger.")
+		}
+		return module.Problem != ""
+	})
+}
+
+func (m *Matcher) raise(doubts []values.Doubt, subject string, outcome *Outcome) {
+	for _, doubt := range doubts {
+		if m.Scope.Has(doubt.Node.Module.File) {
+			outcome.doubt(m.mark(doubt.Node, doubt.What), "Not every use of "+subject+" could be followed.")
+		}
+	}
+}
+
+func (m *Matcher) commands(c *rules.Condition, tests []*rules.Test) Outcome {
+	var outcome Outcome
+	for _, command := range m.Program.Tree.Commands {
+		if found := c.Command.FindString(command.Text); found != "" && m.Scope.Runs(command.Owner) {
+			mark := Mark{Path: command.Path, Line: func() int { return command.Line }, What: "has a command or setting that meets the trigger"}
+			outcome.add(Outcome{Truth: values.Yes, Hits: [][]Mark{{mark}}})
+		}
+	}
+	if len(tests) > 0 {
+		outcome.weaken("The package is run by a command, whose options are not worked out.")
+	}
+	return outcome
+}
+
+func (m *Matcher) files(c *rules.Condition, outcome *Outcome) []site {
+	named := slices.DeleteFunc(slices.Clone(m.Program.Tree.Files), func(file *source.File) bool {
+		return !m.Scope.Has(file) || !slices.ContainsFunc(c.File, func(glob string) bool {
+			matches, _ := path.Match(glob, file.PathInPackage())
+			return matches
+		})
+	})
+	var sites []site
+	for _, module := range m.parse(named, outcome) {
+		exported := module.Exported("default")
+		options := syntax.At(exported).Literal(syntax.Undefined, "undefined")
+		if exported.Op == syntax.Entry {
+			options = exported.In[0]
+		}
+		sites = append(sites, site{node: exported, what: "exports the settings", arguments: []*syntax.Node{options}})
+	}
+	if len(named) == 0 && c.OrAbsent {
+		if i := slices.IndexFunc(m.Program.Tree.Files, m.Scope.Has); i >= 0 {
+			sites = append(sites, site{node: syntax.Placeholder(m.Program.Tree.Files[i]).Top, what: "is in a project with no " + c.File[0]})
+		}
+	}
+	return sites
+}

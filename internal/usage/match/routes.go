@@ -1,0 +1,234 @@
+package match
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/usage/rules"
+	"github.com/fscan-dev/fscan/internal/usage/source"
+	"github.com/fscan-dev/fscan/internal/usage/syntax"
+	"github.com/fscan-dev/fscan/internal/usage/values"
+)
+
+// routes finds the declarations of Fastify routes. Each site has the options as
+// argument 0, and the path as argument 1.
+func (m *Matcher) routes(tests []*rules.Test, outcome *Outcome) []site {
+	keys, needsOptions := keysOf(tests)
+	methods := append([]string{"route"}, values.RouteMethods()...)
+	files := slices.DeleteFunc(slices.Clone(m.Program.Tree.Files), func(file *source.File) bool {
+		return !m.Scope.Has(file) || file.Problem == "" && !mayDeclareRoute(file.Text, methods, keys, needsOptions)
+	})
+	isNamed := !needsOptions || slices.ContainsFunc(keys, func(key string) bool { return len(m.Program.Tree.Containing(key)) > 0 })
+	var sites []site
+	for _, module := range m.parse(files, outcome) {
+		for _, method := range append(methods, syntax.AnyKey) {
+			for _, member := range module.Members[method] {
+				for _, edge := range member.Users {
+					if edge.Index == 0 && edge.User.Op == syntax.Call && len(edge.User.In) > 1 {
+						sites = append(sites, m.route(edge.User, isNamed)...)
+					}
+				}
+			}
+		}
+	}
+	return sites
+}
+
+// keysOf returns the first key of each option that tests look at. NeedsOptions is set if a route that has none of them cannot pass.
+func keysOf(tests []*rules.Test) (keys []string, needsOptions bool) {
+	needsOptions = len(tests) > 0
+	for _, test := range tests {
+		if test.Argument != nil || passesWhenMissing(test) {
+			needsOptions = false
+		}
+		for _, option := range test.Option {
+			first, _, _ := strings.Cut(option, ".")
+			keys, needsOptions = append(keys, first), needsOptions && first != "*"
+		}
+		if test.Option == nil {
+			more, needed := keysOf(slices.Concat(test.All, test.Any))
+			keys, needsOptions = append(keys, more...), needsOptions && needed
+		}
+	}
+	return keys, needsOptions
+}
+
+func passesWhenMissing(test *rules.Test) bool {
+	missing := values.Value{Type: syntax.Absent}
+	return compare(test, missing) != values.No && !slices.ContainsFunc(test.All, func(t *rules.Test) bool { return !passesWhenMissing(t) }) &&
+		(test.Any == nil || slices.ContainsFunc(test.Any, passesWhenMissing))
+}
+
+// mayDeclareRoute spares the parsing of a file whose routes plainly have none of keys:
+// each has no options, or a literal, in a file with no spread and no computed key.
+func mayDeclareRoute(text []byte, methods, keys []string, needsOptions bool) bool {
+	has := func(word string) bool { return bytes.Contains(text, []byte(word)) }
+	literalsArePlain := needsOptions && !slices.ContainsFunc(keys, has) && !has("...") && !has("]:") && !has("__proto__")
+	for rest := text; ; {
+		i := bytes.IndexByte(rest, '(')
+		if i < 0 {
+			return false
+		}
+		method := calledMethod(text[:len(text)-len(rest)+i], methods)
+		if rest = rest[i+1:]; method == "" {
+			continue
+		}
+		next := trimStart(rest)
+		if method != "route" {
+			afterPath := trimStart(skipSimple(next))
+			if bytes.HasPrefix(afterPath, []byte(")")) {
+				continue
+			}
+			var isPlain bool
+			if next, isPlain = bytes.CutPrefix(afterPath, []byte(",")); !isPlain {
+				if method == "[" || !hasSecondArgument(rest) {
+					continue
+				}
+				return true
+			}
+			next = trimStart(next)
+		}
+		isIdle := needsOptions && startsFunction(next) || literalsArePlain && bytes.HasPrefix(next, []byte("{"))
+		if !isIdle {
+			return true
+		}
+	}
+}
+
+// calledMethod returns which of methods the text before a parenthesis ends in, "[" for a computed one, or "".
+func calledMethod(before []byte, methods []string) string {
+	before = bytes.TrimSuffix(bytes.TrimRight(before, " \t\r\n"), []byte("?."))
+	if bytes.HasSuffix(before, []byte("]")) {
+		return "["
+	}
+	if bytes.HasSuffix(before, []byte(">")) && !bytes.HasSuffix(before, []byte("=>")) {
+		// Skip type arguments.
+		depth, at := 0, len(before)-1
+		for limit := max(at-4000, 0); at > limit; at-- {
+			if before[at] == '>' && before[at-1] != '=' {
+				depth++
+			} else if before[at] == '<' {
+				if depth--; depth == 0 {
+					break
+				}
+			}
+		}
+		before = before[:at]
+	}
+	start := len(before)
+	for start > 0 && source.IsWordByte(before[start-1]) {
+		start--
+	}
+	if i := slices.Index(methods, string(before[start:])); i >= 0 && bytes.HasSuffix(bytes.TrimRight(before[:start], " \t\r\n"), []byte(".")) {
+		return methods[i]
+	}
+	return ""
+}
+
+func trimStart(text []byte) []byte { return bytes.TrimLeft(text, " \t\r\n") }
+
+// skipSimple skips a string without escapes, or a name with members.
+func skipSimple(text []byte) []byte {
+	if len(text) > 0 && (text[0] == '\'' || text[0] == '"' || text[0] == '`') {
+		if end := bytes.IndexByte(text[1:], text[0]); end >= 0 {
+			return text[end+2:]
+		}
+	}
+	for len(text) > 0 && (source.IsWordByte(text[0]) || text[0] == '.') && !bytes.HasPrefix(text, []byte("...")) {
+		text = text[1:]
+	}
+	return text
+}
+
+// hasSecondArgument is false only if the arguments plainly end before a comma or a spread of their own.
+func hasSecondArgument(arguments []byte) bool {
+	depth := 0
+	for i, c := range arguments[:min(len(arguments), 2000)] {
+		switch {
+		case c == '(' || c == '[' || c == '{':
+			depth++
+		case c == ')' || c == ']' || c == '}':
+			if depth--; depth < 0 {
+				return bytes.ContainsAny(arguments[:i], "/")
+			}
+		case depth == 0 && (c == ',' || bytes.HasPrefix(arguments[i:], []byte("..."))):
+			return true
+		}
+	}
+	return true
+}
+
+func startsFunction(text []byte) bool {
+	for _, start := range []string{"async ", "async(", "function ", "function("} {
+		if bytes.HasPrefix(text, []byte(start)) {
+			return true
+		}
+	}
+	after := skipSimple(text)
+	if bytes.HasPrefix(text, []byte("(")) {
+		_, after, _ = bytes.Cut(text, []byte(")"))
+	}
+	return bytes.HasPrefix(trimStart(after), []byte("=>"))
+}
+
+// route returns the site of a call, if it may declare a route. HTTP clients, maps and other
+// routers have methods of the same names, so an unknown receiver is judged by the arguments.
+func (m *Matcher) route(call *syntax.Node, keyIsNamed bool) []site {
+	member, arguments := call.In[0], call.In[1:]
+	receivers := m.Solver.Of(member.In[0])
+	isServer := slices.ContainsFunc(receivers, func(v values.Value) bool {
+		return v.Kind == values.Plugin && v.Text == "" || v.IsResult() && isServerPath(v)
+	})
+	if !isServer && m.receiver(member.In[0], []string{"@nestjs/core"}) == values.No {
+		return nil
+	}
+	some := func(n *syntax.Node, is func(values.Value) bool) bool { return slices.ContainsFunc(m.Solver.Of(n), is) }
+	isFunction := func(v values.Value) bool { return v.Is(syntax.Function) }
+	isPath := func(v values.Value) bool {
+		return v.Type == syntax.String && (strings.HasPrefix(v.Text, "/") || v.Text == "*")
+	}
+	hasHandler := func(v values.Value) bool {
+		return v.Is(syntax.Object) && slices.ContainsFunc(m.Solver.Property(v, "handler"), func(h values.Value) bool {
+			return h.Kind == values.Own || h.IsOpen() && (isServer || h.Kind != values.Changed)
+		})
+	}
+	s := site{node: call, what: "declares a route"}
+	switch first := arguments[0]; {
+	case member.Text == "route":
+		s.arguments = []*syntax.Node{first, syntax.At(call).Detached("url", first)}
+		if isServer || some(first, hasHandler) || some(first, values.Value.MayBeObject) && m.isUnknown(member.In[0]) {
+			return []site{s}
+		}
+	case call.Is(syntax.Rest):
+		if s.arguments = []*syntax.Node{nil}; isServer && call.Index < 2 {
+			return []site{s}
+		} else if call.Index >= 2 && (isServer || some(first, isPath)) {
+			s.arguments = []*syntax.Node{arguments[1], first}
+			return []site{s}
+		}
+	case len(arguments) == 2:
+		// What cannot be worked out here is nearly always a handler.
+		s.arguments = []*syntax.Node{arguments[1], first}
+		isOpen := func(v values.Value) bool { return v.IsResult() || v.MayBeObject() && keyIsNamed }
+		if isServer && some(arguments[1], isOpen) || (isServer || some(first, isPath)) && some(arguments[1], hasHandler) {
+			return []site{s}
+		}
+		if s.arguments[0] = syntax.At(call).Literal(syntax.Undefined, "undefined"); isServer || some(first, isPath) && some(arguments[1], isFunction) {
+			return []site{s}
+		}
+	case len(arguments) == 3:
+		s.arguments = []*syntax.Node{arguments[1], first}
+		mayBePath := func(v values.Value) bool { return isPath(v) || v.Kind != values.Constant && v.Kind != values.Own }
+		if isServer || some(first, isPath) && some(arguments[2], values.Value.MayBeObject) || some(first, mayBePath) && some(arguments[2], isFunction) {
+			return []site{s}
+		}
+	}
+	return nil
+}
+
+// isServerPath reports whether a foreign value is Fastify's instance, and not something that it is decorated with.
+func isServerPath(v values.Value) bool {
+	return v.Package == "fastify" && (strings.HasSuffix(v.Text, ")") || strings.HasSuffix(v.Text, "…")) ||
+		strings.HasPrefix(v.Package, "@nestjs/") && strings.HasSuffix(v.Text, ".getInstance()")
+}

@@ -1,0 +1,211 @@
+# What the built-in rules share: facts about packages, and the ways in which a project comes to use them.
+# A way that is named after a package is also what a rule of kind "always" looks for.
+
+packages:
+  # Fastify
+  fastify:
+    reads-only: true
+    command-is-modelled: true
+    passive:
+      - fastify-plugin
+      - fastify-type-provider-zod
+      - fastify-zod-openapi
+      - fastify-tsconfig
+      - fastify-graceful-shutdown
+      - "@fastify/type-provider-*"
+      - "@fastify/awilix"
+      - "@fastify/aws-lambda"
+      - "@types/*"
+    wrappers: [restartable, "@fastify/restartable", "@platformatic/service", fastify-cli]
+  fastify-plugin: { reads-only: true }
+  fastify-cli: { reads-only: true }
+  "@fastify/cors": { also: fastify-cors }
+  "@fastify/jwt": { wrappers: [fastify-jwt-jwks, fastify-auth0-verify] }
+  "@fastify/multipart": { wrappers: ["@nest-lab/fastify-multer", "@blazity/nest-file-fastify", nestjs-form-data] }
+  "@fastify/static": { wrappers: ["@nestjs/serve-static", "@fastify/vite"] }
+  "@fastify/reply-from": { wrappers: [fastify-reply-from, fastify-http-proxy] }
+  "@fastify/busboy": { names: Busboy }
+  "@fastify/passport": { names: Authenticator }
+  fast-jwt: { reads-only: true, wrappers: ["@fastify/jwt", fastify-jwt-jwks, fastify-auth0-verify] }
+  mercurius: { wrappers: ["@nestjs/mercurius", "@mercuriusjs/federation", "@mercuriusjs/gateway"] }
+
+  # Nest
+  "@nestjs/core": { reads-only: true }
+  "@nestjs/common": { reads-only: true }
+  "@nestjs/platform-fastify": { reads-only: true, passive: ["@nestjs/core", "@nestjs/testing"] }
+  "@nestjs/platform-express": { reads-only: true, passive: ["@nestjs/core", "@nestjs/testing"] }
+
+  # Schemas
+  "@sinclair/typebox": { builds-schemas: true }
+  typebox: { builds-schemas: true }
+  "@fastify/type-provider-typebox": { builds-schemas: true }
+  fluent-json-schema: { builds-schemas: true }
+  zod: { builds-schemas: true, names: z }
+
+  # Utilities
+  lodash:
+    names: _
+    also: lodash-es
+    whole: [fp, core, lodash, lodash.min, lodash.default, core.min, array, collection, date, function, lang, math, number, object, seq, string, util]
+    chains: ["()", "chain()", "noConflict()", "runInContext()", "mixin()", "convert()"]
+  underscore:
+    names: _
+    whole: [underscore, underscore-min, underscore-umd, underscore-esm, underscore-node, index-all, index-default, modules]
+    chains: ["()", "chain()", "noConflict()", "mixin()"]
+  validator: { reads-only: true, whole: [validator, validator.min, es, lib], wrappers: [express-validator, class-validator, sequelize] }
+  crypto-js: { reads-only: true, whole: [crypto-js, core] }
+  moment: { reads-only: true, also: moment-timezone, wrappers: moment-timezone }
+  js-yaml: { reads-only: true }
+  semver: { reads-only: true, whole: [semver, preload] }
+  nanoid: { reads-only: true }
+  micromatch: { reads-only: true }
+  pug: { reads-only: true }
+
+  # Servers and clients
+  express: { reads-only: true, passive: [express-rate-limit, express-async-errors, "@types/*"] }
+  body-parser: { reads-only: true }
+  multer: { reads-only: true, passive: [multer-s3, multer-storage-cloudinary, "@types/*"], wrappers: "@koa/multer" }
+  express-fileupload: { reads-only: true }
+  express-jwt: { reads-only: true }
+  jsonwebtoken: { reads-only: true, wrappers: [jwks-rsa] }
+  passport: { reads-only: true, wrappers: ["@nestjs/passport", koa-passport] }
+  koa: { reads-only: true }
+  "@koa/cors": { reads-only: true }
+  hono: { reads-only: true, whole: [hono, deno] }
+  ws: { reads-only: true, wrappers: [socket.io, "@fastify/websocket", express-ws, "@nestjs/platform-ws"] }
+  axios: { reads-only: true, wrappers: "@nestjs/axios" }
+  node-fetch: { reads-only: true }
+  got: { reads-only: true }
+  ky: { reads-only: true }
+  supertest: { reads-only: true }
+  nodemailer: { reads-only: true }
+  mongoose: { reads-only: true }
+  pino: { reads-only: true }
+  winston: { reads-only: true }
+  esbuild: { reads-only: true }
+
+ways:
+  # A Fastify server is built, with its options. fastify-cli's `export const options` is seen as a call of the factory.
+  fastify:
+    - call: fastify
+      through: fastify
+    - call: "@nestjs/platform-fastify:FastifyAdapter"
+      except: fastify
+      through: "@nestjs/platform-fastify"
+    - command: '\bfastify start\b.* (--config|-c)[ =]'
+      unsure: fastify-cli is given a file of settings, which is not read.
+      through: fastify-cli
+
+  # A Fastify route is declared, with its options.
+  fastify-route:
+    - route: true
+      # These declare no route with options of their own.
+      through: [fastify, fastify-cli, "@nestjs/platform-fastify"]
+    - call: "@nestjs/platform-fastify:RouteSchema"
+      as: schema
+    - call: "@nestjs/platform-fastify:RouteConfig"
+      as: config
+
+  # fastify-cli is told to trust a proxy, by a flag or a FASTIFY_ variable.
+  fastify-cli-trust-proxy:
+    - command: '(?i)--trust-?proxy|FASTIFY_TRUST_PROXY'
+      unsure: fastify-cli is told which proxy to trust outside the code.
+
+  # Middleware is mounted on a path. The options are the path.
+  fastify-middleware:
+    - method: use
+      on: [fastify, "@nestjs/core"]
+      where:
+        all:
+          - { argument: 1, is: present }
+          - { argument: 0, is: [string, array, regexp] }
+
+  # Express routers may be mounted, whose own paths are not followed.
+  express-router:
+    - call: [express, "express:Router"]
+      unsure: An Express router may be mounted, and the paths inside it are not followed.
+
+  "@fastify/cors":
+    - plugin: "@fastify/cors"
+    - method: enableCors
+      if: { use: "@nestjs/platform-fastify" }
+      through: "@nestjs/platform-fastify"
+    - call: "@nestjs/core:NestFactory.create"
+      options: 2
+      under: cors
+      if: { use: "@nestjs/platform-fastify" }
+      through: "@nestjs/platform-fastify"
+    - method: createNestApplication
+      options: 1
+      under: cors
+      if: { use: "@nestjs/platform-fastify" }
+      through: "@nestjs/platform-fastify"
+
+  "@fastify/static":
+    - plugin: "@fastify/static"
+    - method: useStaticAssets
+      if: { use: "@nestjs/platform-fastify" }
+      through: "@nestjs/platform-fastify"
+    # These give it a folder and a prefix, and none of the project's options.
+    - plugin: "@fastify/swagger-ui"
+      as: root
+      through: "@fastify/swagger-ui"
+    - call: "@nestjs/swagger:SwaggerModule.setup"
+      as: root
+      if: { use: "@nestjs/platform-fastify" }
+      through: "@nestjs/swagger"
+
+  "@fastify/reply-from":
+    - plugin: "@fastify/reply-from"
+    - plugin: "@fastify/http-proxy"
+      through: "@fastify/http-proxy"
+
+  "@fastify/middie":
+    - plugin: "@fastify/middie"
+    - call: "@nestjs/platform-fastify:FastifyAdapter"
+      through: "@nestjs/platform-fastify"
+
+  "@fastify/busboy":
+    - call: ["@fastify/busboy", "@fastify/busboy:Dicer"]
+    - plugin: "@fastify/multipart"
+      through: "@fastify/multipart"
+
+  "@fastify/http-proxy": [{ plugin: "@fastify/http-proxy" }]
+  "@fastify/multipart": [{ plugin: "@fastify/multipart" }]
+  "@fastify/secure-session": [{ plugin: "@fastify/secure-session" }]
+  "@fastify/oauth2": [{ plugin: "@fastify/oauth2" }]
+  "@fastify/rate-limit": [{ plugin: "@fastify/rate-limit" }]
+  "@fastify/websocket": [{ plugin: "@fastify/websocket" }]
+  "@fastify/bearer-auth": [{ plugin: "@fastify/bearer-auth" }]
+
+  multer:
+    - call: multer
+    - call: "@nestjs/platform-express:FileInterceptor|FilesInterceptor|FileFieldsInterceptor|AnyFilesInterceptor|NoFilesInterceptor"
+      through: "@nestjs/platform-express"
+
+  # The parser of URL-encoded bodies is installed.
+  urlencoded:
+    - use: body-parser:urlencoded
+    - call: body-parser
+    - use: express:urlencoded
+      through: express
+    - call: "@nestjs/core:NestFactory.create"
+      options: 1
+      except: "@nestjs/platform-fastify"
+      where: { option: bodyParser, not-equals: false }
+      says: creates a Nest app on Express, which installs the parser by default
+      through: "@nestjs/platform-express"
+    - method: useBodyParser
+      where: { argument: 0, equals: urlencoded }
+      through: "@nestjs/platform-express"
+
+  # Another package verifies tokens with jsonwebtoken.
+  jsonwebtoken-wrapper:
+    - use: passport-jwt
+      through: passport-jwt
+    - use: koa-jwt
+      through: koa-jwt
+    - use: express-jwt
+      through: express-jwt
+    - use: "@nestjs/jwt"
+      through: "@nestjs/jwt"

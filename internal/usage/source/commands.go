@@ -1,0 +1,86 @@
+package source
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Command is a script of a package.json, or a line of a Dockerfile, a shell script,
+// an environment file or their kin.
+type Command struct {
+	Path  string
+	Line  int
+	Text  string
+	Owner *Package
+	// Script is set for a script of a package.json.
+	Script bool
+}
+
+// Words splits the command at spaces, quotes and the shell's punctuation.
+func (c Command) Words() []string {
+	return strings.FieldsFunc(c.Text, func(r rune) bool { return strings.ContainsRune(" \t\"'`,[]()&|;=\\", r) })
+}
+
+func holdsCommands(name string) bool {
+	switch {
+	case name == "package.json", name == "Procfile", name == "Makefile", name == "fly.toml", name == "nodemon.json":
+		return true
+	case strings.HasPrefix(name, ".env"), strings.Contains(name, "Dockerfile"), strings.Contains(name, "compose.y"):
+		return true
+	case strings.HasPrefix(name, "docker-compose"):
+		return true
+	}
+	return slices.Contains([]string{".sh", ".env", ".service"}, path.Ext(name))
+}
+
+func (t *Tree) readCommands(name string) {
+	owner := t.Owner(path.Dir(name))
+	if path.Base(name) == "package.json" {
+		text := t.smallText(name)
+		for _, script := range sortedKeys(owner.manifest.Scripts) {
+			start := max(strings.Index(text, `"scripts"`), 0)
+			start += max(strings.Index(text[start:], `"`+script+`"`), 0)
+			line := 1 + strings.Count(text[:start], "\n")
+			t.Commands = append(t.Commands, Command{Path: name, Line: line, Text: owner.manifest.Scripts[script], Owner: owner, Script: true})
+		}
+		return
+	}
+	number := 0
+	for line := range strings.Lines(t.smallText(name)) {
+		number++
+		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
+			t.Commands = append(t.Commands, Command{Path: name, Line: number, Text: line, Owner: owner})
+		}
+	}
+}
+
+// FilesNamed returns the source files that a command's words name, or whose build output they name.
+func (t *Tree) FilesNamed(c Command) []*File {
+	var files []*File
+	for _, word := range c.Words() {
+		if trimExtension(word) != word || strings.Contains(word, "/") {
+			if file := t.fileOrItsSource(c.Owner, word); file != nil {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// isRun reports whether a script starts the file as a program, which then has no importer.
+func (t *Tree) isRun(file *File) bool {
+	if file.Owner.programs == nil {
+		file.Owner.programs = map[*File]bool{}
+		runners := []string{"node", "tsx", "ts-node", "ts-node-dev", "nodemon", "bun"}
+		for _, script := range file.Owner.manifest.Scripts {
+			command := Command{Text: script, Owner: file.Owner}
+			if slices.ContainsFunc(command.Words(), func(word string) bool { return slices.Contains(runners, word) }) {
+				for _, program := range t.FilesNamed(command) {
+					file.Owner.programs[program] = true
+				}
+			}
+		}
+	}
+	return file.Owner.programs[file]
+}

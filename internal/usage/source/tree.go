@@ -1,0 +1,245 @@
+// Package source finds a project's source files, searches their text, and resolves
+// their imports. It parses no JavaScript: its searches say which files are worth that.
+package source
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fscan-dev/fscan/internal/files/textfile"
+)
+
+// Limits on what is read. A file past one has a Problem and no Text.
+const (
+	MaxSearchedSize = 16 << 20
+	MaxTotalSize    = 192 << 20
+)
+
+// File is one source or JSON file.
+type File struct {
+	// Path is its name in the file system.
+	Path string
+	Text []byte
+	// Problem says why there is no Text, to follow the file's name in a sentence.
+	Problem string
+	// Owner is the nearest package.json at or above the file.
+	Owner *Package
+	// Test is set when the name marks a test, and only tests import the file.
+	Test    bool
+	Imports []Import
+	// LoadsByName is set when the file may import something whose name it computes.
+	LoadsByName bool
+
+	importers []*File
+	// guessedAt is set when an import that could not be resolved may mean this file.
+	guessedAt bool
+}
+
+// PathInPackage returns the file's path from its owner's folder.
+func (f *File) PathInPackage() string { return strings.TrimPrefix(f.Path, f.Owner.Dir+"/") }
+
+// Importers returns the files whose text seems to import f.
+func (f *File) Importers() []*File { return f.importers }
+
+// Tree is the source of one project. It is not safe for concurrent use.
+type Tree struct {
+	// Files holds the source under the folders that were opened, and all that it imports.
+	Files []*File
+	// Commands are the lines that may start a program or set its environment.
+	Commands []Command
+
+	fsys       fs.FS
+	byPath     map[string]*File
+	byStem     map[string][]*File
+	byPackage  map[string][]*File
+	listings   map[string][]fs.DirEntry
+	packages   map[string]*Package
+	configs    map[string]*tsconfig
+	workspaces map[string]*Package
+	searches   map[string][]*File
+	size       int64
+}
+
+// New returns a tree that has read nothing yet.
+func New(fsys fs.FS) *Tree {
+	return &Tree{
+		fsys: fsys, byPath: map[string]*File{}, byStem: map[string][]*File{}, listings: map[string][]fs.DirEntry{},
+		packages: map[string]*Package{}, configs: map[string]*tsconfig{}, workspaces: map[string]*Package{}, searches: map[string][]*File{},
+		byPackage: map[string][]*File{},
+	}
+}
+
+// Read reads the source under dirs, and what it imports from elsewhere.
+func (t *Tree) Read(ctx context.Context, dirs []string) error {
+	walked := map[string]bool{}
+	for _, dir := range dirs {
+		t.walk(ctx, dir, dirs, walked)
+	}
+	// Resolving the imports of one batch can add files outside dirs, which are the next.
+	for done := 0; done < len(t.Files); {
+		batch := t.Files[done:]
+		done = len(t.Files)
+		if err := t.readAll(ctx, batch); err != nil {
+			return err
+		}
+		for _, file := range batch {
+			t.link(file)
+		}
+	}
+	slices.SortFunc(t.Files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+	t.markTests()
+	return ctx.Err()
+}
+
+func (t *Tree) add(name string) *File {
+	file := t.byPath[name]
+	if file != nil {
+		return file
+	}
+	file = &File{Path: name, Owner: t.Owner(path.Dir(name))}
+	t.byPath[name] = file
+	if !file.IsJSON() {
+		t.Files = append(t.Files, file)
+		t.byStem[stem(name)] = append(t.byStem[stem(name)], file)
+	}
+	return file
+}
+
+// IsJSON reports whether the file is data. Such a file is not in Tree.Files: Load reads it.
+func (f *File) IsJSON() bool { return path.Ext(f.Path) == ".json" }
+
+// Load reads a file that Read has not.
+func (t *Tree) Load(file *File) {
+	if file.Text == nil && file.Problem == "" && t.admit(file) {
+		t.readFile(file)
+	}
+}
+
+func (t *Tree) readAll(ctx context.Context, files []*File) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for chunk := range slices.Chunk(files, 32) {
+		admitted := slices.DeleteFunc(slices.Clone(chunk), func(f *File) bool { return f.Problem != "" || !t.admit(f) })
+		group.Go(func() error {
+			for _, file := range admitted {
+				if ctx.Err() != nil {
+					return ctx.Err()
+				}
+				t.readFile(file)
+				file.Imports, file.LoadsByName = findImports(file.Text)
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// admit counts a file against the limits, and reports whether it may be read.
+func (t *Tree) admit(file *File) bool {
+	info, err := fs.Stat(t.fsys, file.Path)
+	switch {
+	case err != nil:
+		file.Problem = unreadable(err)
+	case info.Size() > MaxSearchedSize:
+		file.Problem = fmt.Sprintf("is larger than %d MB", MaxSearchedSize>>20)
+	case t.size+info.Size() > MaxTotalSize:
+		file.Problem = fmt.Sprintf("is past the limit of %d MB of source", MaxTotalSize>>20)
+	default:
+		t.size += info.Size()
+	}
+	return file.Problem == ""
+}
+
+func (t *Tree) readFile(file *File) {
+	var err error
+	if file.Text, err = textfile.Read(t.fsys, file.Path); err != nil {
+		file.Problem = unreadable(err)
+	}
+}
+
+func unreadable(err error) string { return fmt.Sprintf("cannot be read (%v)", textfile.Cause(err)) }
+
+func (t *Tree) link(file *File) {
+	for i := range file.Imports {
+		imported := &file.Imports[i]
+		imported.Target = t.Resolve(file, imported.Specifier)
+		if target := imported.Target.File; target != nil && target != file {
+			target.importers = appendOnce(target.importers, file)
+		}
+		if name := imported.Target.Package; name != "" {
+			t.byPackage[name] = appendOnce(t.byPackage[name], file)
+		}
+	}
+}
+
+func appendOnce(files []*File, file *File) []*File {
+	if len(files) > 0 && files[len(files)-1] == file {
+		return files
+	}
+	return append(files, file)
+}
+
+// markTests trusts a name only until ordinary source imports the file.
+func (t *Tree) markTests() {
+	var ordinary []*File
+	for _, file := range t.Files {
+		if file.Test = namedAsTest(file); !file.Test {
+			ordinary = append(ordinary, file)
+		}
+	}
+	for len(ordinary) > 0 {
+		file := ordinary[0]
+		ordinary = ordinary[1:]
+		for _, imported := range file.Imports {
+			if target := imported.Target.File; target != nil && target.Test {
+				target.Test = false
+				ordinary = append(ordinary, target)
+			}
+		}
+	}
+}
+
+func namedAsTest(file *File) bool {
+	parts := strings.Split(file.PathInPackage(), "/")
+	folders, words := parts[:len(parts)-1], strings.Split(parts[len(parts)-1], ".")
+	if len(words) > 2 && slices.Contains([]string{"test", "spec", "e2e-spec", "e2e", "cy"}, words[len(words)-2]) {
+		return true
+	}
+	// Deeper down, a folder called "test" may be a route.
+	if len(folders) > 0 && slices.Contains([]string{"test", "tests", "spec", "e2e", "cypress"}, folders[0]) {
+		return true
+	}
+	return slices.Contains(folders, "__tests__") || slices.Contains(folders, "__mocks__")
+}
+
+// OpenToOthers reports whether code that is not in the tree may import the file.
+func (t *Tree) OpenToOthers(file *File) bool {
+	if file.guessedAt || t.isPublished(file) {
+		return true
+	}
+	importedByApp := slices.ContainsFunc(file.importers, func(importer *File) bool { return !importer.Test || file.Test })
+	return !importedByApp && !t.isRun(file)
+}
+
+// stem is a file's name without folder and extension; an index file has its folder's.
+func stem(name string) string {
+	base := path.Base(trimExtension(name))
+	if base == "index" {
+		return path.Base(path.Dir(name))
+	}
+	return base
+}
+
+func trimExtension(name string) string {
+	if extension := path.Ext(name); slices.Contains(extensions, extension) {
+		return strings.TrimSuffix(name, extension)
+	}
+	return name
+}

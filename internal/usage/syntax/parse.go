@@ -1,0 +1,143 @@
+package syntax
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/evanw/esbuild/pkg/api"
+	"github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/js"
+
+	"github.com/fscan-dev/fscan/internal/usage/source"
+)
+
+// Limits on one file. One that is past them has a Problem.
+const (
+	MaxSize  = 1 << 20
+	MaxDepth = 400
+)
+
+// unseen names the function that stands for markup and JSX in generated code.
+const unseen = "__markup"
+
+// Parse reads a file. Nothing in it is run.
+func Parse(file *source.File) *Module {
+	m, err := parseFile(file)
+	if err != nil {
+		m = Placeholder(file)
+		m.Problem = err.Error()
+	}
+	return m
+}
+
+func parseFile(file *source.File) (*Module, error) {
+	text, extension := file.Text, path.Ext(file.Path)
+	switch {
+	case file.Problem != "":
+		return nil, errors.New(file.Problem)
+	case len(text) > MaxSize:
+		return nil, fmt.Errorf("is larger than %d MB", MaxSize>>20)
+	}
+	loaders := []api.Loader{api.LoaderJSX, api.LoaderTSX}
+	switch extension {
+	case ".vue", ".svelte", ".astro":
+		text, loaders = scriptOf(text, extension), []api.Loader{api.LoaderTS, api.LoaderTSX}
+	case ".ts", ".mts", ".cts":
+		loaders = []api.Loader{api.LoaderTS}
+	case ".tsx":
+		loaders = []api.Loader{api.LoaderTSX}
+	case ".json":
+		text = slices.Concat([]byte("module.exports="), text)
+	}
+	if loaders[0] == api.LoaderJSX {
+		// Plain JavaScript needs no translation, which is most of the cost.
+		if tree, code, err := parseScript(text); err == nil {
+			return lower(file, tree, code, lineFinder{code: code})
+		}
+	}
+	if nestsTooDeeply(text) {
+		return nil, errTooDeep
+	}
+	var failure error
+	for _, loader := range loaders {
+		options := transformOptions(loader)
+		result := api.Transform(string(text), options)
+		if len(result.Errors) > 0 {
+			if failure == nil {
+				failure = syntaxError(result.Errors[0])
+			}
+			continue
+		}
+		tree, code, err := parseScript(result.Code)
+		if err != nil {
+			return nil, errors.New("uses syntax that fscan cannot read, or nests too deeply")
+		}
+		return lower(file, tree, code, lineFinder{code: code, original: text, options: &options})
+	}
+	return nil, failure
+}
+
+var errTooDeep = fmt.Errorf("nests more than %d levels deep", MaxDepth)
+
+func syntaxError(message api.Message) error {
+	if message.Location == nil {
+		return errors.New("has a syntax error")
+	}
+	return fmt.Errorf("has a syntax error on line %d", message.Location.Line)
+}
+
+// parseScript also returns the bytes that the tree's tokens are slices of.
+func parseScript(text []byte) (*js.AST, []byte, error) {
+	// The parser writes a zero after the end.
+	code := append(make([]byte, 0, len(text)+1), text...)
+	tree, err := js.Parse(parse.NewInputBytes(code), js.Options{})
+	if err != nil {
+		// CommonJS may return from the top level.
+		tree, err = js.Parse(parse.NewInputBytes(code), js.Options{Inline: true})
+	}
+	return tree, code, err
+}
+
+func transformOptions(loader api.Loader) api.TransformOptions {
+	return api.TransformOptions{
+		Loader: loader, LogLevel: api.LogLevelSilent, Charset: api.CharsetUTF8, LegalComments: api.LegalCommentsNone,
+		JSXFactory: unseen, JSXFragment: unseen, JSXSideEffects: true,
+		TsconfigRaw: `{"compilerOptions":{"experimentalDecorators":true}}`,
+		Supported:   map[string]bool{"using": false, "decorators": false},
+	}
+}
+
+// nestsTooDeeply guards esbuild, which recurses without a limit. It counts open brackets,
+// and the operators and words of the unfinished expressions inside them.
+func nestsTooDeeply(text []byte) bool {
+	const maxPending = 50 * MaxDepth
+	var outer []int
+	pending, enclosing := 0, 0
+	for i, c := range text {
+		switch c {
+		case '(', '[', '{':
+			outer, enclosing, pending = append(outer, pending), enclosing+pending, 0
+		case ')', ']', '}':
+			if last := len(outer) - 1; last >= 0 {
+				pending, enclosing, outer = outer[last], enclosing-outer[last], outer[:last]
+			}
+			if c == '}' {
+				pending = 0
+			}
+		case ';', ',':
+			pending = 0
+		case '!', '~', '?', ':', '=', '<', '-', '+', '*', '.':
+			pending++
+		case ' ', '\n', '\t':
+			if i > 0 && text[i-1] > ' ' {
+				pending++
+			}
+		}
+		if len(outer) > MaxDepth || pending+enclosing > maxPending {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,132 @@
+// Package usage says whether a project's own code meets the trigger of an advisory, and on which line.
+//
+// The work is done by its sub-packages, in this order: source finds files and resolves imports,
+// syntax parses, values follows values, and match holds them against the conditions that rules reads.
+// This package picks the workspaces to judge, and turns their outcomes into one verdict.
+// No code of the project is run.
+package usage
+
+import (
+	"context"
+	"io/fs"
+	"sync"
+
+	"github.com/fscan-dev/fscan/internal/usage/rules"
+	"github.com/fscan-dev/fscan/internal/usage/source"
+	"github.com/fscan-dev/fscan/internal/usage/values"
+	"github.com/fscan-dev/fscan/lockfile"
+	"github.com/fscan-dev/fscan/report"
+)
+
+// Rules say when advisories apply. They never change, and are safe for concurrent use.
+type Rules struct{ set *rules.Set }
+
+// BuiltinRules returns the rules that ship with fscan. They are decoded when first needed.
+func BuiltinRules() *Rules { return &Rules{new(rules.Set)} }
+
+// With returns the rules together with those in data, which win where both name an advisory.
+// An error starts with name and the line.
+func (r *Rules) With(name string, data []byte) (*Rules, error) {
+	set, err := r.set.With(name, data)
+	if err != nil {
+		return nil, err
+	}
+	return &Rules{set}, nil
+}
+
+// Description is what a rule says in words.
+type Description struct{ Trigger, Workaround string }
+
+// Describe looks up the rule for a package and any of an advisory's ids.
+func (r *Rules) Describe(pkg string, ids []string) (Description, bool) {
+	rule := r.set.Find(pkg, ids)
+	if rule == nil {
+		return Description{}, false
+	}
+	return Description{rule.Trigger, rule.Workaround}, true
+}
+
+// Query is one finding.
+type Query struct {
+	Package string
+	// Version is ignored by a Project from ForFolder.
+	Version string
+	// IDs are the advisory's id and its aliases.
+	IDs     []string
+	Malware bool
+}
+
+// Project is code that can be asked about findings. It is safe for concurrent use.
+type Project struct {
+	fsys  fs.FS
+	rules *rules.Set
+	// graph is nil for a folder.
+	graph *lockfile.Graph
+	dir   string
+
+	mu            sync.Mutex
+	program       *values.Program
+	packages      map[string]rules.Package
+	workspaces    []*workspace
+	entriesByName map[string][]int
+}
+
+// ForLockfile returns the project of a lockfile that was read from fsys. It reads nothing yet.
+func ForLockfile(fsys fs.FS, graph *lockfile.Graph, rules *Rules) *Project {
+	return &Project{fsys: fsys, rules: rules.set, graph: graph}
+}
+
+// ForFolder returns the project whose package.json is in dir. Its verdicts are on that code
+// and the wrappers that rules model, whatever is installed. It reads nothing yet.
+func ForFolder(fsys fs.FS, dir string, rules *Rules) *Project {
+	return &Project{fsys: fsys, rules: rules.set, dir: dir}
+}
+
+// Judge returns a verdict for each query. Paths in the evidence are names in the project's
+// file system. Source that cannot be read gives unknown verdicts: the only error is that of ctx.
+func (p *Project) Judge(ctx context.Context, queries []Query) ([]report.Usage, error) {
+	if len(queries) == 0 {
+		return nil, nil
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if err := p.open(ctx); err != nil {
+		return nil, err
+	}
+	j := &judge{Project: p, ctx: ctx}
+	verdicts := make([]report.Usage, len(queries))
+	for i, query := range queries {
+		verdicts[i] = j.verdict(query)
+		if err := ctx.Err(); err != nil {
+			// What was worked out after that is incomplete, so none of it is kept.
+			p.program = nil
+			return nil, err
+		}
+	}
+	return verdicts, nil
+}
+
+func (p *Project) open(ctx context.Context) error {
+	if p.program != nil {
+		return nil
+	}
+	tree := source.New(p.fsys)
+	p.workspaces = p.findWorkspaces(tree)
+	if err := tree.Read(ctx, foldersOf(p.workspaces)); err != nil {
+		return err
+	}
+	assignFiles(tree, p.workspaces)
+	p.entriesByName = map[string][]int{}
+	if p.graph != nil {
+		for i, entry := range p.graph.Packages {
+			p.entriesByName[entry.Name] = append(p.entriesByName[entry.Name], i)
+		}
+	}
+	p.packages = p.rules.Packages()
+	libraries := map[string]values.Library{}
+	for name, model := range p.packages {
+		libraries[name] = values.Library{ReadsOnly: model.ReadsOnly, BuildsSchemas: model.BuildsSchemas}
+	}
+	p.program = values.NewProgram(tree, libraries)
+	return nil
+}

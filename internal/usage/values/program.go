@@ -1,0 +1,211 @@
+package values
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fscan-dev/fscan/internal/usage/source"
+	"github.com/fscan-dev/fscan/internal/usage/syntax"
+)
+
+// MaxParsedSize bounds the source that one Program parses, and so its memory.
+const MaxParsedSize = 12 << 20
+
+// Library is what the analysis is told of a package, whose code it never reads.
+type Library struct {
+	// ReadsOnly is set if its functions do not write to the objects that they are given.
+	ReadsOnly     bool
+	BuildsSchemas bool
+}
+
+// Program is a tree of source, parsed as far as has been needed.
+type Program struct {
+	Tree *source.Tree
+
+	libraries map[string]Library
+	modules   map[*source.File]*syntax.Module
+	parsed    int
+	// implied holds the imports that frameworks make: by the file that they load, and by package.
+	implied         map[*source.File][]*syntax.Node
+	impliedFiles    map[*syntax.Node]*source.File
+	impliedPackages map[string][]*syntax.Node
+	linked          bool
+}
+
+// NewProgram parses nothing yet.
+func NewProgram(tree *source.Tree, libraries map[string]Library) *Program {
+	return &Program{
+		Tree: tree, libraries: libraries, modules: map[*source.File]*syntax.Module{},
+		implied: map[*source.File][]*syntax.Node{}, impliedFiles: map[*syntax.Node]*source.File{},
+		impliedPackages: map[string][]*syntax.Node{},
+	}
+}
+
+// Modules parses files, on all cores, and returns their modules in the same order.
+func (p *Program) Modules(ctx context.Context, files ...*source.File) []*syntax.Module {
+	modules := make([]*syntax.Module, len(files))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, file := range files {
+		if modules[i] = p.modules[file]; modules[i] != nil {
+			continue
+		}
+		p.Tree.Load(file)
+		if len(file.Text) <= syntax.MaxSize {
+			p.parsed += len(file.Text)
+		}
+		if p.parsed > MaxParsedSize || ctx.Err() != nil {
+			modules[i] = syntax.Placeholder(file)
+			modules[i].Problem = fmt.Sprintf("is past the limit of %d MB of parsed source", MaxParsedSize>>20)
+			continue
+		}
+		group.Go(func() error {
+			modules[i] = syntax.Parse(file)
+			return nil
+		})
+	}
+	_ = group.Wait()
+	for i, file := range files {
+		if ctx.Err() == nil && p.modules[file] == nil {
+			p.modules[file] = modules[i]
+		}
+	}
+	return modules
+}
+
+// Implied returns the imports of a package that a framework makes for the project.
+func (p *Program) Implied(name string) []*syntax.Node { return p.impliedPackages[name] }
+
+// Place returns the node to show for n. One that stands for a framework's doing has no line of its own.
+func (s *Solver) Place(n *syntax.Node) *syntax.Node {
+	if n.Module.Namespace != nil || n.Module.Problem != "" {
+		return n
+	}
+	module := s.module(n.Module.File)
+	if n.Op != syntax.Register && module.Exported("options") != module.Top {
+		return module.Exported("options")
+	}
+	return module.Exported("default")
+}
+
+func (s *Solver) module(file *source.File) *syntax.Module {
+	if module := s.program.modules[file]; module != nil {
+		return module
+	}
+	return s.program.Modules(s.ctx, file)[0]
+}
+
+// Modules is Program.Modules.
+func (s *Solver) Modules(files []*source.File) []*syntax.Module {
+	return s.program.Modules(s.ctx, files...)
+}
+
+// resolve finds what an import node means by specifier, which may be a computed path.
+func (p *Program) resolve(n *syntax.Node, specifier string) source.Target {
+	if file := p.impliedFiles[n]; file != nil {
+		return source.Target{File: file}
+	}
+	if name, ok := absolutePath(specifier); ok && n.Is(syntax.Computed) {
+		return source.Target{File: p.Tree.FileAt(name)}
+	}
+	return p.Tree.Resolve(n.Module.File, specifier)
+}
+
+// absolutePath turns a path or URL that starts at __dirname or its kin into a name in the file system.
+func absolutePath(text string) (name string, ok bool) {
+	text = strings.TrimPrefix(text, "file://")
+	if !strings.HasPrefix(text, "/") {
+		return "", false
+	}
+	return path.Join(".", path.Clean(text)), true
+}
+
+// Targets returns what an import can load, and the known start of each name that is neither known nor a path.
+func (s *Solver) Targets(n *syntax.Node) (targets []source.Target, starts []string) {
+	if !n.Is(syntax.Computed) {
+		return []source.Target{s.program.resolve(n, n.Text)}, nil
+	}
+	specifiers := s.keysOf(n)
+	s.run()
+	for _, specifier := range specifiers.items {
+		if !strings.Contains(specifier, Gap) {
+			targets = append(targets, s.program.resolve(n, specifier))
+		} else if _, isPath := pathPattern(n, specifier); !isPath {
+			starts = append(starts, specifier[:strings.Index(specifier, Gap)])
+		}
+	}
+	if len(specifiers.items) == 0 {
+		starts = []string{""}
+	}
+	return targets, starts
+}
+
+// pathPattern returns a specifier that has gaps as a name in the file system, if it starts as a path.
+func pathPattern(n *syntax.Node, specifier string) (string, bool) {
+	if strings.HasPrefix(specifier, ".") {
+		return path.Join(path.Dir(n.Module.File.Path), specifier), true
+	}
+	return absolutePath(specifier)
+}
+
+// Loaders returns the files that may import something by a computed name.
+func (p *Program) Loaders() []*source.File {
+	return slices.DeleteFunc(slices.Clone(p.Tree.Files), func(f *source.File) bool { return !f.LoadsByName })
+}
+
+// linksTo finds the imports of a module, and whether code that is not seen may import it too.
+func (s *Solver) linksTo(m *syntax.Module) *set[place] {
+	return answer(s, s.links, m, func(out *set[place]) {
+		p := s.program
+		for _, n := range p.implied[m.File] {
+			out.add(place{node: n})
+		}
+		if len(p.implied[m.File]) == 0 && p.Tree.OpenToOthers(m.File) {
+			out.add(place{m.Top, exported})
+		}
+		for _, importer := range s.Modules(m.File.Importers()) {
+			if importer.Problem != "" {
+				out.add(place{importer.Top, lost})
+			}
+			for _, n := range importer.Imports {
+				if !n.Is(syntax.Computed) && p.resolve(n, n.Text).File == m.File {
+					out.add(place{node: n})
+				}
+			}
+		}
+		s.computedImports().each(func(load computedImport) {
+			if !strings.Contains(load.specifier, Gap) {
+				if p.resolve(load.node, load.specifier).File == m.File {
+					out.add(place{node: load.node})
+				}
+			} else if pattern, ok := pathPattern(load.node, load.specifier); ok {
+				if strings.HasPrefix(m.File.Path, pattern[:max(strings.Index(pattern, Gap), 0)]) {
+					out.add(place{load.node, exported})
+				}
+			}
+		})
+	})
+}
+
+type computedImport struct {
+	node      *syntax.Node
+	specifier string
+}
+
+func (s *Solver) computedImports() *set[computedImport] {
+	return answer(s, s.computed, struct{}{}, func(out *set[computedImport]) {
+		for _, loader := range s.Modules(s.program.Loaders()) {
+			for _, n := range loader.Imports {
+				if n.Is(syntax.Computed) {
+					s.keysOf(n).each(func(specifier string) { out.add(computedImport{n, specifier}) })
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,154 @@
+// Package values works out what an expression can be, and where a value can go.
+//
+// Both questions are answered on demand, and only the files that an answer passes through are
+// parsed. Each answer is a set that grows as the sets that it depends on grow, so cycles need no
+// special care. The order of statements and the caller of a function are not told apart: an answer
+// may hold more than can happen. What cannot be followed is in it too, as Unknown or as an escape.
+package values
+
+import (
+	"context"
+
+	"github.com/fscan-dev/fscan/internal/usage/syntax"
+)
+
+// MaxSteps bounds the work of one Solver.
+const MaxSteps = 2_000_000
+
+// Solver answers questions about one Program, and remembers the answers.
+type Solver struct {
+	program *Program
+	ctx     context.Context
+	queue   []func()
+	steps   int
+
+	values     map[*syntax.Node]*set[Value]
+	properties map[slot]*set[Value]
+	keys       map[*syntax.Node]*set[string]
+	places     map[*syntax.Node]*set[place]
+	reads      map[slot]*set[place]
+	callers    map[*syntax.Node]*set[place]
+	writes     map[*syntax.Node]*set[write]
+	links      map[*syntax.Module]*set[place]
+	computed   map[struct{}]*set[computedImport]
+}
+
+// slot is one key of an object, array or function that the project makes.
+type slot struct {
+	container *syntax.Node
+	key       string
+}
+
+// NewSolver returns a solver that stops when ctx ends.
+func NewSolver(ctx context.Context, program *Program) *Solver {
+	program.linkFrameworks(ctx)
+	return newSolver(ctx, program)
+}
+
+func newSolver(ctx context.Context, program *Program) *Solver {
+	return &Solver{
+		program: program, ctx: ctx,
+		values: map[*syntax.Node]*set[Value]{}, properties: map[slot]*set[Value]{}, keys: map[*syntax.Node]*set[string]{},
+		places: map[*syntax.Node]*set[place]{}, reads: map[slot]*set[place]{}, callers: map[*syntax.Node]*set[place]{},
+		writes: map[*syntax.Node]*set[write]{}, links: map[*syntax.Module]*set[place]{}, computed: map[struct{}]*set[computedImport]{},
+	}
+}
+
+// Exhausted reports whether the solver gave up. Its answers are then incomplete, and must not be trusted.
+func (s *Solver) Exhausted() bool { return s.steps > MaxSteps }
+
+func (s *Solver) run() {
+	for len(s.queue) > 0 && !s.Exhausted() {
+		if s.ctx.Err() != nil {
+			s.steps = MaxSteps + 1
+		}
+		batch := s.queue
+		s.queue = nil
+		for _, work := range batch {
+			work()
+		}
+	}
+}
+
+// set is a growing answer. Each watcher is shown each item once.
+type set[T comparable] struct {
+	solver   *Solver
+	items    []T
+	index    map[T]struct{}
+	watchers []watcher[T]
+	queued   bool
+}
+
+type watcher[T any] struct {
+	see   func(T)
+	shown int
+}
+
+// answer returns the set for a question, and has define fill it if it is asked for the first time.
+func answer[K, T comparable](s *Solver, known map[K]*set[T], question K, define func(*set[T])) *set[T] {
+	out := known[question]
+	if out == nil {
+		out = &set[T]{solver: s}
+		known[question] = out
+		s.steps += 2
+		s.queue = append(s.queue, func() { define(out) })
+	}
+	return out
+}
+
+func (c *set[T]) add(item T) {
+	const searchedUpTo = 12
+	if c.index != nil {
+		if _, ok := c.index[item]; ok {
+			return
+		}
+		c.index[item] = struct{}{}
+	} else {
+		for _, have := range c.items {
+			if have == item {
+				return
+			}
+		}
+	}
+	if c.items = append(c.items, item); c.index == nil && len(c.items) > searchedUpTo {
+		c.index = map[T]struct{}{}
+		for _, have := range c.items {
+			c.index[have] = struct{}{}
+		}
+	}
+	c.wake()
+}
+
+func (c *set[T]) each(see func(T)) {
+	c.solver.steps++
+	c.watchers = append(c.watchers, watcher[T]{see: see})
+	c.wake()
+}
+
+func (c *set[T]) wake() {
+	if c.queued || len(c.items) == 0 || len(c.watchers) == 0 {
+		return
+	}
+	c.queued = true
+	c.solver.queue = append(c.solver.queue, func() {
+		c.queued = false
+		for i := 0; i < len(c.watchers); i++ {
+			for c.watchers[i].shown < len(c.items) && !c.solver.Exhausted() {
+				c.solver.steps++
+				c.watchers[i].shown++
+				c.watchers[i].see(c.items[c.watchers[i].shown-1])
+			}
+		}
+	})
+}
+
+// once returns a function that calls do the first time only.
+func once(do func()) func() {
+	done := false
+	return func() {
+		if !done {
+			done = true
+			do()
+		}
+	}
+}

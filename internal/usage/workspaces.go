@@ -1,0 +1,196 @@
+package usage
+
+import (
+	"path"
+	"slices"
+
+	"github.com/fscan-dev/fscan/internal/usage/source"
+	"github.com/fscan-dev/fscan/lockfile"
+)
+
+// workspace is a package of the project.
+type workspace struct {
+	*source.Package
+	// node indexes the lockfile's packages; it is -1 without a lockfile's entry.
+	node int
+	// judged is unset for one that is only a dependency of those that were asked about.
+	judged bool
+	// siblings are the workspaces that it depends on.
+	siblings []*workspace
+	// own holds its files and the packages that they belong to.
+	own      []*source.File
+	packages map[*source.Package]bool
+
+	files      map[*source.File]bool
+	dependents map[int][]int
+}
+
+func (p *Project) findWorkspaces(tree *source.Tree) []*workspace {
+	var all []*workspace
+	byPackage := map[*source.Package]*workspace{}
+	add := func(pkg *source.Package) *workspace {
+		if byPackage[pkg] == nil {
+			byPackage[pkg] = &workspace{Package: pkg, node: -1, packages: map[*source.Package]bool{pkg: true}}
+			all = append(all, byPackage[pkg])
+		}
+		return byPackage[pkg]
+	}
+	if p.graph == nil {
+		for _, member := range tree.Workspaces(p.dir) {
+			add(member).judged = source.Within(member.Dir, p.dir)
+		}
+	} else {
+		base := path.Dir(p.graph.Path)
+		for _, member := range tree.Workspaces(base) {
+			add(member)
+		}
+		for i, entry := range p.graph.Packages {
+			isRoot := slices.Contains(p.graph.Roots, i)
+			if entry.Dir != "" && (isRoot || entry.Source == lockfile.Workspace) {
+				w := add(tree.AddWorkspace(path.Join(base, entry.Dir)))
+				w.node, w.judged = i, w.judged || isRoot
+			}
+		}
+	}
+	for i := 0; i < len(all); i++ {
+		for _, sibling := range tree.Siblings(all[i].Package) {
+			w := add(sibling)
+			all[i].siblings = append(all[i].siblings, w)
+		}
+	}
+	return all
+}
+
+// family returns w and the workspaces that it depends on, however indirectly.
+func (w *workspace) family() []*workspace {
+	family := []*workspace{w}
+	seen := map[*workspace]bool{w: true}
+	for i := 0; i < len(family); i++ {
+		for _, sibling := range family[i].siblings {
+			if !seen[sibling] {
+				seen[sibling] = true
+				family = append(family, sibling)
+			}
+		}
+	}
+	return family
+}
+
+func foldersOf(workspaces []*workspace) []string {
+	var dirs []string
+	for _, w := range workspaces {
+		if w.judged {
+			for _, member := range w.family() {
+				dirs = append(dirs, member.Dir)
+			}
+		}
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
+}
+
+// assignFiles gives each file to the nearest workspace above it.
+func assignFiles(tree *source.Tree, workspaces []*workspace) {
+	byPackage := map[*source.Package]*workspace{}
+	for _, w := range workspaces {
+		byPackage[w.Package] = w
+	}
+	nearest := func(owner *source.Package) *workspace {
+		for pkg := owner; pkg != nil; pkg = pkg.Parent {
+			if w := byPackage[pkg]; w != nil {
+				w.packages[owner] = true
+				return w
+			}
+		}
+		return nil
+	}
+	for _, file := range tree.Files {
+		if w := nearest(file.Owner); w != nil {
+			w.own = append(w.own, file)
+		}
+	}
+	for _, command := range tree.Commands {
+		nearest(command.Owner)
+	}
+}
+
+// Has reports whether file is the workspace's, a sibling's that it depends on, or imported by those.
+func (w *workspace) Has(file *source.File) bool {
+	if w.files == nil {
+		w.files = map[*source.File]bool{}
+		var pending []*source.File
+		for _, member := range w.family() {
+			for _, own := range member.own {
+				if member == w || !own.Test {
+					pending = append(pending, own)
+				}
+			}
+		}
+		for ; len(pending) > 0; pending = pending[1:] {
+			if next := pending[0]; next != nil && !w.files[next] {
+				w.files[next] = true
+				for _, imported := range next.Imports {
+					pending = append(pending, imported.Target.File)
+				}
+			}
+		}
+	}
+	return w.files[file]
+}
+
+// scope is a workspace, as far as it concerns one finding.
+type scope struct {
+	*workspace
+	project *Project
+	query   Query
+	// hoisted is set if the lockfile gives the workspace no version of the package.
+	hoisted bool
+	// separate caches which packages inside the workspace install the finding's package for themselves.
+	separate map[*source.Package]bool
+}
+
+// Has leaves out a project inside the workspace that has its own lockfile and its own copy of the package.
+func (s *scope) Has(file *source.File) bool {
+	return s.workspace.Has(file) && !s.isSeparate(file.Owner)
+}
+
+func (s *scope) isSeparate(owner *source.Package) bool {
+	if owner == s.Package || !s.packages[owner] {
+		return false
+	}
+	separate, ok := s.separate[owner]
+	if !ok {
+		separate = owner.Locked && owner.Declares(s.query.Package) || s.isSeparate(owner.Parent)
+		s.separate[owner] = separate
+	}
+	return separate
+}
+
+// Runs implements match.Scope. A command at the root, such as a Dockerfile's, may start any workspace.
+func (s *scope) Runs(owner *source.Package) bool {
+	return s.packages[owner] && !s.isSeparate(owner) || source.Within(s.Dir, owner.Dir)
+}
+
+// IsOtherCopy implements match.Scope.
+func (s *scope) IsOtherCopy(from *source.File, target source.Target) bool {
+	graph := s.project.graph
+	if graph == nil || target.Package != s.query.Package {
+		return false
+	}
+	for owner := from.Owner; owner != nil; owner = owner.Parent {
+		i := slices.IndexFunc(s.project.workspaces, func(w *workspace) bool { return w.Package == owner && w.node >= 0 })
+		if i < 0 {
+			continue
+		}
+		isDeclared, isThis := false, false
+		for _, dependency := range graph.Packages[s.project.workspaces[i].node].Dependencies {
+			if dependency.Name == target.Declared {
+				isDeclared, isThis = true, isThis || s.query.is(graph.Packages[dependency.To])
+			}
+		}
+		if isDeclared {
+			return !isThis
+		}
+	}
+	return false
+}
