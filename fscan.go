@@ -19,7 +19,8 @@ import (
 // errors call the fields by those flags' names. The zero value is the command's
 // default: it scans the working directory, and refreshes the user's database if due.
 type Options struct {
-	// Paths are folders to search, and lockfiles.
+	// Paths are folders to search, lockfiles and SBOMs. Where no such file exists, one may
+	// be a package, as NAME@VERSION or a package URL. "-" is Stdin.
 	Paths []string
 	// Workspaces narrows the scan to what these reach. Each is a name or a folder.
 	Workspaces []string
@@ -27,6 +28,12 @@ type Options struct {
 	Exclude []string
 	// AllowNoLockfiles accepts a folder that has no JavaScript project.
 	AllowNoLockfiles bool
+	// Installed reads the node_modules folders under each path, in place of lockfiles.
+	// History reads every version of every lockfile that git has, and looks only for
+	// malware unless Only is set.
+	Installed, History bool
+	// HistoryFrom, unless zero, keeps only what the history held at that time or later.
+	HistoryFrom time.Time
 
 	// Config is a policy file to use in place of any that the project has.
 	Config string
@@ -46,8 +53,9 @@ type Options struct {
 	// Database is the advisory database's file, or "builtin" for the baseline alone.
 	// The default is $FSCAN_DB, or else a file in the user's cache.
 	Database string
-	// Offline forbids the network. Refresh uses it however young the database is.
-	Offline, Refresh bool
+	// Offline forbids the network. Online asks OSV's API about the scan's package names, in
+	// place of downloading its export. Refresh updates the database however young it is.
+	Offline, Online, Refresh bool
 	// MaxAge is how old a required source may be: a week if zero, and no limit if negative.
 	MaxAge time.Duration
 	// RequireSources names the sources that must be fresh. The default is osv.
@@ -56,7 +64,7 @@ type Options struct {
 	AsOf time.Time
 	// EarlyWarnings is "warn" or "block" to use unreviewed advisories of any package.
 	EarlyWarnings string
-	// Only lists the advisories that count: by id, or "malware" for all of that.
+	// Only lists the advisories that count: by id, "malware" or "all".
 	Only []string
 
 	// Components lists every package in the report, which the CycloneDX format needs.
@@ -67,6 +75,8 @@ type Options struct {
 	// Getenv and Now stand in for [os.Getenv] and [time.Now].
 	Getenv func(string) string
 	Now    func() time.Time
+	// Stdin is read if a path is "-".
+	Stdin io.Reader
 	// Log, unless nil, is told of the progress of long work.
 	Log io.Writer
 	// Version is the caller's own, for the User-Agent header.

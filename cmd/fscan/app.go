@@ -27,6 +27,7 @@ var version string
 
 // app is the world that the commands run in.
 type app struct {
+	stdin          io.Reader
 	stdout, stderr io.Writer
 	getenv         func(string) string
 	getwd          func() (string, error)

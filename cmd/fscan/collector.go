@@ -9,11 +9,11 @@ import (
 
 var tuneCollector sync.Once
 
-// postponeFirstCollection moves it from 4 MB of heap to 16 MB, which most scans
+// postponeFirstCollection moves it from 4 MB of heap to 40 MB, which most scans
 // never reach. After it the collector runs as usual.
 func postponeFirstCollection() {
 	if os.Getenv("GOGC") == "" {
-		usual := debug.SetGCPercent(400)
+		usual := debug.SetGCPercent(1000)
 		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -34,7 +35,7 @@ dates. ID is any of its ids, in any letter case. It exits 2 if none has that id.
 		},
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, args []string) error {
-			known, err := scan.OpenAdvisories(command.Context(), scan.Options(a.inWorld(f.Options)))
+			known, err := scan.OpenAdvisoriesFor(command.Context(), scan.Options(a.inWorld(f.Options)), args[0])
 			if err != nil {
 				return err
 			}
@@ -43,7 +44,7 @@ dates. ID is any of its ids, in any letter case. It exits 2 if none has that id.
 				fmt.Fprintf(a.stderr, "warning: %s could not be refreshed: %s\n", source, plaintext.Line(known.SyncErrors[source]))
 			}
 			found, err := known.Find(args[0])
-			if err != nil {
+			if err = cmp.Or(err, known.OnlineError()); err != nil {
 				return err
 			}
 			if len(found) == 0 {

@@ -40,6 +40,7 @@ func (a *app) listCommand() *cobra.Command {
 	addChoice(command, &format, "format", []report.Format{report.Console, report.JSON}, "the `FORMAT`: console or json")
 	f.addOmit(command)
 	f.addReading(command)
+	f.addInstalled(command)
 	acceptDatabaseFlags(command)
 	return command
 }

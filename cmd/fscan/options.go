@@ -29,6 +29,10 @@ func (f *optionFlags) addReading(command *cobra.Command) {
 	flags.BoolVar(&f.AllowNoLockfiles, "allow-no-lockfiles", false, "accept a folder that has no JavaScript project")
 }
 
+func (f *optionFlags) addInstalled(command *cobra.Command) {
+	command.Flags().BoolVar(&f.Installed, "installed", false, "read what is in node_modules folders, in place of lockfiles")
+}
+
 func (f *optionFlags) addOmit(command *cobra.Command) {
 	addChoice(command, &f.Omit, "omit", []string{"dev", "none"}, "leave out packages of `SCOPE`: dev, or none to overrule the policy file")
 }
@@ -46,6 +50,7 @@ func (f *optionFlags) addDatabase(command *cobra.Command) {
 	flags.StringVar(&f.Database, "db", "",
 		"the database `FILE`, or builtin for the baseline alone (default $FSCAN_DB, else in the user's cache)")
 	flags.BoolVar(&f.Offline, "offline", false, "do not use the network for advisories")
+	flags.BoolVar(&f.Online, "online", false, "ask OSV's API in place of downloading its export; this tells OSV the package names")
 	flags.BoolVar(&f.Refresh, "refresh", false, "refresh the advisories first, however young they are")
 }
 
@@ -57,7 +62,7 @@ func (f *optionFlags) addMatching(command *cobra.Command) {
 	flags.Var((*age)(&f.MaxAge), "max-age", "a required source older than `DURATION` makes the scan incomplete; 0 is no limit")
 	flags.StringSliceVar(&f.RequireSources, "require-source", nil, "the `NAME` of a source that must be fresh (repeatable; default osv)")
 	flags.Var((*date)(&f.AsOf), "as-of", "use only advisories published by the end of `DATE`, in UTC")
-	flags.StringSliceVar(&f.Only, "only", nil, "only the advisory with this `ID` counts, or with malware, only that (repeatable)")
+	flags.StringSliceVar(&f.Only, "only", nil, "count only the advisory with this `ID`, or malware, or all (repeatable)")
 	f.addEarlyWarnings(command, earlyWarningsUsage)
 }
 
@@ -86,6 +91,8 @@ func (a *app) options(command *cobra.Command, f *optionFlags, paths []string) (f
 	switch {
 	case given("since") && options.Since == "":
 		return options, errors.New("--since is empty; give a branch, tag or commit")
+	case given("only") && len(options.Only) == 0:
+		return options, errors.New("--only is empty; give malware, or an advisory's id")
 	case given("config") && options.Config == "":
 		return options, errors.New("--config is empty; name a configuration file")
 	}
@@ -94,6 +101,7 @@ func (a *app) options(command *cobra.Command, f *optionFlags, paths []string) (f
 
 func (a *app) inWorld(options fscan.Options) fscan.Options {
 	options.Getenv, options.Now, options.Log, options.Version = a.getenv, a.now, a.stderr, buildVersion()
+	options.Stdin = a.stdin
 	return options
 }
 

@@ -29,8 +29,8 @@ func (a *app) scanCommand() *cobra.Command {
 		Use:   "fscan [PATH...]",
 		Short: "Scan JavaScript lockfiles for vulnerable packages",
 		Long: `fscan scans the lockfiles of npm, pnpm, yarn, bun and deno for vulnerable
-packages, and says what to upgrade to. A PATH is a lockfile, or a folder to
-search; the default is the current one.
+packages, and says what to upgrade to. A PATH is a folder to search, a lockfile,
+an SBOM, a package as NAME@VERSION, or - for standard input. The default is ./
 
 Exit codes:
   0  complete, and nothing blocks
@@ -39,7 +39,8 @@ Exit codes:
   3  nothing blocks, but the scan is incomplete`,
 		Example: `  fscan ./
   fscan --omit dev --fail-on high
-  fscan --since origin/main -o sarif=fscan.sarif`,
+  fscan --since origin/main -o sarif=fscan.sarif
+  fscan --history ~/src/*`,
 		Args: refuseMistypedCommand,
 		RunE: func(command *cobra.Command, paths []string) error { return a.scan(command, f, paths) },
 		// Paths, beside the subcommands that cobra adds.
@@ -56,6 +57,9 @@ Exit codes:
 	addChoice(command, &f.Review, "review", []string{policy.ReviewWarn, policy.ReviewBlock},
 		"with --since, whether a flagged change blocks; `MODE` is warn (default) or block")
 	f.addReading(command)
+	f.addInstalled(command)
+	flags.BoolVar(&f.History, "history", false, "search every commit's lockfiles, for malware unless --only says otherwise")
+	flags.Var((*date)(&f.HistoryFrom), "history-from", "with --history, keep only what was there on or after `DATE`")
 	f.addMatching(command)
 	f.addActionFlags(command)
 	flags.Bool("version", false, "print fscan's version")
@@ -64,7 +68,7 @@ Exit codes:
 
 // refuseMistypedCommand tells a mistyped command from a missing path.
 func refuseMistypedCommand(command *cobra.Command, args []string) error {
-	if len(args) == 0 || strings.ContainsAny(args[0], `/\.`) {
+	if len(args) == 0 || args[0] == "-" || strings.ContainsAny(args[0], `/\.@:`) {
 		return nil
 	}
 	if _, err := os.Lstat(args[0]); err == nil {

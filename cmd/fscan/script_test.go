@@ -22,7 +22,7 @@ var update = flag.Bool("update", false, "rewrite the expected output in the tran
 // TestMain lets transcripts run fscan with its clock stopped at $NOW.
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"fscan": func() {
-		a := &app{stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, getwd: os.Getwd, now: time.Now}
+		a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, getwd: os.Getwd, now: time.Now}
 		if now, err := time.Parse(time.RFC3339, os.Getenv("NOW")); err == nil {
 			a.now = func() time.Time { return now }
 		}

@@ -46,6 +46,7 @@ drawn is marked (*). VERSION may be a range. It exits 2 if the package is absent
 		},
 	}
 	f.addReading(command)
+	f.addInstalled(command)
 	acceptDatabaseFlags(command)
 	return command
 }

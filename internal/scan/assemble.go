@@ -3,6 +3,7 @@ package scan
 import (
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/fscan-dev/fscan/internal/policy"
 	"github.com/fscan-dev/fscan/report"
@@ -48,14 +49,23 @@ func (s *Selection) describe() report.Selection {
 		excluded = append(excluded, t.found.Excluded...)
 	}
 	slices.Sort(excluded)
-	return report.Selection{Workspaces: s.options.Workspaces, Exclude: slices.Compact(excluded), Only: s.options.Only}
+	selection := report.Selection{
+		Workspaces: s.options.Workspaces, Exclude: slices.Compact(excluded), History: s.options.History, Installed: s.options.Installed,
+	}
+	if len(s.options.Only) > 0 {
+		selection.Only = s.options.Only
+	}
+	if !s.options.HistoryFrom.IsZero() {
+		selection.HistoryFrom = s.options.HistoryFrom.Format(time.DateOnly)
+	}
+	return selection
 }
 
 // ignoreWarnings tells of the ignores that have expired or are unused.
 func (s *Scanner) ignoreWarnings(verdicts []*verdict, complete bool) []report.Notice {
 	// A lockfile that is named by itself may be under a policy that serves others too.
-	borrowsPolicy := slices.ContainsFunc(s.targets, func(t *target) bool { return t.isFile && t.dir != s.options.Dir })
-	isNarrowed := len(s.options.Workspaces)+len(s.options.Only) > 0
+	borrowsPolicy := slices.ContainsFunc(s.targets, func(t *target) bool { return t.isLoose || t.isFile && t.dir != s.options.Dir })
+	isNarrowed := len(s.options.Workspaces)+len(s.options.Only) > 0 || s.options.Installed || s.options.History
 	tally := policy.Tally{
 		Matched: map[*policy.Ignore][]string{}, Uncertain: map[*policy.Ignore]bool{},
 		SawEverything: complete && !isNarrowed && !borrowsPolicy,

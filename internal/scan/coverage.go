@@ -66,6 +66,9 @@ func (s *Selection) uncoveredManifests(readings []reading) notices {
 	folders, archives := map[string]bool{}, map[string][]archive{}
 	unreadable := map[string]bool{}
 	for i, in := range s.inputs {
+		if in.target.isLoose {
+			continue
+		}
 		for _, folder := range readings[i].covers.folders {
 			folders[s.pathIn(in.target, folder)] = true
 		}
@@ -131,6 +134,10 @@ func (s *Selection) removedLockfile(t *target, file string) string {
 
 // noLockfile explains a folder in which nothing was found.
 func (s *Selection) noLockfile(t *target) report.Notice {
+	if s.options.Installed {
+		return report.Notice{Code: "not-installed", Path: s.options.relative(t.dir) + "/", Message: "no node_modules folder found here or below; " +
+			"scan its lockfiles without --installed, or pass --allow-no-lockfiles"}
+	}
 	for _, file := range append([]string{manifest.FileName}, t.found.Manifests...) {
 		if member, ok := s.workspaceMember(t, file); ok {
 			return member

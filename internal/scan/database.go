@@ -13,8 +13,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/term"
-
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/db/feeds"
 	"github.com/fscan-dev/fscan/internal/db/record"
@@ -32,13 +30,25 @@ type Advisories struct {
 	// A required source that is absent or too old is a problem.
 	required []string
 	sources  []advisories.Source
+	online   *feeds.Online
 	// byPackage holds a packageAdvisories for each name that has any.
 	byPackage sync.Map
 }
 
-// OpenAdvisories refreshes the database if that is due, and opens it. The caller must
-// Close the result.
-func OpenAdvisories(ctx context.Context, options Options) (*Advisories, error) {
+// question is what a run will ask of the advisories, so that a refresh can put that first.
+type question struct {
+	// packages is called only if the network is used.
+	packages func() []string
+	id       string
+}
+
+// OpenAdvisoriesFor opens the advisories to look for one by its id. The caller must Close them.
+func OpenAdvisoriesFor(ctx context.Context, options Options, id string) (*Advisories, error) {
+	return openAdvisories(ctx, options, question{id: id})
+}
+
+// openAdvisories refreshes the database if that is due, and opens it.
+func openAdvisories(ctx context.Context, options Options, q question) (*Advisories, error) {
 	options, err := options.settled()
 	if err = cmp.Or(err, options.checkSources()); err != nil {
 		return nil, err
@@ -47,20 +57,23 @@ func OpenAdvisories(ctx context.Context, options Options) (*Advisories, error) {
 	if err != nil {
 		return nil, err
 	}
+	if options.Online && config.Path == record.Builtin {
+		return nil, errors.New("--online asks OSV, and --db builtin is the baseline alone; drop one of the two")
+	}
 	a := &Advisories{Database: advisories.Builtin(), SyncErrors: map[string]string{}, options: options, required: options.RequireSources}
+	if config.Path != record.Builtin && a.required == nil {
+		a.required = []string{record.OSV}
+	}
+	if options.EarlyWarnings == Block {
+		// A gate on a source that is absent would pass everything.
+		a.required = append(slices.Clone(a.required), record.Limbo)
+	}
 	if config.Path != record.Builtin {
-		if a.required == nil {
-			a.required = []string{record.OSV}
-		}
 		if !options.Offline {
-			for _, failure := range feeds.Refresh(ctx, config, options.Refresh) {
-				a.SyncErrors[failure.Source] = failure.Err.Error()
-			}
+			a.refresh(ctx, config, q)
 		}
-		// Without the file, the report says which required sources are missing.
-		if database, err := advisories.Open(config.Path); err == nil {
-			a.Database = database
-		} else if !errors.Is(err, fs.ErrNotExist) {
+		if err := a.open(config.Path); err != nil {
+			a.Close()
 			return nil, err
 		}
 	}
@@ -68,13 +81,60 @@ func OpenAdvisories(ctx context.Context, options Options) (*Advisories, error) {
 	return a, nil
 }
 
+func (a *Advisories) refresh(ctx context.Context, config feeds.Config, q question) {
+	config.Required, config.MaxAge = a.required, max(a.options.MaxAge, 0)
+	if q.packages != nil {
+		config.Packages = q.packages()
+	}
+	if a.options.Online {
+		a.online = feeds.NewOnline(ctx, config)
+		config.Online = a.online
+		for _, id := range append([]string{q.id}, a.options.Only...) {
+			if id != "" && id != onlyMalware {
+				a.online.AskAbout(id)
+			}
+		}
+	}
+	for _, failure := range feeds.Refresh(ctx, config, a.options.Refresh) {
+		a.SyncErrors[failure.Source] = failure.Err.Error()
+	}
+}
+
+func (a *Advisories) open(path string) error {
+	// Without the file, the report says which required sources are missing.
+	if database, err := advisories.Open(path); err == nil {
+		a.Database = database
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if a.online != nil {
+		a.Database = a.WithOSV(a.online)
+	}
+	return nil
+}
+
+// OnlineError returns why OSV's answers so far are incomplete, if it was asked.
+func (a *Advisories) OnlineError() error {
+	if a.online == nil {
+		return nil
+	}
+	return a.online.Err()
+}
+
+// Close releases the database and the connections.
+func (a *Advisories) Close() {
+	a.Database.Close()
+	if a.online != nil {
+		a.online.Close()
+	}
+}
+
 // Feeds returns what syncing needs. Its Path is record.Builtin for the baseline alone.
 func (o Options) Feeds() (feeds.Config, error) {
 	o, err := o.settled()
-	logFile, isFile := o.Log.(*os.File)
 	config := feeds.Config{
 		Path: cmp.Or(o.Database, o.Getenv("FSCAN_DB")), Getenv: o.Getenv, Now: o.Now, Version: o.Version,
-		Log: o.Log, Terminal: isFile && term.IsTerminal(int(logFile.Fd())),
+		Log: o.Log, Terminal: isTerminal(o.Log),
 		Limbo: o.EarlyWarnings != "" || slices.Contains(o.RequireSources, record.Limbo),
 	}
 	if err != nil || config.Path != "" {
@@ -100,6 +160,9 @@ func (o Options) FeedsWithFile() (feeds.Config, error) {
 func (o Options) checkSources() error {
 	if o.Refresh && o.Offline {
 		return errors.New("--refresh needs the network, which --offline forbids; drop one of the two")
+	}
+	if o.Online && o.Offline {
+		return errors.New("--online needs the network, which --offline forbids; drop one of the two")
 	}
 	names := slices.Compact(slices.Sorted(slices.Values(append(feeds.Names(), record.Builtin, record.Local))))
 	if o.RequireSources != nil && len(o.RequireSources) == 0 {

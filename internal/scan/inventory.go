@@ -76,7 +76,9 @@ func describePackage(p matcher.Package) report.Package {
 func (s *Scanner) describeLockfile(in *input, v view, n *notices) *report.Lockfile {
 	g := v.chosen
 	described := &report.Lockfile{Path: in.path, Format: string(g.Format), Project: filepath.Base(filepath.Dir(in.file()))}
-	if project := &v.whole.Packages[v.whole.Roots[0]]; project.Name != project.Dir {
+	if in.target.isLoose {
+		described.Project = in.path
+	} else if project := &v.whole.Packages[v.whole.Roots[0]]; project.Name != project.Dir {
 		described.Project = strings.Clone(project.Name)
 	}
 	packages := matcher.Packages(g)
@@ -94,14 +96,41 @@ func (s *Scanner) describeLockfile(in *input, v view, n *notices) *report.Lockfi
 			described.Own++
 		}
 		if p.Source == lockfile.Registry {
-			n.warn("unreadable-version", in.path, p.Line, fmt.Sprintf(
-				"%s was not checked, since %q is not a version; regenerate the lockfile", p.Name, p.Version))
+			s.noteUnreadableVersion(in, p, n)
 		}
 	}
 	if s.options.Components {
 		described.Components = components(g)
 	}
 	return described
+}
+
+// noteUnreadableVersion makes a problem of it where the package may be affected and no
+// lockfile can be written again to tell.
+func (s *Scanner) noteUnreadableVersion(in *input, p matcher.Package, n *notices) {
+	note, remedy := n.warn, "regenerate the lockfile"
+	if s.options.Installed {
+		remedy = "look at its folder, or install it again"
+		if known, _ := s.advisories.lookUp(p.Name); len(s.options.wanted(known.counted)) > 0 {
+			note = n.problem
+		}
+	}
+	note("unreadable-version", in.path, p.Line, fmt.Sprintf("%s was not checked, since %q is not a version; %s", p.Name, p.Version, remedy))
+}
+
+// packageNames lists the names that a scan will look up, as far as that can be told beforehand.
+func (s *Selection) packageNames(ctx context.Context) []string {
+	lists := make([][]string, len(s.inputs))
+	// The scan itself reports what cannot be read.
+	_, _ = s.each(ctx, nil, func(i int, v view) error {
+		for _, g := range append(v.before, v.chosen) {
+			for _, name := range matcher.Names(g) {
+				lists[i] = append(lists[i], strings.Clone(name))
+			}
+		}
+		return nil
+	})
+	return append([]string{}, slices.Concat(lists...)...)
 }
 
 // isOwn reports whether p is a workspace or a folder of the project.

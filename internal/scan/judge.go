@@ -60,6 +60,9 @@ func (s *Scanner) judge(in *input, files fs.FS, v view) (*verdict, error) {
 		reported := len(result.findings)
 		for _, m := range found.packages[i].matches {
 			m.UpgradeTo, m.Advice, m.Existing = step.To, step.Advice(m.advisory), before.has(m)
+			if version, other := step.Obstacle(m.advisory); other != nil {
+				m.Obstacle = &report.Obstacle{Version: version, Advisory: other.ID, Severity: string(other.Severity), Malware: other.Malware}
+			}
 			s.decide(in.policy, m, result)
 		}
 		if len(result.findings) > reported && step.To != "" {

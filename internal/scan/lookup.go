@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -38,7 +39,8 @@ func (a *Advisories) lookUp(name string) (packageAdvisories, error) {
 			known.leftOut = append(known.leftOut, advisory)
 		}
 	}
-	if len(all) > 0 {
+	// A history asks for the same names again and again.
+	if err == nil && (len(all) > 0 || a.options.History) {
 		a.byPackage.Store(strings.Clone(name), known)
 	}
 	return known, err
@@ -46,8 +48,11 @@ func (a *Advisories) lookUp(name string) (packageAdvisories, error) {
 
 // of returns the advisories of the registry packages of g, by name, and those left out.
 func (a *Advisories) of(g *lockfile.Graph) (counted map[string][]advisories.Advisory, leftOut []advisories.Advisory, err error) {
-	counted = map[string][]advisories.Advisory{}
-	for _, name := range matcher.Names(g) {
+	counted, names := map[string][]advisories.Advisory{}, matcher.Names(g)
+	if a.online != nil {
+		a.online.Ask(names)
+	}
+	for _, name := range names {
 		known, err := a.lookUp(name)
 		if err != nil {
 			return nil, nil, err
@@ -66,13 +71,16 @@ func confirmed(list []advisories.Advisory) []advisories.Advisory {
 
 // Describe returns what a report says of an advisory in a database with these sources.
 func Describe(a advisories.Advisory, sources []advisories.Source) report.Advisory {
-	hasOSV := slices.ContainsFunc(sources, func(s advisories.Source) bool { return s.Name == record.OSV && !s.UpdatedAt.IsZero() })
+	// Only a copy of OSV that is newer than the advisory can show that OSV lacks it.
+	osvIsNewer := slices.ContainsFunc(sources, func(s advisories.Source) bool {
+		return s.Name == record.OSV && !a.Published.IsZero() && cmp.Or(s.FrozenSince, s.UpdatedAt).After(a.Published)
+	})
 	onlyLocal := slices.Equal(a.Sources, []string{record.Local})
 	described := report.Advisory{
 		ID: a.ID, Aliases: a.Aliases, Summary: a.Summary, URL: a.URL, Sources: a.Sources,
 		Severity: string(a.Severity), Score: a.Score, Vector: a.Vector, CWEs: a.CWEs,
 		Malware: a.Malware, Exploited: a.Exploited, EPSS: a.EPSS,
-		NotInOSV: hasOSV && !slices.Contains(a.Sources, record.OSV) && !onlyLocal,
+		NotInOSV: osvIsNewer && !slices.Contains(a.Sources, record.OSV) && !onlyLocal,
 	}
 	if !a.Published.IsZero() {
 		described.Published = a.Published.UTC().Format(time.DateOnly)

@@ -1,8 +1,10 @@
 package scan
 
 import (
+	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/policy"
@@ -73,7 +75,8 @@ func (s *Scanner) match(in *input, v view) (matches, error) {
 				Workspaces: result.Workspaces, Via: result.Via, Paths: result.Paths,
 				Advisory: Describe(a, s.advisories.sources), FixedIn: a.FixedIn(result.Version),
 			}
-			excuse := in.policy.Excuse(f, project, s.advisories.now)
+			excuse := in.policy.Excuse(withOwnIDs(f, a), project, s.advisories.now)
+			found.noteSharedIDs(in, f, a, project)
 			f.Reason, f.Until, f.State, f.Justification = excuse.Reason, excuse.Until, excuse.State, excuse.Justification
 			p.matches = append(p.matches, match{Finding: f, advisory: a, undecided: i >= len(result.Affected), excuse: excuse})
 		}
@@ -82,6 +85,26 @@ func (s *Scanner) match(in *input, v view) (matches, error) {
 		}
 	}
 	return found, nil
+}
+
+// withOwnIDs returns f without the aliases that may be about another advisory, which an
+// ignore must not go by.
+func withOwnIDs(f *report.Finding, a advisories.Advisory) *report.Finding {
+	own := *f
+	own.Advisory.Aliases = slices.DeleteFunc(slices.Clone(a.Aliases), func(id string) bool { return a.SharedAliases[id] != nil })
+	return &own
+}
+
+// noteSharedIDs warns of an ignore by an id that could be about several advisories.
+func (found *matches) noteSharedIDs(in *input, f *report.Finding, a advisories.Advisory, project policy.Project) {
+	for id, candidates := range a.SharedAliases {
+		if len(candidates) > 1 && in.policy.Names(id, f, project) {
+			found.uncertainIgnores = append(found.uncertainIgnores, in.policy.IgnoresOf(a.Package, report.Advisory{ID: id})...)
+			found.warnings = append(found.warnings, report.Notice{Code: "ambiguous-ignore", Path: in.path, Message: fmt.Sprintf(
+				"%s is listed by several advisories of %s, so ignoring it covers none of them; use one of: %s",
+				id, a.Package, strings.Join(candidates, ", "))})
+		}
+	}
 }
 
 func projectOf(g *lockfile.Graph) policy.Project {

@@ -16,15 +16,18 @@ const (
 	onlyAll     = "all"
 )
 
-// settledOnly returns the values of Options.Only in one spelling, and none for "all".
-func settledOnly(values []string) ([]string, error) {
-	var settled []string
-	for _, value := range values {
+// settledOnly returns the values of Only in one spelling. Where all count it is empty, and not nil.
+func (o Options) settledOnly() ([]string, error) {
+	if o.Only == nil && o.History {
+		return []string{onlyMalware}, nil
+	}
+	settled := []string{}
+	for _, value := range o.Only {
 		switch value = strings.TrimSpace(value); strings.ToLower(value) {
 		case "":
 			return nil, errors.New("--only is empty; give malware, or an advisory's id")
 		case onlyAll:
-			return nil, nil
+			return []string{}, nil
 		case onlyMalware:
 			value = onlyMalware
 		}
@@ -38,6 +41,10 @@ func (o Options) wants(a advisories.Advisory) bool {
 	return len(o.Only) == 0 || slices.ContainsFunc(o.Only, func(value string) bool {
 		return value == onlyMalware && a.Malware || hasID(value, a.ID, a.Aliases)
 	})
+}
+
+func (o Options) wanted(list []advisories.Advisory) []advisories.Advisory {
+	return slices.DeleteFunc(slices.Clone(list), func(a advisories.Advisory) bool { return !o.wants(a) })
 }
 
 func hasID(id, own string, aliases []string) bool {

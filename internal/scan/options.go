@@ -19,6 +19,8 @@ import (
 type Options struct {
 	Paths, Workspaces, Exclude []string
 	AllowNoLockfiles           bool
+	Installed, History         bool
+	HistoryFrom                time.Time
 
 	Config, FailOn, Omit string
 	IgnoreUnfixed        *bool
@@ -26,19 +28,20 @@ type Options struct {
 	BlockExisting        bool
 	Review               string
 
-	Database         string
-	Offline, Refresh bool
-	MaxAge           time.Duration
-	RequireSources   []string
-	AsOf             time.Time
-	EarlyWarnings    string
-	Only             []string
+	Database                 string
+	Offline, Online, Refresh bool
+	MaxAge                   time.Duration
+	RequireSources           []string
+	AsOf                     time.Time
+	EarlyWarnings            string
+	Only                     []string
 
 	Components bool
 
 	Dir     string
 	Getenv  func(string) string
 	Now     func() time.Time
+	Stdin   io.Reader
 	Log     io.Writer
 	Version string
 }
@@ -76,15 +79,34 @@ func (o Options) settled() (Options, error) {
 	if slices.Contains(o.Workspaces, "") {
 		return o, errors.New("--workspace is empty; give a workspace's name or folder")
 	}
-	if o.Only, err = settledOnly(o.Only); err != nil {
+	if o.Only, err = o.settledOnly(); err != nil {
 		return o, err
 	}
 	return o, cmp.Or(
+		o.checkInputs(),
 		checkChoice("--fail-on", o.FailOn, policy.Levels()...),
 		checkChoice("--review", o.Review, policy.ReviewWarn, policy.ReviewBlock),
 		checkChoice("--omit", o.Omit, "dev", "none"),
 		checkChoice("--early-warnings", o.EarlyWarnings, Warn, Block),
 	)
+}
+
+// checkInputs refuses options that ask for different things to be read.
+func (o Options) checkInputs() error {
+	var clash string
+	switch {
+	case !o.HistoryFrom.IsZero() && !o.History:
+		return errors.New("--history-from narrows a search of history; add --history")
+	case o.History && o.Installed:
+		clash = "--history and --installed"
+	case o.History && len(o.Workspaces) > 0:
+		clash = "--history and --workspace"
+	case o.Since != "" && (o.History || o.Installed):
+		clash = o.needsFolder() + " and --since"
+	default:
+		return nil
+	}
+	return errors.New(clash + " cannot be used together; drop one of the two")
 }
 
 func checkChoice(flag, value string, choices ...string) error {

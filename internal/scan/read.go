@@ -14,6 +14,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/internal/fix/journal"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/review"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -22,6 +24,8 @@ import (
 
 // maxWorkers bounds how many graphs are in memory at once.
 const maxWorkers = 8
+
+func workers() int { return min(runtime.GOMAXPROCS(0), maxWorkers) }
 
 // reading is what is kept of one lockfile once its graph is gone.
 type reading struct {
@@ -50,9 +54,12 @@ type view struct {
 func (s *Selection) each(ctx context.Context, changed Overlay, visit func(i int, v view) error) (notices, error) {
 	readings := make([]reading, len(s.inputs))
 	var group errgroup.Group
-	group.SetLimit(min(runtime.GOMAXPROCS(0), maxWorkers))
+	group.SetLimit(workers())
+	progress := s.newProgress("Scanning", len(s.inputs))
+	defer progress.close()
 	for i, in := range s.inputs {
 		group.Go(func() error {
+			defer progress.set(i, 1, 1)
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
@@ -100,6 +107,9 @@ func (s *Selection) read(in *input, changed Overlay, r *reading) view {
 		}
 	}
 	r.include(s.gaps(in, v))
+	if _, isManaged := manifest.ManagerOf(g.Format); isManaged && !in.target.isLoose && journal.Pending(diskFolder(in.root), path.Dir(in.name)) {
+		r.warn("interrupted-fix", in.path, 0, journal.Warning)
+	}
 	return v
 }
 
@@ -116,12 +126,19 @@ func (s *Selection) gaps(in *input, v view) notices {
 	for _, gap := range opened {
 		unlocked = append(unlocked, notice(review.UnlockedChange, gap))
 	}
+	staleCode, damageCode := "outdated-lockfile", "missing-entry"
+	if v.whole.Format == lockfile.Installed {
+		staleCode, damageCode = "altered-package", "unreadable-package"
+	}
 	for _, gap := range gaps {
 		if gap.Stale {
-			outdated = append(outdated, notice("outdated-lockfile", gap))
+			outdated = append(outdated, notice(staleCode, gap))
 		} else {
-			missing = append(missing, notice("missing-entry", gap))
+			missing = append(missing, notice(damageCode, gap))
 		}
+	}
+	if v.whole.Format == lockfile.Installed {
+		return notices{warnings: outdated, problems: missing}
 	}
 	n := notices{
 		warnings: firstFew(outdated, in.path, "declared dependencies"),

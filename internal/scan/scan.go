@@ -29,7 +29,7 @@ func Open(ctx context.Context, options Options) (*Scanner, error) {
 	if err != nil {
 		return nil, err
 	}
-	known, err := OpenAdvisories(ctx, options)
+	known, err := openAdvisories(ctx, options, question{packages: func() []string { return selection.packageNames(ctx) }})
 	if err != nil {
 		selection.Close()
 		return nil, err
@@ -63,7 +63,7 @@ type Project struct {
 // Advisories returns the confirmed advisories of a package, as the scan saw them.
 func (p Project) Advisories(name string) ([]advisories.Advisory, error) {
 	known, err := p.scanner.advisories.lookUp(name)
-	return confirmed(known.counted), err
+	return confirmed(known.counted), cmp.Or(err, p.scanner.advisories.OnlineError())
 }
 
 // Judge reads the project again with some files changed, and reports on it alone.
@@ -81,12 +81,30 @@ func (p Project) Judge(ctx context.Context, changed Overlay) (*lockfile.Graph, *
 		}
 		verdicts = append(verdicts, result)
 	}
-	return g, p.scanner.assemble(verdicts, p.scanner.gaps(p.input, v)), nil
+	return g, p.scanner.assemble(verdicts, p.scanner.gaps(p.input, v)), p.scanner.advisories.OnlineError()
 }
 
 // Scan matches the selection against the advisories. It fails if no lockfile could
 // be read or the database is damaged; lesser faults are problems in the report.
 func (s *Scanner) Scan(ctx context.Context, changed Overlay) (*Result, error) {
+	verdicts, projects, n, err := s.judgeAll(ctx, changed)
+	if err != nil {
+		return nil, err
+	}
+	removed, err := s.judgeRemoved(verdicts)
+	if err = cmp.Or(err, s.unknownIDs(verdicts, &n)); err != nil {
+		return nil, err
+	}
+	r := s.assemble(append(verdicts, removed...), n)
+	r.Warnings = ordered(append(r.Warnings, s.ignoreWarnings(verdicts, r.Complete)...))
+	return &Result{Report: r, Projects: projects}, ctx.Err()
+}
+
+func (s *Scanner) judgeAll(ctx context.Context, changed Overlay) ([]*verdict, []Project, notices, error) {
+	if s.options.History {
+		verdicts, n, err := s.judgeHistories(ctx)
+		return verdicts, nil, n, err
+	}
 	verdicts := make([]*verdict, len(s.inputs))
 	projects := make([]Project, len(s.inputs))
 	n, err := s.each(ctx, changed, func(i int, v view) (err error) {
@@ -97,15 +115,6 @@ func (s *Scanner) Scan(ctx context.Context, changed Overlay) (*Result, error) {
 		verdicts[i], err = s.judge(in, changed.folder(in.root), v)
 		return err
 	})
-	if err != nil {
-		return nil, err
-	}
 	verdicts = slices.DeleteFunc(verdicts, func(v *verdict) bool { return v == nil })
-	removed, err := s.judgeRemoved(verdicts)
-	if err = cmp.Or(err, s.unknownIDs(verdicts, &n)); err != nil {
-		return nil, err
-	}
-	r := s.assemble(append(verdicts, removed...), n)
-	r.Warnings = ordered(append(r.Warnings, s.ignoreWarnings(verdicts, r.Complete)...))
-	return &Result{Report: r, Projects: slices.DeleteFunc(projects, func(p Project) bool { return p.Graph == nil })}, nil
+	return verdicts, slices.DeleteFunc(projects, func(p Project) bool { return p.Graph == nil }), n, err
 }

@@ -34,9 +34,10 @@ type Selection struct {
 // target is one path that the user named.
 type target struct {
 	// dir is the folder itself, or that of a named lockfile.
-	dir    string
-	isFile bool
-	policy policy.Policy
+	dir string
+	// A loose target is a file in no folder; its dir is the working directory.
+	isFile, isLoose bool
+	policy          policy.Policy
 	// policyFile is the absolute path of the policy, if it has a file.
 	policyFile string
 	found      discover.Result
@@ -77,7 +78,7 @@ func Select(ctx context.Context, options Options) (*Selection, error) {
 			err = errors.Join(s.add(ctx, name), ctx.Err())
 		}
 	}
-	if err == nil {
+	if err == nil && !options.History {
 		err = s.checkTargets()
 	}
 	if err != nil {
@@ -100,6 +101,11 @@ func (s *Selection) Close() {
 
 func (s *Selection) add(ctx context.Context, name string) error {
 	dir, isFile, err := folderOf(s.options.absolute(name))
+	if err != nil || name == standardInput {
+		if isLoose, err := s.addLoose(name); isLoose {
+			return err
+		}
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s does not exist; name a project's folder or a lockfile", name)
 	} else if err != nil {
@@ -116,15 +122,24 @@ func (s *Selection) add(ctx context.Context, name string) error {
 	if t.policy, err = s.policyOf(t); err != nil {
 		return err
 	}
+	s.targets = append(s.targets, t)
 	if isFile {
 		t.found.Lockfiles = []string{filepath.Base(s.options.absolute(name))}
-	} else {
+	}
+	switch {
+	case s.options.History:
+		return nil // Its lockfiles are found in the commits.
+	case s.options.Installed && isFile:
+		return fmt.Errorf("--installed searches folders, and %s is a file; name its folder, or drop --installed", name)
+	case s.options.Installed:
+		s.addInstalled(ctx, t)
+		return nil
+	case !isFile:
 		t.found = s.discover(ctx, t)
 	}
 	if t.base != nil {
 		t.base.addTarget(t)
 	}
-	s.targets = append(s.targets, t)
 	for _, name := range t.found.Lockfiles {
 		in := s.newInput(t, name)
 		if in.policy, err = s.policyOfInput(in); err != nil {
@@ -151,10 +166,13 @@ func (s *Selection) discover(ctx context.Context, t *target) discover.Result {
 		},
 	})
 	for _, unreadable := range found.Unreadable {
-		s.problem("unreadable-folder", s.pathIn(t, unreadable.Path), 0, fmt.Sprintf(
-			"cannot be read: %v; grant access to it, or skip it with --exclude", unreadable.Err))
+		s.unreadableFolder(s.pathIn(t, unreadable.Path), unreadable.Err)
 	}
 	return found
+}
+
+func (n *notices) unreadableFolder(path string, cause error) {
+	n.problem("unreadable-folder", path, 0, fmt.Sprintf("cannot be read: %v; grant access to it, or skip it with --exclude", cause))
 }
 
 // checkTargets refuses a scan of nothing, and notes each folder that has no lockfile.

@@ -22,7 +22,7 @@ func (a *Advisories) describeSources(n *notices) report.Database {
 	if !a.options.AsOf.IsZero() {
 		database.AsOf = a.options.AsOf.Format(time.DateOnly)
 	}
-	sources := slices.Clone(a.sources)
+	sources := slices.Clone(a.Sources())
 	expected := slices.Clone(a.required)
 	if a.options.EarlyWarnings != "" {
 		expected = append(expected, record.Limbo)
@@ -43,6 +43,9 @@ func (a *Advisories) describeSources(n *notices) report.Database {
 		})
 	}
 	a.noteSyncErrors(n)
+	if err := a.OnlineError(); err != nil {
+		n.problem("online-failed", "", 0, err.Error())
+	}
 	return database
 }
 
@@ -50,8 +53,15 @@ func (a *Advisories) describeSources(n *notices) report.Database {
 func (a *Advisories) noteAge(source advisories.Source, required bool, n *notices) bool {
 	name, age := source.Name, a.now.Sub(source.UpdatedAt)
 	remedy := "run fscan db sync, or fscan db import with a snapshot from another machine"
+	if !source.FrozenSince.IsZero() {
+		n.warn("frozen-source", "", 0, fmt.Sprintf(
+			"the %s source's newest record is from %s, so its server seems to have stopped updating; check the mirror that you sync from",
+			name, source.FrozenSince.UTC().Format(time.DateOnly)))
+	}
 	var fault string
 	switch {
+	case source.Online:
+		return source.UpdatedAt.IsZero() // OnlineError says why.
 	case source.UpdatedAt.IsZero():
 		if required {
 			n.problem("missing-source", "", 0, fmt.Sprintf(

@@ -1,0 +1,76 @@
+package scan
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"sync"
+
+	"github.com/fscan-dev/fscan/internal/files/discover"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
+	"github.com/fscan-dev/fscan/lockfile"
+)
+
+// standardInput is the path that stands for Options.Stdin.
+const standardInput = "-"
+
+// addLoose adds what is in no folder: standard input, or the one package that name is.
+// It reports whether name is either.
+func (s *Selection) addLoose(name string) (bool, error) {
+	read := func() (*lockfile.Graph, error) { return lockfile.ForPackage(name) }
+	if name == standardInput {
+		if s.options.Stdin == nil {
+			return true, errors.New("there is no standard input to read; name a file")
+		}
+		read = sync.OnceValues(func() (*lockfile.Graph, error) { return lockfile.Parse(name, s.options.Stdin) })
+	} else if g, err := read(); g == nil {
+		return err != nil, err
+	}
+	if flag := s.options.needsFolder(); flag != "" {
+		return true, errors.New(flag + " needs a folder, which " + name + " is not; name a project's folder, or drop " + flag)
+	}
+	t := &target{dir: s.options.Dir, isFile: true, isLoose: true, found: discover.Result{Lockfiles: []string{name}}}
+	var err error
+	t.policy, err = s.policyOf(t)
+	s.targets = append(s.targets, t)
+	s.inputs = append(s.inputs, &input{
+		target: t, root: t.dir, name: name, path: name, policy: t.policy,
+		parse: func(fs.FS, string) (*lockfile.Graph, error) { return read() },
+	})
+	return true, err
+}
+
+// needsFolder returns the flag, if any, that only a folder can serve.
+func (o Options) needsFolder() string {
+	switch {
+	case o.History:
+		return "--history"
+	case o.Installed:
+		return "--installed"
+	case o.Since != "":
+		return "--since"
+	}
+	return ""
+}
+
+// addInstalled adds the node_modules folders below t. They are read from the top of the
+// disk, since their links may lead to a store anywhere on it.
+func (s *Selection) addInstalled(ctx context.Context, t *target) {
+	root := filepath.VolumeName(t.dir) + string(filepath.Separator)
+	top, _ := within(root, t.dir)
+	pathOf := func(name string) string { return s.options.relative(filepath.Join(root, name)) }
+	found := discover.FindInstalled(cancellable{ctx, diskFolder(root)}, top, t.policy.Exclude())
+	for _, unreadable := range found.Unreadable {
+		s.unreadableFolder(pathOf(unreadable.Path), unreadable.Err)
+	}
+	for _, loader := range found.PlugAndPlay {
+		s.problem("plug-and-play", pathOf(loader), 0, "this project's packages are in Yarn's cache and not in node_modules, so they were "+
+			"not checked; scan its lockfile, without --installed: fscan "+plaintext.ShellWord(path.Join(path.Dir(pathOf(loader)), "yarn.lock")))
+	}
+	t.found.Lockfiles = found.Trees
+	for _, name := range found.Trees {
+		s.inputs = append(s.inputs, &input{target: t, root: root, name: name, path: pathOf(name), policy: t.policy, parse: lockfile.ReadInstalled})
+	}
+}
