@@ -79,6 +79,8 @@ func (p *htmlPage) tile(findings traitLists, traits, label, caveat string) {
 // attackTile claims a zero only where the scan had the data to find more.
 func (p *htmlPage) attackTile(findings traitLists) {
 	switch malware, exploited := p.report.knowsMalware(), p.report.knowsExploited(); {
+	case len(p.report.Selection.Only) > 0 && findings.having("confirmed attack") == 0:
+		p.write(`<div class="card"><b>?</b> <span>The scan did not look for all malware and exploited flaws.</span></div>`)
 	case malware && exploited:
 		p.tile(findings, "confirmed attack", "malware or exploited", "")
 	case malware:

@@ -25,16 +25,18 @@ func TestHTMLClaimsOnlyWhatTheDataShows(t *testing.T) {
 	synced := func(name string) Source { return Source{Name: name, UpdatedAt: fixtureOptions.Now} }
 	for _, c := range []struct {
 		sources    []Source
+		only       []string
 		want, lack string
 	}{
-		{[]Source{synced("osv"), synced("kev")}, "0 malware or exploited", "never synced"},
-		{[]Source{synced("osv"), {Name: "kev"}}, "0 malware Exploitation is unknown", "or exploited"},
-		{[]Source{synced("osv")}, "0 malware Exploitation is unknown", "or exploited"},
-		{[]Source{synced("builtin"), synced("kev")}, "0 exploited Malware is unknown", "0 malware"},
-		{[]Source{synced("builtin")}, "? Malware and exploitation are unknown", "0 malware"},
+		{[]Source{synced("osv"), synced("kev")}, nil, "0 malware or exploited", "never synced"},
+		{[]Source{synced("osv"), {Name: "kev"}}, nil, "0 malware Exploitation is unknown", "or exploited"},
+		{[]Source{synced("osv")}, nil, "0 malware Exploitation is unknown", "or exploited"},
+		{[]Source{synced("builtin"), synced("kev")}, nil, "0 exploited Malware is unknown", "0 malware"},
+		{[]Source{synced("builtin")}, nil, "? Malware and exploitation are unknown", "0 malware"},
+		{[]Source{synced("osv"), synced("kev")}, []string{"CVE-2026-10001"}, "? The scan did not look for all", "0 malware"},
 	} {
 		r := largeFixture(4)
-		r.Database.Sources = c.sources
+		r.Database.Sources, r.Selection.Only = c.sources, c.only
 		out := strings.NewReplacer(htmlScript, "", htmlStyle, "").Replace(rendered(t, r, HTML, fixtureOptions))
 		if text := parsePage(t, out).text; !strings.Contains(text, c.want) || strings.Contains(text, c.lack) {
 			t.Errorf("with %v, want %q and no %q in:\n%s", c.sources, c.want, c.lack, text)
