@@ -7,8 +7,8 @@ import (
 // plan has a row for each package: its commands, or why it has none.
 func (p *htmlPage) plan(confirmed []packageCard) {
 	const few = 8
-	// What only the history holds needs no upgrade.
-	steps, _ := partition(confirmed, func(c packageCard) bool { return c.upgrade != nil || len(c.findings[0].Periods) == 0 })
+	// What only the past holds needs no upgrade.
+	steps, _ := partition(confirmed, func(c packageCard) bool { return c.upgrade != nil || c.traits.having("gone") == 0 })
 	if count(steps, func(c packageCard) bool { return c.upgrade != nil || c.main().Advisory.Malware }) == 0 {
 		return
 	}

@@ -17,6 +17,15 @@ func TestHTMLHoldsEveryFinding(t *testing.T) {
 	}
 }
 
+func TestHTMLPlansForWhatABranchStillHas(t *testing.T) {
+	out := rendered(t, historyPage(), HTML, fixtureOptions)
+	_, plan, _ := strings.Cut(out, `<section id="plan">`)
+	plan, _, _ = strings.Cut(plan, "</section>")
+	if !strings.Contains(plan, "colour-utlis") || strings.Contains(plan, "http-client") {
+		t.Errorf("the plan is %q", plan)
+	}
+}
+
 func TestHTMLKeepsHostileTextInEverySection(t *testing.T) {
 	checkInert(t, HTML, rendered(t, hostilePage(), HTML, fixtureOptions))
 }
