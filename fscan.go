@@ -41,8 +41,9 @@ type Options struct {
 	FailOn string
 	// Omit is "dev" to leave out development packages, or "none" to overrule the policy.
 	Omit string
-	// IgnoreUnfixed, unless nil, says whether findings with no known fix are let through.
-	IgnoreUnfixed *bool
+	// Unless nil, these say whether to let through the findings that have no known fix,
+	// and those whose flaw the project's code does not use.
+	IgnoreUnfixed, IgnoreNotInUse *bool
 	// Since is a git ref. Policy is read from it, and its findings do not block,
 	// unless BlockExisting is set.
 	Since         string
@@ -67,6 +68,8 @@ type Options struct {
 	// Only lists the advisories that count: by id, "malware" or "all".
 	Only []string
 
+	// NoUsage leaves the project's source unread, so that findings have no Usage.
+	NoUsage bool
 	// Components lists every package in the report, which the CycloneDX format needs.
 	Components bool
 

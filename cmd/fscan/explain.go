@@ -22,20 +22,27 @@ func (a *app) explainCommand() *cobra.Command {
 	var f optionFlags
 	format := report.Console
 	command := &cobra.Command{
-		Use:   "explain ID",
-		Short: "Show all that is known of one advisory",
+		Use:   "explain ID [PATH]",
+		Short: "Show all that is known of one advisory, and whether some code meets it",
 		Long: `Show an advisory's description, affected versions, fixes, scores, sources and
-dates. ID is any of its ids, in any letter case. It exits 2 if none has that id.`,
-		Example: "  fscan explain CVE-2026-120213\n  fscan explain ghsa-h3vp-4jfr-v364 --offline --format json",
+dates, when its flaw applies, and any workaround. ID is any of its ids, in any
+letter case. It exits 2 if none has that id.
+
+Given the folder of a package.json, it also says whether that code uses the
+flaw, whatever version is installed.`,
+		Example: "  fscan explain CVE-2026-120215 ./\n  fscan explain ghsa-h3vp-4jfr-v364 --offline --format json",
 		Args: func(command *cobra.Command, args []string) error {
-			if len(args) != 1 || strings.TrimSpace(args[0]) == "" {
-				return usageError(command, errors.New("explain takes one GHSA, CVE, EUVD or MAL id"))
+			if len(args) == 0 || len(args) > 2 || strings.TrimSpace(args[0]) == "" {
+				return usageError(command, errors.New("explain takes one GHSA, CVE, EUVD or MAL id, and perhaps a project's folder"))
 			}
 			return nil
 		},
-		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, args []string) error {
-			known, err := scan.OpenAdvisoriesFor(command.Context(), scan.Options(a.inWorld(f.Options)), args[0])
+			options, err := a.options(command, &f, args[1:])
+			if err != nil {
+				return err
+			}
+			known, err := scan.OpenAdvisoriesFor(command.Context(), scan.Options(options), args[0])
 			if err != nil {
 				return err
 			}
@@ -50,7 +57,11 @@ dates. ID is any of its ids, in any letter case. It exits 2 if none has that id.
 			if len(found) == 0 {
 				return unknownAdvisory(args[0], known.Sources())
 			}
-			explanation := explain.New(found, known.Sources())
+			triggers, err := scan.Triggers(command.Context(), scan.Options(options), found)
+			if err != nil {
+				return err
+			}
+			explanation := explain.New(found, triggers, known.Sources())
 			return a.print(func(w io.Writer) error {
 				if format == report.JSON {
 					return plaintext.WriteJSON(w, explanation)
@@ -60,6 +71,7 @@ dates. ID is any of its ids, in any letter case. It exits 2 if none has that id.
 		},
 	}
 	addChoice(command, &format, "format", []report.Format{report.Console, report.JSON}, "the `FORMAT`: console or json")
+	command.Flags().StringVar(&f.Config, "config", "", "take further usage rules from the policy in `FILE`")
 	f.addDatabase(command)
 	f.addEarlyWarnings(command, earlyWarningsUsage)
 	return command

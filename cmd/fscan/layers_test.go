@@ -15,7 +15,7 @@ func TestImportsPointDown(t *testing.T) {
 		"cmd/fscan", "github.com/fscan-dev/fscan",
 		"internal/view/fixview", "internal/view/explain", "internal/view/list", "internal/view/why", "internal/view/dbstatus",
 		"internal/fix", "internal/fix/manager", "internal/scan", "internal/scan/history",
-		"internal/policy", "internal/review",
+		"internal/policy", "internal/review", "internal/usage",
 		"report", "internal/upgrade", "matcher",
 		"internal/reach", "internal/db/feeds", "internal/db/local", "internal/db/decode", "advisories",
 		"internal/files/discover", "lockfile",

@@ -15,8 +15,8 @@ import (
 // optionFlags are the flags that several commands share. Each declares those it takes.
 type optionFlags struct {
 	fscan.Options
-	ignoreUnfixed   bool
-	allowIncomplete bool
+	ignoreUnfixed, ignoreNotInUse bool
+	allowIncomplete               bool
 }
 
 // addReading declares the flags of every command that reads lockfiles.
@@ -41,7 +41,10 @@ func (f *optionFlags) addOmit(command *cobra.Command) {
 func (f *optionFlags) addPolicy(command *cobra.Command) {
 	f.addOmit(command)
 	addChoice(command, &f.FailOn, "fail-on", policy.Levels(), "the lowest `LEVEL` that blocks: low (default), medium, high, critical or none")
-	command.Flags().BoolVar(&f.ignoreUnfixed, "ignore-unfixed", false, "findings with no known fix show but do not block")
+	flags := command.Flags()
+	flags.BoolVar(&f.ignoreUnfixed, "ignore-unfixed", false, "findings with no known fix show but do not block")
+	flags.BoolVar(&f.ignoreNotInUse, "ignore-not-in-use", false, "findings that the project's code does not use show but do not block")
+	flags.BoolVar(&f.NoUsage, "no-usage", false, "do not read the project's source to tell whether each flaw applies")
 }
 
 // addDatabase declares the flags of every command that reads advisories.
@@ -83,6 +86,9 @@ func (a *app) options(command *cobra.Command, f *optionFlags, paths []string) (f
 	}
 	if given("ignore-unfixed") {
 		options.IgnoreUnfixed = &f.ignoreUnfixed
+	}
+	if given("ignore-not-in-use") {
+		options.IgnoreNotInUse = &f.ignoreNotInUse
 	}
 	if given("max-age") && options.MaxAge == 0 {
 		options.MaxAge = -time.Nanosecond

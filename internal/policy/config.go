@@ -118,7 +118,7 @@ func (c *configReader) settings(node *yaml.Node) {
 		c.registry(item)
 	}
 	for _, item := range items(fields["usage-rules"]) {
-		c.policy.usageRules = append(c.policy.usageRules, c.file(item, "usage-rules", "the usage rules"))
+		c.usageRules(item)
 	}
 	for _, item := range items(fields["exclude"]) {
 		glob := c.text(item, "exclude")
@@ -148,10 +148,10 @@ func (c *configReader) registry(node *yaml.Node) {
 }
 
 // file reads one that the configuration names.
-func (c *configReader) file(node *yaml.Node, key, what string) File {
+func (c *configReader) file(node *yaml.Node, key, what string) namedFile {
 	name := c.text(node, key)
 	if c.err != nil {
-		return File{}
+		return namedFile{}
 	}
 	if !filepath.IsAbs(name) {
 		name = path.Join(path.Dir(c.path), name)
@@ -160,7 +160,14 @@ func (c *configReader) file(node *yaml.Node, key, what string) File {
 	if err != nil {
 		c.fail(node, fmt.Sprintf("cannot read %s: %v; the path is relative to this file", what, err))
 	}
-	return File{name, data}
+	return namedFile{name, data}
+}
+
+func (c *configReader) usageRules(node *yaml.Node) {
+	if file := c.file(node, "usage-rules", "the usage rules"); c.err == nil {
+		c.policy.usageFiles = append(c.policy.usageFiles, file)
+		c.policy.usageRules, c.err = c.policy.UsageRules().With(file.Path, file.Text)
+	}
 }
 
 func (c *configReader) vex(node *yaml.Node) {

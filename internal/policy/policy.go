@@ -12,6 +12,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/severity"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
+	"github.com/fscan-dev/fscan/internal/usage"
 	"github.com/fscan-dev/fscan/report"
 )
 
@@ -43,11 +44,13 @@ type Policy struct {
 	ignores    []ignoreList
 	vex        vex
 	registries []string
-	usageRules []File
+	// usageRules is nil unless the project has files of its own rules.
+	usageRules *usage.Rules
+	usageFiles []namedFile
 }
 
-// File is one that a policy names, as it was read.
-type File struct {
+// namedFile is one that a policy names, as it was read.
+type namedFile struct {
 	Path string
 	Text []byte
 }
@@ -80,8 +83,8 @@ func (p Policy) Exclude() []string { return p.settings.Exclude }
 // Registries returns the hosts, or their addresses, that packages may come from.
 func (p Policy) Registries() []string { return p.registries }
 
-// UsageRules returns the project's own files of usage rules.
-func (p Policy) UsageRules() []File { return p.usageRules }
+// UsageRules returns the built-in rules, with the project's own.
+func (p Policy) UsageRules() *usage.Rules { return cmp.Or(p.usageRules, usage.BuiltinRules()) }
 
 // Summary returns the settings in force.
 func (p Policy) Summary() report.Policy {
@@ -157,7 +160,7 @@ func (p Policy) rules() []string {
 	for _, host := range p.registries {
 		rules = append(rules, "the registry "+plaintext.WithoutSecrets(host))
 	}
-	for _, file := range p.usageRules {
+	for _, file := range p.usageFiles {
 		rules = append(rules, fmt.Sprintf("the usage rules of %s (checksum %08x)", file.Path, crc32.ChecksumIEEE(lineFeeds(file.Text))))
 	}
 	for _, glob := range p.settings.Exclude {

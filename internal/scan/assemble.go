@@ -50,7 +50,8 @@ func (s *Selection) describe() report.Selection {
 	}
 	slices.Sort(excluded)
 	selection := report.Selection{
-		Workspaces: s.options.Workspaces, Exclude: slices.Compact(excluded), History: s.options.History, Installed: s.options.Installed,
+		Workspaces: s.options.Workspaces, Exclude: slices.Compact(excluded),
+		NoUsage: s.options.NoUsage, History: s.options.History, Installed: s.options.Installed,
 	}
 	if len(s.options.Only) > 0 {
 		selection.Only = s.options.Only

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"context"
 	"slices"
 
 	"github.com/fscan-dev/fscan/lockfile"
@@ -15,8 +16,12 @@ type flaw struct{ name, id string }
 
 func (m match) flaw() flaw { return flaw{m.Package.Name, m.Advisory.ID} }
 
-// matchBefore matches the ref's graphs that stood in the place of in.
-func (s *Scanner) matchBefore(in *input, graphs []*lockfile.Graph) (findingsBefore, error) {
+// matchBefore matches the ref's graphs that stood in the place of in, which now has found.
+func (s *Scanner) matchBefore(ctx context.Context, in *input, graphs []*lockfile.Graph, now matches) (findingsBefore, error) {
+	usageDecides := false
+	for m := range now.all() {
+		usageDecides = usageDecides || in.policy.Summary().IgnoreNotInUse && m.Usage != nil && !m.isNotInUse()
+	}
 	before := findingsBefore{}
 	for _, old := range graphs {
 		v := s.view(in, old)
@@ -24,6 +29,9 @@ func (s *Scanner) matchBefore(in *input, graphs []*lockfile.Graph) (findingsBefo
 			continue
 		}
 		found, err := s.match(in, v)
+		if b := in.target.base; err == nil && usageDecides {
+			err = s.addUsage(ctx, in, b.root, b.tree, v.chosen, found)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -36,15 +44,16 @@ func (s *Scanner) matchBefore(in *input, graphs []*lockfile.Graph) (findingsBefo
 	return before, nil
 }
 
-// has reports whether the ref had m. It did not if m has since reached production, or
-// has escaped an ignore by a further workspace or dependency.
+// has reports whether the ref had m. It did not if m has since reached production, has
+// escaped an ignore by a further workspace or dependency, or is no longer known to be unused.
 func (b findingsBefore) has(m match) bool {
 	const dev = string(lockfile.Dev)
 	return slices.ContainsFunc(b[m.flaw()], func(old match) bool {
 		nowShips := old.Package.Scope == dev && m.Package.Scope != dev
 		hasNewWay := func() bool { return !isSubset(m.Workspaces, old.Workspaces) || !isSubset(m.Via, old.Via) }
 		escaped := old.isExcused() && !m.isExcused() && hasNewWay()
-		return !nowShips && !escaped
+		nowUsed := old.isNotInUse() && !m.isNotInUse()
+		return !nowShips && !escaped && !nowUsed
 	})
 }
 
@@ -60,7 +69,7 @@ func (b findingsBefore) clearedBy(in *input, now matches) []report.Finding {
 			wasReported := !old.isExcused() && !old.advisory.Unconfirmed && !in.policy.Omits(old.Finding)
 			if wasReported && !remaining[flaw] {
 				f := *old.Finding
-				f.Line = 0 // It was one of the ref's file.
+				f.Line, f.Usage = 0, nil // They point into the ref's files.
 				cleared = append(cleared, f)
 			}
 		}

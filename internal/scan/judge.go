@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"strings"
@@ -35,27 +36,43 @@ type ignoreUse struct {
 	on     string
 }
 
-// judge matches the chosen part of a graph, plans on the whole, and applies policy.
-// files is the folder that the graph was read from.
+// judge gives its verdict on a graph that was read from files, without usage evidence.
 func (s *Scanner) judge(in *input, files fs.FS, v view) (*verdict, error) {
-	result := &verdict{input: in}
-	result.lockfile = s.describeLockfile(in, v, &result.notices)
 	found, err := s.match(in, v)
 	if err != nil {
 		return nil, err
 	}
-	result.uncertainIgnores, result.warnings = found.uncertainIgnores, append(result.warnings, found.warnings...)
+	return s.conclude(in, files, v, found, nil), nil
+}
+
+// judgeFully also reads the project's source, and compares with the ref if there is one.
+func (s *Scanner) judgeFully(ctx context.Context, in *input, changed Overlay, v view) (*verdict, error) {
+	found, err := s.match(in, v)
+	if err == nil && s.readsSource(in, v.whole) {
+		err = s.addUsageFromDisk(ctx, in, changed, v.chosen, found)
+	}
 	var before findingsBefore
+	if err == nil && v.compared {
+		before, err = s.matchBefore(ctx, in, v.before, found)
+	}
+	if err != nil {
+		return nil, err
+	}
+	result := s.conclude(in, changed.folder(in.root), v, found, before)
 	if v.compared {
 		s.reviewChange(in, v, result)
-		if before, err = s.matchBefore(in, v.before); err != nil {
-			return nil, err
-		}
 		result.cleared = before.clearedBy(in, found)
 		for _, old := range v.before {
 			result.predecessors = append(result.predecessors, old.Path)
 		}
 	}
+	return result, nil
+}
+
+// conclude plans the upgrades, on the whole graph, and applies policy to the matches.
+func (s *Scanner) conclude(in *input, files fs.FS, v view, found matches, before findingsBefore) *verdict {
+	result := &verdict{input: in, uncertainIgnores: found.uncertainIgnores, notices: notices{warnings: found.warnings}}
+	result.lockfile = s.describeLockfile(in, v, &result.notices)
 	for i, step := range plan(files, v.whole, found.packages) {
 		reported := len(result.findings)
 		for _, m := range found.packages[i].matches {
@@ -72,7 +89,7 @@ func (s *Scanner) judge(in *input, files fs.FS, v view) (*verdict, error) {
 			})
 		}
 	}
-	return result, nil
+	return result
 }
 
 // plan returns a step for each package.

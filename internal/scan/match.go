@@ -52,6 +52,8 @@ type match struct {
 
 func (m match) isExcused() bool { return m.excuse.Reason != "" }
 
+func (m match) isNotInUse() bool { return m.Usage != nil && m.Usage.Status == report.NotInUse }
+
 // match finds the affected packages among those that the scan chooses of a graph,
 // which may be that of in or of its predecessor.
 func (s *Scanner) match(in *input, v view) (matches, error) {
@@ -75,7 +77,9 @@ func (s *Scanner) match(in *input, v view) (matches, error) {
 				Workspaces: result.Workspaces, Via: result.Via, Paths: result.Paths,
 				Advisory: Describe(a, s.advisories.sources), FixedIn: a.FixedIn(result.Version),
 			}
-			excuse := in.policy.Excuse(withOwnIDs(f, a), project, s.advisories.now)
+			own := *f
+			own.Advisory.Aliases = ownAliases(a)
+			excuse := in.policy.Excuse(&own, project, s.advisories.now)
 			found.noteSharedIDs(in, f, a, project)
 			f.Reason, f.Until, f.State, f.Justification = excuse.Reason, excuse.Until, excuse.State, excuse.Justification
 			p.matches = append(p.matches, match{Finding: f, advisory: a, undecided: i >= len(result.Affected), excuse: excuse})
@@ -87,12 +91,10 @@ func (s *Scanner) match(in *input, v view) (matches, error) {
 	return found, nil
 }
 
-// withOwnIDs returns f without the aliases that may be about another advisory, which an
-// ignore must not go by.
-func withOwnIDs(f *report.Finding, a advisories.Advisory) *report.Finding {
-	own := *f
-	own.Advisory.Aliases = slices.DeleteFunc(slices.Clone(a.Aliases), func(id string) bool { return a.SharedAliases[id] != nil })
-	return &own
+// ownAliases leaves out those that may be about another advisory, which neither an ignore
+// nor a usage rule must go by.
+func ownAliases(a advisories.Advisory) []string {
+	return slices.DeleteFunc(slices.Clone(a.Aliases), func(id string) bool { return a.SharedAliases[id] != nil })
 }
 
 // noteSharedIDs warns of an ignore by an id that could be about several advisories.

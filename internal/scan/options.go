@@ -22,11 +22,11 @@ type Options struct {
 	Installed, History         bool
 	HistoryFrom                time.Time
 
-	Config, FailOn, Omit string
-	IgnoreUnfixed        *bool
-	Since                string
-	BlockExisting        bool
-	Review               string
+	Config, FailOn, Omit          string
+	IgnoreUnfixed, IgnoreNotInUse *bool
+	Since                         string
+	BlockExisting                 bool
+	Review                        string
 
 	Database                 string
 	Offline, Online, Refresh bool
@@ -36,7 +36,7 @@ type Options struct {
 	EarlyWarnings            string
 	Only                     []string
 
-	Components bool
+	NoUsage, Components bool
 
 	Dir     string
 	Getenv  func(string) string
@@ -118,7 +118,9 @@ func checkChoice(flag, value string, choices ...string) error {
 
 // settings returns the options that win over a policy file.
 func (o Options) settings() policy.Settings {
-	settings := policy.Settings{FailOn: o.FailOn, IgnoreUnfixed: o.IgnoreUnfixed, Review: o.Review, Exclude: o.Exclude}
+	settings := policy.Settings{
+		FailOn: o.FailOn, IgnoreUnfixed: o.IgnoreUnfixed, IgnoreNotInUse: o.IgnoreNotInUse, Review: o.Review, Exclude: o.Exclude,
+	}
 	if o.Omit != "" {
 		settings.OmitDev = new(o.Omit == "dev")
 	}

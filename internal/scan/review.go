@@ -45,7 +45,7 @@ func (s *Scanner) reviewChange(in *input, v view, result *verdict) {
 
 // judgeRemoved gives a verdict to each lockfile that the change removes with nothing in
 // its place. It has only changes and cleared findings.
-func (s *Scanner) judgeRemoved(verdicts []*verdict) ([]*verdict, error) {
+func (s *Scanner) judgeRemoved(ctx context.Context, verdicts []*verdict) ([]*verdict, error) {
 	type refFile struct {
 		base *base
 		name string
@@ -69,7 +69,7 @@ func (s *Scanner) judgeRemoved(verdicts []*verdict) ([]*verdict, error) {
 			accounted[refFile{t.base, inRepository}] = true
 			name, _ := within(t.inRepository, inRepository)
 			in := s.newInput(t, name)
-			before, err := s.matchBefore(in, []*lockfile.Graph{old})
+			before, err := s.matchBefore(ctx, in, []*lockfile.Graph{old}, matches{})
 			if err != nil {
 				return nil, err
 			}

@@ -66,7 +66,8 @@ func (p Project) Advisories(name string) ([]advisories.Advisory, error) {
 	return confirmed(known.counted), cmp.Or(err, p.scanner.advisories.OnlineError())
 }
 
-// Judge reads the project again with some files changed, and reports on it alone.
+// Judge reads the project again with some files changed, and reports on it alone,
+// without usage evidence.
 func (p Project) Judge(ctx context.Context, changed Overlay) (*lockfile.Graph, *report.Report, error) {
 	g, err := p.input.read(changed)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
@@ -91,7 +92,7 @@ func (s *Scanner) Scan(ctx context.Context, changed Overlay) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	removed, err := s.judgeRemoved(verdicts)
+	removed, err := s.judgeRemoved(ctx, verdicts)
 	if err = cmp.Or(err, s.unknownIDs(verdicts, &n)); err != nil {
 		return nil, err
 	}
@@ -112,7 +113,7 @@ func (s *Scanner) judgeAll(ctx context.Context, changed Overlay) ([]*verdict, []
 		if s.KeepProjects {
 			projects[i] = Project{Path: in.path, File: in.file(), Graph: v.whole, scanner: s, input: in}
 		}
-		verdicts[i], err = s.judge(in, changed.folder(in.root), v)
+		verdicts[i], err = s.judgeFully(ctx, in, changed, v)
 		return err
 	})
 	verdicts = slices.DeleteFunc(verdicts, func(v *verdict) bool { return v == nil })

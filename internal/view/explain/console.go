@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/text/terminal"
+	"github.com/fscan-dev/fscan/report"
 )
 
 const labelWidth = 13
@@ -49,6 +50,7 @@ func (p page) advisory(entries []Advisory) {
 	for _, entry := range entries {
 		p.Blank()
 		p.versions(entry)
+		p.usage(entry)
 	}
 	if a.Description != "" {
 		p.Blank()
@@ -98,6 +100,20 @@ func (p page) versions(a Advisory) {
 			text += "; fixed in " + strings.Join(u.Patched, ", ")
 		}
 		p.field("Affected", text)
+	}
+}
+
+func (p page) usage(a Advisory) {
+	p.field("Applies if", a.Trigger)
+	p.field("Workaround", a.Workaround)
+	if a.Usage == nil {
+		return
+	}
+	status := map[report.UsageStatus]string{report.InUse: "In use.", report.NotInUse: "Not in use.", report.UsageUnknown: "Unknown."}
+	p.field("This code", status[a.Usage.Status]+" "+a.Usage.Reason)
+	for _, evidence := range a.Usage.Evidence {
+		place := fmt.Sprintf("%s:%d", evidence.Path, evidence.Line)
+		p.Line(labelWidth+1, labelWidth+3, terminal.Unit(place), terminal.Words(evidence.Detail))
 	}
 }
 

@@ -32,6 +32,11 @@ type Advisory struct {
 	Unreadable  []Unreadable `json:"unreadable"`
 	// Fixes lists every version that is named as a fix, lowest first.
 	Fixes []string `json:"fixes"`
+	// Trigger is when the flaw applies, where a usage rule says.
+	Trigger    string `json:"trigger,omitempty"`
+	Workaround string `json:"workaround,omitempty"`
+	// Usage is set if a folder was named.
+	Usage *report.Usage `json:"usage,omitempty"`
 	// Description is Markdown.
 	Description string `json:"description"`
 }
@@ -49,13 +54,14 @@ type Unreadable struct {
 	Patched []string `json:"patched"`
 }
 
-// New explains the advisories found in a database that has these sources.
-func New(found []advisories.Advisory, sources []advisories.Source) Explanation {
+// New explains the advisories, each with its trigger, found in a database that has these sources.
+func New(found []advisories.Advisory, triggers []scan.Trigger, sources []advisories.Source) Explanation {
 	e := Explanation{SchemaVersion: report.SchemaVersion}
-	for _, a := range found {
+	for i, a := range found {
 		entry := Advisory{
 			Advisory: scan.Describe(a, sources), Modified: day(a.Modified), Unconfirmed: a.Unconfirmed,
 			Package: a.Package, Versions: a.Versions, Description: a.Description,
+			Trigger: triggers[i].Trigger, Workaround: triggers[i].Workaround, Usage: triggers[i].Usage,
 		}
 		for _, r := range a.Ranges {
 			entry.Ranges = append(entry.Ranges, Range{Range: rangeText(r), FixedIn: r.Fixed})

@@ -6,12 +6,13 @@ import (
 	"time"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/scan"
 )
 
 func console(t *testing.T, width int, found ...advisories.Advisory) string {
 	t.Helper()
 	var out strings.Builder
-	if err := New(found, []advisories.Source{{Name: "osv", Advisories: 1, UpdatedAt: time.Date(2026, 12, 25, 0, 0, 0, 0, time.UTC)}}).Write(&out, width); err != nil {
+	if err := New(found, make([]scan.Trigger, len(found)), []advisories.Source{{Name: "osv", Advisories: 1, UpdatedAt: time.Date(2026, 12, 25, 0, 0, 0, 0, time.UTC)}}).Write(&out, width); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()

@@ -1,0 +1,66 @@
+package scan
+
+import (
+	"testing"
+
+	"github.com/fscan-dev/fscan/internal/dev/testenv"
+	"github.com/fscan-dev/fscan/report"
+)
+
+// corsApp is a project in dir that registers the vulnerable cors with these options.
+func corsApp(dir, options string) files {
+	return join(npmProject(dir, cors, "fastify@9.0.0"), files{dir + "/server.js": `const app = require('fastify')()
+app.register(require('@fastify/cors'), ` + options + `)`})
+}
+
+const meetsTrigger, avoidsTrigger = "{hook: 'onSend'}", "{origin: true}"
+
+func TestUsageEvidence(t *testing.T) {
+	for name, test := range map[string]struct {
+		files   files
+		options Options
+		want    report.UsageStatus
+		blocks  bool
+	}{
+		"in use":                          {corsApp("a", meetsTrigger), Options{IgnoreNotInUse: new(true)}, report.InUse, true},
+		"not in use blocks by default":    {corsApp("a", avoidsTrigger), Options{}, report.NotInUse, true},
+		"unless that is ignored":          {corsApp("a", avoidsTrigger), Options{IgnoreNotInUse: new(true)}, report.NotInUse, false},
+		"unknown is never let through":    {corsApp("a", "JSON.parse(process.env.X)"), Options{IgnoreNotInUse: new(true)}, report.UsageUnknown, true},
+		"nor is a scan without usage":     {corsApp("a", avoidsTrigger), Options{IgnoreNotInUse: new(true), NoUsage: true}, "", true},
+		"a named lockfile has no project": {corsApp("a", avoidsTrigger), Options{Paths: []string{"a/package-lock.json"}}, "", true},
+	} {
+		r, err := scanIn(t, test.files.Write(t, t.TempDir()), test.options)
+		if err != nil || len(r.Findings) != 1 {
+			t.Fatalf("%s: %v", name, outline(r, err))
+		}
+		f, got := r.Findings[0], report.Usage{}
+		if f.Usage != nil {
+			got = *f.Usage
+		}
+		if got.Status != test.want || f.Blocking != test.blocks {
+			t.Errorf("%s: blocking is %t with %+v", name, f.Blocking, got)
+		}
+		if test.want == report.InUse && (got.Evidence[0].Path != "a/server.js" || got.Evidence[0].Line != 2) {
+			t.Errorf("%s: the evidence is %+v", name, got.Evidence)
+		}
+	}
+}
+
+func TestChangeOfSourceAloneMakesAFindingNew(t *testing.T) {
+	ignoring := files{".fscan.yaml": "ignore-not-in-use: true"}
+	for name, test := range map[string]struct {
+		before, change files
+		want           string
+	}{
+		"into use":               {join(corsApp("a", avoidsTrigger), ignoring), corsApp("a", meetsTrigger), "blocks"},
+		"into the unknown":       {join(corsApp("a", avoidsTrigger), ignoring), corsApp("a", "JSON.parse(process.env.X)"), "blocks"},
+		"in use all along":       {join(corsApp("a", meetsTrigger), ignoring), nil, "existing"},
+		"accepted without usage": {corsApp("a", avoidsTrigger), corsApp("a", meetsTrigger), "existing"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := test.before.Write(t, t.TempDir())
+			testenv.Commit(t, dir)
+			expectOutline(t, outline(scanIn(t, test.change.Write(t, dir), Options{Since: "main"})), []string{test.want})
+		})
+	}
+}
