@@ -25,10 +25,7 @@ type console struct {
 func writeConsole(w io.Writer, r *Report, options Options) error {
 	c := &console{
 		Writer: terminal.NewWriter(w, terminal.Fit(options.Width), options.Color),
-		report: r, lockfiles: map[string]Lockfile{}, verbose: options.Verbose,
-	}
-	for _, l := range r.Lockfiles {
-		c.lockfiles[l.Path] = l
+		report: r, lockfiles: r.lockfilesByPath(), verbose: options.Verbose,
 	}
 	manyProjects := r.hasManyProjects()
 	if manyProjects {
@@ -90,7 +87,7 @@ func (c *console) writeCaveats() {
 	unchecked, _ := partition(c.report.Lockfiles, func(l Lockfile) bool { return l.unchecked() > 0 })
 	sboms := count(unchecked, Lockfile.isSBOM)
 	if sboms < len(unchecked) {
-		c.Line(0, 0, faint("Folder, git, tarball and JSR entries are not checked; fscan list shows them."))
+		c.Line(0, 0, faint("Folder, git, tarball, bundled and JSR entries are not checked; fscan list shows them."))
 	}
 	if sboms > 0 {
 		c.Line(0, 0, faint("Components that are not from an npm registry are not checked."))
@@ -109,7 +106,16 @@ func (c *console) writeVerdict(window int) {
 	}
 	v := newVerdict(c.report)
 	hue := map[string]color.Attribute{"Failed": color.FgRed, "Incomplete": color.FgYellow}[v.outcome]
-	c.Line(0, 2, terminal.Unit(v.outcome+":", color.Bold, cmp.Or(hue, color.FgGreen)), terminal.Words(v.sentence()))
+	spans := []terminal.Span{terminal.Unit(v.outcome+":", color.Bold, cmp.Or(hue, color.FgGreen))}
+	for _, clause := range v.clauses() {
+		// A number should not be parted from its noun.
+		if terminal.Columns(clause) < terminal.MinWidth-2 {
+			spans = append(spans, terminal.Unit(clause))
+		} else {
+			spans = append(spans, terminal.Words(clause))
+		}
+	}
+	c.Line(0, 2, spans...)
 }
 
 func (c *console) writeEarlyWarnings() {

@@ -26,8 +26,8 @@ const (
 func (c *console) writeFindings(named bool) {
 	groups := c.report.groups(kindConfirmed)
 	isLong := len(groups) > wholePackages || len(c.report.Findings) > wholeFindings
-	crowdsReview := len(c.report.Changes) > wholeChanges && slices.ContainsFunc(c.report.Findings, isPreexisting)
-	c.folded = !c.verbose && (isLong || crowdsReview)
+	hasLongReview := len(c.report.Changes) > wholeChanges
+	c.folded = !c.verbose && (isLong || hasLongReview)
 	if folder := c.onlyFolder(); folder != "" && len(groups) > 0 {
 		c.Blank()
 		spans := []terminal.Span{terminal.Words("Affected packages in"), terminal.Unit(c.report.Lockfiles[0].Path, color.Bold)}
@@ -70,7 +70,7 @@ func (c *console) writeFindings(named bool) {
 // onlyFolder returns the folder of a scan's only lockfile, unless it is the working
 // directory. It is said once, and not again for each package.
 func (c *console) onlyFolder() string {
-	if lockfiles := c.report.Lockfiles; len(lockfiles) == 1 && lockfiles[0].Format != "package" && path.Dir(lockfiles[0].Path) != "." {
+	if lockfiles := c.report.Lockfiles; len(lockfiles) == 1 && !lockfiles[0].isOnePackage() && path.Dir(lockfiles[0].Path) != "." {
 		return path.Dir(lockfiles[0].Path)
 	}
 	return ""
@@ -203,7 +203,7 @@ func (c *console) writeTotal(section string, groups []packageGroup) {
 
 func (c *console) writeNextSteps() {
 	var steps []string
-	if via := c.report.mostFindingsVia(); via != "" && count(c.report.Findings, isPreexisting) == 0 {
+	if via := c.report.mostFindingsVia(); via != "" {
 		steps = append(steps, via)
 	}
 	if c.folded && c.hasCommands() && c.report.Policy.Since == "" {

@@ -64,7 +64,7 @@ func (c *console) packageTitle(g packageGroup) []terminal.Span {
 
 // place returns a package's scope and its entry, as far as the input has them.
 func (c *console) place(f *Finding) terminal.Span {
-	if c.lockfiles[f.Lockfile].Format == "package" {
+	if c.lockfiles[f.Lockfile].isOnePackage() {
 		return terminal.Unit("")
 	}
 	place := f.location()
@@ -101,7 +101,7 @@ func (c *console) writePaths(f *Finding) {
 		}
 		return
 	}
-	if c.lockfiles[f.Lockfile].Format == "package" {
+	if c.lockfiles[f.Lockfile].isOnePackage() {
 		return
 	}
 	paths := f.Paths[:min(len(f.Paths), c.limit(1))]

@@ -15,7 +15,7 @@ const (
 	wholeChanges = 10
 	// A longer review shows this many flagged changes, and groups where none is flagged.
 	foldedFlagged = 4
-	foldedGroups  = 8
+	foldedGroups  = 6
 )
 
 // writeReview tells what a change does to the packages, flagged ones first.

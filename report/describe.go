@@ -238,8 +238,14 @@ func (e entry) obstacle() string {
 	return ""
 }
 
+// standardInput is the path of an input that was piped in.
+const standardInput = "-"
+
 // location returns "path:line", "path", or nothing, as far as they are known.
 func location(path string, line int) string {
+	if path == standardInput {
+		path = "standard input"
+	}
 	if line > 0 {
 		return path + ":" + strconv.Itoa(line)
 	}

@@ -20,6 +20,8 @@ type entry struct {
 	*Finding
 	kind    findingKind
 	upgrade *Upgrade
+	// alone is set on a package that was asked about by name, and so has no file or dependents.
+	alone bool
 }
 
 // clears reports whether moving to UpgradeTo removes this finding.
@@ -38,6 +40,7 @@ type packageGroup struct {
 	kind     findingKind
 	// upgrade is nil when there is no version to move to.
 	upgrade *Upgrade
+	alone   bool
 }
 
 // entries lists the findings of the given kinds, each kind in the order of urgency.
@@ -62,7 +65,10 @@ func (r *Report) entriesOf(findings []Finding, kind findingKind) []entry {
 			upgrades[packageKey{u.Lockfile, u.Name, u.From}] = &r.Upgrades[i]
 		}
 	}
-	return mapped(sortedBy(findings, compareUrgency), func(f *Finding) entry { return entry{f, kind, upgrades[f.packageKey()]} })
+	lockfiles := r.lockfilesByPath()
+	return mapped(sortedBy(findings, compareUrgency), func(f *Finding) entry {
+		return entry{f, kind, upgrades[f.packageKey()], lockfiles[f.Lockfile].isOnePackage()}
+	})
 }
 
 type packageKey struct{ lockfile, name, version string }
@@ -83,14 +89,14 @@ func (r *Report) byPackage(findings []Finding) []packageGroup {
 
 func groupEntries(entries []entry) []packageGroup {
 	return mapped(groupBy(entries, entry.packageKey), func(same []entry) packageGroup {
-		return packageGroup{mapped(same, func(e entry) Finding { return *e.Finding }), same[0].kind, same[0].upgrade}
+		return packageGroup{mapped(same, func(e entry) Finding { return *e.Finding }), same[0].kind, same[0].upgrade, same[0].alone}
 	})
 }
 
 func (g packageGroup) entries() []entry {
 	entries := make([]entry, len(g.findings))
 	for i := range g.findings {
-		entries[i] = entry{&g.findings[i], g.kind, g.upgrade}
+		entries[i] = entry{&g.findings[i], g.kind, g.upgrade, g.alone}
 	}
 	return entries
 }

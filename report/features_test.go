@@ -97,7 +97,7 @@ func TestVerdictCounts(t *testing.T) {
 	r := richFixture()
 	r.Selection, r.Lockfiles[0].NotChecked, r.Lockfiles[0].Own, r.Changes[3].Blocking = Selection{}, 13, 12, true
 	want := "Failed: 8 findings (2 critical, 3 high, 1 medium, 2 low) in 7 of 112 packages; 1 malware; 1 known to be exploited; " +
-		"1 in use, 1 not in use, 6 of unknown use; 6 blocking; 1 not new; 1 blocking change; 1 flagged change; 1 ignored; " +
+		"1 in use, 1 not in use, 6 of unknown use; 6 blocking findings; 1 not new; 1 blocking change; 1 flagged change; 1 ignored; " +
 		"1 early warning; 1 not checked; 7 warnings; incomplete, with 1 problem."
 	if got := newVerdict(r).String(); got != want || r.Blocking() != 7 {
 		t.Errorf("%d blocking; %s", r.Blocking(), got)
@@ -257,6 +257,19 @@ func TestCycloneDXKeepsAVEXStatement(t *testing.T) {
 		analysis := (*decodedBOM(t, rendered(t, r, CycloneDX, fixtureOptions)).Vulnerabilities)[0].Analysis
 		if got := string(analysis.State) + " " + string(analysis.Justification); got != c.want {
 			t.Errorf("%+v gives %s", c, got)
+		}
+	}
+}
+
+func TestOnePackageHasNoFileOrDependents(t *testing.T) {
+	r := cleanFixture()
+	r.Lockfiles = []Lockfile{{Path: "pkg:npm/leaf@1.0.0", Format: "package", Packages: 1}}
+	r.Findings = []Finding{madeUpFinding("leaf", "1.0.0", "GHSA-minor", "low", "A flaw", "1.1.0")}
+	r.Findings[0].Lockfile = r.Lockfiles[0].Path
+	for _, format := range []Format{Console, Markdown, GitHub} {
+		out := plainly(t, r, format)
+		if !strings.Contains(out, "1.1.0") || strings.Contains(out, "production") || strings.Contains(out, "pkg:npm") {
+			t.Errorf("%s: %s", format, out)
 		}
 	}
 }

@@ -96,7 +96,10 @@ func packageAnnotation(g packageGroup, since string, o Options) annotation {
 	if g.kind != kindIgnored {
 		a.lines = append(a.lines, main.solution(plainMarkup(), a.path))
 	}
-	if len(main.Paths) > 0 {
+	if g.alone || main.Lockfile == standardInput {
+		a.path, a.line = "", 0
+	}
+	if len(main.Paths) > 0 && !g.alone {
 		a.lines = append(a.lines, "A "+main.role()+": "+dependencyChain(main.Paths[0]))
 	}
 	a.lines = append(a.lines, main.historyNotes(namedPeriods)...)

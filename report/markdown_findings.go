@@ -14,7 +14,7 @@ func (m *markdownReport) packageTable(groups []packageGroup) {
 	first, others := pickBlockingFirst(groups, markdownTableRows)
 	header := []string{"Package", "Installed", "Move to", "Findings", "Blocks"}
 	m.table(header, mapped(slices.Concat(first, others), m.packageRow), markdownTableRows, "package")
-	if via := m.report.mostFindingsVia(); via != "" && count(m.report.Findings, isPreexisting) == 0 {
+	if via := m.report.mostFindingsVia(); via != "" {
 		m.WriteString(shortMarkdown(via) + "\n\n")
 	}
 }
@@ -116,19 +116,15 @@ func (m *markdownReport) part(p markdownPart, limit int) {
 func (m *markdownReport) packageBlock(g packageGroup) string {
 	var b strings.Builder
 	main := g.main()
-	fmt.Fprintf(&b, "#### %s\n\nA %s in %s", shortCode(main.Package.nameAtVersion()), main.role(), shortCode(main.location()))
-	if len(main.Paths) > 0 && len(main.Paths[0]) > 2 {
-		b.WriteString(", through " + shortCode(dependencyChain(main.Paths[0])))
-	}
-	b.WriteString(".")
-	for _, note := range main.historyNotes(namedPeriods) {
-		b.WriteString(" " + shortMarkdown(note))
+	sentences := mapped(main.historyNotes(namedPeriods), shortMarkdown)
+	if !g.alone {
+		sentences = slices.Insert(sentences, 0, markdownOrigin(main))
 	}
 	if g.kind != kindIgnored {
 		// A command is never cut: half of one could do harm.
-		b.WriteString(" " + main.solution(markup{markdownMessage, markdown.Code}, main.Lockfile))
+		sentences = append(sentences, main.solution(markup{markdownMessage, markdown.Code}, main.Lockfile))
 	}
-	b.WriteString("\n\n")
+	fmt.Fprintf(&b, "#### %s\n\n%s\n\n", shortCode(main.Package.nameAtVersion()), strings.Join(sentences, " "))
 	entries, more := firstFew(g.entries(), markdownPackageFindings)
 	for _, e := range entries {
 		details := e.details(m.report.Policy.Since)
@@ -147,4 +143,13 @@ func (m *markdownReport) packageBlock(g packageGroup) string {
 		fmt.Fprintf(&b, "- and %s more\n", plaintext.Number(more))
 	}
 	return b.String() + "\n"
+}
+
+// markdownOrigin says where a package is locked, and what brings it in.
+func markdownOrigin(e entry) string {
+	origin := "A " + e.role() + " in " + shortCode(e.location())
+	if len(e.Paths) > 0 && len(e.Paths[0]) > 2 {
+		origin += ", through " + shortCode(dependencyChain(e.Paths[0]))
+	}
+	return origin + "."
 }

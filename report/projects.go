@@ -33,11 +33,19 @@ type badPackage struct {
 // cannot describe, apart from the project's own code.
 func (l Lockfile) unchecked() int { return max(l.NotChecked-l.Own, 0) }
 
-// isSBOM and isLockfile tell the kinds of input apart. Only a lockfile has a
-// package manager, and so commands.
-func (l Lockfile) isSBOM() bool { return l.Format == "cyclonedx" || l.Format == "spdx" }
+// The kinds of input. Only a lockfile has a package manager, and so commands.
+func (l Lockfile) isSBOM() bool       { return l.Format == "cyclonedx" || l.Format == "spdx" }
+func (l Lockfile) isOnePackage() bool { return l.Format == "package" }
 func (l Lockfile) isLockfile() bool {
-	return !l.isSBOM() && l.Format != "installed" && l.Format != "package"
+	return !l.isSBOM() && !l.isOnePackage() && l.Format != "installed"
+}
+
+func (r *Report) lockfilesByPath() map[string]Lockfile {
+	byPath := make(map[string]Lockfile, len(r.Lockfiles))
+	for _, l := range r.Lockfiles {
+		byPath[l.Path] = l
+	}
+	return byPath
 }
 
 // title names what was scanned: a project or two, or how many there are.

@@ -142,9 +142,13 @@ func newSARIFResult(e entry, ruleIndex int, since string, o Options, files *sour
 	if e.clears() && !e.Advisory.Malware {
 		message += " and should move to " + e.UpgradeTo
 	}
-	message += ". " + asSentence(clip(e.Advisory.headline(), 500)) + " It is a " + e.role()
-	if len(e.Paths) > 0 {
-		message += ": " + dependencyChain(e.Paths[0])
+	message += ". " + asSentence(clip(e.Advisory.headline(), 500))
+	switch {
+	case e.alone:
+	case len(e.Paths) > 0:
+		message += " It is a " + e.role() + ": " + dependencyChain(e.Paths[0])
+	default:
+		message += " It is a " + e.role()
 	}
 	text := sarifMessage(joinSentences(append([]string{message}, e.circumstances()...)...))
 	// GitHub shows a related location only if the message links to it.

@@ -98,9 +98,13 @@ func usageCounts(findings []Finding) string {
 }
 
 // mostFindingsVia names the direct dependency that brings the most findings, its
-// own included. It is empty where that says nothing new, or none stands out.
+// own included. It is empty where that says nothing new or none stands out, and
+// beside findings that are not today's concern: those of a ref, or of the history.
 func (r *Report) mostFindingsVia() string {
 	const mostTied = 3
+	if r.Selection.History || slices.ContainsFunc(r.Findings, isPreexisting) {
+		return ""
+	}
 	counts, packages := map[string]int{}, map[string]bool{}
 	for i := range r.Findings {
 		f := &r.Findings[i]

@@ -79,8 +79,13 @@ func newVerdict(r *Report) verdict {
 	addNumber(count(r.Findings, isExploited), "known to be exploited")
 	usage := usageCounts(r.Findings)
 	add(usage != "", usage)
-	blocking := r.blockingFindings()
-	add(len(r.Findings) > 0 && blocking != len(r.Findings), plaintext.Number(blocking)+" blocking")
+	switch blocking := r.blockingFindings(); {
+	case len(r.Findings) == 0 || blocking == len(r.Findings):
+	case r.blockingChanges() > 0:
+		add(true, plaintext.Count(blocking, "blocking finding"))
+	default:
+		add(true, plaintext.Number(blocking)+" blocking")
+	}
 	addNumber(count(r.Findings, func(f Finding) bool { return f.Existing }), "not new")
 	addCount(r.blockingChanges(), "blocking change")
 	addCount(count(r.Changes, func(c Change) bool { return isFlagged(c) && !c.Blocking }), "flagged change")
@@ -104,10 +109,19 @@ func (r *Report) affectedPackages() int {
 	return len(seen)
 }
 
-// sentence is what follows the outcome.
-func (v verdict) sentence() string {
-	return strings.Join(slices.Concat([]string{v.summary}, v.details, v.limits), "; ") + "."
+// clauses are the parts of the sentence, each with the mark that ends it.
+func (v verdict) clauses() []string {
+	clauses := slices.Concat([]string{v.summary}, v.details, v.limits)
+	last := len(clauses) - 1
+	for i := range last {
+		clauses[i] += ";"
+	}
+	clauses[last] += "."
+	return clauses
 }
+
+// sentence is what follows the outcome.
+func (v verdict) sentence() string { return strings.Join(v.clauses(), " ") }
 
 // String returns the verdict as one inert line.
 func (v verdict) String() string { return plaintext.Line(v.outcome + ": " + v.sentence()) }
