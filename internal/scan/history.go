@@ -4,14 +4,17 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"testing/fstest"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/files/discover"
+	"github.com/fscan-dev/fscan/internal/files/gitref"
 	"github.com/fscan-dev/fscan/internal/scan/history"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/matcher"
@@ -21,33 +24,39 @@ import (
 // judgeHistories searches the repository of each target. One that cannot be searched is
 // a problem, and does not stop the others.
 func (s *Scanner) judgeHistories(ctx context.Context) ([]*verdict, notices, error) {
-	searches := make([]historySearch, len(s.targets))
-	progress := s.newProgress("Searching history", len(s.targets))
+	var n notices
+	var searches []*historySearch
+	var shared sync.Mutex
+	for _, t := range s.targets {
+		for _, folder := range s.repositoriesOf(ctx, t, &n) {
+			searches = append(searches, &historySearch{Scanner: s, shared: &shared, target: t, folder: folder})
+		}
+	}
+	progress := s.newProgress("Searching history", len(searches))
 	defer progress.close()
-	var group errgroup.Group
+	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(workers())
-	for i, t := range s.targets {
-		searches[i].Scanner, searches[i].target = s, t
+	for i, h := range searches {
 		group.Go(func() error {
 			defer progress.set(i, 1, 1)
-			return searches[i].run(ctx, func(done, total int) { progress.set(i, done, total) })
+			return h.run(ctx, func(done, total int) { progress.set(i, done, total) })
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return nil, notices{}, err
 	}
+	n.include(s.notices)
 	var verdicts []*verdict
-	n := notices{warnings: slices.Clone(s.warnings), problems: slices.Clone(s.problems)}
 	taken, anyPartial := map[string]bool{}, false
-	for i := range searches {
+	for _, h := range searches {
 		// Overlapping paths name a lockfile twice; the first one's policy holds.
-		own := slices.DeleteFunc(searches[i].verdicts, func(v *verdict) bool { return taken[v.input.path] })
+		own := slices.DeleteFunc(h.verdicts, func(v *verdict) bool { return taken[v.input.path] })
 		for _, v := range own {
 			taken[v.input.path] = true
 		}
 		verdicts = append(verdicts, own...)
-		n.include(searches[i].found)
-		anyPartial = anyPartial || searches[i].isPartial
+		n.include(h.found)
+		anyPartial = anyPartial || h.isPartial
 	}
 	if len(verdicts) == 0 && len(n.problems) > 0 && !anyPartial {
 		return nil, n, failure(n.problems)
@@ -56,46 +65,75 @@ func (s *Scanner) judgeHistories(ctx context.Context) ([]*verdict, notices, erro
 	return verdicts, n, nil
 }
 
-// historySearch is the search of one target's history.
+// repositoriesOf returns the folders of t to search: t itself or, if it is in no repository, those that it holds.
+func (s *Scanner) repositoriesOf(ctx context.Context, t *target, n *notices) []string {
+	if _, isInClone := gitref.Root(resolved(t.dir)); isInClone || t.isFile {
+		return []string{"."}
+	}
+	found := discover.FindRepositories(cancellable{ctx, diskFolder(t.dir)}, t.excludes)
+	if len(found.Folders) == 0 {
+		return []string{"."}
+	}
+	for _, name := range found.Outside {
+		n.problem("no-repository", s.pathIn(t, name), 0, "is in no git repository, so it has no history to search; "+
+			"scan it without --history, or skip it with --exclude")
+	}
+	for _, unreadable := range found.Unreadable {
+		n.unreadableFolder(s.pathIn(t, unreadable.Path), unreadable.Err)
+	}
+	return found.Folders
+}
+
+// excludes reports whether the target's policy leaves out a path, and notes each glob that does for the report.
+func (t *target) excludes(name string) bool {
+	globs := t.policy.Exclude()
+	i := slices.IndexFunc(globs, func(glob string) bool { return discover.Skips([]string{glob}, name) })
+	if i >= 0 && !slices.Contains(t.found.Excluded, globs[i]) {
+		t.found.Excluded = append(t.found.Excluded, globs[i])
+	}
+	return i >= 0
+}
+
+// historySearch is the search of one repository.
 type historySearch struct {
 	*Scanner
-	target   *target
+	// shared guards what all searches write to: their targets, and the policies that were read.
+	shared *sync.Mutex
+	target *target
+	// folder is relative to the target's.
+	folder   string
 	verdicts []*verdict
 	found    notices
 	// isPartial is set if the repository could be searched, but not in full.
 	isPartial bool
 	// fatal is a fault of the database, which no other repository would escape.
-	fatal atomic.Pointer[error]
+	fatal error
 }
 
 func (h *historySearch) run(ctx context.Context, progress func(done, total int)) error {
 	t := h.target
-	result, err := history.Search(ctx, t.dir, history.Options{
+	result, err := history.Search(ctx, filepath.Join(t.dir, h.folder), history.Options{
 		From: h.options.HistoryFrom, WorstScope: t.policy.Summary().OmitDev, Progress: progress,
-		Skip: func(name string) bool {
-			if t.isFile {
-				return name != t.found.Lockfiles[0]
-			}
-			return discover.Skips(t.policy.Exclude(), name)
-		},
-		Match: h.affected, Judge: h.judgeVersion,
+		Skip: h.skips, Match: h.affected, Judge: h.judgeVersion,
 	})
-	folder := h.options.relative(t.dir)
+	folder := h.pathIn(t, h.folder) + "/"
 	switch {
-	case h.fatal.Load() != nil:
-		return *h.fatal.Load()
+	case h.fatal != nil:
+		return h.fatal
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err != nil:
-		h.found.problem("unreadable-history", folder+"/", 0, err.Error())
+		h.found.problem("unreadable-history", folder, 0, err.Error())
 	case result.Lockfiles == 0 && len(result.Problems) == 0 && !h.options.AllowNoLockfiles:
-		h.found.problem("no-lockfile", folder+"/", 0, "no commit has a lockfile here, so its history cannot tell what was installed; "+
-			"try --installed, or pass --allow-no-lockfiles")
+		h.found.problem("no-lockfile", folder, 0, "no commit has a lockfile here or below, so its history cannot tell what was installed; "+
+			"name the folder that has it, try --installed, or pass --allow-no-lockfiles")
 	}
 	h.isPartial = len(result.Problems) > 0
 	place := func(notices []report.Notice) []report.Notice {
-		for i := range notices {
-			notices[i].Path = path.Join(folder, notices[i].Path)
+		for i, notice := range notices {
+			if notices[i].Path = path.Join(folder, notice.Path); notice.Path == "." {
+				notices[i].Path = folder
+			}
 		}
 		return notices
 	}
@@ -103,41 +141,55 @@ func (h *historySearch) run(ctx context.Context, progress func(done, total int))
 	return nil
 }
 
-func (h *historySearch) fail(err error) error {
-	if err != nil {
-		h.fatal.Store(&err)
+func (h *historySearch) skips(name string) bool {
+	if h.target.isFile {
+		return name != h.target.found.Lockfiles[0]
 	}
-	return err
+	h.shared.Lock()
+	defer h.shared.Unlock()
+	return h.target.excludes(path.Join(h.folder, name))
 }
 
 // affected returns the packages of g that a wanted advisory affects, or may affect.
 func (h *historySearch) affected(g *lockfile.Graph) ([]matcher.Result, error) {
-	known, _, err := h.advisories.of(g)
+	var known map[string][]advisories.Advisory
+	known, _, h.fatal = h.advisories.of(g)
 	for name, list := range known {
 		if known[name] = h.options.wanted(list); len(known[name]) == 0 {
 			delete(known, name)
 		}
 	}
-	return matcher.Match(g, known), h.fail(err)
+	return matcher.Match(g, known), h.fatal
+}
+
+// input returns a lockfile of the history, under today's policy.
+func (h *historySearch) input(name string) *input {
+	h.shared.Lock()
+	defer h.shared.Unlock()
+	in := h.newInput(h.target, path.Join(h.folder, name))
+	if p, err := h.policyOfInput(in); err != nil {
+		h.found.unreadablePolicy(in.path, err)
+	} else {
+		in.policy = p
+	}
+	return in
 }
 
 // judgeVersion judges one version of a lockfile, and keeps what that version stands for.
 func (h *historySearch) judgeVersion(version history.Version) error {
-	in := h.newInput(h.target, version.Path)
 	held := map[string]history.Held{}
 	for _, p := range version.Held {
 		held[p.Name+"@"+p.Version] = p
 	}
-	result, err := h.judge(in, fstest.MapFS{}, view{whole: version.Graph, chosen: version.Graph})
-	if err != nil {
-		return h.fail(err)
+	var result *verdict
+	if result, h.fatal = h.judge(h.input(version.Path), fstest.MapFS{}, view{whole: version.Graph, chosen: version.Graph}); h.fatal != nil {
+		return h.fatal
 	}
 	for _, list := range []*[]report.Finding{&result.findings, &result.ignored, &result.earlyWarnings} {
 		var kept []report.Finding
 		for _, f := range *list {
 			if p, ok := held[f.Package.Name+"@"+f.Package.Version]; ok {
-				f.Periods, f.Refs = p.Periods, p.Refs
-				kept = append(kept, f)
+				kept = append(kept, withHistory(f, p))
 			}
 		}
 		*list = kept
@@ -150,9 +202,35 @@ func (h *historySearch) judgeVersion(version history.Version) error {
 			Note: fmt.Sprintf("A scan of %s without --history gives the command.", u.Lockfile),
 		}
 	}
+	// Several versions may have the same problem, each on a line of its own.
+	for i := range result.problems {
+		result.problems[i].Line = 0
+	}
 	if !version.Latest {
 		result.lockfile, result.warnings = nil, nil
 	}
 	h.verdicts = append(h.verdicts, result)
 	return nil
+}
+
+// withHistory adds the periods to a finding. A project that has moved on gets no
+// version to move to, which could be older than the one that it has now.
+func withHistory(f report.Finding, held history.Held) report.Finding {
+	f.Periods, f.Refs = held.Periods, held.Refs
+	isOpen := slices.ContainsFunc(held.Periods, func(p report.Period) bool { return p.RemovedIn == "" })
+	if endsUnreadable := isOpen && len(held.Refs) == 0; held.AtHead || endsUnreadable {
+		return f
+	}
+	var advice []string
+	if f.Advisory.Malware {
+		advice = append(advice, "This version is malware. Isolate the machines that installed it, then rotate their secrets.")
+	}
+	if len(held.Refs) > 0 {
+		advice = append(advice, "Do not install from the branches and tags that still have it.")
+	}
+	f.UpgradeTo, f.Obstacle, f.Advice = "", nil, strings.Join(advice, " ")
+	if f.Advice == "" {
+		f.Advice = "This lockfile no longer has this version."
+	}
+	return f
 }

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"sync"
 
 	"github.com/fscan-dev/fscan/internal/files/discover"
+	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -55,6 +57,29 @@ func (o Options) needsFolder() string {
 	return ""
 }
 
+// isSweep reports whether the scan is of many paths for an incident, where one fault must not stop the rest.
+func (o Options) isSweep() bool { return (o.History || o.Installed) && len(o.Paths) > 1 }
+
+// passesOver reports whether a path is left out with a notice: a stray file or a broken link, such as ~/src/* may name.
+func (s *Selection) passesOver(name string, isFile bool, statErr error) bool {
+	file := s.options.absolute(name)
+	_, linkErr := os.Lstat(file)
+	switch {
+	case statErr != nil && linkErr == nil && s.options.isSweep():
+		s.unreadableFolder(s.options.relative(file), textfile.Cause(statErr))
+	case isFile && !discover.IsLockfile(filepath.Base(file)) && (s.options.History || s.options.isSweep()):
+		s.warn("skipped-file", s.options.relative(file), 0,
+			"was skipped, since "+s.options.needsFolder()+" searches folders; to scan a file, drop the flag")
+	default:
+		return false
+	}
+	return true
+}
+
+func (n *notices) unreadablePolicy(path string, cause error) {
+	n.problem("unreadable-policy", path, 0, "was searched without its own policy, which cannot be read: "+cause.Error())
+}
+
 // addInstalled adds the node_modules folders below t. They are read from the top of the
 // disk, since their links may lead to a store anywhere on it.
 func (s *Selection) addInstalled(ctx context.Context, t *target) {
@@ -69,7 +94,7 @@ func (s *Selection) addInstalled(ctx context.Context, t *target) {
 		s.problem("plug-and-play", pathOf(loader), 0, "this project's packages are in Yarn's cache and not in node_modules, so they were "+
 			"not checked; scan its lockfile, without --installed: fscan "+plaintext.ShellWord(path.Join(path.Dir(pathOf(loader)), "yarn.lock")))
 	}
-	t.found.Lockfiles = found.Trees
+	t.found.Lockfiles, t.found.Excluded = found.Trees, found.Excluded
 	for _, name := range found.Trees {
 		s.inputs = append(s.inputs, &input{target: t, root: root, name: name, path: pathOf(name), policy: t.policy, parse: lockfile.ReadInstalled})
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/js/purl"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -96,7 +97,7 @@ func (s *Scanner) describeLockfile(in *input, v view, n *notices) *report.Lockfi
 			described.Own++
 		}
 		if p.Source == lockfile.Registry {
-			s.noteUnreadableVersion(in, p, n)
+			s.noteUnreadableVersion(in, g.Format, p, n)
 		}
 	}
 	if s.options.Components {
@@ -107,10 +108,12 @@ func (s *Scanner) describeLockfile(in *input, v view, n *notices) *report.Lockfi
 
 // noteUnreadableVersion makes a problem of it where the package may be affected and no
 // lockfile can be written again to tell.
-func (s *Scanner) noteUnreadableVersion(in *input, p matcher.Package, n *notices) {
+func (s *Scanner) noteUnreadableVersion(in *input, format lockfile.Format, p matcher.Package, n *notices) {
 	note, remedy := n.warn, "regenerate the lockfile"
-	if s.options.Installed {
-		remedy = "look at its folder, or install it again"
+	if _, isLockfile := manifest.ManagerOf(format); !isLockfile {
+		if remedy = "export the SBOM with exact versions"; format == lockfile.Installed {
+			remedy = "look at its folder, or install it again"
+		}
 		if known, _ := s.advisories.lookUp(p.Name); len(s.options.wanted(known.counted)) > 0 {
 			note = n.problem
 		}

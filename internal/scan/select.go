@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -78,7 +79,7 @@ func Select(ctx context.Context, options Options) (*Selection, error) {
 			err = errors.Join(s.add(ctx, name), ctx.Err())
 		}
 	}
-	if err == nil && !options.History {
+	if err == nil && (!options.History || len(s.targets) == 0) {
 		err = s.checkTargets()
 	}
 	if err != nil {
@@ -106,7 +107,9 @@ func (s *Selection) add(ctx context.Context, name string) error {
 			return err
 		}
 	}
-	if errors.Is(err, fs.ErrNotExist) {
+	if s.passesOver(name, isFile, err) {
+		return nil
+	} else if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s does not exist; name a project's folder or a lockfile", name)
 	} else if err != nil {
 		return fmt.Errorf("%s: %w; check the path and its permissions", name, textfile.Cause(err))
@@ -119,7 +122,10 @@ func (s *Selection) add(ctx context.Context, name string) error {
 		name, _ := t.base.nameOf(filepath.Join(dir, policy.FileName))
 		t.inRepository = path.Dir(name)
 	}
-	if t.policy, err = s.policyOf(t); err != nil {
+	if t.policy, err = s.policyOf(t); err != nil && s.options.isSweep() && s.options.Config == "" {
+		s.unreadablePolicy(s.options.relative(dir)+"/", err)
+		t.policy = policy.Policy{}.Overridden(s.options.settings())
+	} else if err != nil {
 		return err
 	}
 	s.targets = append(s.targets, t)
@@ -185,7 +191,7 @@ func (s *Selection) checkTargets() error {
 	}
 	s.problems = append(s.problems, empty...)
 	if len(empty) == len(s.targets) {
-		return failure(s.problems)
+		return cmp.Or(failure(s.problems), failure(s.warnings))
 	}
 	return nil
 }

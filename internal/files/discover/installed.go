@@ -3,6 +3,7 @@ package discover
 import (
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/textfile"
@@ -16,6 +17,8 @@ type Installed struct {
 	// PlugAndPlay lists the loaders of Yarn's Plug'n'Play projects, whose packages are in no such folder.
 	PlugAndPlay []string
 	Unreadable  []Unreadable
+	// Excluded lists the globs that kept a folder out of the search.
+	Excluded []string
 }
 
 // FindInstalled searches the folder top, which may itself be a node_modules folder. The globs
@@ -50,8 +53,12 @@ func (s *installedSearch) walk(dir string) {
 		if base == ".git" || !entry.IsDir() && !isModules && !isLoader {
 			continue
 		}
-		switch name := path.Join(dir, base); {
-		case matches(s.exclude, strings.TrimPrefix(name, s.top+"/"), !isLoader):
+		name := path.Join(dir, base)
+		switch excluding := lastMatch(s.exclude, strings.TrimPrefix(name, s.top+"/"), !isLoader); {
+		case excluding != nil:
+			if !slices.Contains(s.Excluded, excluding.text) {
+				s.Excluded = append(s.Excluded, excluding.text)
+			}
 		case isLoader:
 			s.PlugAndPlay = append(s.PlugAndPlay, name)
 		case isModules:

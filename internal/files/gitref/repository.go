@@ -55,6 +55,8 @@ func OpenRepository(ctx context.Context, dir string) (*Repository, error) {
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, errors.New("git is not on PATH; install it, or scan without --history")
+	case err != nil && strings.Contains(err.Error(), "not a git repository"):
+		return nil, errors.New("this is not a git repository, or git cannot read it as one; name a clone, or scan without --history")
 	case err != nil:
 		return nil, err
 	}
