@@ -51,7 +51,8 @@ func TestHistory(t *testing.T) {
 		"none, by consent": {Options{Paths: []string{"go"}, AllowNoLockfiles: true}, nil},
 		"a file":           {Options{Paths: []string{"notes.txt"}}, []string{"error notes.txt: was skipped"}},
 		"a folder of repositories": {Options{Paths: []string{"src"}, Exclude: []string{"fixtures"}}, []string{
-			"blocks src/gone/package-lock.json", "blocks src/org/still/package-lock.json", "problem no-repository src/loose/package-lock.json",
+			"blocks src/org/still/package-lock.json", "blocks src/gone/package-lock.json",
+			"problem no-repository src/loose/package-lock.json",
 		}},
 		"faults do not stop the rest": {Options{Paths: []string{"broken", "go", "misconfigured", "notes.txt", "src/gone"}}, []string{
 			"blocks misconfigured/package-lock.json", "blocks src/gone/package-lock.json", "warning skipped-file notes.txt",
@@ -105,7 +106,7 @@ func TestInstalled(t *testing.T) {
 		"a rewritten manifest": {Options{Paths: []string{"altered"}},
 			[]string{"blocks altered/node_modules", "warning altered-package altered" + manifest}},
 		"no version":  {Options{Paths: []string{"unversioned"}}, []string{"problem unreadable-version unversioned/node_modules"}},
-		"Plug'n'Play": {Options{Paths: []string{"pnp"}}, []string{"error pnp/.pnp.cjs: this project's packages are in Yarn's cache"}},
+		"Plug'n'Play": {Options{Paths: []string{"pnp", "locked"}}, []string{"problem plug-and-play pnp/.pnp.cjs"}},
 		"a stray file": {Options{Paths: []string{"home/app", "notes.txt"}},
 			[]string{"blocks home/app/node_modules", "warning skipped-file notes.txt"}},
 	} {

@@ -95,6 +95,7 @@ func (s *Selection) addInstalled(ctx context.Context, t *target) {
 			"not checked; scan its lockfile, without --installed: fscan "+plaintext.ShellWord(path.Join(path.Dir(pathOf(loader)), "yarn.lock")))
 	}
 	t.found.Lockfiles, t.found.Excluded = found.Trees, found.Excluded
+	t.hasPlugAndPlay = len(found.PlugAndPlay) > 0
 	for _, name := range found.Trees {
 		s.inputs = append(s.inputs, &input{target: t, root: root, name: name, path: pathOf(name), policy: t.policy, parse: lockfile.ReadInstalled})
 	}

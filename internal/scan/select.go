@@ -42,6 +42,8 @@ type target struct {
 	// policyFile is the absolute path of the policy, if it has a file.
 	policyFile string
 	found      discover.Result
+	// hasPlugAndPlay is set if a search for installed packages met such a project, and has said so.
+	hasPlugAndPlay bool
 	// base is nil without Options.Since. inRepository is the path of dir there.
 	base         *base
 	inRepository string
@@ -185,7 +187,7 @@ func (n *notices) unreadableFolder(path string, cause error) {
 func (s *Selection) checkTargets() error {
 	var empty []report.Notice
 	for _, t := range s.targets {
-		if len(t.found.Lockfiles) == 0 && !s.options.AllowNoLockfiles {
+		if len(t.found.Lockfiles) == 0 && !t.hasPlugAndPlay && !s.options.AllowNoLockfiles {
 			empty = append(empty, s.noLockfile(t))
 		}
 	}
