@@ -1,0 +1,86 @@
+package action_test
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/fscan-dev/fscan/internal/dev/testenv"
+)
+
+// with gives the entry of a package in a project's lockfile more fields.
+func (f files) with(name, fields string) files {
+	entry := `"node_modules/` + name + `": {`
+	f["./package-lock.json"] = strings.Replace(f["./package-lock.json"], entry, entry+fields+", ", 1)
+	return f
+}
+
+func TestAFlagBlocksOnlyWhenAsked(t *testing.T) {
+	f := newFixture(t, project(".", "fx-safe"))
+	f.pullRequest(project(".", "fx-safe", "fx-script").with("fx-script", `"hasInstallScript": true`))
+	r := f.run()
+	r.expect(t, verdict{"0", "0", "0", 1})
+	r.expectCommand(t, "::warning file=package-lock.json,line=4,", "install script")
+	expectText(t, "the summary", r.summary, "fx-script", "install script")
+	if r.outputs["changes"] != "1" || r.outputs["flagged"] != "1" {
+		t.Errorf("got the counts %v", r.outputs)
+	}
+
+	f.inputs["review"] = "block"
+	r = f.run()
+	r.expect(t, verdict{"1", "0", "1", 1})
+	r.expectCommand(t, "::error file=package-lock.json,line=4,", "install script")
+	r.expectCommand(t, "::error title=fscan::", "1 flagged change blocks")
+
+	// A push has no base, and so nothing to review.
+	f.push()
+	f.run().expect(t, verdict{"0", "0", "0", 1})
+}
+
+func TestAChangeCannotLoosenTheReview(t *testing.T) {
+	f := newFixture(t, project(".", "fx-safe").and(files{".fscan.yaml": "version: 1\nreview: block\n"}))
+	f.pullRequest(project(".", "fx-safe", "fx-far").with("fx-far", `"resolved": "https://registry.example.com/fx-far.tgz"`).and(files{
+		".fscan.yaml": "version: 1\nregistries: [registry.example.com]\n",
+		".npmrc":      "registry=https://registry.example.com\n",
+	}))
+	// The settings would send fx-safe to that host too.
+	f.run().expect(t, verdict{"1", "0", "2", 1})
+}
+
+func TestAProblemOfTheReviewFailsAndIsUploaded(t *testing.T) {
+	for code, change := range map[string]files{
+		"address-mismatch": project(".", "fx-safe").with("fx-safe", `"resolved": "https://registry.npmjs.org/fx-other/-/fx-other-1.0.0.tgz"`),
+		"content-changed":  project(".", "fx-safe").with("fx-safe", `"resolved": "https://registry.example.com/fx-safe.tgz"`),
+		"unlocked-change":  {"package.json": project(".", "fx-safe", "fx-new")["./package.json"]},
+	} {
+		t.Run(code, func(t *testing.T) {
+			f := newFixture(t, project(".", "fx-safe"))
+			f.pullRequest(change)
+			r := f.run()
+			r.expect(t, verdict{"3", "0", "0", 1})
+			r.expectCommand(t, "::error file=package", "fx-")
+			expectText(t, "the JSON report", readFile(t, r.outputs["json-file"]), code)
+		})
+	}
+}
+
+func TestIgnoreNotInUse(t *testing.T) {
+	demo := files{}
+	root := filepath.Join(testenv.Root(t), "testdata", "demo")
+	must(t, fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			demo[name] = readFile(t, filepath.Join(root, name))
+		}
+		return err
+	}))
+	f := newFixture(t, demo)
+	f.push()
+	f.env["FSCAN_DB"] = "builtin"
+	all := f.run().outputs
+	f.inputs["ignore-not-in-use"] = "true"
+	if fewer := f.run().outputs; fewer["findings"] != all["findings"] || fewer["blocking"] == all["blocking"] || fewer["blocking"] == "" {
+		t.Errorf("got %v with the input, and %v without", fewer, all)
+	}
+}
