@@ -39,6 +39,8 @@ func (c *console) writeFindings(named bool) {
 	inFull := groups
 	if c.folded {
 		inFull = pickInFull(groups)
+	}
+	if c.folded && !named {
 		c.writeStartHere(inFull)
 	}
 	isInFull := map[packageKey]bool{}
@@ -159,12 +161,14 @@ func (c *console) writeNotShown(hidden []packageGroup) {
 		return
 	}
 	c.writeHeading("Not shown", "(--verbose shows every finding)")
-	const production, development, notInUse = "Production", "Development", "Not in use"
+	const malware, production, development, notInUse = "Malware", "Production", "Development", "Not in use"
 	preexisting := "Already in " + shortRef(c.report.Policy.Since)
 	sections := map[string][]packageGroup{}
 	for _, g := range hidden {
 		section := production
 		switch {
+		case g.tier() == tierMalware:
+			section = malware
 		case g.tier() == tierPreexisting:
 			section = preexisting
 		case g.tier() == tierNotInUse:
@@ -174,7 +178,7 @@ func (c *console) writeNotShown(hidden []packageGroup) {
 		}
 		sections[section] = append(sections[section], g)
 	}
-	for _, section := range []string{production, development, notInUse, preexisting} {
+	for _, section := range []string{malware, production, development, notInUse, preexisting} {
 		if groups := sections[section]; len(groups) > 0 {
 			c.writeTotal(section, groups)
 		}

@@ -273,3 +273,16 @@ func TestOnePackageHasNoFileOrDependents(t *testing.T) {
 		}
 	}
 }
+
+func TestNoLimitHidesAProjectWithMalware(t *testing.T) {
+	r := fleetFixture()
+	malware := r.Findings[0]
+	r.Findings = mapped(r.Lockfiles, func(l Lockfile) Finding {
+		malware.Lockfile = l.Path
+		return malware
+	})
+	out := rendered(t, r, Console, fixtureOptions)
+	if strings.Count(out, "\n  malware    repo-") != 50 || !strings.Contains(out, "Malware: 38 findings (38 critical) in 38 packages.") {
+		t.Error(out)
+	}
+}
