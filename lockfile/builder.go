@@ -46,6 +46,7 @@ type builder struct {
 	documents map[string]doctree.Node
 	catalogs  map[descriptor]catalogEntry
 	ranges    map[string]*semver.Range
+	overlaps  map[[2]string]bool
 	below     map[manifest.Selector][]bool
 }
 

@@ -32,7 +32,7 @@ func ParseDownload(address string) Download {
 		return Download{}
 	}
 	address = strings.TrimFunc(address, func(r rune) bool { return r <= ' ' })
-	scheme, rest, _ := strings.Cut(urlCleaner.Replace(address), ":")
+	scheme, rest, _ := strings.Cut(cleanURL(address), ":")
 	scheme = strings.ToLower(scheme)
 	isWeb := scheme == "https" || scheme == "http"
 	if !isWeb && (scheme == "file" || !strings.HasPrefix(rest, "//")) {
@@ -51,7 +51,13 @@ func ParseDownload(address string) Download {
 	return d
 }
 
-var urlCleaner = strings.NewReplacer("\t", "", "\r", "", "\n", "", `\`, "/")
+// cleanURL drops tabs and line breaks, and takes a backslash for a slash.
+func cleanURL(address string) string {
+	for _, change := range [][2]string{{"\t", ""}, {"\r", ""}, {"\n", ""}, {`\`, "/"}} {
+		address = strings.ReplaceAll(address, change[0], change[1])
+	}
+	return address
+}
 
 func hostOf(scheme, authority string) string {
 	host := strings.ToLower(authority[strings.LastIndexByte(authority, '@')+1:])
@@ -112,11 +118,12 @@ type Hash struct {
 var weakestFirst = []string{"md5", "sha1", "sha224", "sha256", "sha384", "sha512"}
 
 // parseIntegrity lists the hashes of a Subresource Integrity value, the strongest first.
+// Case counts: npm checks nothing against a "SHA512".
 func parseIntegrity(integrity string) []Hash {
 	var hashes []Hash
 	for word := range strings.FieldsSeq(integrity) {
 		if algorithm, digest, _ := strings.Cut(before(word, "?"), "-"); digest != "" {
-			hashes = append(hashes, Hash{strings.ToLower(algorithm), digest})
+			hashes = append(hashes, Hash{algorithm, digest})
 		}
 	}
 	slices.SortStableFunc(hashes, func(a, b Hash) int {

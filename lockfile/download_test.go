@@ -49,7 +49,7 @@ func TestEntriesRecordDownloadHashesAndScripts(t *testing.T) {
 	)
 	for _, c := range []struct{ name, text, want string }{
 		{"package-lock.json", `{"lockfileVersion":3,"packages":{"node_modules/b":{"name":"a","version":"1.0.0","resolved":"URL",
-			"integrity":"sha1-x sha512-y?z sha512-w","hasInstallScript":true}}}`, named + "[{sha512 y} {sha512 w} {sha1 x}] script/true"},
+			"integrity":"SHA512-v sha1-x sha512-y?z sha512-w","hasInstallScript":true}}}`, named + "[{sha512 y} {sha512 w} {sha1 x} {SHA512 v}] script/true"},
 		{"package-lock.json", `{"lockfileVersion":1,"dependencies":{"a":{"version":"1.0.0","resolved":"URL","integrity":"sha1-x"}}}`,
 			named + "[{sha1 x}] none/false"},
 		{"pnpm-lock.yaml", "lockfileVersion: '6.0'\npackages:\n  /a@1.0.0:\n    resolution: {integrity: sha512-y, tarball: URL}\n    requiresBuild: true\n",

@@ -184,3 +184,16 @@ func TestBranchLockfilesShareTheirGaps(t *testing.T) {
 		}
 	}
 }
+
+func TestOverrideRangesHaveALimit(t *testing.T) {
+	var rules, entries strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&rules, `"a@0.%d.0":"1",`, i)
+		fmt.Fprintf(&entries, `"node_modules/p%d":{"version":"1.0.0","dependencies":{"a":"1.%[1]d.0"}},`, i)
+	}
+	files := project("package.json", `{"overrides":{`+rules.String()+`}}`,
+		"package-lock.json", `{"lockfileVersion":3,"packages":{`+entries.String()+`"node_modules/a":{"version":"1.0.0"}}}`)
+	if _, err := lockfile.ReadStrictly(files, "package-lock.json"); !strings.Contains(fmt.Sprint(err), "package.json:1: the overrides' ranges") {
+		t.Errorf("error %v", err)
+	}
+}

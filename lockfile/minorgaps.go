@@ -231,8 +231,9 @@ func (b *builder) declaredWorkspaces() []string {
 	var dirs []string
 	find := func(project string, globs manifest.Workspaces) {
 		found, _ := globs.Find(b.fsys, b.beside(project))
+		negates := slices.ContainsFunc(globs, func(glob string) bool { return strings.HasPrefix(glob, "!") })
 		for _, dir := range found {
-			if globs.Include(dir) {
+			if !negates || globs.Include(dir) {
 				dirs = append(dirs, path.Join(project, dir))
 			}
 		}

@@ -1,6 +1,7 @@
 package lockfile
 
 import (
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -36,6 +37,7 @@ func (b *builder) setOverrides(rules []manifest.Override) {
 	b.overrides = map[string][]manifest.Override{}
 	for _, rule := range rules {
 		if len(b.overrides[rule.Name]) < maxNamesakes {
+			rule.Spec, rule.Range = truncated(rule.Spec), truncated(rule.Range)
 			b.overrides[rule.Name] = append(b.overrides[rule.Name], rule)
 		}
 	}
@@ -61,7 +63,7 @@ func (b *builder) wanted(from int, name, spec string) string {
 	wanted, best := spec, -1
 	for _, rule := range b.overrides[name] {
 		narrowness := 2*len(rule.Parents) + min(len(rule.Range), 1)
-		if narrowness > best && (rule.Range == "" || b.overlap(rule.Range, spec)) && b.isUnder(from, rule.Parents) {
+		if narrowness > best && b.narrowsTo(rule, spec) && b.isUnder(from, rule.Parents) {
 			wanted, best = b.overrideSpec(rule), narrowness
 		}
 	}
@@ -99,6 +101,25 @@ func (b *builder) selects(selector manifest.Selector, index int) bool {
 }
 
 var boundPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(\.\d+){0,2}(-[0-9A-Za-z.-]+)?`) })
+
+// narrowsTo reports whether an override's range takes in a request. Past a limit it makes Read fail.
+func (b *builder) narrowsTo(rule manifest.Override, spec string) bool {
+	const maxPairs = 20_000
+	pair := [2]string{rule.Range, spec}
+	overlaps, known := b.overlaps[pair]
+	switch {
+	case rule.Range == "":
+		return true
+	case known || b.refusal != nil:
+	case len(b.overlaps) < maxPairs:
+		overlaps = b.overlap(rule.Range, spec)
+		remember(&b.overlaps, pair, overlaps)
+	default:
+		message := fmt.Sprintf("the overrides' ranges meet requests in more than the limit of %d ways; merge the overrides", maxPairs)
+		b.refusal = &Error{Path: rule.File, Line: rule.Line, Message: message}
+	}
+	return overlaps
+}
 
 // overlap reports whether some version is in both ranges. The lowest such version
 // is a bound of one of them, or the next above a bound, so only those are tried.

@@ -21,7 +21,9 @@ const (
 	maxFieldSize = 1024
 )
 
-func bounded(node doctree.Node) string { return node.Text()[:min(len(node.Text()), maxFieldSize)] }
+func truncated(text string) string { return text[:min(len(text), maxFieldSize)] }
+
+func bounded(node doctree.Node) string { return truncated(node.Text()) }
 
 type pnpmReader struct {
 	*builder

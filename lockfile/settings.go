@@ -69,7 +69,7 @@ func catalogKey(name, spec string) descriptor {
 func addCatalogs(entries map[descriptor]catalogEntry, file string, section doctree.Node) {
 	add := func(name string, catalog doctree.Node) {
 		for item := range catalog.All() {
-			spec := cmp.Or(item.Text(), item.Get("specifier").Text())
+			spec := cmp.Or(bounded(item), bounded(item.Get("specifier")))
 			entries[descriptor{item.Key(), "catalog:" + name}] = catalogEntry{spec, item.Get("version").Text(), file, item.Line()}
 		}
 	}

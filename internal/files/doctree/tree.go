@@ -6,6 +6,7 @@ package doctree
 import (
 	"fmt"
 	"iter"
+	"slices"
 	"unsafe"
 
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
@@ -45,6 +46,7 @@ type record struct {
 	key, text string
 	line      uint32
 	next      uint32 // the index after the last descendant
+	children  uint32
 	kind      Kind
 }
 
@@ -66,7 +68,13 @@ func (t *tree) add(kind Kind, key, text string, line int) int {
 	return index
 }
 
-func (t *tree) close(index int) { t.records[index].next = uint32(len(t.records)) }
+func (t *tree) close(index int) {
+	r := &t.records[index]
+	r.next = uint32(len(t.records))
+	for i := uint32(index + 1); i < r.next; i = t.records[i].next {
+		r.children++
+	}
+}
 
 // Node is a value in a document. The zero Node is absent: it has no text and no
 // children, so lookups can be chained.
@@ -114,13 +122,7 @@ func (n Node) All() iter.Seq[Node] {
 }
 
 // Len counts the node's children.
-func (n Node) Len() int {
-	count := 0
-	for range n.All() {
-		count++
-	}
-	return count
-}
+func (n Node) Len() int { return int(n.record().children) }
 
 // Get returns the last child with that key. It takes time linear in Len.
 func (n Node) Get(key string) Node {
@@ -137,10 +139,10 @@ func (n Node) Get(key string) Node {
 func (n Node) CheckKeys() error {
 	for i, end := n.index, n.record().next; i < end; i++ {
 		node := Node{n.tree, i}
-		if node.Kind() != Map || node.isSorted() {
+		if node.Kind() != Map || node.hasPlainlyDistinctKeys() {
 			continue
 		}
-		lines := map[string]int{}
+		lines := make(map[string]int, node.Len())
 		for child := range node.All() {
 			if first, seen := lines[child.Key()]; seen {
 				return DuplicateKey(child.Key(), first, child.Line())
@@ -151,14 +153,21 @@ func (n Node) CheckKeys() error {
 	return nil
 }
 
-// isSorted reports whether each key is above the one before, as in most maps of a lockfile.
-func (n Node) isSorted() bool {
-	var previous Node
+// hasPlainlyDistinctKeys spares most maps of a lockfile a hash table: they are small, or sorted.
+func (n Node) hasPlainlyDistinctKeys() bool {
+	const small = 16
+	keys, previous := make([]string, 0, small), ""
 	for child := range n.All() {
-		if previous.Exists() && previous.Key() >= child.Key() {
+		key := child.Key()
+		if n.Len() <= small {
+			if slices.Contains(keys, key) {
+				return false
+			}
+			keys = append(keys, key)
+		} else if previous >= key {
 			return false
 		}
-		previous = child
+		previous = key
 	}
 	return true
 }
