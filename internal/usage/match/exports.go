@@ -23,14 +23,15 @@ func (m *Matcher) exportSites(c *rules.Condition, tests []*rules.Test, outcome *
 				variants = append(variants, rules.Export{Package: export.Package, Steps: slices.Concat(start.Steps, export.Steps)})
 			}
 		}
-		imports := m.importsOf(export.Package, variants, c.Plugin != nil, outcome)
+		imports := m.importsOf(export.Package, variants, c.Plugin != nil || c.Use != nil && len(export.Steps) == 0, outcome)
 		for _, variant := range variants {
 			sites = append(sites, m.sitesOf(c, variant, imports, outcome)...)
 		}
 		// A module whose name is computed may be this package, if it is used just as the trigger says.
-		if len(imports.open) > 0 && (len(export.Steps) > 0 || len(tests) > 0) {
+		isUnregistered := c.Plugin != nil && len(sites) == 0
+		if len(imports.open) > 0 && (len(export.Steps) > 0 || len(tests) > 0 || isUnregistered) {
 			for _, s := range m.sitesOf(c, export, packageImports{whole: imports.open}, new(Outcome)) {
-				s.unsure, s.farFetched = "A module whose name is computed may be "+export.Package+".", true
+				s.unsure, s.farFetched = "A module whose name is computed may be "+export.Package+".", !isUnregistered
 				sites = append(sites, s)
 			}
 		}
@@ -109,8 +110,7 @@ func (m *Matcher) importers(name string, wanted []rules.Export, anyMember bool) 
 	isSelf := m.isSelf(name)
 	isWanted := func(member string) bool {
 		return anyMember || isSelf(member) || slices.ContainsFunc(wanted, func(export rules.Export) bool {
-			return len(export.Steps) == 0 && member[0] > 'Z' ||
-				len(export.Steps) > 0 && (export.Steps[0] == values.ChainStep || slices.Contains(strings.Split(export.Steps[0], "|"), member))
+			return len(export.Steps) > 0 && (export.Steps[0] == values.ChainStep || slices.Contains(strings.Split(export.Steps[0], "|"), member))
 		})
 	}
 	return m.Program.Tree.MayImport(append([]string{name}, m.Packages[name].Also...), m.Scope.Has, isWanted, alwaysParsed)

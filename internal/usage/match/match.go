@@ -89,6 +89,10 @@ func (m *Matcher) judge(c *rules.Condition, tests []*rules.Test) Outcome {
 			return Outcome{}
 		}
 	}
+	if c.Use != nil || c.Property != nil {
+		// A mere use shows no options, so the tests of a rule that shares this condition cannot clear it.
+		c, tests = unsureIfTested(c, tests), nil
+	}
 	if c.Where != nil {
 		tests = append(slices.Clip(tests), c.Where)
 	}
@@ -115,6 +119,15 @@ func (m *Matcher) judge(c *rules.Condition, tests []*rules.Test) Outcome {
 		outcome.weaken(gate.Doubts[0].Reason)
 	}
 	return outcome
+}
+
+func unsureIfTested(c *rules.Condition, tests []*rules.Test) *rules.Condition {
+	if len(tests) == 0 || c.Unsure != "" {
+		return c
+	}
+	unsure := *c
+	unsure.Unsure = "The options of this use are not followed."
+	return &unsure
 }
 
 // judgeAll gives the hits of the first condition, each followed by a hit of every other.
@@ -164,6 +177,8 @@ type site struct {
 	unsure string
 	// farFetched is set where only a certain match is worth a doubt.
 	farFetched bool
+	// isRuledOut, if set, is asked only of a site that matches, since it costs more.
+	isRuledOut func() bool
 }
 
 func callSite(call *syntax.Node, what string) site {
@@ -219,7 +234,9 @@ func (m *Matcher) parse(files []*source.File, outcome *Outcome) []*syntax.Module
 
 func (m *Matcher) raise(doubts []values.Doubt, subject string, outcome *Outcome) {
 	for _, doubt := range doubts {
-		if m.Scope.Has(doubt.Node.Module.File) {
+		// Tests hand everything to assertions and mocks.
+		module := doubt.Node.Module
+		if m.Scope.Has(module.File) && (!module.File.Test || module.Problem != "" || doubt.IsComputed) {
 			outcome.doubt(m.mark(doubt.Node, doubt.What), "Not every use of "+subject+" could be followed.")
 		}
 	}

@@ -32,6 +32,39 @@ func (m *Matcher) routes(tests []*rules.Test, outcome *Outcome) []site {
 			}
 		}
 	}
+	if needsOptions {
+		sites = append(sites, m.strayRouteOptions(tests, keys, outcome)...)
+	}
+	return sites
+}
+
+// strayRouteOptions is a safety net. Decorators, autoload and other helpers declare routes from
+// objects, so a literal that would pass the tests is a doubt, unless it plainly goes elsewhere.
+func (m *Matcher) strayRouteOptions(tests []*rules.Test, keys []string, outcome *Outcome) []site {
+	var files []*source.File
+	for _, test := range tests {
+		for _, option := range test.Option {
+			steps := slices.DeleteFunc(strings.Split(option, "."), func(step string) bool { return step == "*" || step == "[]" })
+			files = append(files, slices.DeleteFunc(m.Program.Tree.Mentioning(steps[0]), func(file *source.File) bool {
+				return file.Test || slices.ContainsFunc(steps, func(step string) bool { return !bytes.Contains(file.Text, []byte(step)) })
+			})...)
+		}
+	}
+	isUnrelated := func(name string) bool {
+		return !strings.Contains(name, "fastify") && !strings.HasPrefix(name, "@nestjs/")
+	}
+	var sites []site
+	for _, module := range m.parse(files, outcome) {
+		for _, entry := range module.Entries {
+			if object := entry.Users[0].User; slices.Contains(keys, entry.Text) {
+				sites = append(sites, site{
+					node: entry, what: "may set the options of a route", arguments: []*syntax.Node{object}, farFetched: true,
+					unsure:     "An object that meets the trigger is handed to code that is not followed.",
+					isRuledOut: func() bool { return !m.Solver.MayReach(object, isUnrelated) },
+				})
+			}
+		}
+	}
 	return sites
 }
 

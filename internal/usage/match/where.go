@@ -39,6 +39,7 @@ func (m *Matcher) judgeSite(t *trial, tests []*rules.Test) Outcome {
 		if !t.site.farFetched {
 			outcome.Misses = []Mark{here}
 		}
+	case t.site.isRuledOut != nil && t.site.isRuledOut():
 	case result.truth == values.Maybe:
 		name := orElse(result.name, "the options")
 		reason := "The value of " + name + " comes from " + result.value.Origin() + "."
@@ -201,7 +202,7 @@ func (t *trial) test(test *rules.Test, subjects []values.Value, name string) fin
 			best = result
 		}
 	}
-	if best.truth == values.No && len(subjects) > 0 {
+	if best.truth == values.No && len(subjects) > 0 && !t.site.farFetched {
 		if writes := t.writesOutOfSight(test); len(writes) > 0 {
 			return finding{values.Maybe, test.Option[0], writes[0]}
 		}
@@ -296,25 +297,4 @@ func (t *trial) writesOutOfSight(test *rules.Test) []values.Value {
 	}
 	t.lateWrites[test] = found
 	return found
-}
-
-// awaitsBefore reports whether, after call, its function finishes awaiting something before it first reads one of members.
-func awaitsBefore(call *syntax.Node, members []string) bool {
-	module := call.Module
-	var firstRead, function *syntax.Node
-	for _, name := range members {
-		for _, read := range module.Members[name] {
-			if call.Before(read) && (firstRead == nil || read.Before(firstRead)) {
-				firstRead = read
-			}
-		}
-	}
-	for _, await := range module.Awaits {
-		if !call.Before(await.Start) && !await.End.Before(call) {
-			function = await.Function
-		}
-	}
-	return firstRead != nil && slices.ContainsFunc(module.Awaits, func(await syntax.Await) bool {
-		return call.Before(await.Start) && await.End.Before(firstRead) && (function == nil || await.Function == function)
-	})
 }

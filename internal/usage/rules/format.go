@@ -121,7 +121,7 @@ type Test struct {
 	Above   *float64 `yaml:"above"`
 	All     []*Test  `yaml:"all"`
 	Any     []*Test  `yaml:"any"`
-	// AwaitsBefore holds if the function awaits something after the call, and only then reads one of these members.
+	// AwaitsBefore holds if the function awaits something after the call, and only then uses these members of its result, or hands it on.
 	AwaitsBefore List `yaml:"awaits-before"`
 
 	line int

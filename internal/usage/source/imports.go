@@ -19,6 +19,7 @@ type Import struct {
 // findImports looks at every quoted name after "from" or "import", and at every one that
 // is all that a call is given, since require has many names. It errs towards finding too much.
 func findImports(text []byte) (imports []Import, loadsByName bool) {
+	makesRequire := bytes.Contains(text, []byte("createRequire"))
 	for at := 0; ; {
 		i := bytes.IndexAny(text[at:], "\"'`")
 		if i < 0 {
@@ -33,11 +34,11 @@ func findImports(text []byte) (imports []Import, loadsByName bool) {
 		if end == at || end == len(text) || text[end] != text[open] {
 			continue
 		}
-		if clause, ok := importBefore(text[:open], text[at] == '.'); ok {
+		if clause, ok := importBefore(text[:open], makesRequire || text[at] == '.'); ok {
 			imports = append(imports, Import{Specifier: string(text[at:end]), Offset: open, clause: clause})
 		}
 	}
-	return imports, computesName(text, "require") || computesName(text, "import") || bytes.Contains(text, []byte("createRequire"))
+	return imports, computesName(text, "require") || computesName(text, "import") || makesRequire
 }
 
 func isSpecifierByte(c byte) bool { return c >= ' ' && !strings.ContainsRune("\"'`\\<>;,{}", rune(c)) }
@@ -49,7 +50,7 @@ func IsWordByte(c byte) bool {
 
 func trimSpace(text []byte) []byte { return bytes.TrimRight(text, " \t\r\n") }
 
-func importBefore(before []byte, relative bool) (clause string, ok bool) {
+func importBefore(before []byte, anyCall bool) (clause string, ok bool) {
 	before = trimSpace(before)
 	if rest, ok := bytes.CutSuffix(before, []byte("from")); ok {
 		return clauseAfter(rest, "import "), true
@@ -68,7 +69,7 @@ func importBefore(before []byte, relative bool) (clause string, ok bool) {
 		}
 		return "", true
 	}
-	return "", relative || bytes.HasSuffix(callee, []byte("import")) || bytes.HasSuffix(callee, []byte("Require"))
+	return "", anyCall || bytes.HasSuffix(callee, []byte("import")) || bytes.HasSuffix(callee, []byte("Require"))
 }
 
 // clauseAfter returns the end of text from keyword on, if it holds only names, commas and braces.
@@ -123,29 +124,24 @@ func (f *File) LineAt(offset int) (line int, isComment bool) {
 func (f *File) mayUse(imported Import, wanted func(member string) bool) bool {
 	clause := imported.clause
 	words := strings.FieldsFunc(clause, func(r rune) bool { return r < 0x80 && !IsWordByte(byte(r)) })
+	// In `const m = require("x").member`, m is not the module.
+	after := bytes.TrimLeft(f.Text[imported.Offset+len(imported.Specifier)+2:], ") \t\r\n")
 	switch {
-	case len(words) == 0:
+	case len(words) == 0, len(after) > 0 && strings.Contains(".([?|&", string(after[0])):
 		return true
 	case imported.IsTypeOnly():
 		return false
 	case strings.HasPrefix(clause, "{"):
 		return slices.ContainsFunc(words, wanted)
 	case len(words) == 1 || len(words) == 2 && words[0] == "as":
-		return f.usesWhole(words[len(words)-1], imported.Specifier, wanted)
+		return f.usesWhole(words[len(words)-1], wanted)
 	}
 	return true
 }
 
-func (f *File) usesWhole(name, specifier string, wanted func(member string) bool) bool {
-	// The declaration is one bare mention, and `const m = require("x").member` is not the module.
+func (f *File) usesWhole(name string, wanted func(member string) bool) bool {
+	// The declaration is one bare mention.
 	bare := 0
-	for _, quote := range []string{`'`, `"`} {
-		for _, step := range []string{").", ")(", ")[", ")\n.", ")?"} {
-			if bytes.Contains(f.Text, []byte(specifier+quote+step)) {
-				return true
-			}
-		}
-	}
 	for at := range WordsIn(f.Text, name) {
 		rest := f.Text[at+len(name):]
 		if len(rest) > 0 && (rest[0] == '\'' || rest[0] == '"') {

@@ -31,7 +31,6 @@ type Package struct {
 type packageJSON struct {
 	Name, Main, Module, Source                                            string
 	Private                                                               bool
-	Files                                                                 []string
 	Scripts                                                               map[string]string
 	Dependencies, DevDependencies, OptionalDependencies, PeerDependencies map[string]string
 	Exports, Workspaces                                                   json.RawMessage
@@ -183,8 +182,7 @@ func (t *Tree) isPublished(file *File) bool {
 		p.published = map[*File]bool{}
 		m := p.manifest
 		_, starts := m.Scripts["start"]
-		isLibrary := !m.Private && (m.Exports != nil || m.Files != nil || !starts)
-		if isLibrary {
+		if isLibrary := !m.Private && !starts; isLibrary {
 			for _, entry := range append(targetsOf(m.Exports), m.Main, m.Module) {
 				if entry != "" {
 					p.published[t.fileOrItsSource(p, entry)] = true

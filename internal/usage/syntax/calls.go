@@ -215,7 +215,7 @@ func (l *lowerer) expandMethod(call, receiver *Node, name string) *Node {
 		l.Node(Register, "", arg(0), l.Settled(arg(1)), receiver)
 		return nothing
 	case "decorate", "decorateRequest", "decorateReply":
-		l.store(receiver, keyOf(arg(0)), arg(1))
+		l.store(receiver, keyOf(arg(0)), arg(1)).Flags |= Decorates
 		return nothing
 	}
 	var result *Node

@@ -32,9 +32,16 @@ func (l *lowerer) member(object *Node, k key) *Node {
 	return n
 }
 
-func (l *lowerer) store(object *Node, k key, value *Node) {
+func (l *lowerer) store(object *Node, k key, value *Node) *Node {
 	n := l.keyed(Store, k, object, value)
 	l.module.Stores[n.Text] = append(l.module.Stores[n.Text], n)
+	return n
+}
+
+func (l *lowerer) entry(k key, value *Node) *Node {
+	n := l.keyed(Entry, k, value)
+	l.module.Entries = append(l.module.Entries, n)
+	return n
 }
 
 func (l *lowerer) element(of *Node) *Node {
@@ -298,7 +305,7 @@ func (l *lowerer) object(x *js.ObjectExpr) *Node {
 	for _, property := range x.List {
 		if method, ok := property.Value.(*js.MethodDecl); ok {
 			k := l.propertyKey(&method.Name.PropertyName)
-			object.connect(l.keyed(Entry, k, l.method(method, frame{this: object})))
+			object.connect(l.keyed(Entry, k, l.method(method, frame{this: object, isBorrowed: true})))
 			continue
 		}
 		if property.Spread {
@@ -311,7 +318,7 @@ func (l *lowerer) object(x *js.ObjectExpr) *Node {
 		} else if k.text == "__proto__" {
 			object.connect(l.Node(Spread, "", l.expression(property.Value)))
 		} else {
-			object.connect(l.keyed(Entry, k, l.expression(property.Value)))
+			object.connect(l.entry(k, l.expression(property.Value)))
 		}
 	}
 	return object

@@ -18,6 +18,9 @@ func (l *lowerer) functionOf(function *Node, params js.Params, body js.BlockStmt
 	defer func() { l.function = outer }()
 	l.function = context
 	l.function.node, l.function.result = function, l.Node(Join, "")
+	if context.owner == function && context.this != nil && context.isBorrowed {
+		l.function.this = l.Node(Join, "", context.this, l.parameter(function, Receiver, 0))
+	}
 	if generator {
 		l.Node(Lose, "", l.function.result)
 		function.connect(l.Opaque(Any, "a generator"))
@@ -59,7 +62,7 @@ func (l *lowerer) namedFunction(x *js.FuncDecl, this *Node) *Node {
 	l.seek("function")
 	function := l.Node(Function, "")
 	l.bind(x.Name, function)
-	return l.functionOf(function, x.Params, x.Body, frame{this: this, owner: function}, x.Generator)
+	return l.functionOf(function, x.Params, x.Body, frame{this: this, owner: function, isBorrowed: true}, x.Generator)
 }
 
 // method returns the value of a method's key, which for a getter is its result.

@@ -23,6 +23,8 @@ type lowerer struct {
 	loaders  map[*js.Var]bool
 	global   *Node
 	function frame
+	// justMade is set while the last statement is one that made an object.
+	justMade madeObject
 	depth    int
 	err      error
 
@@ -38,6 +40,8 @@ type frame struct {
 	// node and result belong to the innermost function; arrows inherit the rest.
 	node, result *Node
 	this, super  *Node
+	// isBorrowed is set for a method of an object literal, which frameworks and spreads move to other objects.
+	isBorrowed bool
 	// owner is the function that "arguments" belongs to.
 	owner *Node
 	// base joins the results of super(…).
@@ -161,13 +165,17 @@ func (l *lowerer) statement(statement js.IStmt) {
 	if !l.enter() {
 		return
 	}
+	made := l.justMade
+	l.justMade = madeObject{}
 	switch s := statement.(type) {
 	case *js.BlockStmt:
 		if s != nil {
 			l.statements(s.List)
 		}
 	case *js.ExprStmt:
-		l.expression(s.Value)
+		if !l.overwrite(made, s.Value) {
+			l.expression(s.Value)
+		}
 	case *js.VarDecl:
 		l.declare(s, nil)
 	case *js.FuncDecl:
@@ -245,9 +253,45 @@ func (l *lowerer) declare(declared *js.VarDecl, value *Node) {
 		default:
 			initial := l.Node(Join, "")
 			l.bind(item.Binding, initial)
-			initial.connect(l.expression(item.Default))
+			value := l.expression(item.Default)
+			initial.connect(value)
+			if !isName {
+				continue
+			}
+			// As in `var a = a || {}`, a var can be read before it is set.
+			if variable := l.variable(name); declared.TokenType == js.VarToken && len(variable.Users) > 0 {
+				variable.connect(l.undefined())
+			}
+			if declared.TokenType == js.ConstToken && value.Op == Object && len(declared.List) == 1 {
+				l.justMade = madeObject{declaration(name), value}
+			}
 		}
 	}
+}
+
+// madeObject is a constant, and the object literal that it was given.
+type madeObject struct {
+	name   *js.Var
+	object *Node
+}
+
+// overwrite takes `name.key = constant`, right after the literal, as one more entry
+// of it. Nothing can have seen the earlier value, which is then not among the key's.
+func (l *lowerer) overwrite(made madeObject, e js.IExpr) bool {
+	assignment, ok := e.(*js.BinaryExpr)
+	if !ok || assignment.Op != js.EqToken || made.name == nil {
+		return false
+	}
+	target, isMember := assignment.X.(*js.DotExpr)
+	if _, isConstant := assignment.Y.(*js.LiteralExpr); !isMember || !isConstant {
+		return false
+	}
+	if name, ok := target.X.(*js.Var); !ok || declaration(name) != made.name {
+		return false
+	}
+	made.object.connect(l.entry(l.dotKey(target.Y), l.expression(assignment.Y)))
+	l.justMade = made
+	return true
 }
 
 func (l *lowerer) bind(binding js.IBinding, value *Node) {

@@ -57,6 +57,7 @@ func (l *lowerer) export(name string, value *Node) {
 
 func (l *lowerer) exportStatement(s *js.ExportStmt, tree *js.AST) {
 	l.isESM = true
+	defer func() { l.justMade = madeObject{} }()
 	l.seek("export")
 	switch {
 	case s.Module != nil:
@@ -166,7 +167,12 @@ func (l *lowerer) exportsObject() *Node {
 
 func (l *lowerer) finishExports() {
 	m := l.module
+	// The exports may be set through another name for "module".
+	if len(m.Stores["exports"]) > 0 {
+		l.commonJS.connect(l.Opaque(Any, "exports that are set in a way that is not followed"))
+	}
 	if l.isESM {
+		l.Node(Lose, "", l.commonJS)
 		m.Namespace = l.Node(Object, "", l.exportEntries...)
 		m.Exports = m.Namespace
 		return

@@ -78,7 +78,12 @@ const (
 	Reference
 	// Element marks a Member that stands for iteration, as in for-of and forEach.
 	Element
+	// Decorates marks a Store by Fastify's decorate, which does nothing else with the value.
+	Decorates
 )
+
+// Receiver is the Index of the Param that stands for "this".
+const Receiver = -1
 
 // AnyKey is the key of an element or property whose name is not known.
 const AnyKey = "\x00"
@@ -141,6 +146,8 @@ type Module struct {
 	Members, Stores map[string][]*Node
 	// Strings holds the literals that are neither keys nor the names of imports.
 	Strings []*Node
+	// Entries holds those of object literals.
+	Entries []*Node
 	Merges  []*Node
 	Awaits  []Await
 

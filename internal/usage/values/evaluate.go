@@ -47,7 +47,14 @@ func (s *Solver) evaluate(n *syntax.Node, out *set[Value]) {
 			})
 		})
 	case syntax.Param:
-		s.callersOf(n.In[0]).each(func(caller place) { s.argument(n, caller, out) })
+		callers := s.callersOf(n.In[0])
+		callers.each(func(caller place) { s.argument(n, caller, out) })
+		s.atRest = append(s.atRest, func() {
+			// That no caller was found is not taken as proof that there is none.
+			if len(callers.items) == 0 && n.Index != syntax.Receiver {
+				out.add(unknown(n, "a parameter of a function that nothing was seen to call"))
+			}
+		})
 	case syntax.Call:
 		s.valuesOf(n.In[0]).each(func(callee Value) { s.result(n, callee, out) })
 	case syntax.Import:
@@ -148,6 +155,12 @@ func (s *Solver) argument(param *syntax.Node, caller place, out *set[Value]) {
 	switch {
 	case caller.escape != none:
 		out.add(unknown(param, "a parameter of a function whose callers are not all known"))
+	case index == syntax.Receiver:
+		if call.Op == syntax.Call && call.In[0].Op == syntax.Member {
+			s.valuesOf(call.In[0].In[0]).each(out.add)
+		} else if len(call.In) > 1 || call.In[0].Op != syntax.Function {
+			out.add(unknown(param, "this"))
+		}
 	case call.Op == syntax.Register:
 		if index == 0 {
 			out.add(Value{Kind: Plugin, Node: call})
@@ -173,7 +186,7 @@ func (s *Solver) argument(param *syntax.Node, caller place, out *set[Value]) {
 // reaches reports whether argument i of a call can become param.
 func reaches(call *syntax.Node, i int, param *syntax.Node) bool {
 	index := int(param.Index)
-	if call.Is(syntax.Rest) && i >= int(call.Index) {
+	if index != syntax.Receiver && call.Is(syntax.Rest) && i >= int(call.Index) {
 		return index >= int(call.Index) || param.Is(syntax.Rest)
 	}
 	return i == index || i > index && param.Is(syntax.Rest)

@@ -91,6 +91,16 @@ func (s *Solver) step(origin *syntax.Node, edge syntax.Edge, add func(place)) {
 		if edge.Index > 0 {
 			s.valuesOf(user.In[0]).each(func(callee Value) { s.pass(origin, user, edge.Index-1, callee, add) })
 		}
+	case syntax.Member:
+		if edge.Index == 0 && origin.Op == syntax.Object && IsCalled(user) {
+			s.valuesOf(user).each(func(method Value) {
+				for _, param := range method.parameters() {
+					if param.Index == syntax.Receiver {
+						add(place{node: param})
+					}
+				}
+			})
+		}
 	case syntax.Register:
 		s.passToPlugin(origin, edge, add)
 	case syntax.Lose:
@@ -105,7 +115,9 @@ func (s *Solver) putOn(writer *syntax.Node, key string, add func(place)) {
 			add(place{writer, lost})
 			return
 		}
-		add(place{writer, stored})
+		if !writer.Is(syntax.Decorates) {
+			add(place{writer, stored})
+		}
 		s.readsByName(key, add)
 	})
 	s.valuesOf(writer.In[0]).each(func(object Value) {
@@ -137,9 +149,9 @@ func (s *Solver) readsByName(key string, add func(place)) {
 func (s *Solver) pass(origin, call *syntax.Node, i int, callee Value, add func(place)) {
 	switch {
 	case callee.Is(syntax.Function):
-		for _, edge := range callee.Node.Users {
-			if edge.User.Op == syntax.Param && reaches(call, i, edge.User) {
-				add(place{node: edge.User})
+		for _, param := range callee.parameters() {
+			if reaches(call, i, param) {
+				add(place{node: param})
 			}
 		}
 	case !callee.IsOpen() || isSpelledOut(origin, call, i):
@@ -180,8 +192,8 @@ func (s *Solver) passToPlugin(origin *syntax.Node, edge syntax.Edge, add func(pl
 					add(place{register, shown})
 					return
 				}
-				for _, edge := range plugin.Node.Users {
-					if param := edge.User; param.Op == syntax.Param && (param.Index == 1 || param.Index == 0 && param.Is(syntax.Rest)) {
+				for _, param := range plugin.parameters() {
+					if param.Index == 1 || param.Index == 0 && param.Is(syntax.Rest) {
 						add(place{node: param})
 					}
 				}

@@ -20,6 +20,8 @@ type Doubt struct {
 	Node *syntax.Node
 	// What reads on from the place, as in "hands it to code that is not followed".
 	What string
+	// IsComputed is set where a member is picked by a name that is not known.
+	IsComputed bool
 }
 
 // Trail is a part of a package, followed through the project from where it is imported.
@@ -43,7 +45,7 @@ func (s *Solver) visit(t Trail, see func(user *syntax.Node, index int)) Trail {
 		if t.called {
 			next.Strayed = true
 		} else {
-			next.Doubts = append(next.Doubts, Doubt{n, what})
+			next.Doubts = append(next.Doubts, Doubt{Node: n, What: what})
 		}
 	}
 	origins := slices.Clone(t.Origins)
@@ -61,7 +63,7 @@ func (s *Solver) visit(t Trail, see func(user *syntax.Node, index int)) Trail {
 				doubt(p.node, "exports it, or loads it, in a way that is not followed")
 			case p.escape > stored && p.node.Module.Problem != "":
 				doubt(p.node, p.node.Module.Problem)
-			case p.escape > stored:
+			case p.escape > stored, p.escape == stored && !isSharedObject(p.node.In[0]):
 				doubt(p.node, "hands it to code that is not followed")
 			case p.escape == none && p.node.Op == syntax.Register:
 				see(p.node, 0)
@@ -70,7 +72,7 @@ func (s *Solver) visit(t Trail, see func(user *syntax.Node, index int)) Trail {
 				switch user := edge.User; {
 				case user.Op == syntax.Spread && len(user.Users) > 0:
 					origins = append(origins, user.Users[0].User)
-				case user.Op == syntax.Merge && edge.Index == 1:
+				case user.Op == syntax.Merge && edge.Index == 1 && !user.In[0].Is(syntax.Constructs):
 					doubt(user, "copies its members to another object")
 				case user.Op == syntax.Member && edge.Index == 0 && !t.called && t.isSelf(user.Text):
 					origins = append(origins, user)
@@ -81,6 +83,12 @@ func (s *Solver) visit(t Trail, see func(user *syntax.Node, index int)) Trail {
 		}
 	}
 	return next
+}
+
+// isSharedObject reports whether n is one of the objects on which projects put things for their own code
+// to read. What is put on another package's object, such as app.locals, may be read by anything.
+func isSharedObject(n *syntax.Node) bool {
+	return n.Op == syntax.Global || n.Op == syntax.Member && (n.Text == "prototype" || n.Text == "globalProperties")
 }
 
 func (t Trail) isSelf(member string) bool {
@@ -108,7 +116,7 @@ func (s *Solver) Step(t Trail, step string) Trail {
 				found = append(found, user)
 			case Maybe:
 				if !t.called || IsCalled(user) {
-					computed = append(computed, Doubt{user, "picks a member by a computed name"})
+					computed = append(computed, Doubt{user, "picks a member by a computed name", true})
 				}
 			}
 		}
@@ -172,6 +180,20 @@ func (s *Solver) Uses(t Trail, op ...syntax.Op) ([]*syntax.Node, Trail) {
 		}
 	})
 	return found, next
+}
+
+// MayReach reports whether the value of origin goes out of sight anywhere but in a call of a package that isForeign accepts.
+func (s *Solver) MayReach(origin *syntax.Node, isForeign func(name string) bool) bool {
+	places := s.placesOf(origin)
+	s.run()
+	return slices.ContainsFunc(places.items, func(p place) bool {
+		if p.escape == none {
+			return slices.ContainsFunc(p.node.Users, func(edge syntax.Edge) bool { return edge.User.Op == syntax.Register && edge.Index == 0 })
+		}
+		return p.node.Op != syntax.Call || slices.ContainsFunc(s.Of(p.node.In[0]), func(callee Value) bool {
+			return callee.IsOpen() && (callee.Kind != Foreign || !isForeign(callee.Package))
+		})
+	})
 }
 
 // Mentions returns the places where the value of origin is named, or origin itself if no variable holds it.

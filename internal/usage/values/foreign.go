@@ -51,6 +51,10 @@ func (s *Solver) foreignResult(call *syntax.Node, callee Value, out *set[Value])
 		s.valuesOf(arguments[0]).each(out.add)
 	case name == Globals+".process.cwd":
 		out.add(stringValue(call, path.Join("/", call.Module.File.Owner.Dir)))
+	case name == Globals+".URL" && len(arguments) == 2 && strings.HasPrefix(arguments[1].Text, fileScheme):
+		s.valuesOf(arguments[0]).each(func(relative Value) {
+			out.add(stringValue(call, fileScheme+path.Join(path.Dir(strings.TrimPrefix(arguments[1].Text, fileScheme)), textOf(relative))))
+		})
 	case pathFunction(name) != nil && len(arguments) > 0 && !call.Is(syntax.Rest):
 		s.combine(arguments, func(chosen []Value) {
 			var parts []string
@@ -76,9 +80,12 @@ func (s *Solver) foreignResult(call *syntax.Node, callee Value, out *set[Value])
 	}
 }
 
+// fileScheme starts the string that stands for the URL of a file.
+const fileScheme = "file://"
+
 // pathFunction returns the meaning of the functions with which programs name their own folders, or nil.
 func pathFunction(name string) func(parts []string, workingDir string) string {
-	plain := func(url string) string { return strings.TrimPrefix(url, "file://") }
+	plain := func(url string) string { return strings.TrimPrefix(url, fileScheme) }
 	switch name {
 	case "node:path.join", "node:path.posix.join", "upath.join":
 		return func(parts []string, _ string) string { return path.Join(parts...) }
@@ -99,7 +106,9 @@ func pathFunction(name string) func(parts []string, workingDir string) string {
 			}
 			return path.Dir(plain(parts[0]))
 		}
-	case "node:url.fileURLToPath", "node:url.pathToFileURL":
+	case "node:url.pathToFileURL":
+		return func(parts []string, _ string) string { return fileScheme + parts[0] }
+	case "node:url.fileURLToPath":
 		return func(parts []string, _ string) string { return plain(parts[0]) }
 	case "desm.join":
 		return func(parts []string, _ string) string {
@@ -133,14 +142,19 @@ func (s *Solver) onlyReads(call *syntax.Node, callee Value) bool {
 			callee.Text == ".Object.hasOwn"
 	}
 	library := s.program.libraries[callee.Package]
-	if library.ReadsOnly || library.BuildsSchemas || strings.HasPrefix(callee.Package, "node:") && callee.Package != "node:events" {
+	isNode := strings.HasPrefix(callee.Package, "node:") && !slices.Contains([]string{"node:events", "node:util", "node:vm"}, callee.Package)
+	if library.ReadsOnly || library.BuildsSchemas || isNode {
 		return true
 	}
-	return call.In[0].Op == syntax.Member && isReadingMethod(call.In[0].Text)
-}
-
-// isReadingMethod knows the methods of loggers and servers by name, since their receiver is often a parameter.
-func isReadingMethod(name string) bool {
-	return slices.Contains(routeMethods, name) || slices.Contains(strings.Fields(`log trace debug info warn error fatal child
-		route listen send json addSchema addHook addContentTypeParser enableCors useStaticAssets includes indexOf`), name)
+	if call.In[0].Op != syntax.Member {
+		return false
+	}
+	// The methods of loggers and servers are known by name, since their receiver is often a parameter.
+	method := call.In[0].Text
+	if slices.Contains(strings.Fields("log trace debug info warn error fatal child inspect includes indexOf"), method) {
+		return true
+	}
+	isOfServer := slices.Contains(routeMethods, method) ||
+		slices.Contains(strings.Fields("route listen send json addSchema addHook addContentTypeParser enableCors useStaticAssets"), method)
+	return isOfServer && (callee.Kind != Foreign || callee.IsResult())
 }

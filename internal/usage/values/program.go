@@ -119,7 +119,7 @@ func (p *Program) resolve(n *syntax.Node, specifier string) source.Target {
 
 // absolutePath turns a path or URL that starts at __dirname or its kin into a name in the file system.
 func absolutePath(text string) (name string, ok bool) {
-	text = strings.TrimPrefix(text, "file://")
+	text = strings.TrimPrefix(text, fileScheme)
 	if !strings.HasPrefix(text, "/") {
 		return "", false
 	}
@@ -137,7 +137,7 @@ func (s *Solver) Targets(n *syntax.Node) (targets []source.Target, starts []stri
 		if !strings.Contains(specifier, Gap) {
 			targets = append(targets, s.program.resolve(n, specifier))
 		} else if _, isPath := pathPattern(n, specifier); !isPath {
-			starts = append(starts, specifier[:strings.Index(specifier, Gap)])
+			starts = append(starts, strings.TrimPrefix(specifier[:strings.Index(specifier, Gap)], fileScheme))
 		}
 	}
 	if len(specifiers.items) == 0 {

@@ -39,6 +39,8 @@ func (s *Solver) property(object Value, key string, at *syntax.Node, see func(Va
 		see(object)
 	case object.MayBeObject():
 		see(unknown(object.Node, object.Origin()))
+	case strings.HasPrefix(object.Text, fileScheme) && (key == "href" || key == "pathname"):
+		see(stringValue(at, strings.TrimPrefix(object.Text, fileScheme)))
 	case object.isNullish() || object.Type == syntax.Boolean || !isPrimitiveMember(key):
 		see(absent(object.Node))
 	default:

@@ -20,7 +20,9 @@ type Solver struct {
 	program *Program
 	ctx     context.Context
 	queue   []func()
-	steps   int
+	// atRest is work that needs finished answers, and waits until the queue is empty.
+	atRest []func()
+	steps  int
 
 	values     map[*syntax.Node]*set[Value]
 	properties map[slot]*set[Value]
@@ -58,12 +60,14 @@ func newSolver(ctx context.Context, program *Program) *Solver {
 func (s *Solver) Exhausted() bool { return s.steps > MaxSteps }
 
 func (s *Solver) run() {
-	for len(s.queue) > 0 && !s.Exhausted() {
+	for len(s.queue)+len(s.atRest) > 0 && !s.Exhausted() {
 		if s.ctx.Err() != nil {
 			s.steps = MaxSteps + 1
 		}
 		batch := s.queue
-		s.queue = nil
+		if s.queue = nil; len(batch) == 0 {
+			batch, s.atRest = s.atRest, nil
+		}
 		for _, work := range batch {
 			work()
 		}

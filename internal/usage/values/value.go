@@ -97,6 +97,18 @@ func (v Value) isNullish() bool { return v.IsUndefined() || v.Type == syntax.Nul
 // Is reports whether the value is the project's own object, array or function, as op says.
 func (v Value) Is(op syntax.Op) bool { return v.Kind == Own && v.Node.Op == op }
 
+func (v Value) parameters() []*syntax.Node {
+	var params []*syntax.Node
+	if v.Is(syntax.Function) {
+		for _, edge := range v.Node.Users {
+			if edge.User.Op == syntax.Param {
+				params = append(params, edge.User)
+			}
+		}
+	}
+	return params
+}
+
 // Origin says where an open value comes from, in words that complete "comes from".
 func (v Value) Origin() string {
 	switch {

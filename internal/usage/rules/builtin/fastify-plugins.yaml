@@ -122,10 +122,7 @@ rules:
     firm: true
     when:
       all:
-        - any:
-            - way: fastify-middleware
-            - method: forRoutes
-              through: "@nestjs/platform-fastify"
+        - way: nest-middleware
         - way: "@fastify/middie"
 
   - ids: [GHSA-f44m-4qwg-5587, CVE-2026-129504]
@@ -290,10 +287,7 @@ rules:
     firm: true
     when:
       all:
-        - any:
-            - way: fastify-middleware
-            - method: forRoutes
-              through: "@nestjs/platform-fastify"
+        - way: nest-middleware
         - way: "@fastify/middie"
 
   - ids: [GHSA-qv33-689p-2xq5, CVE-2026-85124]
@@ -532,3 +526,184 @@ rules:
     when:
       plugin: fastify-static
       where: { option: redirect, is: truthy }
+
+  - ids: [GHSA-8pvw-jcv7-9cmj, CVE-2026-7120]
+    package: "@fastify/static"
+    kind: option
+    trigger: "@fastify/static is registered with allowedPath, to deny access to some files."
+    firm: true
+    when:
+      way: "@fastify/static"
+      where: { option: allowedPath, is: truthy }
+
+  - ids: [GHSA-83w8-p2f5-377r, CVE-2026-15074]
+    package: "@fastify/static"
+    kind: other
+    trigger: A guarded route, or middleware, is what protects part of the static root.
+
+  - ids: [GHSA-x428-ghpx-8j92, CVE-2026-6414]
+    package: "@fastify/static"
+    kind: other
+    trigger: A guarded route, or middleware, is what protects part of the static root.
+
+  - ids: [GHSA-qxhc-wx3p-2wmg, CVE-2026-7768]
+    package: "@fastify/accepts-serializer"
+    kind: always
+    trigger: Any registration of @fastify/accepts-serializer is exposed.
+    firm: true
+
+  - ids: [GHSA-2q7r-29rg-6m5h, CVE-2025-66415]
+    package: "@fastify/reply-from"
+    kind: always
+    trigger: Any forwarding that is meant to expose only some routes of the upstream is exposed.
+    firm: true
+
+  - ids: [GHSA-v9ww-2j6r-98q6, CVE-2026-33804]
+    package: "@fastify/middie"
+    kind: option
+    trigger: "The server is built with ignoreDuplicateSlashes: true at the top level, and middleware is mounted on a path."
+    workaround: Move ignoreDuplicateSlashes under routerOptions.
+    firm: true
+    when:
+      all:
+        - way: nest-middleware
+        - way: "@fastify/middie"
+        - way: fastify
+          where: { option: ignoreDuplicateSlashes, is: truthy }
+
+  - ids: [GHSA-hrwm-hgmj-7p9c, CVE-2026-33807]
+    package: "@fastify/express"
+    kind: call
+    trigger: Middleware is mounted on a path, and a child plugin has a prefix that starts with that path.
+    firm: true
+    when:
+      all:
+        - any:
+            - way: fastify-middleware
+            - way: express-router
+        - plugin: "@fastify/express"
+
+  - ids: [GHSA-72c6-fx6q-fr5w, CVE-2026-6270]
+    package: "@fastify/middie"
+    kind: call
+    trigger: Middleware is mounted on a path, and a child plugin has a prefix that starts with that path.
+    firm: true
+    when:
+      all:
+        - way: nest-middleware
+        - way: "@fastify/middie"
+
+  # Not firm: in Fastify 4, useSemicolonDelimiter may be on without being written.
+  - ids: [GHSA-6hw5-45gm-fj88, CVE-2026-33808]
+    package: "@fastify/express"
+    kind: option
+    trigger: Middleware is mounted on a path, and the server has ignoreDuplicateSlashes or useSemicolonDelimiter.
+    when:
+      all:
+        - any:
+            - way: fastify-middleware
+            - way: express-router
+        - plugin: "@fastify/express"
+        - way: fastify
+          where:
+            option: [ignoreDuplicateSlashes, useSemicolonDelimiter, routerOptions.ignoreDuplicateSlashes, routerOptions.useSemicolonDelimiter]
+            is: truthy
+
+  # Not firm: in Fastify 4, useSemicolonDelimiter may be on without being written.
+  - ids: [GHSA-8p85-9qpw-fwgw, CVE-2026-2880]
+    package: "@fastify/middie"
+    kind: option
+    trigger: Middleware is mounted on a path, and Fastify's router normalizes paths, as with ignoreDuplicateSlashes.
+    when:
+      all:
+        - way: nest-middleware
+        - way: "@fastify/middie"
+        - way: fastify-normalizes-paths
+
+  - ids: [GHSA-g6q3-96cp-5r5m, CVE-2026-22037]
+    package: "@fastify/express"
+    kind: call
+    trigger: Middleware is mounted on a path, with fastify.use(path, fn) or inside an Express router.
+    firm: true
+    when:
+      all:
+        - any:
+            - way: fastify-middleware
+            - way: express-router
+        - plugin: "@fastify/express"
+
+  - ids: [GHSA-cxrg-g7r8-w69p, CVE-2026-22031]
+    package: "@fastify/middie"
+    kind: call
+    trigger: Middleware is mounted on a path, with fastify.use(path, fn).
+    firm: true
+    when:
+      all:
+        - way: nest-middleware
+        - way: "@fastify/middie"
+
+  - ids: [GHSA-gmvf-9v4p-v8jc, CVE-2026-44351]
+    package: fast-jwt
+    kind: option
+    trigger: createVerifier is given a function as its key, which may return an empty string.
+    firm: true
+    when:
+      call: fast-jwt:createVerifier
+      where: { option: key, is: function }
+
+  - ids: [GHSA-cjw9-ghj4-fwxf, CVE-2026-35041]
+    package: fast-jwt
+    kind: option
+    trigger: >-
+      A verifier has a RegExp in allowedAud, allowedIss, allowedSub, allowedJti or allowedNonce; harm needs one that backtracks.
+    workaround: Give strings.
+    firm: true
+    when:
+      way: fast-jwt-verifier
+      where:
+        option: ['allowedAud.[]', 'allowedIss.[]', 'allowedSub.[]', 'allowedJti.[]', 'allowedNonce.[]']
+        is: regexp
+
+  - ids: [GHSA-3j8v-cgw4-2g6q, CVE-2026-35040]
+    package: fast-jwt
+    kind: option
+    trigger: A verifier has a RegExp with the g or y flag in allowedAud, allowedIss, allowedSub, allowedJti or allowedNonce.
+    workaround: Drop the flag.
+    firm: true
+    when:
+      way: fast-jwt-verifier
+      where:
+        option: ['allowedAud.[]', 'allowedIss.[]', 'allowedSub.[]', 'allowedJti.[]', 'allowedNonce.[]']
+        is: regexp
+        matches: '/[a-z]*[gy][a-z]*$'
+
+  - ids: [GHSA-hm7r-c7qw-ghp6, CVE-2026-35042]
+    package: fast-jwt
+    kind: call
+    trigger: Tokens are verified with fast-jwt, which accepts a crit header that it does not understand.
+    firm: true
+    when:
+      any:
+        - call: fast-jwt:createVerifier
+        - plugin: "@fastify/jwt"
+          through: "@fastify/jwt"
+
+  - ids: [GHSA-mvf2-f6gm-w987, CVE-2026-34950]
+    package: fast-jwt
+    kind: other
+    trigger: The verifier's RSA public key starts with white space.
+
+  - ids: [GHSA-m4h2-mjfm-mp55, CVE-2026-30241]
+    package: mercurius
+    kind: option
+    trigger: mercurius is registered with both queryDepth and subscriptions.
+    firm: true
+    when:
+      plugin: mercurius
+      where: { all: [{ option: subscription, is: truthy }, { option: queryDepth, is: truthy }] }
+
+  - ids: [GHSA-v66j-6wwf-jc57, CVE-2025-64166]
+    package: mercurius
+    kind: always
+    trigger: Any GraphQL endpoint that relies on the CORS preflight to stop cross-site requests is exposed.
+    firm: true

@@ -248,3 +248,91 @@ rules:
           unsure: The code builds a router itself, and its routes are not followed.
         - use: "@nestjs/platform-fastify"
           unsure: The paths of Nest's controllers are not followed.
+
+  - ids: [GHSA-mg2h-6x62-wpwc, CVE-2025-32442]
+    package: fastify
+    kind: option
+    trigger: A route has one schema for each content type, in schema.body.content.
+    firm: true
+    when:
+      way: fastify-route
+      where: { option: schema.body.content, is: truthy }
+
+  - ids: [GHSA-573f-x89g-hqp9, CVE-2026-3419]
+    package: fastify
+    kind: always
+    trigger: >-
+      Any server that takes request bodies accepts a malformed Content-Type; parsers that are chosen by a RegExp suffer most.
+    firm: true
+
+  - ids: [GHSA-7p8r-x3mc-p8w7, CVE-2026-18446]
+    package: fast-uri
+    kind: call
+    trigger: fast-uri finds the host of an untrusted URL that Node then fetches.
+    when:
+      call: fast-uri:parse|resolve|normalize|equal
+      where: { argument: 0, is: dynamic }
+
+  - ids: [GHSA-4c8g-83qw-93j6, CVE-2026-13676]
+    package: fast-uri
+    kind: call
+    trigger: fast-uri checks the host of an untrusted URL that Node then fetches.
+    when:
+      call: fast-uri:parse|resolve|normalize|equal
+      where: { argument: 0, is: dynamic }
+
+  - ids: [GHSA-v39h-62p7-jpjc, CVE-2026-6322]
+    package: fast-uri
+    kind: call
+    trigger: fast-uri normalizes an untrusted URL before its host is checked.
+    when:
+      call: fast-uri:normalize
+      where: { argument: 0, is: dynamic }
+
+  - ids: [GHSA-q3j6-qgpj-74h6, CVE-2026-6321]
+    package: fast-uri
+    kind: call
+    trigger: fast-uri normalizes or compares an untrusted URL before its path is checked.
+    when:
+      call: fast-uri:normalize|equal
+      where: { argument: 0, is: dynamic }
+
+  - ids: [GHSA-6v32-fjc9-9qf6, CVE-2026-54281]
+    package: "@nestjs/platform-fastify"
+    kind: call
+    trigger: Nest middleware is applied to routes, with forRoutes(), on the Fastify adapter.
+    firm: true
+    when:
+      all:
+        - way: nest-middleware
+        - call: "@nestjs/platform-fastify:FastifyAdapter"
+
+  - ids: [GHSA-wf42-42fg-fg84, CVE-2026-33011]
+    package: "@nestjs/platform-fastify"
+    kind: call
+    trigger: Nest middleware is applied to GET routes on the Fastify adapter.
+    firm: true
+    when:
+      all:
+        - way: nest-middleware
+        - call: "@nestjs/platform-fastify:FastifyAdapter"
+
+  - ids: [GHSA-8wpr-639p-ccrj, CVE-2025-69211]
+    package: "@nestjs/platform-fastify"
+    kind: call
+    trigger: Nest middleware is applied to some routes, with forRoutes() or app.use(path, fn), on the Fastify adapter.
+    firm: true
+    when:
+      all:
+        - way: nest-middleware
+        - call: "@nestjs/platform-fastify:FastifyAdapter"
+
+  # Not firm: in Fastify 4, useSemicolonDelimiter may be on without being written.
+  - ids: [GHSA-r4wm-x892-vjmx, CVE-2026-2293]
+    package: "@nestjs/platform-fastify"
+    kind: option
+    trigger: Nest middleware is applied to some routes, and Fastify's router normalizes paths, as with ignoreTrailingSlash.
+    when:
+      all:
+        - way: nest-middleware
+        - way: fastify-normalizes-paths

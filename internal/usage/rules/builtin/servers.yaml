@@ -273,3 +273,24 @@ rules:
         - call: nodemailer:createTransport
           options: 1
       where: { option: attachDataUrls, is: truthy }
+
+  - ids: [GHSA-jr5f-v2jv-69x6, CVE-2025-27152]
+    package: axios
+    kind: other
+    trigger: A client with a baseURL is given a path that a user chose, which may be an absolute URL.
+
+  - ids: [GHSA-4hjh-wcwx-xvwj, CVE-2025-58754]
+    package: axios
+    kind: other
+    trigger: "On Node, axios is given a URL that a user chose, which may be a data: URL."
+
+  - ids: [GHSA-43fc-jf86-j433, CVE-2026-25639]
+    package: axios
+    kind: other
+    trigger: axios is given a configuration that was parsed from untrusted JSON.
+
+  - ids: [GHSA-g5hg-p3ph-g8qg, CVE-2025-48997]
+    package: multer
+    kind: always
+    trigger: Any route with multer's middleware is exposed, Nest's file interceptors included.
+    firm: true

@@ -55,3 +55,8 @@ rules:
           - { option: images.unoptimized, not-equals: true }
           - { option: images.loaderFile, is: falsy }
           - any: [{ option: images.loader, is: missing }, { option: images.loader, equals: default }]
+
+  - ids: [GHSA-f82v-jwr5-mffw, CVE-2025-29927]
+    package: next
+    kind: other
+    trigger: Authorization is decided in Next middleware.

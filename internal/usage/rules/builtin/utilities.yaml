@@ -1,7 +1,7 @@
 # Libraries of functions.
 
 rules:
-  - ids: [GHSA-35jh-r3h4-6jhm, CVE-2021-23337]
+  - ids: [GHSA-35jh-r3h4-6jhm, CVE-2021-23337, GHSA-r5fr-rjxr-66jc, CVE-2026-4800]
     package: [lodash, lodash-es, lodash.template]
     kind: call
     trigger: lodash's template is used.
@@ -9,7 +9,7 @@ rules:
     when:
       use: lodash:template
 
-  - ids: [GHSA-xxjr-mmjv-4gpg, CVE-2025-13465]
+  - ids: [GHSA-xxjr-mmjv-4gpg, CVE-2025-13465, GHSA-f23m-r3pf-42rh, CVE-2026-2950]
     package: [lodash, lodash-es, lodash.unset, lodash.omit]
     kind: call
     trigger: lodash's unset or omit is used; harm needs an untrusted path.
@@ -136,9 +136,9 @@ rules:
     firm: true
     when:
       any:
-        - use: validator:trim|rtrim
+        - use: validator:trim|rtrim|isMailtoURI
           # class-validator calls only the functions that check, none that clean.
-          through: [class-validator, validator]
+          through: class-validator
         - use: "express-validator:**.trim|rtrim"
           through: express-validator
         - use: express-validator:checkSchema
@@ -202,3 +202,33 @@ rules:
     when:
       call: micromatch:braces|braceExpand
       where: { argument: 0, is: dynamic }
+
+  - ids: [GHSA-9965-vmph-33xx, CVE-2025-56200]
+    package: validator
+    kind: call
+    trigger: validator's isURL is used, directly or through class-validator or express-validator.
+    firm: true
+    when:
+      any:
+        - use: validator:isURL
+        - use: class-validator:IsUrl|isURL
+          through: class-validator
+        - use: "express-validator:**.isURL"
+          through: express-validator
+        - use: [express-validator:checkSchema, class-validator:registerSchema]
+          unsure: The steps in a schema are not followed.
+
+  - ids: [GHSA-vghf-hv5q-vc2g, CVE-2025-12758]
+    package: validator
+    kind: call
+    trigger: validator's isLength is used, directly or through class-validator or express-validator.
+    firm: true
+    when:
+      any:
+        - use: validator:isLength
+        - use: class-validator:Length|MinLength|MaxLength|length|minLength|maxLength
+          through: class-validator
+        - use: "express-validator:**.isLength"
+          through: express-validator
+        - use: [express-validator:checkSchema, class-validator:registerSchema]
+          unsure: The steps in a schema are not followed.

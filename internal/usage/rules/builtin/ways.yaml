@@ -37,6 +37,8 @@ packages:
 
   # Schemas
   "@sinclair/typebox": { builds-schemas: true }
+  joi: { builds-schemas: true }
+  yup: { builds-schemas: true }
   typebox: { builds-schemas: true }
   "@fastify/type-provider-typebox": { builds-schemas: true }
   fluent-json-schema: { builds-schemas: true }
@@ -120,6 +122,38 @@ ways:
           - { argument: 1, is: present }
           - { argument: 0, is: [string, array, regexp] }
 
+  # The same, or Nest applies middleware to routes.
+  nest-middleware:
+    - way: fastify-middleware
+    - method: forRoutes
+
+  # Fastify's router treats several spellings of a path as one.
+  fastify-normalizes-paths:
+    - way: fastify
+      where:
+        option:
+          - ignoreTrailingSlash
+          - ignoreDuplicateSlashes
+          - useSemicolonDelimiter
+          - routerOptions.ignoreTrailingSlash
+          - routerOptions.ignoreDuplicateSlashes
+          - routerOptions.useSemicolonDelimiter
+        is: truthy
+
+  # A verifier of tokens is built, with its options.
+  fast-jwt-verifier:
+    - call: fast-jwt:createVerifier
+    - plugin: "@fastify/jwt"
+      under: verify
+      through: "@fastify/jwt"
+    - method: [jwtVerify, "*JwtVerify"]
+    - method: [jwtVerify, "*JwtVerify"]
+      under: verify
+    - method: verify
+      on: fastify
+      options: 1
+      if: { use: "@fastify/jwt" }
+
   # Express routers may be mounted, whose own paths are not followed.
   express-router:
     - call: [express, "express:Router"]
@@ -176,6 +210,8 @@ ways:
   "@fastify/oauth2": [{ plugin: "@fastify/oauth2" }]
   "@fastify/rate-limit": [{ plugin: "@fastify/rate-limit" }]
   "@fastify/websocket": [{ plugin: "@fastify/websocket" }]
+  "@fastify/accepts-serializer": [{ plugin: "@fastify/accepts-serializer" }]
+  mercurius: [{ plugin: mercurius }]
   "@fastify/bearer-auth": [{ plugin: "@fastify/bearer-auth" }]
 
   multer:
