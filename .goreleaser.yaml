@@ -23,6 +23,7 @@ archives:
         formats: [zip]
     files:
       - LICENSE
+      - NOTICE
       - README*
       - docs/*
       - src: build/completions/*
@@ -47,6 +48,8 @@ nfpms:
     contents:
       - src: LICENSE
         dst: /usr/share/doc/fscan/copyright
+      - src: NOTICE
+        dst: /usr/share/doc/fscan/NOTICE
       - src: build/man/*
         dst: /usr/share/man/man1/
       - src: build/completions/fscan.bash

@@ -29,7 +29,7 @@ const launcher = JSON.parse(readFileSync(join(root, "npm", "fscan", "package.jso
  * @param {Manifest & Record<string, unknown>} manifest
  */
 function pack(folder, manifest) {
-  cpSync(join(root, "LICENSE"), join(folder, "LICENSE"));
+  for (const file of ["LICENSE", "NOTICE"]) cpSync(join(root, file), join(folder, file));
   writeFileSync(join(folder, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
   execFileSync("npm", ["pack", "--offline", "--loglevel=error", "--pack-destination", out], {
     cwd: folder,
