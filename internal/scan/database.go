@@ -37,7 +37,7 @@ type Advisories struct {
 
 // question is what a run will ask of the advisories, so that a refresh can put that first.
 type question struct {
-	// packages is called only if the network is used.
+	// packages is called only if a refresh needs the names.
 	packages func() []string
 	id       string
 }
@@ -82,10 +82,7 @@ func openAdvisories(ctx context.Context, options Options, q question) (*Advisori
 }
 
 func (a *Advisories) refresh(ctx context.Context, config feeds.Config, q question) {
-	config.Required, config.MaxAge = a.required, max(a.options.MaxAge, 0)
-	if q.packages != nil {
-		config.Packages = q.packages()
-	}
+	config.Packages, config.Required, config.MaxAge = q.packages, a.required, max(a.options.MaxAge, 0)
 	if a.options.Online {
 		a.online = feeds.NewOnline(ctx, config)
 		config.Online = a.online

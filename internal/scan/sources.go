@@ -53,6 +53,9 @@ func (a *Advisories) describeSources(n *notices) report.Database {
 func (a *Advisories) noteAge(source advisories.Source, required bool, n *notices) bool {
 	name, age := source.Name, a.now.Sub(source.UpdatedAt)
 	remedy := "run fscan db sync, or fscan db import with a snapshot from another machine"
+	if name == record.Limbo {
+		remedy = "run fscan db sync --source limbo" // a plain sync leaves it out
+	}
 	if !source.FrozenSince.IsZero() {
 		n.warn("frozen-source", "", 0, fmt.Sprintf(
 			"the %s source's newest record is from %s, so its server seems to have stopped updating; check the mirror that you sync from",
@@ -67,8 +70,7 @@ func (a *Advisories) noteAge(source advisories.Source, required bool, n *notices
 			n.problem("missing-source", "", 0, fmt.Sprintf(
 				"the %s source has never been synced, so its advisories were not checked; %s", name, remedy))
 		} else if name == record.Limbo {
-			n.warn("missing-source", "", 0,
-				"the limbo source has never been synced, so there are no early warnings; run fscan db sync --source limbo")
+			n.warn("missing-source", "", 0, "the limbo source has never been synced, so there are no early warnings; "+remedy)
 		}
 		return true
 	case a.options.MaxAge < 0, !required && (name == record.Builtin || name == record.Local):

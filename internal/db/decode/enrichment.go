@@ -15,8 +15,8 @@ import (
 	"github.com/fscan-dev/fscan/internal/db/record"
 )
 
-// epssLargestFile is four times the scores of 2026, unpacked.
-const epssLargestFile = 48 << 20
+// epssLargestFile is three times the scores of 2026, unpacked. One endless line takes four times as much memory.
+const epssLargestFile = 36 << 20
 
 // KEV returns a row for each wanted CVE in CISA's catalogue, and the number of all its entries.
 func KEV(data []byte, wanted map[string]bool) (rows []record.Record, total int, err error) {
@@ -60,7 +60,9 @@ func EPSS(file []byte, wanted map[string]bool) (rows []record.Record, total int,
 		if errors.Is(err, io.EOF) {
 			return rows, total, nil
 		}
-		if err != nil {
+		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+			return nil, 0, fmt.Errorf("it unpacks to more than %d MB", epssLargestFile>>20)
+		} else if err != nil {
 			return nil, 0, err
 		}
 		if !wanted[row[cveColumn]] {

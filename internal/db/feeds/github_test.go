@@ -222,7 +222,7 @@ func TestAnIPAllowListCostsOnlyItsOrganisation(t *testing.T) {
 	w.sync("github")
 	w.one("koa", ghsaNumber(1))
 
-	w.Packages = []string{"fastify", "koa"}
+	w.Packages = packagesOf("fastify", "koa")
 	wantError(t, w.refresh("github", true), "403 Forbidden for fastify/fastify")
 	w.GitHub.Fail(forbidden, nil)
 	wantError(t, w.try("github").Err, "for every repository")
@@ -247,7 +247,7 @@ func TestTheNextJobReportsAnAdvisoryOfTheProjectsOwnPackages(t *testing.T) {
 		w.GitHub.Set(fmt.Sprint("fastify/fastify-fx", n))
 	}
 	w.GitHub.Slow(20*time.Millisecond, 0)
-	w.budget, w.Packages = time.Second, []string{"@fastify/fx99", "@node-red/runtime", "fx-unrelated"}
+	w.budget, w.Packages = time.Second, packagesOf("@fastify/fx99", "@node-red/runtime", "fx-unrelated")
 	own, read := []string{"fastify/fastify-fx99", "node-red/node-red"}, map[string]bool{}
 	for job := 1; job <= 3; job++ {
 		w.Env["GITHUB_TOKEN"] = fmt.Sprint(feedtest.GitHubToken, job)
@@ -275,11 +275,11 @@ func TestAnotherProjectsRepositoriesAreDue(t *testing.T) {
 	w := newFilledWorld(t)
 	w.sync()
 	w.pass(freshFor + time.Minute)
-	w.Packages, w.Online = []string{"fastify"}, NewOnline(t.Context(), w.Config)
+	w.Packages, w.Online = packagesOf("fastify"), NewOnline(t.Context(), w.Config)
 	defer w.Online.Close()
 	w.repositoriesRead()
 	for _, c := range []struct{ name, want string }{{"fastify", "fastify/fastify"}, {"fastify", ""}, {"koa", "koajs/koa"}} {
-		w.Packages = []string{c.name}
+		w.Packages = packagesOf(c.name)
 		Refresh(t.Context(), w.Config, false)
 		if got := strings.Join(w.repositoriesRead(), " "); got != c.want {
 			t.Errorf("a scan of %s read %q, want %q", c.name, got, c.want)

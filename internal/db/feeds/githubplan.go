@@ -27,7 +27,7 @@ func planGitHub(t *task, state githubState, repositories []publishers.Repository
 		return githubPlan{others: repositories}
 	}
 	var plan githubPlan
-	packages := setOf(t.Packages)
+	packages := setOf(t.packages())
 	for _, r := range repositories {
 		switch checked := state.Repositories[r.Name].Checked; {
 		case r.PublishesAny(packages):
@@ -75,10 +75,15 @@ func ownRepositoryIsDue(cfg Config, stored store.Source) bool {
 	if err != nil {
 		return false // the next sync reports it
 	}
-	state, packages := loadState[githubState](stored.State), setOf(cfg.Packages)
-	return slices.ContainsFunc(state.repositories(table), func(r publishers.Repository) bool {
-		return r.PublishesAny(packages) && !cfg.within(state.Repositories[r.Name].Checked, freshFor)
+	state := loadState[githubState](stored.State)
+	due := slices.DeleteFunc(state.repositories(table), func(r publishers.Repository) bool {
+		return cfg.within(state.Repositories[r.Name].Checked, freshFor)
 	})
+	if len(due) == 0 {
+		return false
+	}
+	packages := setOf(cfg.packages())
+	return slices.ContainsFunc(due, func(r publishers.Repository) bool { return r.PublishesAny(packages) })
 }
 
 func setOf(names []string) map[string]bool {

@@ -18,7 +18,7 @@ import (
 const (
 	nvdURL = "https://services.nvd.nist.gov/rest/json/cves/2.0"
 	// nvdSilence is how long NVD, which is often slow, may take to answer when there is time.
-	nvdSilence  = 90 * time.Second
+	nvdSilence  = time.Minute
 	nvdPageSize = 2000
 	// nvdMostResults is far more than one CNA has: beyond it the filter was ignored.
 	nvdMostResults = 20 * nvdPageSize

@@ -18,7 +18,7 @@ import (
 // scanOnline refreshes as an --online scan of these packages does, and returns its database.
 func (w *world) scanOnline(names ...string) (*advisories.Database, *Online) {
 	cfg := w.Config
-	cfg.Packages, cfg.Online = names, NewOnline(w.t.Context(), cfg)
+	cfg.Packages, cfg.Online = packagesOf(names...), NewOnline(w.t.Context(), cfg)
 	w.t.Cleanup(cfg.Online.Close)
 	Refresh(w.t.Context(), cfg, false)
 	db, err := advisories.Open(w.Path)

@@ -108,7 +108,10 @@ func catchUp(ctx context.Context, t *task, list *osvList, state osvState, routin
 	if err != nil {
 		return update{}, err
 	}
-	u := update{Newest: list.newest.time(), batch: store.NewBatch(record.OSV)}
+	u := update{batch: store.NewBatch(record.OSV)}
+	if list.newest > 0 { // unless the clock is so far behind that all lie in the future
+		u.Newest = list.newest.time()
+	}
 	many := len(diff.changed) > max(exportAbove, t.store.Source(record.OSV).Count/exportShare)
 	leavesGap := diff.older > 0 && list.oldest > state.Stored
 	tookExport := many && !routine || leavesGap
@@ -121,7 +124,7 @@ func catchUp(ctx context.Context, t *task, list *osvList, state osvState, routin
 			return update{}, export.Rejected
 		}
 		exported := listOfExport(export.Records, t.Now())
-		if diff, err = compareAfterExport(t, exported, list, state.Seen); err != nil {
+		if diff, err = compareAfterExport(t, exported, diff, state.Seen); err != nil {
 			return update{}, err
 		}
 		u.batch, state.Seen = export.Records, max(state.Seen, exported.newest)
@@ -165,20 +168,21 @@ func catchUp(ctx context.Context, t *task, list *osvList, state osvState, routin
 
 // compareAfterExport returns what is left to do once an export is stored. The export and
 // the list are written apart, so the list may know of later changes.
-func compareAfterExport(t *task, exported, list *osvList, seen micros) (*osvDiff, error) {
+func compareAfterExport(t *task, exported *osvList, listed *osvDiff, seen micros) (*osvDiff, error) {
+	later, floor := map[string]micros{}, map[string]micros{}
+	for id, listedAt := range listed.changed {
+		if exportedAt, ok := exported.modified[id]; !ok || exportedAt < listedAt {
+			later[id], floor[id] = listedAt, max(listed.floor[id], exportedAt)
+		}
+	}
 	diff, err := compareWithStore(t, exported, seen)
 	if err != nil {
 		return nil, err
 	}
-	isListed := func(id string) bool { _, listed := list.modified[id]; return listed }
 	// Either may be the old one, so only a record's own file proves that it is gone.
-	diff.gone, diff.doubtful = nil, slices.DeleteFunc(append(diff.gone, diff.doubtful...), isListed)
-	diff.changed = map[string]micros{}
-	for id, listedAt := range list.modified {
-		if exportedAt, ok := exported.modified[id]; !ok || exportedAt < listedAt {
-			diff.changed[id], diff.floor[id] = listedAt, max(diff.floor[id], exportedAt)
-		}
-	}
+	diff.doubtful = slices.DeleteFunc(append(diff.gone, diff.doubtful...), func(id string) bool { _, wanted := later[id]; return wanted })
+	diff.gone, diff.changed = nil, later
+	maps.Copy(diff.floor, floor)
 	return diff, nil
 }
 
@@ -260,9 +264,11 @@ func firstDownload(ctx context.Context, t *task) (update, error) {
 		return update{soon: grew}, err
 	}
 	// With no older data to keep, all but a malformed record is better than nothing.
-	return update{
-		batch: export.Records, Replace: true, State: []byte{}, Newest: export.Records.Newest(t.Now()), Partial: export.Rejected != nil,
-	}, export.Rejected
+	u := update{batch: export.Records, Replace: true, State: []byte{}, Newest: export.Records.Newest(t.Now()), Partial: export.Rejected != nil}
+	if newest := microsOf(u.Newest); !u.Partial && !record.InFuture(u.Newest, t.Now()) {
+		u.State = saveState(osvState{Bucket: fingerprint(osvAddress(t, "")), Seen: newest, Stored: newest, WholeListAt: t.Now()})
+	}
+	return u, export.Rejected
 }
 
 // downloadExport first prints announcement, a format for the address and the database. With

@@ -2,7 +2,6 @@ package feeds
 
 import (
 	"fmt"
-	"maps"
 
 	"github.com/fscan-dev/fscan/internal/db/local"
 	"github.com/fscan-dev/fscan/internal/db/record"
@@ -30,11 +29,11 @@ type osvDiff struct {
 }
 
 // compareWithStore refuses a whole list that lacks much of the database. seen is the
-// newest time in any earlier list.
+// newest time in any earlier list. The list's map, of 230,000 ids, becomes the result's changed.
 func compareWithStore(t *task, list *osvList, seen micros) (*osvDiff, error) {
-	d := &osvDiff{changed: maps.Clone(list.modified), floor: map[string]micros{}, ahead: map[string]bool{}}
+	d := &osvDiff{changed: list.modified, floor: map[string]micros{}, ahead: map[string]bool{}}
 	isNewest, now := list.newest > seen, t.Now()
-	var stored, listed local.Tally
+	var stored local.Tally
 	_, err := t.store.Heads(record.OSV, func(h store.Head) bool {
 		at, future := microsOf(h.Modified), record.InFuture(h.Modified, now)
 		listedAt, isListed := list.modified[h.ID]
@@ -73,10 +72,7 @@ func compareWithStore(t *task, list *osvList, seen micros) (*osvDiff, error) {
 	if err != nil || !list.whole {
 		return d, err
 	}
-	for id := range list.modified {
-		listed.Add(id)
-	}
-	if err := stored.CheckShrink(listed); err != nil {
+	if err := stored.CheckShrink(list.tally); err != nil {
 		return nil, fmt.Errorf("the service %w; if that is right, run `fscan db remove --source osv` and sync again", err)
 	}
 	return d, nil

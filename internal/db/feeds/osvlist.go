@@ -1,6 +1,7 @@
 package feeds
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/fscan-dev/fscan/internal/db/feeds/httpclient"
+	"github.com/fscan-dev/fscan/internal/db/local"
 	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/db/store"
 )
@@ -17,16 +19,15 @@ import (
 const (
 	// maxListBytes is seven times the list of 2026.
 	maxListBytes = 64 << 20
+	// headStep is how much of the list a routine refresh asks for at a time: about a week of
+	// changes. Past longestHead it reads all.
+	headStep, longestHead = 64 << 10, 1 << 20
 	// listOverlap is how far a routine refresh reads past the newest record that it knows,
 	// since a record can be exported well after it was modified.
 	listOverlap = 24 * time.Hour
 	// The list is sorted as text, so within one second its order means nothing.
 	listPrecision = micros(time.Second / time.Microsecond)
 )
-
-// headSizes are the lengths of the list's start that a routine refresh tries in turn.
-// The first holds about a week of changes.
-var headSizes = [...]int64{64 << 10, 256 << 10, 1 << 20}
 
 // micros is a time of modification in microseconds, the finest that OSV keeps.
 type micros int64
@@ -37,6 +38,7 @@ func (m micros) time() time.Time  { return time.UnixMicro(int64(m)).UTC() }
 // osvList is the ids and times in modified_id.csv, in its head, or in the export.
 type osvList struct {
 	modified map[string]micros
+	tally    local.Tally
 	// newest leaves out times in the future, which are mistakes.
 	newest, oldest micros
 	// whole says that it was read to its end. A server may still have cut it short.
@@ -53,6 +55,7 @@ func (l *osvList) add(id string, modified, now time.Time) {
 	at := microsOf(modified)
 	if _, repeated := l.modified[id]; !repeated {
 		l.modified[id] = at
+		l.tally.Add(id)
 	}
 	l.unsorted = l.unsorted || at-listPrecision > l.oldest
 	l.oldest = min(l.oldest, at)
@@ -73,9 +76,29 @@ func listOfExport(records *store.Batch, now time.Time) *osvList {
 
 // readListHead reads the list back to before since. It returns nil if etag is still current.
 func readListHead(ctx context.Context, t *task, etag string, since micros) (*osvList, error) {
-	for _, size := range headSizes {
-		list, err := readList(ctx, t, httpclient.Request{ETag: etag, First: size})
-		if list == nil || list.whole || !list.unsorted && list.oldest < microsOf(since.time().Add(-listOverlap)) {
+	var head []byte
+	var edition string
+	for len(head) < longestHead {
+		request := httpclient.Request{ETag: etag, Offset: int64(len(head)), Length: int64(max(headStep, len(head)/4))}
+		reply, err := getList(ctx, t, request)
+		if httpclient.HasStatus(err, http.StatusRequestedRangeNotSatisfiable) {
+			break // it ends just here, or has been replaced by a shorter one
+		} else if err != nil || reply.NotModified() {
+			return nil, err
+		}
+		// The list is written anew every 15 minutes, and parts of two do not fit together.
+		_, size, _ := strings.Cut(reply.Header.Get("Content-Range"), "/")
+		if len(head) == 0 {
+			edition = reply.Header.Get("ETag") + size
+		} else if edition != reply.Header.Get("ETag")+size {
+			break
+		}
+		if reply.Status != http.StatusPartialContent {
+			head = nil
+		}
+		head = append(head, reply.Body...)
+		list, err := listFrom(t, reply, head, int64(len(head)) < request.Offset+request.Length)
+		if err != nil || list.whole || !list.unsorted && list.oldest < microsOf(since.time().Add(-listOverlap)) {
 			return list, err
 		}
 	}
@@ -86,27 +109,33 @@ func readListHead(ctx context.Context, t *task, etag string, since micros) (*osv
 func readWholeList(ctx context.Context, t *task, etag string) (*osvList, error) {
 	bar := newProgress(t.Config, megabytes, 0, -1)
 	defer bar.close()
-	return readList(ctx, t, httpclient.Request{ETag: etag, Progress: bar})
+	reply, err := getList(ctx, t, httpclient.Request{ETag: etag, Progress: bar})
+	if err != nil || reply.NotModified() {
+		return nil, err
+	}
+	return listFrom(t, reply, reply.Body, true)
 }
 
-func readList(ctx context.Context, t *task, request httpclient.Request) (*osvList, error) {
+func getList(ctx context.Context, t *task, request httpclient.Request) (*httpclient.Response, error) {
 	request.URL, request.MaxBytes = osvAddress(t, "modified_id.csv"), maxListBytes
 	reply, err := t.Client.Get(ctx, request)
 	if httpclient.HasStatus(err, http.StatusNotFound) {
-		return nil, fmt.Errorf("%w; a mirror must serve that list and each record beside all.zip, "+
+		err = fmt.Errorf("%w; a mirror must serve that list and each record beside all.zip, "+
 			"or else use `fscan db import` with the zip", err)
-	} else if err != nil || reply.NotModified() {
-		return nil, err
 	}
-	text := string(reply.Body)
-	if reply.HasMore {
-		text = text[:strings.LastIndexByte(text, '\n')+1]
+	return reply, err
+}
+
+// listFrom parses data, which ends with reply. If it is not whole, its last line may not be either.
+func listFrom(t *task, reply *httpclient.Response, data []byte, whole bool) (*osvList, error) {
+	if !whole {
+		data = data[:bytes.LastIndexByte(data, '\n')+1]
 	}
-	list, err := parseOSVList(text, t.Now())
+	list, err := parseOSVList(string(data), t.Now())
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", httpclient.Redact(request.URL), err)
+		return nil, fmt.Errorf("%s: %w", httpclient.Redact(reply.URL), err)
 	}
-	list.whole, list.etag = !reply.HasMore, reply.Header.Get("ETag")
+	list.whole, list.etag = whole, reply.Header.Get("ETag")
 	return list, nil
 }
 

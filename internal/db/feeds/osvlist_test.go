@@ -136,7 +136,7 @@ func TestARoutineRefreshReadsOnlyTheHead(t *testing.T) {
 		}
 		m.expect(fmt.Sprint("MAL-2026-", 5000+day), fmt.Sprint("fx-", 5000+day))
 		weekly := day == 7
-		if sent := server.Sent(); (sent > headSizes[0]+1000) != weekly || (len(m.lookup("fx-late")) > 0) != weekly {
+		if sent := server.Sent(); (sent > headStep+1000) != weekly || (len(m.lookup("fx-late")) > 0) != weekly {
 			t.Errorf("day %d: %d bytes were sent, and the late record is %v", day, sent, m.lookup("fx-late"))
 		}
 	}
@@ -224,5 +224,26 @@ func TestARecordFromTheFutureIsReplaced(t *testing.T) {
 	for _, m := range []*machine{synced, scanned} {
 		m.expect("GHSA-1", "fx-right")
 		m.expect("", "fx-wrong")
+	}
+}
+
+func TestPartsOfTwoListsAreNotJoined(t *testing.T) {
+	t.Parallel()
+	for _, replaced := range []bool{false, true} {
+		server := feedtest.NewOSV(t, slices.Concat(reports(0, 5000, december.AddDate(0, 0, -9), time.Hour), reports(5000, 2500, december, time.Second))...)
+		m := newMachine(t, server.Env())
+		m.sync(record.OSV)
+		server.Put(feedtest.OSVRecord("GHSA-late", "fx-late", "2.0.0", december.Add(-23*time.Hour)))
+		server.Intercept(func(_ http.ResponseWriter, r *http.Request, _ []byte) bool {
+			if replaced && strings.HasPrefix(r.Header.Get("Range"), "bytes=0-") {
+				server.Put(osvFlaw("GHSA-new", "fx-new", 1))
+			}
+			return false
+		})
+		server.Sent()
+		err := m.refresh(record.OSV, true)
+		if sent := server.Sent(); err != nil || len(m.lookup("fx-late")) != 1 || (sent > 2*headStep+1000) != replaced {
+			t.Errorf("replaced %v: %d bytes were sent, and the error is %v", replaced, sent, err)
+		}
 	}
 }

@@ -36,8 +36,8 @@ func Refresh(ctx context.Context, cfg Config, force bool) []Failure {
 	cfg = cfg.withDefaults()
 	if cfg.Online != nil {
 		var asking sync.WaitGroup
-		asking.Go(func() { cfg.Online.prefetch(cfg.Packages) })
-		defer cfg.Online.Ask(cfg.Packages) // the rest of it depends on what the other sources bring
+		asking.Go(func() { cfg.Online.prefetch(cfg.packages()) })
+		defer cfg.Online.Ask(cfg.packages()) // the rest of it depends on what the other sources bring
 		defer asking.Wait()
 	}
 	wanted := cfg.defaultSources(true)

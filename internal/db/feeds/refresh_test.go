@@ -156,3 +156,15 @@ func TestScansHonourALongRetryAfter(t *testing.T) {
 		m.clock = m.clock.Add(40 * time.Minute)
 	}
 }
+
+func TestAScanWithFreshDataIsNotAskedForItsPackages(t *testing.T) {
+	w := newFilledWorld(t)
+	w.sync()
+	calls := 0
+	w.Packages = func() []string { calls++; return []string{"fastify"} }
+	for want, force := range []bool{false, true} {
+		if Refresh(t.Context(), w.Config, force); calls != want {
+			t.Errorf("with force %v, the lockfiles were read %d times", force, calls)
+		}
+	}
+}

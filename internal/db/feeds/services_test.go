@@ -74,3 +74,5 @@ func (w *world) none(name, id string) {
 
 // ghsaNumber returns a GHSA id for a number below 10,000.
 func ghsaNumber(n int) string { return fmt.Sprintf("GHSA-fxfx-fxfx-%04d", n) }
+
+func packagesOf(names ...string) func() []string { return func() []string { return names } }

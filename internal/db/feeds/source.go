@@ -30,8 +30,9 @@ type Config struct {
 
 	// The rest matters only to Refresh.
 
-	// Packages are the names in the scan, or nil if they are not known.
-	Packages []string
+	// Packages returns the names in the scan, and is nil if there is no scan. It reads
+	// every lockfile, so it is called at most once, and only if the names are needed.
+	Packages func() []string
 	// Required and MaxAge are as the scan judges sources. Data that would be stale
 	// gets the time it needs.
 	Required []string
@@ -44,6 +45,13 @@ type Config struct {
 	budget   time.Duration
 	// They also stand in for the two addresses that kev has while its variable is unset.
 	kevAddress, kevMirror string
+}
+
+func (c Config) packages() []string {
+	if c.Packages == nil {
+		return nil
+	}
+	return c.Packages()
 }
 
 // address returns the value of an address variable, or else the service's own.

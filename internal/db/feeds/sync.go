@@ -65,6 +65,9 @@ func (c Config) withDefaults() Config {
 		c.Now = time.Now
 	}
 	c.Log = &sharedLog{out: cmp.Or(c.Log, io.Discard)}
+	if c.Packages != nil {
+		c.Packages = sync.OnceValue(c.Packages)
+	}
 	c.budget = cmp.Or(c.budget, scanBudget)
 	return c
 }
@@ -181,7 +184,7 @@ func (c Config) knownCVEs(s *store.Store) (cveSet, error) {
 		}
 	}
 	if c.Online != nil {
-		c.Online.prefetch(c.Packages)
+		c.Online.prefetch(c.packages())
 		for _, h := range c.Online.heads() {
 			add(h)
 		}

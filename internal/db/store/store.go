@@ -1,5 +1,5 @@
 // Package store keeps advisory records in one immutable file of sorted, compressed,
-// checksummed blocks, a table for each source. docs/database.md has the format.
+// checksummed blocks, a table for each source. docs/development/advisory-data.md has the format.
 package store
 
 import (

@@ -86,8 +86,9 @@ type Request struct {
 	ETag string
 	// MaxBytes caps the body; the default is 64 MiB.
 	MaxBytes int64
-	// First, if it is not 0, asks Get for only the start of a file: this many bytes and one more.
-	First int64
+	// Length, if it is not 0, asks Get for only so many bytes of a file, from Offset on. A reply
+	// with status 200 in place of 206 ends at the same place, but starts at the first byte.
+	Offset, Length int64
 	// Progress, if it is not nil, is written the body as Get receives it.
 	Progress io.Writer
 	// StopWhenThrottled makes a 429 final unless it says how long to wait, for
@@ -100,8 +101,6 @@ type Response struct {
 	Status int
 	Header http.Header
 	Body   []byte
-	// HasMore says that Body ends where Request.First asked, and the file goes on.
-	HasMore bool
 	// URL is where the reply came from, after redirects. Moved is set if there were
 	// some and all were permanent.
 	URL   string
@@ -120,8 +119,8 @@ func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
 	}
 	defer reply.Body.Close()
 	var in io.Reader = reply.Body
-	if request.First > 0 { // a server may ignore the range
-		in = io.LimitReader(in, request.First+1)
+	if request.Length > 0 && reply.StatusCode == http.StatusOK { // the server sends the file from its start
+		in = io.LimitReader(in, request.Offset+request.Length)
 	}
 	if request.Progress != nil {
 		in = io.TeeReader(in, request.Progress)
@@ -130,13 +129,13 @@ func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	if reply.StatusCode == http.StatusOK || reply.StatusCode == http.StatusPartialContent {
+	if reply.StatusCode == http.StatusOK {
 		if err := CheckBody(request.URL, body); err != nil {
 			return nil, err
 		}
 	}
 	return &Response{
-		Status: reply.StatusCode, Header: reply.Header, Body: body, HasMore: request.First > 0 && int64(len(body)) > request.First,
+		Status: reply.StatusCode, Header: reply.Header, Body: body,
 		URL: reply.Request.URL.String(), Moved: movedForGood(reply),
 	}, nil
 }
@@ -197,8 +196,8 @@ func (c *Client) send(ctx context.Context, request Request) (*http.Response, err
 		req.Header.Set("Content-Type", "application/json")
 		_ = req.SetBody(request.JSON) // bytes never fail
 	}
-	if request.First > 0 {
-		req.Header.Set("Range", fmt.Sprintf("bytes=0-%d", request.First))
+	if request.Length > 0 {
+		req.Header.Set("Range", fmt.Sprintf("bytes=%d-%d", request.Offset, request.Offset+request.Length-1))
 	}
 	if request.ETag != "" {
 		req.Header.Set("If-None-Match", request.ETag)
