@@ -215,8 +215,9 @@ func (r *denoReader) addMembers(workspace doctree.Node) []denoMember {
 	// The lockfile leaves out a member that needs nothing.
 	globs := append(r.workspacesIn(members[0].manifest, "workspaces"), r.workspacesIn(members[0].config, "workspace")...)
 	dirs, _ := globs.Find(r.fsys, r.beside())
+	isMember := globs.Matcher()
 	for _, dir := range dirs {
-		if !listed[dir] && globs.Include(dir) {
+		if !listed[dir] && isMember(dir) {
 			members = append(members, r.addMember(dir, doctree.Node{}))
 		}
 	}

@@ -146,6 +146,13 @@ func TestChangesThatTheLockfileDoesNotAnswer(t *testing.T) {
 	}
 }
 
+func TestBerryWithoutAManifestHasNoMinorGaps(t *testing.T) {
+	lock := berryHeader + berryEntry("a@npm:1.0.0", "a@npm:1.0.0") + berryEntry("app@workspace:.", "app@workspace:.", `a: "npm:^1"`)
+	if got := gapsOf(t, project("yarn.lock", lock), "yarn.lock"); got != "" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestEmptiedLockfileAnswersNothing(t *testing.T) {
 	for _, empty := range [][2]string{
 		{"package-lock.json", `{"lockfileVersion":3,"packages":{}}`},

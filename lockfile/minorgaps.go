@@ -34,6 +34,10 @@ func (b *builder) findMinorGaps() {
 	if !b.strict || b.manager().Program == "" {
 		return
 	}
+	if b.manifests[0] == nil && b.Format == Berry {
+		b.MinorGaps = nil // Nothing is installed, and the overrides that would explain them are not known.
+		return
+	}
 	b.checkSettings()
 	b.checkWorkspaces()
 	b.checkEntries()
@@ -231,9 +235,9 @@ func (b *builder) declaredWorkspaces() []string {
 	var dirs []string
 	find := func(project string, globs manifest.Workspaces) {
 		found, _ := globs.Find(b.fsys, b.beside(project))
-		negates := slices.ContainsFunc(globs, func(glob string) bool { return strings.HasPrefix(glob, "!") })
+		isWorkspace := globs.Matcher()
 		for _, dir := range found {
-			if !negates || globs.Include(dir) {
+			if isWorkspace(dir) {
 				dirs = append(dirs, path.Join(project, dir))
 			}
 		}

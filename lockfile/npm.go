@@ -265,7 +265,7 @@ func (r *npmReader) placeLinks(links []npmEntry) {
 	if !own.Exists() {
 		globs = r.workspacesIn(r.project, "workspaces")
 	}
-	declared := map[string]bool{}
+	isWorkspace, declared := globs.Matcher(), map[string]bool{}
 	for _, d := range declarations(own) {
 		declared[d.name] = true
 	}
@@ -283,7 +283,7 @@ func (r *npmReader) placeLinks(links []npmEntry) {
 		// covers glob syntax which only npm knows.
 		undeclared := link.parent == "" && !declared[link.alias] && !e.dev && r.extendedGlobs
 		isOwnFolder := ok && p.Source == File && e.alias == "" && !e.extraneous
-		if isOwnFolder && (globs.Include(e.folder) || undeclared) {
+		if isOwnFolder && (isWorkspace(e.folder) || undeclared) {
 			p.Source, p.Dir = Workspace, e.folder
 			e.partial = strings.HasPrefix(e.folder, "../")
 			r.Roots = append(r.Roots, target)

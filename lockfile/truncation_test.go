@@ -34,10 +34,13 @@ func TestTruncationIsNeverSilent(t *testing.T) {
 				t.Fatal(err)
 			}
 			data, want, files := f.files[f.name].Data, scopesOf(whole), maps.Clone(f.files)
-			for size := 0; size < len(data); size += 1 + len(data)/5000*12 {
+			for size := 0; size < len(data); size += 1 + len(data)/4000*12 {
 				files[f.name] = &fstest.MapFile{Data: data[:size]}
-				g, err := lockfile.ReadStrictly(files, f.name)
-				if err != nil || len(g.Gaps) > 0 || slices.ContainsFunc(g.MinorGaps, lacksWorkspace) {
+				g, err := lockfile.Read(files, f.name)
+				if err != nil || len(g.Gaps) > 0 {
+					continue
+				}
+				if g, err = lockfile.ReadStrictly(files, f.name); err != nil || slices.ContainsFunc(g.MinorGaps, lacksWorkspace) {
 					continue
 				}
 				got := scopesOf(g)

@@ -61,15 +61,29 @@ func WorkspacesOf(node doctree.Node) (Workspaces, error) {
 }
 
 // Include reports whether dir, relative to the project, is a workspace folder.
-func (w Workspaces) Include(dir string) bool {
-	included := false
-	for _, glob := range w {
-		glob, negated := strings.CutPrefix(glob, "!")
-		if included == negated && doublestar.MatchUnvalidated(glob, dir) {
-			included = !negated
+func (w Workspaces) Include(dir string) bool { return w.Matcher()(dir) }
+
+// Matcher is Include for many folders. The last glob that names the folder decides.
+func (w Workspaces) Matcher() func(dir string) bool {
+	// A project may list each of its many workspaces by name.
+	literals := map[string]int{}
+	var patterns []int
+	for i, glob := range w {
+		if strings.ContainsAny(glob, "*?[{") {
+			patterns = append(patterns, i)
+		} else {
+			literals[strings.TrimPrefix(glob, "!")] = i
 		}
 	}
-	return included
+	return func(dir string) bool {
+		last, named := literals[dir]
+		for _, i := range patterns {
+			if (!named || i > last) && doublestar.MatchUnvalidated(strings.TrimPrefix(w[i], "!"), dir) {
+				last, named = i, true
+			}
+		}
+		return named && !strings.HasPrefix(w[last], "!")
+	}
 }
 
 // Find lists the folders below project, relative to it, that a glob names, and
