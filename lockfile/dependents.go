@@ -4,7 +4,8 @@ import "slices"
 
 // Dependent is an edge of the graph together with where it starts.
 type Dependent struct {
-	Dependency
+	// Dependency is the graph's own.
+	*Dependency
 	// From indexes Graph.Packages.
 	From int
 	// Direct is set when From is the project or one of its workspaces.
@@ -31,8 +32,8 @@ func (g *Graph) Dependents() [][]Dependent {
 	for from, p := range g.Packages {
 		// A linked workspace stays direct in a graph narrowed to other roots.
 		direct := isRoot[from] || p.Source == Workspace && p.Dir != ""
-		for _, d := range p.Dependencies {
-			dependents[d.To] = append(dependents[d.To], Dependent{d, from, direct})
+		for i, d := range p.Dependencies {
+			dependents[d.To] = append(dependents[d.To], Dependent{&p.Dependencies[i], from, direct})
 		}
 	}
 	return dependents

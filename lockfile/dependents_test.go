@@ -13,7 +13,7 @@ func TestDependents(t *testing.T) {
 		{Source: Registry, Dependencies: []Dependency{toLeaf}},
 		{Source: Registry},
 	}}
-	want := [][]Dependent{nil, {{toLib, 0, true}}, nil, {{toLeaf, 1, true}, {toLeaf, 2, false}}}
+	want := [][]Dependent{nil, {{&toLib, 0, true}}, nil, {{&toLeaf, 1, true}, {&toLeaf, 2, false}}}
 	if got := g.Dependents(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -82,7 +82,7 @@ func (f pathFinder) pathsTo(p Package) (paths [][]string) {
 	for _, entry := range p.Entries {
 		for _, d := range f.dependents[entry] {
 			if before := f.routes[d.From]; before.reached {
-				arrivals = append(arrivals, before.follow(d.From, d.Dependency))
+				arrivals = append(arrivals, before.follow(d.From, *d.Dependency))
 			}
 		}
 	}

@@ -83,7 +83,7 @@ func (t *tree) markOnTheWay() {
 	t.onTheWay = slices.Clone(t.targets)
 	for ; len(queue) > 0; queue = queue[1:] {
 		for _, d := range dependents[queue[0]] {
-			if !t.onTheWay[d.From] && t.passesOn(d.From, d.Dependency) {
+			if !t.onTheWay[d.From] && t.passesOn(d.From, *d.Dependency) {
 				t.onTheWay[d.From] = true
 				queue = append(queue, d.From)
 			}
