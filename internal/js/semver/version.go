@@ -8,6 +8,7 @@ package semver
 import (
 	"cmp"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -26,11 +27,28 @@ type Version struct {
 
 // Parse reads a version by npm's strict rules, which allow a "v" and blanks around it.
 func Parse(s string) (Version, bool) {
+	if v, ok := parsePlain(s); ok {
+		return v, true
+	}
 	v, err := semver.StrictNewVersion(strings.TrimPrefix(strings.TrimSpace(s), "v"))
 	if err != nil || max(v.Major(), v.Minor(), v.Patch()) > maxNumber {
 		return Version{}, false
 	}
 	return Version{v.Major(), v.Minor(), v.Patch(), v.Prerelease()}, true
+}
+
+// parsePlain reads the usual "1.2.3". The library's allocations for those were a tenth of a large scan.
+func parsePlain(s string) (Version, bool) {
+	var numbers [3]uint64
+	for i := range numbers {
+		digits, rest, hasDot := strings.Cut(s, ".")
+		number, err := strconv.ParseUint(digits, 10, 53)
+		if isPadded := len(digits) > 1 && digits[0] == '0'; err != nil || isPadded || hasDot != (i < 2) {
+			return Version{}, false
+		}
+		numbers[i], s = number, rest
+	}
+	return Version{numbers[0], numbers[1], numbers[2], ""}, true
 }
 
 // ParseLoose also reads the forms published before npm enforced SemVer, such as
