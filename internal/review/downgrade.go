@@ -1,6 +1,8 @@
 package review
 
 import (
+	"slices"
+
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -14,50 +16,50 @@ func (c *comparison) isDowngrade(d *difference, e entry) bool {
 	case len(d.before) == 1 && len(d.after) == 1:
 		return d.before[0].isPublished() && isBelow(e.version(), d.before[0].version())
 	}
-	return c.lowered()[e.index]
-}
-
-// request is who asks for what, in words that outlive an upgrade of either.
-type request struct{ dependent, alias, name string }
-
-func requestOf(g *lockfile.Graph, from *lockfile.Package, d lockfile.Dependency) request {
-	r := request{from.Name, d.Name, g.Packages[d.To].Name}
-	if from.Source == lockfile.Workspace {
-		r.dependent = "./" + from.Dir
+	if d.lowestBefore == nil {
+		d.lowestBefore = c.answers(d.before, isBelow)
+		d.highestAfter = c.answers(d.after, func(a, b string) bool { return isBelow(b, a) })
 	}
-	return r
+	return slices.ContainsFunc(c.dependentsOf(e), func(edge lockfile.Dependent) bool {
+		// A peer takes whatever version its own dependent has.
+		r := requestOf(e.graph, edge)
+		return edge.Kind != lockfile.Peer && isBelow(d.highestAfter[r], d.lowestBefore[r])
+	})
 }
 
-// loweredEntries returns the entries of after that are below every version that one
-// of their dependents had before.
-func loweredEntries(before []*lockfile.Graph, after *lockfile.Graph) map[int]bool {
-	lowest := map[request]string{}
-	for _, g := range before {
-		for i := range g.Packages {
-			for _, d := range g.Packages[i].Dependencies {
-				r, version := requestOf(g, &g.Packages[i], d), g.Packages[d.To].Version
-				if other, seen := lowest[r]; !seen || isBelow(version, other) {
-					lowest[r] = version
-				}
+// request is who asks for a package and under which name, in words that outlive an upgrade.
+type request struct{ dependent, alias string }
+
+func requestOf(g *lockfile.Graph, edge lockfile.Dependent) request {
+	if edge.Direct {
+		return request{"./" + g.Packages[edge.From].Dir, edge.Name}
+	}
+	return request{g.Packages[edge.From].Name, edge.Name}
+}
+
+// answers returns the version of entries that each request has. Where the copies of a
+// dependent differ, it is the one that beats the others.
+func (c *comparison) answers(entries []entry, beats func(a, b string) bool) map[request]string {
+	answers := map[request]string{}
+	for _, e := range entries {
+		for _, edge := range c.dependentsOf(e) {
+			r := requestOf(e.graph, edge)
+			if other, seen := answers[r]; !seen || beats(e.version(), other) {
+				answers[r] = e.version()
 			}
 		}
 	}
-	lowered := map[int]bool{}
-	for i := range after.Packages {
-		for _, d := range after.Packages[i].Dependencies {
-			// A peer takes whatever version its own dependent has.
-			if d.Kind != lockfile.Peer && isBelow(after.Packages[d.To].Version, lowest[requestOf(after, &after.Packages[i], d)]) {
-				lowered[d.To] = true
-			}
-		}
+	return answers
+}
+
+func (c *comparison) dependentsOf(e entry) []lockfile.Dependent {
+	if c.dependents[e.graph] == nil {
+		c.dependents[e.graph] = e.graph.Dependents()
 	}
-	return lowered
+	return c.dependents[e.graph][e.index]
 }
 
 func isBelow(a, b string) bool {
-	if a == b {
-		return false
-	}
 	v, vOK := semver.ParseLoose(a)
 	w, wOK := semver.ParseLoose(b)
 	return vOK && wOK && v.Compare(w) < 0

@@ -45,7 +45,12 @@ func (s *hashSet) vouchesFor(hashes []lockfile.Hash) bool {
 }
 
 // contradicts reports whether one of hashes differs from those of its algorithm in s.
+// So does a new hash that no manager can read: npm then checks nothing, and pnpm
+// throws the whole lockfile away.
 func (s *hashSet) contradicts(hashes []lockfile.Hash) bool {
+	if len(hashes) > 0 && isUnreadable(hashes[0]) && !s.hashes[hashes[0]] {
+		return true
+	}
 	for _, h := range hashes {
 		if s.algorithms[h.Algorithm] && !s.hashes[h] {
 			return true
@@ -63,6 +68,10 @@ func kindOf(h lockfile.Hash) string {
 		return h.Algorithm
 	}
 	return integrity
+}
+
+func isUnreadable(h lockfile.Hash) bool {
+	return kindOf(h) == integrity && !(lockfile.Hash{}).WeakerThan(h)
 }
 
 // weakens reports whether hashes check less than each of the entries in old did.

@@ -67,7 +67,7 @@ type comparison struct {
 	configured map[string][]string
 	// These are worked out when first needed.
 	ownHosts, moreHosts func() Hosts
-	lowered             func() map[int]bool
+	dependents          map[*lockfile.Graph][][]lockfile.Dependent
 
 	problems []report.Notice
 }
@@ -80,7 +80,7 @@ func newComparison(in Input) *comparison {
 		configured: in.Registries.byScope(in.After.Format),
 		ownHosts:   sync.OnceValue(func() Hosts { return hostsOf(in.Before) }),
 		moreHosts:  func() Hosts { return nil },
-		lowered:    sync.OnceValue(func() map[int]bool { return loweredEntries(in.Before, in.After) }),
+		dependents: map[*lockfile.Graph][][]lockfile.Dependent{},
 	}
 	if in.KnownHosts != nil {
 		c.moreHosts = sync.OnceValue(in.KnownHosts)
@@ -124,6 +124,8 @@ type difference struct {
 	flaggedLine int
 	host        string
 	gained      []string
+	// These are filled when a downgrade is in question.
+	lowestBefore, highestAfter map[request]string
 }
 
 // comparePackage returns nil if a package's versions, sources and flags are the same.

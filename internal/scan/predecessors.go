@@ -22,8 +22,13 @@ func (b *base) predecessors(in *input, g *lockfile.Graph) (graphs []*lockfile.Gr
 	if !b.files[name] {
 		names = b.lockfilesIn(dir, in.target)
 	}
+	// The ref's minor gaps take time to find, and serve only to tell which of g's are old.
+	read := lockfile.Read
+	if len(g.Gaps)+len(g.MinorGaps) > 0 {
+		read = lockfile.ReadStrictly
+	}
 	for _, name := range names {
-		if old, err := lockfile.ReadStrictly(b.tree, name); err == nil {
+		if old, err := read(b.tree, name); err == nil {
 			graphs = append(graphs, old)
 		} else {
 			failed = err

@@ -19,7 +19,8 @@ type comparator struct {
 	// text is spelt so that the library gives it npm's meaning.
 	text string
 	// bound is set if the text names a whole version.
-	bound Version
+	bound         Version
+	includesBound bool
 	// constraint asks the library when first needed: most ranges are only recognised.
 	constraint func() (*semver.Constraints, error)
 }
@@ -81,7 +82,7 @@ func parseComparator(operator, bound string) (comparator, bool) {
 		if strings.HasPrefix(operator, "~") && v.release() == (Version{}) {
 			return comparator{text: ">=" + bound + " <0.1.0", bound: v}, true // The library reads ~0.0.0 as any version.
 		}
-		return comparator{text: operator + bound, bound: v}, true
+		return comparator{text: operator + bound, bound: v, includesBound: operator != "<" && operator != ">"}, true
 	}
 	m := partialVersion().FindStringSubmatch(bound)
 	if m == nil || strings.Count(bound, ".") > 2 {
@@ -113,6 +114,9 @@ func admitsPrerelease(alternative []comparator, v Version) bool {
 }
 
 func (c comparator) holds(v Version) bool {
+	if c.includesBound && v == c.bound {
+		return true // The commonest question of a lockfile, and the library is slow to set up.
+	}
 	constraint, err := c.constraint()
 	return err == nil && constraint.Check(v.forLibrary())
 }
