@@ -5,15 +5,29 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/fscan-dev/fscan/lockfile"
 )
+
+// pendingGraph waits for a lockfile that is being read.
+type pendingGraph func() (*lockfile.Graph, error)
+
+// startReading reads the ref's copy of in, if it has one, while the caller reads the working tree's.
+func (b *base) startReading(in *input) pendingGraph {
+	name, _ := b.nameOf(in.file())
+	read := sync.OnceValues(func() (*lockfile.Graph, error) { return lockfile.ReadStrictly(b.tree, name) })
+	if b.files[name] {
+		go func() { _, _ = read() }()
+	}
+	return read
+}
 
 // predecessors returns what the ref had in place of g. That is the same file, or
 // else the other lockfiles of its folder, as after a change of package manager,
 // together with those that its workspaces gave up. Failing all of these, it is the
 // workspace that g was split from, or the file that it was moved from.
-func (b *base) predecessors(in *input, g *lockfile.Graph) (graphs []*lockfile.Graph, failed error) {
+func (b *base) predecessors(in *input, g *lockfile.Graph, sameFile pendingGraph) (graphs []*lockfile.Graph, failed error) {
 	name, _ := b.nameOf(in.file())
 	if err := b.tree.Unlisted(name); err != nil {
 		return nil, err
@@ -22,13 +36,12 @@ func (b *base) predecessors(in *input, g *lockfile.Graph) (graphs []*lockfile.Gr
 	if !b.files[name] {
 		names = b.lockfilesIn(dir, in.target)
 	}
-	// The ref's minor gaps take time to find, and serve only to tell which of g's are old.
-	read := lockfile.Read
-	if len(g.Gaps)+len(g.MinorGaps) > 0 {
-		read = lockfile.ReadStrictly
-	}
-	for _, name := range names {
-		if old, err := read(b.tree, name); err == nil {
+	for _, other := range names {
+		read := sameFile
+		if other != name {
+			read = func() (*lockfile.Graph, error) { return lockfile.ReadStrictly(b.tree, other) }
+		}
+		if old, err := read(); err == nil {
 			graphs = append(graphs, old)
 		} else {
 			failed = err

@@ -85,6 +85,11 @@ func (s *Selection) each(ctx context.Context, changed Overlay, visit func(i int,
 }
 
 func (s *Selection) read(in *input, changed Overlay, r *reading) view {
+	var atRef pendingGraph
+	if b := in.target.base; b != nil {
+		atRef = b.startReading(in)
+		defer func() { _, _ = atRef() }() // The ref's tree is closed after the scan.
+	}
 	g, err := in.read(changed)
 	if at, ok := errors.AsType[*lockfile.Error](err); ok {
 		r.problem("unreadable-lockfile", s.pathOf(in, at.Path), at.Line, at.Message)
@@ -98,7 +103,7 @@ func (s *Selection) read(in *input, changed Overlay, r *reading) view {
 	v := s.view(in, g)
 	if b := in.target.base; b != nil {
 		v.compared = true
-		v.before, v.beforeError = b.predecessors(in, g)
+		v.before, v.beforeError = b.predecessors(in, g, atRef)
 	}
 	r.readable, r.covers, r.chosen = true, coverageOf(g), v.answers
 	if len(s.options.Workspaces) > 0 {
