@@ -38,6 +38,7 @@ uses its registry: --offline concerns the advisories alone. The exit code is tha
 of a scan of the result.`,
 		Example: `  fscan fix --dry-run
   fscan fix --omit dev --package fastify
+  fscan fix --prune-overrides
   fscan fix --major --overrides --format markdown > pull-request.md`,
 		Args: func(command *cobra.Command, args []string) error {
 			if len(args) > 1 {
@@ -52,9 +53,11 @@ of a scan of the result.`,
 	flags.BoolVar(&f.options.DryRun, "dry-run", false, "show the plan and the diff, and change nothing")
 	flags.BoolVar(&f.options.Major, "major", false, "allow a new major version, or a new minor one below 1.0")
 	flags.BoolVar(&f.options.Overrides, "overrides", false, "add an override where no upgrade of a parent admits the fix")
+	flags.BoolVar(&f.options.PruneOverrides, "prune-overrides", false, "remove the overrides that no longer change or guard anything")
 	flags.StringArrayVar(&f.options.Packages, "package", nil, "fix only the package with this `NAME` (repeatable)")
 	flags.StringArrayVar(&f.options.PassEnv, "pass-env", nil, "give the package manager the variable with this `NAME` (repeatable)")
-	addChoice(command, &f.format, "format", []report.Format{report.Console, report.JSON, report.Markdown}, "the `FORMAT`: console, json, or markdown for a pull request")
+	addChoice(command, &f.format, "format", []report.Format{report.Console, report.JSON, report.Markdown},
+		"the `FORMAT`: console, json, or markdown for a pull request")
 	f.addPolicy(command)
 	f.addReading(command)
 	f.addMatching(command)
@@ -98,10 +101,9 @@ func (a *app) fix(command *cobra.Command, f *fixFlags, paths []string) error {
 		case report.JSON:
 			return plaintext.WriteJSON(w, result)
 		case report.Markdown:
-			fixview.WriteMarkdown(w, result)
+			return fixview.WriteMarkdown(w, result)
 		default:
 			return fixview.WriteConsole(terminal.NewWriter(w, min(a.width(), terminal.MaxWidth), a.wantsColor()), result)
 		}
-		return nil
 	})
 }

@@ -4,13 +4,11 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
-	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
-	"github.com/fscan-dev/fscan/lockfile"
+	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/report"
 )
 
@@ -35,30 +33,22 @@ func (a *attempt) run(ctx context.Context) error {
 		if round > 0 && len(moves) == 0 {
 			break
 		}
-		if round > 0 && slices.EqualFunc(moves, last, func(m, n manager.Move) bool { return m.Edge() == n.Edge() && m.To == n.To }) {
+		hadNoEffect := slices.EqualFunc(moves, last, func(m, n manager.Move) bool { return m.Edge() == n.Edge() && m.To == n.To })
+		if round > 0 && hadNoEffect {
 			if err := a.update(ctx, moves); err != nil {
 				return err
 			}
 			break
+		}
+		if round > 0 {
+			a.options.progress("Moving %s that the upgrades kept or brought in", plaintext.Count(len(moves), "package"))
 		}
 		if err := a.apply(ctx, moves); err != nil {
 			return err
 		}
 		last = moves
 	}
-	for _, n := range a.needs {
-		if a.state.has(n.PackageID) {
-			return refusal.New(refusal.NotMoved, "Run fscan why "+plaintext.ShellWord(n.String())+" to see what needs it, and upgrade by hand.",
-				"The package manager kept %s although it was asked for %s.", n.PackageID, a.plans[n.PackageID].to)
-		}
-	}
-	for _, m := range a.moves {
-		if to := majorTaken(a.current.graph, a.state.graph, m.From); to != "" && !a.options.Major {
-			return refusal.New(refusal.NeedsMajor, "Pass --major.", "The package manager takes %s from %s to %s, a major upgrade, although %s would do.",
-				m.From.Name, m.From.Version, to, m.To)
-		}
-	}
-	return verify(a.current, a.state, a.moves)
+	return a.prove()
 }
 
 func (a *attempt) apply(ctx context.Context, moves []manager.Move) error {
@@ -67,11 +57,47 @@ func (a *attempt) apply(ctx context.Context, moves []manager.Move) error {
 	if err != nil {
 		return err
 	}
-	text, err := a.manager.Lock(ctx, f, moves)
+	text, err := a.manager.Lock(ctx, f, slices.Concat(moves, a.underNewParents(moves)))
 	if err != nil {
 		return err
 	}
 	return a.advance(ctx, f.With(a.box.Lockfile, text))
+}
+
+// underNewParents repeats moves for the versions that their parents are moving to. A new
+// parent would keep the old child, or take the highest, and that would cost another round.
+func (a *attempt) underNewParents(moves []manager.Move) (more []manager.Move) {
+	overrides := a.solver(a.state).settings.Overrides
+	targets := map[manager.PackageID]string{}
+	for _, n := range a.needs {
+		targets[n.PackageID] = a.plans[n.PackageID].to
+	}
+	for _, m := range moves {
+		if targets[m.From] == "" || isBelow(targets[m.From], m.To) {
+			targets[m.From] = m.To
+		}
+	}
+	for _, m := range moves {
+		parent := manager.PackageID{Name: m.From.Name, Version: m.To}
+		release := a.registry.Cached(parent)
+		if release == nil || !a.state.has(m.From) {
+			continue
+		}
+		for _, d := range a.state.graph.Packages[a.state.copies[m.From][0]].Dependencies {
+			child := a.state.idAt(d.To)
+			spec, isPeer, _ := release.Request(d.Name)
+			request := upgrade.ParseRequest(spec)
+			// What the new parent asks for may be overridden, or another package by now.
+			isPlain := !isPeer && request.Package(d.Name) == child.Name && len(overrides[d.Name]) == 0
+			if admits, _ := request.Admits(targets[child]); admits && isPlain {
+				more = append(more, manager.Move{From: child, To: targets[child], Alias: d.Name, Spec: spec, NewSpec: spec, Parent: parent, Exact: true})
+			}
+		}
+	}
+	isMoved := func(m manager.Move) bool {
+		return slices.ContainsFunc(moves, func(other manager.Move) bool { return other.Edge() == m.Edge() })
+	}
+	return slices.DeleteFunc(mergeMoves(more), isMoved)
 }
 
 // update falls back on the manager's own command for moves that had no effect.
@@ -97,38 +123,28 @@ func (a *attempt) advance(ctx context.Context, f edit.Files) error {
 	return checkFormat(a.current.graph, next.graph)
 }
 
-// checkFormat refuses a lockfile that the project's own manager may not read.
-func checkFormat(before, after *lockfile.Graph) error {
-	major := func(g *lockfile.Graph) string { return strings.SplitN(g.Version, ".", 2)[0] }
-	if before.Format == after.Format && (major(before) == major(after) || before.Format == lockfile.Bun) {
-		return nil
-	}
-	return refusal.New(refusal.ManagerMissing, "Put the version that the project uses first on PATH, or convert the lockfile first with an install.",
-		"The package manager on PATH would convert the lockfile from format %s to %s.", before.Version, after.Version)
-}
-
 // plan returns the moves for the needs that are still there, and for vulnerable
 // versions that the attempt itself has brought in.
 func (a *attempt) plan(ctx context.Context) ([]manager.Move, error) {
 	gone, brought := versionsOnlyIn(a.current, a.state), newFindings(a.current, a.state)
 	var needs []need
 	for _, n := range a.state.needs() {
-		isOwn := slices.ContainsFunc(a.needs, func(own need) bool { return own.PackageID == n.PackageID })
 		isNew := slices.ContainsFunc(brought, func(f report.Finding) bool { return idOf(&f) == n.PackageID })
 		for _, version := range gone[n.Name] {
 			if isNew && isBelow(version, n.Version) {
 				n.floor = version
 			}
 		}
-		if isOwn || isNew {
+		if a.isOwn(n.PackageID) || isNew {
 			needs = append(needs, n)
 		}
 	}
 	var moves []manager.Move
-	for i, outcome := range a.solveAll(ctx, a.state, needs, false) {
+	failed := blame{}
+	for i, outcome := range a.solveAll(ctx, a.state, needs) {
 		id := needs[i].PackageID
-		if outcome.err != nil && a.current.has(id) {
-			return nil, outcome.err
+		if outcome.err != nil && a.isOwn(id) {
+			failed[id] = outcome.err
 		}
 		if earlier, ok := a.plans[id]; ok {
 			earlier.moves = append(earlier.moves, outcome.moves...)
@@ -138,7 +154,14 @@ func (a *attempt) plan(ctx context.Context) ([]manager.Move, error) {
 		}
 		moves = append(moves, outcome.moves...)
 	}
+	if len(failed) > 0 {
+		return nil, failed
+	}
 	return mergeMoves(moves), ctx.Err()
+}
+
+func (a *attempt) isOwn(id manager.PackageID) bool {
+	return slices.ContainsFunc(a.needs, func(own need) bool { return own.PackageID == id })
 }
 
 // mergeMoves keeps, of the moves that change one thing, the one that goes highest.
@@ -175,7 +198,7 @@ func (a *attempt) edit(moves []manager.Move) (edit.Files, error) {
 			err = f.Set(entry)
 		}
 		if err != nil {
-			return nil, err
+			return nil, a.blameFor(func(other manager.Move) bool { return other.Edge() == m.Edge() }, err)
 		}
 	}
 	return f, nil
@@ -191,35 +214,4 @@ func (a *attempt) entryFor(m manager.Move) (entry edit.Field, ok bool, err error
 		return edit.Field{File: m.Declared.File, Path: m.Declared.Path, Value: m.NewSpec}, true, nil
 	}
 	return edit.Field{}, false, nil
-}
-
-// divide separates the needs that a failure points at from the rest. With no
-// such hint it halves them.
-func (a *attempt) divide(err error) (rest, suspects []need) {
-	culprits := map[manager.PackageID]bool{}
-	for _, f := range newFindings(a.current, a.state) {
-		culprits[idOf(&f)] = true
-	}
-	for _, n := range a.needs {
-		suspect := refusal.Is(err, refusal.NotMoved) && a.state.has(n.PackageID)
-		for _, m := range a.plans[n.PackageID].moves {
-			suspect = suspect || manager.Mentions(err, m.From.Name+"@") || refusal.Is(err, refusal.NewFinding) && a.brings(m, culprits)
-		}
-		if suspect {
-			suspects = append(suspects, n)
-		} else {
-			rest = append(rest, n)
-		}
-	}
-	if len(rest) == 0 || len(suspects) == 0 {
-		return a.needs[:len(a.needs)/2], a.needs[len(a.needs)/2:]
-	}
-	return rest, suspects
-}
-
-// brings reports whether the version that a move leads to depends on any of packages.
-func (a *attempt) brings(m manager.Move, packages map[manager.PackageID]bool) bool {
-	g := a.state.graph
-	i := slices.IndexFunc(g.Packages, func(p lockfile.Package) bool { return p.Name == m.From.Name && p.Version == m.To })
-	return i >= 0 && slices.ContainsFunc(reach(g, []int{i}), func(id manager.PackageID) bool { return packages[id] })
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
+	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 )
@@ -12,13 +13,17 @@ import (
 // declarations returns the places that hold the range a workspace asks for: its
 // manifest, or the catalog that the manifest refers to.
 func (s *state) declarations(dir, name string) []edit.Field {
+	file := path.Join(dir, manifest.FileName)
+	if s.files[file] == nil {
+		file = path.Join(dir, manager.YAMLManifest)
+	}
 	var found []edit.Field
 	for _, section := range []string{"dependencies", "optionalDependencies", "devDependencies", "peerDependencies"} {
 		// A peer range is a promise to others. It decides the version only when alone.
 		if section == "peerDependencies" && len(found) > 0 {
 			break
 		}
-		declared, ok := s.files.Get(path.Join(dir, manifest.FileName), section, name)
+		declared, ok := s.files.Get(file, section, name)
 		if catalog, inCatalog := upgrade.ParseRequest(declared.Value).Catalog(); inCatalog {
 			declared, ok = s.catalogEntry(catalog, name)
 		}

@@ -16,8 +16,8 @@ import (
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/review"
 	"github.com/fscan-dev/fscan/internal/scan"
-	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/report"
 )
@@ -36,8 +36,8 @@ type Options struct {
 	// Packages limits the plan to findings in these packages.
 	Packages []string
 	// PassEnv names further variables for the package manager.
-	PassEnv                  []string
-	Major, Overrides, DryRun bool
+	PassEnv                                  []string
+	Major, Overrides, PruneOverrides, DryRun bool
 }
 
 func (o *Options) selects(name string) bool {
@@ -57,23 +57,37 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	interrupted, undone := undoInterrupted(&options, scanned.Projects)
+	if undone {
+		if scanned, err = options.Scan(ctx, nil); err != nil {
+			return nil, err
+		}
+	}
 	before := scanned.Report
 	r := &run{
 		options: &options, before: before,
 		result: Result{SchemaVersion: report.SchemaVersion, DryRun: options.DryRun, Scan: before},
 		read:   map[string][]byte{}, changed: map[string][]byte{},
-		projects: map[string]scan.Project{}, stopped: map[string]error{}, refusals: map[string]map[manager.PackageID]error{},
-		withheld: map[string][]string{},
+		projects: map[string]scan.Project{}, stopped: map[string]error{},
+		refusals: map[string]map[manager.PackageID]error{},
+		withheld: map[string][]string{}, writes: map[string][]string{},
 	}
 	for _, project := range scanned.Projects {
 		r.projects[project.Path] = project
-		r.stopped[project.Path] = r.fixLockfile(ctx, project)
+		if r.stopped[project.Path] = interrupted[project.Path]; interrupted[project.Path] == nil {
+			r.stopped[project.Path] = r.fixLockfile(ctx, project)
+		}
 	}
 	if err := r.finish(ctx); err != nil {
 		return nil, err
 	}
 	for _, f := range r.result.Scan.Findings {
 		r.result.Remaining = append(r.result.Remaining, Remaining{Finding: f, Refusal: *r.whyLeft(&f)})
+	}
+	for _, project := range scanned.Projects {
+		if err := r.stopped[project.Path]; err != nil {
+			r.result.Problems = append(r.result.Problems, Problem{project.Path, *refusal.Of(err)})
+		}
 	}
 	return &r.result, nil
 }
@@ -86,6 +100,8 @@ type run struct {
 	projects map[string]scan.Project
 	// read and changed hold files by absolute path: as they were, and as they will be.
 	read, changed map[string][]byte
+	// writes holds the changed files by the lockfile that they go with.
+	writes map[string][]string
 	// stopped and refusals say, by lockfile, why all or some of its findings are left.
 	stopped  map[string]error
 	refusals map[string]map[manager.PackageID]error
@@ -94,75 +110,90 @@ type run struct {
 }
 
 func (r *run) fixLockfile(ctx context.Context, project scan.Project) error {
-	path := project.Path
-	if !slices.ContainsFunc(r.before.Findings, func(f report.Finding) bool {
-		return f.Lockfile == path && r.options.selects(f.Package.Name) && f.UpgradeTo != "" && !f.Advisory.Malware
-	}) {
+	isWanted := func(f report.Finding) bool {
+		return f.Lockfile == project.Path && r.options.selects(f.Package.Name) && !f.Advisory.Malware
+	}
+	if !r.options.PruneOverrides && !slices.ContainsFunc(r.before.Findings, isWanted) {
 		return nil
 	}
-	s, err := r.openSession(ctx, project)
-	if s != nil {
-		defer s.box.Remove()
+	if err := checkSupported(project); err != nil {
+		return err
 	}
+	env := manager.ParseEnvironment(r.options.Environ)
+	box, err := manager.NewSandbox(project.File, project.Graph, env.Home())
 	if err != nil {
 		return err
 	}
-	r.options.progress("Asking %s what can be done for %s", s.start.manager.Program, path)
+	defer func() {
+		r.result.ManagerRuns += box.Runs()
+		box.Remove()
+	}()
+	s, err := newSession(ctx, r.options, project, box)
+	if err != nil || !s.hasWork() {
+		return err
+	}
+	if env, r.withheld[project.Path], err = env.ForManager(box, r.options.PassEnv); err != nil {
+		return err
+	}
+	for _, name := range r.withheld[project.Path] {
+		r.options.progress("$%s, which the project's settings use, is withheld; if you trust them, pass --pass-env %s", name, name)
+	}
+	if s.manager, err = manager.Open(ctx, project.Graph, box, s.start.files, env); err != nil {
+		return err
+	}
+	s.registry = manager.NewRegistry(s.manager)
 	if err := s.run(ctx); err != nil {
 		return err
 	}
-	changed := s.box.Changed(s.current.files)
-	for file := range s.box.Read() {
+	return r.adopt(s)
+}
+
+func checkSupported(project scan.Project) error {
+	g, name := project.Graph, filepath.Base(project.File)
+	owner, _ := manifest.ManagerOf(g.Format)
+	switch {
+	case g.Format == lockfile.Deno || !slices.Contains(owner.Lockfiles, name):
+		return refusal.New(refusal.Unsupported, refusal.FollowTheScan,
+			"fscan fix changes the lockfiles of npm, pnpm, yarn and bun under their usual names, and not %s.", name)
+	case g.Rush:
+		return refusal.New(refusal.Unsupported, refusal.FollowTheScan, "Rush maintains %s, and fscan fix does not run Rush.", name)
+	}
+	return nil
+}
+
+// adopt adds what a session proved to the result.
+func (r *run) adopt(s *session) error {
+	path, read, changed := s.project.Path, s.box.Read(), s.box.Changed(s.current.files)
+	for file := range read {
 		// Its lockfile was proven against the manifest as it was.
 		if _, ok := r.read[file]; ok && (r.changed[file] != nil || changed[file] != nil) {
 			return refusal.New(refusal.Unsupported, "Keep one lockfile for the project, then run fscan fix again.",
 				"%s is shared with another lockfile, which fscan fixed first.", filepath.Base(file))
 		}
 	}
-	if len(changed) > 0 {
-		maps.Copy(r.read, s.box.Read())
-		maps.Copy(r.changed, changed)
-	}
 	r.refusals[path] = s.refusals
+	r.result.Overrides = append(r.result.Overrides, s.overrides...)
+	if len(changed) == 0 {
+		return nil
+	}
+	maps.Copy(r.read, read)
+	maps.Copy(r.changed, changed)
+	r.writes[s.project.File] = slices.Sorted(maps.Keys(changed))
 	r.result.Steps = append(r.result.Steps, s.steps...)
-	r.result.Fixed = append(r.result.Fixed, fixedFindings(s.start, s.current)...)
-	r.result.Changes = append(r.result.Changes, changes(path, s.start, s.current)...)
+	for _, f := range fixedFindings(s.start, s.current) {
+		// The first scan's has the evidence of usage too.
+		i := slices.IndexFunc(r.before.Findings, func(first report.Finding) bool {
+			return first.Lockfile == path && first.Package == f.Package && first.Advisory.ID == f.Advisory.ID
+		})
+		if i >= 0 {
+			f = r.before.Findings[i]
+		}
+		r.result.Fixed = append(r.result.Fixed, f)
+	}
+	report.SortFindings(r.result.Fixed)
+	changes, _ := review.Compare(review.Input{Before: []*lockfile.Graph{s.start.graph}, After: s.current.graph, Path: path})
+	r.result.Changes = append(r.result.Changes, changes...)
 	return nil
-}
-
-// openSession returns a session whenever there is a sandbox to remove.
-func (r *run) openSession(ctx context.Context, project scan.Project) (*session, error) {
-	g, lockPath := project.Graph, project.File
-	owner, _ := manifest.ManagerOf(g.Format)
-	if g.Format == lockfile.Deno || !slices.Contains(owner.Lockfiles, filepath.Base(lockPath)) {
-		return nil, refusal.New(refusal.Unsupported, refusal.FollowTheScan,
-			"fscan fix changes the lockfiles of npm, pnpm, yarn and bun under their usual names, and not %s.", filepath.Base(lockPath))
-	}
-	env := manager.ParseEnvironment(r.options.Environ)
-	box, err := manager.NewSandbox(lockPath, g, env.Home())
-	if err != nil {
-		return nil, err
-	}
-	s := &session{options: r.options, project: project, box: box, refusals: map[manager.PackageID]error{}, failed: map[manager.PackageID]bool{}, tooNew: map[manager.PackageID]bool{}}
-
-	env, withheld, err := env.ForManager(owner.Program, box.Settings, r.options.PassEnv)
-	if err != nil {
-		return s, err
-	}
-	r.withheld[project.Path] = withheld
-	for _, name := range withheld {
-		r.options.progress("$%s, which the project's settings use, is withheld; if you trust them, pass --pass-env %s", name, name)
-	}
-	f, err := box.Start()
-	if err != nil {
-		return s, err
-	}
-	if s.start, err = s.judge(ctx, f); err != nil {
-		return s, err
-	}
-	s.manager, err = manager.Open(ctx, g, box, f, env)
-	s.current, s.registry = s.start, manager.NewRegistry(s.manager)
-	return s, err
 }
 
 // finish scans the whole result and writes it. If it cannot, the project and the
@@ -174,7 +205,7 @@ func (r *run) finish(ctx context.Context) error {
 			err = ctx.Err()
 		}
 		if err == nil && !r.options.DryRun {
-			err = writeBack(r.read, r.changed)
+			err = writeBack(r.read, r.changed, r.writes)
 			r.result.Written = err == nil
 		}
 	}
@@ -182,7 +213,7 @@ func (r *run) finish(ctx context.Context) error {
 		if _, ok := errors.AsType[*refusal.Refusal](err); !ok && ctx.Err() == nil {
 			return err
 		}
-		r.result.Steps, r.result.Fixed, r.result.Changes = nil, nil, nil
+		r.result.Steps, r.result.Fixed, r.result.Changes, r.result.Overrides = nil, nil, nil, nil
 		for path := range r.stopped {
 			r.stopped[path] = err
 		}
@@ -203,41 +234,4 @@ func (r *run) finish(ctx context.Context) error {
 		r.result.Files = append(r.result.Files, File{Path: name, Diff: text})
 	}
 	return nil
-}
-
-func (r *run) whyLeft(f *report.Finding) *refusal.Refusal {
-	id := idOf(f)
-	for _, other := range r.result.Scan.Findings {
-		if other.Advisory.Malware && idOf(&other) == id && other.Lockfile == f.Lockfile {
-			return refusal.New(refusal.Malware, other.Advice, "fscan never changes malware by itself.")
-		}
-	}
-	known, _ := r.projects[f.Lockfile].Advisories(id.Name) // The scan has just read them.
-	to, remaining := upgrade.Target(id.Version, known)
-	switch {
-	case to == "" || slices.Contains(remaining, f.Advisory.ID):
-		return noFix()
-	case !r.options.selects(id.Name):
-		return refusal.New(refusal.NotSelected, "Run fscan fix without --package.", "Not among the packages that --package names.")
-	case r.stopped[f.Lockfile] != nil:
-		return r.withBetterNext(f, *refusal.Of(r.stopped[f.Lockfile]))
-	case r.refusals[f.Lockfile][id] != nil:
-		return r.withBetterNext(f, *refusal.Of(r.refusals[f.Lockfile][id]))
-	}
-	return refusal.New(refusal.NotMoved, "Run fscan fix again.", "It came up too late in this run to be tried.")
-}
-
-// withBetterNext corrects a refusal's next step by what only the whole run knows.
-func (r *run) withBetterNext(f *report.Finding, why refusal.Refusal) *refusal.Refusal {
-	if names := r.withheld[f.Lockfile]; len(names) > 0 && why.Code == refusal.Registry {
-		why.Next = "If the registry needs the token that the project's settings name, and you trust them, pass --pass-env " +
-			strings.Join(names, " --pass-env ") + "."
-	}
-	// The scan must not send the user back here.
-	for _, u := range r.result.Scan.Upgrades {
-		if why.Next == refusal.FollowTheScan && u.Lockfile == f.Lockfile && (manager.PackageID{Name: u.Name, Version: u.From}) == idOf(f) && u.ByFix {
-			why.Next = "Upgrade it by hand. " + u.Note
-		}
-	}
-	return &why
 }

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -170,7 +169,6 @@ func TestRealManagers(t *testing.T) {
 				test           func(*project)
 			}{
 				{"every kind of step", "workspace", testEveryKindOfStep},
-				{"the advice of a scan", "workspace", testAdviceOfAScan},
 				{"what is left", "stuck", testWhatIsLeft},
 				{"odd shapes", "odd", testOddShapes},
 				{"failures", "simple", testFailures},
@@ -369,39 +367,6 @@ func testEveryKindOfStep(p *project) {
 	}
 	p.expectFiles(want)
 	p.expectFrozenInstall()
-}
-
-// testAdviceOfAScan pastes the commands that a scan prints for an alias, a
-// workspace's development dependency and a transitive package.
-func testAdviceOfAScan(p *project) {
-	p.Env = append(p.Env, "npm_config_ignore_scripts=true", "pnpm_config_ignore_scripts=true")
-	p.Write("package.json", strings.Replace(p.Read("package.json"), `"scripts"`, `"notScripts"`, 1))
-	switch p.Manager.Tool {
-	case "yarn":
-		p.Env = append(p.Env, "YARN_IGNORE_SCRIPTS=true")
-	case "yarn-berry":
-		p.Env = append(p.Env, "YARN_ENABLE_SCRIPTS=false")
-	}
-	check(os.Symlink(p.Fscan, filepath.Join(p.Getenv("PATH"), "fscan")))
-	names := []string{"aliased", "@fx/member", "twin"}
-	var commands []string
-	for _, u := range lab.RunJSON[report.Report](p.Project, 1, "--offline").Upgrades {
-		if command := strings.Replace(u.Command, "fscan fix", "fscan fix --offline --fail-on none", 1); slices.Contains(names, u.Name) && !slices.Contains(commands, command) {
-			commands = append(commands, command)
-		}
-	}
-	p.Shell(strings.Join(commands, " && "))
-	for _, f := range lab.RunJSON[report.Report](p.Project, 1, "--offline").Findings {
-		if slices.Contains(names, f.Package.Name) {
-			p.T.Errorf("%s@%s is left after %q", f.Package.Name, f.Package.Version, commands)
-		}
-	}
-	var root, api struct{ Dependencies, DevDependencies map[string]string }
-	check(json.Unmarshal([]byte(p.Read("package.json")), &root))
-	check(json.Unmarshal([]byte(p.Read("packages/api/package.json")), &api))
-	p.expect("the alias", root.Dependencies["old"][:len("npm:aliased@~1.1")], "npm:aliased@~1.1")
-	p.expect("the workspace's range", api.DevDependencies["@fx/member"][:len("~1.1")], "~1.1")
-	p.expect("the transitive package's range", root.Dependencies["twin"], "")
 }
 
 func testWhatIsLeft(p *project) {

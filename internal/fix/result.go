@@ -1,13 +1,7 @@
 package fix
 
 import (
-	"maps"
-	"path"
-	"slices"
-
-	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
-	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/report"
 )
 
@@ -22,8 +16,14 @@ type Result struct {
 	Fixed     []report.Finding `json:"fixed"`
 	Remaining []Remaining      `json:"remaining"`
 	// Changes lists every package whose locked versions differ, those that the steps brought along included.
-	Changes []Change `json:"changes"`
-	Files   []File   `json:"files"`
+	Changes []report.Change `json:"changes"`
+	// Overrides is set by --prune-overrides.
+	Overrides []OverrideVerdict `json:"overrides,omitempty"`
+	// ManagerRuns counts the times that a package manager was started.
+	ManagerRuns int    `json:"managerRuns"`
+	Files       []File `json:"files"`
+	// Problems says why a lockfile was not worked on at all.
+	Problems []Problem `json:"problems,omitempty"`
 	// Scan is the scan of the result.
 	Scan *report.Report `json:"scan"`
 }
@@ -56,7 +56,7 @@ type Step struct {
 	Note  string `json:"note,omitempty"`
 }
 
-// Upgrade is one package's move from a version to another.
+// Upgrade is one package's move from a version to another. To is empty if it is no longer needed.
 type Upgrade struct {
 	Name string `json:"name"`
 	From string `json:"from"`
@@ -78,120 +78,14 @@ type Remaining struct {
 	refusal.Refusal
 }
 
-// Change lists the versions of a package that left a lockfile and those that came.
-type Change struct {
-	Lockfile string   `json:"lockfile"`
-	Name     string   `json:"name"`
-	From     []string `json:"from"`
-	To       []string `json:"to"`
+// Problem is what stopped all work on one lockfile.
+type Problem struct {
+	Lockfile string `json:"lockfile"`
+	refusal.Refusal
 }
 
 // File is one changed file, with a unified diff.
 type File struct {
 	Path string `json:"path"`
 	Diff string `json:"diff"`
-}
-
-// step describes what a successful attempt did for one need.
-func (a *attempt) step(n need) Step {
-	p := a.plans[n.PackageID]
-	step := Step{Lockfile: a.project.Path, Name: n.Name, From: n.Version, To: successor(a.current, a.state, n.PackageID), Method: InRange, Note: p.note}
-	methods := []Method{InRange, Direct, Parent, Override}
-	atLeast := func(method Method) {
-		step.Method = methods[max(slices.Index(methods, method), slices.Index(methods, step.Method))]
-	}
-	for _, m := range mergeMoves(p.moves) {
-		// Another need may have taken the same edge higher.
-		for _, other := range a.moves {
-			if other.Edge() == m.Edge() && isBelow(m.To, other.To) {
-				m = other
-			}
-		}
-		step.Major = step.Major || upgrade.IsMajor(m.From.Version, m.To) || majorTaken(a.current.graph, a.state.graph, m.From) != ""
-		if parent := (Upgrade{m.From.Name, m.From.Version, m.To}); m.From.Name != n.Name {
-			atLeast(Parent)
-			if !slices.Contains(step.Parents, parent) {
-				step.Parents = append(step.Parents, parent)
-			}
-		}
-		if entry, ok, _ := a.entryFor(m); ok {
-			change := Edit{File: path.Join(path.Dir(a.project.Path), entry.File), Path: entry.Path, From: m.Spec, To: entry.Value}
-			atLeast(Direct)
-			if m.Forced {
-				change.From = ""
-				atLeast(Override)
-			}
-			step.Edits = append(step.Edits, change)
-		}
-	}
-	return step
-}
-
-// successor returns the lowest version that the dependents of id, or their own
-// successors, now have in its place. It is empty if they no longer need it.
-func successor(before, after *state, id manager.PackageID) (version string) {
-	parents := map[manager.PackageID]bool{}
-	replaced := map[string]bool{}
-	for _, d := range before.edgesTo(id) {
-		from := &before.graph.Packages[d.From]
-		parent := manager.PackageID{Name: from.Name, Version: from.Version}
-		parents[parent] = true
-		replaced[parent.Name] = replaced[parent.Name] || !after.has(parent)
-	}
-	for _, from := range after.graph.Packages {
-		parent := manager.PackageID{Name: from.Name, Version: from.Version}
-		if !parents[parent] && !replaced[parent.Name] {
-			continue
-		}
-		for _, d := range from.Dependencies {
-			to := &after.graph.Packages[d.To]
-			if to.Name == id.Name && isBelow(id.Version, to.Version) && (version == "" || isBelow(to.Version, version)) {
-				version = to.Version
-			}
-		}
-	}
-	return version
-}
-
-// fixedFindings returns the findings of before that are gone, not just moved to another version.
-func fixedFindings(before, after *state) []report.Finding {
-	surplus := countFlaws(before.findings)
-	for f, count := range countFlaws(after.findings) {
-		surplus[f] -= count
-	}
-	var fixed []report.Finding
-	// Of two versions with one flaw, it is the one whose line still has it that is not fixed.
-	taken := make([]bool, len(before.findings))
-	for _, lenient := range []bool{false, true} {
-		for i := range before.findings {
-			f := &before.findings[i]
-			carried := slices.ContainsFunc(after.findings, func(other report.Finding) bool {
-				return flawOf(&other) == flawOf(f) && !upgrade.IsMajor(f.Package.Version, other.Package.Version)
-			})
-			gone := !slices.ContainsFunc(after.findings, func(other report.Finding) bool {
-				return flawOf(&other) == flawOf(f) && idOf(&other) == idOf(f)
-			})
-			if !taken[i] && gone && surplus[flawOf(f)] > 0 && (lenient || !carried) {
-				taken[i] = true
-				surplus[flawOf(f)]--
-			}
-		}
-	}
-	for i, f := range before.findings {
-		if taken[i] {
-			fixed = append(fixed, f)
-		}
-	}
-	return fixed
-}
-
-func changes(lockfile string, before, after *state) []Change {
-	from, to := versionsOnlyIn(before, after), versionsOnlyIn(after, before)
-	names := slices.AppendSeq(slices.Collect(maps.Keys(from)), maps.Keys(to))
-	slices.Sort(names)
-	var all []Change
-	for _, name := range slices.Compact(names) {
-		all = append(all, Change{Lockfile: lockfile, Name: name, From: from[name], To: to[name]})
-	}
-	return all
 }

@@ -2,10 +2,9 @@ package fix
 
 import (
 	"context"
+	"maps"
 	"slices"
-	"strings"
 
-	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
@@ -20,6 +19,8 @@ type trail struct {
 	vulnerable manager.PackageID
 	outcomes   map[goal]error
 }
+
+func newTrail(n need) trail { return trail{n.PackageID, map[goal]error{}} }
 
 type goal struct {
 	from manager.PackageID
@@ -40,6 +41,9 @@ func (s *solver) moveAll(ctx context.Context, id manager.PackageID, to string, g
 }
 
 func (s *solver) moveEach(ctx context.Context, id manager.PackageID, to string, good []string, t trail) ([]manager.Move, error) {
+	if s.settings.IsPatched(id.Name, id.Version) {
+		return nil, refusal.New(refusal.Unsupported, "Upgrade it by hand, and carry the patch over or drop it.", "The project patches %s.", id)
+	}
 	moves, err := s.raiseOverrides(id, to)
 	if err != nil {
 		return nil, err
@@ -51,10 +55,8 @@ func (s *solver) moveEach(ctx context.Context, id manager.PackageID, to string, 
 		case d.Direct:
 			more, err = s.moveDeclared(d, id, to, overridden)
 		case s.graph.Packages[d.To].Bundled:
-			bundler := s.graph.Packages[upgrade.Bundler(s.graph, s.dependents, d.From)]
-			err = refusal.New(refusal.Bundled, "Upgrade "+bundler.Name+" to a version that bundles a fixed copy.",
-				"%s is bundled inside %s@%s, and cannot move by itself.", id, bundler.Name, bundler.Version)
-		case !overridden:
+			more, err = s.moveBundler(ctx, id, s.bundlerOf(d), t)
+		case !overridden && !s.isInjected(d.From):
 			more, err = s.moveUnderParent(ctx, d, id, to, good, t)
 		}
 		if err != nil {
@@ -65,23 +67,42 @@ func (s *solver) moveEach(ctx context.Context, id manager.PackageID, to string, 
 	return moves, nil
 }
 
+// isInjected reports whether a package is pnpm's copy of a workspace, which follows that workspace's manifest.
+func (s *state) isInjected(index int) bool {
+	copied := &s.graph.Packages[index]
+	isLocal := copied.Source == lockfile.File || copied.Source == lockfile.Workspace
+	return isLocal && slices.ContainsFunc(s.graph.Roots, func(root int) bool { return s.graph.Packages[root].Name == copied.Name })
+}
+
 // raiseOverrides moves the project's own overrides that hold a package where it is.
 func (s *solver) raiseOverrides(id manager.PackageID, to string) ([]manager.Move, error) {
 	var moves []manager.Move
-	for _, override := range s.overrides {
-		request := upgrade.ParseRequest(override.Spec)
-		if holds, _ := request.Admits(id.Version); !holds || request.Package(override.Name) != id.Name || to == "" {
-			continue
+	for _, name := range slices.Sorted(maps.Keys(s.settings.Overrides)) {
+		for _, override := range s.settings.Overrides[name] {
+			request := upgrade.ParseRequest(override.Spec)
+			if to == "" || request.Package(name) != id.Name {
+				continue
+			}
+			if holds, _ := request.Admits(id.Version); !holds {
+				continue
+			}
+			m, err := s.raise(edit.Field{File: override.File, Path: override.Keys, Value: override.Spec}, name, id, to)
+			if err != nil {
+				return nil, err
+			}
+			moves = append(moves, m)
 		}
-		if err := s.checkLine(id, to); err != nil {
-			return nil, err
-		}
-		moves = append(moves, manager.Move{
-			From: id, To: to, Alias: override.Name, Spec: override.Spec, NewSpec: request.Raise(to).String(),
-			Declared: &edit.Field{File: override.File, Path: override.Keys, Value: override.Spec},
-		})
 	}
 	return moves, nil
+}
+
+// raise returns the move that lifts a range which the project writes.
+func (s *solver) raise(declared edit.Field, alias string, id manager.PackageID, to string) (manager.Move, error) {
+	if s.inRangeOnly {
+		return manager.Move{}, noFix()
+	}
+	raised := upgrade.ParseRequest(declared.Value).Raise(to).String()
+	return manager.Move{From: id, To: to, Alias: alias, Declared: &declared, Spec: declared.Value, NewSpec: raised}, s.checkLine(id, to)
 }
 
 func (s *solver) checkLine(id manager.PackageID, to string) error {
@@ -101,125 +122,38 @@ func (s *solver) moveDeclared(d lockfile.Dependent, id manager.PackageID, to str
 		return nil, err
 	}
 	places := s.declarations(s.graph.Packages[d.From].Dir, d.Name)
-	if len(places) == 0 {
+	if _, inCatalog := upgrade.ParseRequest(d.Spec).Catalog(); len(places) == 0 && inCatalog {
+		return nil, refusal.New(refusal.Unsupported, "Raise it in the catalog by hand.", "The catalog that has %s is not beside the lockfile.", d.Name)
+	} else if len(places) == 0 {
 		return nil, refusal.New(refusal.Stale, "Run "+s.manager.Program+" install, then fscan fix again.",
 			"The lockfile has %s as a direct dependency, and package.json does not.", d.Name)
 	}
 	var moves []manager.Move
 	for _, declared := range places {
-		request := upgrade.ParseRequest(declared.Value)
-		m := manager.Move{From: id, To: to, Alias: d.Name, Declared: &declared, Spec: declared.Value, NewSpec: declared.Value, Exact: !overridden}
-		admits, isRange := request.Admits(to)
-		holds, _ := request.Admits(id.Version)
-		switch {
-		case strings.ContainsAny(request.Range, ":/"):
-			return nil, refusal.New(refusal.Unsupported, "Upgrade it by hand.", "%s asks for %s as %q, which is not a range.", declared.File, d.Name, declared.Value)
-		case overridden && !holds:
+		if holds, _ := upgrade.ParseRequest(declared.Value).Admits(id.Version); overridden && !holds {
 			continue
-		case isRange && (!admits || overridden):
-			m.NewSpec = request.Raise(to).String()
+		}
+		m, err := s.moveRange(declared, d.Name, id, to, overridden)
+		if err != nil {
+			return nil, err
 		}
 		moves = append(moves, m)
 	}
 	return moves, nil
 }
 
-// moveUnderParent moves a transitive dependency: within its parent's range, else
-// by moving the parent, else by an override.
-func (s *solver) moveUnderParent(ctx context.Context, d lockfile.Dependent, id manager.PackageID, to string, good []string, t trail) ([]manager.Move, error) {
-	from := &s.graph.Packages[d.From]
-	m := manager.Move{From: id, To: to, Alias: d.Name, Spec: d.Spec, Parent: manager.PackageID{Name: from.Name, Version: from.Version}, Peer: d.Kind == lockfile.Peer, Exact: true}
-	if m.Spec == "" && from.Source == lockfile.Registry && s.graph.Format == lockfile.PNPM {
-		// pnpm records no ranges below the project's own.
-		parent, err := s.registry.Release(ctx, m.Parent)
-		if err != nil {
-			return nil, err
-		}
-		if parent != nil {
-			m.Spec, m.Peer, _ = parent.Request(d.Name)
-		}
+// moveRange moves a package that one of the project's own ranges asks for.
+func (s *solver) moveRange(declared edit.Field, alias string, id manager.PackageID, to string, overridden bool) (m manager.Move, err error) {
+	request := upgrade.ParseRequest(declared.Value)
+	switch admits, isRange := request.Admits(to); {
+	case !request.IsFromRegistry():
+		err = refusal.New(refusal.Unsupported, "Upgrade it by hand.",
+			"%s asks for %s as %q, which is not a range.", declared.File, alias, declared.Value)
+	case isRange && (!admits || overridden):
+		m, err = s.raise(declared, alias, id, to)
+	default:
+		m = manager.Move{From: id, To: to, Alias: alias, Declared: &declared, Spec: declared.Value, NewSpec: declared.Value}
 	}
-	m.NewSpec = m.Spec
-	request := upgrade.ParseRequest(m.Spec)
-	// A tag or an empty range admits anything. A range that pnpm hides may not.
-	admits, isRange := request.Admits(to)
-	hidden := m.Spec == "" && s.graph.Format == lockfile.PNPM
-	if to != "" && (admits || !isRange && !hidden) {
-		return []manager.Move{m}, s.checkLine(id, to)
-	}
-
-	moves, err := s.moveParent(ctx, from, m, good, t)
-	if err == nil || refusal.Is(err, refusal.Registry) || ctx.Err() != nil {
-		return moves, err
-	}
-	if id != t.vulnerable {
-		return nil, err
-	}
-	if s.allowOverrides && s.checkLine(id, to) == nil {
-		m.Forced, m.Exact = true, false
-		return []manager.Move{m}, nil
-	}
-	return nil, s.explainPin(m, refusal.Of(err))
-}
-
-func (s *solver) explainPin(m manager.Move, cause *refusal.Refusal) error {
-	flags := "--overrides"
-	if s.checkLine(m.From, m.To) != nil {
-		flags += " --major"
-	}
-	next := "Pass " + flags + " to force " + m.From.Name + "@" + m.To + "."
-	if cause.Code == refusal.NeedsMajor {
-		next = "Pass --major."
-		if flags == "--overrides" {
-			next = "Pass --major, or --overrides to force " + m.From.Name + "@" + m.To + "."
-		}
-	}
-	code := cause.Code
-	if s.allowOverrides {
-		code = refusal.NeedsMajor
-	}
-	return refusal.New(code, next, "%s asks for %s %s. %s", m.Parent, m.Alias, upgrade.ParseRequest(m.Spec).Range, cause.Reason)
-}
-
-// moveParent moves a parent to its lowest version that admits one of good, or
-// that does without the package.
-func (s *solver) moveParent(ctx context.Context, from *lockfile.Package, child manager.Move, good []string, t trail) ([]manager.Move, error) {
-	parent := child.Parent
-	if from.Source != lockfile.Registry {
-		return nil, refusal.New(refusal.NeedsOverride, "", "%s does not come from a registry, so fscan cannot upgrade it.", parent.Name)
-	}
-	known, err := s.known(parent.Name)
-	if err != nil {
-		return nil, err
-	}
-	if slices.ContainsFunc(known, func(a advisories.Advisory) bool { return a.Malware && a.Affects(parent.Version) }) {
-		return nil, refusal.New(refusal.Malware, "Deal with that first.", "%s is malware, which fscan never changes.", parent)
-	}
-	candidates, err := s.candidates(ctx, parent, parent.Version, "", known)
-	if err != nil {
-		return nil, err
-	}
-	to, skipped, err := s.firstUsable(ctx, parent.Name, candidates, func(r *manager.Release) bool {
-		spec, _, needed := r.Request(child.Alias)
-		request := upgrade.ParseRequest(spec)
-		return !needed || slices.ContainsFunc(good, func(version string) bool {
-			admits, _ := request.Admits(version)
-			return admits
-		})
-	})
-	if err != nil {
-		return nil, err
-	}
-	var later []string
-	if to != "" {
-		later = candidates[slices.Index(candidates, to):]
-	}
-	moves, err := s.moveAll(ctx, parent, to, later, t)
-	if err != nil && to == "" && refusal.Is(err, refusal.NeedsOverride) {
-		if skipped != nil {
-			return nil, skipped
-		}
-		return nil, refusal.New(refusal.NeedsOverride, "", "No later version of %s admits a safe one.", parent.Name)
-	}
-	return moves, err
+	m.Exact = !overridden
+	return m, err
 }

@@ -2,15 +2,18 @@ package fix
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
-	"sync"
+	"time"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/scan"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
+	"github.com/fscan-dev/fscan/internal/upgrade"
 )
 
 const (
@@ -21,9 +24,8 @@ const (
 	maxRounds = 4
 	// maxTooNew bounds the versions of a package that are tried against the age gate.
 	maxTooNew = 3
-	// parallelQueries is how many runs of the manager ask the registry at once.
-	parallelQueries = 4
-	progressEvery   = 10
+	// progressEvery is how often a long look-up says how far it is.
+	progressEvery = 5 * time.Second
 )
 
 // session fixes one lockfile, in a sandbox.
@@ -35,53 +37,119 @@ type session struct {
 	registry *manager.Registry
 
 	start, current *state
-	steps          []Step
-	taken          []manager.Move
+	// untouched is what an install makes of start.
+	untouched *state
+	overrides []OverrideVerdict
+	steps     []Step
+	taken     []manager.Move
 	// refusals says why each need that is left could not be met.
 	refusals map[manager.PackageID]error
-	// failed holds the needs that were tried alone, and are not tried again.
+	// failed holds the needs that were tried, and are not tried again.
 	failed         map[manager.PackageID]bool
 	tooNew         map[manager.PackageID]bool
 	allowOverrides bool
+	// mustForce holds the needs for which the upgrade of a parent has failed.
+	mustForce map[manager.PackageID]bool
+}
+
+func newSession(ctx context.Context, options *Options, project scan.Project, box *manager.Sandbox) (*session, error) {
+	s := &session{
+		options: options, project: project, box: box, refusals: map[manager.PackageID]error{},
+		failed: map[manager.PackageID]bool{}, tooNew: map[manager.PackageID]bool{}, mustForce: map[manager.PackageID]bool{},
+	}
+	f, err := box.Start()
+	if err != nil {
+		return nil, err
+	}
+	s.start, err = s.judge(ctx, f)
+	s.current = s.start
+	return s, err
+}
+
+// hasWork reports whether the manager is needed at all.
+func (s *session) hasWork() bool {
+	return len(s.openNeeds()) > 0 || s.options.PruneOverrides && len(s.current.prunable()) > 0
 }
 
 // run leaves the best state that it can prove in current.
 func (s *session) run(ctx context.Context) error {
-	c, ok := s.manager.(manager.Converter)
-	if !ok {
-		return s.takeSteps(ctx)
-	}
-	if err := s.convert(ctx, c.ToWorkingForm); err != nil {
+	if err := s.checkUntouched(ctx); err != nil {
 		return err
 	}
-	if err := s.takeSteps(ctx); err != nil || len(s.steps) == 0 {
+	converter, converts := s.manager.(manager.Converter)
+	if converts {
+		s.current = s.untouched
+	} else if err := checkFormat(s.start.graph, s.untouched.graph); err != nil {
+		return err
+	}
+	first := s.current
+	if err := s.takeSteps(ctx); err != nil {
+		return err
+	}
+	if s.options.PruneOverrides {
+		if err := s.prune(ctx); err != nil {
+			return err
+		}
+	}
+	if s.current == first {
 		s.current = s.start
+		return nil
+	}
+	if !converts {
+		return nil
+	}
+	text, err := converter.Restore(ctx, s.current.files)
+	if err != nil {
 		return err
 	}
-	if err := s.convert(ctx, c.ToStoredForm); err != nil {
+	if s.current, err = s.judge(ctx, s.current.files.With(s.box.Lockfile, text)); err != nil {
 		return err
 	}
-	return verify(s.start, s.current, s.taken)
+	if found := harms(s.start, s.current, s.taken); len(found) > 0 {
+		return found[0].Refusal
+	}
+	return nil
 }
 
-func (s *session) convert(ctx context.Context, form func(context.Context, edit.Files) ([]byte, error)) error {
-	text, err := form(ctx, s.current.files)
-	if manager.IsUnreachable(err) {
+// checkUntouched resolves the project as it is. If that fails, so would every step.
+func (s *session) checkUntouched(ctx context.Context) error {
+	s.options.progress("Checking that %s resolves %s as it is", s.start.manager.Program, s.project.Path)
+	text, err := s.manager.Resolve(ctx, s.start.files)
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case manager.IsUnreachable(err):
 		return manager.Unreachable(err)
-	} else if err != nil {
-		return err
+	case manager.IsUnauthorized(err):
+		return manager.Unauthorized(err)
+	case manager.IsTooNew(err):
+		return tooNewDependency(err)
+	case err != nil:
+		return refusal.New(refusal.ManagerFailed, "Mend the install, then run fscan fix again.",
+			"The project does not install as it is, before any upgrade: %v", err)
 	}
-	s.current, err = s.judge(ctx, s.current.files.With(s.box.Lockfile, text))
+	s.untouched, err = s.judge(ctx, s.start.files.With(s.box.Lockfile, text))
 	return err
+}
+
+// openNeeds returns the needs that are worth a try.
+func (s *session) openNeeds() []need {
+	solver := s.solver(s.current)
+	return slices.DeleteFunc(s.current.needs(), func(n need) bool {
+		return !s.options.selects(n.Name) || s.failed[n.PackageID] || solver.isHopeless(n)
+	})
 }
 
 // takeSteps takes every step that can be proven. Overrides come last, for what the
 // upgrades of parents have not cleared.
 func (s *session) takeSteps(ctx context.Context) error {
 	for pass := range maxPasses {
-		needs := slices.DeleteFunc(s.current.needs(), func(n need) bool { return !s.options.selects(n.Name) || s.failed[n.PackageID] })
+		needs := s.openNeeds()
+		if pass == 0 && len(needs) > 0 {
+			s.options.progress("Asking the registry about %s", plaintext.Count(len(needs), "package"))
+		}
 		var feasible []need
-		for i, outcome := range s.solveAll(ctx, s.current, needs, pass == 0) {
+		for i, outcome := range s.solveAll(ctx, s.current, needs) {
 			if outcome.err != nil {
 				s.refusals[needs[i].PackageID] = outcome.err
 			} else {
@@ -92,10 +160,10 @@ func (s *session) takeSteps(ctx context.Context) error {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case len(feasible) > 0:
-			s.options.progress("Trying %s in a temporary copy", plaintext.Count(len(feasible), "upgrade"))
 			s.try(ctx, feasible)
 		case s.options.Overrides && !s.allowOverrides:
 			s.allowOverrides = true
+			maps.DeleteFunc(s.failed, func(id manager.PackageID, _ bool) bool { return s.mustForce[id] })
 		default:
 			return nil
 		}
@@ -119,63 +187,86 @@ type outcome struct {
 	err error
 }
 
-func (s *session) solveAll(ctx context.Context, at *state, needs []need, announce bool) []outcome {
-	solver := &solver{
-		state: at, overrides: at.manager.ReadOverrides(at.files.FS(), "."),
+func (s *session) solver(at *state) *solver {
+	return &solver{
+		state: at, settings: upgrade.ReadSettings(at.manager, at.files.FS(), "."),
 		registry: s.registry, known: s.project.Advisories, tooNew: s.tooNew,
-		allowMajor: s.options.Major, allowOverrides: s.allowOverrides,
+		allowMajor: s.options.Major, allowOverrides: s.allowOverrides, mustForce: s.mustForce,
 	}
-	outcomes := make([]outcome, len(needs))
-	slots := make(chan struct{}, parallelQueries)
-	var group sync.WaitGroup
+}
+
+// solveAll plans the needs side by side. The registry bounds the runs of the manager.
+func (s *session) solveAll(ctx context.Context, at *state, needs []need) []outcome {
+	solver, outcomes := s.solver(at), make([]outcome, len(needs))
+	done := make(chan struct{})
 	for i := range needs {
-		slots <- struct{}{}
-		if announce && i > 0 && i%progressEvery == 0 {
-			s.options.progress("Looked up %d of %d packages", i, len(needs))
-		}
-		group.Go(func() {
+		go func() {
 			outcomes[i].plan, outcomes[i].err = solver.solve(ctx, needs[i])
-			<-slots
-		})
+			done <- struct{}{}
+		}()
 	}
-	group.Wait()
+	ticker := time.NewTicker(progressEvery)
+	defer ticker.Stop()
+	for finished := 0; finished < len(needs); {
+		select {
+		case <-done:
+			finished++
+		case <-ticker.C:
+			s.options.progress("Looked up %d of %d", finished, len(needs))
+		}
+	}
 	return outcomes
 }
 
-// try meets the needs together, which costs the fewest runs of the manager. If
-// that fails it divides them, so that one bad step does not sink the others.
+// try meets the needs together, which costs the fewest runs of the manager. If that
+// fails it goes on without those that caused it, so that they do not sink the others.
 func (s *session) try(ctx context.Context, needs []need) {
-	needs = slices.DeleteFunc(slices.Clone(needs), func(n need) bool { return !s.current.has(n.PackageID) })
+	needs = slices.DeleteFunc(slices.Clone(needs), func(n need) bool { return !s.current.has(n.PackageID) || s.failed[n.PackageID] })
 	if len(needs) == 0 || ctx.Err() != nil {
 		return
 	}
+	s.options.progress("Trying %s in a temporary copy", plaintext.Count(len(needs), "upgrade"))
 	a := &attempt{session: s, needs: needs, state: s.current, plans: map[manager.PackageID]plan{}}
 	err := a.run(ctx)
+	failed, isTraced := errors.AsType[blame](err)
 	switch {
 	case err == nil:
 		for _, n := range needs {
 			s.steps = append(s.steps, a.step(n))
 		}
 		s.current, s.taken = a.state, append(s.taken, a.moves...)
+	case isTraced:
+		for _, n := range needs {
+			if why := failed[n.PackageID]; why != nil {
+				s.options.progress("Leaving out %s: %v", n, why)
+				a.giveUp([]need{n}, why)
+			}
+		}
+		s.try(ctx, needs)
 	case manager.IsUnreachable(err):
-		s.giveUp(needs, manager.Unreachable(err))
+		a.giveUp(needs, manager.Unreachable(err))
 	case refusal.Is(err, refusal.ManagerMissing):
-		s.giveUp(needs, err)
+		a.giveUp(needs, err)
 	case len(needs) > 1:
+		s.options.progress("That did not work as a whole: %v", err)
 		rest, suspects := a.divide(err)
-		s.options.progress("That did not work as a whole; trying %d and %d apart", len(rest), len(suspects))
 		s.try(ctx, rest)
 		s.try(ctx, suspects)
 	case manager.IsTooNew(err):
 		s.noteTooNew(a, err)
 	default:
-		s.giveUp(needs, err)
+		a.giveUp(needs, err)
 	}
 }
 
-func (s *session) giveUp(needs []need, err error) {
+func (a *attempt) giveUp(needs []need, err error) {
 	for _, n := range needs {
-		s.refusals[n.PackageID], s.failed[n.PackageID] = err, true
+		a.refusals[n.PackageID], a.failed[n.PackageID] = err, true
+		p := a.plans[n.PackageID]
+		movedParent := slices.ContainsFunc(p.moves, func(m manager.Move) bool { return m.From != n.PackageID })
+		if movedParent && p.to != "" && !a.allowOverrides && !refusal.Is(err, refusal.Registry) {
+			a.mustForce[n.PackageID] = true
+		}
 	}
 }
 
@@ -195,11 +286,15 @@ func (s *session) noteTooNew(a *attempt, err error) {
 			}
 		}
 		if len(refused) >= maxTooNew {
-			s.giveUp(a.needs, tooNew(slices.MinFunc(refused, compareIDs).String()))
+			a.giveUp(a.needs, tooNew(slices.MinFunc(refused, compareIDs).String()))
 		}
 		return
 	}
+	a.giveUp(a.needs, tooNewDependency(err))
+}
+
+func tooNewDependency(err error) error {
 	why := tooNew("A package that it needs")
 	why.Reason += " " + err.Error()
-	s.giveUp(a.needs, why)
+	return why
 }

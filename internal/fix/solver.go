@@ -1,17 +1,16 @@
 package fix
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/upgrade"
+	"github.com/fscan-dev/fscan/lockfile"
 )
 
 // need is an installed version that should go.
@@ -36,68 +35,147 @@ type plan struct {
 // nothing, and is safe for concurrent use.
 type solver struct {
 	*state
-	overrides []manifest.Override
-	registry  *manager.Registry
-	known     func(name string) ([]advisories.Advisory, error)
+	settings upgrade.Settings
+	registry *manager.Registry
+	known    func(name string) ([]advisories.Advisory, error)
 	// tooNew holds the versions that the manager's minimum release age has refused.
 	tooNew map[manager.PackageID]bool
 
 	allowMajor, allowOverrides bool
+	// mustForce holds the packages whose parents are not to be upgraded again.
+	mustForce map[manager.PackageID]bool
+	// inRangeOnly forbids every change to a manifest.
+	inRangeOnly bool
 }
 
 // solve aims at the version that clears the most, and settles for less where
 // that cannot be had. If nothing can, the error says what stops the best.
 func (s *solver) solve(ctx context.Context, n need) (plan, error) {
+	if !s.has(n.PackageID) {
+		return plan{}, refusal.New(refusal.Unsupported, "Change that address, or lock again.", "Only a download address names %s.", n)
+	}
 	known, err := s.known(n.Name)
 	if err != nil {
 		return plan{}, err
 	}
 	target, _ := upgrade.Target(n.Version, known)
-	left := func(version string) int { return leftAt(n, target, version, known) }
-	if n.floor == n.Version && (target == "" || left(target) == len(n.advisories)) {
-		return plan{}, noFix()
+	if !n.hasFix(target, known) {
+		return s.escape(ctx, n, known)
+	}
+	if target != "" {
+		// Most needs take no other question.
+		if _, err := s.registry.Release(ctx, n.at(target)); err != nil {
+			return plan{}, err
+		}
 	}
 	candidates, err := s.candidates(ctx, n.PackageID, n.floor, target, known)
 	if err != nil {
 		return plan{}, err
 	}
+	left := map[string]int{}
+	for _, version := range slices.Concat(candidates, []string{target}) {
+		left[version] = leftAt(n, target, version, known)
+	}
 
 	var obstacle error
-	if target != "" && !slices.ContainsFunc(candidates, func(v string) bool { return left(v) <= left(target) }) {
-		obstacle = unpublished(manager.PackageID{Name: n.Name, Version: target})
+	if target != "" && !slices.ContainsFunc(candidates, func(v string) bool { return left[v] <= left[target] }) {
+		obstacle = unpublished(n.at(target))
 	}
 	for most := range len(n.advisories) {
-		good := slices.DeleteFunc(slices.Clone(candidates), func(v string) bool { return left(v) > most })
-		if !slices.ContainsFunc(good, func(v string) bool { return left(v) == most }) {
+		good := slices.DeleteFunc(slices.Clone(candidates), func(v string) bool { return left[v] > most })
+		if !slices.ContainsFunc(good, func(v string) bool { return left[v] == most }) {
 			continue
 		}
-		p := plan{}
-		var skipped *refusal.Refusal
-		if p.to, skipped, err = s.firstUsable(ctx, n.Name, good, nil); p.to != "" {
-			p.moves, err = s.moveAll(ctx, n.PackageID, p.to, good, trail{n.PackageID, map[goal]error{}})
-		} else if err == nil {
-			err, skipped = skipped, nil
+		expected := ""
+		if most == left[target] {
+			expected = target
 		}
-		if skipped == nil && most == left(target) && isBelow(target, p.to) {
-			skipped = unpublished(manager.PackageID{Name: n.Name, Version: target})
+		p, err := s.planFor(ctx, n, good, expected)
+		if err == nil {
+			return p, nil
 		}
-		switch {
-		case err == nil && skipped != nil:
-			p.note = skipped.Reason
-			return p, nil
-		case err == nil:
-			return p, nil
-		case obstacle == nil && skipped != nil:
-			r := refusal.Of(err)
-			obstacle = &refusal.Refusal{Code: r.Code, Reason: skipped.Reason + " " + r.Reason, Next: r.Next}
-		case obstacle == nil:
-			obstacle = err
+		obstacle = cmp.Or(obstacle, err)
+	}
+	return plan{}, cmp.Or[error](obstacle, noFix())
+}
+
+// planFor moves a need to the lowest usable version among good. It says why, if that is not the expected one.
+func (s *solver) planFor(ctx context.Context, n need, good []string, expected string) (plan, error) {
+	to, skipped, err := s.firstUsable(ctx, n.PackageID, good, nil)
+	if err != nil {
+		return plan{}, err
+	}
+	if to == "" {
+		return plan{}, skipped
+	}
+	if skipped == nil && isBelow(expected, to) {
+		skipped = unpublished(n.at(expected))
+	}
+	p := plan{to: to}
+	if skipped != nil {
+		p.note = skipped.Reason
+	}
+	if p.moves, err = s.moveAll(ctx, n.PackageID, to, good, newTrail(n)); err != nil && skipped != nil {
+		r := refusal.Of(err)
+		err = &refusal.Refusal{Code: r.Code, Reason: skipped.Reason + " " + r.Reason, Next: r.Next}
+	}
+	return p, err
+}
+
+func (n need) at(version string) manager.PackageID {
+	return manager.PackageID{Name: n.Name, Version: version}
+}
+
+// hasFix reports whether there is a version to aim at.
+func (n need) hasFix(target string, known []advisories.Advisory) bool {
+	return n.floor != n.Version || target != "" && leftAt(n, target, target, known) < len(n.advisories)
+}
+
+// ends reports whether one of the need's advisories spares the latest versions.
+func (n need) ends(known []advisories.Advisory) bool {
+	return slices.ContainsFunc(known, func(a advisories.Advisory) bool {
+		isOpen := slices.ContainsFunc(a.Ranges, func(r advisories.Range) bool { return r.To == "" })
+		return slices.Contains(n.advisories, a.ID) && !isOpen
+	})
+}
+
+// isHopeless reports, without asking the registry, that nothing can be done for a need.
+func (s *solver) isHopeless(n need) bool {
+	known, err := s.known(n.Name)
+	if target, _ := upgrade.Target(n.Version, known); err != nil || n.hasFix(target, known) {
+		return false
+	}
+	return slices.ContainsFunc(s.edgesTo(n.PackageID), func(d lockfile.Dependent) bool {
+		_, isExact := semver.Parse(upgrade.ParseRequest(d.Spec).Range)
+		return d.Direct && (isExact || !n.ends(known))
+	})
+}
+
+// escape does for a need with no named fix what the manager's own update could: within
+// the declared ranges, it takes a published version past the advisory's last, or
+// parents that do without the package.
+func (s *solver) escape(ctx context.Context, n need, known []advisories.Advisory) (p plan, err error) {
+	within := *s
+	within.inRangeOnly, within.allowMajor, within.allowOverrides = true, false, false
+	var good []string
+	if n.ends(known) {
+		if good, err = s.candidates(ctx, n.PackageID, n.floor, "", known); err != nil {
+			return plan{}, err
+		}
+		good = slices.DeleteFunc(good, func(version string) bool {
+			return !slices.ContainsFunc(known, func(a advisories.Advisory) bool { return slices.Contains(n.advisories, a.ID) && !a.Affects(version) })
+		})
+		if p.to, _, err = s.firstUsable(ctx, n.PackageID, good, nil); err != nil {
+			return plan{}, err
 		}
 	}
-	if obstacle == nil {
-		obstacle = noFix()
+	if p.moves, err = within.moveAll(ctx, n.PackageID, p.to, good, newTrail(n)); err != nil {
+		return plan{}, noFix()
 	}
-	return plan{}, obstacle
+	if p.to != "" {
+		p.note = "No advisory names " + p.to + " as the fix, but it is past the versions that are listed as affected."
+	}
+	return p, nil
 }
 
 // leftAt counts the need's advisories that a version does not clear. To be past
@@ -119,100 +197,6 @@ func leftAt(n need, target, version string, known []advisories.Advisory) (left i
 	return left
 }
 
-func isBelow(version, other string) bool {
-	v, ok := semver.ParseLoose(version)
-	w, otherOK := semver.ParseBound(other)
-	return ok && otherOK && v.Compare(w) < 0
-}
-
 func noFix() *refusal.Refusal {
 	return refusal.New(refusal.NoFix, "Replace the package, or ignore the finding in .fscan.yaml with a reason.", "No fixed version is known.")
-}
-
-func unpublished(id manager.PackageID) *refusal.Refusal {
-	return refusal.New(refusal.Unpublished, "Run fscan fix again when the registry has it.", "%s is not published in the project's registry.", id)
-}
-
-// candidates lists the published versions above floor that bring no new advisory,
-// lowest first. The only prerelease among them can be the target.
-func (s *solver) candidates(ctx context.Context, id manager.PackageID, floor, target string, known []advisories.Advisory) ([]string, error) {
-	published, err := s.registry.Versions(ctx, id.Name)
-	if err != nil {
-		return nil, err
-	}
-	published = slices.DeleteFunc(slices.Clone(published), func(v semver.Version) bool { return v.Prerelease != "" })
-	if v, ok := semver.Parse(target); ok && v.Prerelease != "" {
-		if found, _ := s.registry.Release(ctx, manager.PackageID{Name: id.Name, Version: target}); found != nil {
-			published = append(published, v)
-			slices.SortFunc(published, semver.Version.Compare)
-		}
-	}
-	var candidates []string
-	for _, v := range published {
-		if version := v.String(); isBelow(floor, version) && version != id.Version && upgrade.Obstacle(id.Version, version, known) == nil {
-			candidates = append(candidates, version)
-		}
-	}
-	return candidates, nil
-}
-
-// firstUsable returns the lowest of versions that fits and is neither deprecated
-// nor too new, or "". It also says why it passed over the first that it did.
-func (s *solver) firstUsable(ctx context.Context, name string, versions []string, fits func(*manager.Release) bool) (version string, skipped *refusal.Refusal, err error) {
-	// A question costs a run of the manager, so a long search goes on by halving.
-	const oneByOne = 5
-	check := func(version string) (bool, error) {
-		id := manager.PackageID{Name: name, Version: version}
-		r, err := s.registry.Release(ctx, id)
-		var why *refusal.Refusal
-		switch {
-		case err != nil:
-			return false, err
-		case r == nil:
-			why = unpublished(id)
-		case fits != nil && !fits(r):
-			return false, nil
-		case r.Deprecated.Value != "":
-			why = refusal.New(refusal.Deprecated, "Upgrade by hand if you accept that, or replace the package.", "%s is deprecated: %q.", id, firstSentence(r.Deprecated.Value))
-		case s.tooNew[id]:
-			why = tooNew(id.String())
-		}
-		if skipped == nil {
-			skipped = why
-		}
-		return why == nil, nil
-	}
-	for asked := 0; len(versions) > 0 && asked < oneByOne; versions = versions[1:] {
-		if !s.registry.IsKnown(manager.PackageID{Name: name, Version: versions[0]}) {
-			asked++
-		}
-		if ok, err := check(versions[0]); err != nil {
-			return "", skipped, err
-		} else if ok {
-			return versions[0], skipped, nil
-		}
-	}
-	for len(versions) > 0 {
-		middle := len(versions) / 2
-		ok, err := check(versions[middle])
-		switch {
-		case err != nil:
-			return "", skipped, err
-		case ok:
-			version, versions = versions[middle], versions[:middle]
-		default:
-			versions = versions[middle+1:]
-		}
-	}
-	return version, skipped, nil
-}
-
-func firstSentence(s string) string {
-	s, _, _ = strings.Cut(s, ". ")
-	return fmt.Sprintf("%.120s", strings.TrimSuffix(s, "."))
-}
-
-func tooNew(what string) *refusal.Refusal {
-	return refusal.New(refusal.TooNew, "Run fscan fix again when it is old enough, or exempt it in the package manager's settings.",
-		"%s is held back by the project's minimum release age.", what)
 }

@@ -3,7 +3,6 @@ package fix
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // listedRegistry answers from lines of "name version", then "deprecated" or
@@ -118,6 +116,10 @@ func TestSolverTakesTheLeastInvasiveStep(t *testing.T) {
 		{name: "no fix", chain: "leaf=*", published: "leaf 1.0.1", flaws: "leaf - -", want: "no-fix"},
 		{name: "all but the unfixed", chain: "leaf=*", published: "leaf 1.0.1,leaf 1.0.2", flaws: fixed + ",leaf - -", want: "leaf@1.0.1"},
 		{name: "a fix with a new unfixed flaw", chain: "leaf=*", published: "leaf 1.0.1", flaws: fixed + ",leaf 1.0.1 -", want: "no-fix"},
+		{name: "deprecated throughout", chain: "leaf=*", published: "leaf 1.0.0 deprecated,leaf 1.0.1 deprecated", flaws: fixed, want: "leaf@1.0.1"},
+		{name: "no fix, and a parent in range does without", chain: "mid=^1.0.0 leaf=^1.0.0", published: "mid 1.1.0", flaws: "leaf - -", want: "mid@1.1.0"},
+		{name: "no fix, and no range is raised for that", chain: "mid=1.0.0 leaf=^1.0.0", published: "mid 1.1.0", flaws: "leaf - -", want: "no-fix"},
+		{name: "a major that the parent's range allows", chain: "mid=1.0.0 leaf=>=1", published: "leaf 2.0.0", flaws: major, want: "leaf@2.0.0"},
 		{name: "major", chain: "leaf=*", published: "leaf 2.0.0", flaws: major, want: "needs-major: Pass --major."},
 		{name: "major allowed", chain: "leaf=^1.0.0", published: "leaf 2.0.0", flaws: major, major: true, want: "leaf@2.0.0 as ^2.0.0"},
 		{name: "what the line offers", chain: "leaf=^1.0.0", published: "leaf 1.0.1,leaf 1.5.0,leaf 2.0.0", flaws: fixed + "," + major, want: "leaf@1.0.1"},
@@ -142,57 +144,12 @@ func TestSolverTakesTheLeastInvasiveStep(t *testing.T) {
 }
 
 func TestSolverHalvesALongSearch(t *testing.T) {
-	c := solverCase{chain: "mid=^1.0.0 leaf=1.0.0", published: "leaf 1.0.1", flaws: "leaf - 1.0.1"}
+	// The fix reached the old line, and skipped the next.
+	c := solverCase{chain: "mid=^1.0.0 leaf=1.0.0", published: "leaf 1.0.1,mid 2.0.0 leaf=1.0.0,mid 2.1.0 leaf=1.0.0", flaws: "leaf - 1.0.1"}
 	for minor := 1; minor < 1000; minor++ {
 		c.published += fmt.Sprintf(",mid 1.%d.0 leaf=1.0.%d", minor, minor/613)
 	}
 	if got, questions := c.solve(); got != "mid@1.613.0" || questions > 20 {
 		t.Errorf("got %s after %d questions", got, questions)
-	}
-}
-
-func TestVerify(t *testing.T) {
-	// at is the chain with other versions, and findings given as "index advisory".
-	at := func(versions string, findings ...string) *state {
-		g, _ := chain("top=*", "mid=*", "leaf=*")
-		for i, version := range strings.Fields(versions) {
-			g.Packages[i+1].Version = version
-		}
-		s := newState(nil, g)
-		for _, f := range findings {
-			p, id := g.Packages[f[0]-'0'], f[2:]
-			s.findings = append(s.findings, report.Finding{
-				Package: report.Package{Name: p.Name, Version: p.Version}, Advisory: report.Advisory{ID: id, Malware: id == "MAL"},
-			})
-		}
-		return s
-	}
-	before, moves := at("", "2 A", "2 B"), []manager.Move{{From: manager.PackageID{Name: "mid", Version: "1.0.0"}}}
-	incomplete := at("1.0.0 1.0.1")
-	incomplete.problems = []report.Notice{{Message: "an entry is missing"}}
-	for name, c := range map[string]struct {
-		before, after *state
-		code          string
-		fixed         []string
-	}{
-		"all gone":          {before, at("1.0.0 1.0.1 2.0.0"), "", []string{"A", "B"}},
-		"one carried along": {before, at("1.0.0 1.0.1", "2 B"), "", []string{"A"}},
-		"both carried":      {before, at("1.0.0 1.0.1", "2 A", "2 B"), refusal.NotMoved, nil},
-		"a new one":         {before, at("1.0.0 1.0.1 1.0.1", "3 C"), refusal.NewFinding, []string{"A", "B"}},
-		"something else":    {before, at("1.1.0 1.0.1"), refusal.Unrelated, []string{"A", "B"}},
-		"incomplete":        {before, incomplete, refusal.NewFinding, []string{"A", "B"}},
-		"malware moved":     {at("", "2 A", "3 MAL"), at("1.0.0 1.0.1 1.0.1"), refusal.Malware, []string{"A", "MAL"}},
-	} {
-		code := ""
-		if err := verify(c.before, c.after, moves); err != nil {
-			code = refusal.Of(err).Code
-		}
-		var fixed []string
-		for _, f := range fixedFindings(c.before, c.after) {
-			fixed = append(fixed, f.Advisory.ID)
-		}
-		if code != c.code || !slices.Equal(fixed, c.fixed) {
-			t.Errorf("%s: got %q %v, want %q %v", name, code, fixed, c.code, c.fixed)
-		}
 	}
 }

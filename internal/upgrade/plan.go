@@ -50,16 +50,19 @@ type Step struct {
 
 // Plan returns one step for each need, in the same order. files is where g was read from.
 func Plan(files fs.FS, g *lockfile.Graph, needs []Need) []Step {
+	if len(needs) == 0 {
+		return nil
+	}
 	p := newPlanner(files, g, needs)
 	steps := make([]Step, len(needs))
 	for i, need := range needs {
 		steps[i] = p.aim(need)
 	}
 	// An inventory such as an SBOM has no manager, and so no commands.
-	if p.manager.Program == "" || len(needs) == 0 {
+	if p.manager.Program == "" {
 		return steps
 	}
-	p.settings, p.dependents = ReadSettings(p.manager, files, path.Dir(g.Path)), g.Dependents()
+	p.settings = ReadSettings(p.manager, files, path.Dir(g.Path))
 	for i := range steps {
 		steps[i].edges = p.sortEdges(&steps[i])
 	}
@@ -88,17 +91,19 @@ type planner struct {
 	// below them, and majorParents those that it may take to a new major version.
 	parents, majorParents map[int]bool
 
-	versions  map[string][]string
-	manifests map[string]doctree.Node
-	ranges    map[string]semver.Range
+	// These remember answers by name.
+	versions, seen map[string][]string
+	manifests      map[string]doctree.Node
+	ranges         map[string]semver.Range
 	// risks remembers updateRisk by name, since a package may have many versions.
 	risks map[string]*advisories.Advisory
 }
 
 func newPlanner(files fs.FS, g *lockfile.Graph, needs []Need) *planner {
 	p := &planner{
-		files: files, graph: g, named: make(map[string][]int, len(needs)), copies: map[[2]string][]int{},
-		versions:  map[string][]string{},
+		files: files, graph: g, dependents: g.Dependents(),
+		named: make(map[string][]int, len(needs)), copies: map[[2]string][]int{},
+		versions: map[string][]string{}, seen: map[string][]string{},
 		manifests: map[string]doctree.Node{}, ranges: map[string]semver.Range{}, risks: map[string]*advisories.Advisory{},
 	}
 	p.manager, _ = manifest.ManagerOf(g.Format)
@@ -121,11 +126,22 @@ func (p *planner) aim(need Need) Step {
 	step.To, step.Remaining = Target(need.Version, need.Known)
 	step.malware = IsMalware(need.Version, need.Known)
 	if step.malware && (step.To == "" || IsMajor(step.From, step.To)) {
-		step.To = cmp.Or(nearestUnlisted(need.Version, p.lockedVersions(need.Name), need.Known), step.To)
+		step.To = cmp.Or(nearestUnlisted(need.Version, p.seenVersions(need.Name), need.Known), step.To)
 		step.Remaining = affecting(cmp.Or(step.To, step.From), need.Known)
 	}
 	step.Major = IsMajor(step.From, step.To)
 	return step
+}
+
+// seenVersions lists the versions of a package that are locked, or at which a range such as ^1.2.0 starts.
+func (p *planner) seenVersions(name string) []string {
+	if _, ok := p.seen[name]; !ok {
+		p.seen[name] = slices.Clone(p.lockedVersions(name))
+		for _, text := range p.rangesOn(p.named[name]) {
+			p.seen[name] = append(p.seen[name], strings.TrimLeft(text, "^~"))
+		}
+	}
+	return p.seen[name]
 }
 
 // lockedVersions lists the versions of a package in the lockfile, each once.

@@ -34,29 +34,24 @@ func ReadSettings(m manifest.Manager, files fs.FS, dir string) Settings {
 			s.patched[strings.Replace(patched, "@npm%3A", "@", 1)] = true
 		}
 	}
-	// A manager keeps these beside its overrides, or its catalogs.
-	places := slices.Clone(m.Catalogs)
+	// A manager keeps its patches beside its overrides.
 	for _, place := range m.Overrides {
-		places = append(places, manifest.Place{File: place.File, Keys: place.Keys[:len(place.Keys)-1]})
-	}
-	seen := map[string]bool{}
-	for _, place := range places {
-		if name := place.File + strings.Join(place.Keys, "."); !seen[name] {
-			seen[name] = true
-			s.readPlace(place, place.Read(files, dir))
+		place.Keys = slices.Concat(place.Keys[:len(place.Keys)-1], []string{"patchedDependencies"})
+		for patch := range place.Read(files, dir).All() {
+			s.patched[patch.Key()] = true
 		}
+	}
+	for _, place := range m.Extensions {
+		s.readExtensions(place, place.Read(files, dir))
 	}
 	return s
 }
 
-func (s Settings) readPlace(place manifest.Place, section doctree.Node) {
-	for patch := range section.Get("patchedDependencies").All() {
-		s.patched[patch.Key()] = true
-	}
-	for extended := range section.Get("packageExtensions").All() {
+func (s Settings) readExtensions(place manifest.Place, section doctree.Node) {
+	for extended := range section.All() {
 		parent, _ := manifest.SplitName(extended.Key())
 		for added := range extended.Get("dependencies").All() {
-			keys := slices.Concat(place.Keys, []string{"packageExtensions", extended.Key(), "dependencies", added.Key()})
+			keys := slices.Concat(place.Keys, []string{extended.Key(), "dependencies", added.Key()})
 			extension := Extension{manifest.Place{File: place.File, Keys: keys}, parent, added.Text()}
 			s.Extensions[added.Key()] = append(s.Extensions[added.Key()], extension)
 		}

@@ -22,6 +22,7 @@ type Field struct {
 	Value string
 }
 
+// ByteOrderMark is how some editors start a file.
 const ByteOrderMark = "\ufeff"
 
 // Fields lists the strings at or below a path, in the file's order. A file that
@@ -75,6 +76,7 @@ func splice(text []byte, start, end int, with string) []byte {
 	return slices.Concat(text[:start], []byte(with), text[end:])
 }
 
+// LineEnding returns the line ending that a text uses.
 func LineEnding(text []byte) string {
 	if bytes.Contains(text, []byte("\r\n")) {
 		return "\r\n"
@@ -98,4 +100,52 @@ func (f Files) FS() fs.FS {
 		}
 	}
 	return fsys
+}
+
+// Delete removes one string, and the keys that then lead to nothing. Comments and
+// every other byte stay.
+func (f Files) Delete(file string, path ...string) error {
+	text, hasMark := bytes.CutPrefix(f[file], []byte(ByteOrderMark))
+	remove := deleteYAML
+	if strings.HasSuffix(file, ".json") {
+		remove = deleteJSON
+	}
+	text = remove(text, path)
+	if hasMark {
+		text = append([]byte(ByteOrderMark), text...)
+	}
+	before := f.Fields(file)
+	want := slices.DeleteFunc(slices.Clone(before), func(field Field) bool { return slices.Equal(field.Path, path) })
+	same := func(a, b Field) bool { return a.Value == b.Value && slices.Equal(a.Path, b.Path) }
+	if len(want) == len(before) || !slices.EqualFunc(Files{file: text}.Fields(file), want, same) {
+		return fmt.Errorf("%s: cannot remove %s without rewriting the file", file, strings.Join(path, "."))
+	}
+	f[file] = text
+	return nil
+}
+
+// cut removes a part of a text, and its line if nothing else is on it.
+func cut(text []byte, start, end int) []byte {
+	lineStart := bytes.LastIndexByte(text[:start], '\n') + 1
+	rest := bytes.TrimLeft(text[end:], " \t")
+	end = len(text) - len(rest)
+	line, after, _ := bytes.Cut(rest, []byte("\n"))
+	if len(bytes.TrimSpace(text[lineStart:start]))+len(bytes.TrimSpace(line)) == 0 {
+		start, end = lineStart, len(text)-len(after)
+	}
+	return splice(text, start, end, "")
+}
+
+// cutMember removes a member of a list in braces, with the comma after it or else the
+// one before it. Each comma is at -1 if there is none.
+func cutMember(text []byte, start, end, commaBefore, commaAfter int) []byte {
+	switch {
+	case commaAfter >= 0:
+		return cut(splice(text, commaAfter, commaAfter+1, ""), start, end)
+	case commaBefore < 0:
+		return cut(text, start, end)
+	case len(bytes.Trim(text[commaBefore:start], ", ")) == 0:
+		return splice(text, commaBefore, end, "")
+	}
+	return splice(cut(text, start, end), commaBefore, commaBefore+1, "")
 }

@@ -62,3 +62,30 @@ func TestEverySetValueReadsBack(t *testing.T) {
 		}
 	})
 }
+
+func TestDeleteChangesNothingElse(t *testing.T) {
+	for _, c := range []struct{ name, file, text, path, want string }{
+		{"first", "a.json", "{\n  \"o\": {\n    \"a\": \"1\",\n    \"b\": \"2\"\n  }\n}\n", "o a", "{\n  \"o\": {\n    \"b\": \"2\"\n  }\n}\n"},
+		{"last", "a.json", "\ufeff{\r\n\t\"a\": \"1\", // Why.\r\n\t\"b\": \"2\"\r\n}", "b", "\ufeff{\r\n\t\"a\": \"1\" // Why.\r\n}"},
+		{"only", "a.json", "{\n  \"n\": \"x\",\n  \"o\": {\n    \"m\": {\"a\": \"1\"}\n  }\n}\n", "o m a", "{\n  \"n\": \"x\"\n}\n"},
+		{"only, with a comment", "a.json", "{\"o\": {\n // Why.\n \"a\": \"1\"\n}}", "o a", "{\"o\": {\n // Why.\n}}"},
+		{"one line", "a.json", `{"a": "1", "b": "2", "c": "3"}`, "b", `{"a": "1", "c": "3"}`},
+		{"last on one line", "a.json", `{"a": "1", "b": "2" }`, "b", `{"a": "1" }`},
+		{"block", "a.yaml", "o:\n  # Above.\n  'a@<2': \"1\" # Why.\n  b: 2\nz: 1\n", "o a@<2", "o:\n  # Above.\n  # Why.\n  b: 2\nz: 1\n"},
+		{"only in a block", "a.yaml", "y: 1\r\no:\r\n  a: ^1\r\nz: 1\r\n", "o a", "y: 1\r\nz: 1\r\n"},
+		{"flow", "a.yaml", "o: {a: '1', b: 2}\n", "o b", "o: {a: '1'}\n"},
+	} {
+		f := Files{c.file: []byte(c.text)}
+		if err := f.Delete(c.file, strings.Fields(c.path)...); err != nil || string(f[c.file]) != c.want {
+			t.Errorf("%s: %v\n got %q\nwant %q", c.name, err, f[c.file], c.want)
+		}
+	}
+}
+
+func TestDeleteKeepsAnAnchorThatOthersUse(t *testing.T) {
+	const text = "o:\n  a: &v 1\nz: *v\n"
+	f := Files{"a.yaml": []byte(text)}
+	if err := f.Delete("a.yaml", "o", "a"); err == nil || string(f["a.yaml"]) != text {
+		t.Errorf("got %v and %q", err, f["a.yaml"])
+	}
+}

@@ -3,6 +3,7 @@ package edit
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -38,6 +39,7 @@ func JSONMembers(v *hujson.Value) func(yield func(string, *hujson.Value) bool) {
 	}
 }
 
+// JSONString returns the text of v, if it is a string.
 func JSONString(v *hujson.Value) (string, bool) {
 	if literal, ok := v.Value.(hujson.Literal); ok && literal.Kind() == '"' {
 		return literal.String(), true
@@ -107,4 +109,39 @@ func setJSON(text []byte, path []string, value string) ([]byte, error) {
 // QuoteJSON leaves < and > as they are, which ranges need to stay readable.
 func QuoteJSON(s string) string {
 	return strings.NewReplacer(`\u003c`, "<", `\u003e`, ">").Replace(string(hujson.String(s)))
+}
+
+// deleteJSON returns the text as it is if the path is not there.
+func deleteJSON(text []byte, path []string) []byte {
+	root, err := hujson.Parse(text)
+	if err != nil {
+		return text
+	}
+	parent, rest := DescendJSON(&root, path[:len(path)-1])
+	object, ok := parent.Value.(*hujson.Object)
+	if !ok || len(rest) > 0 {
+		return text
+	}
+	commaAfter := func(i int) int {
+		if i < 0 {
+			return -1
+		}
+		value := object.Members[i].Value
+		if at := value.EndOffset + len(value.AfterExtra); text[at] == ',' {
+			return at
+		}
+		return -1
+	}
+	for i, member := range object.Members {
+		if key, _ := JSONString(&member.Name); key != path[len(path)-1] {
+			continue
+		}
+		hasComments := len(bytes.TrimSpace(slices.Concat(member.Name.BeforeExtra, member.Value.AfterExtra, object.AfterExtra))) > 0
+		isOnlyChild := len(object.Members) == 1 && len(path) > 1
+		if isOnlyChild && !hasComments {
+			return deleteJSON(text, path[:len(path)-1])
+		}
+		return cutMember(text, member.Name.StartOffset, member.Value.EndOffset, commaAfter(i-1), commaAfter(i))
+	}
+	return text
 }

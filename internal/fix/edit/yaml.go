@@ -130,6 +130,7 @@ func insertBlock(text []byte, at, indent int, path []string, value string) []byt
 	return splice(text, at, at, block.String()+" "+QuoteYAML(value)+newline)
 }
 
+// QuoteYAML writes s as a scalar, with quotes only if it needs them.
 func QuoteYAML(s string) string {
 	quoted, _ := yaml.Marshal(s) // A string cannot fail.
 	return strings.TrimSuffix(string(quoted), "\n")
@@ -150,4 +151,43 @@ func offsetOf(text []byte, line, column int) int {
 		offset += size
 	}
 	return offset
+}
+
+// deleteYAML removes a scalar that is written on one line. It returns the text as it
+// is if there is none at the path.
+func deleteYAML(text []byte, path []string) []byte {
+	root, err := parseYAML(text)
+	if err != nil {
+		return text
+	}
+	parentKey, parent, _ := descendYAML(root, path[:len(path)-1])
+	key, value, rest := descendYAML(root, path)
+	if len(rest) > 0 || value.Kind != yaml.ScalarNode {
+		return text
+	}
+	start, end := offsetOf(text, key.Line, key.Column), offsetOf(text, value.Line, value.Column)
+	i := bytes.Index(text[end:], []byte(value.Value))
+	if i < 0 || end < start {
+		return text
+	}
+	end += i + len(value.Value)
+	if value.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 {
+		end++
+	}
+	if parent.Style&yaml.FlowStyle != 0 {
+		commaBefore, commaAfter := -1, -1
+		if before := bytes.TrimRight(text[:start], " \t\r\n"); bytes.HasSuffix(before, []byte(",")) {
+			commaBefore = len(before) - 1
+		}
+		if after := bytes.TrimLeft(text[end:], " \t"); bytes.HasPrefix(after, []byte(",")) {
+			commaAfter = len(text) - len(after)
+		}
+		return cutMember(text, start, end, commaBefore, commaAfter)
+	}
+	text = cut(text, start, end)
+	if len(parent.Content) == 2 && parentKey != nil {
+		start = offsetOf(text, parentKey.Line, parentKey.Column)
+		text = cut(text, start, start+bytes.IndexByte(text[start:], ':')+1)
+	}
+	return text
 }

@@ -4,11 +4,8 @@ import (
 	"bytes"
 	"context"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
@@ -19,11 +16,6 @@ import (
 type berry struct{ *tool }
 
 func openBerry(ctx context.Context, t *tool, f edit.Files) (Manager, error) {
-	for file, text := range t.box.Settings {
-		if filepath.Base(file) == manifest.BerrySettings && mayListPlugins(text) {
-			return nil, RunsProjectCode("Yarn", "the plugins in .yarnrc.yml")
-		}
-	}
 	if what := codeInBerryLock(f[t.box.Lockfile]); what != "" {
 		return nil, RunsProjectCode("Yarn", what)
 	}
@@ -39,18 +31,7 @@ func openBerry(ctx context.Context, t *tool, f edit.Files) (Manager, error) {
 	t.env.force("YARN_ENABLE_SCRIPTS", "false")
 	t.env.force("YARN_ENABLE_TELEMETRY", "0")
 	// The copy that a project ships is its own code, so it has to be one on PATH.
-	return berry{t}, t.find(ctx, f, "Yarn 3 or newer (as from corepack enable)", func() bool { return t.atLeast(3, 0) })
-}
-
-// mayListPlugins errs towards yes: Yarn reads files that are not quite YAML.
-func mayListPlugins(text []byte) bool {
-	var settings struct {
-		Plugins []yaml.Node `yaml:"plugins"`
-	}
-	if err := yaml.Unmarshal(text, &settings); err != nil {
-		return strings.Contains(unescape(string(text)), "plugins")
-	}
-	return len(settings.Plugins) > 0
+	return berry{t}, t.find(ctx, "Yarn 3 or newer (as from corepack enable)", func() bool { return t.atLeast(3, 0) })
 }
 
 // isUnlockedCode reports whether a manifest asks for something that Yarn may have to
@@ -82,6 +63,10 @@ func (b berry) View(ctx context.Context, name, version string) ([]Release, error
 	return viewOne(ctx, b.tool, name, version, "npm", "info", "--json")
 }
 
+func (b berry) Resolve(ctx context.Context, f edit.Files) ([]byte, error) {
+	return b.runOn(ctx, f, "install", "--mode=update-lockfile")
+}
+
 func (b berry) Lock(ctx context.Context, f edit.Files, moves []Move) ([]byte, error) {
 	descriptor := func(m Move) string { return m.Alias + "@npm:" + strings.TrimPrefix(m.NewSpec, "npm:") }
 	return lockThroughAliases(f, b.box.Lockfile, moves, descriptor, func(f edit.Files) ([]byte, error) {
@@ -92,7 +77,7 @@ func (b berry) Lock(ctx context.Context, f edit.Files, moves []Move) ([]byte, er
 				return strings.HasPrefix(resolution, m.From.Name+"@patch:"+m.From.Name+"@npm%3A"+m.From.Version+"#")
 			})
 		})
-		return b.resolve(ctx, f.With(b.box.Lockfile, formatYarnLock(blocks)), "install", "--mode=update-lockfile")
+		return b.Resolve(ctx, f.With(b.box.Lockfile, formatYarnLock(blocks)))
 	})
 }
 

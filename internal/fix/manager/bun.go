@@ -2,7 +2,6 @@ package manager
 
 import (
 	"context"
-	"regexp"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
@@ -12,25 +11,17 @@ import (
 
 type bun struct{ *tool }
 
-func openBun(ctx context.Context, t *tool, f edit.Files) (Manager, error) {
-	if regexp.MustCompile(`(?m)^[^#\n]*\bscanner["']?\s*=`).Match(t.box.Settings[t.box.original("bunfig.toml")]) {
-		return nil, RunsProjectCode("bun", "the security scanner in bunfig.toml")
-	}
-	return bun{t}, t.find(ctx, f, "bun 1.3 or newer", func() bool { return t.atLeast(1, 3) })
-}
-
-// withoutFrozenLockfile drops the lines of a bunfig.toml that would stop bun writing the lockfile.
-func withoutFrozenLockfile(text []byte) []byte {
-	return regexp.MustCompile(`(?m)^[ \t]*(install\.)?(frozenLockfile|production|dryRun)[ \t]*=[ \t]*true\b.*$`).ReplaceAll(text, nil)
+func openBun(ctx context.Context, t *tool) (Manager, error) {
+	return bun{t}, t.find(ctx, "bun 1.3 or newer", func() bool { return t.atLeast(1, 3) })
 }
 
 func (b bun) View(ctx context.Context, name, version string) ([]Release, error) {
 	return viewOne(ctx, b.tool, name, version, "info", "--json")
 }
 
-func (b bun) refresh(ctx context.Context, f edit.Files) ([]byte, error) {
+func (b bun) Resolve(ctx context.Context, f edit.Files) ([]byte, error) {
 	// Cached metadata can predate the fix.
-	return b.resolve(ctx, f, "install", "--lockfile-only", "--ignore-scripts", "--no-cache")
+	return b.runOn(ctx, f, "install", "--lockfile-only", "--ignore-scripts", "--no-cache")
 }
 
 // Lock resolves with overrides. bun keeps the versions when they are taken away.
@@ -47,11 +38,11 @@ func (b bun) Lock(ctx context.Context, f edit.Files, moves []Move) ([]byte, erro
 			}
 		}
 	}
-	text, err := b.refresh(ctx, exact)
+	text, err := b.Resolve(ctx, exact)
 	if err != nil || !differs {
 		return text, err
 	}
-	return b.refresh(ctx, f.With(b.box.Lockfile, text))
+	return b.Resolve(ctx, f.With(b.box.Lockfile, text))
 }
 
 func (b bun) Update(ctx context.Context, f edit.Files, names []string) ([]byte, error) {
@@ -60,11 +51,11 @@ func (b bun) Update(ctx context.Context, f edit.Files, names []string) ([]byte, 
 		return f[b.box.Lockfile], nil
 	}
 	// It may also edit package.json, which the refresh takes back out of the lockfile.
-	text, err := b.resolve(ctx, f, append([]string{"update", "--lockfile-only", "--ignore-scripts", "--no-cache", "--"}, names...)...)
+	text, err := b.runOn(ctx, f, append([]string{"update", "--lockfile-only", "--ignore-scripts", "--no-cache", "--"}, names...)...)
 	if err != nil {
 		return nil, err
 	}
-	return b.refresh(ctx, f.With(b.box.Lockfile, text))
+	return b.Resolve(ctx, f.With(b.box.Lockfile, text))
 }
 
 func (b bun) hasNestedOverrides() bool { return b.atLeast(1, 5) }

@@ -10,15 +10,17 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/fscan-dev/fscan/internal/files/atomicfile"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 )
 
-// environment is what a package manager is given of fscan's own variables.
-type environment map[string]string
+// Environment is what a package manager is given of fscan's own variables.
+type Environment map[string]string
 
-func ParseEnvironment(environ []string) environment {
-	env := environment{}
+// ParseEnvironment reads a list such as os.Environ gives.
+func ParseEnvironment(environ []string) Environment {
+	env := Environment{}
 	for _, entry := range environ {
 		if name, value, ok := strings.Cut(entry, "="); ok && name != "" {
 			env[name] = value
@@ -28,7 +30,7 @@ func ParseEnvironment(environ []string) environment {
 }
 
 // lookup ignores case, as Windows and npm do.
-func (env environment) lookup(name string) (string, bool) {
+func (env Environment) lookup(name string) (string, bool) {
 	if value, ok := env[name]; ok {
 		return value, true
 	}
@@ -40,7 +42,8 @@ func (env environment) lookup(name string) (string, bool) {
 	return "", false
 }
 
-func (env environment) Home() string {
+// Home returns the user's home folder.
+func (env Environment) Home() string {
 	if home := env["HOME"]; home != "" {
 		return filepath.Clean(home)
 	}
@@ -49,19 +52,19 @@ func (env environment) Home() string {
 }
 
 // force sets a variable, in place of any that differs only in case.
-func (env environment) force(name, value string) {
+func (env Environment) force(name, value string) {
 	maps.DeleteFunc(env, func(key, _ string) bool { return strings.EqualFold(key, name) })
 	env[name] = value
 }
 
 // suggest sets a variable unless the user has.
-func (env environment) suggest(name, value string) {
+func (env Environment) suggest(name, value string) {
 	if _, ok := env.lookup(name); !ok {
 		env[name] = value
 	}
 }
 
-func (env environment) list() []string {
+func (env Environment) list() []string {
 	var list []string
 	for name, value := range env {
 		list = append(list, name+"="+value)
@@ -97,34 +100,31 @@ func isManagerVariable(name, program string) bool {
 // A project's configuration can pair its own host with any variable, so one that
 // it names is withheld. As a credential it becomes empty; anywhere else an empty
 // value could change the registry, and that is an error.
-func (env environment) ForManager(program string, projectSettings map[string][]byte, passed []string) (kept environment, withheld []string, err error) {
+func (env Environment) ForManager(box *Sandbox, passed []string) (kept Environment, withheld []string, err error) {
+	env = maps.Clone(env)
+	env.forgetProject(box)
 	wanted := slices.Clone(passed)
 	for _, file := range env.userSettings() {
-		text, _ := ReadIfPresent(file) // The manager reports what it cannot read.
+		text, _ := atomicfile.ReadIfPresent(file) // The manager reports what it cannot read.
 		for line := range strings.Lines(string(text)) {
 			wanted = append(wanted, variablesIn(line)...)
 		}
 	}
-	kept = environment{}
+	kept = Environment{}
 	for name, value := range env {
-		if isSystemVariable(name) || isManagerVariable(name, program) || slices.Contains(wanted, name) {
+		if isSystemVariable(name) || isManagerVariable(name, box.manager.Program) || slices.Contains(wanted, name) {
 			kept[name] = value
 		}
 	}
-	for _, file := range slices.Sorted(maps.Keys(projectSettings)) {
-		for line := range strings.Lines(unescape(string(projectSettings[file]))) {
-			// Only in .npmrc can such a line not be the middle of a string.
-			isComment := strings.IndexAny(strings.TrimSpace(line), "#;") == 0
-			if isComment && filepath.Base(file) == ".npmrc" {
-				continue
-			}
+	for _, file := range slices.Sorted(maps.Keys(box.safe)) {
+		for line := range strings.Lines(unescape(string(box.safe[file]))) {
 			for _, name := range variablesIn(line) {
 				// For pnpm, $name without braces is an override's reference to a dependency.
 				isReference := filepath.Base(file) == manifest.PNPMSettings && !strings.Contains(line, "${")
 				if _, isSet := env.lookup(name); !isSet || isReference || isSystemVariable(name) || slices.Contains(passed, name) {
 					continue
 				}
-				if !isComment && !isCredential(line, name) {
+				if !isCredential(line, name) {
 					return nil, nil, refusal.New(refusal.Withheld, "If you trust that file, pass --pass-env "+name+".",
 						"The project's %s uses $%s, and fscan does not hand variables to a project's own settings.", filepath.Base(file), name)
 				}
@@ -137,8 +137,25 @@ func (env environment) ForManager(program string, projectSettings map[string][]b
 	return kept, slices.Compact(withheld), nil
 }
 
+// forgetProject removes what npx and npm run pass on from the project: its settings
+// as variables, and its programs on PATH.
+func (env Environment) forgetProject(box *Sandbox) {
+	if _, byScript := env["npm_execpath"]; byScript {
+		maps.DeleteFunc(env, func(name, _ string) bool {
+			_, setting, ok := strings.Cut(name, "npm_config_")
+			return ok && isListed(strings.Join(box.dropped, " "), strings.ReplaceAll(setting, "_", "-"))
+		})
+	}
+	if list, ok := env.lookup("PATH"); ok {
+		folders := slices.DeleteFunc(filepath.SplitList(list), func(dir string) bool {
+			return strings.HasSuffix(filepath.ToSlash(dir), "node_modules/.bin") && isWithin(box.original(box.root), dir)
+		})
+		env.force("PATH", strings.Join(folders, string(filepath.ListSeparator)))
+	}
+}
+
 // userSettings lists the places where a user, not a project, configures a manager.
-func (env environment) userSettings() []string {
+func (env Environment) userSettings() []string {
 	var paths []string
 	for _, name := range []string{"npm_config_userconfig", "npm_config_globalconfig"} {
 		if file, ok := env.lookup(name); ok {
@@ -157,7 +174,7 @@ func (env environment) userSettings() []string {
 }
 
 // pnpmConfigDir returns the folder of pnpm's global settings, or "".
-func (env environment) pnpmConfigDir() string {
+func (env Environment) pnpmConfigDir() string {
 	local, _ := env.lookup("LOCALAPPDATA")
 	switch {
 	case env["XDG_CONFIG_HOME"] != "":

@@ -18,6 +18,8 @@ import (
 type Manager interface {
 	// View asks the registry about one version, or about the package if version is "".
 	View(ctx context.Context, name, version string) ([]Release, error)
+	// Resolve returns the lockfile that an install leaves for f.
+	Resolve(ctx context.Context, f edit.Files) ([]byte, error)
 	// Lock returns a lockfile for f in which each move's dependent gets exactly
 	// the move's version. The managers' own update commands take the highest.
 	Lock(ctx context.Context, f edit.Files, moves []Move) ([]byte, error)
@@ -32,44 +34,45 @@ type Updater interface {
 }
 
 // Converter is a manager that cannot work on the lockfile in the form it has.
+// Resolve gives the form to work on, and Restore the project's own.
 type Converter interface {
-	ToWorkingForm(ctx context.Context, f edit.Files) ([]byte, error)
-	ToStoredForm(ctx context.Context, f edit.Files) ([]byte, error)
+	Restore(ctx context.Context, f edit.Files) ([]byte, error)
 }
 
 // Open finds the project's package manager and checks that it is safe to run.
-func Open(ctx context.Context, g *lockfile.Graph, box *Sandbox, f edit.Files, env environment) (Manager, error) {
+func Open(ctx context.Context, g *lockfile.Graph, box *Sandbox, f edit.Files, env Environment) (Manager, error) {
 	t := &tool{name: box.manager.Program, env: env, box: box}
 	env.force("npm_config_ignore_scripts", "true")
 	env.force("npm_config_update_notifier", "false")
 	env.force("COREPACK_ENABLE_AUTO_PIN", "0")
 	env.force("COREPACK_ENABLE_DOWNLOAD_PROMPT", "0")
 	env.force("NO_COLOR", "1")
-	// A project's .npmrc could name a program of its own as git.
-	env.suggest("npm_config_git", "git")
 	// By default a registry that is down costs over a minute a request.
 	for _, prefix := range []string{"npm_config_", "pnpm_config_"} {
 		env.suggest(prefix+"fetch_retry_mintimeout", "300")
 		env.suggest(prefix+"fetch_retry_maxtimeout", "1000")
 	}
 
+	if err := box.write(f); err != nil {
+		return nil, err
+	}
 	switch g.Format {
 	case lockfile.NPM:
-		return openNPM(ctx, t, g, f)
+		return openNPM(ctx, t, g)
 	case lockfile.PNPM:
-		return openPNPM(ctx, t, f)
+		return openPNPM(ctx, t, g, f)
 	case lockfile.Yarn:
-		return openYarn(ctx, t, f)
+		return openYarn(ctx, t)
 	case lockfile.Berry:
 		return openBerry(ctx, t, f)
 	default:
-		return openBun(ctx, t, f)
+		return openBun(ctx, t)
 	}
 }
 
 // find takes the first program on PATH whose version suits, as wanted describes it.
-func (t *tool) find(ctx context.Context, f edit.Files, wanted string, suits func() bool, flags ...string) error {
-	if err := t.box.Write(f); err != nil {
+func (t *tool) find(ctx context.Context, wanted string, suits func() bool, flags ...string) error {
+	if err := t.box.writeProbe(); err != nil {
 		return err
 	}
 	var first error
@@ -82,18 +85,20 @@ func (t *tool) find(ctx context.Context, f edit.Files, wanted string, suits func
 		case err == nil:
 			err = refusal.New(refusal.ManagerMissing, next, "This needs %s, and the %s on PATH is %s.", wanted, t.name, t.version)
 		case ctx.Err() == nil:
-			err = refusal.New(refusal.ManagerMissing, "Mend that, or put "+wanted+" first on PATH, and run fscan fix again.", "The %s on PATH does not start: %v", t.name, err)
+			err = refusal.New(refusal.ManagerMissing, "Mend that, or put "+wanted+" first on PATH, and run fscan fix again.",
+				"The %s on PATH does not start: %v", t.name, err)
 		}
 		first = cmp.Or(first, err)
 	}
 	if first != nil {
 		return first
 	}
-	return refusal.New(refusal.ManagerMissing, "Install "+wanted+" and run fscan fix again.", "%s, which %s belongs to, is not on PATH.", t.name, t.box.Lockfile)
+	return refusal.New(refusal.ManagerMissing, "Install "+wanted+" and run fscan fix again.",
+		"%s, which %s belongs to, is not on PATH.", t.name, t.box.Lockfile)
 }
 
 func (t *tool) learnVersion(ctx context.Context, flags []string) error {
-	out, err := t.run(ctx, queryTimeout, append([]string{"--version"}, flags...)...)
+	out, err := t.runIn(ctx, t.box.probe(), queryTimeout, append([]string{"--version"}, flags...)...)
 	if err != nil {
 		return err
 	}
@@ -110,6 +115,7 @@ func (t *tool) atLeast(major, minor uint64) bool {
 	return t.version.Major > major || t.version.Major == major && t.version.Minor >= minor
 }
 
+// RunsProjectCode refuses a project that cannot be resolved without running its code.
 func RunsProjectCode(manager, what string) error {
 	return refusal.New(refusal.ProjectCode, refusal.FollowTheScan,
 		"%s would run the project's own code (%s), so fscan does not start it.", manager, what)

@@ -32,16 +32,16 @@ type Move struct {
 	Exact bool
 }
 
-// exactSpec asks for the move's version and no other.
+// exactSpec asks for the move's version and no other, from the same registry.
 func (m Move) exactSpec() string {
-	if m.Alias != m.From.Name {
+	request := upgrade.ParseRequest(m.Spec)
+	switch {
+	case request.Registry() != "", strings.HasSuffix(request.Prefix, "@"):
+		return request.Prefix + m.To
+	case m.Alias != m.From.Name:
 		return "npm:" + m.From.Name + "@" + m.To
 	}
-	request := upgrade.ParseRequest(m.Spec)
-	if !strings.HasSuffix(request.Prefix, "@") {
-		return m.To
-	}
-	return request.Prefix + m.To
+	return m.To
 }
 
 // underParent reports whether the move is within a range that a package declares.

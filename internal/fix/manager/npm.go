@@ -18,8 +18,8 @@ type npm struct {
 	lockfileVersion string
 }
 
-func openNPM(ctx context.Context, t *tool, g *lockfile.Graph, f edit.Files) (Manager, error) {
-	if err := t.find(ctx, f, "npm 8.3 or newer", func() bool { return t.atLeast(8, 3) }); err != nil {
+func openNPM(ctx context.Context, t *tool, g *lockfile.Graph) (Manager, error) {
+	if err := t.find(ctx, "npm 8.3 or newer", func() bool { return t.atLeast(8, 3) }); err != nil {
 		return nil, err
 	}
 	if g.Version == "1" {
@@ -32,9 +32,9 @@ func (n npm) View(ctx context.Context, name, version string) ([]Release, error) 
 	return viewLikeNPM(ctx, n.tool, name, version)
 }
 
-// viewLikeNPM describes every release at once when version is "".
+// viewLikeNPM describes every release at once, unless it is asked for a prerelease.
 func viewLikeNPM(ctx context.Context, t *tool, name, version string, flags ...string) ([]Release, error) {
-	if version == "" {
+	if !strings.Contains(version, "-") {
 		version = "x"
 	}
 	args := append(append([]string{"view", "--json"}, flags...), "--", name+"@"+version,
@@ -51,7 +51,11 @@ func (n npm) command(ctx context.Context, f edit.Files, verb string, names ...st
 	if version := n.lockfileVersion; version == "1" || version == "2" || version == "3" {
 		args = append(args, "--lockfile-version="+version)
 	}
-	return n.resolve(ctx, f, append(append(args, "--"), names...)...)
+	return n.runOn(ctx, f, append(append(args, "--"), names...)...)
+}
+
+func (n npm) Resolve(ctx context.Context, f edit.Files) ([]byte, error) {
+	return n.command(ctx, f, "install")
 }
 
 // Lock narrows the ranges that the lockfile records for the parents, which makes
@@ -84,15 +88,11 @@ func (n npm) Update(ctx context.Context, f edit.Files, names []string) ([]byte, 
 	return n.command(ctx, f.With(n.box.Lockfile, text), "install")
 }
 
-// oldNPM works on a lockfile of version 1 as version 3. The old form has no peers,
+// oldNPM works on a lockfile of version 1 as version 3, which Resolve gives. The old form has no peers,
 // and npm takes its ranges from the registry, not from the file.
 type oldNPM struct{ npm }
 
-func (n oldNPM) ToWorkingForm(ctx context.Context, f edit.Files) ([]byte, error) {
-	return n.command(ctx, f, "install")
-}
-
-func (n oldNPM) ToStoredForm(ctx context.Context, f edit.Files) ([]byte, error) {
+func (n oldNPM) Restore(ctx context.Context, f edit.Files) ([]byte, error) {
 	return npm{n.tool, "1"}.command(ctx, f, "install")
 }
 

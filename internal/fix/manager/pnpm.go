@@ -2,16 +2,23 @@ package manager
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/fscan-dev/fscan/internal/files/atomicfile"
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -19,50 +26,119 @@ type pnpm struct {
 	*tool
 	// registries are the flags that tell npm of the registries in pnpm's own settings.
 	registries []string
-	// viewer asks the registry for a pnpm before 11.
-	viewer *tool
+	// named holds the name of the registry that a package comes from, if it has one.
+	named map[string]string
+	// viewer returns npm, which asks the registry for a pnpm before 11.
+	viewer func() (*tool, error)
 }
 
-func openPNPM(ctx context.Context, t *tool, f edit.Files) (Manager, error) {
-	for _, name := range []string{".pnpmfile.cjs", ".pnpmfile.mjs", "pnpmfile.js"} {
-		if _, err := os.Stat(t.box.original(name)); err == nil {
-			return nil, RunsProjectCode("pnpm", name)
-		}
-	}
-	switch {
-	case bytes.Contains(f[t.box.Lockfile], []byte("\npnpmfileChecksum:")), len(f.Fields(manifest.PNPMSettings, "pnpmfile")) > 0:
-		return nil, RunsProjectCode("pnpm", "a pnpmfile")
-	case len(f.Fields(manifest.PNPMSettings, "configDependencies"))+len(f.Fields(manifest.FileName, "pnpm", "configDependencies")) > 0:
-		return nil, RunsProjectCode("pnpm", "configDependencies")
+func openPNPM(ctx context.Context, t *tool, g *lockfile.Graph, f edit.Files) (Manager, error) {
+	p := pnpm{tool: t, named: map[string]string{}}
+	if err := p.refuseHooks(f); err != nil {
+		return nil, err
 	}
 	// Without these, pnpm downloads and runs the version that the project names.
 	t.env.force("npm_config_manage_package_manager_versions", "false")
 	t.env.force("npm_config_package_manager_strict", "false")
 	t.env.force("pnpm_config_pm_on_fail", "ignore")
 	t.env.force("pnpm_config_ignore_scripts", "true")
-	p := pnpm{tool: t}
-	for _, entry := range append(f.Fields(manifest.PNPMSettings, "registry"), f.Fields(manifest.PNPMSettings, "registries")...) {
-		// Windows passes these through a command file, which acts on such characters.
-		if scope := entry.Path[len(entry.Path)-1]; strings.ContainsAny(scope+entry.Value, "&|<>^%\"$\r\n") {
-			continue
-		} else if strings.HasPrefix(scope, "@") {
+	for _, entry := range slices.Concat(f.Fields(p.settingsFile(), "registry"), f.Fields(p.settingsFile(), "registries")) {
+		switch scope := entry.Path[len(entry.Path)-1]; {
+		case !isPlainArgument(scope + entry.Value):
+		case strings.HasPrefix(scope, "@"):
 			p.registries = append(p.registries, "--"+scope+":registry="+entry.Value)
-		} else {
+		default:
 			p.registries = append(p.registries, "--registry="+entry.Value)
 		}
 	}
-	err := t.find(ctx, f, "pnpm", func() bool { return t.atLeast(7, 0) }, "--config.manage-package-manager-versions=false")
-	if err == nil && !t.atLeast(11, 0) {
-		p.viewer, err = openViewer(ctx, t)
+	for i := range g.Packages {
+		for _, d := range g.Packages[i].Dependencies {
+			if registry := cmp.Or(g.Packages[d.To].NamedRegistry, upgrade.ParseRequest(d.Spec).Registry()); registry != "" {
+				p.named[g.Packages[d.To].Name] = registry
+			}
+		}
 	}
-	return p, err
+	p.viewer = sync.OnceValues(func() (*tool, error) { return openViewer(ctx, t) })
+	return p, t.find(ctx, "pnpm", func() bool { return t.atLeast(7, 0) }, "--config.manage-package-manager-versions=false")
+}
+
+// isPlainArgument is false for text that Windows' command files act on.
+func isPlainArgument(text string) bool { return !strings.ContainsAny(text, "&|<>^%\"$\r\n") }
+
+func (p pnpm) settingsFile() string { return path.Join(p.box.root, manifest.PNPMSettings) }
+func (p pnpm) rootManifest() string { return path.Join(p.box.root, manifest.FileName) }
+
+// refuseHooks stops at a project whose code takes part in resolving it. Without that
+// code, pnpm would write a lockfile that the project's own install refuses.
+func (p pnpm) refuseHooks(f edit.Files) error {
+	for _, name := range []string{".pnpmfile.cjs", ".pnpmfile.mjs", "pnpmfile.js"} {
+		if _, err := os.Stat(p.box.original(path.Join(p.box.root, name))); err == nil {
+			return RunsProjectCode("pnpm", name)
+		}
+	}
+	hasPnpmfile := bytes.Contains(f[p.box.Lockfile], []byte("\npnpmfileChecksum:")) || len(f.Fields(p.settingsFile(), "pnpmfile")) > 0
+	plugins := slices.Concat(f.Fields(p.settingsFile(), "configDependencies"), f.Fields(p.rootManifest(), "pnpm", "configDependencies"))
+	switch {
+	case hasPnpmfile:
+		return RunsProjectCode("pnpm", "a pnpmfile")
+	case len(plugins) > 0:
+		return RunsProjectCode("pnpm", "configDependencies")
+	case len(f.Fields(p.settingsFile(), "include")) > 0:
+		return refusal.New(refusal.Unsupported, refusal.FollowTheScan,
+			"%s includes settings from elsewhere, which fscan fix cannot check.", manifest.PNPMSettings)
+	}
+	return nil
+}
+
+// unsharedWorkspace returns the way up from a project to its pnpm workspace, if each
+// project there has its own lockfile, or "".
+func unsharedWorkspace(project string) string {
+	unshared := regexp.MustCompile(`(?m)^[\x{feff}"']*shared-?[wW]orkspace-?[lL]ockfile\W+false\b`)
+	for dir, up := project, "."; dir != filepath.Dir(dir); dir, up = filepath.Dir(dir), path.Join(up, "..") {
+		// Copying them reports what cannot be read.
+		settings, _ := atomicfile.ReadIfPresent(filepath.Join(dir, manifest.PNPMSettings))
+		npmrc, _ := atomicfile.ReadIfPresent(filepath.Join(dir, ".npmrc"))
+		if settings != nil && (unshared.Match(settings) || unshared.Match(npmrc)) {
+			return up
+		} else if settings != nil {
+			break
+		}
+	}
+	return ""
 }
 
 func (p pnpm) View(ctx context.Context, name, version string) ([]Release, error) {
 	if !p.atLeast(11, 0) {
-		return viewLikeNPM(ctx, p.viewer, name, version, p.registries...)
+		viewer, err := p.viewer()
+		if err != nil {
+			return nil, err
+		}
+		return viewLikeNPM(ctx, viewer, name, version, p.registries...)
 	}
-	return viewOne(ctx, p.tool, name, version, "view", "--json")
+	command := []string{"view", "--json"}
+	if registry := p.named[name]; registry != "" {
+		// Any other registry would answer about a namesake.
+		address := p.addressOf(registry)
+		if address == "" || !isPlainArgument(address) {
+			return nil, fmt.Errorf("%s gives no plain address for the registry %q", manifest.PNPMSettings, registry)
+		}
+		command = append(command, "--registry="+address)
+		if scope, _, scoped := strings.Cut(name, "/"); scoped {
+			command = append(command, "--config."+scope+":registry="+address)
+		}
+	}
+	return viewOne(ctx, p.tool, name, version, command...)
+}
+
+// addressOf returns the address of a named registry, in either form of the setting, or "".
+func (p pnpm) addressOf(registry string) string {
+	for _, entry := range p.box.originals.Fields(p.settingsFile(), "registries") {
+		if len(entry.Path) == 3 && entry.Path[2] == "prefix" && entry.Value == registry {
+			return entry.Path[1]
+		}
+	}
+	address, _ := p.box.originals.Get(p.settingsFile(), "namedRegistries", registry)
+	return address.Value
 }
 
 // openViewer returns npm, to which a pnpm before 11 only hands its questions, at
@@ -71,7 +147,8 @@ func (p pnpm) View(ctx context.Context, name, version string) ([]Release, error)
 func openViewer(ctx context.Context, t *tool) (*tool, error) {
 	programs := findPrograms("npm", t.env)
 	if len(programs) == 0 {
-		return nil, refusal.New(refusal.ManagerMissing, "Install npm and run fscan fix again.", "pnpm %s needs npm to ask the registry, and npm is not on PATH.", t.version)
+		return nil, refusal.New(refusal.ManagerMissing, "Install npm and run fscan fix again.",
+			"pnpm %s needs npm to ask the registry, and npm is not on PATH.", t.version)
 	}
 	viewer := &tool{name: "npm", path: programs[0], env: maps.Clone(t.env), box: t.box}
 	// Corepack and npm would refuse a project that names pnpm as packageManager or in devEngines.
@@ -79,7 +156,7 @@ func openViewer(ctx context.Context, t *tool) (*tool, error) {
 	viewer.env.force("COREPACK_ENABLE_STRICT", "0")
 
 	dir := t.env.pnpmConfigDir()
-	text, _ := ReadIfPresent(filepath.Join(dir, "rc")) // pnpm reports what it cannot read.
+	text, _ := atomicfile.ReadIfPresent(filepath.Join(dir, "rc")) // pnpm reports what it cannot read.
 	if dir == "" || !bytes.Contains(text, []byte("registry")) && !bytes.Contains(text, []byte(":_")) {
 		return viewer, nil
 	}
@@ -88,7 +165,7 @@ func openViewer(ctx context.Context, t *tool) (*tool, error) {
 		return nil, err
 	}
 	// npm's own global settings come last, since pnpm lets them win.
-	own, _ := ReadIfPresent(string(bytes.TrimSpace(place)))
+	own, _ := atomicfile.ReadIfPresent(string(bytes.TrimSpace(place)))
 	file := filepath.Join(t.box.temp, ".fscan-global-npmrc")
 	viewer.env.force("npm_config_globalconfig", file)
 	return viewer, os.WriteFile(file, slices.Concat(text, []byte("\n"), own), 0o600)
@@ -102,7 +179,16 @@ func (p pnpm) command(ctx context.Context, f edit.Files, args ...string) ([]byte
 	} else {
 		flags = append(flags, "--config.manage-package-manager-versions=false")
 	}
-	return p.resolve(ctx, f, append(flags, args[1:]...)...)
+	if p.box.root != "" {
+		flags = append(flags, "--filter=.") // The copy lacks the other projects' lockfiles.
+	}
+	return p.runOn(ctx, f, append(flags, args[1:]...)...)
+}
+
+// Resolve insists on resolving. pnpm would skip that for a lockfile that looks up to
+// date, and the first upgrade would then get the blame for what fails.
+func (p pnpm) Resolve(ctx context.Context, f edit.Files) ([]byte, error) {
+	return p.command(ctx, f, "install", "--no-frozen-lockfile", "--no-prefer-frozen-lockfile")
 }
 
 func (p pnpm) refresh(ctx context.Context, f edit.Files) ([]byte, error) {
@@ -117,15 +203,11 @@ func (p pnpm) Lock(ctx context.Context, f edit.Files, moves []Move) ([]byte, err
 		return nil, err
 	}
 	var selectors []string
-	var peers []Move
 	for _, m := range moves {
 		// A peer follows the package that provides it, if one does.
 		provided := m.Peer && slices.ContainsFunc(moves, func(other Move) bool { return other.From == m.From && !other.Peer })
 		if m.underParent() && !provided {
-			if m.Peer {
-				peers = append(peers, m)
-			}
-			entry, _ := p.Override(f, nil, m)
+			entry := p.entry(f, m)
 			if err := exact.Set(entry); err != nil {
 				return nil, err
 			}
@@ -136,7 +218,7 @@ func (p pnpm) Lock(ctx context.Context, f edit.Files, moves []Move) ([]byte, err
 	if err != nil || !differs && len(selectors) == 0 {
 		return text, err
 	}
-	return p.refresh(ctx, f.With(p.box.Lockfile, withPeerRanges(withoutOverrides(text, selectors), peers)))
+	return p.refresh(ctx, f.With(p.box.Lockfile, withRanges(withoutOverrides(text, selectors), moves)))
 }
 
 func (p pnpm) Update(ctx context.Context, f edit.Files, names []string) ([]byte, error) {
@@ -147,53 +229,20 @@ func (p pnpm) Update(ctx context.Context, f edit.Files, names []string) ([]byte,
 	return p.refresh(ctx, f.With(p.box.Lockfile, text))
 }
 
-// withoutOverrides drops entries from a pnpm-lock.yaml's overrides.
-func withoutOverrides(text []byte, selectors []string) []byte {
-	const heading = "\noverrides:\n"
-	before, rest, ok := strings.Cut(string(text), heading)
-	block, after, _ := strings.Cut(rest, "\n\n")
-	if !ok {
-		return text
-	}
-	kept := slices.DeleteFunc(strings.Split(block, "\n"), func(line string) bool {
-		key, _, _ := strings.Cut(line, ": ")
-		return slices.Contains(selectors, strings.Trim(key, ` '"`))
-	})
-	if len(kept) == 0 {
-		return []byte(before + "\n" + after)
-	}
-	return []byte(before + heading + strings.Join(kept, "\n") + "\n\n" + after)
-}
-
-// withPeerRanges puts back the peer ranges, in whose place pnpm records overrides.
-func withPeerRanges(text []byte, peers []Move) []byte {
-	var entry, section string
-	var out strings.Builder
-	for line := range strings.Lines(string(text)) {
-		key, value, _ := strings.Cut(strings.TrimSpace(line), ":")
-		switch name := strings.Trim(key, `'"`); len(line) - len(strings.TrimLeft(line, " ")) {
-		case 2:
-			entry, _, _ = strings.Cut(strings.TrimPrefix(name, "/"), "(")
-		case 4:
-			section = name
-		case 6:
-			for _, m := range peers {
-				if section == "peerDependencies" && entry == m.Parent.String() && name == m.Alias && value == " "+m.To {
-					line = "      " + key + ": " + edit.QuoteYAML(m.Spec) + "\n"
-				}
-			}
-		}
-		out.WriteString(line)
-	}
-	return []byte(out.String())
-}
-
-// Override goes where the project keeps the others, since pnpm reads only one place.
 func (p pnpm) Override(f edit.Files, _ *lockfile.Graph, m Move) (edit.Field, error) {
-	selector := m.Parent.String() + ">" + m.Alias
-	inManifest := len(f.Fields(manifest.FileName, "pnpm", "overrides"))+len(f.Fields(manifest.FileName, "resolutions")) > 0
-	if !p.atLeast(10, 5) || !p.atLeast(11, 0) && inManifest {
-		return edit.Field{File: manifest.FileName, Path: []string{"pnpm", "overrides", selector}, Value: m.exactSpec()}, nil
+	if p.box.root != "" {
+		return edit.Field{}, refusal.New(refusal.Unsupported, "Add the override by hand, and run pnpm install.",
+			"An override of %s would change the lockfile of every project in the workspace.", m.From.Name)
 	}
-	return edit.Field{File: manifest.PNPMSettings, Path: []string{"overrides", selector}, Value: m.exactSpec()}, nil
+	return p.entry(f, m), nil
+}
+
+// entry goes where the project keeps its other overrides, since pnpm reads only one place.
+func (p pnpm) entry(f edit.Files, m Move) edit.Field {
+	selector := m.Parent.String() + ">" + m.Alias
+	inManifest := len(f.Fields(p.rootManifest(), "pnpm", "overrides"))+len(f.Fields(p.rootManifest(), "resolutions")) > 0
+	if !p.atLeast(10, 5) || !p.atLeast(11, 0) && inManifest {
+		return edit.Field{File: p.rootManifest(), Path: []string{"pnpm", "overrides", selector}, Value: m.exactSpec()}
+	}
+	return edit.Field{File: p.settingsFile(), Path: []string{"overrides", selector}, Value: m.exactSpec()}
 }

@@ -5,8 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -82,19 +80,26 @@ type Registry struct {
 	packages map[string]*registryPackage
 	// down holds the failure of each scope whose registry cannot be reached or logged in to.
 	down map[string]error
+	// slots bounds the runs of the manager that ask at once.
+	slots chan struct{}
 }
 
 type registryPackage struct {
-	mu       sync.Mutex
-	listed   bool
-	err      error
-	versions []semver.Version
+	mu               sync.Mutex
+	listed, complete bool
+	err              error
+	versions         []semver.Version
 	// releases has nil for a version that is known not to exist.
 	releases map[string]*Release
 }
 
+// parallelQueries is how many runs of the manager ask the registry at once.
+const parallelQueries = 8
+
+// NewRegistry returns a Registry that asks m.
 func NewRegistry(m Manager) *Registry {
-	return &Registry{manager: m, packages: map[string]*registryPackage{}, down: map[string]error{}}
+	slots := make(chan struct{}, parallelQueries)
+	return &Registry{manager: m, packages: map[string]*registryPackage{}, down: map[string]error{}, slots: slots}
 }
 
 // lockPackage returns a package's record, locked.
@@ -123,64 +128,82 @@ func (r *Registry) list(ctx context.Context, p *registryPackage, name string) {
 		return
 	}
 	var releases []Release
-	p.listed = true
 	releases, p.err = r.ask(ctx, name, "")
+	p.learn(releases)
+	p.listed = true
+}
+
+// learn keeps an answer. Every manager's lists the other versions too, but for npm's about a prerelease.
+func (p *registryPackage) learn(releases []Release) {
 	all := map[string]bool{}
 	for i, one := range releases {
-		p.releases[one.Version], all[one.Version] = &releases[i], true
+		// Asked for a version that it lacks, yarn 1 describes the latest under that number.
+		if len(one.Versions.Value) == 0 || slices.Contains(one.Versions.Value, one.Version) {
+			p.releases[one.Version], all[one.Version] = &releases[i], true
+		}
 		for _, version := range one.Versions.Value {
 			all[version] = true
 		}
 	}
-	for version := range maps.Keys(all) {
+	if p.listed {
+		return
+	}
+	for version := range all {
 		if v, ok := semver.Parse(version); ok {
 			p.versions = append(p.versions, v)
 		}
 	}
 	slices.SortFunc(p.versions, semver.Version.Compare)
+	p.listed, p.complete = true, len(releases) >= len(p.versions)
 }
 
 // Release describes one version. It returns nil if that is not published.
 func (r *Registry) Release(ctx context.Context, id PackageID) (*Release, error) {
 	p := r.lockPackage(id.Name)
 	defer p.mu.Unlock()
+	v, isVersion := semver.Parse(id.Version)
+	if !p.listed && isVersion && v.Prerelease == "" {
+		// One answer then serves for both. If it fails, the list tells why.
+		if releases, err := r.ask(ctx, id.Name, v.String()); err == nil {
+			p.learn(releases)
+		}
+	}
 	r.list(ctx, p, id.Name)
 	if known, ok := p.releases[id.Version]; ok || p.err != nil {
 		return known, p.err
 	}
-	v, ok := semver.Parse(id.Version)
 	listed := slices.Contains(p.versions, v)
-	if !ok || !listed && v.Prerelease == "" {
+	if !isVersion || !listed && v.Prerelease == "" {
 		return nil, nil
 	}
 	releases, err := r.ask(ctx, id.Name, v.String())
 	if err != nil && (listed || ctx.Err() != nil) {
 		return nil, err
 	}
+	// Yarn Berry answers with the latest version when it lacks the one asked for.
 	p.releases[id.Version] = nil
-	// Yarn answers with the latest version when it lacks the one asked for.
-	if len(releases) == 1 && releases[0].Version == v.String() {
-		p.releases[id.Version] = &releases[0]
-	}
+	p.learn(releases)
 	return p.releases[id.Version], nil
 }
 
-// IsKnown reports whether describing a version costs nothing.
-func (r *Registry) IsKnown(id PackageID) bool {
+// Cached describes a version if that costs no run of the manager, or returns nil.
+func (r *Registry) Cached(id PackageID) *Release {
 	p := r.lockPackage(id.Name)
 	defer p.mu.Unlock()
-	_, ok := p.releases[id.Version]
-	return ok
+	return p.releases[id.Version]
 }
 
 func (r *Registry) ask(ctx context.Context, name, version string) ([]Release, error) {
 	if !IsPlainName(name) {
-		return nil, refusal.New(refusal.Unsupported, "Upgrade it by hand.", "%q is not a name that can be passed to a package manager safely.", name)
+		return nil, refusal.New(refusal.Unsupported, "Upgrade it by hand.",
+			"%q is not a name that can be passed to a package manager safely.", name)
 	}
 	scope := ""
 	if name[0] == '@' {
 		scope, _, _ = strings.Cut(name, "/")
 	}
+	r.slots <- struct{}{}
+	defer func() { <-r.slots }()
 	r.mu.Lock()
 	err := r.down[scope]
 	r.mu.Unlock()
@@ -190,12 +213,12 @@ func (r *Registry) ask(ctx context.Context, name, version string) ([]Release, er
 
 	releases, err := r.manager.View(ctx, name, version)
 	switch {
-	case err == nil || ctx.Err() != nil:
+	case err == nil || ctx.Err() != nil || refusal.Is(err, refusal.ManagerMissing):
 		return releases, err
 	case IsUnreachable(err):
 		return nil, r.markDown(scope, Unreachable(err))
-	case isUnauthorized(err):
-		return nil, r.markDown(scope, refusal.New(refusal.Registry, "Log in to the registry, then run fscan fix again.", "The registry wants valid credentials: %v", err))
+	case IsUnauthorized(err):
+		return nil, r.markDown(scope, Unauthorized(err))
 	}
 	return nil, refusal.New(refusal.Registry, "Check that the registry is up and that you may read the package, then run fscan fix again.",
 		"The registry did not list %s: %v", name, err)
@@ -212,8 +235,9 @@ func (r *Registry) markDown(scope string, err error) error {
 	return r.down[scope]
 }
 
+// Unreachable is the refusal for a registry that gives no answer.
 func Unreachable(err error) error {
-	return &refusal.Refusal{Code: refusal.Registry, Reason: fmt.Sprintf("The registry cannot be reached: %v", err), Next: "Run fscan fix again when it is up."}
+	return refusal.New(refusal.Registry, "Run fscan fix again when it is up.", "The registry cannot be reached: %v", err)
 }
 
 // IsPlainName reports whether a manager can only read name as a registry package,
@@ -225,4 +249,16 @@ func IsPlainName(name string) bool {
 	return name != "" && name[0] != '.' && name[0] != '~' && !strings.ContainsFunc(name, func(r rune) bool {
 		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("-._~", r)
 	})
+}
+
+// Unauthorized is the refusal for a registry that wants credentials.
+func Unauthorized(err error) error {
+	return refusal.New(refusal.Registry, "Log in to the registry, then run fscan fix again.", "The registry wants valid credentials: %v", err)
+}
+
+// IsComplete reports whether the manager described all of a package's releases in one answer.
+func (r *Registry) IsComplete(name string) bool {
+	p := r.lockPackage(name)
+	defer p.mu.Unlock()
+	return p.complete
 }

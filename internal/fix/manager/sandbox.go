@@ -3,27 +3,24 @@ package manager
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
-	"net/url"
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/tailscale/hujson"
 
+	"github.com/fscan-dev/fscan/internal/files/atomicfile"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/lockfile"
 )
-
-// maxCopied bounds what a "file:" dependency can make fscan copy.
-const maxCopied = 512 << 20
 
 // Sandbox is a temporary copy of what a package manager reads of one project.
 // It repeats the project's absolute path, so that "../" and the folder's name
@@ -33,63 +30,109 @@ type Sandbox struct {
 	temp     string
 	project  string
 	Lockfile string
+	// root leads from the project to the pnpm workspace whose settings it shares, if
+	// each project there has its own lockfile. It is empty otherwise.
+	root string
 	// originals holds the editable files as they were read; nil for an absent one.
 	originals edit.Files
-	// Settings holds the managers' configuration files, by absolute path.
-	Settings map[string][]byte
-	copied   int64
+	// settings holds the managers' configuration files by absolute path, and safe
+	// what the copy has of them. dropped names the settings that it lacks.
+	settings, safe map[string][]byte
+	dropped        []string
+	copied         int64
+	runs           atomic.Int64
 }
 
+// NewSandbox copies the project of a lockfile. home is the user's home folder.
 func NewSandbox(lockPath string, g *lockfile.Graph, home string) (_ *Sandbox, err error) {
-	s := &Sandbox{project: filepath.Dir(lockPath), Lockfile: filepath.Base(lockPath), originals: edit.Files{}, Settings: map[string][]byte{}}
+	s := &Sandbox{
+		project: filepath.Dir(lockPath), Lockfile: filepath.Base(lockPath),
+		originals: edit.Files{}, settings: map[string][]byte{}, safe: map[string][]byte{},
+	}
 	s.manager, _ = manifest.ManagerOf(g.Format)
+	if g.Format == lockfile.PNPM {
+		s.root = unsharedWorkspace(s.project)
+	}
+	if err := s.readEditable(g); err != nil {
+		return nil, err
+	}
 	if s.temp, err = os.MkdirTemp("", "fscan-fix-"); err != nil {
 		return nil, err
 	}
-	defer func() {
-		if err != nil {
-			s.Remove()
-		}
-	}()
-	editable := []string{s.Lockfile, manifest.FileName}
-	for _, place := range s.manager.Catalogs {
-		editable = append(editable, place.File)
-	}
-	for _, root := range g.Roots {
-		editable = append(editable, path.Join(g.Packages[root].Dir, manifest.FileName))
-	}
-	for _, name := range editable {
-		if s.originals[name], err = ReadIfPresent(s.original(name)); err != nil {
-			return nil, err
-		}
-		if text := s.originals[name]; text != nil && path.Base(name) == manifest.FileName {
-			if _, err := hujson.Parse(bytes.TrimPrefix(text, []byte(edit.ByteOrderMark))); err != nil {
-				return nil, refusal.New(refusal.Unsupported, "Mend it and run fscan fix again.", "%s is not JSON in UTF-8: %s.", name, strings.TrimPrefix(err.Error(), "hujson: "))
-			}
-		}
-	}
-	if s.originals[manifest.FileName] == nil {
-		return nil, refusal.New(refusal.Unsupported, "Run fscan fix in the whole project.", "There is no package.json beside %s.", s.Lockfile)
-	}
-	if err := s.copySettings(home); err != nil {
-		return nil, err
-	}
+	err = s.copySettings(home)
 	for name, text := range s.originals {
-		if err := s.copyReferences(filepath.Dir(s.original(name)), text); err != nil {
-			return nil, err
+		if err == nil && !s.isSettings(name) {
+			err = s.copyReferences(filepath.Dir(s.original(name)), text)
 		}
+	}
+	if err != nil {
+		s.Remove()
+		return nil, err
 	}
 	return s, nil
 }
 
+// YAMLManifest is what pnpm reads in a folder that has no package.json.
+const YAMLManifest = "package.yaml"
+
+// readEditable reads the files that a fix may change.
+func (s *Sandbox) readEditable(g *lockfile.Graph) (err error) {
+	editable := []string{s.Lockfile}
+	for _, place := range s.manager.Catalogs {
+		editable = append(editable, path.Join(s.root, place.File))
+	}
+	folders := []string{".", s.root}
+	for _, root := range g.Roots {
+		folders = append(folders, g.Packages[root].Dir)
+	}
+	for _, dir := range folders {
+		editable = append(editable, path.Join(dir, manifest.FileName))
+		if g.Format != lockfile.PNPM {
+			continue
+		}
+		editable = append(editable, path.Join(dir, YAMLManifest))
+		if _, err := os.Stat(s.original(path.Join(dir, "package.json5"))); err == nil {
+			return refusal.New(refusal.Unsupported, refusal.FollowTheScan, "fscan fix cannot edit %s.", path.Join(dir, "package.json5"))
+		}
+	}
+	for _, name := range editable {
+		if s.originals[name], err = atomicfile.ReadIfPresent(s.original(name)); err != nil {
+			return err
+		}
+		if text := s.originals[name]; text != nil && path.Base(name) == manifest.FileName {
+			if _, err := hujson.Parse(bytes.TrimPrefix(text, []byte(edit.ByteOrderMark))); err != nil {
+				return malformed(name+" is not JSON in UTF-8", strings.TrimPrefix(err.Error(), "hujson: "))
+			}
+		}
+	}
+	// A pnpm workspace needs no manifest at its root.
+	hasWorkspaces := g.Format == lockfile.PNPM && s.originals[manifest.PNPMSettings] != nil && len(g.Roots) > 1
+	if s.originals[manifest.FileName] == nil && s.originals[YAMLManifest] == nil && !hasWorkspaces {
+		return refusal.New(refusal.Unsupported, "Run fscan fix in the whole project.", "There is no package.json beside %s.", s.Lockfile)
+	}
+	return nil
+}
+
+func malformed(what, why string) error {
+	return refusal.New(refusal.Unsupported, "Mend it and run fscan fix again.", "%s: %s.", what, why)
+}
+
+func (s *Sandbox) isSettings(name string) bool {
+	return slices.Contains(s.manager.Settings, path.Base(name))
+}
+
+// Runs returns how often the package manager has been started.
+func (s *Sandbox) Runs() int { return int(s.runs.Load()) }
+
+// Remove deletes the copy.
 func (s *Sandbox) Remove() { _ = os.RemoveAll(s.temp) }
 
 func (s *Sandbox) original(name string) string {
 	return filepath.Join(s.project, filepath.FromSlash(name))
 }
 
-// Mirror returns the place in the sandbox of an absolute path.
-func (s *Sandbox) Mirror(absolute string) string {
+// mirror returns the place in the sandbox of an absolute path.
+func (s *Sandbox) mirror(absolute string) string {
 	return filepath.Join(s.temp, absolute[len(filepath.VolumeName(absolute)):])
 }
 
@@ -104,142 +147,87 @@ func (s *Sandbox) Start() (edit.Files, error) {
 	return f, err
 }
 
-// Write makes the editable files on disk equal f, undoing what a manager did to them.
-func (s *Sandbox) Write(f edit.Files) error {
+// write makes the editable files in the copy equal f, undoing what a manager did to them.
+func (s *Sandbox) write(f edit.Files) (err error) {
 	for name := range s.originals {
-		target := s.Mirror(s.original(name))
-		if f[name] == nil {
+		target, text := s.mirror(s.original(name)), f[name]
+		if text == nil {
 			if err := os.Remove(target); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
-		} else if err := writeCreating(target, f[name]); err != nil {
+			continue
+		}
+		if s.isSettings(name) {
+			if text, _, err = safeSettings(path.Base(name), text); err != nil {
+				return err
+			}
+		}
+		if err := writeCreating(target, text); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// copySettings copies the configuration that the manager would read in place.
-// The yarns look in every folder above too; the home folder's they find anyway.
+// copySettings copies the safe part of the configuration that the manager would read
+// in place. The yarns look in every folder above too; the home folder's they find anyway.
 func (s *Sandbox) copySettings(home string) error {
-	// Version managers choose the program by these.
-	names := append([]string{".tool-versions", ".node-version", ".nvmrc"}, s.manager.Settings...)
 	for dir := s.project; ; dir = filepath.Dir(dir) {
-		for _, name := range names {
-			file := filepath.Join(dir, name)
-			text, err := ReadIfPresent(file)
-			if err != nil {
-				return err
+		for _, name := range slices.Concat(s.manager.Settings, versionFiles) {
+			if dir == home && dir != s.project {
+				break
 			}
-			if text == nil || dir == home && dir != s.project {
-				continue
-			}
-			s.Settings[file] = text
-			switch name {
-			case ".yarnrc":
-				text = withoutInstallFlags(text)
-			case "bunfig.toml":
-				text = withoutFrozenLockfile(text)
-			}
-			if err := errors.Join(writeCreating(s.Mirror(file), text), s.copyReferences(dir, text)); err != nil {
+			if err := s.copySettingsFile(filepath.Join(dir, name)); err != nil {
 				return err
 			}
 		}
-		if !s.manager.InheritsSettings || dir == filepath.Dir(dir) {
+		if dir == s.original(s.root) && !s.manager.InheritsSettings || dir == filepath.Dir(dir) {
 			return nil
 		}
 	}
 }
 
-// copyReferences copies the local packages, patches and certificates that a file names.
-func (s *Sandbox) copyReferences(dir string, text []byte) error {
-	for _, reference := range localReferences(text) {
-		for _, base := range []string{dir, s.project} {
-			source := filepath.Join(base, filepath.FromSlash(reference.path))
-			info, err := os.Stat(source)
-			switch {
-			case err != nil:
-				continue
-			case !info.IsDir():
-				err = s.copyFile(source)
-			case reference.whole && !strings.HasPrefix(s.project+string(filepath.Separator), source+string(filepath.Separator)):
-				err = s.copyFolder(source)
-			default:
-				err = s.copyFile(filepath.Join(source, manifest.FileName))
-			}
-			if err != nil {
+func (s *Sandbox) copySettingsFile(file string) error {
+	text, err := atomicfile.ReadIfPresent(file)
+	if err != nil || text == nil {
+		return err
+	}
+	name := filepath.Base(file)
+	safe, dropped, err := safeSettings(name, text)
+	if err != nil {
+		reason, _, _ := strings.Cut(strings.Replace(err.Error(), ":\n ", ":", 1), "\n")
+		return malformed(name+" cannot be read", reason)
+	}
+	s.settings[file], s.safe[file], s.dropped = text, safe, append(s.dropped, dropped...)
+	copies := []string{s.mirror(file)}
+	if slices.Contains(versionFiles, name) {
+		copies = append(copies, filepath.Join(s.probe(), name))
+	}
+	for _, target := range copies {
+		// Of several folders' files, the probe keeps the nearest.
+		if _, err := os.Stat(target); err != nil {
+			if err := writeCreating(target, safe); err != nil {
 				return err
 			}
 		}
 	}
-	return nil
+	return s.copyReferences(filepath.Dir(file), safe)
 }
 
-type localReference struct {
-	path string
-	// whole is set where the manager packs the folder, not just links to it.
-	whole bool
-}
+// probe is a folder with nothing of the project's but the versions of tools that it asks for.
+func (s *Sandbox) probe() string { return filepath.Join(s.temp, ".fscan-probe") }
 
-func localReferences(text []byte) []localReference {
-	var found []localReference
-	protocol := regexp.MustCompile(`"(file|link|portal):([^"#\n]+?)(?:#[^"\n]*|::[^"\n]*)?"|\b(file|link):([^\s"',():]+)|"(\.\.?/[^"\n]*)"`)
-	for _, m := range protocol.FindAllSubmatch(text, -1) {
-		found = append(found, localReference{string(m[2]) + string(m[4]) + string(m[5]), string(m[1]) == "file" || string(m[3]) == "file"})
-	}
-	for word := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'#:=&", r) }) {
-		switch path.Ext(word) {
-		case ".patch", ".diff", ".pem", ".crt":
-			word = strings.TrimPrefix(word, "~/") // Yarn's name for the project's folder.
-			found = append(found, localReference{path: word})
-			if decoded, err := url.PathUnescape(word); err == nil && decoded != word {
-				found = append(found, localReference{path: decoded})
-			}
-		}
-	}
-	return found
-}
-
-func (s *Sandbox) copyFolder(dir string) error {
-	// The trailing separator follows a link to the folder itself.
-	return filepath.WalkDir(dir+string(filepath.Separator), func(file string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
+// writeProbe tells Corepack, which goes by the manifest, which manager to start there.
+func (s *Sandbox) writeProbe() error {
+	probe := edit.Files{manifest.FileName: []byte("{}")}
+	project := path.Join(s.root, manifest.FileName)
+	for _, field := range slices.Concat(s.originals.Fields(project, "packageManager"), s.originals.Fields(project, "devEngines", "packageManager")) {
+		field.File = manifest.FileName
+		if err := probe.Set(field); err != nil {
 			return err
-		case entry.Name() == "node_modules" && entry.IsDir(), entry.Name() == ".git" && entry.IsDir():
-			return filepath.SkipDir
-		case entry.Type().IsRegular():
-			return s.copyFile(file)
 		}
-		return nil
-	})
-}
-
-// copyFile copies a regular file, once.
-func (s *Sandbox) copyFile(source string) error {
-	info, err := os.Stat(source)
-	if _, copyErr := os.Lstat(s.Mirror(source)); err != nil || copyErr == nil || !info.Mode().IsRegular() {
-		return nil
 	}
-	if s.copied += info.Size(); s.copied > maxCopied {
-		return fmt.Errorf("the project's local dependencies are over %d MB, too much to copy", maxCopied>>20)
-	}
-	text, err := os.ReadFile(source)
-	if err != nil {
-		return err
-	}
-	if err := writeCreating(s.Mirror(source), text); err != nil {
-		return err
-	}
-	return os.Chmod(s.Mirror(source), info.Mode().Perm()|0o600)
-}
-
-func ReadIfPresent(file string) ([]byte, error) {
-	info, err := os.Stat(file)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
-		return nil, nil
-	}
-	return os.ReadFile(file)
+	return writeCreating(filepath.Join(s.probe(), manifest.FileName), probe[manifest.FileName])
 }
 
 func writeCreating(file string, text []byte) error {
@@ -269,9 +257,12 @@ func (s *Sandbox) Changed(f edit.Files) map[string][]byte {
 
 // Read returns all that the sandbox was made from, by absolute path.
 func (s *Sandbox) Read() map[string][]byte {
-	read := maps.Clone(s.Settings)
+	read := maps.Clone(s.settings)
 	for name, text := range s.originals {
-		read[s.original(name)] = text
+		// The manifest of a workspace above belongs to that folder's own lockfile.
+		if s.root == "" || s.root == "." || name != path.Join(s.root, manifest.FileName) {
+			read[s.original(name)] = text
+		}
 	}
 	return read
 }

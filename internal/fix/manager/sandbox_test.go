@@ -2,6 +2,7 @@ package manager
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -44,16 +45,17 @@ func openSandbox(t *testing.T, format lockfile.Format, tree map[string]string) (
 
 func TestSandboxHoldsOnlyWhatTheManagerReads(t *testing.T) {
 	copied := []string{"local/index.js", "linked/package.json", "app/vendor/a.tgz", "app/patches/@s__a@1.0.0.patch", ".yarnrc", "app/ca.pem"}
-	left := []string{"app/index.js", "app/.env", "linked/index.js", "local/node_modules/a/package.json"}
+	left := []string{"app/index.js", "app/.env", "app/.env.yarn", "linked/index.js", "local/node_modules/a/package.json"}
 	tree := map[string]string{}
 	for _, name := range slices.Concat(copied, left) {
 		tree[name] = "text"
 	}
+	tree[".yarnrc"] = ""
 	tree["app/.npmrc"] = "cafile=ca.pem\n"
-	tree["app/package.json"] = `{"dependencies": {"a": "file:../local", "b": "link:../linked", "c": "./vendor/a.tgz", "d": "file:."}, "p": "patches/@s__a@1.0.0.patch"}`
+	tree["app/package.json"] = `{"dependencies": {"a": "file:../local", "b": "link:../linked", "c": "./vendor/a.tgz", "d": "file:."}, "main": "./.env.yarn", "p": "patches/@s__a@1.0.0.patch"}`
 	box, _, _ := openSandbox(t, lockfile.Yarn, tree)
 	for _, name := range slices.Concat(copied, left) {
-		if _, err := os.Stat(box.Mirror(box.original("../" + name))); (err == nil) != slices.Contains(copied, name) {
+		if _, err := os.Stat(box.mirror(box.original("../" + name))); (err == nil) != slices.Contains(copied, name) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -76,40 +78,52 @@ func TestNoManagerStartsOnProjectCode(t *testing.T) {
 		{lockfile.PNPM, "app/lock", "lockfileVersion: '9.0'\r\npnpmfileChecksum: abc\r\n"},
 		{lockfile.PNPM, "app/pnpm-workspace.yaml", "configDependencies:\n  a: 1.0.0\n"},
 		{lockfile.PNPM, "app/pnpm-workspace.yaml", "pnpmfile: [hooks.js]\n"},
-		{lockfile.Berry, "app/.yarnrc.yml", "plugins:\n  - path: plugin.js\n"},
-		{lockfile.Berry, ".yarnrc.yml", "plugins: [plugin.js]\n"},
-		{lockfile.Berry, "app/.yarnrc.yml", "plugins: [a.js]\nplugins: [b.js]\n"},
-		{lockfile.Berry, "app/.yarnrc.yml", "a: &a [plugin.js]\nplugins: *a\n"},
-		{lockfile.Berry, "app/.yarnrc.yml", "plugins:\n\t\"plugin.js\"\n"},
 		{lockfile.Berry, "app/lock", "\"a@exec:./a.js\":\n  resolution: \"a@exec:./a.js#./a.js\"\n"},
 		{lockfile.Berry, "app/package.json", `{"dependencies": {"a": "user/a"}}`},
-		{lockfile.Bun, "app/bunfig.toml", "[install.security]\nscanner = \"./scan.js\"\n"},
 	} {
 		box, g, f := openSandbox(t, c.format, map[string]string{c.file: c.text})
-		if _, err := Open(context.Background(), g, box, f, environment{}); !refusal.Is(err, refusal.ProjectCode) {
+		if _, err := Open(context.Background(), g, box, f, Environment{}); !refusal.Is(err, refusal.ProjectCode) {
 			t.Errorf("%s with %q: got %v", c.file, c.text, err)
 		}
+	}
+}
+
+func boxWith(t *testing.T, format, file, text string) *Sandbox {
+	safe, dropped, err := safeSettings(file, []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	box := &Sandbox{project: filepath.FromSlash("/app"), safe: map[string][]byte{file: safe}, dropped: dropped}
+	box.manager, _ = manifest.ManagerOf(format)
+	return box
+}
+
+func TestNpxPassesNothingOfTheProjectsOn(t *testing.T) {
+	env := Environment{"npm_execpath": "npm", "npm_config_lockfile_dir": "/app", "npm_config_registry": "r", "PATH": "/app/node_modules/.bin"}
+	kept, _, _ := env.ForManager(boxWith(t, "pnpm", ".npmrc", "lockfile-dir=/app\nregistry=r"), nil)
+	if got := fmt.Sprint(kept.list()); got != "[PATH= npm_config_registry=r]" {
+		t.Errorf("got %s", got)
 	}
 }
 
 func TestManagersGetNoUnrelatedSecrets(t *testing.T) {
 	home := writeTree(t, map[string]string{".npmrc": "//registry.example.com/:_authToken=${OWN_TOKEN}\n"})
 	const odd = "npm_config_//registry.example.com/:_authToken"
-	env := environment{"HOME": home, "PATH": "/bin", "OWN_TOKEN": "s", "CLOUD_KEY": "s", "NODE_OPTIONS": "s", "YARN_NPM_AUTH_TOKEN": "s", odd: "s"}
+	env := Environment{"HOME": home, "PATH": "/bin", "OWN_TOKEN": "s", "CLOUD_KEY": "s", "NODE_OPTIONS": "s", "YARN_NPM_AUTH_TOKEN": "s", odd: "s"}
 	for _, c := range []struct{ file, text, pass, want string }{
 		{".npmrc", "", "", "OWN_TOKEN " + odd},
-		{".npmrc", "; registry=${OWN_TOKEN}\ncache=${HOME}/c", "CLOUD_KEY", "CLOUD_KEY OWN_TOKEN " + odd},
+		{".npmrc", "; registry=${OWN_TOKEN}\ncafile=${HOME}/c\ncache=${OWN_TOKEN}", "CLOUD_KEY", "CLOUD_KEY OWN_TOKEN " + odd},
 		{".npmrc", "//other.example.com/:_authToken=${CLOUD_KEY}", "", "OWN_TOKEN " + odd},
 		{".npmrc", "//other.example.com/:_authToken=${OWN_TOKEN}", "", odd},
 		{".npmrc", `//other.example.com/:_authToken="\u0024{OWN_TOKEN?}"`, "", odd},
 		{".npmrc", "//other.example.com/:_authToken=${" + odd + "}", "", "OWN_TOKEN"},
 		{".npmrc", "//other.example.com/:_authToken=${OWN_TOKEN}", "OWN_TOKEN", "OWN_TOKEN " + odd},
 		{".npmrc", "registry=https://other.example.com/${OWN_TOKEN}/", "", refusal.Withheld},
-		{"bunfig.toml", `s = { token = "$OWN_TOKEN", url = "https://other.example.com" }`, "", odd},
+		{"bunfig.toml", `install.scopes.s = { token = "$OWN_TOKEN", url = "https://other.example.com" }`, "", odd},
 		{manifest.BerrySettings, `npmAuthToken: "${OWN_TOKEN:-}"`, "", odd},
 		{manifest.PNPMSettings, "overrides:\n  a: $own_token", "", "OWN_TOKEN " + odd},
 	} {
-		kept, _, err := env.ForManager("npm", map[string][]byte{c.file: []byte(c.text)}, []string{c.pass})
+		kept, _, err := env.ForManager(boxWith(t, "npm", c.file, c.text), []string{c.pass})
 		maps.DeleteFunc(kept, func(_, value string) bool { return value != "s" })
 		got := strings.Join(slices.Sorted(maps.Keys(kept)), " ")
 		if err != nil {
@@ -178,16 +192,29 @@ func TestSummaryReadsAnErrorInJSON(t *testing.T) {
 func TestTheUsersOwnSettingsGetTheirVariables(t *testing.T) {
 	for _, file := range []string{"config/pnpm/rc", "config/pnpm/auth.ini", "config/.bunfig.toml", "global"} {
 		home := writeTree(t, map[string]string{file: "token=${OWN_TOKEN}\n"})
-		env := environment{"XDG_CONFIG_HOME": filepath.Join(home, "config"), "NPM_CONFIG_GLOBALCONFIG": filepath.Join(home, "global"), "OWN_TOKEN": "s"}
-		if kept, _, err := env.ForManager("pnpm", nil, nil); kept["OWN_TOKEN"] != "s" {
+		env := Environment{"XDG_CONFIG_HOME": filepath.Join(home, "config"), "NPM_CONFIG_GLOBALCONFIG": filepath.Join(home, "global"), "OWN_TOKEN": "s"}
+		if kept, _, err := env.ForManager(boxWith(t, "pnpm", ".npmrc", ""), nil); kept["OWN_TOKEN"] != "s" {
 			t.Errorf("%s: got %v, %v", file, kept, err)
 		}
 	}
 }
 
-func TestBunMayWriteItsLockfileInTheCopy(t *testing.T) {
-	box, _, _ := openSandbox(t, lockfile.Bun, map[string]string{"app/bunfig.toml": "[install]\nfrozenLockfile = true\nproduction=true # CI\nminimumReleaseAge = 60\n"})
-	if got, err := os.ReadFile(box.Mirror(box.original("bunfig.toml"))); string(got) != "[install]\n\n\nminimumReleaseAge = 60\n" {
-		t.Errorf("got %q, %v", got, err)
+func TestOnlySafeSettingsAreCopied(t *testing.T) {
+	for _, c := range []struct{ file, text, want string }{
+		{".npmrc", "\ufeffregistry = r\r\npnpmfile=a.js\r\n@s:registry=s\r\n//h/:_authToken=t\r\nca[]=c\r\n", "registry = r\n@s:registry=s\n//h/:_authToken=t\nca[]=c\n"},
+		{".npmrc", "registry=r\rgit=./git\n//h/:tokenHelper=./h\n//h/:tokenHelper;:_auth=./h\n${A}=b\nnew-hook=./h", "registry=r\n"},
+		{".yarnrc", "registry \"r\" # Ours.\n\"@s:registry\" \"s\"\nyarn-path y\nca c yarn-path y\n--install.frozen-lockfile true\n",
+			"registry \"r\" # Ours.\n\"@s:registry\" \"s\"\n"},
+		{manifest.PNPMSettings, "x: &v '1.10'\nlockfileDir: /app\ncatalog: {b: *v, a: 1.10}\n", "catalog: {b: '1.10', a: 1.10}\n"},
+		{manifest.BerrySettings, "x: &x\n  plugins: [a.js]\n  npmRegistryServer: r\n<<: *x\nenableConstraintsChecks: true\n", "npmRegistryServer: r\n"},
+		{manifest.BerrySettings, "# Nothing.\n", "{}\n"},
+		{"bunfig.toml", "preload = ['a.js']\n[install]\nfrozenLockfile = true\nminimumReleaseAge = 60\nsecurity.scanner = 'a.js'\n",
+			"[install]\nminimumReleaseAge = 60\n"},
+		{".tool-versions", "nodejs 22.1.0 # LTS\npnpm path:/app/bin\nyarn ../../app\n", "nodejs 22.1.0\n"},
+		{".nvmrc", "lts/*\r\n", "lts/*\n"},
+	} {
+		if got, _, err := safeSettings(c.file, []byte(c.text)); string(got) != c.want {
+			t.Errorf("%q: got %q, %v; want %q", c.text, got, err, c.want)
+		}
 	}
 }

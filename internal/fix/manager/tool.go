@@ -3,13 +3,10 @@ package manager
 import (
 	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -29,13 +26,13 @@ type tool struct {
 	name    string
 	path    string
 	version semver.Version
-	env     environment
+	env     Environment
 	box     *Sandbox
 }
 
 // findPrograms searches the absolute folders of PATH. A relative one would be
 // the project's to fill.
-func findPrograms(name string, env environment) (programs []string) {
+func findPrograms(name string, env Environment) (programs []string) {
 	list, _ := env.lookup("PATH")
 	for _, dir := range filepath.SplitList(list) {
 		if program, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(dir) && !slices.Contains(programs, program) {
@@ -45,46 +42,18 @@ func findPrograms(name string, env environment) (programs []string) {
 	return programs
 }
 
-// runError is a run that ended badly, with all that it printed.
-type runError struct {
-	command string
-	output  string
-	cause   error
-}
-
-func (e *runError) Error() string {
-	return fmt.Sprintf("%s failed: %s", e.command, summarize(e.output, e.cause))
-}
-
-// Mentions reports whether a failed run printed any of the phrases, in any case.
-func Mentions(err error, phrases ...string) bool {
-	failure, ok := errors.AsType[*runError](err)
-	for i := 0; ok && i < len(phrases); i++ {
-		if strings.Contains(strings.ToLower(failure.output), strings.ToLower(phrases[i])) {
-			return true
-		}
-	}
-	return false
-}
-
-func IsUnreachable(err error) bool {
-	return errors.Is(err, context.DeadlineExceeded) || Mentions(err, "ECONNREFUSED", "ECONNRESET", "ENOTFOUND", "EAI_AGAIN", "ETIMEDOUT",
-		"ConnectionRefused", "connection refused", "error sending request", "trouble with your network", "FailedToOpenSocket")
-}
-
-func isUnauthorized(err error) bool { return Mentions(err, "401 Unauthorized", "YN0033", "YN0041") }
-
-func IsTooNew(err error) bool {
-	return Mentions(err, "with a date before", "NO_MATURE_MATCHING_VERSION", "minimumReleaseAge", "minimum-release-age", "YN0016")
-}
-
 // run returns the program's standard output.
 func (t *tool) run(ctx context.Context, timeout time.Duration, args ...string) ([]byte, error) {
+	return t.runIn(ctx, t.box.mirror(t.box.project), timeout, args...)
+}
+
+func (t *tool) runIn(ctx context.Context, dir string, timeout time.Duration, args ...string) ([]byte, error) {
+	t.box.runs.Add(1)
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	cmd := exec.CommandContext(limited, t.path, args...)
 	var stdout, stderr bytes.Buffer
-	cmd.Dir, cmd.Env = t.box.Mirror(t.box.project), t.env.list()
+	cmd.Dir, cmd.Env = dir, t.env.list()
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	cmd.WaitDelay = 2 * time.Second
 	stopWithChildren(cmd)
@@ -108,43 +77,13 @@ func (t *tool) failure(verb, output string, cause error) error {
 	return &runError{command: t.name + " " + verb, output: output, cause: cause}
 }
 
-// resolve runs a command on f and returns the lockfile that it leaves.
-func (t *tool) resolve(ctx context.Context, f edit.Files, args ...string) ([]byte, error) {
-	if err := t.box.Write(f); err != nil {
+// runOn runs a command on f and returns the lockfile that it leaves.
+func (t *tool) runOn(ctx context.Context, f edit.Files, args ...string) ([]byte, error) {
+	if err := t.box.write(f); err != nil {
 		return nil, err
 	}
 	if _, err := t.run(ctx, resolveTimeout, args...); err != nil {
 		return nil, err
 	}
-	return os.ReadFile(t.box.Mirror(t.box.original(t.box.Lockfile)))
-}
-
-// summarize picks the lines of a manager's output that say what went wrong. They
-// may end up in a pull request, so credentials in addresses are left out.
-func summarize(output string, cause error) string {
-	output = regexp.MustCompile(`\x1b\[[0-9;]*m|(//)[^/\s@]+@`).ReplaceAllString(output, "$1")
-	noise := regexp.MustCompile(`(?i)^(npm (warn|notice)|\[?warn|info |progress|resolv|yarn \w+ v|bun \w+ v|\[\d/\d\]|at |[{}]|"|➤ YN0000)|complete log|^npm error( (code|errno|syscall) .*)?$`)
-	prefix := regexp.MustCompile(`^(npm (error|ERR!)|error:?|Error:|[➤×│╰─▶ ]+)\s*`)
-	var lines []string
-	for line := range strings.Lines(output) {
-		if line = strings.Join(strings.Fields(line), " "); line != "" && !noise.MatchString(line) && len(lines) < 4 {
-			lines = append(lines, prefix.ReplaceAllString(line, ""))
-		}
-	}
-	// With --json, Yarn and pnpm 12 give the reason only as a field.
-	field := regexp.MustCompile(`"(?:message|type":"error".*"data)": ?("(?:[^"\\]|\\.)*")`).FindStringSubmatch(output)
-	if message := ""; len(lines) == 0 && field != nil && json.Unmarshal([]byte(field[1]), &message) == nil {
-		lines = strings.Fields(message)
-	}
-	summary := []rune(strings.Join(lines, " "))
-	if len(summary) == 0 {
-		summary = []rune(strings.Join(strings.Fields(output), " "))
-	}
-	if len(summary) == 0 {
-		return cause.Error()
-	}
-	if len(summary) > 300 {
-		return string(summary[:300]) + "…"
-	}
-	return string(summary)
+	return os.ReadFile(t.box.mirror(t.box.original(t.box.Lockfile)))
 }

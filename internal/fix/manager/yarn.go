@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"path/filepath"
-	"regexp"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
@@ -19,20 +18,13 @@ type yarn struct {
 	stubs *yarnStubs
 }
 
-func openYarn(ctx context.Context, t *tool, f edit.Files) (Manager, error) {
+func openYarn(ctx context.Context, t *tool) (Manager, error) {
 	t.env.force("YARN_IGNORE_PATH", "1")
 	// The flag alone does not reach the install that prepares a git dependency.
 	t.env.force("YARN_IGNORE_SCRIPTS", "true")
 	t.env.force("YARN_DISABLE_SELF_UPDATE_CHECK", "true")
-	err := t.find(ctx, f, "yarn 1", func() bool { return t.version.Major == 1 })
+	err := t.find(ctx, "yarn 1", func() bool { return t.version.Major == 1 })
 	return yarn{t, &yarnStubs{filepath.Join(t.box.temp, ".fscan-yarn-stubs"), map[string]string{}}}, err
-}
-
-// withoutInstallFlags drops the lines of a .yarnrc that would stop yarn writing
-// the lockfile, or make it write outside the sandbox.
-func withoutInstallFlags(text []byte) []byte {
-	flags := regexp.MustCompile(`(?m)^\s*"?(--([\w*]+\.)?(frozen-lockfile|pure-lockfile|no-lockfile|modules-folder|cwd|use-yarnrc|ignore-scripts)|yarn-offline-mirror\S*)\b.*$`)
-	return flags.ReplaceAll(text, nil)
 }
 
 func (y yarn) View(ctx context.Context, name, version string) ([]Release, error) {
@@ -59,16 +51,16 @@ func (y yarn) View(ctx context.Context, name, version string) ([]Release, error)
 
 func (y yarn) Lock(ctx context.Context, f edit.Files, moves []Move) ([]byte, error) {
 	descriptor := func(m Move) string { return m.Alias + "@" + m.NewSpec }
-	return lockThroughAliases(f, y.box.Lockfile, moves, descriptor, func(f edit.Files) ([]byte, error) { return y.refresh(ctx, f) })
+	return lockThroughAliases(f, y.box.Lockfile, moves, descriptor, func(f edit.Files) ([]byte, error) { return y.Resolve(ctx, f) })
 }
 
-func (y yarn) refresh(ctx context.Context, f edit.Files) ([]byte, error) {
+func (y yarn) Resolve(ctx context.Context, f edit.Files) ([]byte, error) {
 	text, err := y.stubs.substitute(f[y.box.Lockfile])
 	if err != nil {
 		return nil, err
 	}
 	// The stubs must not reach the user's cache.
-	text, err = y.resolve(ctx, f.With(y.box.Lockfile, text), "install", "--ignore-scripts", "--ignore-engines", "--ignore-platform",
+	text, err = y.runOn(ctx, f.With(y.box.Lockfile, text), "install", "--ignore-scripts", "--ignore-engines", "--ignore-platform",
 		"--non-interactive", "--no-progress", "--no-bin-links", "--cache-folder", filepath.Join(y.stubs.dir, "cache"))
 	if err != nil {
 		return nil, err

@@ -9,28 +9,28 @@ import (
 
 // The stable names of the reasons for which a finding is left.
 const (
-	Bundled           = "bundled"
-	Changed           = "changed-meanwhile"
-	Deprecated        = "deprecated"
-	codeInterrupted   = "interrupted"
-	Malware           = "malware"
-	codeManagerFailed = "manager-failed"
-	ManagerMissing    = "manager-missing"
-	NeedsMajor        = "needs-major"
-	NeedsOverride     = "needs-override"
-	NewFinding        = "new-finding"
-	NoFix             = "no-fix"
-	NotMoved          = "not-moved"
-	NotSelected       = "not-selected"
-	ProjectCode       = "runs-project-code"
-	Registry          = "registry-error"
-	Stale             = "stale-lockfile"
-	TooNew            = "too-new"
-	Unpublished       = "unpublished"
-	Unrelated         = "unrelated-change"
-	Unsupported       = "unsupported"
-	Withheld          = "withheld-variable"
-	WriteFailed       = "write-failed"
+	Bundled        = "bundled"
+	Changed        = "changed-meanwhile"
+	Deprecated     = "deprecated"
+	Interrupted    = "interrupted"
+	Malware        = "malware"
+	ManagerFailed  = "manager-failed"
+	ManagerMissing = "manager-missing"
+	NeedsMajor     = "needs-major"
+	NeedsOverride  = "needs-override"
+	NewFinding     = "new-finding"
+	NoFix          = "no-fix"
+	NotMoved       = "not-moved"
+	NotSelected    = "not-selected"
+	ProjectCode    = "runs-project-code"
+	Registry       = "registry-error"
+	Stale          = "stale-lockfile"
+	TooNew         = "too-new"
+	Unpublished    = "unpublished"
+	Unrelated      = "unrelated-change"
+	Unsupported    = "unsupported"
+	Withheld       = "withheld-variable"
+	WriteFailed    = "write-failed"
 )
 
 const FollowTheScan = "Run the commands that fscan prints for a scan."
@@ -54,9 +54,9 @@ func Of(err error) *Refusal {
 		return refusal
 	}
 	if errors.Is(err, context.Canceled) {
-		return New(codeInterrupted, "Run fscan fix again.", "The run was interrupted, and nothing was changed.")
+		return New(Interrupted, "Run fscan fix again.", "The run was interrupted, and nothing was changed.")
 	}
-	return New(codeManagerFailed, "Mend that and run fscan fix again, or upgrade by hand.", "%v", err)
+	return New(ManagerFailed, "Mend that and run fscan fix again, or upgrade by hand.", "%v", err)
 }
 
 func Is(err error, code string) bool { return err != nil && Of(err).Code == code }

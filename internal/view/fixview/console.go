@@ -23,31 +23,78 @@ func (c console) text(indent int, text string, style ...color.Attribute) {
 }
 
 func (c console) write(r *fix.Result) {
-	if len(r.Fixed) > 0 {
-		heading := "Fixed"
-		if r.DryRun {
-			heading = "Would fix"
-		}
-		c.text(0, heading, color.Bold, color.FgGreen)
-		for _, g := range fixedGroups(r) {
-			to, how := g.outcome(r)
-			c.text(2, g.pkg.Name+" "+g.pkg.Version+" → "+to+g.where(r), color.Bold)
-			c.advisories(g)
-			for _, line := range how {
-				c.text(4, line)
-			}
-		}
+	c.answer(r)
+	c.fixed(r)
+	c.overrides(tense(r, "Overrides removed", "Overrides to remove"), overrides(r, true))
+	c.overrides("Overrides kept", overrides(r, false))
+	c.left(r)
+	showsDiff := r.DryRun && len(r.Files) > 0
+	for i := 0; showsDiff && i < len(r.Files); i++ {
+		c.diff(r.Files[i].Diff)
+	}
+	// By now the answer may have scrolled away.
+	const screenful = 8
+	if showsDiff || len(r.Fixed)+len(r.Remaining)+len(r.Overrides) > screenful {
 		c.Blank()
+		c.text(0, verdict(r), color.Bold)
 	}
-	if r.DryRun {
-		for _, file := range r.Files {
-			c.diff(file.Diff)
+}
+
+func (c console) answer(r *fix.Result) {
+	c.text(0, verdict(r), color.Bold)
+	var names []string
+	for _, file := range r.Files {
+		names = append(names, file.Path)
+	}
+	switch {
+	case r.Written:
+		c.text(0, total(r))
+		c.text(0, "Changed "+strings.Join(names, ", ")+". Run your install to update node_modules.")
+	case len(names) > 0:
+		c.text(0, total(r))
+		c.text(0, "Dry run: nothing was changed.")
+	case len(r.Remaining) > 0:
+		c.text(0, "Nothing was changed.")
+	}
+	for _, problem := range untold(r) {
+		c.text(0, "Not worked on: "+problem.Lockfile+". "+problem.Reason+" "+problem.Next, color.FgRed)
+	}
+}
+
+func (c console) fixed(r *fix.Result) {
+	if len(r.Fixed) > 0 {
+		c.Blank()
+		c.text(0, tense(r, "Fixed", "Would fix"), color.Bold, color.FgGreen)
+	}
+	for _, g := range fixedGroups(r) {
+		to, how := g.outcome(r)
+		c.text(2, g.pkg.Name+" "+g.pkg.Version+" → "+to+g.where(r), color.Bold)
+		c.advisories(g)
+		for _, line := range how {
+			c.text(4, line)
 		}
 	}
-	if len(r.Remaining) > 0 {
-		c.text(0, "Left", color.Bold, color.FgRed)
+}
+
+func (c console) overrides(heading string, verdicts []fix.OverrideVerdict) {
+	if len(verdicts) > 0 {
+		c.Blank()
+		c.text(0, heading, color.Bold)
 	}
-	for _, same := range leftGroups(r) {
+	for _, o := range verdicts {
+		c.text(2, describeOverride(o))
+		if o.Reason != "" {
+			c.text(4, o.Reason, color.Faint)
+		}
+	}
+}
+
+func (c console) left(r *fix.Result) {
+	for i, same := range leftGroups(r) {
+		c.Blank()
+		if i == 0 {
+			c.text(0, "Left", color.Bold, color.FgRed)
+		}
 		for _, g := range same {
 			c.text(2, g.pkg.Name+" "+g.pkg.Version+g.where(r), color.Bold)
 			c.advisories(g)
@@ -58,22 +105,7 @@ func (c console) write(r *fix.Result) {
 		}
 		c.text(4, why+same[0].refusal.Reason)
 		c.text(4, "Next: "+same[0].refusal.Next, color.FgCyan)
-		c.Blank()
 	}
-
-	var names []string
-	for _, file := range r.Files {
-		names = append(names, file.Path)
-	}
-	switch {
-	case r.Written:
-		c.text(0, "Changed "+strings.Join(names, ", ")+". Run your install to update node_modules.")
-	case r.DryRun && len(names) > 0:
-		c.text(0, "Dry run: nothing was changed.")
-	case len(r.Remaining) > 0:
-		c.text(0, "Nothing was changed.")
-	}
-	c.text(0, verdict(r), color.Bold)
 }
 
 func (c console) advisories(g group) {
@@ -86,9 +118,13 @@ func (c console) advisories(g group) {
 		names = append(names, "and "+plaintext.Number(more)+" more")
 	}
 	c.text(4, strings.Join(names, ", "), color.Faint)
+	for _, f := range g.inUse {
+		c.text(4, "In use: "+f.Advisory.ID+" "+evidence(f))
+	}
 }
 
 func (c console) diff(text string) {
+	c.Blank()
 	for line := range strings.Lines(text) {
 		switch {
 		case strings.HasPrefix(line, "+++ "), strings.HasPrefix(line, "--- "):
@@ -101,5 +137,4 @@ func (c console) diff(text string) {
 			c.Verbatim(line)
 		}
 	}
-	c.Blank()
 }

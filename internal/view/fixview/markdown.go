@@ -3,74 +3,153 @@ package fixview
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/fix"
 	"github.com/fscan-dev/fscan/internal/text/markdown"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/internal/text/terminal"
+	"github.com/fscan-dev/fscan/report"
 )
 
-// pullRequestLimit leaves room below GitHub's 65,536 characters for the closing lines.
-const pullRequestLimit = 60000
+// The room for each part of a body. With the review's 16 KB they stay under GitHub's
+// 65,536 characters, and a long part cannot crowd out a later one.
+const (
+	tableRoom = 14000
+	listRoom  = 4000
+	wholeRoom = 62000
+)
 
-// WriteMarkdown writes the result of fscan fix as the body of a pull request.
-func WriteMarkdown(w io.Writer, r *fix.Result) {
-	var lines []string
-	add := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
-	add("## Dependency fixes\n\n%s", verdict(r))
-	if !r.Scan.Complete {
-		add("\n### Not checked\n")
+// WriteMarkdown writes the result as the body of a pull request: what is fixed, with what
+// is in use first, then the review of the lockfiles' change, then what is left and why.
+func WriteMarkdown(w io.Writer, r *fix.Result) error {
+	b := &body{result: r}
+	b.WriteString("## Dependency fixes\n\n" + verdict(r))
+	if len(r.Files) > 0 {
+		b.WriteString(" " + total(r))
 	}
-	for _, problem := range r.Scan.Problems {
-		add("- %s", markdown.Text(problem.String()))
+	b.WriteString("\n\n")
+	b.fixed()
+	b.overrides()
+	if err := (&report.Report{Changes: r.Changes}).WriteReview(b); err != nil {
+		return err
 	}
-	for _, warning := range r.Scan.Warnings {
-		add("\n> Warning: %s", markdown.Text(warning.String()))
+	b.left()
+	b.notices()
+	if r.DryRun {
+		b.diffs()
 	}
-	if len(r.Fixed) > 0 {
-		add("\n### Upgrades\n\n| Package | From | To | How | Clears |\n| --- | --- | --- | --- | --- |")
+	_, err := io.WriteString(w, strings.TrimRight(b.String(), "\n")+"\n")
+	return err
+}
+
+type body struct {
+	strings.Builder
+	result *fix.Result
+}
+
+// section writes a heading and as many lines as there is room for, or nothing if there are none.
+func (b *body) section(heading string, lines []string, room int) {
+	if len(lines) == 0 {
+		return
 	}
-	for _, g := range fixedGroups(r) {
-		to, how := g.outcome(r)
+	b.WriteString("### " + heading + "\n")
+	for i, line := range lines {
+		if room -= len(line) + 1; room < 0 {
+			fmt.Fprintf(b, "\nThis is cut short by %s; `fscan fix --format json` has them all.\n", plaintext.Count(len(lines)-i, "item"))
+			break
+		}
+		b.WriteString(line + "\n")
+	}
+	b.WriteString("\n")
+}
+
+func row(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |" }
+
+// table is the heading of a section that is a table.
+func table(title string, columns ...string) string {
+	return title + "\n\n" + row(columns...) + "\n" + row(slices.Repeat([]string{"---"}, len(columns))...)
+}
+
+func (b *body) fixed() {
+	var inUse, rows []string
+	for _, g := range fixedGroups(b.result) {
+		to, how := g.outcome(b.result)
+		for _, f := range g.inUse {
+			line := fmt.Sprintf("- %s %s → %s: %s (%s).", g.markdownName(b.result), markdown.Code(g.pkg.Version), markdown.Code(to),
+				markdown.Text(f.Advisory.ID), f.Advisory.Severity)
+			if where := evidence(f); where != "" {
+				line += " " + markdown.Text(f.Usage.Trigger) + " See " + markdown.Code(where) + "."
+			}
+			inUse = append(inUse, line)
+		}
 		for i := range how {
 			how[i] = markdown.Text(how[i])
 		}
-		add("| %s | %s | %s | %s | %s |", g.markdownName(r), markdown.Code(g.pkg.Version), markdown.Code(to), strings.Join(how, "<br>"), g.markdownAdvisories())
+		rows = append(rows, row(g.markdownName(b.result), markdown.Code(g.pkg.Version), markdown.Code(to),
+			strings.Join(how, "<br>"), g.markdownAdvisories()))
 	}
-	if len(r.Remaining) > 0 {
-		add("\n### Left\n\n| Package | Version | Advisories | Why | Next |\n| --- | --- | --- | --- | --- |")
-	}
-	for _, same := range leftGroups(r) {
-		for _, g := range same {
-			add("| %s | %s | %s | %s | %s |", g.markdownName(r), markdown.Code(g.pkg.Version), g.markdownAdvisories(),
-				markdown.Text(g.refusal.Reason), markdown.Text(g.refusal.Next))
-		}
-	}
-	if len(r.Changes) > 0 {
-		add("\n### Every locked version that changes\n\n| Lockfile | Package | From | To |\n| --- | --- | --- | --- |")
-	}
-	for _, c := range r.Changes {
-		add("| %s | %s | %s | %s |", markdown.Code(c.Lockfile), markdown.Code(c.Name), markdown.Code(strings.Join(c.From, ", ")), markdown.Code(strings.Join(c.To, ", ")))
-	}
-	for _, file := range r.Files {
-		if r.DryRun {
-			fence := "```"
-			for strings.Contains(file.Diff, fence) {
-				fence += "`"
-			}
-			add("\n%sdiff\n%s%[1]s", fence, inert(file.Diff))
-		}
-	}
+	b.section("Fixed, and in use by this project's code\n", inUse, listRoom)
+	b.section(table("Upgrades", "Package", "From", "To", "How", "Clears"), rows, tableRoom)
+}
 
-	size := 0
-	for i, line := range lines {
-		if size += len(line) + 1; size > pullRequestLimit {
-			fmt.Fprintf(w, "\nThis is cut short by %s; `fscan fix --format json` has them all.\n", plaintext.Count(len(lines)-i, "item"))
-			return
-		}
-		fmt.Fprintln(w, line)
+func (b *body) overrides() {
+	var lines []string
+	for _, o := range overrides(b.result, true) {
+		lines = append(lines, "- "+markdown.Text(describeOverride(o)))
 	}
+	b.section("Overrides removed\n", lines, listRoom)
+}
+
+func (b *body) left() {
+	var rows []string
+	for _, same := range leftGroups(b.result) {
+		why, next := markdown.Text(same[0].refusal.Reason), markdown.Text(same[0].refusal.Next)
+		for _, g := range same {
+			rows = append(rows, row(g.markdownName(b.result), markdown.Code(g.pkg.Version), g.markdownAdvisories(), why, next))
+			why, next = "As above.", ""
+		}
+	}
+	b.section(table("Left", "Package", "Version", "Advisories", "Why", "Next"), rows, tableRoom)
+}
+
+func (b *body) notices() {
+	var problems, warnings []string
+	for _, problem := range untold(b.result) {
+		problems = append(problems, "- "+markdown.Text(problem.Lockfile+": "+problem.Reason+" "+problem.Next))
+	}
+	for _, problem := range b.result.Scan.Problems {
+		problems = append(problems, "- "+markdown.Text(problem.String()))
+	}
+	for _, warning := range b.result.Scan.Warnings {
+		warnings = append(warnings, "- "+markdown.Text(warning.String()))
+	}
+	b.section("Not checked\n", problems, listRoom)
+	b.section("Warnings\n", warnings, listRoom)
+}
+
+func (b *body) diffs() {
+	var blocks []string
+	for _, file := range b.result.Files {
+		fence := "```"
+		for strings.Contains(file.Diff, fence) {
+			fence += "`"
+		}
+		blocks = append(blocks, "\n"+fence+"diff\n"+inert(file.Diff)+fence)
+	}
+	b.section("Diff", blocks, wholeRoom-b.Len())
+}
+
+func (g group) markdownAdvisories() string {
+	names := make([]string, len(g.advisories))
+	for i, a := range g.advisories {
+		names[i] = markdown.Text(a.ID) + " (" + a.Severity + ")"
+		if slices.ContainsFunc(g.inUse, func(f report.Finding) bool { return f.Advisory.ID == a.ID }) {
+			names[i] += ", **in use**"
+		}
+	}
+	return strings.Join(names, "<br>")
 }
 
 func (g group) markdownName(r *fix.Result) string {
@@ -78,14 +157,6 @@ func (g group) markdownName(r *fix.Result) string {
 		return markdown.Code(g.pkg.Name) + " " + markdown.Text(where)
 	}
 	return markdown.Code(g.pkg.Name)
-}
-
-func (g group) markdownAdvisories() string {
-	names := make([]string, len(g.advisories))
-	for i, a := range g.advisories {
-		names[i] = markdown.Text(a.ID) + " (" + a.Severity + ")"
-	}
-	return strings.Join(names, "<br>")
 }
 
 // inert returns a diff that is safe to print, and keeps its tabs.

@@ -2,7 +2,9 @@
 package fixview
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/fix"
@@ -16,6 +18,8 @@ type group struct {
 	lockfile   string
 	pkg        report.Package
 	advisories []report.Advisory
+	// inUse holds the findings whose trigger the project's code meets.
+	inUse []report.Finding
 	// refusal is empty for findings that were fixed.
 	refusal refusal.Refusal
 }
@@ -28,22 +32,29 @@ func addToGroups(groups []group, f report.Finding, why refusal.Refusal) []group 
 		i, groups = len(groups), append(groups, group{lockfile: f.Lockfile, pkg: f.Package, refusal: why})
 	}
 	groups[i].advisories = append(groups[i].advisories, f.Advisory)
-	return groups
-}
-
-func fixedGroups(r *fix.Result) (groups []group) {
-	for _, f := range r.Fixed {
-		groups = addToGroups(groups, f, refusal.Refusal{})
+	if f.Usage != nil && f.Usage.Status == report.InUse {
+		groups[i].inUse = append(groups[i].inUse, f)
 	}
 	return groups
 }
 
+// fixedGroups puts what is in use first.
+func fixedGroups(r *fix.Result) (groups []group) {
+	for _, f := range r.Fixed {
+		groups = addToGroups(groups, f, refusal.Refusal{})
+	}
+	slices.SortStableFunc(groups, func(a, b group) int { return min(len(b.inUse), 1) - min(len(a.inUse), 1) })
+	return groups
+}
+
 // leftGroups puts together the packages that are left for the very same reason,
-// so that a registry that is down is told of once.
+// so that a registry that is down is told of once. Those that --package leaves out are only counted.
 func leftGroups(r *fix.Result) (byReason [][]group) {
 	var groups []group
 	for _, left := range r.Remaining {
-		groups = addToGroups(groups, left.Finding, left.Refusal)
+		if left.Code != refusal.NotSelected {
+			groups = addToGroups(groups, left.Finding, left.Refusal)
+		}
 	}
 	for _, g := range groups {
 		if i := slices.IndexFunc(byReason, func(same []group) bool { return same[0].refusal == g.refusal }); i >= 0 {
@@ -69,16 +80,11 @@ func (g group) outcome(r *fix.Result) (to string, how []string) {
 	// Steps can follow one another, as when an override finishes what an upgrade began.
 	for _, step := range r.Steps {
 		if step.Lockfile == g.lockfile && step.Name == g.pkg.Name && step.From == to {
-			to, how, stepped = step.To, append(how, describeStep(step)...), true
+			to, how, stepped = step.To, append(how, describeStep(step, g.arrived(r))...), true
 		}
 	}
 	if !stepped {
-		to, how = "", []string{"Came with another upgrade."}
-		for _, change := range r.Changes {
-			if change.Lockfile == g.lockfile && change.Name == g.pkg.Name {
-				to = strings.Join(change.To, ", ")
-			}
-		}
+		to, how = strings.Join(g.arrived(r), ", "), []string{"Came with another upgrade."}
 	}
 	if to == "" {
 		to = "removed"
@@ -86,15 +92,29 @@ func (g group) outcome(r *fix.Result) (to string, how []string) {
 	return to, how
 }
 
-func describeStep(step fix.Step) []string {
+// arrived lists the versions of the group's package that are new to the lockfile.
+func (g group) arrived(r *fix.Result) []string {
+	for _, change := range r.Changes {
+		if change.Lockfile == g.lockfile && change.Name == g.pkg.Name {
+			return change.To
+		}
+	}
+	return nil
+}
+
+func describeStep(step fix.Step, arrived []string) []string {
 	var how []string
-	if step.Method == fix.InRange && step.To == "" {
+	switch {
+	case step.Method != fix.InRange:
+	case step.To == "":
 		how = append(how, "Nothing needs this copy any more.")
-	} else if step.Method == fix.InRange {
+	case !slices.Contains(arrived, step.To):
+		how = append(how, "This copy is removed: what needed it now has "+step.To+".")
+	default:
 		how = append(how, "Within its declared ranges: only the lockfile changes.")
 	}
 	for _, parent := range step.Parents {
-		how = append(how, "Through "+parent.Name+" "+parent.From+" → "+parent.To+".")
+		how = append(how, "Through "+parent.Name+" "+parent.From+" → "+cmp.Or(parent.To, "removed")+".")
 	}
 	for _, change := range step.Edits {
 		place := change.File + ": " + strings.Join(change.Path, " › ")
@@ -113,26 +133,82 @@ func describeStep(step fix.Step) []string {
 	return how
 }
 
-// verdict is the closing sentence. It never calls an incomplete scan clean.
+// verdict is the answer. It never calls an incomplete scan clean.
 func verdict(r *fix.Result) string {
-	fixed, left := len(r.Fixed), len(r.Remaining)
-	verdict := "Fixed "
-	if r.DryRun {
-		verdict = "Would fix "
+	fixed, left, blocking, unselected := len(r.Fixed), 0, 0, 0
+	for _, remaining := range r.Remaining {
+		if remaining.Code == refusal.NotSelected {
+			unselected++
+		} else if left++; remaining.Finding.Blocking {
+			blocking++
+		}
 	}
+	verdict := tense(r, "Fixed ", "Would fix ")
 	switch {
-	case fixed+left == 0 && r.Scan.Complete:
-		return "No findings, so nothing to fix."
-	case fixed+left == 0:
+	case fixed+left+unselected == 0 && r.Scan.Complete:
+		verdict = "No findings, so nothing to fix."
+	case fixed+left+unselected == 0:
 		verdict = "Nothing to fix in what could be checked."
+	case fixed+left == 0:
+		verdict = "No findings in the packages that --package names."
+	case left == 0 && unselected > 0:
+		verdict += plaintext.Count(fixed, "finding") + "; none left in the packages that --package names."
 	case left == 0:
 		verdict += plaintext.Count(fixed, "finding") + "; none left."
 	default:
 		verdict += plaintext.Number(fixed) + " of " + plaintext.Count(fixed+left, "finding") + "; " +
-			plaintext.Number(left) + " left, " + plaintext.Number(r.Scan.Blocking()) + " blocking."
+			plaintext.Number(left) + " left, " + plaintext.Number(blocking) + " blocking."
+	}
+	if unselected > 0 {
+		verdict += " Left alone: " + plaintext.Count(unselected, "finding") + " in other packages."
+	}
+	if len(r.Overrides) > 0 {
+		verdict += tense(r, " Removed ", " Would remove ") + plaintext.Number(len(overrides(r, true))) + " of " +
+			plaintext.Count(len(r.Overrides), "override") + "."
 	}
 	if !r.Scan.Complete {
 		verdict += " The scan is incomplete, so there may be more."
 	}
 	return verdict
+}
+
+func tense(r *fix.Result, done, dryRun string) string {
+	if r.DryRun {
+		return dryRun
+	}
+	return done
+}
+
+// total counts all that changes in the lockfiles, which may be far more than the steps.
+func total(r *fix.Result) string {
+	added, removed := 0, 0
+	for _, change := range r.Changes {
+		added, removed = added+len(change.To), removed+len(change.From)
+	}
+	if added+removed == 0 {
+		return "No locked version changes."
+	}
+	return "In all, that adds " + plaintext.Count(added, "package version") + " and removes " + plaintext.Number(removed) + "."
+}
+
+func overrides(r *fix.Result, removed bool) []fix.OverrideVerdict {
+	return slices.DeleteFunc(slices.Clone(r.Overrides), func(o fix.OverrideVerdict) bool { return o.Removed != removed })
+}
+
+func describeOverride(o fix.OverrideVerdict) string {
+	return o.File + ": " + strings.Join(o.Path, " › ") + " " + o.Spec
+}
+
+// untold returns the problems that no finding's reason tells of, as when only overrides were to be checked.
+func untold(r *fix.Result) []fix.Problem {
+	return slices.DeleteFunc(slices.Clone(r.Problems), func(p fix.Problem) bool {
+		return slices.ContainsFunc(r.Remaining, func(left fix.Remaining) bool { return left.Reason == p.Reason })
+	})
+}
+
+func evidence(f report.Finding) string {
+	if len(f.Usage.Evidence) == 0 {
+		return ""
+	}
+	return f.Usage.Evidence[0].Path + ":" + strconv.Itoa(f.Usage.Evidence[0].Line)
 }

@@ -1,0 +1,56 @@
+package fix
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/fix/refusal"
+	"github.com/fscan-dev/fscan/internal/upgrade"
+	"github.com/fscan-dev/fscan/report"
+)
+
+func (r *run) whyLeft(f *report.Finding) *refusal.Refusal {
+	id := idOf(f)
+	for _, other := range r.result.Scan.Findings {
+		if other.Advisory.Malware && idOf(&other) == id && other.Lockfile == f.Lockfile {
+			return refusal.New(refusal.Malware, other.Advice, "fscan never changes malware by itself.")
+		}
+	}
+	known, _ := r.projects[f.Lockfile].Advisories(id.Name) // The scan has just read them.
+	to, remaining := upgrade.Target(id.Version, known)
+	isLeft := to == "" || slices.Contains(remaining, f.Advisory.ID)
+	switch {
+	case !r.options.selects(id.Name):
+		return refusal.New(refusal.NotSelected, "Run fscan fix without --package.", "Not among the packages that --package names.")
+	case isLeft && f.FixedIn != "":
+		why := refusal.New(refusal.NewFinding, "Upgrade by hand if that is the lesser risk.",
+			"Fixed in %s, but other advisories affect that version.", f.FixedIn)
+		if obstacle := upgrade.Obstacle(id.Version, f.FixedIn, known); obstacle != nil {
+			why.Reason = upgrade.DescribeObstacle(id.Version, f.FixedIn, obstacle)
+		}
+		return why
+	case isLeft:
+		return noFix()
+	case r.stopped[f.Lockfile] != nil:
+		return r.withBetterNext(f, *refusal.Of(r.stopped[f.Lockfile]))
+	case r.refusals[f.Lockfile][id] != nil:
+		return r.withBetterNext(f, *refusal.Of(r.refusals[f.Lockfile][id]))
+	}
+	return refusal.New(refusal.NotMoved, "Run fscan fix again.", "It came up too late in this run to be tried.")
+}
+
+// withBetterNext corrects a refusal's next step by what only the whole run knows.
+func (r *run) withBetterNext(f *report.Finding, why refusal.Refusal) *refusal.Refusal {
+	if names := r.withheld[f.Lockfile]; len(names) > 0 && why.Code == refusal.Registry {
+		why.Next = "If the registry needs the token that the project's settings name, and you trust them, pass --pass-env " +
+			strings.Join(names, " --pass-env ") + "."
+	}
+	// The scan must not send the user back here.
+	for _, u := range r.result.Scan.Upgrades {
+		isOwn := u.Lockfile == f.Lockfile && u.Name == f.Package.Name && u.From == f.Package.Version
+		if isOwn && (u.ByFix || len(u.Commands) == 0) && why.Next == refusal.FollowTheScan {
+			why.Next = "Upgrade it by hand. " + u.Note
+		}
+	}
+	return &why
+}

@@ -1,0 +1,74 @@
+package manager
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/fix/edit"
+)
+
+// withoutOverrides drops entries from a pnpm-lock.yaml's overrides.
+func withoutOverrides(text []byte, selectors []string) []byte {
+	const heading = "\noverrides:\n"
+	before, rest, ok := strings.Cut(string(text), heading)
+	block, after, _ := strings.Cut(rest, "\n\n")
+	if !ok {
+		return text
+	}
+	kept := slices.DeleteFunc(strings.Split(block, "\n"), func(line string) bool {
+		key, _, _ := strings.Cut(line, ": ")
+		return slices.Contains(selectors, strings.Trim(key, ` '"`))
+	})
+	if len(kept) == 0 {
+		return []byte(before + "\n" + after)
+	}
+	return []byte(before + heading + strings.Join(kept, "\n") + "\n\n" + after)
+}
+
+// withRanges puts back the ranges in whose place the lockfile has the moves' exact
+// versions: those of peers, and the project's own. pnpm then finds the lockfile up to
+// date, and need not resolve it a second time.
+func withRanges(text []byte, moves []Move) []byte {
+	restored := map[string]Move{}
+	for _, m := range moves {
+		for _, keys := range recordedAt(m) {
+			restored[strings.Join(keys, "\n")] = m
+		}
+	}
+	var keys []string
+	var out strings.Builder
+	for line := range strings.Lines(string(text)) {
+		content := strings.TrimLeft(line, " ")
+		key, value, isEntry := strings.Cut(strings.TrimSpace(content)+" ", ": ")
+		depth := (len(line) - len(content)) / 2
+		if isEntry && depth <= len(keys) {
+			// Format 6 writes a package as /name@1.0.0(peer@1.0.0).
+			name, _, _ := strings.Cut(strings.TrimPrefix(strings.Trim(key, `'"`), "/"), "(")
+			keys = append(keys[:depth], name)
+			if m, ok := restored[strings.Join(keys, "\n")]; ok && strings.Trim(value, ` '"`) == m.exactSpec() {
+				line = strings.Repeat("  ", depth) + key + ": " + edit.QuoteYAML(m.NewSpec) + "\n"
+			}
+		}
+		out.WriteString(line)
+	}
+	return []byte(out.String())
+}
+
+// recordedAt lists the keys under which a pnpm-lock.yaml may record a move's range.
+func recordedAt(m Move) [][]string {
+	switch {
+	case !m.Exact:
+		return nil
+	case m.Declared == nil:
+		return [][]string{{"packages", m.Parent.String(), "peerDependencies", m.Alias}}
+	}
+	switch section := m.Declared.Path[0]; section {
+	case "catalog":
+		return [][]string{{"catalogs", "default", m.Alias, "specifier"}}
+	case "catalogs":
+		return [][]string{{"catalogs", m.Declared.Path[1], m.Alias, "specifier"}}
+	default:
+		return [][]string{{"importers", path.Dir(m.Declared.File), section, m.Alias, "specifier"}, {section, m.Alias, "specifier"}}
+	}
+}
