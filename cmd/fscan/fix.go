@@ -20,8 +20,9 @@ import (
 
 type fixFlags struct {
 	optionFlags
-	options fix.Options
-	format  report.Format
+	options     fix.Options
+	format      report.Format
+	pullRequest string
 }
 
 func (a *app) fixCommand() *cobra.Command {
@@ -58,6 +59,8 @@ of a scan of the result.`,
 	flags.StringArrayVar(&f.options.PassEnv, "pass-env", nil, "give the package manager the variable with this `NAME` (repeatable)")
 	addChoice(command, &f.format, "format", []report.Format{report.Console, report.JSON, report.Markdown},
 		"the `FORMAT`: console, json, or markdown for a pull request")
+	flags.StringVar(&f.pullRequest, "pull-request-files", "", "write what the Action makes a pull request from to `FOLDER`")
+	flags.Lookup("pull-request-files").Hidden = true
 	f.addPolicy(command)
 	f.addReading(command)
 	f.addMatching(command)
@@ -93,6 +96,9 @@ func (a *app) fix(command *cobra.Command, f *fixFlags, paths []string) error {
 		if !slices.ContainsFunc(result.Fixed, named) && !slices.ContainsFunc(result.Scan.Findings, named) {
 			options.Progress("warning: --package " + name + " matches no finding")
 		}
+	}
+	if err := writePullRequest(f.pullRequest, scanOptions.Dir, result); err != nil {
+		return err
 	}
 	a.printNotices(result.Scan.Warnings, result.Scan.Problems)
 	a.exit = f.exitCode(result.Scan.Blocking() > 0, result.Scan.Complete)

@@ -25,6 +25,8 @@ type OverrideVerdict struct {
 	Removed bool     `json:"removed"`
 	// Reason says why it is kept.
 	Reason string `json:"reason,omitempty"`
+	// Code is set if it is kept because the check failed, as when the registry is down.
+	Code string `json:"code,omitempty"`
 }
 
 // removal is an override that may be dead.
@@ -70,11 +72,12 @@ func (s *session) noteOverride(o manifest.Override, kept error) {
 		Lockfile: s.project.Path, File: path.Join(path.Dir(s.project.Path), o.File), Path: o.Keys, Spec: o.Spec, Removed: kept == nil,
 	}
 	if kept != nil {
-		verdict.Reason = kept.Error()
+		verdict.Reason, verdict.Code = kept.Error(), refusal.Of(kept).Code
 	}
 	s.overrides = append(s.overrides, verdict)
 }
 
+// keep is a reason to keep an override that is no failure, and so has no code.
 func keep(format string, args ...any) error { return refusal.New("", "", format, args...) }
 
 // planRemoval returns the reason to keep an override, if one shows without running an install.
@@ -175,7 +178,7 @@ func (s *session) tryRemoving(ctx context.Context, removals []removal) {
 	if err == nil {
 		s.current = after
 	}
-	if err == nil || len(removals) == 1 || manager.IsUnreachable(err) {
+	if err == nil || len(removals) == 1 || refusal.Is(err, refusal.Registry) {
 		for _, r := range removals {
 			s.noteOverride(r.Override, err)
 		}
@@ -197,12 +200,15 @@ func (s *session) without(ctx context.Context, removals []removal) (*state, erro
 	var holds []manager.Move
 	for _, r := range removals {
 		if err := f.Delete(r.File, r.Keys...); err != nil {
-			return nil, err
+			return nil, keep("%v", err)
 		}
 		holds = append(holds, r.holds...)
 	}
 	text, err := s.manager.Lock(ctx, f, mergeMoves(holds))
-	if err != nil {
+	switch {
+	case manager.IsUnreachable(err):
+		return nil, manager.Unreachable(err)
+	case err != nil:
 		return nil, err
 	}
 	return s.judge(ctx, f.With(s.box.Lockfile, text))
@@ -213,7 +219,7 @@ func checkPruned(before, after *state, changed []string) error {
 		return keep("Without it, the locked versions of %s would change.", changed[0])
 	}
 	if found := harms(before, after, nil); len(found) > 0 {
-		return found[0].Refusal
+		return keep("%s", found[0].Reason)
 	}
 	return checkFormat(before.graph, after.graph)
 }

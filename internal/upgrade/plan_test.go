@@ -193,7 +193,7 @@ func TestPlanOnMalware(t *testing.T) {
 		known             []advisories.Advisory
 		command, sentence string
 	}{
-		{lockfile.NPM, project, "1.0.0", known(hijack), "npm install 'leaf@^1.0.1'", "leave 1.0.0 for 1.0.1, and rotate"},
+		{lockfile.NPM, project, "1.0.0", known(hijack), "npm install 'leaf@^1.0.1'", "Move leaf to 1.0.1, then rotate"},
 		{lockfile.NPM, project, "1.0.0", known(hijack, malware("1.0.9")), "npm install --save-exact leaf@1.0.1", ""},
 		{lockfile.NPM, mid, "1.0.0", known(hijack), "npm update leaf", ""},
 		{lockfile.NPM, project, "1.0.5", older, "npm install --save-exact leaf@1.0.3", "Move leaf to 1.0.3"},
