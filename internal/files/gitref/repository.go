@@ -171,17 +171,32 @@ func (r *Repository) Blobs(ctx context.Context, ids []string, visit func(i int, 
 		}
 	}
 	return stream(ctx, r.dir, requests.String(), []string{"cat-file", "--batch", "--buffer"}, func(out *bufio.Reader) error {
-		var buffer []byte
-		for i, id := range ids {
-			var content []byte
-			unreadable := errNoContent
-			if !absent[id] {
-				content, unreadable = readBlob(out, buffer)
+		// A pipe holds less than one blob, so git would wait for visit unless a goroutine read ahead.
+		type blob struct {
+			content    []byte
+			unreadable error
+		}
+		const ahead = 2
+		blobs, stop := make(chan blob, ahead), make(chan struct{})
+		defer close(stop)
+		go func() {
+			var buffers [ahead + 2][]byte // One more is being filled, and one visited.
+			for i, id := range ids {
+				b, buffer := blob{unreadable: errNoContent}, &buffers[i%len(buffers)]
+				if !absent[id] {
+					b.content, b.unreadable = readBlob(out, *buffer)
+					*buffer = b.content
+				}
+				select {
+				case blobs <- b:
+				case <-stop:
+					return
+				}
 			}
-			if cap(content) > cap(buffer) {
-				buffer = content
-			}
-			if err := visit(i, content, unreadable); err != nil {
+		}()
+		for i := range ids {
+			b := <-blobs
+			if err := visit(i, b.content, b.unreadable); err != nil {
 				return err
 			}
 		}

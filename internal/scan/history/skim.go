@@ -3,6 +3,7 @@ package history
 import (
 	"bytes"
 	"hash/maphash"
+	"path"
 	"slices"
 	"strings"
 
@@ -36,8 +37,10 @@ type entryCache struct {
 	endings map[uint64]bool
 	// count is the number of versions skimmed so far.
 	count int
-	// pieces and known are kept for their memory.
-	pieces []piece
+	// previous holds, by path, the pieces of the version that was skimmed last.
+	previous map[string][]piece
+	// unused and known are kept for their memory.
+	unused []piece
 	known  []*knownEntry
 }
 
@@ -53,9 +56,6 @@ type keyID struct {
 type keyUse struct{ version int }
 
 type knownEntry struct {
-	id entryID
-	// next is the entry that last followed this one, and mostly will again.
-	next     *knownEntry
 	keys     []*keyUse
 	affected []release
 	// isConfirmed is set once a full reading has found the same packages affected.
@@ -86,22 +86,23 @@ type remainder struct {
 func newEntryCache(match func(*lockfile.Graph) ([]matcher.Result, error)) *entryCache {
 	return &entryCache{
 		match: match, seed: maphash.MakeSeed(),
-		entries: map[entryID]*knownEntry{}, keys: map[keyID]*keyUse{}, endings: map[uint64]bool{},
+		entries: map[entryID]*knownEntry{}, keys: map[keyID]*keyUse{}, endings: map[uint64]bool{}, previous: map[string][]piece{},
 	}
 }
 
-// skim finds the affected packages of a version whose file has that base name.
-func (c *entryCache) skim(base string, content []byte) (skimmed, error) {
+// skim finds the affected packages of a version of the lockfile at name.
+func (c *entryCache) skim(name string, content []byte) (skimmed, error) {
 	if len(content) < smallVersion {
 		return skimmed{}, nil
 	}
-	content = bytes.TrimPrefix(content, []byte("\uFEFF"))
+	base, content := path.Base(name), bytes.TrimPrefix(content, []byte("\uFEFF"))
 	s, ok := syntaxOf(base, content)
 	if !ok {
 		return skimmed{}, nil
 	}
-	c.pieces = split(c.pieces[:0], s, content)
-	rest := c.remainderOf(base, s, c.pieces)
+	pieces := split(c.unused[:0], c.previous[name], c.seed, s, content)
+	c.unused, c.previous[name] = c.previous[name], pieces
+	rest := c.remainderOf(base, s, pieces)
 	keys, ok := agrees(s, rest.text, rest.headingLines, rest.entryLines)
 	if !ok || len(keys) == 0 {
 		return skimmed{}, nil
@@ -155,24 +156,26 @@ func (c *entryCache) learn(guess skimmed, v *version) {
 }
 
 // remainderOf takes out the entries that were met before. The first and last of each section stay:
-// readers tell the format by the first, and JSON's commas are right only with the last.
+// all readers but pnpm's tell the format by the first, and JSON's commas are right only with the last.
 func (c *entryCache) remainderOf(base string, s syntax, pieces []piece) remainder {
-	rest, previous := remainder{known: c.known[:0]}, &knownEntry{}
+	rest := remainder{known: c.known[:0]}
 	outline := c.outlineOf(base, s, pieces)
 	section, line := outline, 1
-	for i, p := range pieces {
+	for i := range pieces {
+		p := &pieces[i]
 		switch p.kind {
 		case heading:
 			section = outline + uint64(len(rest.headingLines)) + 1
 			rest.headingLines = append(rest.headingLines, line)
 		case entry:
-			id := entryID{section, maphash.Bytes(c.seed, p.text)}
-			isEdge := pieces[i-1].kind != entry || i+1 == len(pieces) || pieces[i+1].kind != entry
-			if previous.next == nil || previous.next.id != id {
-				previous.next = c.entries[id]
+			id := entryID{section, p.hash}
+			isFirst, isLast := pieces[i-1].kind != entry, i+1 == len(pieces) || pieces[i+1].kind != entry
+			isEdge := isLast || isFirst && s != pnpmSyntax
+			if p.known == nil || p.section != section {
+				p.known, p.section = c.entries[id], section
 			}
-			if known := previous.next; known != nil && !isEdge {
-				rest.known, previous = append(rest.known, known), known
+			if p.known != nil && !isEdge {
+				rest.known = append(rest.known, p.known)
 				continue
 			}
 			rest.entryLines, rest.ids, rest.isEdge = append(rest.entryLines, line), append(rest.ids, id), append(rest.isEdge, isEdge)
@@ -188,13 +191,13 @@ func (c *entryCache) remainderOf(base string, s syntax, pieces []piece) remainde
 // which sections there are. npm, for one, reads "dependencies" only if "packages" is all but empty.
 func (c *entryCache) outlineOf(base string, s syntax, pieces []piece) uint64 {
 	outline := append([]byte(base), byte(s))
-	for i, p := range pieces {
-		if p.kind != heading {
+	for i := range pieces {
+		if pieces[i].kind != heading {
 			continue
 		}
-		key, _, _ := bytes.Cut(p.text, []byte(":"))
+		key, _, _ := bytes.Cut(pieces[i].text, []byte(":"))
 		if bytes.Contains(key, []byte("lockfileVersion")) {
-			key = p.text
+			key = pieces[i].text
 		}
 		outline = append(outline, key...)
 		for _, next := range pieces[i+1 : min(i+3, len(pieces))] {
@@ -227,7 +230,7 @@ func (c *entryCache) matchEntries(g *lockfile.Graph, s syntax, rest remainder, k
 	}
 	fresh = make([]*knownEntry, len(keys))
 	for i, key := range keys {
-		fresh[i] = &knownEntry{id: rest.ids[i], keys: c.keysOf(s, rest.ids[i].section, key)}
+		fresh[i] = &knownEntry{keys: c.keysOf(s, rest.ids[i].section, key)}
 	}
 	for _, r := range results {
 		for _, index := range r.Entries {
@@ -242,7 +245,7 @@ func (c *entryCache) matchEntries(g *lockfile.Graph, s syntax, rest remainder, k
 		// pnpm's snapshots and Berry's patches make a package only when its own entry is absent.
 		// One that may be hiding behind an affected entry is read again, without it.
 		if mayHide := len(results) > 0 && !hasPackage[i]; !rest.isEdge[i] && !mayHide {
-			c.entries[e.id] = e
+			c.entries[rest.ids[i]] = e
 		}
 	}
 	return fresh, true, nil

@@ -2,6 +2,7 @@ package history
 
 import (
 	"bytes"
+	"hash/maphash"
 	"slices"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
@@ -32,7 +33,12 @@ const (
 // piece is a run of whole lines.
 type piece struct {
 	kind pieceKind
+	// text is valid only while its version is being read; its length stays of use.
 	text []byte
+	hash uint64
+	// known is the entry with this text in that section, where that has been looked up.
+	known   *knownEntry
+	section uint64
 }
 
 // syntaxOf tells the notation of a lockfile that is as its manager writes it.
@@ -50,35 +56,92 @@ func syntaxOf(base string, content []byte) (s syntax, ok bool) {
 	return yarnSyntax, true
 }
 
-// split cuts a lockfile into pieces by its indentation alone, and appends them to pieces.
-// That is a guess, for agrees to confirm.
-func split(pieces []piece, s syntax, content []byte) []piece {
-	headingIndent, entryIndent := none, 0
+// splitter cuts a lockfile into pieces by its indentation alone. That is a guess, for agrees to confirm.
+type splitter struct {
+	seed                       maphash.Seed
+	headingIndent, entryIndent int
+	// ahead is what is left of the pieces of the file's previous version. Most come again, in the same order.
+	ahead []piece
+}
+
+// split appends the pieces of content to pieces.
+func split(pieces, previous []piece, seed maphash.Seed, s syntax, content []byte) []piece {
+	c := splitter{seed: seed, headingIndent: none, ahead: previous[min(len(previous), 1):]}
 	switch s {
 	case jsonSyntax:
-		headingIndent = indentOf(content[bytes.IndexByte(content, '\n')+1:])
-		entryIndent = 2 * headingIndent
+		c.headingIndent = indentOf(content[bytes.IndexByte(content, '\n')+1:])
+		c.entryIndent = 2 * c.headingIndent
 	case pnpmSyntax:
-		headingIndent, entryIndent = 0, 2
+		c.headingIndent, c.entryIndent = 0, 2
 	case berrySyntax, yarnSyntax:
 	}
-	start, kind := 0, frame
-	for offset := 0; offset < len(content); {
-		line := content[offset:]
-		// Most lines lie inside an entry, and need no look past the entry's own indentation.
-		if indent := indentOf(line[:min(len(line), entryIndent+1)]); indent <= entryIndent && indent < len(line) {
-			if next, starts := kindOfLine(line[indent:], indent == headingIndent, indent == entryIndent); starts {
-				pieces = append(pieces, piece{kind, content[start:offset]})
-				start, kind = offset, next
-			}
+	pieces = append(pieces, piece{kind: frame}) // so that every entry has a piece before it
+	for len(content) > 0 {
+		p, ok := c.expected(content)
+		if !ok {
+			p = c.scan(content)
 		}
-		end := bytes.IndexByte(line, '\n')
-		if end < 0 {
-			break
-		}
-		offset += end + 1
+		pieces, content = append(pieces, p), content[len(p.text):]
 	}
-	return append(pieces, piece{kind, content[start:]})
+	return pieces
+}
+
+// expected returns the previous version's next piece if content starts with it, which spares a look at each line.
+func (c *splitter) expected(content []byte) (piece, bool) {
+	if len(c.ahead) == 0 || len(c.ahead[0].text) >= len(content) {
+		return piece{}, false
+	}
+	p := c.ahead[0]
+	p.text = content[:len(p.text)]
+	kind, _ := c.kindAt(content)
+	_, endsThere := c.kindAt(content[len(p.text):])
+	if kind != p.kind || !endsThere || !bytes.HasSuffix(p.text, []byte{'\n'}) || maphash.Bytes(c.seed, p.text) != p.hash {
+		return piece{}, false
+	}
+	c.ahead = c.ahead[1:]
+	return p, true
+}
+
+// scan returns the piece that content starts with, and finds its place in the previous version again.
+func (c *splitter) scan(content []byte) piece {
+	end := 0
+	for isNext := false; !isNext && end < len(content); {
+		length := bytes.IndexByte(content[end:], '\n') + 1
+		if length == 0 {
+			length = len(content) - end
+		}
+		end += length
+		_, isNext = c.kindAt(content[end:])
+	}
+	p := piece{text: content[:end], hash: maphash.Bytes(c.seed, content[:end])}
+	p.kind, _ = c.kindAt(content)
+	const farthest = 200
+	if i := slices.IndexFunc(c.ahead[:min(len(c.ahead), farthest)], func(old piece) bool { return old.hash == p.hash }); i >= 0 {
+		c.ahead = c.ahead[i+1:]
+	}
+	return p
+}
+
+// kindAt reports whether the line that text begins with starts a piece, and of what kind.
+func (c *splitter) kindAt(text []byte) (kind pieceKind, starts bool) {
+	indent := indentOf(text[:min(len(text), c.entryIndent+1)])
+	if indent > c.entryIndent || indent == len(text) {
+		return frame, false
+	}
+	first := text[indent]
+	closes := first == '}' || first == ']'
+	switch {
+	case first == '\n', first == '\r', first == '#':
+		return frame, false
+	// YAML writes a long key as "? key", with its value on a line that starts with a colon.
+	case indent == c.entryIndent && (closes || first == ':'):
+		return frame, false
+	case indent == c.entryIndent:
+		return entry, true
+	case indent == c.headingIndent && !closes && !bytes.HasPrefix(text, []byte("---")):
+		return heading, true
+	}
+	return frame, true
 }
 
 func indentOf(line []byte) int {
@@ -87,21 +150,6 @@ func indentOf(line []byte) int {
 		indent++
 	}
 	return indent
-}
-
-// kindOfLine reports whether a line, given without its indentation, starts a piece.
-func kindOfLine(text []byte, atHeadings, atEntries bool) (kind pieceKind, starts bool) {
-	closes := text[0] == '}' || text[0] == ']'
-	switch {
-	case text[0] == '\n', text[0] == '\r', text[0] == '#':
-		return frame, false
-	case atEntries:
-		// YAML writes a long key as "? key", with its value on a line that starts with a colon.
-		return entry, !closes && text[0] != ':'
-	case atHeadings && !closes && !bytes.HasPrefix(text, []byte("---")):
-		return heading, true
-	}
-	return frame, true
 }
 
 // agrees parses text that was put together from pieces. It returns the key of each entry,

@@ -74,7 +74,7 @@ func linkFault(name, target string) string {
 }
 
 func (s *search) readVersion(ctx context.Context, v *version, content []byte, seen *entryCache) error {
-	guess, err := seen.skim(path.Base(v.path), content)
+	guess, err := seen.skim(v.path, content)
 	if err != nil {
 		return err
 	}
