@@ -96,3 +96,24 @@ func TestAScanSaysWhatItsSourcesCannotShow(t *testing.T) {
 	s.Limbowatch.Fail(feedtest.Status(http.StatusNotFound, ""), nil)
 	wantOutcome(t, runFscan(t, s.Env, project, "--early-warnings=block", "--fail-on", "critical"), exitIncomplete, "db sync --source limbo")
 }
+
+func TestAnIgnoreByASharedCVE(t *testing.T) {
+	sharing := func(id string, year int) []byte {
+		record := feedtest.OSVRecord(id, "fx-a", "2.0.0", time.Date(year, 5, 1, 0, 0, 0, 0, time.UTC))
+		return bytes.Replace(record, []byte("{"), []byte(`{"aliases":["CVE-2021-1000"],`), 1)
+	}
+	const first, second = "GHSA-2222-3333-4444", "GHSA-5555-6666-7777"
+	for secondYear, wantIgnored := range map[int]int{2026: 1, 2021: 0} {
+		project, s := oneFlaw(t, time.Now())
+		s.OSV.Put(sharing(first, 2021), sharing(second, secondYear))
+		testenv.Files{".fscan.yaml": "version: 1\nignore:\n  - id: CVE-2021-1000\n    reason: Not reachable.\n"}.Write(t, project)
+		r := decodeOutput[report.Report](t, runFscan(t, s.Env, project, "--online", "--format", "json"))
+		warned := slices.ContainsFunc(r.Warnings, func(n report.Notice) bool {
+			return strings.Contains(n.Message, first) && strings.Contains(n.Message, second)
+		})
+		if len(r.Ignored) != wantIgnored || len(r.Findings) != 2-wantIgnored || warned != (wantIgnored == 0) ||
+			wantIgnored == 1 && r.Ignored[0].Advisory.ID != first {
+			t.Errorf("with a second advisory of %d: ignored %+v, warnings %+v", secondYear, r.Ignored, r.Warnings)
+		}
+	}
+}

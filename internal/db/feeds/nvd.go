@@ -80,7 +80,9 @@ func failedAlone(t *task) bool {
 	})
 }
 
-func getNVDPage(ctx context.Context, client *httpclient.Client, request httpclient.Request, resolve decode.Resolver) (decode.NVDPage, error) {
+func getNVDPage(ctx context.Context, client *httpclient.Client, request httpclient.Request,
+	resolve decode.Resolver,
+) (decode.NVDPage, error) {
 	reply, err := client.Get(ctx, request)
 	if refusal, ok := errors.AsType[*httpclient.StatusError](err); ok && refusal.Header.Get("Message") != "" {
 		err = fmt.Errorf("%w: %s", err, refusal.Header.Get("Message"))

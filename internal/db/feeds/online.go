@@ -157,7 +157,8 @@ func (o *Online) checkRecords(names []string) error {
 	for _, name := range names {
 		for _, id := range o.ids[name] {
 			r := o.records[id]
-			if !r.Withdrawn && !slices.ContainsFunc(r.Affected, func(a record.Affected) bool { return strings.EqualFold(a.Package, name) }) {
+			namesIt := slices.ContainsFunc(r.Affected, func(a record.Affected) bool { return strings.EqualFold(a.Package, name) })
+			if !r.Withdrawn && !namesIt {
 				return fmt.Errorf("record %s is listed for %s, and does not name it", id, name)
 			}
 		}

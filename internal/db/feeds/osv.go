@@ -116,7 +116,8 @@ func catchUp(ctx context.Context, t *task, list *osvList, state osvState, routin
 	leavesGap := diff.older > 0 && list.oldest > state.Stored
 	tookExport := many && !routine || leavesGap
 	if tookExport {
-		export, grew, err := downloadExport(ctx, t, "OSV has changed much. Downloading its npm advisories (about 220 MB) again from %s to %s.\n")
+		export, grew, err := downloadExport(ctx, t,
+			"OSV has changed much. Downloading its npm advisories (about 220 MB) again from %s to %s.\n")
 		if err != nil {
 			return update{soon: grew}, err
 		}
@@ -259,12 +260,14 @@ func fetchEach(ctx context.Context, client *httpclient.Client, ids []string, add
 
 func firstDownload(ctx context.Context, t *task) (update, error) {
 	export, grew, err := downloadExport(ctx, t, "Downloading OSV's npm advisories (about 220 MB) from %s to %s. "+
-		"Later syncs fetch only what changed.\nFor an answer without the download, scan with --online, which tells OSV your packages' names.\n")
+		"Later syncs fetch only what changed.\n"+
+		"For an answer without the download, scan with --online, which tells OSV your packages' names.\n")
 	if err != nil {
 		return update{soon: grew}, err
 	}
 	// With no older data to keep, all but a malformed record is better than nothing.
-	u := update{batch: export.Records, Replace: true, State: []byte{}, Newest: export.Records.Newest(t.Now()), Partial: export.Rejected != nil}
+	u := update{batch: export.Records, Replace: true, State: []byte{}, Partial: export.Rejected != nil}
+	u.Newest = export.Records.Newest(t.Now())
 	if newest := microsOf(u.Newest); !u.Partial && !record.InFuture(u.Newest, t.Now()) {
 		u.State = saveState(osvState{Bucket: fingerprint(osvAddress(t, "")), Seen: newest, Stored: newest, WholeListAt: t.Now()})
 	}

@@ -118,7 +118,8 @@ func postQueries(ctx context.Context, client *httpclient.Client, base string, qu
 	if err := decode.JSON(reply.Body, &answer); err != nil {
 		return nil, fmt.Errorf("its reply is not a list of results: %w", err)
 	}
-	if answer.Results = slices.DeleteFunc(answer.Results, func(r *osvResult) bool { return r == nil }); len(answer.Results) != len(queries) {
+	answer.Results = slices.DeleteFunc(answer.Results, func(r *osvResult) bool { return r == nil })
+	if len(answer.Results) != len(queries) {
 		return nil, fmt.Errorf("its reply has results for %d of %d packages", len(answer.Results), len(queries))
 	}
 	return answer.Results, nil

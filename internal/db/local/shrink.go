@@ -25,7 +25,8 @@ func (t *Tally) Add(id string) {
 func (t Tally) CheckShrink(next Tally) error {
 	check := func(before, after int, noun string) error {
 		if lost := before - after; lost > 20 && lost > before/4 {
-			return fmt.Errorf("has %s where the database has %s, so the old data is kept", plaintext.Count(after, noun), plaintext.Number(before))
+			return fmt.Errorf("has %s where the database has %s, so the old data is kept",
+				plaintext.Count(after, noun), plaintext.Number(before))
 		}
 		return nil
 	}
