@@ -1,10 +1,13 @@
 name: fscan
-description: Scan JavaScript lockfiles for vulnerable packages, and fail a change that brings in new ones.
+description: Fail a change that brings in vulnerable JavaScript packages, or keep a pull request that fixes them.
 branding:
   icon: shield
   color: blue
 
 inputs:
+  mode:
+    description: With scan, findings fail the job. With fix, the Action keeps one pull request that fixes them.
+    default: scan
   path:
     description: The folder or lockfile to scan, relative to the workspace.
     default: .
@@ -43,8 +46,28 @@ inputs:
     description: The bearer token for snapshot-url.
     default: ""
   token:
-    description: The GitHub token for fetching the base commit, reading maintainers' advisories and uploading.
+    description: >-
+      The GitHub token for fetching the base commit, reading maintainers' advisories and uploading.
+      In mode fix it pushes the branch and writes the pull request.
     default: ${{ github.token }}
+  major:
+    description: In mode fix, allow a new major version.
+    default: "false"
+  overrides:
+    description: In mode fix, add an override where no upgrade of a parent admits the fix.
+    default: "false"
+  prune-overrides:
+    description: In mode fix, remove the overrides that no longer change or guard anything.
+    default: "false"
+  pass-env:
+    description: In mode fix, the names of further variables for the package manager, such as NPM_TOKEN, with spaces between.
+    default: ""
+  branch:
+    description: In mode fix, the pull request's branch. Left empty, it is fscan/fix/BASE, with --PATH for another path than the root.
+    default: ""
+  title:
+    description: In mode fix, the title of the pull request and of its commit. Left empty, it says what kind of change it is.
+    default: ""
 
 outputs:
   exit-code:
@@ -92,6 +115,18 @@ outputs:
   sarif-file:
     description: The path of the SARIF report. Empty when uploading it would close real alerts.
     value: ${{ steps.scan.outputs.sarif-file }}
+  fixed:
+    description: In mode fix, the number of findings that the fix clears.
+    value: ${{ steps.fix.outputs.fixed }}
+  left:
+    description: In mode fix, the number of findings that it leaves.
+    value: ${{ steps.fix.outputs.left }}
+  pull-request:
+    description: "In mode fix, what became of the pull request: opened, updated, unchanged, closed, held, declined or none."
+    value: ${{ steps.pull-request.outputs.outcome }}
+  pull-request-url:
+    description: In mode fix, the address of that pull request, if there is one.
+    value: ${{ steps.pull-request.outputs.url }}
 
 runs:
   using: composite
@@ -129,6 +164,18 @@ runs:
         MERGE_GROUP_BASE: ${{ github.event.merge_group.base_sha }}
       run: bash "$GITHUB_ACTION_PATH/action/base.sh"
 
+    - name: Prepare the fix
+      id: prepare
+      if: inputs.mode != 'scan'
+      shell: bash
+      env:
+        CHECKOUT: ${{ steps.base.outputs.checkout }}
+        INPUT_MODE: ${{ inputs.mode }}
+        INPUT_PATH: ${{ inputs.path }}
+        INPUT_BRANCH: ${{ inputs.branch }}
+        INPUT_TOKEN: ${{ inputs.token }}
+      run: bash "$GITHUB_ACTION_PATH/action/fix-prepare.sh"
+
     - name: Locate the database
       id: database
       shell: bash
@@ -154,6 +201,7 @@ runs:
         BINARY: ${{ steps.install.outputs.binary }}
         BASE: ${{ steps.base.outputs.commit }}
         DATABASE_FOLDER: ${{ steps.database.outputs.folder }}
+        INPUT_MODE: ${{ inputs.mode }}
         INPUT_PATH: ${{ inputs.path }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_OMIT_DEV: ${{ inputs.omit-dev }}
@@ -198,7 +246,59 @@ runs:
         checkout_path: ${{ steps.base.outputs.checkout }}
         token: ${{ inputs.token }}
 
+    # The package manager runs in this step, so it is given no token.
+    - name: Fix
+      id: fix
+      if: inputs.mode == 'fix' && steps.scan.outputs.json-file != ''
+      shell: bash
+      env:
+        BINARY: ${{ steps.install.outputs.binary }}
+        CHECKOUT: ${{ steps.base.outputs.checkout }}
+        DATABASE_FOLDER: ${{ steps.database.outputs.folder }}
+        FIX_FOLDER: ${{ steps.prepare.outputs.folder }}
+        WITHHELD_VARIABLES: ${{ steps.prepare.outputs.withheld-variables }}
+        INPUT_PATH: ${{ inputs.path }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_OMIT_DEV: ${{ inputs.omit-dev }}
+        INPUT_IGNORE_NOT_IN_USE: ${{ inputs.ignore-not-in-use }}
+        INPUT_ONLINE: ${{ inputs.online }}
+        INPUT_SNAPSHOT_URL: ${{ inputs.snapshot-url }}
+        INPUT_MAJOR: ${{ inputs.major }}
+        INPUT_OVERRIDES: ${{ inputs.overrides }}
+        INPUT_PRUNE_OVERRIDES: ${{ inputs.prune-overrides }}
+        INPUT_PASS_ENV: ${{ inputs.pass-env }}
+      run: bash "$GITHUB_ACTION_PATH/action/fix.sh"
+
+    - name: Update the pull request
+      id: pull-request
+      if: steps.fix.outcome == 'success'
+      shell: bash
+      env:
+        CHECKOUT: ${{ steps.base.outputs.checkout }}
+        FIX_FOLDER: ${{ steps.prepare.outputs.folder }}
+        REPOSITORY: ${{ steps.prepare.outputs.repository }}
+        BASE_BRANCH: ${{ steps.prepare.outputs.base-branch }}
+        FIX_BRANCH: ${{ steps.prepare.outputs.branch }}
+        FIXED: ${{ steps.fix.outputs.fixed }}
+        FIX_FAILED: ${{ steps.fix.outputs.failed }}
+        COMPLETE: ${{ steps.fix.outputs.complete }}
+        INPUT_TITLE: ${{ inputs.title }}
+        INPUT_TOKEN: ${{ inputs.token }}
+      run: bash "$GITHUB_ACTION_PATH/action/fix-pull-request.sh"
+
+    - name: Pass or fail the fix
+      if: steps.fix.outcome == 'success'
+      shell: bash
+      env:
+        FIXED: ${{ steps.fix.outputs.fixed }}
+        LEFT: ${{ steps.fix.outputs.left }}
+        FIX_FAILED: ${{ steps.fix.outputs.failed }}
+        COMPLETE: ${{ steps.fix.outputs.complete }}
+        MALWARE: ${{ steps.fix.outputs.malware }}
+      run: bash "$GITHUB_ACTION_PATH/action/fix-gate.sh"
+
     - name: Pass or fail
+      if: steps.fix.outcome == 'skipped'
       shell: bash
       env:
         EXIT_CODE: ${{ steps.scan.outputs.exit-code }}

@@ -29,27 +29,13 @@ if [[ $(git rev-parse HEAD) == "${GITHUB_SHA:-}" && $parents == *$'\n'"${PULL_RE
   base=${parents%%$'\n'*}
 fi
 
-# with_token runs git, which asks for the token only if the checkout kept none, and
-# only for this server. The helper's own shell reads it, so no argument holds it.
-with_token() {
-  local helper=credential.${GITHUB_SERVER_URL:-https://github.com}.helper
-  # shellcheck disable=SC2016
-  local answer='!answer() { echo username=x-access-token; echo "password=$INPUT_TOKEN"; }; answer'
-  GIT_TERMINAL_PROMPT=0 git -c "$helper=" -c "$helper=$answer" "$@" ||
-    fail "The base commit $base could not be fetched. Give the job the permission contents: read, or check out with fetch-depth: 0."
-}
-
-# With a protocol allowed, asking would make a partial clone fetch the whole history.
-if ! GIT_ALLOW_PROTOCOL='' git rev-parse --quiet --verify "$base^{commit}" >/dev/null 2>&1; then
-  fetch=(fetch --quiet --no-tags --no-recurse-submodules)
-  # A depth would make a full clone shallow for the steps that follow.
-  [[ $(git rev-parse --is-shallow-repository) == false ]] || fetch+=(--depth=1)
-  with_token "${fetch[@]}" origin "$base"
-fi
+unfetched="The base commit $base could not be fetched."
+unfetched+=" Give the job the permission contents: read, or check out with fetch-depth: 0."
+fetch_commit "$base" || fail "$unfetched"
 
 # A sparse or filtered checkout lacks the base's copies of the changed files, and
 # fscan never fetches. Comparing them makes git bring them in one request.
 if [[ $(git config remote.origin.promisor) == true ]]; then
-  with_token diff --shortstat --no-ext-diff --no-textconv "$base" HEAD
+  with_token diff --shortstat --no-ext-diff --no-textconv "$base" HEAD || fail "$unfetched"
 fi
 output commit "$base"

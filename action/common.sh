@@ -53,3 +53,50 @@ scan_path() {
     *) printf './%s' "$INPUT_PATH" ;;
   esac
 }
+
+# add_policy_arguments appends to arguments the inputs that a scan and a fix share.
+add_policy_arguments() {
+  [[ -z $INPUT_FAIL_ON ]] || arguments+=("--fail-on=$INPUT_FAIL_ON")
+  if enabled omit-dev "$INPUT_OMIT_DEV"; then arguments+=(--omit=dev); fi
+  if enabled ignore-not-in-use "$INPUT_IGNORE_NOT_IN_USE"; then arguments+=(--ignore-not-in-use); fi
+  if enabled online "$INPUT_ONLINE"; then arguments+=(--online); fi
+}
+
+# run_fscan ERRORS ARGUMENT... runs fscan, and copies its standard error to a file.
+# Its output quotes lockfiles and advisories, whose text must not command the runner.
+run_fscan() {
+  local resume status=0
+  resume=fscan-$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
+  echo "::stop-commands::$resume"
+  { "$BINARY" "${@:2}" 2>&1 >&3 | tee "$1"; } 3>&1 || status=$?
+  echo "::$resume::"
+  return "$status"
+}
+
+# show_errors HEADING ERRORS puts the end of that file on the run and in its summary.
+show_errors() {
+  annotate error "$(tail -n 10 "$2")"
+  {
+    printf '## %s\n\n' "$1"
+    tail -n 10 "$2" | sed 's/^/    /'
+  } >>"$GITHUB_STEP_SUMMARY"
+}
+
+# with_token runs git, which asks for the token only if the checkout kept none, and
+# only for this server. The helper's own shell reads it, so no argument holds it.
+with_token() {
+  local helper=credential.${GITHUB_SERVER_URL:-https://github.com}.helper
+  # shellcheck disable=SC2016
+  local answer='!answer() { echo username=x-access-token; echo "password=$INPUT_TOKEN"; }; answer'
+  GIT_TERMINAL_PROMPT=0 git -c "$helper=" -c "$helper=$answer" "$@"
+}
+
+# fetch_commit COMMIT brings a commit from origin, unless it is here.
+fetch_commit() {
+  # With a protocol allowed, asking would make a partial clone fetch the whole history.
+  if GIT_ALLOW_PROTOCOL='' git rev-parse --quiet --verify "$1^{commit}" >/dev/null 2>&1; then return; fi
+  local fetch=(fetch --quiet --no-tags --no-recurse-submodules)
+  # A depth would make a full clone shallow for the steps that follow.
+  [[ $(git rev-parse --is-shallow-repository) == false ]] || fetch+=(--depth=1)
+  with_token "${fetch[@]}" origin "$1"
+}

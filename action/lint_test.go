@@ -41,14 +41,14 @@ func TestShellcheck(t *testing.T) {
 // a workflow names it by a local path. So the examples are made to.
 func TestActionlint(t *testing.T) {
 	t.Parallel()
-	repository := t.TempDir()
-	must(t, os.Mkdir(filepath.Join(repository, ".git"), 0o755))
-	writeFile(t, filepath.Join(repository, "action.yml"), readFile(t, glob(t, "action.yml")[0]))
+	root := t.TempDir()
+	must(t, os.Mkdir(filepath.Join(root, ".git"), 0o755))
+	writeFile(t, filepath.Join(root, "action.yml"), readFile(t, glob(t, "action.yml")[0]))
 	for _, path := range glob(t, ".github/workflows/*.yml", "examples/workflows/*.yml") {
 		workflow := strings.ReplaceAll(readFile(t, path), "fscan-dev/fscan@main", "./")
-		writeFile(t, filepath.Join(repository, ".github", "workflows", filepath.Base(path)), workflow)
+		writeFile(t, filepath.Join(root, ".github", "workflows", filepath.Base(path)), workflow)
 	}
-	lint(t, repository, "actionlint")
+	lint(t, root, "actionlint")
 }
 
 func TestManualNamesEveryInputAndOutput(t *testing.T) {

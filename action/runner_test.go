@@ -57,6 +57,8 @@ type job struct {
 	// cache outlives a run, and has the newest entry first.
 	cache        []cacheEntry
 	refuseUpload bool
+	// earlierSteps, if set, plays the job's steps before the Action.
+	earlierSteps func()
 }
 
 type cacheEntry struct{ key, folder string }
@@ -114,6 +116,9 @@ func (j *job) run() *result {
 	// Each job has a new machine with the same paths.
 	must(t, os.RemoveAll(j.temp))
 	must(t, os.MkdirAll(j.temp, 0o755))
+	if j.earlierSteps != nil {
+		j.earlierSteps()
+	}
 
 	context := values{}
 	for name, value := range j.github {

@@ -16,10 +16,7 @@ arguments=(
   --refresh
   --counts "$reports/counts"
 )
-[[ -z $INPUT_FAIL_ON ]] || arguments+=("--fail-on=$INPUT_FAIL_ON")
-if enabled omit-dev "$INPUT_OMIT_DEV"; then arguments+=(--omit=dev); fi
-if enabled ignore-not-in-use "$INPUT_IGNORE_NOT_IN_USE"; then arguments+=(--ignore-not-in-use); fi
-if enabled online "$INPUT_ONLINE"; then arguments+=(--online); fi
+add_policy_arguments
 if enabled upload-sarif "$INPUT_UPLOAD_SARIF"; then upload=true; else upload=false; fi
 
 # With or without only-new, the policy is the base's, so that a change cannot approve itself.
@@ -44,27 +41,24 @@ if [[ -n $DATABASE_FOLDER ]]; then
   fi
 fi
 
-# The log quotes lockfiles and advisories, whose text must not command the runner.
-resume=fscan-$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
-echo "::stop-commands::$resume"
 status=0
-{ "$BINARY" "${arguments[@]}" 2>&1 >&3 | tee "$reports/errors"; } 3>&1 || status=$?
-echo "::$resume::"
+run_fscan "$reports/errors" "${arguments[@]}" || status=$?
 output exit-code "$status"
 
 # The counts are written last, so without them no report is to be trusted.
 if [[ ! -s $reports/counts ]]; then
   output complete false
-  annotate error "$(tail -n 10 "$reports/errors")"
-  {
-    printf '## fscan could not scan\n\n'
-    tail -n 10 "$reports/errors" | sed 's/^/    /'
-  } >>"$GITHUB_STEP_SUMMARY"
+  show_errors "fscan could not scan" "$reports/errors"
   exit 0
 fi
 
-cat "$reports/annotations"
-cat "$reports/fscan.md" >>"$GITHUB_STEP_SUMMARY"
+# In mode fix, the scan refreshes the data and sets the outputs, and the fix does the telling.
+if [[ $INPUT_MODE == fix ]]; then
+  upload=false
+else
+  cat "$reports/annotations"
+  cat "$reports/fscan.md" >>"$GITHUB_STEP_SUMMARY"
+fi
 cat "$reports/counts" >>"$GITHUB_OUTPUT"
 output json-file "$reports/fscan.json"
 output markdown-file "$reports/fscan.md"

@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# Runs fscan fix, with the token out of the package manager's reach.
+# shellcheck source=action/common.sh
+source "$GITHUB_ACTION_PATH/action/common.sh"
+
+arguments=(fix "$(scan_path)" --pull-request-files "$FIX_FOLDER")
+add_policy_arguments
+# The scan has just refreshed the data, with the tokens that this step lacks.
+enabled online "$INPUT_ONLINE" || arguments+=(--offline)
+if enabled major "$INPUT_MAJOR"; then arguments+=(--major); fi
+if enabled overrides "$INPUT_OVERRIDES"; then arguments+=(--overrides); fi
+if enabled prune-overrides "$INPUT_PRUNE_OVERRIDES"; then arguments+=(--prune-overrides); fi
+set -f # The names below are split into words, and are no patterns.
+for name in ${INPUT_PASS_ENV//,/ }; do arguments+=("--pass-env=$name"); done
+for name in $WITHHELD_VARIABLES; do export "$name="; done
+set +f
+[[ -z $INPUT_SNAPSHOT_URL ]] || export FSCAN_SNAPSHOT_URL=$INPUT_SNAPSHOT_URL
+[[ -z $DATABASE_FOLDER ]] || export FSCAN_DB=$DATABASE_FOLDER/advisories.db
+
+# git_settings lists the files in which actions/checkout persists its token as a header:
+# up to v5 the settings of each repository and submodule, from v6 a file that they include.
+git_settings() {
+  printf '%s\0' "$(git -C "$CHECKOUT" rev-parse --absolute-git-dir)/config" "$RUNNER_TEMP"/git-credentials-*.config
+  find "$GITHUB_WORKSPACE" -name node_modules -prune -o -path '*/.git/*' -name config -type f -print0
+}
+
+# The originals wait in this shell's memory, and are put back for the job's later steps.
+files=() originals=()
+restore_settings() {
+  for ((i = 0; i < ${#files[@]}; i++)); do printf '%s\n' "${originals[i]}" >"${files[i]}"; done
+}
+trap restore_settings EXIT
+
+while IFS= read -r -d '' file; do
+  headers=$(git config --file "$file" --name-only --get-regexp '^http\.(.*\.)?extraheader$' 2>/dev/null | sort -u) || continue
+  files+=("$file") originals+=("$(<"$file")")
+  while read -r header; do git config --file "$file" --unset-all "$header"; done <<<"$headers"
+done < <(git_settings)
+
+# The exit code says what is left, which the counts tell more exactly.
+run_fscan "$FIX_FOLDER/errors" "${arguments[@]}" || true
+if [[ ! -s $FIX_FOLDER/counts ]]; then
+  show_errors "fscan could not fix" "$FIX_FOLDER/errors"
+  exit 2
+fi
+cat "$FIX_FOLDER/body.md" >>"$GITHUB_STEP_SUMMARY"
+cat "$FIX_FOLDER/counts" >>"$GITHUB_OUTPUT"
