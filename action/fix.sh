@@ -17,10 +17,21 @@ set +f
 [[ -z $INPUT_SNAPSHOT_URL ]] || export FSCAN_SNAPSHOT_URL=$INPUT_SNAPSHOT_URL
 [[ -z $DATABASE_FOLDER ]] || export FSCAN_DB=$DATABASE_FOLDER/advisories.db
 
+header_pattern='^http\.(.*\.)?extraheader$'
+
 # git_settings lists the files in which actions/checkout persists its token as a header:
 # up to v5 the settings of each repository and submodule, from v6 a file that they include.
 git_settings() {
-  printf '%s\0' "$(git -C "$CHECKOUT" rev-parse --absolute-git-dir)/config" "$RUNNER_TEMP"/git-credentials-*.config
+  local field
+  cd "$CHECKOUT"
+  # git names the files that this checkout reads, whatever they are called.
+  while IFS= read -r -d '' field; do
+    case $field in
+      file:/* | file:[A-Za-z]:*) printf '%s\0' "${field#file:}" ;;
+      file:*) printf '%s\0' "$PWD/${field#file:}" ;;
+    esac
+  done < <(git config --local --includes --show-origin --null --name-only --get-regexp "$header_pattern")
+  printf '%s\0' "$RUNNER_TEMP"/git-credentials-*.config
   find "$GITHUB_WORKSPACE" -name node_modules -prune -o -path '*/.git/*' -name config -type f -print0
 }
 
@@ -32,7 +43,7 @@ restore_settings() {
 trap restore_settings EXIT
 
 while IFS= read -r -d '' file; do
-  headers=$(git config --file "$file" --name-only --get-regexp '^http\.(.*\.)?extraheader$' 2>/dev/null | sort -u) || continue
+  headers=$(git config --file "$file" --name-only --get-regexp "$header_pattern" 2>/dev/null | sort -u) || continue
   files+=("$file") originals+=("$(<"$file")")
   while read -r header; do git config --file "$file" --unset-all "$header"; done <<<"$headers"
 done < <(git_settings)

@@ -68,8 +68,8 @@ func testLifeOfAPullRequest(t *testing.T, f *fixFixture) {
 	expectText(t, "the lockfile", f.show("package-lock.json"), "leaf-1.0.1.tgz")
 	expectText(t, "the body", pull.Body, leafAdvisory, "none left")
 	expectText(t, "the summary", r.summary, leafAdvisory, pull.URL)
-	got := fmt.Sprint(r.outputs["findings"], r.outputs["fixed"], r.outputs["left"], r.outputs["pull-request-url"], len(r.uploads))
-	if want := fmt.Sprint("1", "1", "0", pull.URL, 0); got != want {
+	got := [...]string{r.outputs["findings"], r.outputs["fixed"], r.outputs["left"], r.outputs["pull-request-url"]}
+	if got != [...]string{"1", "1", "0", pull.URL} || len(r.uploads) > 0 {
 		t.Errorf("got the outputs %v and %d uploads", r.outputs, len(r.uploads))
 	}
 
@@ -194,9 +194,12 @@ func testTokenIsHidden(t *testing.T, f *fixFixture) {
 		before[file] = readFile(t, file)
 	}
 	f.earlierSteps = func() {
-		// From v6 on, then up to v5. The checkout's own token cannot write, so the push must not use it.
+		// A file that is included, as from v6 on, and the repositories' own files, as up to v5.
+		// One of the tokens cannot write, so the push must not use them.
 		f.git(f.workspace, "config", "includeIf.gitdir:"+filepath.Dir(own)+".path", included)
 		persist(included, token)
+		f.git(f.workspace, "config", "include.path", "more.config")
+		persist(filepath.Join(f.workspace, ".git", "more.config"), token)
 		persist(own, readToken)
 		persist(filepath.Join(f.workspace, ".git", "modules", "library", "config"), token)
 		persist(filepath.Join(f.workspace, "second", ".git", "config"), token)
@@ -282,8 +285,9 @@ func testEarlierChange(t *testing.T, f *fixFixture) {
 }
 
 func testLongBody(t *testing.T, f *fixFixture) {
-	for i := range 2500 {
-		f.advise(fmt.Sprintf("GHSA-7777-7777-%04d", i), "pinned", "1.0.1")
+	const idLength = 1000
+	for i := range bodyLimit/idLength + 1 {
+		f.advise(fmt.Sprintf("LONG-%0*d", idLength, i), "pinned", "1.0.1")
 	}
 	f.advise("MAL-2026-1", "other", "1.0.1")
 	f.scheduled("opened", false).expectCommand(t, "::error", "malware")
