@@ -247,11 +247,11 @@ func testFixInputs(t *testing.T, f *fixFixture) {
 
 	f.osv.Remove(otherAdvisory, "GHSA-6666-6666-6666")
 	manifest := readFile(t, filepath.Join(f.origin, "package.json"))
-	f.pushTo("main", files{"package.json": strings.Replace(manifest, "{", `{"overrides": {"long-gone": "1.0.0"}, `, 1)})
+	f.pushTo("main", files{"package.json": strings.Replace(manifest, "{", `{"overrides": {"leaf": "^1.0.0"}, `, 1)})
 	f.inputs["prune-overrides"], f.inputs["title"] = "true", ""
 	f.scheduled("updated", true)
 	expectText(t, "the title", f.expectPulls("open").Title, "Remove overrides")
-	if strings.Contains(f.show("package.json"), "long-gone") {
+	if strings.Contains(f.show("package.json"), "leaf") {
 		t.Error("the override is still there")
 	}
 }

@@ -269,7 +269,8 @@ func TestFailedRefreshUsesTheCache(t *testing.T) {
 	f.osv.Intercept(refuseAll)
 	r := f.run()
 	r.expect(t, verdict{"1", "1", "1", 1})
-	r.expectCommand(t, "::warning", "osv")
+	r.expectCommand(t, "::warning", "could not refresh")
+	expectText(t, "the report", readFile(t, r.outputs["json-file"]), "could not refresh osv")
 }
 
 func TestSnapshot(t *testing.T) {

@@ -51,6 +51,10 @@ func fixCounts(result *fix.Result) []byte {
 		failed = failed || isFailure(left.Code)
 		malware = malware || left.Code == refusal.Malware
 	}
+	// An install that fails without an override only shows that it is needed.
+	for _, override := range result.Overrides {
+		failed = failed || override.Code == refusal.Registry
+	}
 	return fmt.Appendf(nil, "complete=%t\nfailed=%t\nmalware=%t\nfixed=%d\nleft=%d\n",
 		result.Scan.Complete, failed, malware, len(result.Fixed), len(result.Remaining))
 }
