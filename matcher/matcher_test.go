@@ -106,7 +106,8 @@ func TestLongChainIsShortenedInTheMiddle(t *testing.T) {
 }
 
 func TestUnreadableRangeIsUndecidedBelowItsPatch(t *testing.T) {
-	known := map[string][]advisories.Advisory{"leaf": {{ID: "X", Unreadable: []advisories.Unreadable{{Text: "older ones", Patched: []string{"2.0.0"}}}}}}
+	known := map[string][]advisories.Advisory{"leaf": {{ID: "X",
+		Unreadable: []advisories.Unreadable{{Text: "older ones", Patched: []string{"2.0.0"}}}}}}
 	results := Match(graphOf("app > leaf@1.0.0", "app > leaf@2.0.0"), known)
 	if len(results) != 1 || results[0].Version != "1.0.0" || len(results[0].Undecided) != 1 || results[0].Affected != nil {
 		t.Errorf("got %+v", results)

@@ -87,12 +87,14 @@ func npmLock(packages ...pkg) fstest.MapFS {
 			needs = append(needs, fmt.Sprintf("%q: %q", name, cmp.Or(spec, "*")))
 		}
 		entries = append(entries, fmt.Sprintf(
-			`"node_modules/%s": {"name": %q, "version": %q, "resolved": %q, "integrity": %q, "hasInstallScript": %t, "inBundle": %t, "dependencies": {%s}}`,
+			`"node_modules/%s": {"name": %q, "version": %q, "resolved": %q, "integrity": %q, `+
+				`"hasInstallScript": %t, "inBundle": %t, "dependencies": {%s}}`,
 			p.key(), name, version, p.resolved(), p.integrity(), p.script, p.bundled, strings.Join(needs, ", ")))
 	}
 	manifest := fmt.Sprintf(`{"name": "app", "dependencies": {%s}}`, strings.Join(direct, ", "))
 	entries = slices.Insert(entries, 0, `"": `+manifest)
-	return files("package.json", manifest, "package-lock.json", "{\"lockfileVersion\": 3, \"packages\": {\n"+strings.Join(entries, ",\n")+"\n}}\n")
+	return files("package.json", manifest, "package-lock.json",
+		"{\"lockfileVersion\": 3, \"packages\": {\n"+strings.Join(entries, ",\n")+"\n}}\n")
 }
 
 // berryLock writes a yarn.lock of direct dependencies, whose checksums are those of cacheKey.

@@ -16,7 +16,8 @@ func TestReadRegistries(t *testing.T) {
 		{".yarnrc", "# a comment\nregistry \"https://a.example\"\n\"@s:registry\" \"https://b.example\"\n", "* a.example, @s b.example"},
 		{".yarnrc.yml", "npmRegistryServer: \"${REGISTRY:-https://a.example}\"\nnpmScopes:\n  s:\n    npmRegistryServer: https://b.example\n" +
 			"npmRegistries:\n  //c.example:\n    npmAuthToken: x\n", " c.example, * a.example, @s b.example"},
-		{"pnpm-workspace.yaml", "registries:\n  default: https://a.example\n  '@s': https://b.example\nnamedRegistries:\n  work: https://c.example\n",
+		{"pnpm-workspace.yaml", "registries:\n  default: https://a.example\n  '@s': https://b.example\n" +
+			"namedRegistries:\n  work: https://c.example\n",
 			" c.example, * a.example, @s b.example"},
 		{"bunfig.toml", "[install]\nregistry = { url = \"https://a.example\", token = \"x\" }\n[install.scopes]\ns = \"https://u:p@b.example\"\n",
 			"* a.example, @s b.example"},
