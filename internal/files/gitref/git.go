@@ -75,7 +75,9 @@ func stream(ctx context.Context, dir, input string, args []string, read func(*bu
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	var complaint bytes.Buffer
-	cmd := command(running, dir, args...)
+	// Git would otherwise keep whole packs mapped, so that its memory grew with the repository.
+	limits := []string{"-c", "core.packedGitWindowSize=16m", "-c", "core.packedGitLimit=64m"}
+	cmd := command(running, dir, append(limits, args...)...)
 	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &complaint
 	cmd.Env = append(cmd.Env, "GIT_FLUSH=0") // or git writes to a pipe once for each commit
 	out, err := cmd.StdoutPipe()
