@@ -135,7 +135,7 @@ func TestPackagesAndStandardInput(t *testing.T) {
 		{"./y@1.0.0", "", []string{"error ./y@1.0.0 does not exist"}},
 		{"-", npmProject(".", cors)["package-lock.json"], []string{"blocks - "}},
 		{"-", vague, []string{"problem unreadable-version -"}},
-		{"-", "", []string{"error -: the input is empty"}},
+		{"-", "", []string{"error standard input: the input is empty"}},
 	} {
 		expectOutline(t, outline(scanIn(t, dir, Options{Paths: []string{c.path}, Stdin: strings.NewReader(c.stdin)})), c.want)
 	}
