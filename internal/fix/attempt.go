@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -146,6 +147,9 @@ func (a *attempt) plan(ctx context.Context) ([]manager.Move, error) {
 		if outcome.err != nil && a.isOwn(id) {
 			failed[id] = outcome.err
 		}
+		if !a.isOwn(id) {
+			a.noteFollowUps(id, outcome.moves)
+		}
 		if earlier, ok := a.plans[id]; ok {
 			earlier.moves = append(earlier.moves, outcome.moves...)
 			a.plans[id] = earlier
@@ -158,6 +162,19 @@ func (a *attempt) plan(ctx context.Context) ([]manager.Move, error) {
 		return nil, failed
 	}
 	return mergeMoves(moves), ctx.Err()
+}
+
+// noteFollowUps files the moves for a package that was brought in under the needs that brought it.
+func (a *attempt) noteFollowUps(brought manager.PackageID, moves []manager.Move) {
+	causes := a.culprits(brought)
+	if len(causes) == 0 {
+		causes = a.needs[:1] // Every edit must be told of somewhere.
+	}
+	for _, n := range causes {
+		p := a.plans[n.PackageID]
+		p.followUps = append(p.followUps, moves...)
+		a.plans[n.PackageID] = p
+	}
 }
 
 func (a *attempt) isOwn(id manager.PackageID) bool {
@@ -195,7 +212,7 @@ func (a *attempt) edit(moves []manager.Move) (edit.Files, error) {
 	for _, m := range moves {
 		entry, ok, err := a.entryFor(m)
 		if ok && err == nil {
-			err = f.Set(entry)
+			err = cmp.Or(a.box.CheckOwn(entry.File, entry.Path), f.Set(entry))
 		}
 		if err != nil {
 			return nil, a.blameFor(func(other manager.Move) bool { return other.Edge() == m.Edge() }, err)

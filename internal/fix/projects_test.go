@@ -69,7 +69,9 @@ dead 1.0.1
 live 1.0.0
 live 1.0.1
 guarded 1.0.0
-holder 1.0.0 dead=^1.0.0 live=1.0.0 guarded=^1.0.0
+holder 1.0.0 dead=^1.0.0 live=1.0.0 guarded=^1.0.0 swapped=^1.0.0
+swapped 1.0.0
+stand-in 1.0.0
 hijacked 1.0.1
 hijacked 1.0.2
 victim 1.0.0 hijacked=^1.0.0
@@ -100,8 +102,8 @@ broken 1.0.1 missing=^1.0.0`, []labCase{
 		{"an injected workspace", "pnpm pnpm12", pnpmWorkspace("injectWorkspacePackages: true\ndedupeInjectedDeps: false"), func(p *project) {
 			p.expectSteps("leaf:in-range other:direct")
 		}},
-		{"a lockfile for each workspace", "pnpm pnpm12", pnpmWorkspace("sharedWorkspaceLockfile: false"), func(p *project) {
-			p.expect("steps", methods(p.fix(0)), "leaf:in-range other:direct")
+		{"a lockfile for each workspace", "pnpm pnpm12", pnpmWorkspace("sharedWorkspaceLockfile: false\noverrides: {plain: 1.0.0}"), func(p *project) {
+			p.expect("steps", methods(p.fix(0, "--prune-overrides")), "leaf:in-range other:direct")
 			p.Shell(p.Manager.Frozen)
 		}},
 		{"package.yaml", "pnpm pnpm12", func(p *project) { p.Write("package.yaml", "dependencies:\n  leaf: 1.0.0 # Why.\n") }, func(p *project) {
@@ -170,19 +172,19 @@ func (p *project) overridesFile(overrides ...string) (name, text string) {
 
 func writeOverrides(p *project) {
 	declaring(`"holder": "1.0.0"`)(p)
-	p.Write(p.overridesFile(`"dead": "1.0.1"`, `"live": "1.0.1"`, `"guarded": "1.0.0"`, `"plain": "1.0.0"`))
+	p.Write(p.overridesFile(`"dead": "1.0.1"`, `"live": "1.0.1"`, `"guarded": "1.0.0"`, `"swapped": "npm:stand-in@1.0.0"`, `"plain": "1.0.0"`))
 }
 
 func testPruning(p *project) {
 	writeOverrides(p) // Yarn Berry's install has reformatted the manifest.
-	installed := p.installed()
+	installed := strings.Replace(p.installed(), " plain@1.0.0", "", 1) // Yarn 1 locks what an unused override names.
 	var verdicts []string
 	for _, o := range p.fix(0, "--prune-overrides").Overrides {
 		verdicts = append(verdicts, fmt.Sprint(o.Path[1], ":", o.Removed, ":", strings.Contains(o.Reason, "guard")))
 		p.T.Log(o)
 	}
-	p.expect("verdicts", strings.Join(verdicts, " "), "live:false:false guarded:false:true dead:true:false plain:true:false")
-	name, want := p.overridesFile(`"live": "1.0.1"`, `"guarded": "1.0.0"`)
+	p.expect("verdicts", strings.Join(verdicts, " "), "live:false:false guarded:false:true swapped:false:false dead:true:false plain:true:false")
+	name, want := p.overridesFile(`"live": "1.0.1"`, `"guarded": "1.0.0"`, `"swapped": "npm:stand-in@1.0.0"`)
 	p.expect(name, p.Read(name), want)
 	p.expect("versions", p.installed(), installed)
 	p.expectFrozenInstall()

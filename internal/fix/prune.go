@@ -57,7 +57,9 @@ func (s *session) prune(ctx context.Context) error {
 	group.Wait()
 	var dead []removal
 	for i, r := range removals {
-		if reasons[i] != nil {
+		if err := s.box.CheckOwn(r.File, r.Keys); err != nil {
+			s.noteOverride(all[i], keep("Every lockfile of the workspace shares it."))
+		} else if reasons[i] != nil {
 			s.noteOverride(all[i], reasons[i])
 		} else {
 			dead = append(dead, r)
@@ -146,6 +148,9 @@ func (s *solver) checkRemoval(o manifest.Override, m manager.Move) error {
 	request, asker := upgrade.ParseRequest(m.Spec), m.Parent.String()
 	if m.Declared != nil {
 		asker = m.Declared.File
+	}
+	if request.Package(m.Alias) != m.From.Name {
+		return keep("It puts %s in the place of %s.", m.From.Name, m.Alias)
 	}
 	admits, isRange := request.Admits(m.To)
 	// Of several overrides for one name, only an install shows which is at work.

@@ -163,7 +163,10 @@ func (s *session) takeSteps(ctx context.Context) error {
 			s.try(ctx, feasible)
 		case s.options.Overrides && !s.allowOverrides:
 			s.allowOverrides = true
-			maps.DeleteFunc(s.failed, func(id manager.PackageID, _ bool) bool { return s.mustForce[id] })
+			// An override may also clear the finding that an upgrade would have brought.
+			maps.DeleteFunc(s.failed, func(id manager.PackageID, _ bool) bool {
+				return s.mustForce[id] || refusal.Is(s.refusals[id], refusal.NewFinding)
+			})
 		default:
 			return nil
 		}

@@ -27,6 +27,8 @@ type need struct {
 type plan struct {
 	to    string
 	moves []manager.Move
+	// followUps clear the findings that moves brought in.
+	followUps []manager.Move
 	// note says why to is not the version that a scan advises.
 	note string
 }
@@ -96,6 +98,11 @@ func (s *solver) solve(ctx context.Context, n need) (plan, error) {
 		}
 		obstacle = cmp.Or(obstacle, err)
 	}
+	if refusal.Is(obstacle, refusal.Unpublished) || refusal.Is(obstacle, refusal.Deprecated) {
+		if p, err := s.escape(ctx, n, known); err == nil {
+			return p, nil
+		}
+	}
 	return plan{}, cmp.Or[error](obstacle, noFix())
 }
 
@@ -151,7 +158,7 @@ func (s *solver) isHopeless(n need) bool {
 	})
 }
 
-// escape does for a need with no named fix what the manager's own update could: within
+// escape does for a need with no fix to be had what the manager's own update could: within
 // the declared ranges, it takes a published version past the advisory's last, or
 // parents that do without the package.
 func (s *solver) escape(ctx context.Context, n need, known []advisories.Advisory) (p plan, err error) {

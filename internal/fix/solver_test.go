@@ -120,6 +120,8 @@ func TestSolverTakesTheLeastInvasiveStep(t *testing.T) {
 		{name: "no fix, and a parent in range does without", chain: "mid=^1.0.0 leaf=^1.0.0", published: "mid 1.1.0", flaws: "leaf - -", want: "mid@1.1.0"},
 		{name: "no fix, and no range is raised for that", chain: "mid=1.0.0 leaf=^1.0.0", published: "mid 1.1.0", flaws: "leaf - -", want: "no-fix"},
 		{name: "a major that the parent's range allows", chain: "mid=1.0.0 leaf=>=1", published: "leaf 2.0.0", flaws: major, want: "leaf@2.0.0"},
+		{name: "the fix is unpublished, and a parent does without", chain: "mid=^1.0.0 leaf=^1.0.0", published: "mid 1.1.0", flaws: fixed,
+			want: "mid@1.1.0"},
 		{name: "major", chain: "leaf=*", published: "leaf 2.0.0", flaws: major, want: "needs-major: Pass --major."},
 		{name: "major allowed", chain: "leaf=^1.0.0", published: "leaf 2.0.0", flaws: major, major: true, want: "leaf@2.0.0 as ^2.0.0"},
 		{name: "what the line offers", chain: "leaf=^1.0.0", published: "leaf 1.0.1,leaf 1.5.0,leaf 2.0.0", flaws: fixed + "," + major, want: "leaf@1.0.1"},

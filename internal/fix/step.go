@@ -13,12 +13,15 @@ import (
 func (a *attempt) step(n need) Step {
 	p := a.plans[n.PackageID]
 	step := Step{Lockfile: a.project.Path, Name: n.Name, From: n.Version, Method: InRange, Note: p.note}
-	step.To = successor(a.current, a.state, n.PackageID)
+	if step.To = successor(a.current, a.state, n.PackageID); step.To == "" {
+		step.Note = "" // It explains the choice of a version.
+	}
 	methods := []Method{InRange, Direct, Parent, Override}
 	atLeast := func(method Method) {
 		step.Method = methods[max(slices.Index(methods, method), slices.Index(methods, step.Method))]
 	}
-	for _, m := range mergeMoves(p.moves) {
+	for _, m := range mergeMoves(slices.Concat(p.moves, p.followUps)) {
+		isOwn := slices.ContainsFunc(p.moves, func(own manager.Move) bool { return own.Edge() == m.Edge() })
 		// Another need may have taken the same edge higher.
 		for _, other := range a.moves {
 			if other.Edge() == m.Edge() && isBelow(m.To, other.To) {
@@ -26,7 +29,7 @@ func (a *attempt) step(n need) Step {
 			}
 		}
 		step.Major = step.Major || upgrade.IsMajor(m.From.Version, m.To) || majorTaken(a.current.graph, a.state.graph, m.From) != ""
-		if parent := (Upgrade{m.From.Name, m.From.Version, m.To}); m.From.Name != n.Name {
+		if parent := (Upgrade{m.From.Name, m.From.Version, m.To}); isOwn && m.From.Name != n.Name {
 			atLeast(Parent)
 			if !slices.Contains(step.Parents, parent) {
 				step.Parents = append(step.Parents, parent)

@@ -76,6 +76,8 @@ func (p *planner) whyFix(step *Step) string {
 		return fmt.Sprintf("The lockfile does not say whether %s allows %s.", p.label(e.unknown[0].From), step.To)
 	case slices.ContainsFunc(e.declared, p.isDeclaredTwice):
 		return fmt.Sprintf("package.json has it in two sections, and %s would keep only one.", p.manager.Program)
+	case p.couldUndoFix(step):
+		return "Findings below it may need another version of it than " + step.To + ", which fscan fix takes into account."
 	case len(e.admitting) > 0 && p.updateCommand(step.Name) == "":
 		return "The declared ranges allow " + step.To + ", so only the lockfile changes."
 	}
@@ -96,14 +98,13 @@ func (p *planner) byManager(step *Step) advice {
 	updated := slices.Clone(step.edges.admitting)
 	for _, d := range step.edges.declared {
 		request := ParseRequest(d.Spec)
-		if admits, _ := request.Admits(step.To); admits && !request.isPlain() && p.updateCommand(d.Name) != "" {
+		// pnpm's update passes over an alias.
+		canUpdate := p.updateCommand(d.Name) != "" && (p.graph.Format != lockfile.PNPM || d.Name == step.Name)
+		if admits, _ := request.Admits(step.To); admits && canUpdate && !request.isPlain() {
 			updated = append(updated, d)
 			continue
 		}
 		raised := request.Raise(step.To)
-		if p.couldUndoFix(d, raised) {
-			return p.byFix(step, "Other findings may need a later version of it than "+step.To+", which fscan fix keeps.")
-		}
 		if found := Risk(step.To, raised.Range, step.known); found != nil && p.canFix() {
 			risk = found
 		} else if found != nil {
@@ -128,11 +129,27 @@ func (p *planner) byManager(step *Step) advice {
 	return a
 }
 
-// couldUndoFix reports whether declaring a range could take a package back down.
-// express may be advised 4.20.0, while fscan fix takes it to 4.21.2 for a package that it pins.
-func (p *planner) couldUndoFix(d lockfile.Dependent, raised Request) bool {
-	operator, _ := raised.style()
-	return p.canFix() && (p.majorParents[d.To] || p.parents[d.To] && operator != "^")
+
+// couldUndoFix reports whether the manager's command for a parent could undo what fscan
+// fix does for a package below it. express may be advised 4.20.0, while fscan fix takes it
+// to 4.21.2 for a package that it pins; or an override may name the version that is to go.
+func (p *planner) couldUndoFix(step *Step) bool {
+	if !p.canFix() || step.malware || !p.isParent(step) {
+		return false
+	}
+	return p.overridesNameVersions() || slices.ContainsFunc(step.edges.declared, func(d lockfile.Dependent) bool {
+		operator, _ := ParseRequest(d.Spec).style()
+		return operator != "^" || p.majorParents[d.To]
+	})
+}
+
+func (p *planner) isParent(step *Step) bool {
+	return slices.ContainsFunc(step.copies, func(i int) bool { return p.parents[i] })
+}
+
+// overridesNameVersions reports whether an override that fscan fix adds may be for one version of the parent.
+func (p *planner) overridesNameVersions() bool {
+	return p.graph.Format != lockfile.NPM && p.graph.Format != lockfile.Yarn
 }
 
 func (p *planner) canFix() bool { return p.graph.Format != lockfile.Deno }
@@ -146,7 +163,7 @@ func (p *planner) byFix(step *Step, why string) advice {
 	if step.Major {
 		words = append(words, "--major")
 	}
-	if len(step.edges.pinned)+len(step.edges.unknown) > 0 {
+	if len(step.edges.pinned)+len(step.edges.unknown) > 0 || p.isParent(step) && p.overridesNameVersions() {
 		words = append(words, "--overrides")
 	}
 	if strings.HasPrefix(step.Name, "-") {
@@ -157,13 +174,19 @@ func (p *planner) byFix(step *Step, why string) advice {
 	return advice{commands: []string{shellLine(words...)}, byFix: true, note: why}
 }
 
+// adviseForDeno is the one case in which commands may fall short: Deno records no
+// ranges below the project's own, and fscan fix does not run it.
 func (p *planner) adviseForDeno(step *Step, why string) advice {
 	const relock = "Deno cannot update one indirect package: delete deno.lock and run deno install."
+	declaredOnly := *step
+	declaredOnly.edges = edges{declared: step.edges.declared}
 	switch {
 	case len(step.edges.indirect()) == 0:
 		return advice{note: why}
 	case len(step.edges.declared) == 0:
 		return advice{note: relock}
+	case len(step.edges.pinned) > 0 || p.whyFix(&declaredOnly) != "":
+		return advice{note: why}
 	}
-	return byHand("Raise it to %s where you declare it. Other packages need it too, and %s", step.To, relock)
+	return advice{commands: p.byManager(&declaredOnly).commands, note: "Another package needs it too, and may keep its copy. " + relock}
 }

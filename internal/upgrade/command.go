@@ -59,9 +59,13 @@ func (p *planner) updateCommand(name string) string {
 		return commandLine([]string{"yarn", "up", "--recursive"}, name)
 	case lockfile.Bun:
 		// An older bun, which writes the older lockfiles, would add it to package.json.
-		if g.Version != "0" && g.Version != "1" {
-			return commandLine([]string{"bun", "update"}, name)
+		if g.Version == "0" || g.Version == "1" {
+			return ""
 		}
+		if hasWorkspaces(g) {
+			return commandLine([]string{"bun", "update", "--recursive"}, name)
+		}
+		return commandLine([]string{"bun", "update"}, name)
 	}
 	return ""
 }

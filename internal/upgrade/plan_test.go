@@ -85,7 +85,8 @@ func TestPlanCommands(t *testing.T) {
 		{lockfile.PNPM, []edge{{project, "old", "work:leaf@~1.0.0", 0}}, "pnpm add 'old@work:leaf@~1.1.0'", ""},
 		{lockfile.Berry, []edge{{project, "leaf", "patch:leaf@npm%3A1.0.0#~/a.patch", 0}}, "", "no command would keep"},
 		{"cyclonedx", []edge{{project, "leaf", "", 0}}, "", ""},
-		{lockfile.Deno, []edge{{project, "leaf", "1.0.0", 0}, {mid, "leaf", "", 0}}, "", "Raise it to 1.1.0"},
+		{lockfile.Deno, []edge{{project, "leaf", "1.0.0", 0}, {mid, "leaf", "", 0}}, "deno add npm:leaf@1.1.0", "may keep its copy"},
+		{lockfile.Deno, []edge{{project, "leaf", "1.0.0", 0}, {mid, "leaf", "1.0.0", 0}}, "", "pins it"},
 		{lockfile.Deno, []edge{{mid, "leaf", "", 0}}, "", "deno.lock"},
 	} {
 		step := planLeaf(sample(c.format, c.edges...), fixed("A", "", "1.1.0"))

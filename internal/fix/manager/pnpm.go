@@ -230,10 +230,6 @@ func (p pnpm) Update(ctx context.Context, f edit.Files, names []string) ([]byte,
 }
 
 func (p pnpm) Override(f edit.Files, _ *lockfile.Graph, m Move) (edit.Field, error) {
-	if p.box.root != "" {
-		return edit.Field{}, refusal.New(refusal.Unsupported, "Add the override by hand, and run pnpm install.",
-			"An override of %s would change the lockfile of every project in the workspace.", m.From.Name)
-	}
 	return p.entry(f, m), nil
 }
 

@@ -121,6 +121,17 @@ func (s *Sandbox) isSettings(name string) bool {
 	return slices.Contains(s.manager.Settings, path.Base(name))
 }
 
+// CheckOwn refuses to change a setting that the other lockfiles of a pnpm workspace
+// record too. They would be out of date.
+func (s *Sandbox) CheckOwn(file string, keys []string) error {
+	inRootManifest := file == path.Join(s.root, manifest.FileName) && (keys[0] == "pnpm" || keys[0] == "resolutions")
+	if s.root == "" || !inRootManifest && !s.isSettings(file) {
+		return nil
+	}
+	return refusal.New(refusal.Unsupported, "Change it by hand, and run pnpm install.",
+		"That takes a change to %s in %s, which every lockfile of the workspace shares.", keys[0], path.Base(file))
+}
+
 // Runs returns how often the package manager has been started.
 func (s *Sandbox) Runs() int { return int(s.runs.Load()) }
 
