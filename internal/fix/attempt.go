@@ -91,7 +91,9 @@ func (a *attempt) underNewParents(moves []manager.Move) (more []manager.Move) {
 			// What the new parent asks for may be overridden, or another package by now.
 			isPlain := !isPeer && request.Package(d.Name) == child.Name && len(overrides[d.Name]) == 0
 			if admits, _ := request.Admits(targets[child]); admits && isPlain {
-				more = append(more, manager.Move{From: child, To: targets[child], Alias: d.Name, Spec: spec, NewSpec: spec, Parent: parent, Exact: true})
+				more = append(more, manager.Move{
+					From: child, To: targets[child], Alias: d.Name, Spec: spec, NewSpec: spec, Parent: parent, Exact: true,
+				})
 			}
 		}
 	}

@@ -140,6 +140,16 @@ func (a *attempt) blameFor(match func(manager.Move) bool, err error) error {
 // divide separates the needs that a manager's error names from the rest. It halves
 // them only if the error names all or none.
 func (a *attempt) divide(err error) (rest, suspects []need) {
+	if suspects = a.suspects(err); suspects == nil {
+		return a.needs[:len(a.needs)/2], a.needs[len(a.needs)/2:]
+	}
+	return slices.DeleteFunc(slices.Clone(a.needs), func(n need) bool {
+		return slices.ContainsFunc(suspects, func(suspect need) bool { return suspect.PackageID == n.PackageID })
+	}), suspects
+}
+
+// suspects returns the needs that an error names, by the surest sign that tells some from the others.
+func (a *attempt) suspects(err error) []need {
 	for _, isNamed := range []func(manager.Move) bool{
 		func(m manager.Move) bool {
 			return manager.Mentions(err, m.From.Name+"@"+m.To, m.From.Name+"@npm:"+m.To)
@@ -148,13 +158,11 @@ func (a *attempt) divide(err error) (rest, suspects []need) {
 		func(m manager.Move) bool { return manager.Mentions(err, m.From.Name+"@") },
 		a.needsWhatIsNamed(err),
 	} {
-		if suspects = a.needsWith(isNamed); len(suspects) > 0 && len(suspects) < len(a.needs) {
-			return slices.DeleteFunc(slices.Clone(a.needs), func(n need) bool {
-				return slices.ContainsFunc(suspects, func(suspect need) bool { return suspect.PackageID == n.PackageID })
-			}), suspects
+		if named := a.needsWith(isNamed); len(named) > 0 && len(named) < len(a.needs) {
+			return named
 		}
 	}
-	return a.needs[:len(a.needs)/2], a.needs[len(a.needs)/2:]
+	return nil
 }
 
 // needsWhatIsNamed matches a move whose version needs a package that an error names:

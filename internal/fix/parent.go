@@ -15,7 +15,9 @@ import (
 
 // edgeMove returns the move of one package's dependency, with the range that it asks for.
 func (s *solver) edgeMove(ctx context.Context, d lockfile.Dependent, to string) (manager.Move, error) {
-	m := manager.Move{From: s.idAt(d.To), To: to, Alias: d.Name, Spec: d.Spec, Parent: s.idAt(d.From), Peer: d.Kind == lockfile.Peer, Exact: true}
+	m := manager.Move{
+		From: s.idAt(d.To), To: to, Alias: d.Name, Spec: d.Spec, Parent: s.idAt(d.From), Peer: d.Kind == lockfile.Peer, Exact: true,
+	}
 	// pnpm records no ranges below the project's own.
 	if m.Spec == "" && s.has(m.Parent) && s.graph.Format == lockfile.PNPM {
 		parent, err := s.registry.Release(ctx, m.Parent)

@@ -176,7 +176,7 @@ func writeOverrides(p *project) {
 }
 
 func testPruning(p *project) {
-	writeOverrides(p) // Yarn Berry's install has reformatted the manifest.
+	writeOverrides(p)                                                  // Yarn Berry's install has reformatted the manifest.
 	installed := strings.Replace(p.installed(), " plain@1.0.0", "", 1) // Yarn 1 locks what an unused override names.
 	var verdicts []string
 	for _, o := range p.fix(0, "--prune-overrides").Overrides {

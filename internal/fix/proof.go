@@ -29,7 +29,8 @@ func harms(before, after *state, moves []manager.Move) (found []harm) {
 	}
 	if len(after.problems) > len(before.problems) {
 		i := max(0, slices.IndexFunc(after.problems, func(n report.Notice) bool { return !slices.Contains(before.problems, n) }))
-		add(manager.PackageID{}, refusal.NewFinding, "Upgrade by hand.", "The result could not be scanned in full: %s.", after.problems[i].Message)
+		add(manager.PackageID{}, refusal.NewFinding, "Upgrade by hand.",
+			"The result could not be scanned in full: %s.", after.problems[i].Message)
 	}
 	for _, f := range before.findings {
 		if f.Advisory.Malware && !after.has(idOf(&f)) {
@@ -123,7 +124,8 @@ func majorTaken(before, after *lockfile.Graph, id manager.PackageID) string {
 	has := edgesTo(after)
 	for e, had := range edgesTo(before) {
 		for _, version := range has[e] {
-			if slices.Contains(had, id.Version) && !slices.ContainsFunc(had, func(old string) bool { return !upgrade.IsMajor(old, version) }) {
+			hadItsLine := slices.ContainsFunc(had, func(old string) bool { return !upgrade.IsMajor(old, version) })
+			if slices.Contains(had, id.Version) && !hadItsLine {
 				taken = append(taken, version)
 			}
 		}

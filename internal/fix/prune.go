@@ -39,7 +39,8 @@ type removal struct {
 
 // prunable lists the overrides, without the entries that people use as comments.
 func (s *state) prunable() []manifest.Override {
-	return slices.DeleteFunc(s.manager.ReadOverrides(s.files.FS(), "."), func(o manifest.Override) bool { return !manager.IsPlainName(o.Name) })
+	all := s.manager.ReadOverrides(s.files.FS(), ".")
+	return slices.DeleteFunc(all, func(o manifest.Override) bool { return !manager.IsPlainName(o.Name) })
 }
 
 // prune removes each override that does nothing, and guards against nothing.

@@ -42,7 +42,8 @@ func (s *solver) moveAll(ctx context.Context, id manager.PackageID, to string, g
 
 func (s *solver) moveEach(ctx context.Context, id manager.PackageID, to string, good []string, t trail) ([]manager.Move, error) {
 	if s.settings.IsPatched(id.Name, id.Version) {
-		return nil, refusal.New(refusal.Unsupported, "Upgrade it by hand, and carry the patch over or drop it.", "The project patches %s.", id)
+		return nil, refusal.New(refusal.Unsupported, "Upgrade it by hand, and carry the patch over or drop it.",
+			"The project patches %s.", id)
 	}
 	moves, err := s.raiseOverrides(id, to)
 	if err != nil {
@@ -123,7 +124,8 @@ func (s *solver) moveDeclared(d lockfile.Dependent, id manager.PackageID, to str
 	}
 	places := s.declarations(s.graph.Packages[d.From].Dir, d.Name)
 	if _, inCatalog := upgrade.ParseRequest(d.Spec).Catalog(); len(places) == 0 && inCatalog {
-		return nil, refusal.New(refusal.Unsupported, "Raise it in the catalog by hand.", "The catalog that has %s is not beside the lockfile.", d.Name)
+		return nil, refusal.New(refusal.Unsupported, "Raise it in the catalog by hand.",
+			"The catalog that has %s is not beside the lockfile.", d.Name)
 	} else if len(places) == 0 {
 		return nil, refusal.New(refusal.Stale, "Run "+s.manager.Program+" install, then fscan fix again.",
 			"The lockfile has %s as a direct dependency, and package.json does not.", d.Name)
@@ -143,7 +145,9 @@ func (s *solver) moveDeclared(d lockfile.Dependent, id manager.PackageID, to str
 }
 
 // moveRange moves a package that one of the project's own ranges asks for.
-func (s *solver) moveRange(declared edit.Field, alias string, id manager.PackageID, to string, overridden bool) (m manager.Move, err error) {
+func (s *solver) moveRange(
+	declared edit.Field, alias string, id manager.PackageID, to string, overridden bool,
+) (m manager.Move, err error) {
 	request := upgrade.ParseRequest(declared.Value)
 	switch admits, isRange := request.Admits(to); {
 	case !request.IsFromRegistry():

@@ -50,11 +50,13 @@ type session struct {
 	allowOverrides bool
 	// mustForce holds the needs for which the upgrade of a parent has failed.
 	mustForce map[manager.PackageID]bool
+	// failedAlone counts the needs that failed by themselves, by the manager's words.
+	failedAlone map[string]int
 }
 
 func newSession(ctx context.Context, options *Options, project scan.Project, box *manager.Sandbox) (*session, error) {
 	s := &session{
-		options: options, project: project, box: box, refusals: map[manager.PackageID]error{},
+		options: options, project: project, box: box, refusals: map[manager.PackageID]error{}, failedAlone: map[string]int{},
 		failed: map[manager.PackageID]bool{}, tooNew: map[manager.PackageID]bool{}, mustForce: map[manager.PackageID]bool{},
 	}
 	f, err := box.Start()
@@ -250,6 +252,8 @@ func (s *session) try(ctx context.Context, needs []need) {
 		a.giveUp(needs, manager.Unreachable(err))
 	case refusal.Is(err, refusal.ManagerMissing):
 		a.giveUp(needs, err)
+	case s.failedAlone[err.Error()] > 1 && a.suspects(err) == nil:
+		a.giveUp(needs, err) // Unrelated needs failed in the same words, so the cause is the project's.
 	case len(needs) > 1:
 		s.options.progress("That did not work as a whole: %v", err)
 		rest, suspects := a.divide(err)
@@ -258,6 +262,7 @@ func (s *session) try(ctx context.Context, needs []need) {
 	case manager.IsTooNew(err):
 		s.noteTooNew(a, err)
 	default:
+		s.failedAlone[err.Error()]++
 		a.giveUp(needs, err)
 	}
 }

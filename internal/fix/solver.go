@@ -170,7 +170,8 @@ func (s *solver) escape(ctx context.Context, n need, known []advisories.Advisory
 			return plan{}, err
 		}
 		good = slices.DeleteFunc(good, func(version string) bool {
-			return !slices.ContainsFunc(known, func(a advisories.Advisory) bool { return slices.Contains(n.advisories, a.ID) && !a.Affects(version) })
+			isCleared := func(a advisories.Advisory) bool { return slices.Contains(n.advisories, a.ID) && !a.Affects(version) }
+			return !slices.ContainsFunc(known, isCleared)
 		})
 		if p.to, _, err = s.firstUsable(ctx, n.PackageID, good, nil); err != nil {
 			return plan{}, err
@@ -205,5 +206,6 @@ func leftAt(n need, target, version string, known []advisories.Advisory) (left i
 }
 
 func noFix() *refusal.Refusal {
-	return refusal.New(refusal.NoFix, "Replace the package, or ignore the finding in .fscan.yaml with a reason.", "No fixed version is known.")
+	return refusal.New(refusal.NoFix, "Replace the package, or ignore the finding in .fscan.yaml with a reason.",
+		"No fixed version is known.")
 }

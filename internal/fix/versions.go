@@ -126,7 +126,8 @@ func tooNew(what string) *refusal.Refusal {
 }
 
 func unpublished(id manager.PackageID) *refusal.Refusal {
-	return refusal.New(refusal.Unpublished, "Run fscan fix again when the registry has it.", "%s is not published in the project's registry.", id)
+	return refusal.New(refusal.Unpublished, "Run fscan fix again when the registry has it.",
+		"%s is not published in the project's registry.", id)
 }
 
 func isBelow(version, other string) bool {

@@ -73,7 +73,8 @@ func undoInterrupted(options *Options, projects []scan.Project) (stuck map[strin
 			stuck[project.Path] = refusal.New(refusal.Interrupted, "Run fscan fix without --dry-run, which undoes that first.",
 				"An earlier fscan fix was interrupted while it wrote this project.")
 		} else if err := journal.Undo(dir, func(name string) bool { return isEditable(dir, name) }); err != nil {
-			stuck[project.Path] = refusal.New(refusal.Interrupted, "Restore the lockfile and the manifests, then delete "+journal.FileName+".",
+			stuck[project.Path] = refusal.New(refusal.Interrupted,
+				"Restore the lockfile and the manifests, then delete "+journal.FileName+".",
 				"An earlier fscan fix was interrupted while it wrote this project, and that cannot be undone: %v.", err)
 		} else {
 			options.progress("Undid the half-written changes of an interrupted run to %s", project.Path)

@@ -43,7 +43,7 @@ func (p *planner) adviseByHand(step *Step) (a advice, stuck bool) {
 	case len(step.copies) == 0:
 		return byHand("A download address names this version. Change the address to that of %s, or lock again.", step.To), true
 	case p.graph.Rush:
-		return byHand("Rush maintains this lockfile. Raise it with rush add where a project declares it, or else run rush update --full."), true
+		return byHand("Rush maintains this lockfile. Use rush add where a project declares it, or else rush update --full."), true
 	case len(e.bundled) > 0:
 		bundler := p.label(Bundler(p.graph, p.dependents, e.bundled[0].From))
 		return byHand("A copy is bundled inside %s, and moves only when that package is upgraded.", bundler), true
@@ -70,8 +70,8 @@ func (p *planner) whyFix(step *Step) string {
 	case slices.ContainsFunc(e.declared, inCatalog):
 		return "Its version is set in the workspace's catalog, so that entry must be raised."
 	case len(e.pinned) > 0:
-		d := e.pinned[0]
-		return fmt.Sprintf("%s pins it to %s, so that must be upgraded or, failing that, overridden.", p.label(d.From), ParseRequest(d.Spec).Range)
+		parent, pin := p.label(e.pinned[0].From), ParseRequest(e.pinned[0].Spec).Range
+		return fmt.Sprintf("%s pins it to %s. fscan fix upgrades that, and adds an override only if it must.", parent, pin)
 	case len(e.unknown) > 0:
 		return fmt.Sprintf("The lockfile does not say whether %s allows %s.", p.label(e.unknown[0].From), step.To)
 	case slices.ContainsFunc(e.declared, p.isDeclaredTwice):
@@ -119,7 +119,8 @@ func (p *planner) byManager(step *Step) advice {
 		risk = cmp.Or(risk, p.updateRisk(step))
 	}
 	if risk != nil {
-		return p.byFix(step, fmt.Sprintf("%s would take the highest version in range, and %s affects later ones.", p.manager.Program, risk.ID))
+		why := fmt.Sprintf("%s would take the highest version in range, and %s affects later ones.", p.manager.Program, risk.ID)
+		return p.byFix(step, why)
 	}
 	a := advice{commands: distinct(commands)}
 	to, _ := semver.ParseLoose(step.To)
@@ -128,7 +129,6 @@ func (p *planner) byManager(step *Step) advice {
 	}
 	return a
 }
-
 
 // couldUndoFix reports whether the manager's command for a parent could undo what fscan
 // fix does for a package below it. express may be advised 4.20.0, while fscan fix takes it

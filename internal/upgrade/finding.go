@@ -35,7 +35,7 @@ func (s Step) Advice(a advisories.Advisory) string {
 		return "This package is malware. Remove " + s.Name + rotate
 	case a.Malware:
 		return "This version is malware. Remove " + s.Name + " or pin it to the nearest version that the advisory does not name" + rotate +
-			" To list the versions, run: " + commandLine([]string{"npm", "view"}, s.Name) + " versions"
+			" To list the versions, run: " + listVersions(s.Name)
 	case s.clears(a) && s.malware:
 		return "Move " + s.Name + " to " + s.To + "."
 	case s.clears(a):

@@ -201,7 +201,7 @@ func TestPlanOnMalware(t *testing.T) {
 		{lockfile.Deno, project, "1.0.5", older, "deno add npm:leaf@1.0.3", ""},
 		{lockfile.NPM, mid, "1.0.5", older, "npm pkg set 'overrides[leaf@1.0.5]=1.0.3' && npm install", ""},
 		{lockfile.PNPM, mid, "1.0.5", older, "", `Add "leaf@1.0.5": "1.0.3" to overrides in pnpm-workspace.yaml`},
-		{lockfile.NPM, project, "1.0.5", known(malware("1.0.5")), "npm install --save-exact leaf@1.0.0", "may have a nearer one"},
+		{lockfile.NPM, project, "1.0.5", known(malware("1.0.5")), "npm install --save-exact leaf@1.0.0", "versions may show a nearer one"},
 		{lockfile.NPM, project, "1.0.5", known(fixed("A", "", "1.0.2"), fixed("B", "1.0.1", "1.0.5"), malware("1.0.5")), "", "npm view leaf versions"},
 	} {
 		g := sample(c.format, edge{c.from, "leaf", "^1.0.0", 0})

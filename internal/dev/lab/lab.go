@@ -112,7 +112,8 @@ func (l *Lab) Scripts() map[string]string {
 func (l *Lab) Publish(t *testing.T, lines string) {
 	for line := range strings.Lines(strings.TrimSpace(lines)) {
 		words := strings.Fields(line)
-		m := packageJSON{Name: words[0], Version: words[1], Scripts: l.Scripts(), Dependencies: map[string]string{}, Peers: map[string]string{}}
+		m := packageJSON{Name: words[0], Version: words[1], Scripts: l.Scripts()}
+		m.Dependencies, m.Peers = map[string]string{}, map[string]string{}
 		for _, word := range words[2:] {
 			name, spec, isDependency := strings.Cut(word, "=")
 			if peer, isPeer := strings.CutPrefix(name, "peer:"); isPeer {

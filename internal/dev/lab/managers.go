@@ -28,8 +28,9 @@ var Managers = []Manager{
 	},
 	{
 		Tool: "yarn", Program: "yarn", Lockfile: "yarn.lock", RegistryVariable: "YARN_REGISTRY",
-		Install: "yarn install --ignore-scripts", Frozen: "yarn install --frozen-lockfile --ignore-scripts && yarn install --ignore-scripts",
-		Env: []string{"YARN_DISABLE_SELF_UPDATE_CHECK=true"},
+		Install: "yarn install --ignore-scripts",
+		Frozen:  "yarn install --frozen-lockfile --ignore-scripts && yarn install --ignore-scripts",
+		Env:     []string{"YARN_DISABLE_SELF_UPDATE_CHECK=true"},
 	},
 	{
 		Tool: "yarn-berry", Program: "yarn", Lockfile: "yarn.lock", RegistryVariable: "YARN_NPM_REGISTRY_SERVER",

@@ -36,7 +36,8 @@ func (l *Lab) NewProject(t *testing.T, m Manager, dir string) *Project {
 	}
 	p := &Project{Lab: l, T: t, Manager: m, Dir: dir}
 	p.Env = append(feedtest.LoopbackEnv(t).List(), "PATH="+bin, "HOME="+home, "TMPDIR="+t.TempDir(), "FSCAN_DB="+l.db,
-		"npm_config_update_notifier=false", "npm_config_audit=false", "pnpm_config_update_notifier=false", "pnpm_config_minimum_release_age=0")
+		"npm_config_update_notifier=false", "npm_config_audit=false",
+		"pnpm_config_update_notifier=false", "pnpm_config_minimum_release_age=0")
 	p.Env = append(p.Env, m.Env...)
 	p.UseRegistry(l.Registry)
 	return p

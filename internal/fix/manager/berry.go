@@ -37,7 +37,8 @@ func openBerry(ctx context.Context, t *tool, f edit.Files) (Manager, error) {
 // isUnlockedCode reports whether a manifest asks for something that Yarn may have to
 // build, being neither a registry package nor a folder, and that is not locked yet.
 func isUnlockedCode(entry edit.Field, lock []byte) bool {
-	if len(entry.Path) < 2 || !slices.Contains([]string{"dependencies", "devDependencies", "optionalDependencies", "resolutions"}, entry.Path[0]) {
+	sections := []string{"dependencies", "devDependencies", "optionalDependencies", "resolutions"}
+	if len(entry.Path) < 2 || !slices.Contains(sections, entry.Path[0]) {
 		return false
 	}
 	protocol, _, _ := strings.Cut(entry.Value, ":")
@@ -86,5 +87,5 @@ func (b berry) Override(_ edit.Files, g *lockfile.Graph, m Move) (edit.Field, er
 	if !hasOneVersion(g, parent) {
 		parent += "@npm:" + m.Parent.Version
 	}
-	return edit.Field{File: manifest.FileName, Path: []string{"resolutions", parent + "/" + m.Alias}, Value: m.exactSpec()}, nil
+	return m.inManifest("resolutions", parent+"/"+m.Alias), nil
 }

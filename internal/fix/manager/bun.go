@@ -66,19 +66,20 @@ func (b bun) entry(f edit.Files, m Move) edit.Field {
 	// bun reads "resolutions" only when there are no "overrides".
 	if len(f.Fields(manifest.FileName, "overrides")) == 0 && len(f.Fields(manifest.FileName, "resolutions")) > 0 {
 		if b.hasNestedOverrides() {
-			return edit.Field{File: manifest.FileName, Path: []string{"resolutions", m.Parent.String() + "/" + m.Alias}, Value: m.exactSpec()}
+			return m.inManifest("resolutions", m.Parent.String()+"/"+m.Alias)
 		}
-		return edit.Field{File: manifest.FileName, Path: []string{"resolutions", m.Alias}, Value: m.exactSpec()}
+		return m.inManifest("resolutions", m.Alias)
 	}
 	if b.hasNestedOverrides() {
-		return edit.Field{File: manifest.FileName, Path: []string{"overrides", m.Parent.String(), m.Alias}, Value: m.exactSpec()}
+		return m.inManifest("overrides", m.Parent.String(), m.Alias)
 	}
-	return edit.Field{File: manifest.FileName, Path: []string{"overrides", m.Alias}, Value: m.exactSpec()}
+	return m.inManifest("overrides", m.Alias)
 }
 
 func (b bun) Override(f edit.Files, g *lockfile.Graph, m Move) (edit.Field, error) {
 	if !b.hasNestedOverrides() && !hasOneVersion(g, m.From.Name) {
-		return edit.Field{}, refusal.New(refusal.Unsupported, "Upgrade bun to 1.5 or newer.", "bun %s can only override every copy of %s, and the project has other versions.", b.version, m.From.Name)
+		return edit.Field{}, refusal.New(refusal.Unsupported, "Upgrade bun to 1.5 or newer.",
+			"bun %s can only override every copy of %s, and the project has other versions.", b.version, m.From.Name)
 	}
 	return b.entry(f, m), nil
 }

@@ -126,7 +126,8 @@ func (env Environment) ForManager(box *Sandbox, passed []string) (kept Environme
 				}
 				if !isCredential(line, name) {
 					return nil, nil, refusal.New(refusal.Withheld, "If you trust that file, pass --pass-env "+name+".",
-						"The project's %s uses $%s, and fscan does not hand variables to a project's own settings.", filepath.Base(file), name)
+						"The project's %s uses $%s, and fscan does not hand variables to a project's own settings.",
+						filepath.Base(file), name)
 				}
 				kept.force(name, "")
 				withheld = append(withheld, name)

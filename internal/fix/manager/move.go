@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 )
 
@@ -53,4 +54,9 @@ func (m Move) Edge() string {
 		return m.Declared.File + "\x00" + strings.Join(m.Declared.Path, "\x00")
 	}
 	return m.Parent.String() + "\x00" + m.Alias
+}
+
+// inManifest is the entry of package.json that asks for exactly the move's version.
+func (m Move) inManifest(keys ...string) edit.Field {
+	return edit.Field{File: manifest.FileName, Path: keys, Value: m.exactSpec()}
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -92,6 +91,15 @@ func (n npm) Update(ctx context.Context, f edit.Files, names []string) ([]byte, 
 // and npm takes its ranges from the registry, not from the file.
 type oldNPM struct{ npm }
 
+// Resolve installs twice, since npm checks peers only once they are in the lockfile.
+func (n oldNPM) Resolve(ctx context.Context, f edit.Files) ([]byte, error) {
+	text, err := n.npm.Resolve(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	return n.npm.Resolve(ctx, f.With(n.box.Lockfile, text))
+}
+
 func (n oldNPM) Restore(ctx context.Context, f edit.Files) ([]byte, error) {
 	return npm{n.tool, "1"}.command(ctx, f, "install")
 }
@@ -146,5 +154,5 @@ func (n npm) Override(_ edit.Files, g *lockfile.Graph, m Move) (edit.Field, erro
 	if !hasOneVersion(g, m.From.Name) {
 		child += "@" + m.From.Version
 	}
-	return edit.Field{File: manifest.FileName, Path: []string{"overrides", m.Parent.Name, child}, Value: m.exactSpec()}, nil
+	return m.inManifest("overrides", m.Parent.Name, child), nil
 }

@@ -253,7 +253,8 @@ func IsPlainName(name string) bool {
 
 // Unauthorized is the refusal for a registry that wants credentials.
 func Unauthorized(err error) error {
-	return refusal.New(refusal.Registry, "Log in to the registry, then run fscan fix again.", "The registry wants valid credentials: %v", err)
+	return refusal.New(refusal.Registry, "Log in to the registry, then run fscan fix again.",
+		"The registry wants valid credentials: %v", err)
 }
 
 // IsComplete reports whether the manager described all of a package's releases in one answer.

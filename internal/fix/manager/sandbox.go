@@ -232,7 +232,8 @@ func (s *Sandbox) probe() string { return filepath.Join(s.temp, ".fscan-probe") 
 func (s *Sandbox) writeProbe() error {
 	probe := edit.Files{manifest.FileName: []byte("{}")}
 	project := path.Join(s.root, manifest.FileName)
-	for _, field := range slices.Concat(s.originals.Fields(project, "packageManager"), s.originals.Fields(project, "devEngines", "packageManager")) {
+	wanted := slices.Concat(s.originals.Fields(project, "packageManager"), s.originals.Fields(project, "devEngines", "packageManager"))
+	for _, field := range wanted {
 		field.File = manifest.FileName
 		if err := probe.Set(field); err != nil {
 			return err

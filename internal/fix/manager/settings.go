@@ -32,8 +32,8 @@ const npmSettings = `
 	tag force legacy-peer-deps strict-peer-deps prefer-dedupe install-links install-strategy global-style legacy-bundling
 	lockfile-version format-package-lock use-lockfile-v6 lockfile-include-tarball-url exclude-links-from-lockfile peers-suffix-max-length
 	packages catalog catalogs catalog-mode overrides package-extensions patched-dependencies allow-unused-patches allow-non-applied-patches
-	auto-install-peers auto-install-peers-from-highest-match strict-peer-dependencies peer-dependency-rules resolve-peers-from-workspace-root
-	dedupe-peers dedupe-peer-dependents dedupe-injected-deps resolution-mode ignore-compatibility-db
+	auto-install-peers auto-install-peers-from-highest-match strict-peer-dependencies peer-dependency-rules
+	resolve-peers-from-workspace-root dedupe-peers dedupe-peer-dependents dedupe-injected-deps resolution-mode ignore-compatibility-db
 	ignored-optional-dependencies allowed-deprecated-versions supported-architectures
 	link-workspace-packages prefer-workspace-packages inject-workspace-packages shared-workspace-lockfile
 	ignore-workspace-cycles disallow-workspace-cycles`

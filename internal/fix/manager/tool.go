@@ -35,7 +35,8 @@ type tool struct {
 func findPrograms(name string, env Environment) (programs []string) {
 	list, _ := env.lookup("PATH")
 	for _, dir := range filepath.SplitList(list) {
-		if program, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(dir) && !slices.Contains(programs, program) {
+		program, err := exec.LookPath(filepath.Join(dir, name))
+		if err == nil && filepath.IsAbs(dir) && !slices.Contains(programs, program) {
 			programs = append(programs, program)
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -69,5 +68,5 @@ func (y yarn) Resolve(ctx context.Context, f edit.Files) ([]byte, error) {
 }
 
 func (y yarn) Override(_ edit.Files, _ *lockfile.Graph, m Move) (edit.Field, error) {
-	return edit.Field{File: manifest.FileName, Path: []string{"resolutions", "**/" + m.Parent.Name + "/" + m.Alias}, Value: m.exactSpec()}, nil
+	return m.inManifest("resolutions", "**/"+m.Parent.Name+"/"+m.Alias), nil
 }

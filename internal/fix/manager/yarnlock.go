@@ -13,7 +13,9 @@ import (
 // lockThroughAliases is how both yarns are held to exact versions. A yarn.lock
 // maps each range to an entry, and yarn keeps any entry that fits. So yarn first
 // locks each version under a temporary alias, and the ranges then get that entry.
-func lockThroughAliases(f edit.Files, lockName string, moves []Move, descriptor func(Move) string, refresh func(edit.Files) ([]byte, error)) ([]byte, error) {
+func lockThroughAliases(
+	f edit.Files, lockName string, moves []Move, descriptor func(Move) string, refresh func(edit.Files) ([]byte, error),
+) ([]byte, error) {
 	withAliases := maps.Clone(f)
 	aliases := map[PackageID]string{}
 	wanted := map[string]string{}
@@ -24,7 +26,8 @@ func lockThroughAliases(f edit.Files, lockName string, moves []Move, descriptor 
 		id := PackageID{m.From.Name, m.To}
 		if aliases[id] == "" {
 			aliases[id] = fmt.Sprintf("fscan-pin-%d", len(aliases))
-			if err := withAliases.Set(edit.Field{File: manifest.FileName, Path: []string{"dependencies", aliases[id]}, Value: "npm:" + id.String()}); err != nil {
+			alias := edit.Field{File: manifest.FileName, Path: []string{"dependencies", aliases[id]}, Value: "npm:" + id.String()}
+			if err := withAliases.Set(alias); err != nil {
 				return nil, err
 			}
 		}

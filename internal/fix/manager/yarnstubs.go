@@ -51,7 +51,8 @@ func (s *yarnStubs) substitute(text []byte) ([]byte, error) {
 			s.originals[name] = address
 		}
 		resolved := edit.QuoteJSON(fmt.Sprintf("file:%s/%s#%x", filepath.ToSlash(s.dir), name, weak))
-		blocks[i].body = strings.Replace(block.body, address, "  resolved "+resolved+"\n  integrity sha512-"+base64.StdEncoding.EncodeToString(strong[:])+"\n", 1)
+		integrity := "sha512-" + base64.StdEncoding.EncodeToString(strong[:])
+		blocks[i].body = strings.Replace(block.body, address, "  resolved "+resolved+"\n  integrity "+integrity+"\n", 1)
 	}
 	return formatYarnLock(blocks), nil
 }

@@ -33,6 +33,7 @@ const (
 	WriteFailed    = "write-failed"
 )
 
+// FollowTheScan is the next step where only the user's own manager can help.
 const FollowTheScan = "Run the commands that fscan prints for a scan."
 
 // Refusal says why a finding is left, and what would clear it.
@@ -44,6 +45,7 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Reason }
 
+// New returns a refusal whose reason is formatted. next says what would clear it.
 func New(code, next, format string, args ...any) *Refusal {
 	return &Refusal{Code: code, Reason: fmt.Sprintf(format, args...), Next: next}
 }
@@ -59,4 +61,5 @@ func Of(err error) *Refusal {
 	return New(ManagerFailed, "Mend that and run fscan fix again, or upgrade by hand.", "%v", err)
 }
 
+// Is reports whether err would be reported with this code.
 func Is(err error, code string) bool { return err != nil && Of(err).Code == code }
