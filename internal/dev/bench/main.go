@@ -39,6 +39,7 @@ func suites() []suite {
 		{"small-data", (*bench).smallDataRows},
 		{"startup", (*bench).startupRows},
 		{"tenfold", (*bench).tenfoldRows},
+		{"since", (*bench).sinceRows},
 		{"growth", (*bench).growthRows},
 		{"thousand", (*bench).thousandRows},
 		{"import", (*bench).importRows},
