@@ -92,6 +92,9 @@ func (c *console) writeCaveats() {
 	if sboms > 0 {
 		c.Line(0, 0, faint("Components that are not from an npm registry are not checked."))
 	}
+	if c.report.onlyUnusedBlocks() {
+		c.Line(0, 0, faint("Only findings that are not in use block; --ignore-not-in-use lets those through."))
+	}
 	if c.report.Selection.History {
 		c.Line(0, 0, terminal.Words(historyCaveat))
 	}

@@ -230,8 +230,8 @@ func TestEveryFormatSaysWhyThereIsNoTarget(t *testing.T) {
 
 func TestSARIFRunFailsOnlyWhenAnInputWentUnread(t *testing.T) {
 	for code, wantSuccess := range map[string]bool{
-		"unreadable-range": true, "address-mismatch": true, "content-changed": true, "unlocked-change": true,
-		"unreadable-lockfile": false, "a-later-code": false,
+		"unreadable-range": true, "address-mismatch": true, "content-changed": true,
+		"unlocked-change": false, "unreadable-lockfile": false, "a-later-code": false,
 	} {
 		r := cleanFixture()
 		r.Complete, r.Problems = false, []Notice{{Code: code, Message: "m"}}
@@ -284,5 +284,15 @@ func TestNoLimitHidesAProjectWithMalware(t *testing.T) {
 	out := rendered(t, r, Console, fixtureOptions)
 	if strings.Count(out, "\n  malware    repo-") != 50 || !strings.Contains(out, "Malware: 38 findings (38 critical) in 38 packages.") {
 		t.Error(out)
+	}
+}
+
+func TestConsoleOffersIgnoreNotInUseOnlyWhereItWouldPass(t *testing.T) {
+	for status, want := range map[UsageStatus]bool{NotInUse: true, UsageUnknown: false} {
+		r := cleanFixture()
+		r.Findings = []Finding{{Blocking: true, Usage: &Usage{Status: NotInUse}}, {Blocking: true, Usage: &Usage{Status: status}}}
+		if got := strings.Contains(plainly(t, r, Console), "--ignore-not-in-use"); got != want {
+			t.Errorf("with a second finding that is %s, the flag is offered: %t", status, got)
+		}
 	}
 }

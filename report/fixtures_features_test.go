@@ -39,7 +39,7 @@ func richFixture() *Report {
 func usageFindings() []Finding {
 	inUse := madeUpFinding("cors-kit", "11.3.1", "GHSA-used-0000-0000", "low", "One preflight request crashes the process", "11.4.0")
 	inUse.Usage = &Usage{
-		Status: InUse, Trigger: "It is registered with hook: 'onSend'.", Workaround: "Until you upgrade, pick another hook.",
+		Status: InUse, Trigger: "It is registered with hook: 'onSend'.", Workaround: "Pick another hook.",
 		Evidence: []Evidence{{Path: "src/plugins/cors.ts", Line: 20, Detail: "sets hook: 'onSend'"}, {Path: "src/app.ts", Line: 3}},
 	}
 	notInUse := madeUpFinding("timeouts", "5.0.0", "GHSA-idle-0000-0000", "critical", "A timeout runs the handler twice", "5.0.1")

@@ -38,7 +38,8 @@ func foldNotices(notices []Notice) []noticeGroup {
 	}
 	var groups []noticeGroup
 	for _, like := range groupBy(notices, func(n Notice) likeness { return likeness{n.Code, n.Exclude != ""} }) {
-		if like[0].Exclude != "" || len(like) > mostApart {
+		// One with no path is about a source of advisories, and no other can stand for it.
+		if like[0].Exclude != "" || len(like) > mostApart && like[0].Path != "" {
 			groups = append(groups, newNoticeGroup(like))
 		} else {
 			groups = append(groups, unfoldedNotices(like)...)

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
@@ -52,17 +54,32 @@ func (u *Usage) explanation() string {
 	var sentences []string
 	switch {
 	case u.Status == InUse && len(u.Evidence) > 0 && u.Evidence[0].Detail != "":
-		sentences = []string{u.Evidence[0].describe(), u.Workaround}
+		sentences = []string{u.Evidence[0].describe(), u.stopgap()}
 	case u.Status == InUse && len(u.Evidence) > 0:
-		sentences = []string{u.Evidence[0].location(), u.Trigger, u.Workaround}
+		sentences = []string{u.Evidence[0].location(), u.Trigger, u.stopgap()}
 	case u.Status == InUse:
-		sentences = []string{u.Reason, u.Workaround}
+		sentences = []string{u.Reason, u.stopgap()}
 	case u.Status == NotInUse || len(u.Evidence) == 0:
 		sentences = []string{u.Reason}
 	default:
 		sentences = []string{u.Reason, "Look at " + someOf(mapped(u.Evidence, Evidence.location), places)}
 	}
 	return joinSentences(sentences...)
+}
+
+// stopgap words the workaround, which is an order, so that it does not read as the fix.
+func (u *Usage) stopgap() string {
+	first, size := utf8.DecodeRuneInString(u.Workaround)
+	if u.Workaround == "" || strings.HasPrefix(u.Workaround, "Until ") {
+		return u.Workaround
+	}
+	return "Until you upgrade, " + string(unicode.ToLower(first)) + u.Workaround[size:]
+}
+
+// onlyUnusedBlocks reports whether ignoring what is not in use would let the scan through.
+func (r *Report) onlyUnusedBlocks() bool {
+	unused := count(r.Findings, func(f Finding) bool { return f.Blocking && f.usageStatus() == NotInUse })
+	return unused > 0 && unused == r.Blocking()
 }
 
 // usageNote returns, for instance, "In use: src/cors.ts:20 sets hook: 'onSend'."

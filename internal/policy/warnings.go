@@ -44,6 +44,9 @@ func (p Policy) Warnings(tally Tally, editable Policy, now time.Time) []report.N
 		case !mayServe && tally.SawEverything:
 			notice.Code = "unused-ignore"
 			notice.Message = fmt.Sprintf("the ignore of %s is unused; remove it if the finding is gone", text)
+			if i.via != nil {
+				notice.Message += " (via must name a direct dependency, and never covers malware)"
+			}
 		default:
 			continue
 		}

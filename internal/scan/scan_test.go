@@ -54,6 +54,10 @@ func TestScan(t *testing.T) {
 		"only that advisory":  {files: vulnerable, options: Options{Only: []string{"cve-2026-120215"}}, want: []string{"blocks"}},
 		"only another":        {files: vulnerable, options: Options{Only: []string{"CVE-2026-120216"}}},
 		"only a mistyped one": {files: vulnerable, options: Options{Only: []string{"CVE-2026-12021"}}, want: []string{"problem unknown-advisory"}},
+		"a named lockfile has no usage to ignore by": {
+			files: vulnerable, options: Options{Paths: []string{"package-lock.json"}, IgnoreNotInUse: new(true)},
+			want: []string{"blocks package-lock.json", "warning usage-not-read package-lock.json"},
+		},
 		"an expired ignore": {
 			files: join(vulnerable, files{".fscan.yaml": ignoreCors + "    until: 2026-12-24\n"}),
 			want:  []string{"blocks package-lock.json", "warning expired-ignore .fscan.yaml"},

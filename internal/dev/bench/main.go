@@ -40,6 +40,8 @@ func suites() []suite {
 		{"startup", (*bench).startupRows},
 		{"tenfold", (*bench).tenfoldRows},
 		{"since", (*bench).sinceRows},
+		{"history", (*bench).historyRows},
+		{"installed", (*bench).installedRows},
 		{"growth", (*bench).growthRows},
 		{"thousand", (*bench).thousandRows},
 		{"import", (*bench).importRows},
