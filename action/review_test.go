@@ -59,7 +59,11 @@ func TestAProblemOfTheReviewFailsAndIsUploaded(t *testing.T) {
 			f := newFixture(t, project(".", "fx-safe"))
 			f.pullRequest(change)
 			r := f.run()
-			r.expect(t, verdict{"3", "0", "0", 1})
+			want := verdict{"3", "0", "0", 1}
+			if code == "unlocked-change" {
+				want.uploads = 0 // What would be installed is unknown, and so are its findings.
+			}
+			r.expect(t, want)
 			r.expectCommand(t, "::error file=package", "fx-")
 			expectText(t, "the JSON report", readFile(t, r.outputs["json-file"]), code)
 		})
