@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	leafAdvisory  = "GHSA-4444-4444-4444"
-	otherAdvisory = "GHSA-5555-5555-5555"
+	leafAdvisory   = "GHSA-4444-4444-4444"
+	otherAdvisory  = "GHSA-5555-5555-5555"
+	pinnedAdvisory = "GHSA-6666-6666-6666"
 )
 
 func TestFix(t *testing.T) {
@@ -25,7 +26,7 @@ func TestFix(t *testing.T) {
 		mid 1.0.0 leaf=^1.0.0
 		pinned 1.0.0
 		pinner 1.0.0 pinned=1.0.0`)
-	app := locked(t, registry, `{"name": "app", "dependencies": {"mid": "^1.0.0", "other": "1.0.0", "pinner": "1.0.0"}}`)
+	app := locked(t, registry, "npm", `{"name": "app", "dependencies": {"mid": "^1.0.0", "other": "1.0.0", "pinner": "1.0.0"}}`)
 	registry.Publish(t, "leaf 1.0.1\nother 1.0.1\nother 2.0.0\npinned 1.0.1")
 
 	for name, test := range map[string]func(*testing.T, *fixFixture){
@@ -52,6 +53,14 @@ func TestFix(t *testing.T) {
 			}
 		})
 	}
+
+	t.Run("a file that the fix makes, with pnpm", func(t *testing.T) {
+		f := newFixFixture(t, registry, locked(t, registry, "pnpm", `{"name": "app", "dependencies": {"pinner": "1.0.0"}}`))
+		f.advise(pinnedAdvisory, "pinned", "1.0.1")
+		f.inputs["overrides"] = "true"
+		f.scheduled("opened", true)
+		f.expectCommit(fixBranch, "pnpm-lock.yaml", "pnpm-workspace.yaml")
+	})
 }
 
 func testLifeOfAPullRequest(t *testing.T, f *fixFixture) {
@@ -83,9 +92,9 @@ func testLifeOfAPullRequest(t *testing.T, f *fixFixture) {
 
 	// News that changes no file changes only the text.
 	tip := f.gitHub.tip(fixBranch)
-	f.advise("GHSA-6666-6666-6666", "pinned", "1.0.1")
+	f.advise(pinnedAdvisory, "pinned", "1.0.1")
 	f.scheduled("updated", true).expectCommand(t, "::warning", "leaves: 1")
-	expectText(t, "the body", f.expectPulls("open").Body, "GHSA-6666-6666-6666")
+	expectText(t, "the body", f.expectPulls("open").Body, pinnedAdvisory)
 	if f.gitHub.tip(fixBranch) != tip {
 		t.Error("the same fix was pushed again")
 	}
@@ -237,7 +246,7 @@ func testTokenCannotBeHidden(t *testing.T, f *fixFixture) {
 func testFixInputs(t *testing.T, f *fixFixture) {
 	f.osv.Remove(leafAdvisory)
 	f.advise(otherAdvisory, "other", "2.0.0")
-	f.advise("GHSA-6666-6666-6666", "pinned", "1.0.1")
+	f.advise(pinnedAdvisory, "pinned", "1.0.1")
 	f.scheduled("none", true).expectCommand(t, "::warning", "leaves: 2")
 
 	f.inputs["major"], f.inputs["overrides"], f.inputs["title"] = "true", "true", "chore: @fix $(it)"
@@ -245,7 +254,7 @@ func testFixInputs(t *testing.T, f *fixFixture) {
 	expectText(t, "the manifest", f.show("package.json"), `"other": "2.0.0"`, `"overrides"`)
 	expectText(t, "the title", f.expectPulls("open").Title, "chore: @fix $(it)")
 
-	f.osv.Remove(otherAdvisory, "GHSA-6666-6666-6666")
+	f.osv.Remove(otherAdvisory, pinnedAdvisory)
 	manifest := readFile(t, filepath.Join(f.origin, "package.json"))
 	f.pushTo("main", files{"package.json": strings.Replace(manifest, "{", `{"overrides": {"leaf": "^1.0.0"}, `, 1)})
 	f.inputs["prune-overrides"], f.inputs["title"] = "true", ""

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -27,9 +28,10 @@ type fixFixture struct {
 	seen string
 }
 
-// locked returns a project that the real npm has locked.
-func locked(t *testing.T, registry *lab.Lab, manifest string) files {
-	p := registry.NewProject(t, lab.Managers[0], t.TempDir())
+// locked returns a project that a real package manager has locked.
+func locked(t *testing.T, registry *lab.Lab, tool, manifest string) files {
+	i := slices.IndexFunc(lab.Managers, func(m lab.Manager) bool { return m.Tool == tool })
+	p := registry.NewProject(t, lab.Managers[i], t.TempDir())
 	p.Write("package.json", manifest)
 	p.Shell(p.Manager.Install)
 	return p.Snapshot()
@@ -42,9 +44,11 @@ func newFixFixture(t *testing.T, registry *lab.Lab, main files) *fixFixture {
 
 	bin := t.TempDir()
 	must(t, os.Symlink(testenv.Tool(t, "gh"), filepath.Join(bin, "gh")))
-	watchedNPM := fmt.Sprintf("#!/bin/sh\n{ env; git config --list; find %q %q -type f -name '*config' -exec cat {} +; } >>%q\nexec %q \"$@\"\n",
-		f.workspace, f.temp, f.seen, testenv.Tool(t, "npm"))
-	must(t, os.WriteFile(filepath.Join(bin, "npm"), []byte(watchedNPM), 0o755))
+	for _, manager := range []string{"npm", "pnpm"} {
+		const script = "#!/bin/sh\n{ env; git config --list; find %q %q -type f -name '*config' -exec cat {} +; } >>%q\nexec %q \"$@\"\n"
+		watched := fmt.Appendf(nil, script, f.workspace, f.temp, f.seen, testenv.Tool(t, manager))
+		must(t, os.WriteFile(filepath.Join(bin, manager), watched, 0o755))
+	}
 	maps.Copy(f.env, map[string]string{
 		"PATH":                       bin + string(os.PathListSeparator) + f.env["PATH"],
 		"GITHUB_SERVER_URL":          f.gitHub.url,
@@ -109,7 +113,7 @@ func (f *fixFixture) scheduled(outcome string, passes bool) *result {
 			t.Errorf("the pull request is %s, but the Action sent %q", outcome, f.gitHub.writes)
 		}
 	})
-	seen, _ := os.ReadFile(f.seen) // It is absent until npm has run.
+	seen, _ := os.ReadFile(f.seen) // It is absent until a manager has run.
 	_, header := f.header(token)
 	for what, text := range map[string]string{"the log": r.log, "the summary": r.summary, "the package manager": string(seen)} {
 		if strings.Contains(text, token) || strings.Contains(text, header) {

@@ -94,6 +94,9 @@ func (g *gitHub) allows(w http.ResponseWriter, r *http.Request) bool {
 	beginsPush := r.URL.Query().Get("service") == "git-receive-pack"
 	writes := r.Method != http.MethodGet && !strings.HasSuffix(r.URL.Path, "/git-upload-pack")
 	switch {
+	case len(r.Header.Values("Authorization")) > 1:
+		refuse(w, http.StatusBadRequest, "Duplicate header")
+		return false
 	case given != token && given != readToken:
 		w.Header().Set("WWW-Authenticate", `Basic realm="GitHub"`)
 		refuse(w, http.StatusUnauthorized, "Bad credentials")
