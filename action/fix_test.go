@@ -214,7 +214,8 @@ func testTokenIsHidden(t *testing.T, f *fixFixture) {
 		persist(filepath.Join(f.workspace, "second", ".git", "config"), token)
 	}
 	writeFile(t, filepath.Join(f.env["HOME"], ".npmrc"), "//registry.example.com/:_authToken=${NODE_AUTH_TOKEN}\n")
-	maps.Copy(f.env, map[string]string{"NODE_AUTH_TOKEN": token, "GH_TOKEN": token, "COPY": "Bearer " + token, "NPM_TOKEN": "the-registrys"})
+	maps.Copy(f.env, map[string]string{"NODE_AUTH_TOKEN": token, "GH_TOKEN": token, "COPY": "Bearer " + token})
+	f.env["NPM_TOKEN"] = "the-registrys"
 	f.inputs["pass-env"] = "NPM_TOKEN COPY\nINPUT_TOKEN GITHUB_TOKEN"
 
 	f.scheduled("opened", true).expectCommand(t, "::notice", "NODE_AUTH_TOKEN")

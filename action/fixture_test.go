@@ -39,11 +39,10 @@ func project(folder string, packages ...string) files {
 		*list = append(*list, fmt.Sprintf(`%q: "1.0.0"`, name))
 		entries = append(entries, fmt.Sprintf(`"node_modules/%s": {"version": "1.0.0", "dev": %t}`, name, isDev))
 	}
-	manifest := fmt.Sprintf(`{"name": "app", "dependencies": {%s}, "devDependencies": {%s}}`, strings.Join(prod, ", "), strings.Join(dev, ", "))
-	return files{
-		folder + "/package.json":      manifest,
-		folder + "/package-lock.json": fmt.Sprintf("{\"lockfileVersion\": 3, \"packages\": {\n\"\": %s,\n%s\n}}\n", manifest, strings.Join(entries, ",\n")),
-	}
+	manifest := fmt.Sprintf(`{"name": "app", "dependencies": {%s}, "devDependencies": {%s}}`,
+		strings.Join(prod, ", "), strings.Join(dev, ", "))
+	lockfile := fmt.Sprintf("{\"lockfileVersion\": 3, \"packages\": {\n\"\": %s,\n%s\n}}\n", manifest, strings.Join(entries, ",\n"))
+	return files{folder + "/package.json": manifest, folder + "/package-lock.json": lockfile}
 }
 
 func (f files) and(more files) files {
@@ -175,7 +174,8 @@ func (r *result) expect(t *testing.T, want verdict) {
 // expectCommand wants a workflow command with this start that holds the text.
 func (r *result) expectCommand(t *testing.T, start, text string) {
 	t.Helper()
-	if !slices.ContainsFunc(r.commands(), func(line string) bool { return strings.HasPrefix(line, start) && strings.Contains(line, text) }) {
+	matches := func(line string) bool { return strings.HasPrefix(line, start) && strings.Contains(line, text) }
+	if !slices.ContainsFunc(r.commands(), matches) {
 		t.Errorf("no command starts with %q and holds %q", start, text)
 	}
 }

@@ -174,7 +174,8 @@ func (g *gitHub) create(w http.ResponseWriter, r *http.Request) {
 	default:
 		number := len(g.pulls) + 1
 		g.pulls = append(g.pulls, &pullRequest{
-			Number: number, State: "open", Title: asked.Title, Body: asked.Body, URL: fmt.Sprintf("%s/%s/pull/%d", g.url, repository, number),
+			Number: number, State: "open", Title: asked.Title, Body: asked.Body,
+			URL:  fmt.Sprintf("%s/%s/pull/%d", g.url, repository, number),
 			Head: branch{asked.Head, g.tip(asked.Head)}, Base: branch{asked.Base, g.tip(asked.Base)},
 		})
 		g.reply(w, g.pulls[number-1])
