@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -105,6 +106,43 @@ func (s *scope) unmodelled(modelled []string) []string {
 		return false
 	})
 	return slices.Sorted(maps.Keys(names))
+}
+
+// isOnlyNested reports whether the workspace's code uses another version, and only unmodelled dependents use the finding's.
+func (s *scope) isOnlyNested(modelled []string) bool {
+	if len(s.entries(s.query.Package)) == len(s.copies()) || len(s.unmodelled(modelled)) == 0 || !s.Declares(s.query.Package) {
+		return false
+	}
+	isReached := false
+	s.above(func(dependent, _ int) bool {
+		entry := s.project.graph.Packages[dependent]
+		isReached = isReached || dependent == s.node || isOwn(entry)
+		return slices.Contains(modelled, entry.Name)
+	})
+	return !isReached
+}
+
+// isKin reports whether two packages have the same functions, as lodash, lodash-es and lodash.get do.
+func (p *Project) isKin(a, b string) bool {
+	family := func(name string) string {
+		for first, model := range p.packages {
+			if slices.Contains(model.Also, name) || model.Whole != nil && strings.HasPrefix(name, first+".") {
+				return first
+			}
+		}
+		return name
+	}
+	return family(a) == family(b)
+}
+
+// isSeparateKin reports whether name has the same functions as the finding's package, from code of its own.
+func (s *scope) isSeparateKin(name string) bool {
+	entries := s.entries(name)
+	return len(entries) > 0 && s.project.isKin(name, s.query.Package) && !slices.ContainsFunc(entries, func(i int) bool {
+		return slices.ContainsFunc(s.project.graph.Packages[i].Dependencies, func(d lockfile.Dependency) bool {
+			return s.query.is(s.project.graph.Packages[d.To])
+		})
+	})
 }
 
 // UsesOtherCopy implements match.Scope.

@@ -39,7 +39,7 @@ func (s *scope) imports(packages []string) []match.Mark {
 }
 
 func (s *scope) importLine(file *source.File, name string) int {
-	if !s.Has(file) {
+	if !s.includes(file) {
 		return 0
 	}
 	for _, imported := range file.Imports {
@@ -77,14 +77,15 @@ func (s *scope) indirectUses(rule *rules.Rule, named names) []match.Mark {
 			return word == name || strings.HasPrefix(word, name+"/") || strings.Contains(word, "node_modules/"+name+"/") ||
 				strings.HasSuffix(word, ".bin/"+path.Base(name))
 		}
-		if command.Script && !named.readsCommands && s.Runs(command.Owner) && slices.ContainsFunc(command.Words(), runsIt) {
+		isScript := command.Script || path.Base(command.Path) == "angular.json"
+		if isScript && !named.readsCommands && s.Runs(command.Owner) && slices.ContainsFunc(command.Words(), runsIt) {
 			reason := "A script runs " + name + ", and what it does there is not worked out."
 			marks = append(marks, match.Mark{Path: command.Path, Line: func() int { return command.Line }, What: "runs " + name, Reason: reason})
 		}
 	}
 	isImported := len(s.imports([]string{name})) > 0
 	for _, file := range tree.Containing(name) {
-		if s.Has(file) && !file.Test {
+		if !file.Test && s.includes(file) {
 			// A name alone, as in "view engine", starts ordinary use, which meets only a trigger of kind always.
 			if line := loadsByName(file, name, rule.Kind == rules.Always && !isImported); line > 0 {
 				marks = append(marks, markAt(file, line, "names "+name+" in a string", "Other code may load "+name+" by its name."))
@@ -100,9 +101,16 @@ func loadsByName(file *source.File, name string, anywhere bool) int {
 	// These bundler plugins make a package's exports global.
 	anywhere = anywhere || file.LoadsByName && !has("createRequire") || has("ProvidePlugin") || has("auto-import") || has("plugin-inject") ||
 		strings.HasPrefix(path.Base(file.Path), "nuxt.config.")
+	runsCommands := has("child_process") || has("execa") || has("shelljs")
 	for at := range source.WordsIn(file.Text, name) {
 		end := at + len(name)
-		isQuoted := at > 0 && end < len(file.Text) && strings.Contains("'\"`", string(file.Text[at-1])) && file.Text[end] == file.Text[at-1]
+		if at == 0 || end == len(file.Text) {
+			continue
+		}
+		// Nuxt's modules, such as "nuxt-lodash", make exports global.
+		isNuxtModule := bytes.HasSuffix(file.Text[:at], []byte("nuxt-"))
+		isOpened := strings.Contains("'\"`", string(file.Text[at-1]))
+		isQuoted := isNuxtModule || isOpened && (file.Text[end] == file.Text[at-1] || runsCommands && file.Text[end] == ' ')
 		if !isQuoted || slices.ContainsFunc(file.Imports, func(imported source.Import) bool { return imported.Offset == at-1 }) {
 			continue
 		}
@@ -112,11 +120,20 @@ func loadsByName(file *source.File, name string, anywhere bool) int {
 		isLoaded := isArgument && slices.ContainsFunc([]string{"req", "load", "import", "resolve", "jiti"}, func(word string) bool {
 			return bytes.Contains(callee[bytes.LastIndexAny(callee, " \t\n=(")+1:], []byte(word))
 		})
-		if (anywhere || isLoaded) && !bytes.HasSuffix(before, []byte("module")) {
+		// Fastify's plugins name each other all the time, and are of no use to a loader that does not register them.
+		isUnexplained := !strings.Contains(name, "fastify") && file.Foreign == "" && !isLabel(before)
+		if (anywhere || isLoaded || isUnexplained) && !bytes.HasSuffix(before, []byte("module")) {
 			if line, isComment := file.LineAt(at); !isComment {
 				return line
 			}
 		}
 	}
 	return 0
+}
+
+// isLabel reports whether the text before a string shows it to be a mere word: compared, or given as a name or a kind.
+func isLabel(before []byte) bool {
+	line := bytes.ToLower(before[bytes.LastIndexByte(before, '\n')+1:])
+	signs := []string{"==", "case", "name:", "type:", "tags:", "label", "title", "engine", "debug(", "external", "protocol", "language"}
+	return slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(line, []byte(sign)) })
 }

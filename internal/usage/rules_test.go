@@ -24,7 +24,7 @@ type app struct {
 func (a app) name() string { return a.pkg + " " + a.id + " " + a.label }
 
 // readApps reads archives whose files are named "PACKAGE ID LABEL PATH".
-func readApps(t *testing.T, glob string) []app {
+func readApps(t testing.TB, glob string) []app {
 	t.Helper()
 	var apps []app
 	archives, _ := filepath.Glob(glob)
@@ -108,6 +108,11 @@ func TestEachRuleHasACaseThatMeetsItAndOneThatDoesNot(t *testing.T) {
 	apps := readApps(t, "testdata/rules/*.txtar")
 	used := 0
 	for _, rule := range builtin {
+		for _, id := range rule.IDs {
+			if found, _ := usage.BuiltinRules().Describe(rule.Packages[0], []string{id}); found.Trigger != rule.Trigger {
+				t.Errorf("%s is not found, or two rules have it", id)
+			}
+		}
 		if rule.Kind == rules.Other {
 			continue
 		}

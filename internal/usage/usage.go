@@ -9,6 +9,7 @@ package usage
 import (
 	"context"
 	"io/fs"
+	"slices"
 	"sync"
 
 	"github.com/fscan-dev/fscan/internal/usage/rules"
@@ -64,7 +65,9 @@ type Project struct {
 	graph *lockfile.Graph
 	dir   string
 
-	mu            sync.Mutex
+	mu sync.Mutex
+	// isEmpty is set if there is no source at all. Nothing below is then set.
+	isEmpty       bool
 	program       *values.Program
 	packages      map[string]rules.Package
 	workspaces    []*workspace
@@ -93,7 +96,7 @@ func (p *Project) Judge(ctx context.Context, queries []Query) ([]report.Usage, e
 	if err := p.open(ctx); err != nil {
 		return nil, err
 	}
-	j := &judge{Project: p, ctx: ctx}
+	j := &judge{Project: p, ctx: ctx, solvers: map[bool]*values.Solver{}}
 	verdicts := make([]report.Usage, len(queries))
 	for i, query := range queries {
 		verdicts[i] = j.verdict(query)
@@ -107,10 +110,13 @@ func (p *Project) Judge(ctx context.Context, queries []Query) ([]report.Usage, e
 }
 
 func (p *Project) open(ctx context.Context) error {
-	if p.program != nil {
+	if p.program != nil || p.isEmpty {
 		return nil
 	}
 	tree := source.New(p.fsys)
+	if p.isEmpty = !slices.ContainsFunc(p.topFolders(), tree.MayHaveSource); p.isEmpty {
+		return nil
+	}
 	p.workspaces = p.findWorkspaces(tree)
 	if err := tree.Read(ctx, foldersOf(p.workspaces)); err != nil {
 		return err

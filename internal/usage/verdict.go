@@ -16,11 +16,15 @@ import (
 // maxEvidence is the most lines that one verdict shows.
 const maxEvidence = 10
 
+const noSource = "No source files were found."
+
 // judge answers one batch of queries.
 type judge struct {
 	*Project
-	ctx    context.Context
-	solver *values.Solver
+	ctx context.Context
+	// solvers holds the one that looks at tests, under true, and the one that does not.
+	solvers map[bool]*values.Solver
+	memory  match.Memory
 }
 
 func (j *judge) verdict(query Query) report.Usage {
@@ -34,6 +38,8 @@ func (j *judge) verdict(query Query) report.Usage {
 		usage = unknown("No rule says when this advisory applies.")
 	case rule.Kind == rules.Other:
 		usage = unknown("Source code cannot show whether this trigger is met.")
+	case j.isEmpty:
+		usage = unknown(noSource)
 	case len(scopes) == 0:
 		usage = unknown("The lockfile does not say which workspace needs this package.")
 	default:
@@ -44,7 +50,9 @@ func (j *judge) verdict(query Query) report.Usage {
 	}
 	if usage.Status == report.UsageUnknown {
 		for _, s := range scopes {
-			usage.Evidence = addEvidence(usage.Evidence, s.imports(s.directDependencies()))
+			if len(usage.Evidence) < maxEvidence && !s.hoisted {
+				usage.Evidence = addEvidence(usage.Evidence, s.imports(s.directDependencies()))
+			}
 		}
 	}
 	if j.graph == nil && usage.Status == report.NotInUse {
@@ -99,16 +107,29 @@ func (j *judge) apply(rule *rules.Rule, scopes []*scope) report.Usage {
 	name := scopes[0].query.Package
 	condition := j.rules.Trigger(rule, name)
 	named := j.namedBy(condition, name)
-	var hits [][]match.Mark
+	var hits, inTests [][]match.Mark
 	var doubts, misses []match.Mark
 	var obstacles []string
 	for _, s := range scopes {
+		s.named, s.foreign = named, map[*source.File]bool{}
 		if s.hoisted && !s.importsUndeclared(named.packages) {
 			continue
 		}
-		outcome := j.outcome(s, condition)
-		if j.solver.Exhausted() {
-			j.solver = nil
+		if s.isOnlyNested(named.dependents) {
+			obstacles = append(obstacles, s.obstacles(named.dependents)...)
+			continue
+		}
+		outcome, finished := j.outcome(s, condition)
+		if finished && outcome.Truth != values.Yes && s.testsMayMeet(named.words) {
+			s.withTests = true
+			var withTests match.Outcome
+			if withTests, finished = j.outcome(s, condition); withTests.Truth == values.Yes {
+				inTests = append(inTests, withTests.Hits...)
+			} else if outcome.Truth == values.No {
+				outcome = withTests
+			}
+		}
+		if !finished {
 			return unknown(fmt.Sprintf("Following the values took more than the limit of %d million steps.", values.MaxSteps/1_000_000))
 		}
 		hits, misses = append(hits, outcome.Hits...), slices.Concat(misses, outcome.Misses, s.imports(named.packages))
@@ -117,19 +138,31 @@ func (j *judge) apply(rule *rules.Rule, scopes []*scope) report.Usage {
 			obstacles = append(obstacles, s.obstacles(named.dependents)...)
 		}
 	}
-	hasSource := func(s *scope) bool { return slices.ContainsFunc(j.program.Tree.Files, s.Has) }
+	hasSource := func(s *scope) bool { return slices.ContainsFunc(j.program.Tree.Files, s.includes) }
 	isKnown := func(s *scope) bool { return slices.ContainsFunc(append(named.dependents, name), s.Declares) }
 	switch {
 	case len(hits) > 0:
-		return inUse(hits)
+		return report.Usage{Status: report.InUse, Reason: "The code meets the trigger.", Evidence: addEvidence(nil, slices.Concat(hits...))}
+	case len(inTests) > 0:
+		usage := report.Usage{Status: report.InUse, Evidence: addEvidence(nil, slices.Concat(inTests...))}
+		usage.Reason, usage.TestsOnly = "Only tests were found to meet the trigger.", true
+		if len(doubts) > 0 {
+			obstacles = []string{doubts[0].Reason}
+		}
+		if len(obstacles) > 0 {
+			usage.Reason, usage.TestsOnly = "A test meets the trigger, and other code may. "+obstacles[0], false
+		}
+		return usage
 	case len(doubts) > 0:
 		return unknown(doubts[0].Reason, doubts...)
 	case len(obstacles) > 0:
 		return unknown(obstacles[0])
 	case !slices.ContainsFunc(scopes, hasSource):
-		return unknown("No source files were found.")
+		return unknown(noSource)
 	case j.graph == nil && len(misses) == 0 && !slices.ContainsFunc(scopes, isKnown):
 		return unknown("The code neither declares nor imports " + name + ", and other packages that depend on it are left out.")
+	case !named.concernsPackage:
+		return unknown("The rule's condition never names " + name + "; check its spelling.")
 	case !rule.Firm:
 		return unknown("No line was found to meet the trigger, but the advisory is too vague to rule the flaw out.", misses...)
 	case len(misses) == 0:
@@ -139,30 +172,26 @@ func (j *judge) apply(rule *rules.Rule, scopes []*scope) report.Usage {
 	return report.Usage{Status: report.NotInUse, Reason: reason, Evidence: addEvidence(nil, testsLast(misses))}
 }
 
-func (j *judge) outcome(s *scope, condition *rules.Condition) match.Outcome {
-	for {
-		isFresh := j.solver == nil
-		if isFresh {
-			j.solver = values.NewSolver(j.ctx, j.program)
-		}
-		matcher := match.Matcher{Program: j.program, Solver: j.solver, Rules: j.rules, Packages: j.packages, Scope: s}
-		if outcome := matcher.Judge(condition); isFresh || !j.solver.Exhausted() {
-			return outcome
-		}
-		// Earlier questions used up the steps, which must not count against this one.
-		j.solver = nil
+// outcome is not finished if the solver has run out of steps. It is not replaced, so that they bound the whole scan.
+func (j *judge) outcome(s *scope, condition *rules.Condition) (outcome match.Outcome, finished bool) {
+	solver := j.solvers[s.withTests]
+	if solver == nil {
+		solver = values.NewSolver(j.ctx, j.program, s.withTests)
+		j.solvers[s.withTests] = solver
 	}
+	if !solver.Exhausted() {
+		matcher := match.Matcher{Program: j.program, Solver: solver, Rules: j.rules, Packages: j.packages, Scope: s, Memory: &j.memory}
+		outcome = matcher.Judge(condition)
+	}
+	return outcome, !solver.Exhausted()
 }
 
-func inUse(hits [][]match.Mark) report.Usage {
-	usage := report.Usage{Status: report.InUse, Reason: "The code meets the trigger."}
-	if outsideTests := slices.DeleteFunc(slices.Clone(hits), match.InTests); len(outsideTests) > 0 {
-		hits = outsideTests
-	} else {
-		usage.Reason, usage.TestsOnly = "Only tests were found to meet the trigger.", true
-	}
-	usage.Evidence = addEvidence(nil, slices.Concat(hits...))
-	return usage
+// testsMayMeet reports whether a test names something that the trigger does. Tests are often
+// most of a project, so they are parsed only then.
+func (s *scope) testsMayMeet(words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool {
+		return slices.ContainsFunc(s.project.program.Tree.Containing(word), func(file *source.File) bool { return file.Test && s.includes(file) })
+	})
 }
 
 func testsLast(marks []match.Mark) []match.Mark {
@@ -174,20 +203,31 @@ func testsLast(marks []match.Mark) []match.Mark {
 type names struct {
 	// packages are those whose imports it follows, and dependents those that it accounts for.
 	packages, dependents []string
+	// words has one that any code that meets it must spell.
+	words []string
+	// concernsPackage is unset if it follows only other packages, as after a slip of the pen.
+	concernsPackage bool
 	// readsCommands is set if it looks at the project's commands.
 	readsCommands bool
 }
 
 func (j *judge) namedBy(condition *rules.Condition, name string) names {
-	named := names{packages: []string{name}, readsCommands: j.packages[name].Command}
+	named := names{packages: []string{name}, words: match.Words(j.rules, condition), readsCommands: j.packages[name].Command}
+	// A package that re-exports this one is followed as if it were this one.
+	named.dependents = slices.Clone(j.packages[name].Also)
 	for c := range j.rules.Conditions(condition) {
 		named.dependents = append(named.dependents, c.Through...)
 		named.readsCommands = named.readsCommands || c.Command != nil
 		for _, text := range slices.Concat(c.Use, c.Call, c.Assign, c.Plugin) {
-			if export, _ := rules.ParseExport(text); !slices.Contains(named.packages, export.Package) {
+			export, _ := rules.ParseExport(text)
+			if !slices.Contains(named.packages, export.Package) {
 				named.packages = append(named.packages, export.Package)
 			}
+			isSame := export.Package == name || slices.Contains(j.packages[export.Package].Also, name) || strings.HasPrefix(name, export.Package+".")
+			named.concernsPackage = named.concernsPackage || isSame
 		}
+		isByName := c.Method != nil || c.Property != nil || c.Route || c.Command != nil || c.File != nil
+		named.concernsPackage = named.concernsPackage || isByName || c.Through != nil
 	}
 	return named
 }
@@ -198,7 +238,7 @@ func (s *scope) obstacles(modelled []string) []string {
 	dependents := s.unmodelled(modelled)
 	if len(dependents) == 0 {
 		if len(s.own) == 0 && len(s.siblings) == 0 && !s.hasWorkspacesInside() && s.project.graph != nil {
-			return []string{"No source files were found."}
+			return []string{noSource}
 		}
 		return nil
 	}

@@ -1,8 +1,10 @@
 package usage
 
 import (
+	"bytes"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/fscan-dev/fscan/internal/usage/source"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -23,6 +25,20 @@ type workspace struct {
 
 	files      map[*source.File]bool
 	dependents map[int][]int
+}
+
+// topFolders returns folders that hold all the workspaces.
+func (p *Project) topFolders() []string {
+	if p.graph == nil {
+		return []string{p.dir}
+	}
+	dirs := []string{path.Dir(p.graph.Path)}
+	for _, root := range p.graph.Roots {
+		if dir := path.Join(dirs[0], p.graph.Packages[root].Dir); strings.HasPrefix(p.graph.Packages[root].Dir, "..") {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
 }
 
 func (p *Project) findWorkspaces(tree *source.Tree) []*workspace {
@@ -144,13 +160,37 @@ type scope struct {
 	project *Project
 	query   Query
 	// hoisted is set if the lockfile gives the workspace no version of the package.
-	hoisted bool
+	hoisted   bool
+	withTests bool
+	named     names
+	foreign   map[*source.File]bool
 	// separate caches which packages inside the workspace install the finding's package for themselves.
 	separate map[*source.Package]bool
 }
 
-// Has leaves out a project inside the workspace that has its own lockfile and its own copy of the package.
+// Has implements match.Scope.
 func (s *scope) Has(file *source.File) bool {
+	return (s.withTests || !file.Test) && s.includes(file) && (file.Foreign == "" || s.mayConcern(file))
+}
+
+// mayConcern reports whether a file that is not parsed imports one of the rule's packages, or spells one
+// of its rarer words. Vendored bundles hold every common one.
+func (s *scope) mayConcern(file *source.File) bool {
+	const shortestRareWord = 10
+	concerns, ok := s.foreign[file]
+	if !ok {
+		concerns = slices.ContainsFunc(file.Imports, func(i source.Import) bool { return slices.Contains(s.named.packages, i.Target.Package) }) ||
+			slices.ContainsFunc(s.named.words, func(word string) bool {
+				isRare := len(word) >= shortestRareWord && word != strings.ToLower(word)
+				return isRare && bytes.Contains(file.Text, []byte(word))
+			})
+		s.foreign[file] = concerns
+	}
+	return concerns
+}
+
+// includes leaves out a project inside the workspace that has its own lockfile and its own copy of the package.
+func (s *scope) includes(file *source.File) bool {
 	return s.workspace.Has(file) && !s.isSeparate(file.Owner)
 }
 
@@ -174,8 +214,11 @@ func (s *scope) Runs(owner *source.Package) bool {
 // IsOtherCopy implements match.Scope.
 func (s *scope) IsOtherCopy(from *source.File, target source.Target) bool {
 	graph := s.project.graph
-	if graph == nil || target.Package != s.query.Package {
+	if graph == nil {
 		return false
+	}
+	if target.Package != s.query.Package {
+		return s.isSeparateKin(target.Package)
 	}
 	for owner := from.Owner; owner != nil; owner = owner.Parent {
 		i := slices.IndexFunc(s.project.workspaces, func(w *workspace) bool { return w.Package == owner && w.node >= 0 })

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -31,7 +32,7 @@ func (m *Matcher) exportSites(c *rules.Condition, tests []*rules.Test, outcome *
 		isUnregistered := c.Plugin != nil && len(sites) == 0
 		if len(imports.open) > 0 && (len(export.Steps) > 0 || len(tests) > 0 || isUnregistered) {
 			for _, s := range m.sitesOf(c, export, packageImports{whole: imports.open}, new(Outcome)) {
-				s.unsure, s.farFetched = "A module whose name is computed may be "+export.Package+".", !isUnregistered
+				s.unsure, s.farFetched = "A global, or a module whose name is computed, may be "+export.Package+".", !isUnregistered
 				sites = append(sites, s)
 			}
 		}
@@ -44,7 +45,7 @@ type packageImports struct {
 	whole []*syntax.Node
 	// parts holds those of a subpath, by its last name in lower case.
 	parts map[string][]*syntax.Node
-	// open holds those whose name is computed and unknown.
+	// open holds those whose name is computed and unknown, and the globals that may be the package.
 	open []*syntax.Node
 }
 
@@ -64,21 +65,26 @@ func fold(name string) string {
 	}, strings.ToLower(name))
 }
 
-// alwaysParsed is how many of the files that import a package are parsed even if their text rules the trigger out.
-const alwaysParsed = 8
-
 func (m *Matcher) importsOf(name string, wanted []rules.Export, anyMember bool, outcome *Outcome) packageImports {
 	model := m.Packages[name]
 	isPackage := func(other string) bool { return other == name || slices.Contains(model.Also, other) }
 	found := packageImports{whole: slices.Clone(m.Program.Implied(name)), parts: map[string][]*syntax.Node{}}
+	found.open = m.globalsOf(model, wanted)
 	for _, module := range m.parse(m.importers(name, wanted, anyMember), outcome) {
+		for _, text := range module.Strings {
+			if isPackage(text.Text) && bytes.Contains(module.File.Text, []byte("createRequire")) {
+				outcome.doubt(m.mark(text, "names "+name+" in a string"), "Other code may load "+name+" by its name.")
+			}
+		}
 		for _, n := range module.Imports {
 			targets, starts := m.Solver.Targets(n)
 			for _, target := range targets {
-				if single, ok := strings.CutPrefix(target.Package, name+"."); ok && model.Whole != nil {
-					target.Package, target.Subpath = name, single
+				// A package such as lodash.get is one function of lodash.
+				single, isSingle := strings.CutPrefix(target.Package, name+".")
+				if isSingle = isSingle && model.Whole != nil; isSingle {
+					target.Subpath = single
 				}
-				if isPackage(target.Package) && !m.Scope.IsOtherCopy(module.File, target) {
+				if (isSingle || isPackage(target.Package)) && !m.Scope.IsOtherCopy(module.File, target) {
 					found.add(n, target.Subpath, model)
 				}
 			}
@@ -87,6 +93,24 @@ func (m *Matcher) importsOf(name string, wanted []rules.Export, anyMember bool, 
 					found.open = append(found.open, n)
 				} else if strings.HasPrefix(name, start) || strings.HasPrefix(start, name+"/") {
 					outcome.doubt(m.mark(n, "loads a module by a computed name"), "A module whose name is computed may be "+name+".")
+				}
+			}
+		}
+	}
+	return found
+}
+
+// globalsOf finds a global such as _, which a package may set by itself, in the files that spell a wanted member of it.
+func (m *Matcher) globalsOf(model rules.Package, wanted []rules.Export) []*syntax.Node {
+	if model.Global == "" || len(wanted[0].Steps) == 0 {
+		return nil
+	}
+	var found []*syntax.Node
+	for member := range strings.SplitSeq(wanted[0].Steps[0], "|") {
+		for _, module := range m.parse(m.Program.Tree.Containing(model.Global+"."+member), new(Outcome)) {
+			for _, read := range module.Members[model.Global] {
+				if read.In[0].Op == syntax.Global {
+					found = append(found, read)
 				}
 			}
 		}
@@ -113,7 +137,7 @@ func (m *Matcher) importers(name string, wanted []rules.Export, anyMember bool) 
 			return len(export.Steps) > 0 && (export.Steps[0] == values.ChainStep || slices.Contains(strings.Split(export.Steps[0], "|"), member))
 		})
 	}
-	return m.Program.Tree.MayImport(append([]string{name}, m.Packages[name].Also...), m.Scope.Has, isWanted, alwaysParsed)
+	return m.Program.Tree.MayImport(append([]string{name}, m.Packages[name].Also...), m.Scope.Has, isWanted)
 }
 
 // follow returns the trail of an export.
@@ -215,7 +239,15 @@ func (m *Matcher) registrations(name string, trail values.Trail, outcome *Outcom
 	for i := 0; i < len(uses); i++ {
 		switch use := uses[i]; use.Op {
 		case syntax.Register:
-			sites = append(sites, site{node: use, what: "registers " + name, arguments: use.In[1:2]})
+			s := site{node: use, what: "registers " + name, arguments: use.In[1:2]}
+			packages := map[string]bool{}
+			for _, plugin := range m.Solver.Of(use.In[0]) {
+				packages[plugin.Package] = true
+			}
+			if delete(packages, ""); len(packages) > 1 {
+				s.mixedUp = "One call registers several plugins, and which options go to which is not followed."
+			}
+			sites = append(sites, s)
 		case syntax.Member:
 			// Whatever export of the package is registered is taken for its plugin.
 			more, _ := m.Solver.Uses(values.Trail{Origins: []*syntax.Node{use}}, syntax.Register)

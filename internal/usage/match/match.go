@@ -70,9 +70,13 @@ type Matcher struct {
 	Rules    *rules.Set
 	Packages map[string]rules.Package
 	Scope    Scope
+	Memory   *Memory
 
 	lateWrites map[*rules.Test][]values.Value
 }
+
+// Memory holds what one Matcher learns of a program's text, for the next.
+type Memory struct{ routeCalls map[*source.File]routeCalls }
 
 // Judge decides a condition.
 func (m *Matcher) Judge(c *rules.Condition) Outcome { return m.judge(c, nil) }
@@ -149,9 +153,8 @@ func (m *Matcher) judgeAll(conditions []*rules.Condition, tests []*rules.Test) O
 		} else if i == 0 {
 			all.Hits = outcome.Hits
 		} else {
-			best := outcome.Hits[max(slices.IndexFunc(outcome.Hits, func(hit []Mark) bool { return !InTests(hit) }), 0)]
 			for j := range all.Hits {
-				all.Hits[j] = append(all.Hits[j], best...)
+				all.Hits[j] = append(all.Hits[j], outcome.Hits[0]...)
 			}
 		}
 	}
@@ -159,11 +162,6 @@ func (m *Matcher) judgeAll(conditions []*rules.Condition, tests []*rules.Test) O
 		all.Hits = nil
 	}
 	return all
-}
-
-// InTests reports whether a hit needs a line of a test.
-func InTests(hit []Mark) bool {
-	return slices.ContainsFunc(hit, func(mark Mark) bool { return mark.InTest })
 }
 
 // site is a place that a condition selects: a call, a registration, a use.
@@ -175,6 +173,8 @@ type site struct {
 	arguments []*syntax.Node
 	// unsure is the reason why the site may not be what the condition means.
 	unsure string
+	// mixedUp is the reason why its arguments may be meant for something else.
+	mixedUp string
 	// farFetched is set where only a certain match is worth a doubt.
 	farFetched bool
 	// isRuledOut, if set, is asked only of a site that matches, since it costs more.
@@ -213,6 +213,10 @@ func (m *Matcher) judgeSites(c *rules.Condition, tests []*rules.Test) Outcome {
 	for _, s := range sites {
 		outcome.add(m.judgeSite(&trial{Matcher: m, condition: c, site: s, ownCalls: own}, tests))
 	}
+	if c.Route {
+		// Routes are many, and a few make the point.
+		outcome.Misses = outcome.Misses[:min(len(outcome.Misses), 2)]
+	}
 	return outcome
 }
 
@@ -226,7 +230,7 @@ func (m *Matcher) parse(files []*source.File, outcome *Outcome) []*syntax.Module
 	files = slices.DeleteFunc(slices.Clone(files), func(file *source.File) bool { return !m.Scope.Has(file) })
 	return slices.DeleteFunc(m.Solver.Modules(files), func(module *syntax.Module) bool {
 		if module.Problem != "" {
-			outcome.doubt(m.mark(module.Top, module.Problem), path.Base(module.File.Path)+" "+module.Problem+", and may meet the trigger.")
+			outcome.doubt(m.mark(module.Top, module.Problem), module.File.PathInPackage()+" "+module.Problem+", and may meet the trigger.")
 		}
 		return module.Problem != ""
 	})
@@ -246,7 +250,7 @@ func (m *Matcher) commands(c *rules.Condition, tests []*rules.Test) Outcome {
 	var outcome Outcome
 	for _, command := range m.Program.Tree.Commands {
 		if found := c.Command.FindString(command.Text); found != "" && m.Scope.Runs(command.Owner) {
-			mark := Mark{Path: command.Path, Line: func() int { return command.Line }, What: "has a command or setting that meets the trigger"}
+			mark := Mark{Path: command.Path, Line: func() int { return command.Line }, What: "has a command or setting that bears on the trigger"}
 			outcome.add(Outcome{Truth: values.Yes, Hits: [][]Mark{{mark}}})
 		}
 	}

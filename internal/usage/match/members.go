@@ -95,9 +95,13 @@ func (m *Matcher) memberSites(c *rules.Condition, member *syntax.Node, outcome *
 			sites = append(sites, callSite(call, "calls "+name))
 		}
 	}
+	// Koa's and Fastify's objects share method names with Express's, and go by other names.
+	if holder := member.In[0].Text; slices.Equal(c.On, []string{"express"}) && (holder == "ctx" || holder == "reply") {
+		receiver = values.Maybe
+	}
 	for i := range sites {
 		if receiver == values.Maybe {
-			sites[i].unsure = "The object that has " + name + " comes from a package that no rule models."
+			sites[i].unsure = "The object that has " + name + " could not be told from others with such a member."
 		}
 	}
 	return sites
@@ -111,12 +115,12 @@ func (m *Matcher) receiver(n *syntax.Node, on []string) values.Truth {
 		_, isModelled := m.Packages[v.Package]
 		switch {
 		case !v.MayBeObject():
-		case v.Kind != values.Foreign, slices.Contains(on, v.Package):
+		case v.Kind == values.Plugin, v.Node.Op == syntax.Param, slices.Contains(on, v.Package):
 			return values.Yes
 		case on == nil:
 			// In a component's markup, a bare name is a member of the component.
 			return values.Yes
-		case v.IsResult() && !isModelled && !strings.HasPrefix(v.Package, "node:"):
+		case v.Kind != values.Foreign, !isModelled && !strings.HasPrefix(v.Package, "node:"):
 			truth = values.Maybe
 		}
 	}

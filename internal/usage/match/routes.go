@@ -17,7 +17,7 @@ func (m *Matcher) routes(tests []*rules.Test, outcome *Outcome) []site {
 	keys, needsOptions := keysOf(tests)
 	methods := append([]string{"route"}, values.RouteMethods()...)
 	files := slices.DeleteFunc(slices.Clone(m.Program.Tree.Files), func(file *source.File) bool {
-		return !m.Scope.Has(file) || file.Problem == "" && !mayDeclareRoute(file.Text, methods, keys, needsOptions)
+		return !m.Scope.Has(file) || !m.mayHaveRoute(file, methods, keys, needsOptions)
 	})
 	isNamed := !needsOptions || slices.ContainsFunc(keys, func(key string) bool { return len(m.Program.Tree.Containing(key)) > 0 })
 	var sites []site
@@ -38,13 +38,28 @@ func (m *Matcher) routes(tests []*rules.Test, outcome *Outcome) []site {
 	return sites
 }
 
+func (m *Matcher) mayHaveRoute(file *source.File, methods, keys []string, needsOptions bool) bool {
+	calls, ok := m.Memory.routeCalls[file]
+	if !ok {
+		if calls = routeCallsIn(file.Text, methods); m.Memory.routeCalls == nil {
+			m.Memory.routeCalls = map[*source.File]routeCalls{}
+		}
+		m.Memory.routeCalls[file] = calls
+	}
+	hasKey := func(key string) bool { return bytes.Contains(file.Text, []byte(key)) }
+	return file.Problem != "" || calls == otherCalls || calls != noCalls && !needsOptions || calls == plainOptions && slices.ContainsFunc(keys, hasKey)
+}
+
 // strayRouteOptions is a safety net. Decorators, autoload and other helpers declare routes from
 // objects, so a literal that would pass the tests is a doubt, unless it plainly goes elsewhere.
 func (m *Matcher) strayRouteOptions(tests []*rules.Test, keys []string, outcome *Outcome) []site {
 	var files []*source.File
 	for _, test := range tests {
 		for _, option := range test.Option {
-			steps := slices.DeleteFunc(strings.Split(option, "."), func(step string) bool { return step == "*" || step == "[]" })
+			steps := namedSteps(option)
+			if len(steps) == 0 {
+				continue
+			}
 			files = append(files, slices.DeleteFunc(m.Program.Tree.Mentioning(steps[0]), func(file *source.File) bool {
 				return file.Test || slices.ContainsFunc(steps, func(step string) bool { return !bytes.Contains(file.Text, []byte(step)) })
 			})...)
@@ -91,118 +106,6 @@ func passesWhenMissing(test *rules.Test) bool {
 	missing := values.Value{Type: syntax.Absent}
 	return compare(test, missing) != values.No && !slices.ContainsFunc(test.All, func(t *rules.Test) bool { return !passesWhenMissing(t) }) &&
 		(test.Any == nil || slices.ContainsFunc(test.Any, passesWhenMissing))
-}
-
-// mayDeclareRoute spares the parsing of a file whose routes plainly have none of keys:
-// each has no options, or a literal, in a file with no spread and no computed key.
-func mayDeclareRoute(text []byte, methods, keys []string, needsOptions bool) bool {
-	has := func(word string) bool { return bytes.Contains(text, []byte(word)) }
-	literalsArePlain := needsOptions && !slices.ContainsFunc(keys, has) && !has("...") && !has("]:") && !has("__proto__")
-	for rest := text; ; {
-		i := bytes.IndexByte(rest, '(')
-		if i < 0 {
-			return false
-		}
-		method := calledMethod(text[:len(text)-len(rest)+i], methods)
-		if rest = rest[i+1:]; method == "" {
-			continue
-		}
-		next := trimStart(rest)
-		if method != "route" {
-			afterPath := trimStart(skipSimple(next))
-			if bytes.HasPrefix(afterPath, []byte(")")) {
-				continue
-			}
-			var isPlain bool
-			if next, isPlain = bytes.CutPrefix(afterPath, []byte(",")); !isPlain {
-				if method == "[" || !hasSecondArgument(rest) {
-					continue
-				}
-				return true
-			}
-			next = trimStart(next)
-		}
-		isIdle := needsOptions && startsFunction(next) || literalsArePlain && bytes.HasPrefix(next, []byte("{"))
-		if !isIdle {
-			return true
-		}
-	}
-}
-
-// calledMethod returns which of methods the text before a parenthesis ends in, "[" for a computed one, or "".
-func calledMethod(before []byte, methods []string) string {
-	before = bytes.TrimSuffix(bytes.TrimRight(before, " \t\r\n"), []byte("?."))
-	if bytes.HasSuffix(before, []byte("]")) {
-		return "["
-	}
-	if bytes.HasSuffix(before, []byte(">")) && !bytes.HasSuffix(before, []byte("=>")) {
-		// Skip type arguments.
-		depth, at := 0, len(before)-1
-		for limit := max(at-4000, 0); at > limit; at-- {
-			if before[at] == '>' && before[at-1] != '=' {
-				depth++
-			} else if before[at] == '<' {
-				if depth--; depth == 0 {
-					break
-				}
-			}
-		}
-		before = before[:at]
-	}
-	start := len(before)
-	for start > 0 && source.IsWordByte(before[start-1]) {
-		start--
-	}
-	if i := slices.Index(methods, string(before[start:])); i >= 0 && bytes.HasSuffix(bytes.TrimRight(before[:start], " \t\r\n"), []byte(".")) {
-		return methods[i]
-	}
-	return ""
-}
-
-func trimStart(text []byte) []byte { return bytes.TrimLeft(text, " \t\r\n") }
-
-// skipSimple skips a string without escapes, or a name with members.
-func skipSimple(text []byte) []byte {
-	if len(text) > 0 && (text[0] == '\'' || text[0] == '"' || text[0] == '`') {
-		if end := bytes.IndexByte(text[1:], text[0]); end >= 0 {
-			return text[end+2:]
-		}
-	}
-	for len(text) > 0 && (source.IsWordByte(text[0]) || text[0] == '.') && !bytes.HasPrefix(text, []byte("...")) {
-		text = text[1:]
-	}
-	return text
-}
-
-// hasSecondArgument is false only if the arguments plainly end before a comma or a spread of their own.
-func hasSecondArgument(arguments []byte) bool {
-	depth := 0
-	for i, c := range arguments[:min(len(arguments), 2000)] {
-		switch {
-		case c == '(' || c == '[' || c == '{':
-			depth++
-		case c == ')' || c == ']' || c == '}':
-			if depth--; depth < 0 {
-				return bytes.ContainsAny(arguments[:i], "/")
-			}
-		case depth == 0 && (c == ',' || bytes.HasPrefix(arguments[i:], []byte("..."))):
-			return true
-		}
-	}
-	return true
-}
-
-func startsFunction(text []byte) bool {
-	for _, start := range []string{"async ", "async(", "function ", "function("} {
-		if bytes.HasPrefix(text, []byte(start)) {
-			return true
-		}
-	}
-	after := skipSimple(text)
-	if bytes.HasPrefix(text, []byte("(")) {
-		_, after, _ = bytes.Cut(text, []byte(")"))
-	}
-	return bytes.HasPrefix(trimStart(after), []byte("=>"))
 }
 
 // route returns the site of a call, if it may declare a route. HTTP clients, maps and other

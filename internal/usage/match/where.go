@@ -54,6 +54,8 @@ func (m *Matcher) judgeSite(t *trial, tests []*rules.Test) Outcome {
 		outcome = Outcome{Truth: values.Yes, Hits: [][]Mark{m.explain(result, here)}}
 		if t.site.unsure != "" {
 			outcome.weaken(t.site.unsure)
+		} else if t.site.mixedUp != "" && len(tests) > 0 {
+			outcome.weaken(t.site.mixedUp)
 		}
 	}
 	return outcome
@@ -121,13 +123,16 @@ func (t *trial) argument(i int) []values.Value {
 	return t.known(t.Solver.Of(arguments[i]))
 }
 
-// known drops what the condition's own calls might write. No value at all means that no
-// caller was found, which is not taken as proof that there is none.
+// known copies found, less what the condition's own calls might write. No value at all is not taken as proof of anything.
 func (t *trial) known(found []values.Value) []values.Value {
 	if len(found) == 0 {
-		return t.unknown("code that nothing was seen to call")
+		return t.unknown("code that could not be followed")
 	}
-	return slices.DeleteFunc(slices.Clone(found), func(v values.Value) bool { return v.Kind == values.Changed && t.ownCalls[v.Node] })
+	return slices.DeleteFunc(slices.Clone(found), t.isOwnChange)
+}
+
+func (t *trial) isOwnChange(v values.Value) bool {
+	return v.Kind == values.Changed && v.Text == "" && t.ownCalls[v.Node]
 }
 
 func (t *trial) options() []values.Value {
@@ -154,17 +159,20 @@ func (t *trial) at(objects []values.Value, keys []string) []values.Value {
 		var next []values.Value
 		for _, object := range objects {
 			switch {
-			case key == "[]" && !object.Is(syntax.Array):
+			case key == "[]" && !object.Is(syntax.Array), key != "*" && object.Type == syntax.Absent:
 				next = append(next, object)
 			case key == "[]" || key == "*":
 				if object.Kind == values.Own || object.MayBeObject() {
 					next = append(next, t.Solver.Property(object, syntax.AnyKey)...)
 				}
+			case object.Type == syntax.String:
+				// A method of strings, such as match, is no option.
+				next = append(next, values.Value{Type: syntax.Absent, Node: object.Node})
 			default:
 				next = append(next, t.known(t.Solver.Property(object, key))...)
 			}
 		}
-		objects = slices.DeleteFunc(next, func(v values.Value) bool { return v.Kind == values.Changed && t.ownCalls[v.Node] })
+		objects = slices.DeleteFunc(next, t.isOwnChange)
 	}
 	return objects
 }
@@ -197,8 +205,8 @@ func (t *trial) test(test *rules.Test, subjects []values.Value, name string) fin
 		} else {
 			found = []values.Value{{Type: syntax.Absent, Node: t.site.node}}
 		}
-		shown := strings.Trim(strings.NewReplacer(".[]", "", "[]", "", ".*", "").Replace(name+"."+option), ".")
-		if result := t.best(test, found, orElse(shown, orElse(name, "options"))); result.truth > best.truth {
+		named := slices.DeleteFunc(append([]string{name}, keys...), func(key string) bool { return key == "" || key == "*" || key == "[]" })
+		if result := t.best(test, found, orElse(strings.Join(named, "."), "options")); result.truth > best.truth {
 			best = result
 		}
 	}
@@ -216,8 +224,7 @@ func (t *trial) best(test *rules.Test, candidates []values.Value, name string) f
 	for _, v := range candidates {
 		result := t.passes(test, v, name)
 		someFail = someFail || result.truth != values.Yes
-		// A test's own value is preferred last.
-		if result.truth > best.truth || result.truth == best.truth && inTest(best.value) {
+		if result.truth > best.truth {
 			best = result
 		}
 	}
@@ -227,8 +234,6 @@ func (t *trial) best(test *rules.Test, candidates []values.Value, name string) f
 	}
 	return best
 }
-
-func inTest(v values.Value) bool { return v.Node != nil && v.Node.Module.File.Test }
 
 func (t *trial) passes(test *rules.Test, v values.Value, name string) finding {
 	result := finding{truth: compare(test, v)}

@@ -1,5 +1,5 @@
 // Package rules reads the files that say when an advisory applies to a project's code.
-// docs/usage.md describes their format, and schema/usage-rules.schema.json checks it.
+// docs/usage-rules.md describes their format, and schema/usage-rules.schema.json checks it.
 package rules
 
 import (
@@ -19,6 +19,8 @@ type file struct {
 type Package struct {
 	// Names are the exports that are the package again, besides "default" and its name in camel case.
 	Names List `yaml:"names"`
+	// Global is the global variable that the package may set.
+	Global string `yaml:"global"`
 	// Also lists packages with the same exports.
 	Also List `yaml:"also"`
 	// Whole is set for a package that has a file for each function. It lists the subpaths that hold more than one.

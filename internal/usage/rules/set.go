@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"go.yaml.in/yaml/v3"
 )
 
 //go:embed builtin/*.yaml
@@ -17,32 +19,42 @@ var embedded embed.FS
 // sharedFile holds the built-in packages and ways. The other built-in files hold only rules.
 const sharedFile = "builtin/ways.yaml"
 
-// builtinFile is decoded only when an advisory that it names is looked up.
-type builtinFile struct {
-	name   string
-	text   []byte
-	decode func() *file
-}
+// ruleStart is how each built-in rule begins, which lets one be found and decoded without the others.
+const ruleStart = "\n  - ids: ["
 
-var builtinFiles = sync.OnceValue(func() []builtinFile {
-	names, _ := fs.Glob(embedded, "builtin/*.yaml")
-	var files []builtinFile
-	for _, name := range names {
+// builtinRules holds, under each id, the functions that decode the rules that have it.
+var builtinRules = sync.OnceValue(func() map[string][]func() *Rule {
+	index := map[string][]func() *Rule{}
+	for _, name := range builtinNames() {
 		text, _ := embedded.ReadFile(name)
-		files = append(files, builtinFile{name, text, sync.OnceValue(func() *file {
-			f, err := decode(text)
-			if err != nil {
-				panic(located(name, err)) // A test decodes every built-in file.
+		for _, rest := range bytes.Split(text, []byte(ruleStart))[1:] {
+			decodeRule := sync.OnceValue(func() *Rule { return mustDecode(slices.Concat([]byte("rules:"+ruleStart), rest)).Rules[0] })
+			ids, _, _ := bytes.Cut(rest, []byte("]"))
+			for id := range strings.SplitSeq(strings.ToUpper(string(ids)), ", ") {
+				index[id] = append(index[id], decodeRule)
 			}
-			return f
-		})})
+		}
 	}
-	return files
+	return index
 })
 
-func shared() *file {
-	files := builtinFiles()
-	return files[slices.IndexFunc(files, func(f builtinFile) bool { return f.name == sharedFile })].decode()
+func builtinNames() []string {
+	names, _ := fs.Glob(embedded, "builtin/*.yaml")
+	return names
+}
+
+var shared = sync.OnceValue(func() *file {
+	text, _ := embedded.ReadFile(sharedFile)
+	return mustDecode(text)
+})
+
+// mustDecode is for built-in text, all of which a test checks.
+func mustDecode(text []byte) *file {
+	var f file
+	if err := yaml.Unmarshal(text, &f); err != nil {
+		panic(err)
+	}
+	return &f
 }
 
 // Set is the built-in rules and any that were added. The zero value has the built-in ones.
@@ -77,7 +89,7 @@ func (s *Set) checkWays(f *file) error {
 		count := 0
 		for c := range s.Conditions(top) {
 			if c.Way != "" && s.Way(c.Way) == nil {
-				return faultAt(c.line, `there is no way called %q; define it under "ways:", or use one that docs/usage.md lists`, c.Way)
+				return faultAt(c.line, `there is no way called %q; define it under "ways:", or use one that docs/usage-rules.md lists`, c.Way)
 			}
 			if count++; count > maxConditions {
 				return faultAt(top.line, "this has more than %d conditions, or a way that includes itself; simplify it", maxConditions)
@@ -121,19 +133,19 @@ func (s *Set) Packages() map[string]Package {
 
 // Find returns the rule for a package and any id of an advisory, or nil.
 func (s *Set) Find(name string, ids []string) *Rule {
-	files := slices.Clone(s.added)
-	slices.Reverse(files)
-	for _, builtin := range builtinFiles() {
-		if slices.ContainsFunc(ids, func(id string) bool { return bytes.Contains(builtin.text, []byte(id)) }) {
-			files = append(files, builtin.decode())
+	isNamed := func(id string) bool {
+		return slices.ContainsFunc(ids, func(other string) bool { return strings.EqualFold(id, other) })
+	}
+	for _, f := range slices.Backward(s.added) {
+		for _, rule := range slices.Backward(f.Rules) {
+			if slices.Contains(rule.Packages, name) && slices.ContainsFunc(rule.IDs, isNamed) {
+				return rule
+			}
 		}
 	}
-	for _, f := range files {
-		for _, rule := range slices.Backward(f.Rules) {
-			isNamed := func(id string) bool {
-				return slices.ContainsFunc(ids, func(other string) bool { return strings.EqualFold(id, other) })
-			}
-			if slices.Contains(rule.Packages, name) && slices.ContainsFunc(rule.IDs, isNamed) {
+	for _, id := range ids {
+		for _, decodeRule := range builtinRules()[strings.ToUpper(id)] {
+			if rule := decodeRule(); slices.Contains(rule.Packages, name) {
 				return rule
 			}
 		}
@@ -156,16 +168,17 @@ func (s *Set) Trigger(rule *Rule, name string) *Condition {
 // Builtin decodes and checks every built-in rule.
 func Builtin() ([]*Rule, error) {
 	var all []*Rule
-	for _, builtin := range builtinFiles() {
-		f, err := decode(builtin.text)
+	for _, name := range builtinNames() {
+		text, _ := embedded.ReadFile(name)
+		f, err := decode(text)
 		if err == nil {
 			err = new(Set).checkWays(f)
 		}
 		if err != nil {
-			return nil, located(builtin.name, err)
+			return nil, located(name, err)
 		}
-		if builtin.name != sharedFile && (f.Ways != nil || f.Packages != nil) {
-			return nil, fmt.Errorf("%s: packages and ways belong in %s", builtin.name, sharedFile)
+		if name != sharedFile && (f.Ways != nil || f.Packages != nil) {
+			return nil, fmt.Errorf("%s: packages and ways belong in %s", name, sharedFile)
 		}
 		all = append(all, f.Rules...)
 	}

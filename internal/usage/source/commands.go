@@ -31,7 +31,19 @@ func holdsCommands(name string) bool {
 	case strings.HasPrefix(name, "docker-compose"):
 		return true
 	}
-	return slices.Contains([]string{".sh", ".env", ".service"}, path.Ext(name))
+	return slices.Contains([]string{".sh", ".env", ".service"}, path.Ext(name)) || name == "angular.json"
+}
+
+// mayConfigureCLI reports whether a file, such as a Kubernetes manifest, may set the variables that fastify-cli reads.
+func (t *Tree) mayConfigureCLI(name string) bool {
+	if !slices.Contains([]string{".yaml", ".yml", ".tf", ".toml"}, path.Ext(name)) || strings.Contains(name, "lock") {
+		return false
+	}
+	usesCLI := declaredFor(t.Owner(path.Dir(name)), "fastify-cli")
+	for _, workspace := range t.workspaces {
+		usesCLI = usesCLI || declaredFor(workspace, "fastify-cli")
+	}
+	return usesCLI && strings.Contains(t.smallText(name), "FASTIFY_")
 }
 
 func (t *Tree) readCommands(name string) {
@@ -68,19 +80,25 @@ func (t *Tree) FilesNamed(c Command) []*File {
 	return files
 }
 
-// isRun reports whether a script starts the file as a program, which then has no importer.
-func (t *Tree) isRun(file *File) bool {
-	if file.Owner.programs == nil {
-		file.Owner.programs = map[*File]bool{}
+// isRun reports whether a script runs the file as a program, which then has no importer.
+func (t *Tree) isRun(file *File) bool { return len(t.scriptsRunning(file)) > 0 }
+
+// isStarted reports whether the file is the application, wherever it lies.
+func (t *Tree) isStarted(file *File) bool { return slices.Contains(t.scriptsRunning(file), "start") }
+
+func (t *Tree) scriptsRunning(file *File) []string {
+	owner := file.Owner
+	if owner.programs == nil {
+		owner.programs = map[*File][]string{}
 		runners := []string{"node", "tsx", "ts-node", "ts-node-dev", "nodemon", "bun"}
-		for _, script := range file.Owner.manifest.Scripts {
-			command := Command{Text: script, Owner: file.Owner}
+		for name, script := range owner.manifest.Scripts {
+			command := Command{Text: script, Owner: owner}
 			if slices.ContainsFunc(command.Words(), func(word string) bool { return slices.Contains(runners, word) }) {
 				for _, program := range t.FilesNamed(command) {
-					file.Owner.programs[program] = true
+					owner.programs[program] = append(owner.programs[program], name)
 				}
 			}
 		}
 	}
-	return file.Owner.programs[file]
+	return owner.programs[file]
 }

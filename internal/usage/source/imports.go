@@ -55,7 +55,7 @@ func importBefore(before []byte, anyCall bool) (clause string, ok bool) {
 	if rest, ok := bytes.CutSuffix(before, []byte("from")); ok {
 		return clauseAfter(rest, "import "), true
 	}
-	if bytes.HasSuffix(before, []byte("import")) || bytes.HasSuffix(before, []byte("*/")) {
+	if bytes.HasSuffix(before, []byte("import")) || bytes.HasSuffix(before, []byte("require")) || bytes.HasSuffix(before, []byte("*/")) {
 		return "", true
 	}
 	callee, isCall := bytes.CutSuffix(before, []byte("("))

@@ -24,7 +24,7 @@ type Package struct {
 	Dependencies map[string]string
 
 	manifest  packageJSON
-	programs  map[*File]bool
+	programs  map[*File][]string
 	published map[*File]bool
 }
 
@@ -74,9 +74,11 @@ func (t *Tree) readPackage(dir string, parent *Package) *Package {
 // decode reads JSON with comments. What is missing or of another type is left unset:
 // an import that then cannot be resolved gives an unknown value.
 func (t *Tree) decode(name string, into any) {
-	if text, err := hujson.Standardize([]byte(t.smallText(name))); err == nil {
-		_ = json.Unmarshal(text, into)
+	text := []byte(t.smallText(name))
+	if !json.Valid(text) {
+		text, _ = hujson.Standardize(text)
 	}
+	_ = json.Unmarshal(text, into)
 }
 
 // Declares reports whether the package asks for name, under that name or an alias.

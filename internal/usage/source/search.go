@@ -23,12 +23,17 @@ func (t *Tree) Containing(text string) []*File {
 
 // Mentioning is Containing for a whole name.
 func (t *Tree) Mentioning(name string) []*File {
-	return slices.DeleteFunc(slices.Clone(t.Containing(name)), func(file *File) bool {
-		for range WordsIn(file.Text, name) {
-			return false
-		}
-		return file.Problem == ""
-	})
+	found, ok := t.mentions[name]
+	if !ok {
+		found = slices.DeleteFunc(slices.Clone(t.Containing(name)), func(file *File) bool {
+			for range WordsIn(file.Text, name) {
+				return false
+			}
+			return file.Problem == ""
+		})
+		t.mentions[name] = found
+	}
+	return slices.Clone(found)
 }
 
 // MayAssign returns the files that may give key a value on an object that exists already.
@@ -48,15 +53,27 @@ func (t *Tree) MayAssign(key string) []*File {
 // Importing returns the files that seem to import a package.
 func (t *Tree) Importing(name string) []*File { return t.byPackage[name] }
 
-// MayImport returns the files, of those that keep accepts, that may use a member of the packages that wanted
-// accepts. It also has the first few that import them for other members, and all that cannot be searched.
-func (t *Tree) MayImport(packages []string, keep func(*File) bool, wanted func(member string) bool, few int) []*File {
+// parsedAnyway is how many bytes of source are worth parsing although their text rules a trigger out.
+// It costs next to nothing, and in a small project it finds the file that is broken.
+const parsedAnyway = 4 << 10
+
+// MayImport returns the files, of those that keep accepts, that may use a member of the packages that
+// wanted accepts. It also has those that cannot be searched, and a few that import them for other members.
+func (t *Tree) MayImport(packages []string, keep func(*File) bool, wanted func(member string) bool) []*File {
 	isMeant := func(imported Import) bool {
 		name := imported.Target.Package
 		return slices.Contains(packages, name) || strings.HasPrefix(name, packages[0]+".")
 	}
+	candidates := slices.Clone(t.unsearchable)
+	for name, importers := range t.byPackage {
+		if isMeant(Import{Target: Target{Package: name}}) {
+			candidates = append(candidates, importers...)
+		}
+	}
+	slices.SortFunc(candidates, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
 	var files []*File
-	for _, file := range t.Files {
+	allowance := parsedAnyway
+	for _, file := range slices.Compact(candidates) {
 		if !keep(file) {
 			continue
 		}
@@ -68,9 +85,9 @@ func (t *Tree) MayImport(packages []string, keep func(*File) bool, wanted func(m
 			}
 		}
 		if !mayUse && imports {
-			few--
+			allowance -= len(file.Text)
 		}
-		if mayUse || imports && few >= 0 {
+		if mayUse || imports && allowance >= 0 {
 			files = append(files, file)
 		}
 	}

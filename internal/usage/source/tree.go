@@ -29,6 +29,8 @@ type File struct {
 	Text []byte
 	// Problem says why there is no Text, to follow the file's name in a sentence.
 	Problem string
+	// Foreign says why a file that has Text is only searched, and never parsed: it is minified, or in another language.
+	Foreign string
 	// Owner is the nearest package.json at or above the file.
 	Owner *Package
 	// Test is set when the name marks a test, and only tests import the file.
@@ -52,6 +54,8 @@ func (f *File) Importers() []*File { return f.importers }
 type Tree struct {
 	// Files holds the source under the folders that were opened, and all that it imports.
 	Files []*File
+	// Loaders are those with LoadsByName.
+	Loaders []*File
 	// Commands are the lines that may start a program or set its environment.
 	Commands []Command
 
@@ -63,8 +67,13 @@ type Tree struct {
 	packages   map[string]*Package
 	configs    map[string]*tsconfig
 	workspaces map[string]*Package
+	mentions   map[string][]*File
 	searches   map[string][]*File
-	size       int64
+	// unsearchable holds the files whose text does not tell what they import.
+	unsearchable []*File
+	// isRead is set once Files is complete. A file that is found later is read by Load.
+	isRead bool
+	size   int64
 }
 
 // New returns a tree that has read nothing yet.
@@ -72,7 +81,7 @@ func New(fsys fs.FS) *Tree {
 	return &Tree{
 		fsys: fsys, byPath: map[string]*File{}, byStem: map[string][]*File{}, listings: map[string][]fs.DirEntry{},
 		packages: map[string]*Package{}, configs: map[string]*tsconfig{}, workspaces: map[string]*Package{}, searches: map[string][]*File{},
-		byPackage: map[string][]*File{},
+		byPackage: map[string][]*File{}, mentions: map[string][]*File{},
 	}
 }
 
@@ -93,6 +102,7 @@ func (t *Tree) Read(ctx context.Context, dirs []string) error {
 			t.link(file)
 		}
 	}
+	t.isRead = true
 	slices.SortFunc(t.Files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
 	t.markTests()
 	return ctx.Err()
@@ -105,7 +115,7 @@ func (t *Tree) add(name string) *File {
 	}
 	file = &File{Path: name, Owner: t.Owner(path.Dir(name))}
 	t.byPath[name] = file
-	if !file.IsJSON() {
+	if !file.IsJSON() && !t.isRead {
 		t.Files = append(t.Files, file)
 		t.byStem[stem(name)] = append(t.byStem[stem(name)], file)
 	}
@@ -134,6 +144,9 @@ func (t *Tree) readAll(ctx context.Context, files []*File) error {
 				}
 				t.readFile(file)
 				file.Imports, file.LoadsByName = findImports(file.Text)
+				if file.Foreign = whyForeign(file); file.Foreign != "" {
+					file.LoadsByName = false
+				}
 			}
 			return nil
 		})
@@ -167,6 +180,12 @@ func (t *Tree) readFile(file *File) {
 func unreadable(err error) string { return fmt.Sprintf("cannot be read (%v)", textfile.Cause(err)) }
 
 func (t *Tree) link(file *File) {
+	if file.LoadsByName {
+		t.Loaders = append(t.Loaders, file)
+	}
+	if file.LoadsByName || file.Problem != "" {
+		t.unsearchable = append(t.unsearchable, file)
+	}
 	for i := range file.Imports {
 		imported := &file.Imports[i]
 		imported.Target = t.Resolve(file, imported.Specifier)
@@ -190,7 +209,7 @@ func appendOnce(files []*File, file *File) []*File {
 func (t *Tree) markTests() {
 	var ordinary []*File
 	for _, file := range t.Files {
-		if file.Test = namedAsTest(file); !file.Test {
+		if file.Test = namedAsTest(file) && !t.isStarted(file); !file.Test {
 			ordinary = append(ordinary, file)
 		}
 	}

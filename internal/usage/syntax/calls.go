@@ -74,12 +74,12 @@ func (l *lowerer) moduleCall(x *js.CallExpr) *Node {
 	}
 	name, first := calleeName(x.X), x.Args.List[0].Value
 	variable, isVariable := x.X.(*js.Var)
-	member, isMember := x.X.(*js.DotExpr)
+	_, isMember := x.X.(*js.DotExpr)
 	switch {
 	case name == "import" && !isMember:
 		return l.importOf(l.computedKey(first), 0)
 	case isVariable && (name == "require" || name == "__require" || l.loaders[declaration(variable)]),
-		isMember && name == "require" && l.globalName(member.X) == "module",
+		isMember && name == "require",
 		isCallOf(x.X, "createRequire"):
 		return l.importOf(l.computedKey(first), Required)
 	case slices.Contains([]string{"__importDefault", "__importStar", "__toESM", "_interopRequireDefault", "_interopRequireWildcard"}, name):

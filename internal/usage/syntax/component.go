@@ -9,14 +9,16 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 )
 
-type componentPatterns struct{ blocks, frontMatter, otherLanguage, vueCode, path *regexp.Regexp }
+type componentPatterns struct{ blocks, frontMatter, otherLanguage, otherScript, vueCode, quotedWords, path *regexp.Regexp }
 
 var patterns = sync.OnceValue(func() componentPatterns {
 	return componentPatterns{
 		blocks:        regexp.MustCompile(`(?s)<!--.*?-->|<style\b.*?</style\s*>|<script\b((?:"[^"]*"|'[^']*'|[^>"'])*?)(?:/>|>(.*?)</script\s*>)`),
 		frontMatter:   regexp.MustCompile(`(?s)\A\s*---(.*?\n)---`),
 		otherLanguage: regexp.MustCompile(`type=["']?[^"' ]*(?:json|template|importmap)`),
+		otherScript:   regexp.MustCompile(`<script[^>]*\slang=["']?(?:[^jt"']|[jt][^sxay])`),
 		vueCode:       regexp.MustCompile(`(?s)\{\{.*?\}\}|\s(?:v-|[:@#])[^\s=]*=(?:"[^"]*"|'[^']*')`),
+		quotedWords:   regexp.MustCompile(`[ (]'[\w -]*'`),
 		path:          regexp.MustCompile(`[A-Za-z_$][\w$]*(?:\??\.[A-Za-z_$][\w$]*)*\(?`),
 	}
 })
@@ -62,7 +64,10 @@ func scriptOf(text []byte, extension string) []byte {
 
 func writeMarkup(script *bytes.Buffer, markup []byte, extension string) {
 	code := bytes.Repeat([]byte(" "), len(markup))
-	if extension == ".vue" {
+	if bytes.Contains(markup, []byte("<template lang=")) {
+		// In another template language, such as Pug, any word may be code.
+		copy(code, markup)
+	} else if extension == ".vue" {
 		for _, found := range patterns().vueCode.FindAllIndex(markup, -1) {
 			copy(code[found[0]:], markup[found[0]:found[1]])
 		}
@@ -78,7 +83,7 @@ func writeMarkup(script *bytes.Buffer, markup []byte, extension string) {
 			code[i] = c
 		}
 	}
-	for line := range bytes.Lines(code) {
+	for line := range bytes.Lines(patterns().quotedWords.ReplaceAll(code, []byte(" "))) {
 		for _, found := range patterns().path.FindAllIndex(line, -1) {
 			name := string(line[found[0]:found[1]])
 			first := name[:strings.IndexAny(name+".", "?.(")]

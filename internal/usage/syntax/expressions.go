@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"errors"
 	"path"
 	"strconv"
 	"strings"
@@ -185,7 +184,7 @@ func (l *lowerer) name(v *js.Var) *Node {
 	case "globalThis", "global", "window", "self":
 		return l.global
 	case "eval":
-		l.err = errors.New("uses eval")
+		l.eval = l.undefined()
 	case "arguments":
 		if l.function.owner != nil {
 			return l.arrayOf(l.parameter(l.function.owner, 0, Rest))

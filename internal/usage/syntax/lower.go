@@ -3,7 +3,9 @@ package syntax
 import (
 	"bytes"
 	"errors"
+	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/tdewolff/parse/v2/js"
 
@@ -26,7 +28,9 @@ type lowerer struct {
 	// justMade is set while the last statement is one that made an object.
 	justMade madeObject
 	depth    int
-	err      error
+	// eval stands where the file uses eval, if it does.
+	eval *Node
+	err  error
 
 	exportEntries []*Node
 	isESM         bool
@@ -68,6 +72,13 @@ func lower(file *source.File, tree *js.AST, code []byte, lines lineFinder) (*Mod
 		}
 	}
 	l.finishExports()
+	if l.eval != nil {
+		// Evaluated code can read and set every variable.
+		for _, variable := range slices.Concat(slices.Collect(maps.Values(l.variables)), slices.Collect(maps.Values(l.imported))) {
+			At(l.eval).Node(Lose, "", variable)
+			variable.connect(At(l.eval).Opaque(Any, "eval"))
+		}
+	}
 	return m, l.err
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"time"
 
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/tdewolff/parse/v2"
@@ -17,6 +18,7 @@ import (
 const (
 	MaxSize  = 1 << 20
 	MaxDepth = 400
+	maxTime  = 10 * time.Second
 )
 
 // unseen names the function that stands for markup and JSX in generated code.
@@ -24,11 +26,33 @@ const unseen = "__markup"
 
 // Parse reads a file. Nothing in it is run.
 func Parse(file *source.File) *Module {
-	m, err := parseFile(file)
-	if err != nil {
-		m = Placeholder(file)
-		m.Problem = err.Error()
+	done := make(chan *Module, 1)
+	go func() {
+		// No source file may fail a scan, whatever a parser makes of it.
+		defer func() {
+			if cause := recover(); cause != nil {
+				done <- Unparsed(file, fmt.Sprintf("caused an internal error (%v)", cause))
+			}
+		}()
+		m, err := parseFile(file)
+		if err != nil {
+			m = Unparsed(file, err.Error())
+		}
+		done <- m
+	}()
+	select {
+	case m := <-done:
+		return m
+	case <-time.After(maxTime):
+		// esbuild backtracks and cannot be stopped. nestsTooDeeply refuses the cases that are known.
+		return Unparsed(file, fmt.Sprintf("takes more than %s to parse", maxTime))
 	}
+}
+
+// Unparsed returns a module that has only a Problem.
+func Unparsed(file *source.File, problem string) *Module {
+	m := Placeholder(file)
+	m.Problem = problem
 	return m
 }
 
@@ -39,10 +63,15 @@ func parseFile(file *source.File) (*Module, error) {
 		return nil, errors.New(file.Problem)
 	case len(text) > MaxSize:
 		return nil, fmt.Errorf("is larger than %d MB", MaxSize>>20)
+	case file.Foreign != "":
+		return nil, errors.New(file.Foreign)
 	}
 	loaders := []api.Loader{api.LoaderJSX, api.LoaderTSX}
 	switch extension {
 	case ".vue", ".svelte", ".astro":
+		if patterns().otherScript.Match(text) {
+			return nil, errors.New("has a script in a language that fscan does not parse")
+		}
 		text, loaders = scriptOf(text, extension), []api.Loader{api.LoaderTS, api.LoaderTSX}
 	case ".ts", ".mts", ".cts":
 		loaders = []api.Loader{api.LoaderTS}
@@ -107,37 +136,4 @@ func transformOptions(loader api.Loader) api.TransformOptions {
 		TsconfigRaw: `{"compilerOptions":{"experimentalDecorators":true}}`,
 		Supported:   map[string]bool{"using": false, "decorators": false},
 	}
-}
-
-// nestsTooDeeply guards esbuild, which recurses without a limit. It counts open brackets,
-// and the operators and words of the unfinished expressions inside them.
-func nestsTooDeeply(text []byte) bool {
-	const maxPending = 50 * MaxDepth
-	var outer []int
-	pending, enclosing := 0, 0
-	for i, c := range text {
-		switch c {
-		case '(', '[', '{':
-			outer, enclosing, pending = append(outer, pending), enclosing+pending, 0
-		case ')', ']', '}':
-			if last := len(outer) - 1; last >= 0 {
-				pending, enclosing, outer = outer[last], enclosing-outer[last], outer[:last]
-			}
-			if c == '}' {
-				pending = 0
-			}
-		case ';', ',':
-			pending = 0
-		case '!', '~', '?', ':', '=', '<', '-', '+', '*', '.':
-			pending++
-		case ' ', '\n', '\t':
-			if i > 0 && text[i-1] > ' ' {
-				pending++
-			}
-		}
-		if len(outer) > MaxDepth || pending+enclosing > maxPending {
-			return true
-		}
-	}
-	return false
 }

@@ -19,7 +19,7 @@ func (s *Solver) valuesOf(n *syntax.Node) *set[Value] {
 	for hops := 0; n.Op == syntax.Join && len(n.In) == 1 && hops < 8; hops++ {
 		n = n.In[0]
 	}
-	return answer(s, s.values, n, func(out *set[Value]) { s.evaluate(n, out) })
+	return answer(s, s.values, n, tooMuch(n), func(out *set[Value]) { s.evaluate(n, out) })
 }
 
 func (s *Solver) evaluate(n *syntax.Node, out *set[Value]) {
@@ -43,6 +43,9 @@ func (s *Solver) evaluate(n *syntax.Node, out *set[Value]) {
 	case syntax.Member:
 		s.valuesOf(n.In[0]).each(func(object Value) {
 			s.keysOf(n).each(func(key string) {
+				if n.Is(syntax.Computed) && object.Kind == Own && strings.Contains(key, Gap) {
+					out.add(undefined(n))
+				}
 				s.property(object, key, n, func(v Value) { out.add(v.defined()) })
 			})
 		})
@@ -95,7 +98,7 @@ func (s *Solver) choose(n *syntax.Node, out *set[Value]) {
 
 // keysOf returns the keys that a node can have, or the specifiers that an import can.
 func (s *Solver) keysOf(n *syntax.Node) *set[string] {
-	return answer(s, s.keys, n, func(out *set[string]) {
+	return answer(s, s.keys, n, Gap, func(out *set[string]) {
 		if !n.Is(syntax.Computed) {
 			out.add(n.Text)
 			return

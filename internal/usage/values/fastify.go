@@ -161,7 +161,15 @@ func (p *Program) linkCLI(file *source.File) {
 	module, fastify := p.impliedImport(b, file), b.Node(syntax.Import, "fastify")
 	p.impliedPackages["fastify"] = append(p.impliedPackages["fastify"], fastify)
 	options := b.Node(syntax.Object, "", b.Node(syntax.Spread, "", b.Node(syntax.Member, "options", module)))
-	b.Node(syntax.Register, "", b.Node(syntax.Member, "default", module), options, b.Node(syntax.Call, "", fastify, options))
+	server := b.Node(syntax.Call, "", fastify, options)
+	// What follows "--" on the command line goes to the plugin.
+	passesOptions := func(c source.Command) bool {
+		return strings.Contains(c.Text, "fastify start") && strings.Contains(c.Text, " -- ")
+	}
+	if slices.ContainsFunc(p.Tree.Commands, passesOptions) {
+		options = b.Node(syntax.Join, "", options, b.Opaque(syntax.Any, "the command line"))
+	}
+	b.Node(syntax.Register, "", b.Node(syntax.Member, "default", module), options, server)
 }
 
 // Prefixes returns the prefixes under which a registration, or a call of an instance's

@@ -37,7 +37,7 @@ func (p place) users() []syntax.Edge {
 
 // placesOf follows the value of origin forwards.
 func (s *Solver) placesOf(origin *syntax.Node) *set[place] {
-	return answer(s, s.places, origin, func(out *set[place]) {
+	return answer(s, s.places, origin, place{origin, lost}, func(out *set[place]) {
 		add := func(p place) {
 			// Tests hand everything to assertions and mocks, which changes nothing in the program.
 			if p.escape == none || !p.node.Module.File.Test || origin.Module.File.Test || p.node == p.node.Module.Top {
@@ -123,6 +123,8 @@ func (s *Solver) putOn(writer *syntax.Node, key string, add func(place)) {
 	s.valuesOf(writer.In[0]).each(func(object Value) {
 		if object.Kind == Own {
 			s.readsOf(object.Node, key).each(add)
+		} else if object.Kind == Changed && object.Text != "" {
+			add(place{writer, lost})
 		} else if object.IsOpen() {
 			byName()
 		}
@@ -132,7 +134,7 @@ func (s *Solver) putOn(writer *syntax.Node, key string, add func(place)) {
 // readsByName finds every read of key from an object that is not the project's own.
 func (s *Solver) readsByName(key string, add func(place)) {
 	for _, module := range s.Modules(s.program.Tree.Mentioning(strings.TrimPrefix(key, "#"))) {
-		if module.Problem != "" {
+		if module.Problem != "" && module.File.Foreign == "" {
 			add(place{module.Top, lost})
 		}
 		for _, member := range module.Members[key] {
@@ -213,7 +215,7 @@ func (s *Solver) unwrap(plugin Value, see func(Value)) {
 
 // callersOf finds the calls and registrations of a function, and its escapes.
 func (s *Solver) callersOf(function *syntax.Node) *set[place] {
-	return answer(s, s.callers, function, func(out *set[place]) {
+	return answer(s, s.callers, function, place{function, lost}, func(out *set[place]) {
 		s.placesOf(function).each(func(p place) {
 			if p.escape != none {
 				out.add(p)
@@ -227,7 +229,11 @@ func (s *Solver) callersOf(function *syntax.Node) *set[place] {
 				case user.Op == syntax.Call, user.Op == syntax.Register:
 					out.add(place{node: user})
 				case user.Op == syntax.Member && user.Text == "prototype":
+					// A decorator, which is handed the prototype, may set any field.
 					out.add(place{user, shown})
+					if slices.ContainsFunc(user.Users, func(e syntax.Edge) bool { return e.User.Op == syntax.Call }) {
+						out.add(place{user, lost})
+					}
 				}
 			}
 		})
@@ -237,7 +243,7 @@ func (s *Solver) callersOf(function *syntax.Node) *set[place] {
 // readsOf finds the nodes that read a key of container, and the escapes of container, which take the key along.
 // A Register among them takes the key "default" as its plugin.
 func (s *Solver) readsOf(container *syntax.Node, key string) *set[place] {
-	return answer(s, s.reads, slot{container, key}, func(out *set[place]) {
+	return answer(s, s.reads, slot{container, key}, place{container, lost}, func(out *set[place]) {
 		s.placesOf(container).each(func(p place) {
 			if p.escape != none {
 				out.add(p)

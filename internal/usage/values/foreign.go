@@ -151,10 +151,10 @@ func (s *Solver) onlyReads(call *syntax.Node, callee Value) bool {
 	}
 	// The methods of loggers and servers are known by name, since their receiver is often a parameter.
 	method := call.In[0].Text
-	if slices.Contains(strings.Fields("log trace debug info warn error fatal child inspect includes indexOf"), method) {
+	if isAmong(method, "log trace debug info warn error fatal child inspect includes indexOf") {
 		return true
 	}
 	isOfServer := slices.Contains(routeMethods, method) ||
-		slices.Contains(strings.Fields("route listen send json addSchema addHook addContentTypeParser enableCors useStaticAssets"), method)
+		isAmong(method, "route listen send json addSchema addHook addContentTypeParser enableCors useStaticAssets")
 	return isOfServer && (callee.Kind != Foreign || callee.IsResult())
 }

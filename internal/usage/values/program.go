@@ -57,12 +57,11 @@ func (p *Program) Modules(ctx context.Context, files ...*source.File) []*syntax.
 			continue
 		}
 		p.Tree.Load(file)
-		if len(file.Text) <= syntax.MaxSize {
+		if len(file.Text) <= syntax.MaxSize && file.Foreign == "" {
 			p.parsed += len(file.Text)
 		}
 		if p.parsed > MaxParsedSize || ctx.Err() != nil {
-			modules[i] = syntax.Placeholder(file)
-			modules[i].Problem = fmt.Sprintf("is past the limit of %d MB of parsed source", MaxParsedSize>>20)
+			modules[i] = syntax.Unparsed(file, fmt.Sprintf("is past the limit of %d MB of parsed source", MaxParsedSize>>20))
 			continue
 		}
 		group.Go(func() error {
@@ -101,8 +100,11 @@ func (s *Solver) module(file *source.File) *syntax.Module {
 	return s.program.Modules(s.ctx, file)[0]
 }
 
-// Modules is Program.Modules.
+// Modules is Program.Modules, for the files that the solver looks at.
 func (s *Solver) Modules(files []*source.File) []*syntax.Module {
+	if !s.withTests {
+		files = slices.DeleteFunc(slices.Clone(files), func(file *source.File) bool { return file.Test })
+	}
 	return s.program.Modules(s.ctx, files...)
 }
 
@@ -154,14 +156,9 @@ func pathPattern(n *syntax.Node, specifier string) (string, bool) {
 	return absolutePath(specifier)
 }
 
-// Loaders returns the files that may import something by a computed name.
-func (p *Program) Loaders() []*source.File {
-	return slices.DeleteFunc(slices.Clone(p.Tree.Files), func(f *source.File) bool { return !f.LoadsByName })
-}
-
 // linksTo finds the imports of a module, and whether code that is not seen may import it too.
 func (s *Solver) linksTo(m *syntax.Module) *set[place] {
-	return answer(s, s.links, m, func(out *set[place]) {
+	return answer(s, s.links, m, place{m.Top, lost}, func(out *set[place]) {
 		p := s.program
 		for _, n := range p.implied[m.File] {
 			out.add(place{node: n})
@@ -179,8 +176,13 @@ func (s *Solver) linksTo(m *syntax.Module) *set[place] {
 				}
 			}
 		}
+		if len(p.Tree.Loaders) == 0 {
+			return
+		}
 		s.computedImports().each(func(load computedImport) {
-			if !strings.Contains(load.specifier, Gap) {
+			if load.node == nil {
+				out.add(place{m.Top, lost})
+			} else if !strings.Contains(load.specifier, Gap) {
 				if p.resolve(load.node, load.specifier).File == m.File {
 					out.add(place{node: load.node})
 				}
@@ -193,14 +195,15 @@ func (s *Solver) linksTo(m *syntax.Module) *set[place] {
 	})
 }
 
+// computedImport is one specifier of an import; the zero value stands for those that a limit left out.
 type computedImport struct {
 	node      *syntax.Node
 	specifier string
 }
 
 func (s *Solver) computedImports() *set[computedImport] {
-	return answer(s, s.computed, struct{}{}, func(out *set[computedImport]) {
-		for _, loader := range s.Modules(s.program.Loaders()) {
+	return answer(s, s.computed, struct{}{}, computedImport{}, func(out *set[computedImport]) {
+		for _, loader := range s.Modules(s.program.Tree.Loaders) {
 			for _, n := range loader.Imports {
 				if n.Is(syntax.Computed) {
 					s.keysOf(n).each(func(specifier string) { out.add(computedImport{n, specifier}) })

@@ -1,7 +1,6 @@
 package values
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/usage/syntax"
@@ -10,8 +9,14 @@ import (
 // arrayMethod is the origin of a member of an array that is no element.
 const arrayMethod = "a method of an array"
 
-// Property returns what reading a key of v can give. The key may be syntax.AnyKey.
+// Property returns what reading a key of v can give. The key may be syntax.AnyKey. The result must not be changed.
 func (s *Solver) Property(v Value, key string) []Value {
+	if v.Is(syntax.Object) && !isPrototypeKey(key) {
+		// The usual case needs no copy.
+		known := s.propertyOf(v.Node, key)
+		s.run()
+		return known.items
+	}
 	var found []Value
 	s.property(v, key, v.Node, func(item Value) { found = append(found, item) })
 	s.run()
@@ -27,7 +32,7 @@ func (s *Solver) property(object Value, key string, at *syntax.Node, see func(Va
 		see(unknown(at, arrayMethod))
 	case object.Kind == Own && !object.Is(syntax.Array) && at.Is(syntax.Element):
 		see(unknown(at, "an iterator"))
-	case object.Kind == Own && slices.Contains([]string{"prototype", "constructor", "__proto__", "toString", "hasOwnProperty"}, key):
+	case object.Kind == Own && isPrototypeKey(key):
 		see(unknown(at, "a prototype"))
 	case object.Kind == Own:
 		s.propertyOf(object.Node, key).each(see)
@@ -48,28 +53,32 @@ func (s *Solver) property(object Value, key string, at *syntax.Node, see func(Va
 	}
 }
 
+func isPrototypeKey(key string) bool {
+	return key == "prototype" || key == "constructor" || key == "__proto__" || key == "toString" || key == "hasOwnProperty"
+}
+
 func isIndex(key string) bool {
 	return strings.Contains(key, Gap) || key != "" && strings.Trim(key, "0123456789") == ""
 }
 
 func isArrayMethod(key string) bool {
-	return slices.Contains(strings.Fields(`at concat copyWithin entries every fill filter find findIndex findLast findLastIndex flat flatMap
+	return isAmong(key, `at concat copyWithin entries every fill filter find findIndex findLast findLastIndex flat flatMap
 		forEach includes indexOf join keys lastIndexOf map pop push reduce reduceRight reverse shift slice some sort splice toReversed
-		toSorted toSpliced toString unshift values with`), key)
+		toSorted toSpliced toString unshift values with`)
 }
 
 func isPrimitiveMember(key string) bool {
 	if isIndex(key) || strings.HasPrefix(key, "to") || strings.HasPrefix(key, "trim") {
 		return true
 	}
-	return slices.Contains(strings.Fields(`at charAt charCodeAt codePointAt concat constructor endsWith exec flags includes indexOf lastIndexOf
+	return isAmong(key, `at charAt charCodeAt codePointAt concat constructor endsWith exec flags includes indexOf lastIndexOf
 		length localeCompare match matchAll normalize padEnd padStart repeat replace replaceAll search slice source split startsWith substr
-		substring test valueOf`), key)
+		substring test valueOf`)
 }
 
 // propertyOf joins what an object is made with and what is written to it later.
 func (s *Solver) propertyOf(container *syntax.Node, key string) *set[Value] {
-	return answer(s, s.properties, slot{container, key}, func(out *set[Value]) {
+	return answer(s, s.properties, slot{container, key}, tooMuch(container), func(out *set[Value]) {
 		if container.Op == syntax.Function {
 			out.add(absent(container))
 		} else {
@@ -171,7 +180,7 @@ type write struct {
 }
 
 func (s *Solver) writesTo(container *syntax.Node) *set[write] {
-	return answer(s, s.writes, container, func(out *set[write]) {
+	return answer(s, s.writes, container, write{container, true}, func(out *set[write]) {
 		s.placesOf(container).each(func(p place) {
 			if p.escape == lost && container.Op != syntax.Function {
 				out.add(write{p.node, true})

@@ -13,10 +13,9 @@ func (s *Solver) buildsSchema(callee Value) bool {
 	if !s.program.libraries[callee.Package].BuildsSchemas || strings.Contains(strings.ToLower(callee.Text), "parse") {
 		return false
 	}
-	return slices.Contains(strings.Fields(`object strictobject looseobject array string number integer boolean null any unknown literal enum
+	return isAmong(builderName(callee.Text), `object strictobject looseobject array string number integer boolean null any unknown literal enum
 		record tuple ref union intersect intersection discriminatedunion composite partial required optional nullable nullish pick omit extend
-		merge strict passthrough refine superrefine describe description title id meta prop additionalproperties items min max valueof`),
-		builderName(callee.Text))
+		merge strict passthrough refine superrefine describe description title id meta prop additionalproperties items min max valueof`)
 }
 
 func builderName(path string) string {
@@ -28,6 +27,7 @@ func builderName(path string) string {
 func (s *Solver) schemaKeyword(schema Value, key string, see func(Value)) {
 	builder := builderName(schema.Text)
 	isObject := strings.HasSuffix(builder, "object") || strings.Contains(strings.ToLower(schema.Text), "object()") && builder != "array"
+	isObject = isObject || isAmong(builder, "partial required pick omit composite extend")
 	shape := []string{"properties", "required", "additionalProperties"}
 	if !isObject {
 		shape = append(shape, "type", "items", "anyOf", "allOf", "oneOf", "$ref", "enum", "const", "patternProperties", "propertyNames")

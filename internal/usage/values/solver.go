@@ -12,17 +12,27 @@ import (
 	"github.com/fscan-dev/fscan/internal/usage/syntax"
 )
 
-// MaxSteps bounds the work of one Solver.
-const MaxSteps = 2_000_000
+// Limits on the solver's work. Past one, an answer says that it is incomplete, as Unknown or as an escape does.
+const (
+	// maxValues and maxPlaces bound one answer.
+	maxValues, maxPlaces = 64, 4000
+	// stepsPerQuestion bounds one question. Once the solver has taken generousSteps, a question gets only stepsWhenSpent.
+	stepsPerQuestion, stepsWhenSpent = 40_000, 400
+	generousSteps                    = 250_000
+	// MaxSteps bounds all the work of one Solver.
+	MaxSteps = 3_000_000
+)
 
 // Solver answers questions about one Program, and remembers the answers.
 type Solver struct {
-	program *Program
-	ctx     context.Context
-	queue   []func()
+	program   *Program
+	ctx       context.Context
+	withTests bool
+	queue     []func()
 	// atRest is work that needs finished answers, and waits until the queue is empty.
 	atRest []func()
-	steps  int
+	// steps counts all work, and costlySteps that of the larger questions. Nothing new is followed past stopAt.
+	steps, costlySteps, stopAt int
 
 	values     map[*syntax.Node]*set[Value]
 	properties map[slot]*set[Value]
@@ -41,10 +51,12 @@ type slot struct {
 	key       string
 }
 
-// NewSolver returns a solver that stops when ctx ends.
-func NewSolver(ctx context.Context, program *Program) *Solver {
+// NewSolver returns a solver that stops when ctx ends. Without withTests it acts as if there were no test files.
+func NewSolver(ctx context.Context, program *Program, withTests bool) *Solver {
 	program.linkFrameworks(ctx)
-	return newSolver(ctx, program)
+	s := newSolver(ctx, program)
+	s.withTests = withTests
+	return s
 }
 
 func newSolver(ctx context.Context, program *Program) *Solver {
@@ -60,6 +72,15 @@ func newSolver(ctx context.Context, program *Program) *Solver {
 func (s *Solver) Exhausted() bool { return s.steps > MaxSteps }
 
 func (s *Solver) run() {
+	if len(s.queue) == 0 {
+		return
+	}
+	// Questions that took few steps each do not count against the next: a large project has many.
+	start := s.steps
+	if s.stopAt = start + stepsPerQuestion; s.costlySteps > generousSteps {
+		s.stopAt = start + stepsWhenSpent
+	}
+	defer func() { s.costlySteps += max(s.steps-start-stepsWhenSpent, 0) }()
 	for len(s.queue)+len(s.atRest) > 0 && !s.Exhausted() {
 		if s.ctx.Err() != nil {
 			s.steps = MaxSteps + 1
@@ -81,6 +102,9 @@ type set[T comparable] struct {
 	index    map[T]struct{}
 	watchers []watcher[T]
 	queued   bool
+	// limit is the most items; past it, rest stands for all that are left out.
+	limit int
+	rest  T
 }
 
 type watcher[T any] struct {
@@ -89,19 +113,32 @@ type watcher[T any] struct {
 }
 
 // answer returns the set for a question, and has define fill it if it is asked for the first time.
-func answer[K, T comparable](s *Solver, known map[K]*set[T], question K, define func(*set[T])) *set[T] {
+// Rest is the item that stands for whatever a limit leaves out.
+func answer[K, T comparable](s *Solver, known map[K]*set[T], question K, rest T, define func(*set[T])) *set[T] {
 	out := known[question]
 	if out == nil {
-		out = &set[T]{solver: s}
+		out = &set[T]{solver: s, limit: maxPlaces, rest: rest}
+		if _, isValue := any(rest).(Value); isValue {
+			out.limit = maxValues
+		}
 		known[question] = out
 		s.steps += 2
-		s.queue = append(s.queue, func() { define(out) })
+		s.queue = append(s.queue, func() {
+			if s.steps > s.stopAt {
+				out.add(rest)
+			} else {
+				define(out)
+			}
+		})
 	}
 	return out
 }
 
 func (c *set[T]) add(item T) {
 	const searchedUpTo = 12
+	if len(c.items) >= c.limit {
+		item = c.rest
+	}
 	if c.index != nil {
 		if _, ok := c.index[item]; ok {
 			return
@@ -139,8 +176,13 @@ func (c *set[T]) wake() {
 		for i := 0; i < len(c.watchers); i++ {
 			for c.watchers[i].shown < len(c.items) && !c.solver.Exhausted() {
 				c.solver.steps++
+				item := c.items[c.watchers[i].shown]
 				c.watchers[i].shown++
-				c.watchers[i].see(c.items[c.watchers[i].shown-1])
+				if c.solver.steps > c.solver.stopAt+stepsPerQuestion {
+					// Answers that were under way at the limit may still feed each other for long.
+					item, c.watchers[i].shown = c.rest, len(c.items)
+				}
+				c.watchers[i].see(item)
 			}
 		}
 	})

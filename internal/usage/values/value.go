@@ -3,6 +3,7 @@ package values
 import (
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/usage/source"
 	"github.com/fscan-dev/fscan/internal/usage/syntax"
 )
 
@@ -25,6 +26,7 @@ const (
 	// Unknown is any value of Type. Text completes "comes from".
 	Unknown
 	// Changed is whatever unseen code wrote into an object that was handed to it at Node.
+	// With a Text, it is whatever a limit left out.
 	Changed
 )
 
@@ -119,7 +121,7 @@ func (v Value) Origin() string {
 		return "the package " + v.Package
 	case v.Kind == Plugin:
 		return "the Fastify instance"
-	case v.Kind == Changed:
+	case v.Kind == Changed && v.Text == "":
 		return "an object that other code may change"
 	case v.Kind == Partial:
 		return "a string that is put together at run time"
@@ -129,6 +131,11 @@ func (v Value) Origin() string {
 
 func unknown(at *syntax.Node, origin string) Value {
 	return Value{Kind: Unknown, Text: origin, Node: at}
+}
+
+// tooMuch stands for the values that a limit left out. Like Changed, it is no proof of anything.
+func tooMuch(at *syntax.Node) Value {
+	return Value{Kind: Changed, Text: "more code than the limits allow to be followed", Node: at}
 }
 
 func absent(from *syntax.Node) Value { return Value{Type: syntax.Absent, Node: from} }
@@ -158,4 +165,12 @@ func keysMeet(a, b string) Truth {
 	}
 	prefix, suffix := a[:strings.Index(a, Gap)], a[strings.LastIndex(a, Gap)+1:]
 	return min(Maybe, Certain(strings.HasPrefix(b, prefix) && strings.HasSuffix(b, suffix)))
+}
+
+// isAmong reports whether word is one of those in list.
+func isAmong(word, list string) bool {
+	for range source.WordsIn([]byte(list), word) {
+		return !strings.Contains(word, " ")
+	}
+	return false
 }

@@ -37,6 +37,7 @@ rules:
           where: { option: [preHandler, preValidation], is: present }
         - method: setNotFoundHandler
           unsure: The handler may rely on a hook of its plugin.
+          through: [fastify-cli, "@nestjs/platform-fastify"]
 
   - ids: [GHSA-hwr6-493r-vm6h, CVE-2026-84469]
     package: fastify
@@ -231,6 +232,9 @@ rules:
       any:
         - way: fastify
           where: { option: http2, is: truthy }
+        - way: fastify
+          where: { option: serverFactory, is: truthy }
+          unsure: The server comes from serverFactory, and may speak HTTP/2.
         - call: find-my-way
           unsure: The code builds a router itself, and the server that it serves is not followed.
 

@@ -36,7 +36,13 @@ rules:
               - all: [{ argument: 0, is: dynamic }, { argument: 1, is: missing }]
               - { argument: 1, is: dynamic }
               - all: [{ argument: 0, is: dynamic-text }, { argument: 1, is: number }]
-          if: { use: [express, "@nestjs/core"] }
+              # Express takes this target from the Referer header.
+              - { argument: 0, equals: back }
+              - { argument: 1, equals: back }
+        - call: passport:authenticate
+          options: 1
+          where: { any: [{ option: [successRedirect, failureRedirect], is: dynamic }, { option: successReturnToOrRedirect, is: truthy }] }
+          unsure: passport redirects for the app, to a target that is not a constant.
         - use: "@nestjs/common:Redirect"
           unsure: A Nest handler may return the target of its redirect.
           through: "@nestjs/platform-express"
@@ -56,7 +62,13 @@ rules:
               - all: [{ argument: 0, is: dynamic }, { argument: 1, is: missing }]
               - { argument: 1, is: dynamic }
               - all: [{ argument: 0, is: dynamic-text }, { argument: 1, is: number }]
-          if: { use: [express, "@nestjs/core"] }
+              # Express takes this target from the Referer header.
+              - { argument: 0, equals: back }
+              - { argument: 1, equals: back }
+        - call: passport:authenticate
+          options: 1
+          where: { any: [{ option: [successRedirect, failureRedirect], is: dynamic }, { option: successReturnToOrRedirect, is: truthy }] }
+          unsure: passport redirects for the app, to a target that is not a constant.
         - use: "@nestjs/common:Redirect"
           unsure: A Nest handler may return the target of its redirect.
           through: "@nestjs/platform-express"

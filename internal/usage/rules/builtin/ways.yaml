@@ -14,9 +14,10 @@ packages:
       - fastify-graceful-shutdown
       - "@fastify/type-provider-*"
       - "@fastify/awilix"
+      - "@as-integrations/fastify"
       - "@fastify/aws-lambda"
       - "@types/*"
-    wrappers: [restartable, "@fastify/restartable", "@platformatic/service", fastify-cli]
+    wrappers: [restartable, "@fastify/restartable", "@platformatic/service"]
   fastify-plugin: { reads-only: true }
   fastify-cli: { reads-only: true }
   "@fastify/cors": { also: fastify-cors }
@@ -41,22 +42,25 @@ packages:
   yup: { builds-schemas: true }
   typebox: { builds-schemas: true }
   "@fastify/type-provider-typebox": { builds-schemas: true }
+  fluent-schema: { builds-schemas: true }
   fluent-json-schema: { builds-schemas: true }
   zod: { builds-schemas: true, names: z }
 
   # Utilities
   lodash:
     names: _
+    global: _
     also: lodash-es
     whole: [fp, core, lodash, lodash.min, lodash.default, core.min, array, collection, date, function, lang, math, number, object, seq, string, util]
     chains: ["()", "chain()", "noConflict()", "runInContext()", "mixin()", "convert()"]
   underscore:
     names: _
+    global: _
     whole: [underscore, underscore-min, underscore-umd, underscore-esm, underscore-node, index-all, index-default, modules]
     chains: ["()", "chain()", "noConflict()", "mixin()"]
   validator: { reads-only: true, whole: [validator, validator.min, es, lib], wrappers: [express-validator, class-validator, sequelize] }
   crypto-js: { reads-only: true, whole: [crypto-js, core] }
-  moment: { reads-only: true, also: moment-timezone, wrappers: moment-timezone }
+  moment: { reads-only: true, also: moment-timezone }
   js-yaml: { reads-only: true }
   semver: { reads-only: true, whole: [semver, preload] }
   nanoid: { reads-only: true }
@@ -103,6 +107,8 @@ ways:
     - route: true
       # These declare no route with options of their own.
       through: [fastify, fastify-cli, "@nestjs/platform-fastify"]
+    - use: [fastify-openapi-glue, "@ts-rest/fastify", fastify-decorators, fastify-file-routes, fastify-now, "@platformatic/sql-openapi"]
+      unsure: This package declares routes from the project's data, which is not followed.
     - call: "@nestjs/platform-fastify:RouteSchema"
       as: schema
     - call: "@nestjs/platform-fastify:RouteConfig"
@@ -126,6 +132,8 @@ ways:
   nest-middleware:
     - way: fastify-middleware
     - method: forRoutes
+    - use: "@bull-board/nestjs"
+      unsure: This module applies the project's middleware to its own routes.
 
   # Fastify's router treats several spellings of a path as one.
   fastify-normalizes-paths:

@@ -1,0 +1,120 @@
+package usage_test
+
+import (
+	"fmt"
+	"io/fs"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/fscan-dev/fscan/internal/usage"
+	"github.com/fscan-dev/fscan/report"
+)
+
+func TestAFilePastALimitTouchesOnlyItsOwnVerdicts(t *testing.T) {
+	repeat := strings.Repeat
+	var fanOut strings.Builder
+	for i := range 1500 {
+		fmt.Fprintf(&fanOut, "all = { a%d: _, all }; all[key] = all[other];\n", i)
+	}
+	for name, text := range map[string]string{
+		"large.js":       repeat("// padding\n", 100_000),
+		"brackets.js":    repeat("[", 100_000) + repeat("]", 100_000),
+		"brackets.ts":    repeat("(", 100_000) + "1" + repeat(")", 100_000),
+		"negations.ts":   repeat("!", 500_000) + "a",
+		"awaits.ts":      repeat("await ", 100_000) + "a",
+		"arrows.ts":      repeat("a=>", 200_000) + "a",
+		"conditions.tsx": repeat("if(a)", 150_000) + "a",
+		"branches.ts":    repeat("if(a){}else ", 80_000) + "a",
+		"ambiguous.ts":   repeat("a?(b):c=>", 100) + "d",
+		"generics.ts":    "f" + repeat("<a,b", 200_000),
+		"elements.jsx":   repeat("<a>,", 200_000),
+		"members.js":     "a" + repeat(".b", 400_000),
+		"templates.ts":   repeat("`${", 100_000),
+		"strings.ts":     repeat("[']',", 20_000),
+		"binary.js":      "\x00\xff\xfe\x01",
+		"fan-out.js":     "let all;\n" + fanOut.String(),
+	} {
+		t.Run(name, func(t *testing.T) {
+			// Short lines keep the file from being set aside as minified.
+			text += repeat("\n", len(text)/200)
+			a := app{pkg: "lodash", id: "CVE-2021-23337", files: map[string]string{"app.js": usesGet, name: "import _ from 'lodash';\n_[a];" + text}}
+			a.expect(t, report.UsageUnknown)
+			a.files[name] = strings.ReplaceAll(text, "_", "a")
+			if name != "binary.js" {
+				a.expect(t, report.NotInUse)
+			}
+		})
+	}
+}
+
+// guardedFS refuses one name.
+type guardedFS struct {
+	fs.FS
+	name string
+}
+
+func (g guardedFS) Open(name string) (fs.File, error) {
+	if name == g.name {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrPermission}
+	}
+	return g.FS.Open(name)
+}
+
+func TestWhatCannotBeReadLeavesTheVerdictUnknown(t *testing.T) {
+	files := func() fstest.MapFS {
+		return mapFS(map[string]string{"app/package.json": `{"dependencies": {"lodash": "*"}}`, "app/a.js": usesGet, "app/src/b.js": "", "other/c.js": ""})
+	}
+	huge, piped, linked := files(), files(), files()
+	huge["app/src/b.js"].Data = make([]byte, 17<<20)
+	piped["app/src/b.js"].Mode = fs.ModeNamedPipe
+	linked["app/shared"] = &fstest.MapFile{Data: []byte("../other"), Mode: fs.ModeSymlink}
+	for place, fsys := range map[string]fs.FS{
+		"app/src/b.js cannot be read": guardedFS{files(), "app/src/b.js"},
+		"app/src cannot be read":      guardedFS{files(), "app/src"},
+		"app/src/b.js is larger":      huge,
+		"app/src/b.js cannot":         piped,
+		"app/shared is a link":        linked,
+	} {
+		verdicts, err := usage.ForFolder(fsys, "app", usage.BuiltinRules()).Judge(t.Context(), []usage.Query{template()})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := verdicts[0]; got.Status != report.UsageUnknown || !strings.HasPrefix(got.Evidence[0].Path+" "+got.Evidence[0].Detail, place) {
+			t.Errorf("%s: got %+v", place, got)
+		}
+	}
+}
+
+// FuzzJudge checks that no source makes the analysis fail, or point outside the file.
+func FuzzJudge(f *testing.F) {
+	for i, a := range readApps(f, "testdata/apps/*.txtar") {
+		for _, text := range a.files {
+			if i%8 == 0 {
+				f.Add(text, uint8(i/8))
+			}
+		}
+	}
+	queries := []usage.Query{
+		template(), {Package: "fastify", IDs: []string{"CVE-2026-120216"}}, {Package: "@fastify/cors", IDs: []string{"CVE-2026-120215"}},
+		{Package: "@fastify/multipart", IDs: []string{"CVE-2026-117531"}}, {Package: "@fastify/http-proxy", IDs: []string{"CVE-2026-120213"}},
+	}
+	f.Fuzz(func(t *testing.T, text string, kind uint8) {
+		name := "app" + []string{".js", ".ts", ".tsx", ".vue", ".svelte", ".astro"}[kind%6]
+		fsys := mapFS(map[string]string{"package.json": "{}", name: text})
+		verdicts, err := usage.ForFolder(fsys, ".", usage.BuiltinRules()).Judge(t.Context(), queries)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, verdict := range verdicts {
+			if strings.Contains(verdict.Reason, "internal error") {
+				t.Fatal(verdict.Reason)
+			}
+			for _, evidence := range verdict.Evidence {
+				if evidence.Line < 1 || evidence.Line > len(text)+1 {
+					t.Errorf("line %d", evidence.Line)
+				}
+			}
+		}
+	})
+}
