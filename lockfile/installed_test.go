@@ -78,6 +78,10 @@ func TestInstalled(t *testing.T) {
 			"nm/.cache/x", "= x 1.0.0", "nm/README", "", "nm/gone/nm/.bin/x", "", "nm/dangling", "-> nowhere",
 			"nm/.store/mac-npm-1.0.0-0123456789/package/package.json", `{"name": "mac", "mocked": true}`,
 		}, "a@1.0.0:prod"},
+		"packages that a manager set aside": {[]string{
+			".", app, "nm/a", "= a 1.0.0", "nm/.a-Ab12Cd34", "= a 0.1.0", "nm/@s/.b-Ab12Cd34", "= @s/b 0.2.0",
+			"nm/.ignored/a", "= a 0.3.0", "nm/.ignored/@s/b", "= @s/b 0.4.0", "nm/.ignored_a", "= a 0.5.0", "nm/.tool", "= cache 1.0.0",
+		}, "@s/b@0.2.0:unknown @s/b@0.4.0:unknown a@0.1.0:unknown a@0.3.0:unknown a@0.5.0:unknown a@1.0.0:prod"},
 		"loops of links": {[]string{
 			".", app, "nm/a", "= a 1.0.0", "nm/a/nm", "-> ..", "nm/self", "-> self", "nm/p", "-> q", "nm/q", "-> p", "nm/up", "-> ..",
 			"nm/here", "-> .", "nm/@s", "-> .", "nm/.pnpm", "-> .",

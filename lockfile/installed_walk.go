@@ -22,6 +22,10 @@ const outside = ".."
 // folder of its own, beside links to what it needs.
 var stores = []string{".pnpm", ".bun", ".deno", ".store"}
 
+// setAsideByPNPM is where pnpm moves what another manager installed: into this folder, or to .ignored_NAME.
+// npm moves a package to .NAME-HASH while it replaces it, and leaves it there if it is interrupted.
+const setAsideByPNPM = ".ignored"
+
 // installedFolder is the folder of one package or workspace.
 type installedFolder struct {
 	// path has no links in it, unless one leads out of the file system.
@@ -124,17 +128,39 @@ func (w *modulesWalk) walk(modules, owner string) {
 		switch name := entry.Name(); {
 		case slices.Contains(stores, name):
 			w.walkStore(path.Join(modules, name))
+		case name == setAsideByPNPM:
+			w.walk(path.Join(modules, name), path.Join(modules, name))
 		case name[0] == '.' || entry.Type().IsRegular():
+			w.visitSetAside(modules, entry)
 		case name[0] == '@':
 			scope, members := w.list(path.Join(modules, name))
 			for _, member := range members {
 				if member.Name()[0] != '.' && !member.Type().IsRegular() {
 					w.visit(path.Join(scope, member.Name()), member, name+"/"+member.Name(), owner)
+				} else {
+					w.visitSetAside(scope, member)
 				}
 			}
 		default:
 			w.visit(path.Join(modules, name), entry, name, owner)
 		}
+	}
+}
+
+// visitSetAside takes a package that a manager renamed to make room for another. Nothing loads it now, but its install script has run.
+func (w *modulesWalk) visitSetAside(parent string, entry fs.DirEntry) {
+	if !entry.IsDir() {
+		return
+	}
+	name := entry.Name()
+	dir := path.Join(parent, name)
+	f := installedFolder{path: dir}
+	f.readManifest(w.fsys)
+	// The folder must be named after its package, as those of tools' caches are not.
+	own := path.Base(f.stated.name)
+	if f.stated.spec != "" && (name == setAsideByPNPM+"_"+own || strings.HasPrefix(name, "."+own+"-")) {
+		w.links.noteReal(dir)
+		w.folderAt(dir, "")
 	}
 }
 

@@ -9,7 +9,10 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/js/purl"
+	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 // sbomReader holds what CycloneDX and SPDX have in common.
@@ -23,6 +26,8 @@ type sbomReader struct {
 	byNPM     bool
 	bySyft    bool
 	hasPURL   bool
+	// unidentified lists the libraries that could be npm packages, and have no package URL to tell by.
+	unidentified []component
 }
 
 // component is one item of an SBOM.
@@ -35,6 +40,8 @@ type component struct {
 	source Source
 	// scope is empty if the SBOM does not say.
 	scope Scope
+	// isLibrary is false for what the SBOM calls an operating system, an application or the like.
+	isLibrary bool
 }
 
 // readSBOM reads a JSON document if it is an SBOM, and refuses one of the kinds that it cannot read.
@@ -94,6 +101,11 @@ func (r *sbomReader) setProject(c component) {
 func (r *sbomReader) addComponent(c component) {
 	p := Package{Name: c.name, Version: c.version, Source: Other, Scope: c.scope, Line: c.line}
 	r.hasPURL = r.hasPURL || c.purl != "" || c.source != ""
+	_, isVersion := semver.Parse(c.version)
+	mayBeFromNPM := c.isLibrary && isVersion && manifest.IsPackageName(c.name)
+	if mayBeFromNPM && c.purl == "" && c.source == "" {
+		r.unidentified = append(r.unidentified, c)
+	}
 	switch name, version, err := purl.Parse(c.purl); {
 	case err == nil:
 		p.Name, p.Version, p.Source = name, cmp.Or(version, c.version), Registry
@@ -149,6 +161,11 @@ func (r *sbomReader) settle() {
 	if count := len(r.Packages) - 1; count > 0 && !r.hasPURL {
 		r.addGap(Gap{Path: r.Path,
 			Message: "no component has a package URL, so none could be checked; " + exportSBOM + " with a tool that writes them"})
+	} else if len(r.unidentified) > 0 {
+		first := r.unidentified[0]
+		r.addGap(Gap{Path: r.Path, Line: first.line, Stale: true, Message: fmt.Sprintf(
+			"%s with no package URL went unchecked, such as %.200s; if that is from npm, check it with fscan NAME@VERSION",
+			plaintext.Count(len(r.unidentified), "component"), request(first.name, first.version))})
 	}
 	r.markLinks()
 	// Syft lists the project among the components, and gives the root no edges.

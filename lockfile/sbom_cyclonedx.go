@@ -78,6 +78,7 @@ func (r *sbomReader) addComponents(list *[]cyclonedx.Component, holder doctree.N
 
 func (r *sbomReader) componentOf(from *cyclonedx.Component, node doctree.Node) component {
 	c := component{ref: from.BOMRef, name: from.Name, version: from.Version, purl: from.PackageURL, line: node.Line()}
+	c.isLibrary = from.Type == cyclonedx.ComponentTypeLibrary || from.Type == cyclonedx.ComponentTypeFramework
 	if from.Group != "" {
 		c.name = from.Group + "/" + from.Name
 	}

@@ -74,6 +74,7 @@ func (r *sbomReader) componentOfPackage(p *spdx.Package, node doctree.Node) comp
 	c := component{
 		ref: string(p.PackageSPDXIdentifier), name: p.PackageName, version: p.PackageVersion,
 		address: p.PackageDownloadLocation, line: node.Line(),
+		isLibrary: slices.Contains([]string{"", "LIBRARY", "FRAMEWORK"}, p.PrimaryPackagePurpose),
 	}
 	for _, reference := range p.PackageExternalReferences {
 		isPURL := reference != nil && reference.RefType == common.TypePackageManagerPURL
