@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	cdx "github.com/CycloneDX/cyclonedx-go"
 	"go.yaml.in/yaml/v3"
@@ -197,6 +198,16 @@ func TestHistoryReachesEveryFormat(t *testing.T) {
 	wantEverywhere(t, fleetFixture(), historyCaveat, "across git history; looking only for malware",
 		"Locked from 2026-03-31 01:57 UTC (aaaaaaaaaa) to 2026-04-09 01:57 UTC (bbbbbbbbbb), 9 days.",
 		"Locked since 2026-03-31 01:57 UTC (aaaaaaaaaa).", "v2.0.0")
+}
+
+func TestHistoryTellsAFixFromABranchThatMissedIt(t *testing.T) {
+	r := fleetFixture()
+	r.Findings = r.Findings[:1]
+	f, added := &r.Findings[0], time.Date(2026, 3, 31, 0, 0, 0, 0, time.UTC)
+	f.Periods, f.Refs = []Period{{AddedIn: "a", AddedAt: added, RemovedIn: "b", RemovedAt: added.AddDate(0, 0, 9)}}, []string{"v1"}
+	wantIn(t, Markdown, plainly(t, r, Markdown), "removed 2026-04-09, but in an older branch or tag", " in 1 package;")
+	f.Periods = append(f.Periods, Period{AddedIn: "a", AddedAt: added})
+	wantIn(t, Markdown, plainly(t, r, Markdown), "still there", "9 days. A branch or tag that split off in that time never got the fix.")
 }
 
 func TestManyProjectsOpenWithThoseThatAreHit(t *testing.T) {

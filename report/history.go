@@ -35,6 +35,12 @@ func (f *Finding) historyNotes(limit int) []string {
 	}
 	periods, more := firstFew(f.Periods, limit)
 	notes := mapped(periods, Period.describe)
+	for i := 1; i < len(periods); i++ {
+		// A second "Locked since" with the same start would seem to contradict the first.
+		if periods[i].RemovedIn == "" && periods[i].AddedIn == periods[i-1].AddedIn {
+			notes[i] = "A branch or tag that split off in that time never got the fix."
+		}
+	}
 	if more > 0 {
 		notes = append(notes, "And "+plaintext.Count(more, "later period")+".")
 	}
@@ -48,18 +54,24 @@ func (f *Finding) historyNotes(limit int) []string {
 // It is empty outside a scan of history.
 func presence(findings []Finding) string {
 	var last time.Time
+	isInRef := false
 	for i := range findings {
-		if len(findings[i].Refs) > 0 {
-			return "still there"
-		}
+		isInRef = isInRef || len(findings[i].Refs) > 0
 		for _, p := range findings[i].Periods {
+			if p.RemovedIn == "" && len(findings[i].Refs) > 0 {
+				return "still there"
+			}
 			if p.RemovedAt.After(last) {
 				last = p.RemovedAt
 			}
 		}
 	}
-	if last.IsZero() {
+	switch day := last.UTC().Format(time.DateOnly); {
+	case last.IsZero():
 		return ""
+	case isInRef:
+		return "removed " + day + ", but in an older branch or tag"
+	default:
+		return "gone since " + day
 	}
-	return "gone since " + last.UTC().Format(time.DateOnly)
 }

@@ -56,7 +56,11 @@ func writeMarkdown(w io.Writer, r *Report, o Options) error {
 	}
 	m.findings()
 
-	footer := []string{shortMarkdown(r.dataAge(o.Now)), "Scanned " + plaintext.Count(len(r.Lockfiles), "lockfile") + "."}
+	scanned := "lockfile"
+	if count(r.Lockfiles, Lockfile.isLockfile) < len(r.Lockfiles) {
+		scanned = "input"
+	}
+	footer := []string{shortMarkdown(r.dataAge(o.Now)), "Scanned " + plaintext.Count(len(r.Lockfiles), scanned) + "."}
 	m.WriteString("<sub>" + strings.Join(append(footer, policies...), " ") + "</sub>\n")
 	_, err := io.WriteString(w, m.String())
 	return err

@@ -60,6 +60,9 @@ func newVerdict(r *Report) verdict {
 	}
 	v, total := verdict{outcome: r.outcome(), limits: r.limits()}, plaintext.Count(packages, "package")
 	switch {
+	case len(r.Findings) > 0 && r.Selection.History:
+		// The total counts each lockfile's latest version, which need not have them.
+		v.summary = countBySeverity(r.Findings, "finding") + " in " + plaintext.Count(r.affectedPackages(), "package")
 	case len(r.Findings) > 0:
 		v.summary = countBySeverity(r.Findings, "finding") + " in " + plaintext.Number(r.affectedPackages()) + " of " + total
 	case !r.Complete:
