@@ -3,6 +3,7 @@ package scan
 import (
 	"context"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/files/discover"
 	"github.com/fscan-dev/fscan/internal/files/gitref"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/scan/history"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/matcher"
@@ -28,8 +30,11 @@ func (s *Scanner) judgeHistories(ctx context.Context) ([]*verdict, notices, erro
 	var searches []*historySearch
 	var shared sync.Mutex
 	for _, t := range s.targets {
-		for _, folder := range s.repositoriesOf(ctx, t, &n) {
-			searches = append(searches, &historySearch{Scanner: s, shared: &shared, target: t, folder: folder})
+		folders := s.repositoriesOf(ctx, t, &n)
+		for _, folder := range folders {
+			searches = append(searches, &historySearch{
+				Scanner: s, shared: &shared, target: t, folder: folder, isHolder: onlyHoldsClones(t, folder, folders),
+			})
 		}
 	}
 	progress := s.newProgress("Searching history", len(searches))
@@ -65,14 +70,17 @@ func (s *Scanner) judgeHistories(ctx context.Context) ([]*verdict, notices, erro
 	return verdicts, n, nil
 }
 
-// repositoriesOf returns the folders of t to search: t itself or, if it is in no repository, those that it holds.
+// repositoriesOf returns the folders of t to search: the repositories that it holds, and itself if it is in one.
 func (s *Scanner) repositoriesOf(ctx context.Context, t *target, n *notices) []string {
-	if _, isInClone := gitref.Root(resolved(t.dir)); isInClone || t.isFile {
+	if t.isFile {
 		return []string{"."}
 	}
 	found := discover.FindRepositories(cancellable{ctx, diskFolder(t.dir)}, t.excludes)
 	if len(found.Folders) == 0 {
 		return []string{"."}
+	}
+	if _, isInClone := gitref.Root(resolved(t.dir)); isInClone && !slices.Contains(found.Folders, ".") {
+		found.Folders, found.Outside = slices.Insert(found.Folders, 0, "."), nil
 	}
 	for _, name := range found.Outside {
 		n.problem("no-repository", s.pathIn(t, name), 0, "is in no git repository, so it has no history to search; "+
@@ -82,6 +90,15 @@ func (s *Scanner) repositoriesOf(ctx context.Context, t *target, n *notices) []s
 		n.unreadableFolder(s.pathIn(t, unreadable.Path), unreadable.Err)
 	}
 	return found.Folders
+}
+
+// onlyHoldsClones reports whether a folder has other repositories below it and is no project itself, like a home folder under git.
+func onlyHoldsClones(t *target, folder string, all []string) bool {
+	isBelow := func(other string) bool {
+		return other != folder && (folder == "." || strings.HasPrefix(other, folder+"/"))
+	}
+	_, err := os.Stat(filepath.Join(t.dir, folder, manifest.FileName))
+	return err != nil && slices.ContainsFunc(all, isBelow)
 }
 
 // excludes reports whether the target's policy leaves out a path, and notes each glob that does for the report.
@@ -101,7 +118,9 @@ type historySearch struct {
 	shared *sync.Mutex
 	target *target
 	// folder is relative to the target's.
-	folder   string
+	folder string
+	// isHolder is set if the repository need not have a lockfile, since it only holds others.
+	isHolder bool
 	verdicts []*verdict
 	found    notices
 	// isPartial is set if the repository could be searched, but not in full.
@@ -124,7 +143,7 @@ func (h *historySearch) run(ctx context.Context, progress func(done, total int))
 		return ctx.Err()
 	case err != nil:
 		h.found.problem("unreadable-history", folder, 0, err.Error())
-	case result.Lockfiles == 0 && len(result.Problems) == 0 && !h.options.AllowNoLockfiles:
+	case result.Lockfiles == 0 && len(result.Problems) == 0 && !h.isHolder && !h.options.AllowNoLockfiles:
 		h.found.problem("no-lockfile", folder, 0, "no commit has a lockfile here or below, so its history cannot tell what was installed; "+
 			"name the folder that has it, try --installed, or pass --allow-no-lockfiles")
 	}

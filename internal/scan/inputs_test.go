@@ -30,6 +30,11 @@ func TestHistory(t *testing.T) {
 	repository(t, dir, "dev", bad, npmProject(".", "dev "+cors), good)
 	repository(t, dir, "misconfigured", join(bad, files{".fscan.yaml": "fail-on: ["}))
 	repository(t, dir, "excused", bad, join(good, files{"osv-scanner.toml": "[[IgnoredVulns]]\nid = \"" + corsID + "\"\nreason = \"r\"\n"}))
+	repository(t, dir, "meta", good)
+	repository(t, dir, "meta/repos/gone", bad, good)
+	repository(t, dir, "home", files{".profile": ""})
+	repository(t, dir, "home/src/gone", bad, good)
+	testenv.Git(t, filepath.Join(dir, "meta/repos/gone"), "worktree", "add", "--quiet", "second")
 	testenv.Git(t, dir, "clone", "--quiet", "--mirror", "src/gone", "mirror.git")
 	testenv.Git(t, dir, "clone", "--quiet", "--no-local", "--depth=1", "src/gone", "shallow")
 	join(npmProject("src/loose", cors), files{"notes.txt": "", "broken/.git/HEAD": ""}).Write(t, dir)
@@ -38,18 +43,21 @@ func TestHistory(t *testing.T) {
 		options Options
 		want    []string
 	}{
-		"gone":             {Options{Paths: []string{"src/gone"}}, []string{"blocks src/gone/package-lock.json"}},
-		"never":            {Options{Paths: []string{"never"}}, nil},
-		"a mirror":         {Options{Paths: []string{"mirror.git"}}, []string{"blocks mirror.git/package-lock.json"}},
-		"one lockfile":     {Options{Paths: []string{"src/org/still/package-lock.json"}}, []string{"blocks src/org/still/package-lock.json"}},
-		"named twice":      {Options{Paths: []string{"src/gone", "src/gone/"}}, []string{"blocks src/gone/package-lock.json"}},
-		"once shipped":     {Options{Paths: []string{"dev"}, Omit: "dev"}, []string{"blocks dev/package-lock.json"}},
-		"today's ignores":  {Options{Paths: []string{"excused"}}, []string{"ignored excused/package-lock.json"}},
-		"shallow":          {Options{Paths: []string{"shallow"}}, []string{"problem shallow-history shallow/"}},
-		"no repository":    {Options{Paths: []string{"broken"}}, []string{"error broken/: this is not a git repository"}},
-		"no lockfile":      {Options{Paths: []string{"go"}}, []string{"error go/: no commit has a lockfile"}},
-		"none, by consent": {Options{Paths: []string{"go"}, AllowNoLockfiles: true}, nil},
-		"a file":           {Options{Paths: []string{"notes.txt"}}, []string{"error notes.txt: was skipped"}},
+		"gone":               {Options{Paths: []string{"src/gone"}}, []string{"blocks src/gone/package-lock.json"}},
+		"never":              {Options{Paths: []string{"never"}}, nil},
+		"a mirror":           {Options{Paths: []string{"mirror.git"}}, []string{"blocks mirror.git/package-lock.json"}},
+		"one lockfile":       {Options{Paths: []string{"src/org/still/package-lock.json"}}, []string{"blocks src/org/still/package-lock.json"}},
+		"named twice":        {Options{Paths: []string{"src/gone", "src/gone/"}}, []string{"blocks src/gone/package-lock.json"}},
+		"once shipped":       {Options{Paths: []string{"dev"}, Omit: "dev"}, []string{"blocks dev/package-lock.json"}},
+		"today's ignores":    {Options{Paths: []string{"excused"}}, []string{"ignored excused/package-lock.json"}},
+		"shallow":            {Options{Paths: []string{"shallow"}}, []string{"problem shallow-history shallow/"}},
+		"no repository":      {Options{Paths: []string{"broken"}}, []string{"error broken/: this is not a git repository"}},
+		"no lockfile":        {Options{Paths: []string{"go"}}, []string{"error go/: no commit has a lockfile"}},
+		"none, by consent":   {Options{Paths: []string{"go"}, AllowNoLockfiles: true}, nil},
+		"a file":             {Options{Paths: []string{"notes.txt"}}, []string{"error notes.txt: was skipped"}},
+		"a clone in a clone": {Options{Paths: []string{"meta"}}, []string{"blocks meta/repos/gone/package-lock.json"}},
+		"a home under git":   {Options{Paths: []string{"home"}}, []string{"blocks home/src/gone/package-lock.json"}},
+		"below that home":    {Options{Paths: []string{"home/src"}}, []string{"blocks home/src/gone/package-lock.json"}},
 		"a folder of repositories": {Options{Paths: []string{"src"}, Exclude: []string{"fixtures"}}, []string{
 			"blocks src/org/still/package-lock.json", "blocks src/gone/package-lock.json",
 			"problem no-repository src/loose/package-lock.json",

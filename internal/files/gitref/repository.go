@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,18 +21,23 @@ type Repository struct {
 	// Prefix is the opened folder's path from the repository's top, with a final slash. It is "" for the top.
 	Prefix string
 
+	// NarrowRemotes names the remotes of which only some branches are fetched, as after git clone --single-branch.
+	NarrowRemotes []string
+
 	dir       string
 	isPartial bool
 	// shallow holds the commits whose parents a shallow clone left out.
 	shallow map[string]bool
 }
 
-// Ref is a branch, a tag, a remote's branch or HEAD.
+// Ref is a branch, a tag, a remote's branch, a pull request or HEAD.
 type Ref struct {
 	// Name is short, as in main, v1.0.0 or origin/main.
 	Name   string
 	Commit string
 	IsTag  bool
+	// IsPullRequest is set on what a mirror has of a host's pull or merge requests. Name is then in full.
+	IsPullRequest bool
 }
 
 // Head is the name of the ref that is checked out.
@@ -73,12 +80,33 @@ func OpenRepository(ctx context.Context, dir string) (*Repository, error) {
 	for id := range strings.FieldsSeq(string(boundary)) {
 		r.shallow[id] = true
 	}
-	_, err = output(ctx, dir, "config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`)
-	r.isPartial = err == nil
+	r.readRemotes(ctx)
 	return r, nil
 }
 
-// Refs lists HEAD, the branches, the remotes' branches and the tags. A repository with no commit has none.
+// readRemotes learns from git's settings what a fetch leaves out.
+func (r *Repository) readRemotes(ctx context.Context) {
+	// Git fails if no setting matches.
+	settings, _ := output(ctx, r.dir, "config", "--get-regexp", `^(remote\..*\.(promisor|fetch)|extensions\.partialclone)$`)
+	hasAllBranches := map[string]bool{}
+	for line := range strings.Lines(settings) {
+		key, refspec, _ := strings.Cut(line, " ")
+		remote, isFetch := strings.CutSuffix(strings.TrimPrefix(key, "remote."), ".fetch")
+		if !isFetch {
+			r.isPartial = true
+			continue
+		}
+		source, _, _ := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
+		hasAllBranches[remote] = hasAllBranches[remote] || source == "refs/heads/*" || source == "refs/*"
+	}
+	for _, remote := range slices.Sorted(maps.Keys(hasAllBranches)) {
+		if !hasAllBranches[remote] {
+			r.NarrowRemotes = append(r.NarrowRemotes, remote)
+		}
+	}
+}
+
+// Refs lists HEAD, the branches, the remotes' branches, the tags and the pull requests. A repository with no commit has none.
 func (r *Repository) Refs(ctx context.Context) ([]Ref, error) {
 	out, err := output(ctx, r.dir, "show-ref", "--head", "--dereference")
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
@@ -96,6 +124,8 @@ func (r *Repository) Refs(ctx context.Context) ([]Ref, error) {
 			refs, taken[Head] = append(refs, Ref{Name: Head, Commit: id}), true
 		case kind == "tags" && strings.HasSuffix(name, "^{}"): // what the tag on the line before points at
 			refs[len(refs)-1].Commit = id
+		case (kind == "pull" || kind == "merge-requests") && strings.HasSuffix(name, "/head"):
+			refs = append(refs, Ref{Name: full, Commit: id, IsPullRequest: true})
 		case strings.HasSuffix(name, "^{}"), kind == "remotes" && strings.HasSuffix(name, "/"+Head):
 		case kind == "heads", kind == "remotes", kind == "tags":
 			if taken[name] {

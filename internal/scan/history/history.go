@@ -103,9 +103,13 @@ func Search(ctx context.Context, dir string, options Options) (Result, error) {
 	s.noteMissingCommits()
 	var counted []Version
 	var blobs []string
+	hasLockfile := make([]bool, len(s.commits))
 	for _, name := range slices.Sorted(maps.Keys(s.changes)) {
 		timeline := s.timeline(name)
 		s.noteUnreadable(name, timeline)
+		for commit, v := range timeline {
+			hasLockfile[commit] = hasLockfile[commit] || v != nil
+		}
 		for commit, v := range s.representatives(name, timeline) {
 			if len(v.Held) == 0 {
 				counted, blobs = append(counted, v), append(blobs, timeline[commit].blob)
@@ -114,6 +118,7 @@ func Search(ctx context.Context, dir string, options Options) (Result, error) {
 			}
 		}
 	}
+	s.noteDroppedLockfile(ctx, hasLockfile)
 	s.result.Lockfiles = len(s.changes)
 	return s.result, s.judgeAlone(ctx, counted, blobs)
 }
@@ -123,11 +128,13 @@ func (s *search) listCommits(ctx context.Context, dir string) (err error) {
 		return err
 	}
 	refs, err := s.repository.Refs(ctx)
-	if err != nil || len(refs) == 0 {
+	searched := slices.DeleteFunc(slices.Clone(refs), func(ref gitref.Ref) bool { return ref.IsPullRequest })
+	if err != nil || len(searched) == 0 {
 		return err
 	}
-	commits, err := s.repository.Commits(ctx, refs)
-	s.commitGraph = newCommitGraph(commits, refs)
+	commits, err := s.repository.Commits(ctx, searched)
+	s.commitGraph = newCommitGraph(commits, searched)
+	s.notePullRequests(refs)
 	return err
 }
 

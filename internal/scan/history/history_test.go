@@ -241,3 +241,40 @@ func TestProgressAndCancelling(t *testing.T) {
 		t.Errorf("cancelled: %v", err)
 	}
 }
+
+func TestWhatNoBranchHasIsNamedUntilItsRemedyIsRun(t *testing.T) {
+	origin, ids := makeRepository(t, []commit{
+		{nil, good, []string{"refs/heads/main", "refs/pull/1/head"}},
+		{[]int{0}, bad, []string{"refs/pull/2/head"}},
+		{[]int{0}, files{"yarn.lock": formats["yarn"].write(locked{"evil": "2.0.0"})}, []string{"refs/heads/bot"}},
+	})
+	clone := func(flag string) string {
+		dir := t.TempDir()
+		testenv.Git(t, dir, "clone", "--quiet", "--no-local", flag, origin, ".")
+		return dir
+	}
+	const onBranch, refspec = "yarn.lock evil@2.0.0 2- ", "+refs/pull/*/head:refs/remotes/pull/*"
+
+	mirror := clone("--mirror")
+	wantNotices(t, searchFor(t, mirror, Options{}).Warnings, []string{"pull-request-history", "1 pull request ", refspec})
+	testenv.Git(t, mirror, "fetch", "--quiet", ".", refspec)
+	o := searchFor(t, mirror, Options{})
+	wantNotices(t, o.Warnings)
+	wantSummary(t, o, ids, npmFile+" evil@2.0.0 1- [pull/2]", onBranch+"[bot]")
+
+	narrow := clone("--single-branch")
+	wantNotices(t, searchFor(t, narrow, Options{}).Warnings, []string{"unfetched-branches", "git remote set-branches origin '*'"})
+	testenv.Git(t, narrow, "remote", "set-branches", "origin", "*")
+	testenv.Git(t, narrow, "fetch", "--quiet", "origin")
+	o = searchFor(t, narrow, Options{})
+	wantNotices(t, o.Warnings)
+	wantSummary(t, o, ids, onBranch+"[origin/bot]")
+}
+
+func TestAProjectThatDroppedItsLockfile(t *testing.T) {
+	unlocked := files{"package.json": "{}"}
+	dir, _ := makeRepository(t, line(unlocked, good, unlocked, unlocked))
+	wantNotices(t, searchFor(t, dir, Options{}).Warnings, []string{"unlocked-history", "since 2026-03-03"})
+	dir, _ = makeRepository(t, line(good, files{"go.mod": ""}))
+	wantNotices(t, searchFor(t, dir, Options{}).Warnings)
+}
