@@ -210,6 +210,12 @@ func TestHistoryTellsAFixFromABranchThatMissedIt(t *testing.T) {
 	wantIn(t, Markdown, plainly(t, r, Markdown), "still there", "9 days. A branch or tag that split off in that time never got the fix.")
 }
 
+func TestHistoryOfAllAdvisoriesIsNotCalledOneOfMalware(t *testing.T) {
+	r := fleetFixture()
+	r.Selection.Only = nil
+	wantIn(t, Markdown, plainly(t, r, Markdown), "across git history.")
+}
+
 func TestManyProjectsOpenWithThoseThatAreHit(t *testing.T) {
 	want := `Projects: 3 of 51 with findings, 1 incomplete
   malware    repo-44/package-lock.json  1 finding; still there

@@ -76,7 +76,7 @@ func largeChangeFixture(changes int) *Report {
 // still has it, and a fifty-first could not be read.
 func fleetFixture() *Report {
 	r := cleanFixture()
-	r.Selection, r.Lockfiles = Selection{History: true}, nil
+	r.Selection, r.Lockfiles = Selection{History: true, Only: []string{"malware"}}, nil
 	added := time.Date(2026, 3, 31, 1, 57, 29, 0, time.UTC)
 	for i := range 50 {
 		lockfile := fmt.Sprintf("repo-%02d/package-lock.json", i)

@@ -143,7 +143,6 @@ func (r *Report) limits() []string {
 	add(s.History && s.HistoryFrom != "", "across git history from "+s.HistoryFrom)
 	add(s.Installed, "as installed in node_modules")
 	add(len(s.Only) > 0, "looking only for "+someOf(s.Only, named))
-	add(len(s.Only) == 0 && s.History, "looking only for malware")
 	add(len(s.Workspaces) == 1, "only workspace "+someOf(s.Workspaces, named))
 	add(len(s.Workspaces) > 1, "only workspaces "+someOf(s.Workspaces, named))
 	add(len(s.Exclude) > 0, "excluding "+someOf(s.Exclude, named))
