@@ -6,6 +6,7 @@
 package advisories
 
 import (
+	"io"
 	"slices"
 	"time"
 
@@ -35,10 +36,8 @@ func Open(path string) (*Database, error) {
 	return &Database{store: s}, nil
 }
 
-// WithOSV returns db with a service in place of its osv source. The two share one file.
-// It serves fscan's own --online; other programs set Online in fscan.Options.
-func (db *Database) WithOSV(service record.Service) *Database {
-	return &Database{store: db.store, online: service}
+func init() {
+	record.UseService = func(db io.Closer, service record.Service) { db.(*Database).online = service }
 }
 
 func (db *Database) asksOnline(source string) bool { return db.online != nil && source == record.OSV }

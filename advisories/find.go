@@ -56,9 +56,6 @@ func (db *Database) packagesWith(ids []string) ([]string, error) {
 	records := slices.DeleteFunc(baseline.All(), func(r record.Record) bool { return !wanted(store.Head{ID: r.ID, Aliases: r.Aliases}) })
 	for _, source := range advisorySources {
 		if db.asksOnline(source) {
-			for _, id := range ids {
-				records = append(records, db.online.Named(id)...)
-			}
 			continue
 		}
 		stored, err := db.store.Heads(source, wanted)
@@ -67,13 +64,26 @@ func (db *Database) packagesWith(ids []string) ([]string, error) {
 		}
 		records = append(records, stored...)
 	}
+	if db.online != nil {
+		// A service may know an id only as an alias, in the records of the packages found so far.
+		for _, name := range packagesOf(records) {
+			db.online.Package(name)
+		}
+		for _, id := range ids {
+			records = append(records, db.online.Named(id)...)
+		}
+	}
+	return packagesOf(records), nil
+}
+
+func packagesOf(records []record.Record) []string {
 	var names []string
 	for _, r := range records {
 		for _, a := range r.Affected {
 			names = append(names, a.Package)
 		}
 	}
-	return sortedSet(names), nil
+	return sortedSet(names)
 }
 
 // addDetails fetches the descriptions, which the store keeps out of a scan's way.

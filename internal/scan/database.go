@@ -105,7 +105,7 @@ func (a *Advisories) open(path string) error {
 		return err
 	}
 	if a.online != nil {
-		a.Database = a.WithOSV(a.online)
+		record.UseService(a.Database, a.online)
 	}
 	return nil
 }

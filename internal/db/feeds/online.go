@@ -257,14 +257,25 @@ func (o *Online) AskAbout(id string) {
 	o.prefetch(names)
 }
 
-// Named returns the record with this id, in any letter case, and those of its aliases.
+// Named returns the record with this id, in any letter case, and those of its aliases. The API
+// has no search by alias, so the records at hand are searched too.
 func (o *Online) Named(id string) []record.Record {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	id = cmp.Or(decode.FindGHSAID(id), strings.ToUpper(strings.TrimSpace(id)))
-	if _, asked := o.named[id]; asked || id == "" {
-		return o.named[id]
+	if _, asked := o.named[id]; !asked && id != "" {
+		o.fetchNamed(id)
 	}
+	found := slices.Clone(o.named[id])
+	for _, r := range o.records {
+		if slices.ContainsFunc(r.Aliases, func(alias string) bool { return strings.EqualFold(alias, id) }) {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
+func (o *Online) fetchNamed(id string) {
 	o.named[id] = nil
 	var aliases []string
 	var malformed error
@@ -282,7 +293,6 @@ func (o *Online) Named(id string) []record.Record {
 	o.step(func() error { return cmp.Or(o.fetch([]string{id}, take), malformed) })
 	others := slices.DeleteFunc(slices.Clone(aliases), func(alias string) bool { return alias == "" || alias == id || record.IsCVE(alias) })
 	o.step(func() error { return cmp.Or(o.fetch(others, take), malformed) })
-	return o.named[id]
 }
 
 // heads returns the ids of the records at hand.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"net/http"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/dev/feedtest"
 )
 
@@ -26,7 +28,8 @@ func (w *world) scanOnline(names ...string) (*advisories.Database, *Online) {
 		db = advisories.Builtin()
 	}
 	w.t.Cleanup(func() { db.Close() })
-	return db.WithOSV(cfg.Online), cfg.Online
+	record.UseService(db, cfg.Online)
+	return db, cfg.Online
 }
 
 func recordRequests(server *feedtest.OSV) []string {
@@ -115,6 +118,8 @@ func TestAnOnlineFaultIsNeverAnEmptyAnswer(t *testing.T) {
 	faults := map[string]fault{
 		"too few results":   {"querybatch", 0, ok(`{"results":[]}`)},
 		"a null result":     {"querybatch", 0, ok(`{"results":[null]}`)},
+		"a failed result":   {"querybatch", 0, ok(`{"results":[{"error":{"code":13}}]}`)},
+		"camel-case token":  {"querybatch", 0, ok(`{"results":[{"nextPageToken":"more"}]}`)},
 		"endless token":     {"querybatch", 0, ok(`{"results":[{"next_page_token":"more"}]}`)},
 		"endless records":   {"querybatch", 0, ok(`{"results":[{"vulns":[{"id":"GHSA-0"}],"next_page_token":"more"}]}`)},
 		"a lost record":     {"GHSA-1", 0, feedtest.Status(http.StatusNotFound, "{}")},
@@ -143,7 +148,8 @@ func TestAnOnlineFaultIsNeverAnEmptyAnswer(t *testing.T) {
 			}
 			for _, broken := range []bool{true, false} {
 				online := NewOnline(t.Context(), m.Config)
-				db := advisories.Builtin().WithOSV(online)
+				db := advisories.Builtin()
+				record.UseService(db, online)
 				found, _ := db.Lookup("fx-a")
 				if osv := db.Sources()[1]; (online.Err() != nil) != broken || osv.UpdatedAt.IsZero() != broken || !broken && len(found) != 2 {
 					t.Errorf("broken %v: got %d advisories and %+v", broken, len(found), osv)
@@ -153,5 +159,29 @@ func TestAnOnlineFaultIsNeverAnEmptyAnswer(t *testing.T) {
 				m.patience.Silence = 0
 			}
 		})
+	}
+}
+
+func TestOnlineFindsAnAliasThatTheAPILacks(t *testing.T) {
+	w := newWorld(t)
+	w.OSV.Put(withFields(osvFlaw(ghsaNumber(1), "fx-a", 0), `"aliases":["CVE-2026-900001"]`))
+	db, online := w.scanOnline("fx-a")
+	if found, err := db.Find("cve-2026-900001"); err != nil || online.Err() != nil || len(found) != 1 {
+		t.Errorf("got %+v, %v, %v", found, err, online.Err())
+	}
+}
+
+func TestARuinedOnlineCacheIsReplaced(t *testing.T) {
+	w := newWorld(t)
+	w.OSV.Put(osvFlaw("GHSA-0", "fx-a", 0))
+	if err := os.WriteFile(w.Path+onlineSuffix, make([]byte, 4096), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []int{1, 0} {
+		_, online := w.scanOnline("fx-a")
+		online.Close()
+		if requests := recordRequests(w.OSV); online.Err() != nil || len(requests) != want {
+			t.Errorf("asked for %v, and got %v", requests, online.Err())
+		}
 	}
 }

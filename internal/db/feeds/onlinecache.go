@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"os"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -112,7 +113,10 @@ func (c *onlineCache) write(ctx context.Context, cfg Config) error {
 	}
 	defer w.Unlock()
 	if _, err := w.Repair(); err != nil {
-		return err
+		// Repair spares a file that it cannot recognise, but this one is only a cache.
+		if os.Remove(c.path) != nil || w.Load() != nil {
+			return err
+		}
 	}
 	_, ours := c.stateIn(w.Store)
 	maps.DeleteFunc(c.state.Checked, func(_ string, at time.Time) bool { return !cfg.within(at, freshFor) })

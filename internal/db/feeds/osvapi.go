@@ -39,9 +39,14 @@ type osvQuery struct {
 }
 
 type osvResult struct {
-	Records       []osvMention `json:"vulns"`
-	NextPageToken string       `json:"next_page_token"`
+	Records []osvMention `json:"vulns"`
+	// The API's fields are those of a protocol buffer, whose JSON may also be spelt in camel case.
+	NextPageToken string `json:"next_page_token,case:ignore"`
+	// Error has no place in the API. But a result that has one must not pass for "no records".
+	Error jsontext.Value `json:"error"`
 }
+
+func (r *osvResult) failed() bool { return len(r.Error) > 0 && r.Error.Kind() != 'n' }
 
 // osvMention is all that a query tells of a record.
 type osvMention struct {
@@ -118,7 +123,7 @@ func postQueries(ctx context.Context, client *httpclient.Client, base string, qu
 	if err := decode.JSON(reply.Body, &answer); err != nil {
 		return nil, fmt.Errorf("its reply is not a list of results: %w", err)
 	}
-	answer.Results = slices.DeleteFunc(answer.Results, func(r *osvResult) bool { return r == nil })
+	answer.Results = slices.DeleteFunc(answer.Results, func(r *osvResult) bool { return r == nil || r.failed() })
 	if len(answer.Results) != len(queries) {
 		return nil, fmt.Errorf("its reply has results for %d of %d packages", len(answer.Results), len(queries))
 	}

@@ -3,6 +3,7 @@
 package record
 
 import (
+	"io"
 	"net/url"
 	"strings"
 	"time"
@@ -94,6 +95,10 @@ type Service interface {
 	// Status returns the number of live records at hand and their date, which is zero after a failure.
 	Status() (count int, at time.Time, err error)
 }
+
+// UseService puts service in place of the osv source of db, an *advisories.Database that is
+// not in use yet. That package sets it, so that --online adds nothing to its public API.
+var UseService func(db io.Closer, service Service)
 
 // ListedPrefix starts the id of a record made from an imported malware list.
 const ListedPrefix = "MAL-LOCAL-"
