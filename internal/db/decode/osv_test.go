@@ -31,6 +31,7 @@ func TestOSVRanges(t *testing.T) {
 		{"introduced=1.2.3 fixed=1.2.3", "", "introduced 1.2.3, fixed 1.2.3? []"},
 		{"introduced=1.0.0 fixed=2.0.0 introduced=2.0.0 fixed=2.0", "", "[1.0.0,2.0.0) fixed 2.0.0 introduced 2.0.0, fixed 2.0.0? []"},
 		{"introduced=1.0.0 fixed=1.0.0 introduced=3.0.0 fixed=4.0.0", "", "[3.0.0,4.0.0) fixed 4.0.0 introduced 1.0.0, fixed 1.0.0? []"},
+		{"introduced=0 fixed=0", "", "introduced 0, fixed 0? []"},
 		{"fixed=2.0.0", "", "fixed 2.0.0? [2.0.0]"},
 	} {
 		events := strings.ReplaceAll(shorthand.ReplaceAllString(c.events, `{"$1":"$2"}`), " ", ",")

@@ -89,6 +89,8 @@ func (r osvRange) intervals(lastKnown string) (intervals []record.Range, empty [
 		switch {
 		case e.kind == eventIntroduced && e.text == "0":
 			e.text = ""
+		case e.kind == eventFixed && e.text == "0": // where the range starts, so it would vouch for every version
+			return nil, []record.Unreadable{{Text: r.unreadable().Text}}
 		case e.kind == eventLimit && e.text == "*":
 			e.text, unlimited = "", true
 		default:
