@@ -38,7 +38,8 @@ date, 3 if some are not, and 2 if all failed.`,
 	}
 	command.Flags().StringSliceVar(&names, "source", nil,
 		"sync only the source with this `NAME` (repeatable): "+strings.Join(feeds.Names(), ", "))
-	_ = command.RegisterFlagCompletionFunc("source", cobra.FixedCompletions(feeds.Names(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	completions := cobra.FixedCompletions(feeds.Names(), cobra.ShellCompDirectiveNoFileComp)
+	_ = command.RegisterFlagCompletionFunc("source", completions) // the flag exists
 	options.addEarlyWarnings(command, "also sync the limbo source; `MODE` matters only to scans")
 	return command
 }

@@ -3,6 +3,7 @@ package feeds
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -54,8 +55,19 @@ func fetchOSV(ctx context.Context, t *task) (update, error) {
 	if err != nil {
 		return update{}, err
 	}
-	var list *osvList
 	whole := !t.InScan || !t.within(state.WholeListAt, wholeListEvery)
+	u, err := followList(ctx, t, state, whole)
+	if errors.Is(err, errFarLonger) {
+		fmt.Fprintln(t.Log, "The database has only a part of OSV's advisories, so this refresh takes the time it needs.")
+		return followList(ctx, t, state, true)
+	}
+	return u, err
+}
+
+// followList reads the whole list or its head, and catches up with it.
+func followList(ctx context.Context, t *task, state osvState, whole bool) (update, error) {
+	var list *osvList
+	var err error
 	routine := !whole && !t.Stale
 	if routine {
 		var cancel context.CancelFunc

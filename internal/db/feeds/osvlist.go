@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"net/http"
+	"strconv"
 	"strings"
 	"time"
 
@@ -28,6 +29,10 @@ const (
 	// The list is sorted as text, so within one second its order means nothing.
 	listPrecision = micros(time.Second / time.Microsecond)
 )
+
+// errFarLonger says that the database holds only a part of OSV, as after the import of some other
+// zip. The head of the list would not bring the rest.
+var errFarLonger = errors.New("the list is far longer than the database")
 
 // micros is a time of modification in microseconds, the finest that OSV keeps.
 type micros int64
@@ -98,11 +103,24 @@ func readListHead(ctx context.Context, t *task, etag string, since micros) (*osv
 		}
 		head = append(head, reply.Body...)
 		list, err := listFrom(t, reply, head, int64(len(head)) < request.Offset+request.Length)
-		if err != nil || list.whole || !list.unsorted && list.oldest < microsOf(since.time().Add(-listOverlap)) {
+		if err != nil || list.whole {
 			return list, err
+		}
+		if !list.unsorted && list.oldest < microsOf(since.time().Add(-listOverlap)) {
+			return list, checkLength(t, list, len(head), size)
 		}
 	}
 	return readWholeList(ctx, t, etag)
+}
+
+// checkLength returns errFarLonger if the unread part of a list of size bytes has twice the stored records.
+func checkLength(t *task, head *osvList, read int, size string) error {
+	total, _ := strconv.Atoi(size) // 0 if the server does not say
+	bytesPerLine := read / len(head.modified)
+	if unread := (total - read) / bytesPerLine; unread > 2*t.store.Source(record.OSV).Count {
+		return errFarLonger
+	}
+	return nil
 }
 
 // readWholeList returns nil if etag is still current.

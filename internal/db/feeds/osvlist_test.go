@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/db/local"
 	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/dev/feedtest"
 )
@@ -197,7 +198,7 @@ func TestAFrozenMirrorIsToldFromAnOldImport(t *testing.T) {
 	m := newMachine(t, server.Env())
 	frozen := func() bool { return m.source(record.OSV).FrozenSince().Equal(december) }
 	for _, step := range []string{"download", "list", "unchanged list"} {
-		if m.sync(record.OSV); !frozen() {
+		if o := m.trySync(record.OSV); !frozen() || !strings.Contains(o.Note, "stopped updating") || m.source(record.OSV).Note != o.Note {
 			t.Errorf("the %s did not show it", step)
 		}
 	}
@@ -244,6 +245,26 @@ func TestPartsOfTwoListsAreNotJoined(t *testing.T) {
 		err := m.refresh(record.OSV, true)
 		if sent := server.Sent(); err != nil || len(m.lookup("fx-late")) != 1 || (sent > 2*headStep+1000) != replaced {
 			t.Errorf("replaced %v: %d bytes were sent, and the error is %v", replaced, sent, err)
+		}
+	}
+}
+
+func TestAPartOfTheExportIsCompletedByTheNextRefresh(t *testing.T) {
+	t.Parallel()
+	all := reports(0, 6000, december, time.Hour)
+	server := feedtest.NewOSV(t, all...)
+	for _, imported := range []int{1, 2000, 6000} {
+		m := newMachine(t, server.Env())
+		m.Now = func() time.Time { return december.Add(time.Hour) }
+		zip := m.write("all.zip", string(feedtest.NewOSV(t, all[len(all)-imported:]...).Export()))
+		results, err := local.Import(t.Context(), m.local(), []string{zip}, false)
+		if err != nil || (results[0].Warning != "") != (imported == 1) {
+			t.Fatalf("importing %d: got %+v, %v", imported, results, err)
+		}
+		server.Sent()
+		err = m.refresh(record.OSV, true)
+		if count, sent := m.source(record.OSV).Count, server.Sent(); err != nil || count != len(all) || (sent > headStep) != (imported < len(all)) {
+			t.Errorf("after importing %d: %d records, %d bytes, and %v", imported, count, sent, err)
 		}
 	}
 }

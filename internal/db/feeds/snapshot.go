@@ -2,6 +2,7 @@ package feeds
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -47,7 +48,7 @@ func (s *syncer) syncSnapshot(ctx context.Context) error {
 		return err
 	}
 	for _, c := range snapshot.Changes {
-		s.outcomes = append(s.outcomes, Outcome{Source: c.Source, Complete: true, Note: c.Status.Note})
+		s.outcomes = append(s.outcomes, Outcome{Source: c.Source, Complete: true, Note: cmp.Or(c.Status.Note, frozenNote(c.Status))})
 	}
 	return s.writer.Commit(slices.Concat(changes, snapshot.Changes, localChanges)...)
 }

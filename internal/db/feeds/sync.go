@@ -246,8 +246,18 @@ func (s *syncer) fetch(ctx context.Context, src source, cves cveSet) (store.Chan
 	change.Status.Note, outcome.Note = u.Note, u.Note
 	if outcome.Complete = !u.Partial; outcome.Complete {
 		change.Status.UpdatedAt, change.Status.CVEs = change.Status.AttemptedAt, current
+		outcome.Note = joinNotes(u.Note, frozenNote(change.Status))
+		change.Status.Note = outcome.Note
 	}
 	return change, outcome
+}
+
+// frozenNote is what `db sync` and `db status` say where a scan warns of a frozen source.
+func frozenNote(status store.Status) string {
+	if status.FrozenSince().IsZero() {
+		return ""
+	}
+	return "its newest record is from " + status.Newest.UTC().Format(time.DateOnly) + ", so its server seems to have stopped updating"
 }
 
 // timeFor returns how long a source may take, or 0 for as long as it needs. Each has its

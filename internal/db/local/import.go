@@ -17,6 +17,10 @@ import (
 	"github.com/fscan-dev/fscan/internal/db/store"
 )
 
+// smallestExport is the fewest records that pass without a warning for OSV's 230,000. An
+// empty database has nothing that a zip could be compared with.
+const smallestExport = 1000
+
 // Imported is what one path brought to one source.
 type Imported struct {
 	Path, Source string
@@ -143,9 +147,14 @@ func (im *importer) readExport(ctx context.Context, path string, file *os.File) 
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	im.osvIsZip = true
-	return im.replace(path, store.Change{
+	err = im.replace(path, store.Change{
 		Source: record.OSV, Status: store.Status{UpdatedAt: export.Records.Newest(im.Now())}, Records: export.Records, Replace: true,
 	})
+	if err == nil && export.Records.Count() < smallestExport {
+		im.imported[len(im.imported)-1].Warning = "it is far smaller than OSV's export, yet scans will take it for all of OSV; " +
+			"for advisories of your own, run `fscan db remove --source osv`, then unpack it and import its folder"
+	}
+	return err
 }
 
 func (im *importer) readSnapshot(path string, r io.Reader) error {

@@ -79,5 +79,5 @@ func (e timeoutError) Error() string { return Redact(string(e)) + " did not answ
 func (e timeoutError) Unwrap() error { return context.DeadlineExceeded }
 
 func tooLarge(address string, limit int64) error {
-	return fmt.Errorf("%s sent more than the limit of %d bytes", Redact(address), limit)
+	return fmt.Errorf("%s sent more than the limit of %g MB", Redact(address), float64(limit)/(1<<20))
 }
