@@ -17,6 +17,8 @@ import (
 
 func TestOnlineEqualsASyncedScan(t *testing.T) {
 	server := feedtest.NewOSV(t, feedtest.ReadFolder(t, testenv.Shared(t, "advisories", "osv"))...)
+	// A copy that seems frozen would not say what OSV lacks.
+	server.Put(feedtest.OSVRecord("MAL-2026-1", "fx-new", "2.0.0", time.Now()))
 	server.RecordsPerReply = 50
 	env, dir := server.Env(), t.TempDir()
 	synced, empty := filepath.Join(dir, "synced.db"), filepath.Join(dir, "empty.db")

@@ -263,7 +263,8 @@ func TestAPartOfTheExportIsCompletedByTheNextRefresh(t *testing.T) {
 		}
 		server.Sent()
 		err = m.refresh(record.OSV, true)
-		if count, sent := m.source(record.OSV).Count, server.Sent(); err != nil || count != len(all) || (sent > headStep) != (imported < len(all)) {
+		count, sent := m.source(record.OSV).Count, server.Sent()
+		if err != nil || count != len(all) || (sent > headStep) != (imported < len(all)) {
 			t.Errorf("after importing %d: %d records, %d bytes, and %v", imported, count, sent, err)
 		}
 	}
