@@ -116,6 +116,7 @@ func TestEveryCommandOfAScanHolds(t *testing.T) {
 	var cases []labCase
 	for i, w := range worlds {
 		cases = append(cases, labCase{name: fmt.Sprint("seed ", i+1), write: w.write, test: func(p *project) {
+			p.T.Logf("%+v", w)
 			p.followAdvice(rand.New(rand.NewPCG(uint64(i), 1)))
 		}})
 	}
@@ -150,7 +151,6 @@ func (p *project) followAdvice(r *rand.Rand) {
 	r.Shuffle(len(upgrades), func(i, j int) { upgrades[i], upgrades[j] = upgrades[j], upgrades[i] })
 	for _, u := range upgrades {
 		for _, command := range u.Commands {
-			p.T.Log(command)
 			p.Shell(strings.Replace(command, "fscan fix", "fscan fix --offline --fail-on none", 1))
 		}
 	}

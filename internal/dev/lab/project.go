@@ -71,8 +71,9 @@ func (p *Project) Shell(line string) {
 	p.T.Helper()
 	command := exec.Command("sh", "-c", line)
 	command.Dir, command.Env = p.Dir, p.Env
-	if out, err := command.CombinedOutput(); err != nil {
-		p.T.Fatalf("%s: %v\n%s", line, err, out)
+	out, err := command.CombinedOutput()
+	if p.T.Logf("$ %s\n%s", line, out); err != nil {
+		p.T.Fatal(err)
 	}
 }
 
