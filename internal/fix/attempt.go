@@ -9,7 +9,6 @@ import (
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
-	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/report"
 )
 
@@ -58,55 +57,21 @@ func (a *attempt) apply(ctx context.Context, moves []manager.Move) error {
 	if err != nil {
 		return err
 	}
-	text, err := a.manager.Lock(ctx, f, slices.Concat(moves, a.underNewParents(moves)))
+	held, err := a.bystanders(ctx, moves)
+	if err != nil {
+		return err
+	}
+	text, err := a.manager.Lock(ctx, f, slices.Concat(moves, held))
 	if err != nil {
 		return err
 	}
 	return a.advance(ctx, f.With(a.box.Lockfile, text))
 }
 
-// underNewParents repeats moves for the versions that their parents are moving to. A new
-// parent would keep the old child, or take the highest, and that would cost another round.
-func (a *attempt) underNewParents(moves []manager.Move) (more []manager.Move) {
-	overrides := a.solver(a.state).settings.Overrides
-	targets := map[manager.PackageID]string{}
-	for _, n := range a.needs {
-		targets[n.PackageID] = a.plans[n.PackageID].to
-	}
-	for _, m := range moves {
-		if targets[m.From] == "" || isBelow(targets[m.From], m.To) {
-			targets[m.From] = m.To
-		}
-	}
-	for _, m := range moves {
-		parent := manager.PackageID{Name: m.From.Name, Version: m.To}
-		release := a.registry.Cached(parent)
-		if release == nil || !a.state.has(m.From) {
-			continue
-		}
-		for _, d := range a.state.graph.Packages[a.state.copies[m.From][0]].Dependencies {
-			child := a.state.idAt(d.To)
-			spec, isPeer, _ := release.Request(d.Name)
-			request := upgrade.ParseRequest(spec)
-			// What the new parent asks for may be overridden, or another package by now.
-			isPlain := !isPeer && request.Package(d.Name) == child.Name && len(overrides[d.Name]) == 0
-			if admits, _ := request.Admits(targets[child]); admits && isPlain {
-				more = append(more, manager.Move{
-					From: child, To: targets[child], Alias: d.Name, Spec: spec, NewSpec: spec, Parent: parent, Exact: true,
-				})
-			}
-		}
-	}
-	isMoved := func(m manager.Move) bool {
-		return slices.ContainsFunc(moves, func(other manager.Move) bool { return other.Edge() == m.Edge() })
-	}
-	return slices.DeleteFunc(mergeMoves(more), isMoved)
-}
-
 // update falls back on the manager's own command for moves that had no effect.
 func (a *attempt) update(ctx context.Context, moves []manager.Move) error {
 	byName, ok := a.manager.(manager.Updater)
-	names := aliasesOf(moves)
+	names := manager.Aliases(moves, func(manager.Move) bool { return true })
 	if !ok || len(names) == 0 {
 		return nil
 	}
@@ -196,16 +161,6 @@ func mergeMoves(moves []manager.Move) []manager.Move {
 		}
 	}
 	return merged
-}
-
-func aliasesOf(moves []manager.Move) []string {
-	var names []string
-	for _, m := range moves {
-		if manager.IsPlainName(m.Alias) && !slices.Contains(names, m.Alias) {
-			names = append(names, m.Alias)
-		}
-	}
-	return names
 }
 
 // edit makes the changes to manifests that are to stay.

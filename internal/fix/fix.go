@@ -141,7 +141,7 @@ func (r *run) fixLockfile(ctx context.Context, project scan.Project) error {
 	if s.manager, err = manager.Open(ctx, project.Graph, box, s.start.files, env); err != nil {
 		return err
 	}
-	s.registry = manager.NewRegistry(s.manager)
+	s.registry, s.isIncomplete = manager.NewRegistry(s.manager), !r.before.Complete
 	if err := s.run(ctx); err != nil {
 		return err
 	}

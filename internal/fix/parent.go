@@ -118,7 +118,7 @@ func (s *solver) moveParent(ctx context.Context, child manager.Move, good []stri
 	to, skipped, err := s.firstUsable(ctx, parent, candidates, func(r *manager.Release) bool {
 		spec, _, needed := r.Request(child.Alias)
 		if _, seen := admitsGood[spec]; !seen {
-			admitsGood[spec] = highestAdmitted(spec, good) != ""
+			admitsGood[spec] = highestAdmitted(spec, good) != "" || s.pinsGoodPrerelease(child.From.Name, spec, good)
 		}
 		return !needed || admitsGood[spec]
 	})
@@ -134,6 +134,17 @@ func (s *solver) moveParent(ctx context.Context, child manager.Move, good []stri
 		return nil, cmp.Or(skipped, refusal.New(refusal.NeedsOverride, "", "No later version of %s admits a safe one.", parent.Name))
 	}
 	return moves, err
+}
+
+// pinsGoodPrerelease reports whether a spec names a prerelease that is as good as the first of good.
+// fscan takes no prerelease on its own, but a parent may: @octokit/rest 20 pins 11.4.4-cjs.2 of a plugin.
+func (s *solver) pinsGoodPrerelease(name, spec string, good []string) bool {
+	v, isExact := semver.Parse(upgrade.ParseRequest(spec).Range)
+	if !isExact || v.Prerelease == "" || len(good) == 0 || isBelow(v.String(), good[0]) {
+		return false
+	}
+	known, err := s.known(name)
+	return err == nil && upgrade.Obstacle(good[0], v.String(), known) == nil
 }
 
 // highestAdmitted returns the last of versions that a spec allows, or "".

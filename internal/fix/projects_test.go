@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/fscan-dev/fscan/internal/dev/lab"
+	"github.com/fscan-dev/fscan/internal/fix/refusal"
 )
 
 // labCase is a project that is locked before the later versions are published.
@@ -62,6 +63,7 @@ FX-5 dropped 0
 FX-6 broken 0 1.0.1`)
 	runCases(t, l, `
 leaf 1.0.0
+leaf 2.0.0
 other 1.0.0
 plain 1.0.0
 needs-leaf 1.0.0 leaf=^1.0.0
@@ -80,6 +82,7 @@ dropper 1.0.0 dropped=^1.0.0
 broken 1.0.0`, `
 leaf 1.0.1
 leaf 1.1.0
+leaf 2.1.0
 other 1.0.1
 dead 1.1.0
 guarded 1.1.0
@@ -94,6 +97,13 @@ broken 1.0.1 missing=^1.0.0`, []labCase{
 		}},
 		{"the way off indirect malware", "npm yarn yarn-berry bun", declaring(`"victim": "1.0.0"`), func(p *project) {
 			p.followAdvice(rand.New(rand.NewPCG(1, 1)))
+		}},
+		{"what only a workspace needs", "npm", func(p *project) {
+			p.Write("package.json", `{"workspaces": ["api"], "dependencies": {"leaf": "^2.0.0"}}`)
+			p.Write("api/package.json", `{"name": "api", "dependencies": {"needs-leaf": "1.0.0"}}`)
+		}, func(p *project) {
+			p.expectSteps("leaf:in-range")
+			p.expect("versions", p.installed(), "leaf@1.0.1 leaf@2.0.0 needs-leaf@1.0.0")
 		}},
 		{"a package extension", "yarn-berry pnpm12", writeExtension, func(p *project) {
 			p.expectSteps("leaf:direct")
@@ -178,6 +188,9 @@ func writeOverrides(p *project) {
 func testPruning(p *project) {
 	writeOverrides(p)                                                  // Yarn Berry's install has reformatted the manifest.
 	installed := strings.Replace(p.installed(), " plain@1.0.0", "", 1) // Yarn 1 locks what an unused override names.
+	if blind := p.fix(3, "--prune-overrides", "--require-source", "kev"); blind.Written || blind.Overrides[0].Code != refusal.Incomplete {
+		p.T.Errorf("an incomplete scan gave %+v", blind.Overrides)
+	}
 	var verdicts []string
 	for _, o := range p.fix(0, "--prune-overrides").Overrides {
 		verdicts = append(verdicts, fmt.Sprint(o.Path[1], ":", o.Removed, ":", strings.Contains(o.Reason, "guard")))

@@ -45,6 +45,22 @@ func harms(before, after *state, moves []manager.Move) (found []harm) {
 	return found
 }
 
+// onlyTidies reports whether an install does no more than drop what nothing needs, as npm 11
+// does with the optional peers that earlier versions kept. Every run of the manager will.
+func onlyTidies(before, after *state) bool {
+	declared := func(s *state) (all []string) {
+		for _, root := range s.graph.Roots {
+			for _, d := range s.graph.Packages[root].Dependencies {
+				all = append(all, s.graph.Packages[root].Dir+" "+d.Name)
+			}
+		}
+		return slices.Compact(slices.Sorted(slices.Values(all)))
+	}
+	isHarmed := slices.ContainsFunc(harms(before, after, nil), func(h harm) bool { return h.Code != refusal.Unrelated })
+	drops, adds := len(versionsOnlyIn(before, after)) > 0, len(versionsOnlyIn(after, before)) > 0
+	return drops && !adds && !isHarmed && slices.Equal(declared(before), declared(after))
+}
+
 // unrelatedChanges returns the packages in use that went although no move explains it.
 //
 // A move explains all that was below the moved package. It also explains a duplicate

@@ -133,3 +133,12 @@ func TestAMajorUpgradeOfTheManagersOwnIsSeen(t *testing.T) {
 		}
 	}
 }
+
+func TestAnInstallMayDropWhatNothingNeeds(t *testing.T) {
+	before := tree("app@0 a@1, a@1 peer@1, peer@1")
+	for after, want := range map[string]bool{"app@0 a@1, a@1": true, "app@0 a@1, a@1 peer@2, peer@2": false, "app@0": false} {
+		if got := onlyTidies(before, tree(after)); got != want {
+			t.Errorf("%s: got %v", after, got)
+		}
+	}
+}

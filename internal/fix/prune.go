@@ -46,7 +46,12 @@ func (s *state) prunable() []manifest.Override {
 // prune removes each override that does nothing, and guards against nothing.
 func (s *session) prune(ctx context.Context) error {
 	all, solver := s.current.prunable(), s.solver(s.current)
-	if len(all) == 0 {
+	if s.isIncomplete {
+		for _, o := range all {
+			s.noteOverride(o, refusal.New(refusal.Incomplete, "", "The scan is incomplete, so fscan cannot tell whether it is a guard."))
+		}
+	}
+	if len(all) == 0 || s.isIncomplete {
 		return nil
 	}
 	s.options.progress("Checking %s", plaintext.Count(len(all), "override"))
@@ -123,25 +128,6 @@ func (s *state) lacksParentOf(o manifest.Override) bool {
 			return p.Name == parent.Name || slices.ContainsFunc(p.Dependencies, isAlias)
 		})
 	})
-}
-
-// stay returns the moves that hold an edge at its version, each with the range that it has without overrides.
-func (s *solver) stay(ctx context.Context, d lockfile.Dependent) ([]manager.Move, error) {
-	id := s.idAt(d.To)
-	if !s.has(id) || s.graph.Packages[d.To].Bundled || !d.Direct && s.isInjected(d.From) {
-		return nil, nil
-	}
-	if !d.Direct {
-		m, err := s.edgeMove(ctx, d, id.Version)
-		return []manager.Move{m}, err
-	}
-	var moves []manager.Move
-	for _, declared := range s.declarations(s.graph.Packages[d.From].Dir, d.Name) {
-		moves = append(moves, manager.Move{
-			From: id, To: id.Version, Alias: d.Name, Declared: &declared, Spec: declared.Value, NewSpec: declared.Value, Exact: true,
-		})
-	}
-	return moves, nil
 }
 
 // checkRemoval keeps an override that one range still needs, or that guards it.

@@ -40,8 +40,10 @@ type session struct {
 	// untouched is what an install makes of start.
 	untouched *state
 	overrides []OverrideVerdict
-	steps     []Step
-	taken     []manager.Move
+	// isIncomplete is set if the scan could not check everything.
+	isIncomplete bool
+	steps        []Step
+	taken        []manager.Move
 	// refusals says why each need that is left could not be met.
 	refusals map[manager.PackageID]error
 	// failed holds the needs that were tried, and are not tried again.
@@ -79,10 +81,12 @@ func (s *session) run(ctx context.Context) error {
 		return err
 	}
 	converter, converts := s.manager.(manager.Converter)
-	if converts {
-		s.current = s.untouched
-	} else if err := checkFormat(s.start.graph, s.untouched.graph); err != nil {
+	if err := checkFormat(s.start.graph, s.untouched.graph); err != nil && !converts {
 		return err
+	}
+	tidies := onlyTidies(s.start, s.untouched)
+	if converts || tidies {
+		s.startFromUntouched()
 	}
 	first := s.current
 	if err := s.takeSteps(ctx); err != nil {
@@ -93,7 +97,7 @@ func (s *session) run(ctx context.Context) error {
 			return err
 		}
 	}
-	if s.current == first {
+	if s.current == first && len(s.steps) == 0 {
 		s.current = s.start
 		return nil
 	}
@@ -107,10 +111,24 @@ func (s *session) run(ctx context.Context) error {
 	if s.current, err = s.judge(ctx, s.current.files.With(s.box.Lockfile, text)); err != nil {
 		return err
 	}
-	if found := harms(s.start, s.current, s.taken); len(found) > 0 {
-		return found[0].Refusal
+	// What the conversion itself dropped is no step's doing.
+	for _, h := range harms(s.start, s.current, s.taken) {
+		if !tidies || h.Code != refusal.Unrelated || s.untouched.has(h.subject) {
+			return h.Refusal
+		}
 	}
 	return nil
+}
+
+// startFromUntouched makes an install's result the base of all proofs. A need that it drops is met.
+func (s *session) startFromUntouched() {
+	for _, n := range s.openNeeds() {
+		if !s.untouched.has(n.PackageID) {
+			to := successor(s.start, s.untouched, n.PackageID)
+			s.steps = append(s.steps, Step{Lockfile: s.project.Path, Name: n.Name, From: n.Version, To: to, Method: InRange})
+		}
+	}
+	s.current = s.untouched
 }
 
 // checkUntouched resolves the project as it is. If that fails, so would every step.
@@ -120,6 +138,8 @@ func (s *session) checkUntouched(ctx context.Context) error {
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
+	case refusal.Is(err, refusal.ManagerMissing):
+		return err
 	case manager.IsUnreachable(err):
 		return manager.Unreachable(err)
 	case manager.IsUnauthorized(err):
@@ -241,9 +261,13 @@ func (s *session) try(ctx context.Context, needs []need) {
 		}
 		s.current, s.taken = a.state, append(s.taken, a.moves...)
 	case isTraced:
+		told := map[string]bool{}
 		for _, n := range needs {
 			if why := failed[n.PackageID]; why != nil {
-				s.options.progress("Leaving out %s: %v", n, why)
+				if !told[why.Error()] {
+					s.options.progress("Leaving out %s: %v", n, why)
+				}
+				told[why.Error()] = true
 				a.giveUp([]need{n}, why)
 			}
 		}

@@ -122,6 +122,8 @@ func TestSolverTakesTheLeastInvasiveStep(t *testing.T) {
 		{name: "a major that the parent's range allows", chain: "mid=1.0.0 leaf=>=1", published: "leaf 2.0.0", flaws: major, want: "leaf@2.0.0"},
 		{name: "the fix is unpublished, and a parent does without", chain: "mid=^1.0.0 leaf=^1.0.0", published: "mid 1.1.0", flaws: fixed,
 			want: "mid@1.1.0"},
+		{name: "a parent that pins a fixed prerelease", chain: "mid=^1.0.0 leaf=1.0.0", flaws: fixed, want: "mid@1.1.0",
+			published: "leaf 1.0.1,mid 1.1.0 leaf=1.0.2-cjs.1"},
 		{name: "major", chain: "leaf=*", published: "leaf 2.0.0", flaws: major, want: "needs-major: Pass --major."},
 		{name: "major allowed", chain: "leaf=^1.0.0", published: "leaf 2.0.0", flaws: major, major: true, want: "leaf@2.0.0 as ^2.0.0"},
 		{name: "what the line offers", chain: "leaf=^1.0.0", published: "leaf 1.0.1,leaf 1.5.0,leaf 2.0.0", flaws: fixed + "," + major, want: "leaf@1.0.1"},

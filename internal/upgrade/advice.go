@@ -122,12 +122,23 @@ func (p *planner) byManager(step *Step) advice {
 		why := fmt.Sprintf("%s would take the highest version in range, and %s affects later ones.", p.manager.Program, risk.ID)
 		return p.byFix(step, why)
 	}
+	if p.dropsResolutions(step) {
+		commands = append(commands, "yarn install")
+	}
 	a := advice{commands: distinct(commands)}
 	to, _ := semver.ParseLoose(step.To)
 	if slices.ContainsFunc(ranges, func(r string) bool { return p.allows(r, semver.Version{Major: to.Major + 1}) }) {
 		a.note = "The range allows later major versions, and this takes the highest; fscan fix takes the lowest."
 	}
 	return a
+}
+
+// dropsResolutions reports whether the step's commands may lose the project's overrides, or
+// those that fscan fix adds. Yarn 1 does when it adds to a workspace, until the next install.
+func (p *planner) dropsResolutions(step *Step) bool {
+	inWorkspace := func(d lockfile.Dependent) bool { return p.graph.Packages[d.From].Dir != "." }
+	mayHaveAny := len(p.settings.Overrides)+len(p.parents) > 0
+	return p.graph.Format == lockfile.Yarn && mayHaveAny && slices.ContainsFunc(step.edges.declared, inWorkspace)
 }
 
 // couldUndoFix reports whether the manager's command for a parent could undo what fscan

@@ -22,7 +22,8 @@ func (s Step) clears(a advisories.Advisory) bool {
 
 // Advice says in a sentence or two what to do about one advisory of the step's package.
 func (s Step) Advice(a advisories.Advisory) string {
-	const rotate = ", then rotate every secret of the machines that installed it."
+	// Some worms wipe the disk when their token is revoked.
+	const rotate = ". Isolate the machines that installed it, then rotate their secrets."
 	replace := "Replace " + s.Name + ", or ignore the advisory with a reason."
 	everyVersion := slices.ContainsFunc(a.Ranges, func(r advisories.Range) bool { return r.From == "" && r.To == "" })
 	fixedIn, obstacle := s.Obstacle(a)

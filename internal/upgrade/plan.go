@@ -135,6 +135,9 @@ func (p *planner) aim(need Need) Step {
 
 // seenVersions lists the versions of a package that are locked, or at which a range such as ^1.2.0 starts.
 func (p *planner) seenVersions(name string) []string {
+	if p.graph.Format == lockfile.Installed {
+		return nil // Malware may have forged the manifests in node_modules.
+	}
 	if _, ok := p.seen[name]; !ok {
 		p.seen[name] = slices.Clone(p.lockedVersions(name))
 		for _, text := range p.rangesOn(p.named[name]) {

@@ -194,10 +194,11 @@ func TestPlanOnMalware(t *testing.T) {
 		known             []advisories.Advisory
 		command, sentence string
 	}{
-		{lockfile.NPM, project, "1.0.0", known(hijack), "npm install 'leaf@^1.0.1'", "Move leaf to 1.0.1, then rotate"},
+		{lockfile.NPM, project, "1.0.0", known(hijack), "npm install 'leaf@^1.0.1'", "Move leaf to 1.0.1. Isolate the machines that installed it, then rotate"},
 		{lockfile.NPM, project, "1.0.0", known(hijack, malware("1.0.9")), "npm install --save-exact leaf@1.0.1", ""},
 		{lockfile.NPM, mid, "1.0.0", known(hijack), "npm update leaf", ""},
 		{lockfile.NPM, project, "1.0.5", older, "npm install --save-exact leaf@1.0.3", "Move leaf to 1.0.3"},
+		{lockfile.Installed, project, "1.0.5", known(malware("1.0.5")), "", "Remove leaf or pin it"},
 		{lockfile.Deno, project, "1.0.5", older, "deno add npm:leaf@1.0.3", ""},
 		{lockfile.NPM, mid, "1.0.5", older, "npm pkg set 'overrides[leaf@1.0.5]=1.0.3' && npm install", ""},
 		{lockfile.PNPM, mid, "1.0.5", older, "", `Add "leaf@1.0.5": "1.0.3" to overrides in pnpm-workspace.yaml`},

@@ -33,6 +33,12 @@ type Updater interface {
 	Update(ctx context.Context, f edit.Files, names []string) ([]byte, error)
 }
 
+// NameMover is a manager whose Lock may resolve every dependency on a moved name anew.
+// It then needs a move for each that is to stay, to the version that it has.
+type NameMover interface {
+	MovesWholeNames() bool
+}
+
 // Converter is a manager that cannot work on the lockfile in the form it has.
 // Resolve gives the form to work on, and Restore the project's own.
 type Converter interface {

@@ -1,6 +1,7 @@
 package manager
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
@@ -59,4 +60,14 @@ func (m Move) Edge() string {
 // inManifest is the entry of package.json that asks for exactly the move's version.
 func (m Move) inManifest(keys ...string) edit.Field {
 	return edit.Field{File: manifest.FileName, Path: keys, Value: m.exactSpec()}
+}
+
+// Aliases lists the names of the matching moves that can be passed to a manager, each once.
+func Aliases(moves []Move, match func(Move) bool) (names []string) {
+	for _, m := range moves {
+		if match(m) && IsPlainName(m.Alias) && !slices.Contains(names, m.Alias) {
+			names = append(names, m.Alias)
+		}
+	}
+	return names
 }

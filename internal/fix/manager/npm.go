@@ -15,16 +15,19 @@ type npm struct {
 	*tool
 	// lockfileVersion is kept, where npm would convert to its own.
 	lockfileVersion string
+	// hasLinks is set for a project with workspaces or linked folders.
+	hasLinks bool
 }
 
 func openNPM(ctx context.Context, t *tool, g *lockfile.Graph) (Manager, error) {
 	if err := t.find(ctx, "npm 8.3 or newer", func() bool { return t.atLeast(8, 3) }); err != nil {
 		return nil, err
 	}
+	hasLinks := slices.ContainsFunc(g.Packages, func(p lockfile.Package) bool { return p.Dir != "" && p.Dir != "." })
 	if g.Version == "1" {
-		return oldNPM{npm{t, "3"}}, nil
+		return oldNPM{npm{t, "3", hasLinks}}, nil
 	}
-	return npm{t, g.Version}, nil
+	return npm{t, g.Version, hasLinks}, nil
 }
 
 func (n npm) View(ctx context.Context, name, version string) ([]Release, error) {
@@ -57,6 +60,10 @@ func (n npm) Resolve(ctx context.Context, f edit.Files) ([]byte, error) {
 	return n.command(ctx, f, "install")
 }
 
+// MovesWholeNames is so where Lock has to use npm update: an install does not check
+// the ranges of the packages that only a workspace needs.
+func (n npm) MovesWholeNames() bool { return n.hasLinks }
+
 // Lock narrows the ranges that the lockfile records for the parents, which makes
 // npm replace exactly those copies, and then puts the ranges back.
 func (n npm) Lock(ctx context.Context, f edit.Files, moves []Move) ([]byte, error) {
@@ -69,7 +76,13 @@ func (n npm) Lock(ctx context.Context, f edit.Files, moves []Move) ([]byte, erro
 	if err != nil {
 		return nil, err
 	}
-	text, err = n.command(ctx, exact.With(name, text), "install")
+	verb, names := "install", []string(nil)
+	isMoving := func(m Move) bool { return m.underParent() && m.To != m.From.Version }
+	// Without a name, npm update would move everything.
+	if moving := Aliases(moves, isMoving); n.hasLinks && len(moving) > 0 {
+		verb, names = "update", moving
+	}
+	text, err = n.command(ctx, exact.With(name, text), verb, names...)
 	if err != nil || !differs && !slices.ContainsFunc(moves, Move.underParent) {
 		return text, err
 	}
@@ -101,7 +114,7 @@ func (n oldNPM) Resolve(ctx context.Context, f edit.Files) ([]byte, error) {
 }
 
 func (n oldNPM) Restore(ctx context.Context, f edit.Files) ([]byte, error) {
-	return npm{n.tool, "1"}.command(ctx, f, "install")
+	return npm{tool: n.tool, lockfileVersion: "1"}.command(ctx, f, "install")
 }
 
 // setRecordedRanges rewrites what each move's parent asks for in a package-lock.json.

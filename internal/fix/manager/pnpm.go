@@ -188,7 +188,17 @@ func (p pnpm) command(ctx context.Context, f edit.Files, args ...string) ([]byte
 // Resolve insists on resolving. pnpm would skip that for a lockfile that looks up to
 // date, and the first upgrade would then get the blame for what fails.
 func (p pnpm) Resolve(ctx context.Context, f edit.Files) ([]byte, error) {
-	return p.command(ctx, f, "install", "--no-frozen-lockfile", "--no-prefer-frozen-lockfile")
+	text, err := p.command(ctx, f, "install", "--no-frozen-lockfile", "--no-prefer-frozen-lockfile")
+	if err != nil {
+		return nil, err
+	}
+	// The project's own pnpm would refuse that lockfile. pnpm 11, for one, no longer reads the settings in package.json.
+	if section := changedSettings(f[p.box.Lockfile], text); section != "" {
+		return nil, refusal.New(refusal.ManagerMissing,
+			"Put the pnpm that the project uses first on PATH. If it is, run pnpm install to bring the lockfile up to date.",
+			"pnpm %s would change the %s that the lockfile records, before any upgrade.", p.version, section)
+	}
+	return text, nil
 }
 
 func (p pnpm) refresh(ctx context.Context, f edit.Files) ([]byte, error) {

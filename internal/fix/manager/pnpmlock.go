@@ -72,3 +72,31 @@ func recordedAt(m Move) [][]string {
 		return [][]string{{"importers", path.Dir(m.Declared.File), section, m.Alias, "specifier"}, {section, m.Alias, "specifier"}}
 	}
 }
+
+// changedSettings returns a section of recorded settings from which a line is gone, or "".
+// A line may be added: later versions of pnpm record more.
+func changedSettings(before, after []byte) string {
+	has := recordedSettings(after)
+	for _, line := range recordedSettings(before) {
+		if !slices.Contains(has, line) {
+			section, _, _ := strings.Cut(line, ":")
+			return section
+		}
+	}
+	return ""
+}
+
+// recordedSettings lists the lines that a frozen install compares with the project's settings, each after its section's name.
+func recordedSettings(text []byte) (lines []string) {
+	sections := []string{"settings", "overrides", "patchedDependencies", "packageExtensionsChecksum", "ignoredOptionalDependencies"}
+	section := ""
+	for line := range strings.Lines(string(text)) {
+		if line[0] != ' ' {
+			section, _, _ = strings.Cut(line, ":")
+		}
+		if slices.Contains(sections, section) {
+			lines = append(lines, section+":"+strings.NewReplacer(`'`, "", `"`, "").Replace(strings.TrimSpace(line)))
+		}
+	}
+	return lines
+}

@@ -218,3 +218,16 @@ func TestOnlySafeSettingsAreCopied(t *testing.T) {
 		}
 	}
 }
+
+func TestPNPMMustKeepTheSettingsThatItRecords(t *testing.T) {
+	const settings, overrides, rest = "settings:\n  autoInstallPeers: true\n\n", "overrides:\n  'a': 1.0.0\n\n", "importers:\n  a: 1.0.0\n"
+	for after, want := range map[string]string{
+		settings + rest: "overrides",
+		strings.Replace(settings, "true", "false", 1) + overrides + rest:      "settings",
+		strings.TrimSpace(settings) + "\n  more: 1\noverrides:\n  a: 1.0.0\n": "",
+	} {
+		if got := changedSettings([]byte(settings+overrides+rest), []byte(after)); got != want {
+			t.Errorf("%q: got %q, want %q", after, got, want)
+		}
+	}
+}

@@ -12,6 +12,7 @@ const (
 	Bundled        = "bundled"
 	Changed        = "changed-meanwhile"
 	Deprecated     = "deprecated"
+	Incomplete     = "incomplete-scan"
 	Interrupted    = "interrupted"
 	Malware        = "malware"
 	ManagerFailed  = "manager-failed"
