@@ -48,17 +48,17 @@ func harms(before, after *state, moves []manager.Move) (found []harm) {
 // onlyTidies reports whether an install does no more than drop what nothing needs, as npm 11
 // does with the optional peers that earlier versions kept. Every run of the manager will.
 func onlyTidies(before, after *state) bool {
-	declared := func(s *state) (all []string) {
-		for _, root := range s.graph.Roots {
-			for _, d := range s.graph.Packages[root].Dependencies {
-				all = append(all, s.graph.Packages[root].Dir+" "+d.Name)
+	// If a declared package goes, the lockfile is out of date, or the copy lacks a workspace.
+	for _, root := range before.graph.Roots {
+		for _, d := range before.graph.Packages[root].Dependencies {
+			if id := before.idAt(d.To); before.has(id) && !after.has(id) {
+				return false
 			}
 		}
-		return slices.Compact(slices.Sorted(slices.Values(all)))
 	}
 	isHarmed := slices.ContainsFunc(harms(before, after, nil), func(h harm) bool { return h.Code != refusal.Unrelated })
 	drops, adds := len(versionsOnlyIn(before, after)) > 0, len(versionsOnlyIn(after, before)) > 0
-	return drops && !adds && !isHarmed && slices.Equal(declared(before), declared(after))
+	return drops && !adds && !isHarmed && len(before.graph.Roots) == len(after.graph.Roots)
 }
 
 // unrelatedChanges returns the packages in use that went although no move explains it.
@@ -114,8 +114,27 @@ func newFindings(before, after *state) []report.Finding {
 		if f.Advisory.Malware {
 			return before.has(idOf(&f))
 		}
-		return has[flawOf(&f)] <= had[flawOf(&f)] || before.has(idOf(&f)) && had[flawOf(&f)] > 0
+		if had[flawOf(&f)] == 0 {
+			return false
+		}
+		return has[flawOf(&f)] <= had[flawOf(&f)] || before.has(idOf(&f)) || isInherited(before, after, &f)
 	})
+}
+
+// isInherited reports whether each dependent of a finding's package had that flaw below it
+// already. A later vite brings a later esbuild with the same advisory, and another parent
+// keeps the old one: that makes two findings of one, and nobody is worse off.
+func isInherited(before, after *state, f *report.Finding) bool {
+	hadIt := map[string]bool{}
+	for i := range before.findings {
+		if old := &before.findings[i]; flawOf(old) == flawOf(f) {
+			for _, d := range before.edgesTo(idOf(old)) {
+				hadIt[before.idAt(d.From).Name] = true
+			}
+		}
+	}
+	edges := after.edgesTo(idOf(f))
+	return len(edges) > 0 && !slices.ContainsFunc(edges, func(d lockfile.Dependent) bool { return !hadIt[after.idAt(d.From).Name] })
 }
 
 // majorTaken returns a version of another major line that an unchanged dependent

@@ -142,3 +142,15 @@ func TestAnInstallMayDropWhatNothingNeeds(t *testing.T) {
 		}
 	}
 }
+
+func TestAFlawThatAParentHadIsNotNew(t *testing.T) {
+	before := tree("app@0 vite@1 kit@1 top@1, vite@1 es@1, kit@1 es@1, top@1, es@1", "es@1")
+	for after, want := range map[string]int{
+		"app@0 vite@2 kit@1 top@1, vite@2 es@2, kit@1 es@1, top@1, es@1, es@2":      0,
+		"app@0 vite@1 kit@1 top@2, vite@1 es@1, kit@1 es@1, top@2 es@2, es@1, es@2": 1,
+	} {
+		if got := newFindings(before, tree(after, "es@1", "es@2")); len(got) != want {
+			t.Errorf("%s: got %v", after, got)
+		}
+	}
+}

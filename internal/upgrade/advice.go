@@ -100,7 +100,9 @@ func (p *planner) byManager(step *Step) advice {
 		request := ParseRequest(d.Spec)
 		// pnpm's update passes over an alias.
 		canUpdate := p.updateCommand(d.Name) != "" && (p.graph.Format != lockfile.PNPM || d.Name == step.Name)
-		if admits, _ := request.Admits(step.To); admits && canUpdate && !request.isPlain() {
+		// A peer range is a promise to others, and is not to be narrowed.
+		keepsRange := !request.isPlain() || d.Kind == lockfile.Peer
+		if admits, _ := request.Admits(step.To); admits && canUpdate && keepsRange {
 			updated = append(updated, d)
 			continue
 		}
@@ -163,12 +165,12 @@ func (p *planner) overridesNameVersions() bool {
 	return p.graph.Format != lockfile.NPM && p.graph.Format != lockfile.Yarn
 }
 
-func (p *planner) canFix() bool { return p.graph.Format != lockfile.Deno }
+func (p *planner) canFix() bool { return p.graph.Format != lockfile.Deno && p.hooks == "" }
 
 // byFix advises fscan fix, with every flag that it may need.
 func (p *planner) byFix(step *Step, why string) advice {
 	if !p.canFix() {
-		return p.adviseForDeno(step, why)
+		return p.withoutFix(step, why)
 	}
 	words := []string{"fscan", "fix"}
 	if step.Major {
@@ -185,10 +187,18 @@ func (p *planner) byFix(step *Step, why string) advice {
 	return advice{commands: []string{shellLine(words...)}, byFix: true, note: why}
 }
 
-// adviseForDeno is the one case in which commands may fall short: Deno records no
-// ranges below the project's own, and fscan fix does not run it.
-func (p *planner) adviseForDeno(step *Step, why string) advice {
-	const relock = "Deno cannot update one indirect package: delete deno.lock and run deno install."
+// withoutFix is the one case in which commands may fall short: Deno and pnpm record no
+// ranges below the project's own, and fscan fix cannot run to find them out.
+func (p *planner) withoutFix(step *Step, why string) advice {
+	relock := "Deno cannot update one indirect package: delete deno.lock and run deno install."
+	if p.hooks != "" {
+		relock = "fscan fix cannot run here, because of " + p.hooks + ". "
+		if p.updateRisk(step) == nil {
+			relock += "Try " + p.updateCommand(step.Name) + " and scan again; if it stays, override it to " + step.To + "."
+		} else {
+			relock += "Override it to " + step.To + ", since an update may take an affected version."
+		}
+	}
 	declaredOnly := *step
 	declaredOnly.edges = edges{declared: step.edges.declared}
 	switch {

@@ -66,6 +66,7 @@ func TestPlanCommands(t *testing.T) {
 		{lockfile.NPM, []edge{{mid, "leaf", "^0.9.0", 0}}, forceLeaf, "An override holds it"},
 		{lockfile.NPM, []edge{{project, "leaf", "1.0.0", 0}, {mid, "leaf", "^1.0.0", 0}}, "npm install --save-exact leaf@1.1.0 && npm update leaf", ""},
 		{lockfile.NPM, []edge{{project, "leaf", "1.0.0", 0}, {mid, "leaf", "1.0.0", 0}}, forceLeaf, "mid@2.0.0 pins it"},
+		{lockfile.NPM, []edge{{project, "leaf", "^1.0.0", peer}}, "npm update leaf", ""},
 		{lockfile.NPM, nil, "npm install", "Nothing in the lockfile"},
 		{lockfile.PNPM, []edge{{project, "leaf", "1.0.0", 0}, {api, "leaf", "^1.0.0", dev}},
 			"pnpm add --workspace-root --save-exact leaf@1.1.0 && pnpm --filter ./packages/api add --save-dev 'leaf@^1.1.0'", ""},
@@ -147,6 +148,7 @@ func TestPlanReadsTheProjectsFiles(t *testing.T) {
 		{lockfile.NPM, project, "package.json", `{"dependencies": {"leaf": "1.0.0"}, "devDependencies": {"leaf": "1.0.0"}}`, fixLeaf, "two sections"},
 		{lockfile.Berry, mid, ".yarnrc.yml", "packageExtensions:\n  mid@*:\n    dependencies: {leaf: 1.0.0}\n", fixLeaf, "in .yarnrc.yml adds it to mid"},
 		{lockfile.PNPM, mid, "package.json", `{"pnpm": {"packageExtensions": {"mid": {"dependencies": {"leaf": "1.0.0"}}}}}`, fixLeaf, "adds it to mid"},
+		{lockfile.PNPM, mid, ".pnpmfile.cjs", "", "", "cannot run here, because of .pnpmfile.cjs. Try pnpm update leaf"},
 		{lockfile.PNPM, project, "pnpm-workspace.yaml", "patchedDependencies:\n  leaf@1.0.0: a.patch\n", "", "patches 1.0.0"},
 		{lockfile.Berry, mid, "package.json", `{"resolutions": {"leaf": "patch:leaf@npm%3A1.0.0#a.patch"}}`, "", "patches 1.0.0"},
 	} {

@@ -2,6 +2,7 @@ package upgrade
 
 import (
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -70,4 +71,23 @@ func (s Settings) ExtensionFor(parent, name, version string) (Extension, bool) {
 		}
 	}
 	return Extension{}, false
+}
+
+// PNPMHooks names the code by which the project in dir takes part in pnpm's resolving, or
+// returns "". fscan fix does not run such code, and so cannot work on that project.
+func PNPMHooks(files fs.FS, dir string) string {
+	for _, name := range []string{".pnpmfile.cjs", ".pnpmfile.mjs", "pnpmfile.js"} {
+		if _, err := fs.Stat(files, path.Join(dir, name)); err == nil {
+			return name
+		}
+	}
+	settings := manifest.Place{File: manifest.PNPMSettings}.Read(files, dir)
+	inManifest := manifest.Place{File: manifest.FileName, Keys: []string{"pnpm"}}.Read(files, dir)
+	switch pnpmfile := settings.Get("pnpmfile"); {
+	case pnpmfile.Text() != "" || pnpmfile.Len() > 0:
+		return "a pnpmfile"
+	case settings.Get("configDependencies").Len()+inManifest.Get("configDependencies").Len() > 0:
+		return "configDependencies"
+	}
+	return ""
 }

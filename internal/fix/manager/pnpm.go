@@ -71,18 +71,11 @@ func (p pnpm) rootManifest() string { return path.Join(p.box.root, manifest.File
 // refuseHooks stops at a project whose code takes part in resolving it. Without that
 // code, pnpm would write a lockfile that the project's own install refuses.
 func (p pnpm) refuseHooks(f edit.Files) error {
-	for _, name := range []string{".pnpmfile.cjs", ".pnpmfile.mjs", "pnpmfile.js"} {
-		if _, err := os.Stat(p.box.original(path.Join(p.box.root, name))); err == nil {
-			return RunsProjectCode("pnpm", name)
-		}
-	}
-	hasPnpmfile := bytes.Contains(f[p.box.Lockfile], []byte("\npnpmfileChecksum:")) || len(f.Fields(p.settingsFile(), "pnpmfile")) > 0
-	plugins := slices.Concat(f.Fields(p.settingsFile(), "configDependencies"), f.Fields(p.rootManifest(), "pnpm", "configDependencies"))
-	switch {
-	case hasPnpmfile:
+	switch hooks := upgrade.PNPMHooks(os.DirFS(p.box.original(p.box.root)), "."); {
+	case hooks != "":
+		return RunsProjectCode("pnpm", hooks)
+	case bytes.Contains(f[p.box.Lockfile], []byte("\npnpmfileChecksum:")):
 		return RunsProjectCode("pnpm", "a pnpmfile")
-	case len(plugins) > 0:
-		return RunsProjectCode("pnpm", "configDependencies")
 	case len(f.Fields(p.settingsFile(), "include")) > 0:
 		return refusal.New(refusal.Unsupported, refusal.FollowTheScan,
 			"%s includes settings from elsewhere, which fscan fix cannot check.", manifest.PNPMSettings)

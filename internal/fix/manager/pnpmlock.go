@@ -1,6 +1,7 @@
 package manager
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -76,6 +77,10 @@ func recordedAt(m Move) [][]string {
 // changedSettings returns a section of recorded settings from which a line is gone, or "".
 // A line may be added: later versions of pnpm record more.
 func changedSettings(before, after []byte) string {
+	// pnpm 10 drops the first of a later pnpm's two documents.
+	if own := []byte(" packageManagerDependencies:"); bytes.Contains(before, own) && !bytes.Contains(after, own) {
+		return "version of pnpm"
+	}
 	has := recordedSettings(after)
 	for _, line := range recordedSettings(before) {
 		if !slices.Contains(has, line) {

@@ -86,6 +86,12 @@ func (g group) outcome(r *fix.Result) (to string, how []string) {
 	if !stepped {
 		to, how = strings.Join(g.arrived(r), ", "), []string{"Came with another upgrade."}
 	}
+	isParent := func(step fix.Step) bool {
+		return slices.ContainsFunc(step.Parents, func(p fix.Upgrade) bool { return p.Name == g.pkg.Name && p.From == g.pkg.Version })
+	}
+	if i := slices.IndexFunc(r.Steps, isParent); !stepped && i >= 0 && to != "" {
+		how = []string{"Upgraded for the sake of " + r.Steps[i].Name + "."}
+	}
 	if to == "" {
 		to = "removed"
 	}
@@ -183,7 +189,9 @@ func tense(r *fix.Result, done, dryRun string) string {
 func total(r *fix.Result) string {
 	added, removed := 0, 0
 	for _, change := range r.Changes {
-		added, removed = added+len(change.To), removed+len(change.From)
+		if !slices.Equal(change.From, change.To) {
+			added, removed = added+len(change.To), removed+len(change.From)
+		}
 	}
 	if added+removed == 0 {
 		return "No locked version changes."
