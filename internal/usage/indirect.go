@@ -80,7 +80,8 @@ func (s *scope) indirectUses(rule *rules.Rule, named names) []match.Mark {
 		isScript := command.Script || path.Base(command.Path) == "angular.json"
 		if isScript && !named.readsCommands && s.Runs(command.Owner) && slices.ContainsFunc(command.Words(), runsIt) {
 			reason := "A script runs " + name + ", and what it does there is not worked out."
-			marks = append(marks, match.Mark{Path: command.Path, Line: func() int { return command.Line }, What: "runs " + name, Reason: reason})
+			marks = append(marks, match.Mark{Path: command.Path, Line: func() int { return command.Line }, What: "runs " + name,
+				Reason: reason})
 		}
 	}
 	isImported := len(s.imports([]string{name})) > 0
@@ -98,9 +99,8 @@ func (s *scope) indirectUses(rule *rules.Rule, named names) []match.Mark {
 // loadsByName returns the line on which the name of a package stands in a string that is no import, and that may load it.
 func loadsByName(file *source.File, name string, anywhere bool) int {
 	has := func(text string) bool { return bytes.Contains(file.Text, []byte(text)) }
-	// These bundler plugins make a package's exports global.
-	anywhere = anywhere || file.LoadsByName && !has("createRequire") || has("ProvidePlugin") || has("auto-import") || has("plugin-inject") ||
-		strings.HasPrefix(path.Base(file.Path), "nuxt.config.")
+	makesGlobals := has("ProvidePlugin") || has("auto-import") || has("plugin-inject") || strings.Contains(file.Path, "nuxt.config.")
+	anywhere = anywhere || makesGlobals || file.LoadsByName && !has("createRequire")
 	runsCommands := has("child_process") || has("execa") || has("shelljs")
 	for at := range source.WordsIn(file.Text, name) {
 		end := at + len(name)

@@ -38,7 +38,8 @@ func TestAFilePastALimitTouchesOnlyItsOwnVerdicts(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			// Short lines keep the file from being set aside as minified.
 			text += repeat("\n", len(text)/200)
-			a := app{pkg: "lodash", id: "CVE-2021-23337", files: map[string]string{"app.js": usesGet, name: "import _ from 'lodash';\n_[a];" + text}}
+			a := app{pkg: "lodash", id: "CVE-2021-23337",
+				files: map[string]string{"app.js": usesGet, name: "import _ from 'lodash';\n_[a];" + text}}
 			a.expect(t, report.UsageUnknown)
 			a.files[name] = strings.ReplaceAll(text, "_", "a")
 			if name != "binary.js" {
@@ -63,7 +64,8 @@ func (g guardedFS) Open(name string) (fs.File, error) {
 
 func TestWhatCannotBeReadLeavesTheVerdictUnknown(t *testing.T) {
 	files := func() fstest.MapFS {
-		return mapFS(map[string]string{"app/package.json": `{"dependencies": {"lodash": "*"}}`, "app/a.js": usesGet, "app/src/b.js": "", "other/c.js": ""})
+		return mapFS(map[string]string{"app/package.json": `{"dependencies": {"lodash": "*"}}`, "app/a.js": usesGet,
+			"app/src/b.js": "", "other/c.js": ""})
 	}
 	huge, piped, linked := files(), files(), files()
 	huge["app/src/b.js"].Data = make([]byte, 17<<20)
@@ -80,7 +82,8 @@ func TestWhatCannotBeReadLeavesTheVerdictUnknown(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := verdicts[0]; got.Status != report.UsageUnknown || !strings.HasPrefix(got.Evidence[0].Path+" "+got.Evidence[0].Detail, place) {
+		if got := verdicts[0]; got.Status != report.UsageUnknown ||
+			!strings.HasPrefix(got.Evidence[0].Path+" "+got.Evidence[0].Detail, place) {
 			t.Errorf("%s: got %+v", place, got)
 		}
 	}
@@ -97,7 +100,8 @@ func FuzzJudge(f *testing.F) {
 	}
 	queries := []usage.Query{
 		template(), {Package: "fastify", IDs: []string{"CVE-2026-120216"}}, {Package: "@fastify/cors", IDs: []string{"CVE-2026-120215"}},
-		{Package: "@fastify/multipart", IDs: []string{"CVE-2026-117531"}}, {Package: "@fastify/http-proxy", IDs: []string{"CVE-2026-120213"}},
+		{Package: "@fastify/multipart", IDs: []string{"CVE-2026-117531"}},
+		{Package: "@fastify/http-proxy", IDs: []string{"CVE-2026-120213"}},
 	}
 	f.Fuzz(func(t *testing.T, text string, kind uint8) {
 		name := "app" + []string{".js", ".ts", ".tsx", ".vue", ".svelte", ".astro"}[kind%6]

@@ -98,12 +98,14 @@ func TestVerdictsOnALockfile(t *testing.T) {
 		testsOnly bool
 	}{
 		"no rule": {
-			entries: single, files: map[string]string{"app.js": usesGet}, query: usage.Query{Package: "lodash", Version: "4.17.20", IDs: []string{"X"}},
-			want: report.UsageUnknown, reason: "No rule", first: "app.js",
+			entries: single, files: map[string]string{"app.js": usesGet},
+			query: usage.Query{Package: "lodash", Version: "4.17.20", IDs: []string{"X"}},
+			want:  report.UsageUnknown, reason: "No rule", first: "app.js",
 		},
 		"malware is never cleared": {
 			entries: single, files: map[string]string{"app.js": usesGet},
-			query: usage.Query{Package: "lodash", Version: "4.17.20", IDs: template().IDs, Malware: true}, want: report.UsageUnknown, reason: "Malware",
+			query: usage.Query{Package: "lodash", Version: "4.17.20", IDs: template().IDs, Malware: true}, want: report.UsageUnknown,
+			reason: "Malware",
 		},
 		"no source": {entries: single, query: template(), want: report.UsageUnknown, reason: "No source"},
 		"only a test meets it": {
@@ -118,7 +120,8 @@ func TestVerdictsOnALockfile(t *testing.T) {
 			entries: with(single, map[string]entry{
 				"": {Dependencies: needs("lodash", "mailer")}, "node_modules/mailer": {Version: "1.0.0", Dependencies: needs("lodash")},
 			}),
-			files: map[string]string{"app.js": usesGet, "a.js": "import 'mailer'"}, query: template(), want: report.UsageUnknown, reason: "used by mailer",
+			files: map[string]string{"app.js": usesGet, "a.js": "import 'mailer'"}, query: template(), want: report.UsageUnknown,
+			reason: "used by mailer",
 		},
 		"the imports of the direct dependency are the evidence": {
 			entries: map[string]entry{
@@ -148,11 +151,13 @@ func TestVerdictsOnALockfile(t *testing.T) {
 		},
 		"the workspace that meets it has another version": {
 			entries: monorepo(needs("lodash"), needs("lodash"), map[string]entry{"b/node_modules/lodash": newLodash}),
-			files:   map[string]string{"a/a.js": usesGet, "b/b.js": usesTemplate}, query: template(), want: report.NotInUse, first: "a/a.js",
+			files:   map[string]string{"a/a.js": usesGet, "b/b.js": usesTemplate}, query: template(), want: report.NotInUse,
+			first: "a/a.js",
 		},
 		"a sibling that is imported has another version": {
 			entries: monorepo(needs("lodash", "b"), needs("lodash"), map[string]entry{"b/node_modules/lodash": newLodash}),
-			files:   map[string]string{"a/a.js": usesGet + "\nimport 'b'", "b/index.js": usesTemplate}, query: template(), want: report.NotInUse,
+			files:   map[string]string{"a/a.js": usesGet + "\nimport 'b'", "b/index.js": usesTemplate}, query: template(),
+			want: report.NotInUse,
 		},
 		"a workspace imports what it does not declare": {
 			entries: monorepo(needs("lodash"), nil, nil), files: map[string]string{"a/a.js": usesGet, "b/b.js": usesTemplate},
@@ -161,7 +166,8 @@ func TestVerdictsOnALockfile(t *testing.T) {
 		"the halves of a trigger are in different workspaces": {
 			entries: monorepo(needs("fastify"), needs("fastify"), fastify),
 			files: map[string]string{
-				"a/a.js": "require('fastify')({ http2: true })", "b/b.js": "require('fastify')().get('/', (_, reply) => reply.trailer('a'))",
+				"a/a.js": "require('fastify')({ http2: true })",
+				"b/b.js": "require('fastify')().get('/', (_, reply) => reply.trailer('a'))",
 			},
 			query: usage.Query{Package: "fastify", Version: "5.0.0", IDs: []string{"CVE-2026-92081"}}, want: report.NotInUse,
 		},
@@ -170,7 +176,8 @@ func TestVerdictsOnALockfile(t *testing.T) {
 				"":                    {Dependencies: map[string]string{"lodash": "*", "old": "npm:lodash@4.17.20"}},
 				"node_modules/lodash": newLodash, "node_modules/old": {Name: "lodash", Version: "4.17.20"},
 			},
-			files: map[string]string{"a.js": usesTemplate, "b.js": "require('old').get({}, 'a')"}, query: template(), want: report.NotInUse, first: "b.js",
+			files: map[string]string{"a.js": usesTemplate, "b.js": "require('old').get({}, 'a')"}, query: template(),
+			want: report.NotInUse, first: "b.js",
 		},
 		"the line that meets it imports a kindred package": {
 			entries: with(single, map[string]entry{"": {Dependencies: needs("lodash", "lodash-es")}, "node_modules/lodash-es": oldLodash}),
@@ -180,10 +187,12 @@ func TestVerdictsOnALockfile(t *testing.T) {
 		"a dependent of a package that re-exports it": {
 			entries: map[string]entry{
 				"": {Dependencies: needs("cron")}, "node_modules/cron": {Version: "1.0.0", Dependencies: needs("moment-timezone")},
-				"node_modules/moment-timezone": {Version: "0.5.0", Dependencies: needs("moment")}, "node_modules/moment": {Version: "2.0.0"},
+				"node_modules/moment-timezone": {Version: "0.5.0", Dependencies: needs("moment")},
+				"node_modules/moment":          {Version: "2.0.0"},
 			},
-			files: map[string]string{"a.js": "import 'cron'"}, query: usage.Query{Package: "moment", Version: "2.0.0", IDs: []string{"CVE-2022-31129"}},
-			want: report.UsageUnknown, reason: "used by cron",
+			files: map[string]string{"a.js": "import 'cron'"},
+			query: usage.Query{Package: "moment", Version: "2.0.0", IDs: []string{"CVE-2022-31129"}},
+			want:  report.UsageUnknown, reason: "used by cron",
 		},
 		"the app's lines are no evidence for a nested copy": {
 			entries: map[string]entry{
@@ -191,12 +200,14 @@ func TestVerdictsOnALockfile(t *testing.T) {
 				"node_modules/express": {Version: "4.21.0"}, "node_modules/kit/node_modules/express": {Version: "4.17.1"},
 			},
 			files: map[string]string{"a.js": "module.exports = (req, res) => res.redirect(req.query.to)"},
-			query: usage.Query{Package: "express", Version: "4.17.1", IDs: []string{"CVE-2024-29041"}}, want: report.UsageUnknown, reason: "used by kit",
+			query: usage.Query{Package: "express", Version: "4.17.1", IDs: []string{"CVE-2024-29041"}}, want: report.UsageUnknown,
+			reason: "used by kit",
 		},
 		"a project inside has its own lockfile": {
 			entries: single, query: template(), want: report.NotInUse,
 			files: map[string]string{
-				"app.js": usesGet, "site/a.js": usesTemplate, "site/package.json": `{"dependencies": {"lodash": "*"}}`, "site/yarn.lock": "",
+				"app.js": usesGet, "site/a.js": usesTemplate, "site/package.json": `{"dependencies": {"lodash": "*"}}`,
+				"site/yarn.lock": "",
 			},
 		},
 		"build output is left out": {
@@ -204,7 +215,8 @@ func TestVerdictsOnALockfile(t *testing.T) {
 			query: template(), want: report.NotInUse,
 		},
 		"a folder called build may be source": {
-			entries: single, files: map[string]string{"src/app.js": usesGet, "build/app.js": usesTemplate}, query: template(), want: report.InUse,
+			entries: single, files: map[string]string{"src/app.js": usesGet, "build/app.js": usesTemplate}, query: template(),
+			want: report.InUse,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -237,7 +249,8 @@ func lodashProject(t *testing.T) (fstest.MapFS, *lockfile.Graph) {
 
 func TestNoFindingsReadNoSource(t *testing.T) {
 	_, graph := lodashProject(t)
-	if verdicts, err := usage.ForLockfile(closedFS{t}, graph, usage.BuiltinRules()).Judge(t.Context(), nil); err != nil || len(verdicts) > 0 {
+	if verdicts, err := usage.ForLockfile(closedFS{t}, graph, usage.BuiltinRules()).Judge(t.Context(), nil); err != nil ||
+		len(verdicts) > 0 {
 		t.Errorf("got %v, %v", verdicts, err)
 	}
 }

@@ -54,8 +54,10 @@ func (r *rewriter) spread() {
 func (r *rewriter) wrapValue() {
 	r.literal(func(literal string) string {
 		return strings.NewReplacer("§", literal).Replace(r.pick(
-			"(() => (§))()", "((value) => value)(§)", "((value = §) => value)()", "(({ ...rest }) => rest)(§)", "(function () { return arguments[0] })(§)",
-			"((target) => { Object.assign(target, §); return target })({})", "new (class { value = § })().value", "({ get value() { return § } }).value",
+			"(() => (§))()", "((value) => value)(§)", "((value = §) => value)()", "(({ ...rest }) => rest)(§)",
+			"(function () { return arguments[0] })(§)",
+			"((target) => { Object.assign(target, §); return target })({})", "new (class { value = § })().value",
+			"({ get value() { return § } }).value",
 			"((from, to) => { for (const key in from) to[key] = from[key]; return to })(§, {})", "((...all) => all.pop())(§)",
 			"(function () { return this }).call(§)", "((value) => value).bind(null, §)()", "(function* () { yield § })().next().value",
 		))
@@ -106,7 +108,8 @@ func (r *rewriter) wrapBody() {
 		"new (class { async start() {\n§\n} })().start()", "try {\n§\n} finally {}",
 	)
 	form = strings.ReplaceAll(form, "main", r.fresh())
-	r.files[r.name] = strings.Join(imports.FindAllString(text, -1), "") + ";" + strings.Replace(form, "§", imports.ReplaceAllString(text, ""), 1)
+	r.files[r.name] = strings.Join(imports.FindAllString(text, -1), "") + ";" + strings.Replace(form, "§",
+		imports.ReplaceAllString(text, ""), 1)
 }
 
 func (r *rewriter) transform(options api.TransformOptions) {
@@ -136,9 +139,12 @@ func (r *rewriter) toOldSyntax() { r.transform(api.TransformOptions{Target: api.
 
 func TestRewritingNeverClearsACaseThatIsInUse(t *testing.T) {
 	const seed, rounds = 20261102, 6
-	byHand := []func(*rewriter){(*rewriter).spread, (*rewriter).wrapValue, (*rewriter).moveValue, (*rewriter).moveImport, (*rewriter).wrapBody}
+	byHand := []func(*rewriter){(*rewriter).spread, (*rewriter).wrapValue, (*rewriter).moveValue, (*rewriter).moveImport,
+		(*rewriter).wrapBody}
 	byTool := []func(*rewriter){(*rewriter).rename, (*rewriter).toCommonJS, (*rewriter).minify, (*rewriter).toOldSyntax}
-	apps := slices.DeleteFunc(readApps(t, "testdata/*/*.txtar"), func(a app) bool { return a.label != "meets" && a.status() != report.InUse })
+	apps := slices.DeleteFunc(readApps(t, "testdata/*/*.txtar"), func(a app) bool {
+		return a.label != "meets" && a.status() != report.InUse
+	})
 	random := rand.New(rand.NewPCG(seed, 0))
 	verdicts := map[report.UsageStatus]int{}
 	for _, a := range apps {

@@ -66,7 +66,8 @@ func (a app) judge(t testing.TB) report.Usage {
 		manifest, _ := json.Marshal(map[string]map[string]string{"dependencies": {a.pkg: "*"}})
 		fsys["package.json"] = &fstest.MapFile{Data: manifest}
 	}
-	verdicts, err := usage.ForFolder(fsys, ".", usage.BuiltinRules()).Judge(t.Context(), []usage.Query{{Package: a.pkg, IDs: []string{a.id}}})
+	verdicts, err := usage.ForFolder(fsys, ".", usage.BuiltinRules()).Judge(t.Context(),
+		[]usage.Query{{Package: a.pkg, IDs: []string{a.id}}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -27,10 +27,15 @@ type judge struct {
 	memory  match.Memory
 }
 
-func (j *judge) verdict(query Query) report.Usage {
+func (j *judge) verdict(query Query) (usage report.Usage) {
+	// No source may fail a scan. A solver that stopped halfway cannot be trusted again.
+	defer func() {
+		if cause := recover(); cause != nil {
+			usage, j.solvers = unknown(fmt.Sprintf("The analysis stopped on an internal error (%v).", cause)), map[bool]*values.Solver{}
+		}
+	}()
 	scopes := j.scopes(query)
 	rule := j.rules.Find(query.Package, query.IDs)
-	var usage report.Usage
 	switch {
 	case query.Malware:
 		usage = unknown("Malware can do harm when it is installed, whether or not any code uses it.")
@@ -62,7 +67,7 @@ func (j *judge) verdict(query Query) report.Usage {
 }
 
 func unknown(reason string, marks ...match.Mark) report.Usage {
-	return report.Usage{Status: report.UsageUnknown, Reason: reason, Evidence: addEvidence(nil, marks)}
+	return verdictOf(report.UsageUnknown, reason, marks)
 }
 
 func addEvidence(evidence []report.Evidence, marks []match.Mark) []report.Evidence {
@@ -102,74 +107,91 @@ func (j *judge) scopes(query Query) []*scope {
 	return append(reaching, hoisted...)
 }
 
+// tally gathers the outcomes of a finding's workspaces.
+type tally struct {
+	hits, hitsInTests [][]match.Mark
+	doubts, misses    []match.Mark
+	// obstacles are reasons for doubt that have no line.
+	obstacles []string
+	exhausted bool
+}
+
 // apply judges each workspace by itself. One hit is enough for in-use, and one doubt for unknown.
 func (j *judge) apply(rule *rules.Rule, scopes []*scope) report.Usage {
 	name := scopes[0].query.Package
 	condition := j.rules.Trigger(rule, name)
 	named := j.namedBy(condition, name)
-	var hits, inTests [][]match.Mark
-	var doubts, misses []match.Mark
-	var obstacles []string
+	var t tally
 	for _, s := range scopes {
 		s.named, s.foreign = named, map[*source.File]bool{}
-		if s.hoisted && !s.importsUndeclared(named.packages) {
-			continue
-		}
-		if s.isOnlyNested(named.dependents) {
-			obstacles = append(obstacles, s.obstacles(named.dependents)...)
-			continue
-		}
-		outcome, finished := j.outcome(s, condition)
-		if finished && outcome.Truth != values.Yes && s.testsMayMeet(named.words) {
-			s.withTests = true
-			var withTests match.Outcome
-			if withTests, finished = j.outcome(s, condition); withTests.Truth == values.Yes {
-				inTests = append(inTests, withTests.Hits...)
-			} else if outcome.Truth == values.No {
-				outcome = withTests
-			}
-		}
-		if !finished {
-			return unknown(fmt.Sprintf("Following the values took more than the limit of %d million steps.", values.MaxSteps/1_000_000))
-		}
-		hits, misses = append(hits, outcome.Hits...), slices.Concat(misses, outcome.Misses, s.imports(named.packages))
-		if outcome.Truth != values.Yes {
-			doubts = slices.Concat(doubts, outcome.Doubts, s.indirectUses(rule, named))
-			obstacles = append(obstacles, s.obstacles(named.dependents)...)
+		if !s.hoisted || s.importsUndeclared(named.packages) {
+			j.count(&t, s, rule, condition)
 		}
 	}
+	if t.exhausted {
+		t.obstacles = []string{fmt.Sprintf("Following values took more than the limit of %d million steps.", values.MaxSteps/1_000_000)}
+	}
+	if len(t.doubts) > 0 && !t.exhausted {
+		t.obstacles = []string{t.doubts[0].Reason}
+	}
 	hasSource := func(s *scope) bool { return slices.ContainsFunc(j.program.Tree.Files, s.includes) }
-	isKnown := func(s *scope) bool { return slices.ContainsFunc(append(named.dependents, name), s.Declares) }
+	isDeclared := func(s *scope) bool { return s.Declares(name) || slices.ContainsFunc(named.dependents, s.Declares) }
 	switch {
-	case len(hits) > 0:
-		return report.Usage{Status: report.InUse, Reason: "The code meets the trigger.", Evidence: addEvidence(nil, slices.Concat(hits...))}
-	case len(inTests) > 0:
-		usage := report.Usage{Status: report.InUse, Evidence: addEvidence(nil, slices.Concat(inTests...))}
-		usage.Reason, usage.TestsOnly = "Only tests were found to meet the trigger.", true
-		if len(doubts) > 0 {
-			obstacles = []string{doubts[0].Reason}
-		}
-		if len(obstacles) > 0 {
-			usage.Reason, usage.TestsOnly = "A test meets the trigger, and other code may. "+obstacles[0], false
-		}
+	case len(t.hits) > 0:
+		return verdictOf(report.InUse, "The code meets the trigger.", slices.Concat(t.hits...))
+	case len(t.hitsInTests) > 0 && len(t.obstacles) > 0:
+		return verdictOf(report.InUse, "A test meets the trigger, and other code may. "+t.obstacles[0], slices.Concat(t.hitsInTests...))
+	case len(t.hitsInTests) > 0:
+		usage := verdictOf(report.InUse, "Only tests were found to meet the trigger.", slices.Concat(t.hitsInTests...))
+		usage.TestsOnly = true
 		return usage
-	case len(doubts) > 0:
-		return unknown(doubts[0].Reason, doubts...)
-	case len(obstacles) > 0:
-		return unknown(obstacles[0])
+	case len(t.obstacles) > 0:
+		return unknown(t.obstacles[0], t.doubts...)
 	case !slices.ContainsFunc(scopes, hasSource):
 		return unknown(noSource)
-	case j.graph == nil && len(misses) == 0 && !slices.ContainsFunc(scopes, isKnown):
+	case j.graph == nil && len(t.misses) == 0 && !slices.ContainsFunc(scopes, isDeclared):
 		return unknown("The code neither declares nor imports " + name + ", and other packages that depend on it are left out.")
 	case !named.concernsPackage:
 		return unknown("The rule's condition never names " + name + "; check its spelling.")
 	case !rule.Firm:
-		return unknown("No line was found to meet the trigger, but the advisory is too vague to rule the flaw out.", misses...)
-	case len(misses) == 0:
-		return report.Usage{Status: report.NotInUse, Reason: "The code does not use " + name + ".", Evidence: []report.Evidence{}}
+		return unknown("No line was found to meet the trigger, but the advisory is too vague to rule the flaw out.", t.misses...)
+	case len(t.misses) == 0:
+		return verdictOf(report.NotInUse, "The code does not use "+name+".", nil)
 	}
-	reason := "Every use of " + name + " was understood, and none meets the trigger."
-	return report.Usage{Status: report.NotInUse, Reason: reason, Evidence: addEvidence(nil, testsLast(misses))}
+	return verdictOf(report.NotInUse, "Every use of "+name+" was understood, and none meets the trigger.", testsLast(t.misses))
+}
+
+func verdictOf(status report.UsageStatus, reason string, marks []match.Mark) report.Usage {
+	return report.Usage{Status: status, Reason: reason, Evidence: addEvidence(nil, marks)}
+}
+
+// count adds one workspace to the tally: first without its tests, then with them if they could matter.
+func (j *judge) count(t *tally, s *scope, rule *rules.Rule, condition *rules.Condition) {
+	if s.isOnlyNested(s.named.dependents) {
+		t.obstacles = append(t.obstacles, s.obstacles(s.named.dependents)...)
+		return
+	}
+	outcome, finished := j.outcome(s, condition)
+	if finished && outcome.Truth == values.Yes {
+		t.hits = append(t.hits, outcome.Hits...)
+		return
+	}
+	if finished && len(t.hits) == 0 && s.testsMayMeet(s.named.words) {
+		s.withTests = true
+		var withTests match.Outcome
+		if withTests, finished = j.outcome(s, condition); finished && withTests.Truth == values.Yes {
+			t.hitsInTests = append(t.hitsInTests, withTests.Hits...)
+		} else if outcome.Truth == values.No {
+			outcome = withTests
+		}
+	}
+	if !finished {
+		t.exhausted = true
+		return
+	}
+	t.misses = slices.Concat(t.misses, outcome.Misses, s.imports(s.named.packages))
+	t.doubts = slices.Concat(t.doubts, outcome.Doubts, s.indirectUses(rule, s.named))
+	t.obstacles = append(t.obstacles, s.obstacles(s.named.dependents)...)
 }
 
 // outcome is not finished if the solver has run out of steps. It is not replaced, so that they bound the whole scan.
@@ -190,46 +212,16 @@ func (j *judge) outcome(s *scope, condition *rules.Condition) (outcome match.Out
 // most of a project, so they are parsed only then.
 func (s *scope) testsMayMeet(words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool {
-		return slices.ContainsFunc(s.project.program.Tree.Containing(word), func(file *source.File) bool { return file.Test && s.includes(file) })
+		return slices.ContainsFunc(s.project.program.Tree.Containing(word), func(file *source.File) bool {
+			return file.Test && s.includes(file)
+		})
 	})
 }
 
 func testsLast(marks []match.Mark) []match.Mark {
 	inTest := func(mark match.Mark) bool { return mark.InTest }
-	return append(slices.DeleteFunc(slices.Clone(marks), inTest), slices.DeleteFunc(marks, func(m match.Mark) bool { return !inTest(m) })...)
-}
-
-// names are what a condition speaks of.
-type names struct {
-	// packages are those whose imports it follows, and dependents those that it accounts for.
-	packages, dependents []string
-	// words has one that any code that meets it must spell.
-	words []string
-	// concernsPackage is unset if it follows only other packages, as after a slip of the pen.
-	concernsPackage bool
-	// readsCommands is set if it looks at the project's commands.
-	readsCommands bool
-}
-
-func (j *judge) namedBy(condition *rules.Condition, name string) names {
-	named := names{packages: []string{name}, words: match.Words(j.rules, condition), readsCommands: j.packages[name].Command}
-	// A package that re-exports this one is followed as if it were this one.
-	named.dependents = slices.Clone(j.packages[name].Also)
-	for c := range j.rules.Conditions(condition) {
-		named.dependents = append(named.dependents, c.Through...)
-		named.readsCommands = named.readsCommands || c.Command != nil
-		for _, text := range slices.Concat(c.Use, c.Call, c.Assign, c.Plugin) {
-			export, _ := rules.ParseExport(text)
-			if !slices.Contains(named.packages, export.Package) {
-				named.packages = append(named.packages, export.Package)
-			}
-			isSame := export.Package == name || slices.Contains(j.packages[export.Package].Also, name) || strings.HasPrefix(name, export.Package+".")
-			named.concernsPackage = named.concernsPackage || isSame
-		}
-		isByName := c.Method != nil || c.Property != nil || c.Route || c.Command != nil || c.File != nil
-		named.concernsPackage = named.concernsPackage || isByName || c.Through != nil
-	}
-	return named
+	inApp := slices.DeleteFunc(slices.Clone(marks), inTest)
+	return append(inApp, slices.DeleteFunc(marks, func(m match.Mark) bool { return !inTest(m) })...)
 }
 
 // obstacles gives the reasons, other than its code, why a workspace cannot be cleared.

@@ -84,7 +84,8 @@ func (b *bench) usageScan(files int) (command, error) {
 	if err != nil {
 		return command{}, err
 	}
-	for name, want := range map[string]report.UsageStatus{"@fastify/cors": report.InUse, "fastify": report.NotInUse, "lodash": report.NotInUse} {
+	for name, want := range map[string]report.UsageStatus{"@fastify/cors": report.InUse, "fastify": report.NotInUse,
+		"lodash": report.NotInUse} {
 		isSettled := func(f report.Finding) bool { return f.Package.Name == name && f.Usage != nil && f.Usage.Status == want }
 		if !slices.ContainsFunc(r.Findings, isSettled) {
 			return command{}, fmt.Errorf("the app of %d files has no finding on %s that is %s", files, name, want)

@@ -70,7 +70,8 @@ func (s *scorer) run() ([]result, error) {
 }
 
 // bareRecord stands in for the one labelled advisory that the corpus has no record of.
-const bareRecord = `{"id": "GHSA-4pg4-qvpc-4q3h", "modified": "2025-05-19T00:00:00Z", "affected": [{"package": {"ecosystem": "npm", "name": "multer"},
+const bareRecord = `{"id": "GHSA-4pg4-qvpc-4q3h", "modified": "2025-05-19T00:00:00Z",
+	"affected": [{"package": {"ecosystem": "npm", "name": "multer"},
 	"ranges": [{"type": "SEMVER", "events": [{"introduced": "0"}]}]}]}`
 
 func (s *scorer) prepare(work string) error {

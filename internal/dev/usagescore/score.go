@@ -81,7 +81,8 @@ func writeTable(w io.Writer, results []result) bool {
 		func(r result) bool { return r.want == report.InUse }, report.InUse, func(share float64) bool { return share >= 0.85 },
 	}, {
 		"`not-in-use` labels with a firm trigger that were settled", "75% or more",
-		func(r result) bool { return r.want == report.NotInUse && r.firm }, report.NotInUse, func(share float64) bool { return share >= 0.75 },
+		func(r result) bool { return r.want == report.NotInUse && r.firm }, report.NotInUse,
+		func(share float64) bool { return share >= 0.75 },
 	}, {
 		"Labels other than `in-use` that were called `in-use`", "3% or fewer",
 		func(r result) bool { return r.want != report.InUse }, report.InUse, func(share float64) bool { return share <= 0.03 },

@@ -134,7 +134,8 @@ func (m *Matcher) importers(name string, wanted []rules.Export, anyMember bool) 
 	isSelf := m.isSelf(name)
 	isWanted := func(member string) bool {
 		return anyMember || isSelf(member) || slices.ContainsFunc(wanted, func(export rules.Export) bool {
-			return len(export.Steps) > 0 && (export.Steps[0] == values.ChainStep || slices.Contains(strings.Split(export.Steps[0], "|"), member))
+			return len(export.Steps) > 0 && (export.Steps[0] == values.ChainStep ||
+				slices.Contains(strings.Split(export.Steps[0], "|"), member))
 		})
 	}
 	return m.Program.Tree.MayImport(append([]string{name}, m.Packages[name].Also...), m.Scope.Has, isWanted)
@@ -270,7 +271,8 @@ func (m *Matcher) assignments(export rules.Export, imports packageImports, outco
 	}
 	last := len(export.Steps) - 1
 	names := strings.Split(export.Steps[last], "|")
-	writes, after := m.Solver.Uses(m.follow(rules.Export{Package: export.Package, Steps: export.Steps[:last]}, imports), syntax.Store, syntax.Merge)
+	owner := m.follow(rules.Export{Package: export.Package, Steps: export.Steps[:last]}, imports)
+	writes, after := m.Solver.Uses(owner, syntax.Store, syntax.Merge)
 	m.raise(after.Doubts, export.Package, outcome)
 	var sites []site
 	for _, write := range writes {

@@ -73,13 +73,30 @@ type Matcher struct {
 	Memory   *Memory
 
 	lateWrites map[*rules.Test][]values.Value
+	// isSample is set while only a few files are tried, and leftOut once that has skipped one.
+	isSample, leftOut bool
 }
 
 // Memory holds what one Matcher learns of a program's text, for the next.
 type Memory struct{ routeCalls map[*source.File]routeCalls }
 
-// Judge decides a condition.
-func (m *Matcher) Judge(c *rules.Condition) Outcome { return m.judge(c, nil) }
+// sampleSize is how many of the files that a search finds are tried before the rest.
+const sampleSize = 16
+
+// Judge decides a condition. One hit settles it, so a few files are tried first: a package that
+// is used everywhere then costs little.
+func (m *Matcher) Judge(c *rules.Condition) Outcome {
+	sample := *m
+	sample.lateWrites, sample.isSample, sample.leftOut = nil, true, false
+	if outcome := sample.judge(c, nil); outcome.Truth == values.Yes || !sample.leftOut {
+		return outcome
+	}
+	m.leftOut = true
+	if m.isSample {
+		return Outcome{}
+	}
+	return m.judge(c, nil)
+}
 
 // judge decides c, where each place that it finds must also pass the tests of the conditions above it.
 func (m *Matcher) judge(c *rules.Condition, tests []*rules.Test) Outcome {
@@ -89,7 +106,7 @@ func (m *Matcher) judge(c *rules.Condition, tests []*rules.Test) Outcome {
 	}
 	gate := Outcome{Truth: values.Yes}
 	if c.If != nil {
-		if gate = m.judge(c.If, nil); gate.Truth == values.No {
+		if gate = m.Judge(c.If); gate.Truth == values.No {
 			return Outcome{}
 		}
 	}
@@ -228,6 +245,9 @@ func (m *Matcher) mark(n *syntax.Node, what string) Mark {
 // parse returns the modules of those files that are in scope, and raises a doubt for each that cannot be had.
 func (m *Matcher) parse(files []*source.File, outcome *Outcome) []*syntax.Module {
 	files = slices.DeleteFunc(slices.Clone(files), func(file *source.File) bool { return !m.Scope.Has(file) })
+	if m.isSample && len(files) > sampleSize {
+		files, m.leftOut = files[:sampleSize], true
+	}
 	return slices.DeleteFunc(m.Solver.Modules(files), func(module *syntax.Module) bool {
 		if module.Problem != "" {
 			outcome.doubt(m.mark(module.Top, module.Problem), module.File.PathInPackage()+" "+module.Problem+", and may meet the trigger.")
@@ -250,7 +270,8 @@ func (m *Matcher) commands(c *rules.Condition, tests []*rules.Test) Outcome {
 	var outcome Outcome
 	for _, command := range m.Program.Tree.Commands {
 		if found := c.Command.FindString(command.Text); found != "" && m.Scope.Runs(command.Owner) {
-			mark := Mark{Path: command.Path, Line: func() int { return command.Line }, What: "has a command or setting that bears on the trigger"}
+			mark := Mark{Path: command.Path, Line: func() int { return command.Line },
+				What: "has a command or setting that bears on the trigger"}
 			outcome.add(Outcome{Truth: values.Yes, Hits: [][]Mark{{mark}}})
 		}
 	}

@@ -48,7 +48,8 @@ func (m *Matcher) filesWithMember(name string, isSuffix, isCommon bool) []*sourc
 			return false
 		}
 		for at := range source.WordsIn(file.Text, name) {
-			if before := bytes.TrimRight(file.Text[:at], " \t\r\n"); len(before) > 0 && strings.Contains(".'\"`", string(before[len(before)-1])) {
+			before := bytes.TrimRight(file.Text[:at], " \t\r\n")
+			if len(before) > 0 && strings.Contains(".'\"`", string(before[len(before)-1])) {
 				return false
 			}
 		}

@@ -47,7 +47,13 @@ func (m *Matcher) mayHaveRoute(file *source.File, methods, keys []string, needsO
 		m.Memory.routeCalls[file] = calls
 	}
 	hasKey := func(key string) bool { return bytes.Contains(file.Text, []byte(key)) }
-	return file.Problem != "" || calls == otherCalls || calls != noCalls && !needsOptions || calls == plainOptions && slices.ContainsFunc(keys, hasKey)
+	switch {
+	case file.Problem != "" || calls == otherCalls:
+		return true
+	case needsOptions:
+		return calls == plainOptions && slices.ContainsFunc(keys, hasKey)
+	}
+	return calls != noCalls
 }
 
 // strayRouteOptions is a safety net. Decorators, autoload and other helpers declare routes from
@@ -104,63 +110,66 @@ func keysOf(tests []*rules.Test) (keys []string, needsOptions bool) {
 
 func passesWhenMissing(test *rules.Test) bool {
 	missing := values.Value{Type: syntax.Absent}
-	return compare(test, missing) != values.No && !slices.ContainsFunc(test.All, func(t *rules.Test) bool { return !passesWhenMissing(t) }) &&
-		(test.Any == nil || slices.ContainsFunc(test.Any, passesWhenMissing))
+	allPass := !slices.ContainsFunc(test.All, func(t *rules.Test) bool { return !passesWhenMissing(t) })
+	onePasses := test.Any == nil || slices.ContainsFunc(test.Any, passesWhenMissing)
+	return compare(test, missing) != values.No && allPass && onePasses
 }
 
 // route returns the site of a call, if it may declare a route. HTTP clients, maps and other
 // routers have methods of the same names, so an unknown receiver is judged by the arguments.
 func (m *Matcher) route(call *syntax.Node, keyIsNamed bool) []site {
 	member, arguments := call.In[0], call.In[1:]
-	receivers := m.Solver.Of(member.In[0])
-	isServer := slices.ContainsFunc(receivers, func(v values.Value) bool {
-		return v.Kind == values.Plugin && v.Text == "" || v.IsResult() && isServerPath(v)
-	})
+	some := func(n *syntax.Node, is func(values.Value) bool) bool { return slices.ContainsFunc(m.Solver.Of(n), is) }
+	isServer := some(member.In[0], isInstance)
 	if !isServer && m.receiver(member.In[0], []string{"@nestjs/core"}) == values.No {
 		return nil
-	}
-	some := func(n *syntax.Node, is func(values.Value) bool) bool { return slices.ContainsFunc(m.Solver.Of(n), is) }
-	isFunction := func(v values.Value) bool { return v.Is(syntax.Function) }
-	isPath := func(v values.Value) bool {
-		return v.Type == syntax.String && (strings.HasPrefix(v.Text, "/") || v.Text == "*")
 	}
 	hasHandler := func(v values.Value) bool {
 		return v.Is(syntax.Object) && slices.ContainsFunc(m.Solver.Property(v, "handler"), func(h values.Value) bool {
 			return h.Kind == values.Own || h.IsOpen() && (isServer || h.Kind != values.Changed)
 		})
 	}
-	s := site{node: call, what: "declares a route"}
-	switch first := arguments[0]; {
+	path := arguments[0]
+	var options *syntax.Node
+	isRoute := isServer
+	switch {
 	case member.Text == "route":
-		s.arguments = []*syntax.Node{first, syntax.At(call).Detached("url", first)}
-		if isServer || some(first, hasHandler) || some(first, values.Value.MayBeObject) && m.isUnknown(member.In[0]) {
-			return []site{s}
-		}
+		options, path = path, syntax.At(call).Detached("url", path)
+		isRoute = isServer || some(options, hasHandler) || some(options, values.Value.MayBeObject) && m.isUnknown(member.In[0])
+	case call.Is(syntax.Rest) && call.Index < 2:
+		// The options are among the spread arguments.
 	case call.Is(syntax.Rest):
-		if s.arguments = []*syntax.Node{nil}; isServer && call.Index < 2 {
-			return []site{s}
-		} else if call.Index >= 2 && (isServer || some(first, isPath)) {
-			s.arguments = []*syntax.Node{arguments[1], first}
-			return []site{s}
-		}
+		options, isRoute = arguments[1], isServer || some(path, isPath)
 	case len(arguments) == 2:
 		// What cannot be worked out here is nearly always a handler.
-		s.arguments = []*syntax.Node{arguments[1], first}
-		isOpen := func(v values.Value) bool { return v.IsResult() || v.MayBeObject() && keyIsNamed }
-		if isServer && some(arguments[1], isOpen) || (isServer || some(first, isPath)) && some(arguments[1], hasHandler) {
-			return []site{s}
-		}
-		if s.arguments[0] = syntax.At(call).Literal(syntax.Undefined, "undefined"); isServer || some(first, isPath) && some(arguments[1], isFunction) {
-			return []site{s}
+		mayBeOptions := func(v values.Value) bool { return v.IsResult() || v.MayBeObject() && keyIsNamed }
+		options = arguments[1]
+		hasOptions := some(options, hasHandler) || isServer && some(options, mayBeOptions)
+		isRoute = isServer || some(path, isPath) && (hasOptions || some(options, isFunction))
+		if !hasOptions {
+			options = syntax.At(call).Literal(syntax.Undefined, "undefined")
 		}
 	case len(arguments) == 3:
-		s.arguments = []*syntax.Node{arguments[1], first}
 		mayBePath := func(v values.Value) bool { return isPath(v) || v.Kind != values.Constant && v.Kind != values.Own }
-		if isServer || some(first, isPath) && some(arguments[2], values.Value.MayBeObject) || some(first, mayBePath) && some(arguments[2], isFunction) {
-			return []site{s}
-		}
+		hasPath := some(path, isPath) && some(arguments[2], values.Value.MayBeObject)
+		options, isRoute = arguments[1], isServer || hasPath || some(path, mayBePath) && some(arguments[2], isFunction)
+	default:
+		return nil
 	}
-	return nil
+	if !isRoute {
+		return nil
+	}
+	return []site{{node: call, what: "declares a route", arguments: []*syntax.Node{options, path}}}
+}
+
+func isFunction(v values.Value) bool { return v.Is(syntax.Function) }
+
+func isPath(v values.Value) bool {
+	return v.Type == syntax.String && (strings.HasPrefix(v.Text, "/") || v.Text == "*")
+}
+
+func isInstance(v values.Value) bool {
+	return v.Kind == values.Plugin && v.Text == "" || v.IsResult() && isServerPath(v)
 }
 
 // isServerPath reports whether a foreign value is Fastify's instance, and not something that it is decorated with.

@@ -120,7 +120,8 @@ func calledMethod(before []byte, methods []string) string {
 	for start > 0 && source.IsWordByte(before[start-1]) {
 		start--
 	}
-	if i := slices.Index(methods, string(before[start:])); i >= 0 && bytes.HasSuffix(bytes.TrimRight(before[:start], " \t\r\n"), []byte(".")) {
+	isMember := bytes.HasSuffix(bytes.TrimRight(before[:start], " \t\r\n"), []byte("."))
+	if i := slices.Index(methods, string(before[start:])); i >= 0 && isMember {
 		return methods[i]
 	}
 	return ""

@@ -139,7 +139,9 @@ func (t *trial) options() []values.Value {
 	c := t.condition
 	options := slices.DeleteFunc(t.argument(c.Options), func(v values.Value) bool { return slices.Contains(c.Except, v.Package) })
 	if c.Under != "" {
-		options = slices.DeleteFunc(t.at(options, strings.Split(c.Under, ".")), func(v values.Value) bool { return v.Truthy() == values.No })
+		options = slices.DeleteFunc(t.at(options, strings.Split(c.Under, ".")), func(v values.Value) bool {
+			return v.Truthy() == values.No
+		})
 	}
 	if c.File != nil {
 		// A file of settings may export a function that returns them.
@@ -283,7 +285,8 @@ func (t *trial) writesOutOfSight(test *rules.Test) []values.Value {
 		for _, module := range t.parse(t.Program.Tree.MayAssign(last), new(Outcome)) {
 			check := func(write *syntax.Node, rest []string, enough values.Truth) {
 				if t.isUnknown(write.In[0]) && t.best(test, t.at(t.Solver.Of(write.In[1]), rest), last).truth >= enough {
-					found = append(found, values.Value{Kind: values.Unknown, Text: "an assignment to an object that is not known", Node: write})
+					found = append(found, values.Value{Kind: values.Unknown, Text: "an assignment to an object that is not known",
+						Node: write})
 				}
 			}
 			for i, key := range keys {

@@ -145,7 +145,7 @@ func (c *Condition) UnmarshalYAML(node *yaml.Node) error {
 	case count != 1:
 		return faultAt(c.line, "a condition needs exactly one of: %s", strings.ReplaceAll(selectors, " ", ", "))
 	case c.Where != nil && (c.Use != nil || c.Property != nil || c.Command != nil || c.All != nil):
-		return faultAt(c.Where.line, `this condition has no values to test; use "where" with call, assign, plugin, method, route, file or way`)
+		return faultAt(c.Where.line, `this condition has no values to test; use "where" with one that has, such as call or plugin`)
 	case c.Options < 0:
 		return faultAt(c.line, `"options" is negative; count arguments from 0`)
 	}
@@ -183,7 +183,7 @@ func (t *Test) UnmarshalYAML(node *yaml.Node) error {
 	case t.Argument != nil && *t.Argument < 0:
 		return faultAt(t.line, `"argument" is negative; count arguments from 0`)
 	case !t.Compares() && t.All == nil && t.Any == nil && t.AwaitsBefore == nil:
-		return faultAt(t.line, "this tests nothing; add is, is-not, equals, not-equals, matches, not-matches, from, not-from, above, all or any")
+		return faultAt(t.line, "this tests nothing; add a comparison such as is, equals or matches")
 	}
 	return nil
 }

@@ -89,7 +89,8 @@ func (s *Set) checkWays(f *file) error {
 		count := 0
 		for c := range s.Conditions(top) {
 			if c.Way != "" && s.Way(c.Way) == nil {
-				return faultAt(c.line, `there is no way called %q; define it under "ways:", or use one that docs/usage-rules.md lists`, c.Way)
+				return faultAt(c.line, `there is no way called %q; define it under "ways:", or use one that docs/usage-rules.md lists`,
+					c.Way)
 			}
 			if count++; count > maxConditions {
 				return faultAt(top.line, "this has more than %d conditions, or a way that includes itself; simplify it", maxConditions)
@@ -154,15 +155,16 @@ func (s *Set) Find(name string, ids []string) *Rule {
 }
 
 // Trigger returns the condition of a rule for one of its packages. For one of kind always that
-// gives none, it is the way named after the package, or else any use of it.
+// gives none, it is the way named after the package, and any other use of it.
 func (s *Set) Trigger(rule *Rule, name string) *Condition {
+	anyUse := &Condition{Use: List{name}}
 	switch {
 	case rule.When != nil:
 		return rule.When
 	case s.Way(name) != nil:
-		return &Condition{Way: name}
+		return &Condition{Any: []*Condition{{Way: name}, anyUse}}
 	}
-	return &Condition{Use: List{name}}
+	return anyUse
 }
 
 // Builtin decodes and checks every built-in rule.

@@ -54,7 +54,8 @@ func (t *Tree) readCommands(name string) {
 			start := max(strings.Index(text, `"scripts"`), 0)
 			start += max(strings.Index(text[start:], `"`+script+`"`), 0)
 			line := 1 + strings.Count(text[:start], "\n")
-			t.Commands = append(t.Commands, Command{Path: name, Line: line, Text: owner.manifest.Scripts[script], Owner: owner, Script: true})
+			t.Commands = append(t.Commands, Command{Path: name, Line: line, Text: owner.manifest.Scripts[script], Owner: owner,
+				Script: true})
 		}
 		return
 	}

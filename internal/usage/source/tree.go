@@ -63,7 +63,7 @@ type Tree struct {
 	byPath     map[string]*File
 	byStem     map[string][]*File
 	byPackage  map[string][]*File
-	listings   map[string][]fs.DirEntry
+	listings   map[string]listing
 	packages   map[string]*Package
 	configs    map[string]*tsconfig
 	workspaces map[string]*Package
@@ -79,7 +79,7 @@ type Tree struct {
 // New returns a tree that has read nothing yet.
 func New(fsys fs.FS) *Tree {
 	return &Tree{
-		fsys: fsys, byPath: map[string]*File{}, byStem: map[string][]*File{}, listings: map[string][]fs.DirEntry{},
+		fsys: fsys, byPath: map[string]*File{}, byStem: map[string][]*File{}, listings: map[string]listing{},
 		packages: map[string]*Package{}, configs: map[string]*tsconfig{}, workspaces: map[string]*Package{}, searches: map[string][]*File{},
 		byPackage: map[string][]*File{}, mentions: map[string][]*File{},
 	}

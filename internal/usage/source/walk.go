@@ -33,21 +33,25 @@ func whyForeign(file *File) string {
 // toolFolders hold what package managers and frameworks wrote, never the project's code.
 var toolFolders = []string{
 	"node_modules", "bower_components", ".git", ".hg", ".yarn", ".pnpm-store", ".next", ".nuxt", ".output", ".svelte-kit", ".astro",
-	".angular", ".turbo", ".cache", ".parcel-cache", ".vercel", ".netlify", ".serverless", ".wrangler", ".docusaurus", ".nyc_output", ".venv",
+	".angular", ".turbo", ".cache", ".parcel-cache", ".vercel", ".netlify", ".serverless", ".wrangler", ".docusaurus", ".nyc_output",
+	".venv",
 }
 
 // outputFolders are skipped only where the project says that they are generated.
 var outputFolders = []string{"dist", "build", "out", "lib", "coverage", "storybook-static"}
 
+type listing struct {
+	entries []fs.DirEntry
+	err     error
+}
+
 func (t *Tree) list(dir string) ([]fs.DirEntry, error) {
-	if entries, ok := t.listings[dir]; ok {
-		return entries, nil
+	known, ok := t.listings[dir]
+	if !ok {
+		known.entries, known.err = fs.ReadDir(t.fsys, dir)
+		t.listings[dir] = known
 	}
-	entries, err := fs.ReadDir(t.fsys, dir)
-	if err == nil {
-		t.listings[dir] = entries
-	}
-	return entries, err
+	return known.entries, known.err
 }
 
 // entry returns what a folder's listing says of name, or nil.
@@ -56,7 +60,9 @@ func (t *Tree) entry(name string) fs.DirEntry {
 	if err != nil {
 		return nil
 	}
-	i, found := slices.BinarySearchFunc(entries, path.Base(name), func(e fs.DirEntry, base string) int { return strings.Compare(e.Name(), base) })
+	i, found := slices.BinarySearchFunc(entries, path.Base(name), func(e fs.DirEntry, base string) int {
+		return strings.Compare(e.Name(), base)
+	})
 	if !found {
 		return nil
 	}

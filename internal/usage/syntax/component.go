@@ -13,7 +13,8 @@ type componentPatterns struct{ blocks, frontMatter, otherLanguage, otherScript, 
 
 var patterns = sync.OnceValue(func() componentPatterns {
 	return componentPatterns{
-		blocks:        regexp.MustCompile(`(?s)<!--.*?-->|<style\b.*?</style\s*>|<script\b((?:"[^"]*"|'[^']*'|[^>"'])*?)(?:/>|>(.*?)</script\s*>)`),
+		blocks: regexp.MustCompile(`(?s)<!--.*?-->|<style\b.*?</style\s*>|` +
+			`<script\b((?:"[^"]*"|'[^']*'|[^>"'])*?)(?:/>|>(.*?)</script\s*>)`),
 		frontMatter:   regexp.MustCompile(`(?s)\A\s*---(.*?\n)---`),
 		otherLanguage: regexp.MustCompile(`type=["']?[^"' ]*(?:json|template|importmap)`),
 		otherScript:   regexp.MustCompile(`<script[^>]*\slang=["']?(?:[^jt"']|[jt][^sxay])`),

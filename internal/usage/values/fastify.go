@@ -123,7 +123,8 @@ func (p *Program) linkAutoload(autoload *syntax.Node, dir string) {
 			withParams := b.Literal(syntax.String, strings.ReplaceAll(folders.Text, "/_", "/:"))
 			folders = b.Node(syntax.And, "", b.Node(syntax.Member, "routeParams", autoload.In[1]), withParams)
 		}
-		prefixes := b.Node(syntax.Join, "", folders, b.Node(syntax.Member, "autoPrefix", module), b.Node(syntax.Member, "prefixOverride", module))
+		prefixes := b.Node(syntax.Join, "", folders, b.Node(syntax.Member, "autoPrefix", module),
+			b.Node(syntax.Member, "prefixOverride", module))
 		b.Node(syntax.Register, "", plugin, options, autoload.In[2], prefixes)
 	}
 }

@@ -188,7 +188,9 @@ func (s *Solver) MayReach(origin *syntax.Node, isForeign func(name string) bool)
 	s.run()
 	return slices.ContainsFunc(places.items, func(p place) bool {
 		if p.escape == none {
-			return slices.ContainsFunc(p.node.Users, func(edge syntax.Edge) bool { return edge.User.Op == syntax.Register && edge.Index == 0 })
+			return slices.ContainsFunc(p.node.Users, func(edge syntax.Edge) bool {
+				return edge.User.Op == syntax.Register && edge.Index == 0
+			})
 		}
 		return p.node.Op != syntax.Call || slices.ContainsFunc(s.Of(p.node.In[0]), func(callee Value) bool {
 			return callee.IsOpen() && (callee.Kind != Foreign || !isForeign(callee.Package))

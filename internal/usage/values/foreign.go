@@ -142,7 +142,8 @@ func (s *Solver) onlyReads(call *syntax.Node, callee Value) bool {
 			callee.Text == ".Object.hasOwn"
 	}
 	library := s.program.libraries[callee.Package]
-	isNode := strings.HasPrefix(callee.Package, "node:") && !slices.Contains([]string{"node:events", "node:util", "node:vm"}, callee.Package)
+	isNode := strings.HasPrefix(callee.Package, "node:") &&
+		!slices.Contains([]string{"node:events", "node:util", "node:vm"}, callee.Package)
 	if library.ReadsOnly || library.BuildsSchemas || isNode {
 		return true
 	}

@@ -31,6 +31,7 @@ type Program struct {
 	libraries map[string]Library
 	modules   map[*source.File]*syntax.Module
 	parsed    int
+	targets   map[request]source.Target
 	// implied holds the imports that frameworks make: by the file that they load, and by package.
 	implied         map[*source.File][]*syntax.Node
 	impliedFiles    map[*syntax.Node]*source.File
@@ -43,7 +44,7 @@ func NewProgram(tree *source.Tree, libraries map[string]Library) *Program {
 	return &Program{
 		Tree: tree, libraries: libraries, modules: map[*source.File]*syntax.Module{},
 		implied: map[*source.File][]*syntax.Node{}, impliedFiles: map[*syntax.Node]*source.File{},
-		impliedPackages: map[string][]*syntax.Node{},
+		impliedPackages: map[string][]*syntax.Node{}, targets: map[request]source.Target{},
 	}
 }
 
@@ -113,10 +114,17 @@ func (p *Program) resolve(n *syntax.Node, specifier string) source.Target {
 	if file := p.impliedFiles[n]; file != nil {
 		return source.Target{File: file}
 	}
-	if name, ok := absolutePath(specifier); ok && n.Is(syntax.Computed) {
-		return source.Target{File: p.Tree.FileAt(name)}
+	target, ok := p.targets[request{n, specifier}]
+	if ok {
+		return target
 	}
-	return p.Tree.Resolve(n.Module.File, specifier)
+	if name, ok := absolutePath(specifier); ok && n.Is(syntax.Computed) {
+		target = source.Target{File: p.Tree.FileAt(name)}
+	} else {
+		target = p.Tree.Resolve(n.Module.File, specifier)
+	}
+	p.targets[request{n, specifier}] = target
+	return target
 }
 
 // absolutePath turns a path or URL that starts at __dirname or its kin into a name in the file system.
@@ -179,7 +187,7 @@ func (s *Solver) linksTo(m *syntax.Module) *set[place] {
 		if len(p.Tree.Loaders) == 0 {
 			return
 		}
-		s.computedImports().each(func(load computedImport) {
+		s.computedImports().each(func(load request) {
 			if load.node == nil {
 				out.add(place{m.Top, lost})
 			} else if !strings.Contains(load.specifier, Gap) {
@@ -195,18 +203,18 @@ func (s *Solver) linksTo(m *syntax.Module) *set[place] {
 	})
 }
 
-// computedImport is one specifier of an import; the zero value stands for those that a limit left out.
-type computedImport struct {
+// request is one specifier of an import; the zero value stands for those that a limit left out.
+type request struct {
 	node      *syntax.Node
 	specifier string
 }
 
-func (s *Solver) computedImports() *set[computedImport] {
-	return answer(s, s.computed, struct{}{}, computedImport{}, func(out *set[computedImport]) {
+func (s *Solver) computedImports() *set[request] {
+	return answer(s, s.computed, struct{}{}, request{}, func(out *set[request]) {
 		for _, loader := range s.Modules(s.program.Tree.Loaders) {
 			for _, n := range loader.Imports {
 				if n.Is(syntax.Computed) {
-					s.keysOf(n).each(func(specifier string) { out.add(computedImport{n, specifier}) })
+					s.keysOf(n).each(func(specifier string) { out.add(request{n, specifier}) })
 				}
 			}
 		}

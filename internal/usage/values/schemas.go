@@ -13,9 +13,10 @@ func (s *Solver) buildsSchema(callee Value) bool {
 	if !s.program.libraries[callee.Package].BuildsSchemas || strings.Contains(strings.ToLower(callee.Text), "parse") {
 		return false
 	}
-	return isAmong(builderName(callee.Text), `object strictobject looseobject array string number integer boolean null any unknown literal enum
-		record tuple ref union intersect intersection discriminatedunion composite partial required optional nullable nullish pick omit extend
-		merge strict passthrough refine superrefine describe description title id meta prop additionalproperties items min max valueof`)
+	return isAmong(builderName(callee.Text), `object strictobject looseobject array string number integer boolean null any unknown
+		literal enum record tuple ref union intersect intersection discriminatedunion composite partial required optional nullable
+		nullish pick omit extend merge strict passthrough refine superrefine describe description title id meta prop
+		additionalproperties items min max valueof`)
 }
 
 func builderName(path string) string {

@@ -42,7 +42,7 @@ type Solver struct {
 	callers    map[*syntax.Node]*set[place]
 	writes     map[*syntax.Node]*set[write]
 	links      map[*syntax.Module]*set[place]
-	computed   map[struct{}]*set[computedImport]
+	computed   map[struct{}]*set[request]
 }
 
 // slot is one key of an object, array or function that the project makes.
@@ -64,7 +64,7 @@ func newSolver(ctx context.Context, program *Program) *Solver {
 		program: program, ctx: ctx,
 		values: map[*syntax.Node]*set[Value]{}, properties: map[slot]*set[Value]{}, keys: map[*syntax.Node]*set[string]{},
 		places: map[*syntax.Node]*set[place]{}, reads: map[slot]*set[place]{}, callers: map[*syntax.Node]*set[place]{},
-		writes: map[*syntax.Node]*set[write]{}, links: map[*syntax.Module]*set[place]{}, computed: map[struct{}]*set[computedImport]{},
+		writes: map[*syntax.Node]*set[write]{}, links: map[*syntax.Module]*set[place]{}, computed: map[struct{}]*set[request]{},
 	}
 }
 

@@ -606,7 +606,8 @@ rules:
         - plugin: "@fastify/express"
         - way: fastify
           where:
-            option: [ignoreDuplicateSlashes, useSemicolonDelimiter, routerOptions.ignoreDuplicateSlashes, routerOptions.useSemicolonDelimiter]
+            option: [ignoreDuplicateSlashes, useSemicolonDelimiter, routerOptions.ignoreDuplicateSlashes,
+              routerOptions.useSemicolonDelimiter]
             is: truthy
 
   # Not firm: in Fastify 4, useSemicolonDelimiter may be on without being written.

@@ -23,7 +23,8 @@ rules:
           where: { option: [schema.headers.propertyNames.enum.*, schema.headers.propertyNames.const], matches: '[A-Z]' }
         - way: fastify-route
           where:
-            option: [schema.headers.$ref, schema.headers.allOf, schema.headers.anyOf, schema.headers.oneOf, schema.headers.propertyNames.not]
+            option: [schema.headers.$ref, schema.headers.allOf, schema.headers.anyOf, schema.headers.oneOf,
+              schema.headers.propertyNames.not]
             is: present
           unsure: The schema of the headers is built from others, which are not followed.
 
@@ -71,7 +72,8 @@ rules:
     when:
       way: fastify-route
       where:
-        option: [schema.body.$async, schema.body.content.*.schema.$async, schema.querystring.$async, schema.query.$async, schema.params.$async,
+        option: [schema.body.$async, schema.body.content.*.schema.$async, schema.querystring.$async, schema.query.$async,
+          schema.params.$async,
           schema.headers.$async]
         is: truthy
 
@@ -95,7 +97,8 @@ rules:
     when:
       any:
         - way: fastify-route
-          where: { option: ['schema.body.type.[]', 'schema.body.content.*.schema.type.[]'], equals: [string, number, integer, boolean, 'null'] }
+          where: { option: ['schema.body.type.[]', 'schema.body.content.*.schema.type.[]'], equals: [string, number, integer,
+            boolean, 'null'] }
         - way: fastify-route
           where: { option: [schema.body.$ref, schema.body.allOf, schema.body.anyOf, schema.body.oneOf], is: present }
           unsure: The schema of the body is built from others, which are not followed.

@@ -51,7 +51,8 @@ packages:
     names: _
     global: _
     also: lodash-es
-    whole: [fp, core, lodash, lodash.min, lodash.default, core.min, array, collection, date, function, lang, math, number, object, seq, string, util]
+    whole: [fp, core, lodash, lodash.min, lodash.default, core.min, array, collection, date, function, lang, math, number,
+      object, seq, string, util]
     chains: ["()", "chain()", "noConflict()", "runInContext()", "mixin()", "convert()"]
   underscore:
     names: _

@@ -1,0 +1,40 @@
+package usage
+
+import (
+	"slices"
+
+	"github.com/fscan-dev/fscan/internal/usage/match"
+	"github.com/fscan-dev/fscan/internal/usage/rules"
+)
+
+// names are what a condition speaks of.
+type names struct {
+	// packages are those whose imports it follows, and dependents those that it accounts for.
+	packages, dependents []string
+	// words has one that any code that meets it must spell.
+	words []string
+	// concernsPackage is unset if it follows only other packages, as after a slip of the pen.
+	concernsPackage bool
+	// readsCommands is set if it looks at the project's commands.
+	readsCommands bool
+}
+
+func (j *judge) namedBy(condition *rules.Condition, name string) names {
+	named := names{packages: []string{name}, words: match.Words(j.rules, condition), readsCommands: j.packages[name].Command}
+	// A package that re-exports this one is followed as if it were this one.
+	named.dependents = slices.Clone(j.packages[name].Also)
+	for c := range j.rules.Conditions(condition) {
+		named.dependents = append(named.dependents, c.Through...)
+		named.readsCommands = named.readsCommands || c.Command != nil
+		for _, text := range slices.Concat(c.Use, c.Call, c.Assign, c.Plugin) {
+			export, _ := rules.ParseExport(text)
+			if !slices.Contains(named.packages, export.Package) {
+				named.packages = append(named.packages, export.Package)
+			}
+			named.concernsPackage = named.concernsPackage || j.isKin(export.Package, name)
+		}
+		isByName := c.Method != nil || c.Property != nil || c.Route || c.Command != nil || c.File != nil
+		named.concernsPackage = named.concernsPackage || isByName || c.Through != nil
+	}
+	return named
+}
