@@ -135,5 +135,6 @@ func loadsByName(file *source.File, name string, anywhere bool) int {
 func isLabel(before []byte) bool {
 	line := bytes.ToLower(before[bytes.LastIndexByte(before, '\n')+1:])
 	signs := []string{"==", "case", "name:", "type:", "tags:", "label", "title", "engine", "debug(", "external", "protocol", "language"}
-	return slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(line, []byte(sign)) })
+	isDecorator := bytes.HasPrefix(bytes.TrimSpace(line), []byte("@"))
+	return isDecorator || slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(line, []byte(sign)) })
 }

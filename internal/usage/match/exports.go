@@ -24,7 +24,12 @@ func (m *Matcher) exportSites(c *rules.Condition, tests []*rules.Test, outcome *
 				variants = append(variants, rules.Export{Package: export.Package, Steps: slices.Concat(start.Steps, export.Steps)})
 			}
 		}
-		imports := m.importsOf(export.Package, variants, c.Plugin != nil || c.Use != nil && len(export.Steps) == 0, outcome)
+		wanted := variants
+		if len(variants) > 1 && !m.maySpell(export.Steps[0]) {
+			// A file that only starts chains need not be parsed.
+			wanted = variants[:1]
+		}
+		imports := m.importsOf(export.Package, wanted, c.Plugin != nil || c.Use != nil && len(export.Steps) == 0, outcome)
 		for _, variant := range variants {
 			sites = append(sites, m.sitesOf(c, variant, imports, outcome)...)
 		}
@@ -38,6 +43,12 @@ func (m *Matcher) exportSites(c *rules.Condition, tests []*rules.Test, outcome *
 		}
 	}
 	return sites
+}
+
+// maySpell reports whether any file has one of a step's names, or calls a member by a computed name.
+func (m *Matcher) maySpell(step string) bool {
+	isSpelled := func(text string) bool { return slices.ContainsFunc(m.Program.Tree.Containing(text), m.Scope.Has) }
+	return slices.ContainsFunc(strings.Split(step, "|"), isSpelled) || isSpelled("](")
 }
 
 // packageImports are the imports of one package.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Import is text that looks like an import. It may stand in a comment: only parsing tells.
@@ -48,7 +49,7 @@ func IsWordByte(c byte) bool {
 	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || c == '_' || c == '$' || c >= 0x80
 }
 
-func trimSpace(text []byte) []byte { return bytes.TrimRight(text, " \t\r\n") }
+func trimSpace(text []byte) []byte { return bytes.TrimRightFunc(text, unicode.IsSpace) }
 
 func importBefore(before []byte, anyCall bool) (clause string, ok bool) {
 	before = trimSpace(before)
@@ -56,6 +57,12 @@ func importBefore(before []byte, anyCall bool) (clause string, ok bool) {
 		return clauseAfter(rest, "import "), true
 	}
 	if bytes.HasSuffix(before, []byte("import")) || bytes.HasSuffix(before, []byte("require")) || bytes.HasSuffix(before, []byte("*/")) {
+		return "", true
+	}
+	// A line comment may stand between the keyword and the name.
+	lastLine := before[max(len(before)-200, 0):]
+	lastLine = lastLine[bytes.LastIndexByte(lastLine, '\n')+1:]
+	if code, _, ok := bytes.Cut(lastLine, []byte("//")); ok && bytes.HasSuffix(trimSpace(code), []byte("from")) {
 		return "", true
 	}
 	callee, isCall := bytes.CutSuffix(before, []byte("("))

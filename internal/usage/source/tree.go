@@ -44,6 +44,9 @@ type File struct {
 	guessedAt bool
 }
 
+// Extension returns that of the file's name, in lower case.
+func (f *File) Extension() string { return strings.ToLower(path.Ext(f.Path)) }
+
 // PathInPackage returns the file's path from its owner's folder.
 func (f *File) PathInPackage() string { return strings.TrimPrefix(f.Path, f.Owner.Dir+"/") }
 

@@ -20,7 +20,7 @@ var otherLanguages = []string{".html", ".htm", ".mdx", ".gjs", ".gts", ".coffee"
 func whyForeign(file *File) string {
 	const smallestBundle, longestAverageLine = 10 << 10, 250
 	switch size := len(file.Text); {
-	case slices.Contains(otherLanguages, path.Ext(file.Path)):
+	case slices.Contains(otherLanguages, file.Extension()):
 		return "is in a language that fscan does not parse"
 	case size > smallestBundle && size/(1+bytes.Count(file.Text, []byte("\n"))) > longestAverageLine:
 		return "is minified"
@@ -120,6 +120,7 @@ func (t *Tree) addUnread(dir, problem string) {
 }
 
 func isSource(name string) bool {
+	name = strings.ToLower(name)
 	declarations := strings.HasSuffix(name, ".d.ts") || strings.HasSuffix(name, ".d.mts") || strings.HasSuffix(name, ".d.cts")
 	isCode := slices.Contains(extensions, path.Ext(name)) || slices.Contains(otherLanguages, path.Ext(name))
 	return isCode && !declarations && !strings.HasPrefix(name, ".pnp.")

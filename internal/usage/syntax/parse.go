@@ -1,9 +1,9 @@
 package syntax
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"time"
 
@@ -57,7 +57,7 @@ func Unparsed(file *source.File, problem string) *Module {
 }
 
 func parseFile(file *source.File) (*Module, error) {
-	text, extension := file.Text, path.Ext(file.Path)
+	text, extension := file.Text, file.Extension()
 	switch {
 	case file.Problem != "":
 		return nil, errors.New(file.Problem)
@@ -91,7 +91,7 @@ func parseFile(file *source.File) (*Module, error) {
 	}
 	var failure error
 	for _, loader := range loaders {
-		options := transformOptions(loader)
+		options := transformOptions(loader, text)
 		result := api.Transform(string(text), options)
 		if len(result.Errors) > 0 {
 			if failure == nil {
@@ -129,11 +129,15 @@ func parseScript(text []byte) (*js.AST, []byte, error) {
 	return tree, code, err
 }
 
-func transformOptions(loader api.Loader) api.TransformOptions {
-	return api.TransformOptions{
+func transformOptions(loader api.Loader, text []byte) api.TransformOptions {
+	options := api.TransformOptions{
 		Loader: loader, LogLevel: api.LogLevelSilent, Charset: api.CharsetUTF8, LegalComments: api.LegalCommentsNone,
 		JSXFactory: unseen, JSXFragment: unseen, JSXSideEffects: true,
-		TsconfigRaw: `{"compilerOptions":{"experimentalDecorators":true}}`,
-		Supported:   map[string]bool{"using": false, "decorators": false},
+		// The parser that follows knows neither.
+		Supported: map[string]bool{"using": false, "decorators": false},
 	}
+	if bytes.Contains(text, []byte("@")) {
+		options.TsconfigRaw = `{"compilerOptions":{"experimentalDecorators":true}}`
+	}
+	return options
 }
