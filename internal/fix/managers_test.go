@@ -25,6 +25,12 @@ func newProject(l *lab.Lab, t *testing.T, m lab.Manager, dir string) *project {
 	return &project{l.NewProject(t, m, dir)}
 }
 
+// isThorough reports whether a manager also gets the checks that are mostly about fscan
+// itself. The quick ones always do, and the others when FSCAN_TEST_SEEDS is set.
+func isThorough(m lab.Manager) bool {
+	return m.Tool == "bun" || m.Tool == "pnpm12" || os.Getenv("FSCAN_TEST_SEEDS") != ""
+}
+
 func must[T any](value T, err error) T {
 	check(err)
 	return value
@@ -148,6 +154,9 @@ func TestRealManagers(t *testing.T) {
 			t.Run(m.Tool, func(t *testing.T) {
 				t.Parallel()
 				for name, write := range scenarios {
+					if name == "stuck" && !isThorough(m) {
+						continue
+					}
 					p := newProject(l, t, m, t.TempDir())
 					write(p)
 					written := p.Snapshot()
@@ -173,6 +182,9 @@ func TestRealManagers(t *testing.T) {
 				{"odd shapes", "odd", testOddShapes},
 				{"failures", "simple", testFailures},
 			} {
+				if c.scenario == "stuck" && !isThorough(m) {
+					continue
+				}
 				t.Run(m.Tool+"/"+c.name, func(t *testing.T) {
 					t.Parallel()
 					p := newProject(l, t, m, t.TempDir())

@@ -109,14 +109,14 @@ broken 1.0.1 missing=^1.0.0`, []labCase{
 			p.expectSteps("leaf:direct")
 			p.expect("the settings", p.Read(p.Manager.CatalogFile), strings.Replace(extension, "1.0.0", "1.0.1", 1))
 		}},
-		{"an injected workspace", "pnpm pnpm12", pnpmWorkspace("injectWorkspacePackages: true\ndedupeInjectedDeps: false"), func(p *project) {
+		{"an injected workspace", "pnpm12", pnpmWorkspace("injectWorkspacePackages: true\ndedupeInjectedDeps: false"), func(p *project) {
 			p.expectSteps("leaf:in-range other:direct")
 		}},
 		{"a lockfile for each workspace", "pnpm pnpm12", pnpmWorkspace("sharedWorkspaceLockfile: false\noverrides: {plain: 1.0.0}"), func(p *project) {
 			p.expect("steps", methods(p.fix(0, "--prune-overrides")), "leaf:in-range other:direct")
 			p.Shell(p.Manager.Frozen)
 		}},
-		{"package.yaml", "pnpm pnpm12", func(p *project) { p.Write("package.yaml", "dependencies:\n  leaf: 1.0.0 # Why.\n") }, func(p *project) {
+		{"package.yaml", "pnpm12", func(p *project) { p.Write("package.yaml", "dependencies:\n  leaf: 1.0.0 # Why.\n") }, func(p *project) {
 			p.expectSteps("leaf:direct")
 			p.expect("the manifest", p.Read("package.yaml"), "dependencies:\n  leaf: 1.0.1 # Why.\n")
 		}},
@@ -188,8 +188,11 @@ func writeOverrides(p *project) {
 func testPruning(p *project) {
 	writeOverrides(p)                                                  // Yarn Berry's install has reformatted the manifest.
 	installed := strings.Replace(p.installed(), " plain@1.0.0", "", 1) // Yarn 1 locks what an unused override names.
-	if blind := p.fix(3, "--prune-overrides", "--require-source", "kev"); blind.Written || blind.Overrides[0].Code != refusal.Incomplete {
-		p.T.Errorf("an incomplete scan gave %+v", blind.Overrides)
+	if isThorough(p.Manager) {
+		blind := p.fix(3, "--prune-overrides", "--require-source", "kev")
+		if blind.Written || blind.Overrides[0].Code != refusal.Incomplete {
+			p.T.Errorf("an incomplete scan gave %+v", blind.Overrides)
+		}
 	}
 	var verdicts []string
 	for _, o := range p.fix(0, "--prune-overrides").Overrides {

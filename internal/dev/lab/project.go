@@ -39,6 +39,10 @@ func (l *Lab) NewProject(t *testing.T, m Manager, dir string) *Project {
 		"npm_config_update_notifier=false", "npm_config_audit=false",
 		"pnpm_config_update_notifier=false", "pnpm_config_minimum_release_age=0")
 	p.Env = append(p.Env, m.Env...)
+	if m.Tool == "yarn" {
+		// Two runs of Yarn 1 cannot share a cache, and root's is not under HOME.
+		p.Env = append(p.Env, "YARN_CACHE_FOLDER="+t.TempDir())
+	}
 	p.UseRegistry(l.Registry)
 	return p
 }
