@@ -109,9 +109,14 @@ func berrySpec(spec string) string {
 	return spec
 }
 
-// unpatch returns what a "patch:" descriptor or locator applies its patch to.
+// unpatch returns what a "patch:" descriptor or locator applies its patch to. It also
+// unwraps a "virtual:" locator, which Yarn never writes down and would still fetch.
 func unpatch(name, reference string) (string, string) {
 	for range maxPatchDepth {
+		if strings.HasPrefix(reference, "virtual:") {
+			_, reference, _ = strings.Cut(reference, "#")
+			continue
+		}
 		inner, ok := strings.CutPrefix(reference, "patch:")
 		if !ok {
 			break
@@ -138,7 +143,7 @@ func (r *berryReader) readEntries(lock doctree.Node) error {
 		}
 		last = entry
 		name, reference := manifest.SplitName(resolution)
-		if strings.HasPrefix(reference, "patch:") {
+		if hasAnyPrefix(reference, "patch:", "virtual:") {
 			patches = append(patches, entry)
 		} else if err := r.addKeys(entry, r.addEntry(entry, name, reference)); err != nil {
 			return err
@@ -185,11 +190,11 @@ func (r *berryReader) addEntry(entry doctree.Node, name, reference string) int {
 	p := Package{Name: name, Version: entry.Get("version").Text(), Source: Registry, Line: entry.Line()}
 	if version, ok := strings.CutPrefix(reference, "npm:"); ok {
 		version, parameters, _ := strings.Cut(version, "::")
-		if looksLikeVersion(version) {
-			p.Version = version
-		}
-		p.Download = ParseDownload(archiveURL(parameters))
-	} else if p.Source = sourceOf(reference); p.Source == Registry && !looksLikeVersion(reference) {
+		// Yarn fetches what the resolution names, whatever the version field says.
+		p.Version, p.Download = version, ParseDownload(archiveURL(parameters))
+	} else if isVersion(reference) {
+		p.Version = reference
+	} else if p.Source = sourceOf(reference); p.Source == Registry {
 		p.Source = File // a plugin's protocol
 	}
 	if p.Source == Git || p.Source == Tarball {

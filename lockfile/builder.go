@@ -37,6 +37,8 @@ type builder struct {
 	extendedGlobs bool
 	// optionalPeers holds the edges of an npm lockfile that are such peers.
 	optionalPeers map[edgeKey]bool
+	// yarnKeys holds the requests that a Yarn 1 file has entries for.
+	yarnKeys *descriptorIndex
 	// lockedCatalogs holds the catalogs that the lockfile records.
 	lockedCatalogs map[descriptor]catalogEntry
 

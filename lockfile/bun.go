@@ -133,7 +133,7 @@ func (r *bunReader) addEntry(entry doctree.Node) error {
 		}
 	}
 	p, e := Package{Name: name, Version: resolution, Source: Registry, Line: entry.Line()}, bunEntry{folder: entry.Key()}
-	if !looksLikeVersion(resolution) {
+	if !isVersion(resolution) {
 		p.Version, p.Dir, p.Download = "", folderOf(".", resolution), ParseDownload(resolution)
 		if p.Source = sourceOf(resolution); p.Source == Registry || p.Source == Workspace {
 			p.Source = File

@@ -62,8 +62,11 @@ func (x *descriptorIndex) find(name, spec string) int {
 	return x.answers[i].to
 }
 
-// has is find without counting the entry as used.
+// has is find without counting the entry as used. A nil index has nothing.
 func (x *descriptorIndex) has(name, spec string) bool {
+	if x == nil {
+		return false
+	}
 	_, ok := x.positions[descriptor{name, spec}]
 	return ok
 }

@@ -66,6 +66,9 @@ func TestEntriesRecordDownloadHashesAndScripts(t *testing.T) {
 		{"yarn.lock", berryHeader + "  cacheKey: 8\n" + berryEntry("a@URL", "a@URL") + "  checksum: ab\n", named + "[{yarn-8 ab}] none/false"},
 		{"bun.lock", `{"lockfileVersion":1,"workspaces":{"":{}},"packages":{"a":["a@1.0.0","URL",{},"sha512-y"]}}`, named + "[{sha512 y}] none/false"},
 		{"bun.lock", `{"lockfileVersion":1,"workspaces":{"":{}},"packages":{"a":["a@URL",{}]}}`, named + "[] none/false"},
+		{"package-lock.json", `{"lockfileVersion":3,"packages":{"node_modules/a":{"version":"1.0.0","_resolved":"URL","resolved":""}}}`,
+			named + "[] none/true"},
+		{"pnpm-lock.yaml", pnpm9 + "{resolution: {type: binary, url: 'URL'}}\n", named + "[] none/false"},
 		{"deno.lock", `{"version":"5","npm":{"a@1.0.0":{"integrity":"sha512-y","tarball":"URL","scripts":true}}}`, named + "[{sha512 y}] script/true"},
 	} {
 		g := mustRead(t, project(c.name, strings.ReplaceAll(c.text, "URL", address)), c.name)
@@ -74,6 +77,34 @@ func TestEntriesRecordDownloadHashesAndScripts(t *testing.T) {
 		got := fmt.Sprintf("%s %s@%s %v %s/%v", p.Download.Host, p.Download.Name, p.Download.Version, p.Hashes, script, g.RecordsInstallScripts)
 		if got != c.want || strings.Contains(fmt.Sprint(g), "secret") {
 			t.Errorf("%s\n got %s at %s\nwant %s", c.text, got, p.Download.Address, c.want)
+		}
+	}
+}
+
+func TestAnEntryIsTheVersionThatItsManagerFetches(t *testing.T) {
+	berry := func(reference string) string {
+		return berryHeader + "a@npm:1:\n  version: 1.0.0\n  resolution: \"a@" + reference + "\"\n"
+	}
+	for _, c := range []struct{ name, text, want string }{
+		{"yarn.lock", berry("npm:v2.0.0"), "v2.0.0"},
+		{"yarn.lock", berry("2.0.0"), "2.0.0"},
+		{"yarn.lock", berry("virtual:ab#virtual:cd#npm:2.0.0"), "2.0.0"},
+		{"yarn.lock", berry("patch:a@virtual%3Aab%23npm%3A2.0.0#x.patch"), "2.0.0"},
+		{"bun.lock", `{"lockfileVersion":1,"workspaces":{"":{}},"packages":{"a":["a@v2.0.0","",{},""]}}`, "v2.0.0"},
+		{"pnpm-lock.yaml", "lockfileVersion: '9.0'\nsnapshots:\n  a@x: {}\npackages:\n  a@x: {version: 2.0.0}\n", "2.0.0"},
+	} {
+		g := mustRead(t, project(c.name, c.text), c.name)
+		if p := g.Packages[1]; p.Name != "a" || p.Version != c.want || p.Source != lockfile.Registry {
+			t.Errorf("%s: got %s@%s from %s, want %s", c.text, p.Name, p.Version, p.Source, c.want)
+		}
+	}
+}
+
+func TestASnapshotMayNotSayWhatToDownload(t *testing.T) {
+	for _, field := range []string{"version: 2.0.0", "name: b", "resolution: {tarball: b/-/b-2.0.0.tgz}"} {
+		text := "lockfileVersion: '9.0'\npackages:\n  a@1.0.0: {}\nsnapshots:\n  a@1.0.0: {" + field + "}\n"
+		if g := mustRead(t, project("pnpm-lock.yaml", text), "pnpm-lock.yaml"); len(g.Gaps) != 1 || g.Gaps[0].Stale {
+			t.Errorf("%s: gaps %v", field, g.Gaps)
 		}
 	}
 }

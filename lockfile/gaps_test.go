@@ -73,6 +73,14 @@ func TestChangesThatTheLockfileDoesNotAnswer(t *testing.T) {
 	npmEntry := func(text string) []edit {
 		return []edit{{"package-lock.json", `"node_modules/fx-mid": {`, `"node_modules/fx-mid": {` + text + ","}}
 	}
+	byGlob := func(glob string) []edit {
+		return []edit{
+			{"package.json", `"packages/*"`, `"packages/*", "` + glob + `"`},
+			{"more/b/package.json", "", `{"name": "b", "dependencies": {"fx-new": "1"}}`},
+		}
+	}
+	peersOff := edit{"pnpm-lock.yaml", "autoInstallPeers: true", "autoInstallPeers: false"}
+	const ignoresB = "ignoredOptionalDependencies: [b]"
 	const extension = `packageExtensions: {"fx-mid@*": {dependencies: {fx-new: 1.0.0}}}`
 	for _, c := range []struct {
 		label, managers, want string
@@ -130,6 +138,36 @@ func TestChangesThatTheLockfileDoesNotAnswer(t *testing.T) {
 		{"entry outside its request", "npm", "fx-leaf@6", []edit{{"package-lock.json", `"fx-leaf": "1.0.0"`, `"fx-leaf": "6"`}}},
 		{"entry without a version", "npm", "fx-mid@", []edit{{"package-lock.json", "fx-mid\": {\n      \"version\": \"1.0.0\",", `fx-mid": {`}}},
 		{"lockfile turned off", "npm pnpm", ". package-lock=false@", []edit{{".npmrc", "", "package-lock=false # note\r\n"}}},
+		{"quoted key", "npm", ". package-lock=false@", []edit{{".npmrc", "", `"package\u002dlock" = 0`}}},
+		{"no section", "npm", ". package-lock=false@", []edit{{".npmrc", "", "[x\rpackage-lock=false\nlockfile=true"}}},
+		{"section", "npm", "", []edit{{".npmrc", "", "[x]\npackage-lock=false"}}},
+		{"shrinkwrap turned off", "npm pnpm", ". shrinkwrap=false@", []edit{{".npmrc", "", "shrinkwrap=false"}}},
+		{"lockfile elsewhere", "pnpm", ". lockfileDir@", []edit{{settings, "", "lockfileDir: sub"}}},
+		{"lockfile here", "pnpm", "", []edit{{settings, "", "lockfileDir: ./"}}},
+		{"lockfile no longer shared", "pnpm", ". sharedWorkspaceLockfile: false@", []edit{{settings, "", "sharedWorkspaceLockfile: false"}}},
+		{"peers off in the lockfile", "pnpm", "autoInstallPeers@false", []edit{peersOff}},
+		{"peers off in both", "pnpm", "", []edit{peersOff, {settings, "", "autoInstallPeers: false"}}},
+		{"peers unrecorded", "pnpm", ". b@1", append(section(`"peerDependencies": {"b": "1"}`), edit{peersOff.file, peersOff.old, ""})},
+		{"ignored in the lockfile", "pnpm", "ignoredOptionalDependencies@b", []edit{{"pnpm-lock.yaml", "", ignoresB}}},
+		{"ignored in both", "pnpm", "", []edit{{"pnpm-lock.yaml", "", ignoresB}, {settings, "", ignoresB}}},
+		{"hooks in the lockfile", "pnpm", "pnpmfile@.pnpmfile.cjs", []edit{{"pnpm-lock.yaml", "", "pnpmfileChecksum: x"}}},
+		{"hooks in both", "pnpm", "", []edit{{"pnpm-lock.yaml", "", "pnpmfileChecksum: x"}, {".pnpmfile.cjs", "", ""}}},
+		{"YAML manifest", "pnpm", "packages/b fx-new@1", []edit{{"packages/b/package.yaml", "", "dependencies: {fx-new: '1'}"}}},
+		{"JSON5 manifest", "pnpm", "packages/b package.json5@", []edit{{"packages/b/package.json5", "", "{}"}}},
+		{"workspace by a group", "npm yarn berry bun", "more/b fx-new@1", byGlob("@(more|less)/*")},
+		{"workspace by a negated group", "npm yarn", "more/b fx-new@1", byGlob("more/!(a)")},
+		{"no workspace by a negated group", "npm yarn", "", byGlob("more/!(a|b)")},
+		{"entry falsely extraneous", "npm", "fx-mid@1.0.0", npmEntry(`"extraneous": true, "optionalDependencies": {"fx-new": "1"}`)},
+		{"entry falsely bundled", "npm", "fx-leaf@0.0.1", []edit{{"package-lock.json", `"node_modules/fx-mid": {`,
+			`"node_modules/fx-mid/node_modules/fx-leaf": {"version": "0.0.1", "inBundle": true}, "node_modules/fx-mid": {`}}},
+		{"entry truly bundled", "npm", "", []edit{{"package-lock.json", `"node_modules/fx-mid": {`,
+			`"node_modules/fx-mid/node_modules/fx-leaf": {"version": "0.0.1", "inBundle": true},
+			"node_modules/fx-mid": {"bundleDependencies": ["fx-leaf"],`}}},
+		{"folder for a range", "npm", "fx-leaf@1.0.0", []edit{{"package-lock.json", `"node_modules/fx-leaf": {`,
+			`"node_modules/fx-leaf": {"link": true, "resolved": "nowhere"}, "nowhere": {`}}},
+		{"folder for a range", "yarn", "fx-leaf@1.0.0", []edit{{"yarn.lock", "fx-leaf@1.0.0:", `fx-leaf@1.0.0, "fx-leaf@file:y":`},
+			{"yarn.lock", "fx-leaf/-/", ""}}},
+		{"folder for a range", "berry", "fx-leaf@1.0.0", []edit{{"yarn.lock", `resolution: "fx-leaf@npm:`, `resolution: "fx-leaf@other:`}}},
 		{"lockfile turned off", "yarn", ". --no-lockfile@", []edit{{".yarnrc", "", "--install.no-lockfile true\n"}}},
 	} {
 		for manager := range strings.FieldsSeq(c.managers) {
@@ -143,6 +181,13 @@ func TestChangesThatTheLockfileDoesNotAnswer(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestEmptyPackagesHideTheOlderSection(t *testing.T) {
+	files := project("package-lock.json", `{"lockfileVersion":2,"packages":{},"dependencies":{"a":{"version":"1.0.0"}}}`)
+	if got := gapsOf(t, files, "package-lock.json"); got != `"packages"@` {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -115,7 +115,7 @@ func (b *builder) readManifest(name string) *manifest.Manifest {
 	if !fs.ValidPath(name) {
 		return nil
 	}
-	m, err := manifest.Read(b.fsys, name)
+	m, err := b.openManifest(name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		gap, cause := Gap{Path: name, Stale: true, Workspace: b.folderOfFile(name)}, textfile.Cause(err).Error()
 		var syntax *doctree.Error
@@ -126,6 +126,25 @@ func (b *builder) readManifest(name string) *manifest.Manifest {
 		b.addGap(gap)
 	}
 	return m
+}
+
+// pnpm reads these where a folder has no package.json.
+const json5Manifest, yamlManifest = "package.json5", "package.yaml"
+
+// openManifest reads a manifest, or the one that the package manager would read in its place.
+func (b *builder) openManifest(file string) (*manifest.Manifest, error) {
+	m, err := manifest.Read(b.fsys, file)
+	if b.Format != PNPM || !errors.Is(err, fs.ErrNotExist) {
+		return m, err
+	}
+	dir := path.Dir(file)
+	if name := path.Join(dir, json5Manifest); b.exists(name) {
+		b.addMinorGap(Gap{Path: name, Stale: true, Workspace: b.folderOfFile(name), Name: json5Manifest, Message: fmt.Sprintf(
+			"fscan does not read JSON5, so this was not compared with %s; save it as %s", path.Base(b.Path), manifest.FileName)})
+	} else if document := (manifest.Place{File: yamlManifest}).Read(b.fsys, dir); document.Kind() == doctree.Map {
+		return manifest.Of(path.Join(dir, yamlManifest), document), nil
+	}
+	return nil, err
 }
 
 // document returns the content of a manifest that may be nil.

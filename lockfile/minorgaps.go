@@ -41,6 +41,7 @@ func (b *builder) findMinorGaps() {
 	b.checkSettings()
 	b.checkWorkspaces()
 	b.checkEntries()
+	b.checkStandIns()
 	for _, root := range b.Roots {
 		b.checkRoot(root)
 	}
@@ -96,6 +97,44 @@ func (b *builder) checkEntries() {
 	}
 }
 
+// checkStandIns finds the folders that answer a request for a registry's package, though
+// nothing asks for them as folders. The manager would go to the registry after all.
+func (b *builder) checkStandIns() {
+	linksByRange := b.Format == PNPM && (b.rewritesRequests || b.hasSeparateLockfiles() || b.isInLargerWorkspace() ||
+		b.setting("linkWorkspacePackages", "link-workspace-packages") != "")
+	if b.Format == Deno || linksByRange {
+		return
+	}
+	asksRegistry := func(name, spec string) bool {
+		spec = b.throughCatalog(name, spec)
+		return sourceOf(spec) == Registry && !strings.Contains(strings.TrimPrefix(spec, "npm:"), ":")
+	}
+	explained := map[edgeKey]bool{}
+	var requests []Dependency
+	for _, p := range b.Packages {
+		for _, d := range p.Dependencies {
+			if b.Packages[d.To].Source != File || d.Kind == Peer || d.Spec == "" {
+				continue
+			}
+			redirects := func(rule manifest.Override) bool { return !asksRegistry(d.Name, b.overrideSpec(rule)) }
+			if !asksRegistry(d.Name, d.Spec) {
+				explained[edgeKey{d.To, d.Name}] = true
+			} else if !slices.ContainsFunc(b.overrides[d.Name], redirects) {
+				requests = append(requests, d)
+			}
+		}
+	}
+	for _, d := range requests {
+		if !explained[edgeKey{d.To, d.Name}] {
+			b.addMinorGap(b.entryGap(d.Name, d.Spec, b.Packages[d.To].Line, "is locked as a folder that nothing asks for, so it was not checked"))
+		}
+	}
+}
+
+func (b *builder) hasSeparateLockfiles() bool {
+	return b.Format == PNPM && b.setting("sharedWorkspaceLockfile", "shared-workspace-lockfile") == "false"
+}
+
 // rechecks reports whether the manager resolves an entry's request anew when the locked package does not answer it.
 func (b *builder) rechecks(from int, d Dependency, isDirect bool) bool {
 	switch {
@@ -148,16 +187,32 @@ func (b *builder) checkSettings() {
 				setting, path.Base(b.Path)),
 		})
 	}
-	if (b.Format == NPM || b.Format == PNPM) && b.npmrc("package-lock") == "false" && b.npmrc("lockfile") != "true" {
-		note(".npmrc", "package-lock=false")
+	// npm also reads 0 and null as false.
+	isOff := func(value string) bool { return value != "" && value != "true" }
+	pnpmKeepsIt := b.Format == PNPM && b.setting("lockfile", "lockfile") == "true"
+	for _, key := range []string{"package-lock", "shrinkwrap"} {
+		if (b.Format == NPM || b.Format == PNPM) && isOff(b.npmrc(key)) && !pnpmKeepsIt {
+			note(".npmrc", key+"=false")
+		}
 	}
 	switch b.Format {
 	case PNPM:
-		if b.npmrc("lockfile") == "false" {
+		if isOff(b.npmrc("lockfile")) {
 			note(".npmrc", "lockfile=false")
 		}
-		if b.section(manifest.PNPMSettings, "lockfile").Text() == "false" {
-			note(manifest.PNPMSettings, "lockfile: false")
+		for _, key := range []string{"lockfile", "useLockfile"} {
+			if isOff(b.section(manifest.PNPMSettings, key).Text()) {
+				note(manifest.PNPMSettings, key+": false")
+			}
+		}
+		if dir := b.npmrc("lockfile-dir"); path.Clean(dir) != "." {
+			note(".npmrc", "lockfile-dir")
+		}
+		if dir := b.section(manifest.PNPMSettings, "lockfileDir").Text(); path.Clean(dir) != "." {
+			note(manifest.PNPMSettings, "lockfileDir")
+		}
+		if b.hasSeparateLockfiles() && len(b.Roots) > 1 && !b.Rush {
+			note(manifest.PNPMSettings, "sharedWorkspaceLockfile: false")
 		}
 	case Yarn:
 		text, _ := textfile.Read(b.fsys, b.beside(".yarnrc")) // Without the file nothing is set.
@@ -179,7 +234,7 @@ func (b *builder) checkFolders() {
 			continue
 		}
 		seen[p.Dir] = true
-		m, err := manifest.Read(b.fsys, b.beside(p.Dir, manifest.FileName))
+		m, err := b.openManifest(b.beside(p.Dir, manifest.FileName))
 		if err != nil {
 			continue // The manager cannot install it either.
 		}
@@ -199,10 +254,9 @@ func (b *builder) checkFolders() {
 }
 
 // checkWorkspaces notes the roots that are workspaces no longer, and what new workspaces ask for.
-// Yarn 1 and Deno take their roots from the manifests, so they have neither.
+// Yarn 1 and Deno take their roots from the manifests, so they have neither if plain globs name them all.
 func (b *builder) checkWorkspaces() {
-	separateLockfiles := b.Format == PNPM && b.setting("sharedWorkspaceLockfile", "shared-workspace-lockfile") == "false"
-	if b.Format == Yarn || b.Format == Deno || separateLockfiles {
+	if b.Format == Yarn && !b.extendedGlobs || b.Format == Deno {
 		return
 	}
 	dirs := b.declaredWorkspaces()
@@ -217,13 +271,13 @@ func (b *builder) checkWorkspaces() {
 		}
 	}
 	for _, dir := range dirs {
-		if known[dir] {
+		if known[dir] || b.hasSeparateLockfiles() && b.exists(b.beside(dir, path.Base(b.Path))) {
 			continue
 		}
 		known[dir] = true
-		m, _ := manifest.Read(b.fsys, b.beside(dir, manifest.FileName)) // The manager stops at a broken one.
+		m, _ := b.openManifest(b.beside(dir, manifest.FileName)) // The manager stops at a broken one.
 		for _, d := range b.requests(m) {
-			if b.installs(d) && sourceOf(d.spec) != Workspace {
+			if b.installs(d) && sourceOf(d.spec) != Workspace && !b.yarnKeys.has(d.name, d.spec) {
 				b.addMinorGap(b.staleGap(m.Path, d, "lacks this workspace, so it was not checked"))
 			}
 		}
@@ -234,7 +288,12 @@ func (b *builder) checkWorkspaces() {
 func (b *builder) declaredWorkspaces() []string {
 	var dirs []string
 	find := func(project string, globs manifest.Workspaces) {
+		globs = globs.Plain()
 		found, _ := globs.Find(b.fsys, b.beside(project))
+		if b.Format == PNPM {
+			others, _ := globs.FindBy(b.fsys, b.beside(project), "{"+yamlManifest+","+json5Manifest+"}")
+			found = append(found, others...)
+		}
 		isWorkspace := globs.Matcher()
 		for _, dir := range found {
 			if isWorkspace(dir) {

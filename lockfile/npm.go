@@ -1,6 +1,7 @@
 package lockfile
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -60,6 +61,9 @@ func (b *builder) readNPM(lock doctree.Node) error {
 		err = r.readPackages(packages)
 	case legacy.Exists(), before(b.Version, ".") == "1":
 		err = r.readLegacy(legacy)
+		if packages.Exists() && legacy.Len() > 0 {
+			b.addMinorGap(b.entryGap(`"packages"`, "", packages.Line(), `is empty, and npm 7 and later then pass over "dependencies"`))
+		}
 	default:
 		err = b.errorAt(1, `the lockfile has no "packages" section, so it is damaged; %s`, b.restore())
 	}
@@ -124,6 +128,9 @@ func (r *npmReader) readPackages(packages doctree.Node) error {
 	}
 	r.placeLinks(links)
 	r.linkPackages()
+	if r.strict {
+		r.checkMarks()
+	}
 	for i, e := range r.entries[1:] {
 		if p := &r.Packages[i+1]; p.Name == "" {
 			p.Name = path.Base(e.folder)
@@ -160,6 +167,32 @@ func (r *npmReader) linkPackages() {
 			case r.installs(d) && !p.Bundled && !e.extraneous && !strings.HasPrefix(e.folder, "../"):
 				r.unlockedNeed(i, d)
 			}
+		}
+	}
+}
+
+// checkMarks finds the entries in use whose "extraneous" or "inBundle" is untrue. Such a mark
+// excuses what an entry lacks, but npm works both out anew and then fetches it.
+func (r *npmReader) checkMarks() {
+	var bundled []int
+	for i, e := range r.entries {
+		bundles := bundledNames(e.node)
+		for _, d := range r.Packages[i].Dependencies {
+			if bundles(d.Name) {
+				bundled = append(bundled, d.To)
+			}
+		}
+	}
+	inUse, inBundle := make([]bool, len(r.Packages)), make([]bool, len(r.Packages))
+	r.reach(inUse, r.Roots, func(_ int, d Dependency) bool { return d.Kind != Peer })
+	r.reach(inBundle, bundled, func(_ int, d Dependency) bool { return r.entries[d.To].node.Get("inBundle").True() })
+	for i, e := range r.entries {
+		switch p := &r.Packages[i]; {
+		case !inUse[i] || inBundle[i] || strings.HasPrefix(e.folder, "../"):
+		case p.Bundled:
+			r.addMinorGap(r.entryGap(p.Name, p.Version, p.Line, "is marked as bundled, but no package bundles it"))
+		case e.extraneous:
+			r.addMinorGap(r.entryGap(p.Name, p.Version, p.Line, "is marked as extraneous, but the project needs it"))
 		}
 	}
 }
@@ -205,7 +238,10 @@ func readNPMFields(e *npmEntry) (p Package, isLink bool) {
 		case "hasInstallScript":
 			p.InstallScript = field.True()
 		case "resolved":
-			e.resolved = field.Text()
+			e.resolved = cmp.Or(field.Text(), e.resolved)
+		case "_resolved":
+			// npm falls back on this field of an installed package's manifest.
+			e.resolved = cmp.Or(e.resolved, field.Text())
 		case "link":
 			isLink = field.True()
 		case "dev":

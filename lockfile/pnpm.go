@@ -75,13 +75,13 @@ func (b *builder) readPNPM(documents []doctree.Node) error {
 	if isTooling(last) && (project == nil || project.HasDependencies()) {
 		b.damaged(last.Line(), "the document that locks pnpm itself is not followed by the project's")
 	}
-	r.compareWithProject()
+	r.compareWithProject(last)
 	r.addBundled()
 	b.doubtUnreached(func(i int) bool { return r.flaggedDev[i] })
 	return nil
 }
 
-func (r *pnpmReader) compareWithProject() {
+func (r *pnpmReader) compareWithProject(lock doctree.Node) {
 	byName := sync.OnceValue(func() map[string]int {
 		indexes := make(map[string]int, len(r.Packages))
 		for i, p := range r.Packages {
@@ -107,6 +107,7 @@ func (r *pnpmReader) compareWithProject() {
 	if r.strict {
 		r.checkExtensions()
 		r.checkConfigDependencies()
+		r.checkRecordedSettings(lock)
 	}
 }
 
@@ -278,6 +279,7 @@ func (r *pnpmReader) readPackages(packages, snapshots doctree.Node) error {
 				e.index = r.add(r.Packages[e.index])
 			}
 			d.used = true
+			r.checkSnapshotFields(node)
 		} else {
 			p, _ := r.describe(key, node)
 			e.index = r.add(p)
@@ -292,6 +294,16 @@ func (r *pnpmReader) readPackages(packages, snapshots doctree.Node) error {
 		}
 	}
 	return nil
+}
+
+// checkSnapshotFields refuses a snapshot that says what to download. pnpm writes
+// that only under "packages", but would obey it here too.
+func (r *pnpmReader) checkSnapshotFields(snapshot doctree.Node) {
+	for field := range snapshot.All() {
+		if key := field.Key(); key == "name" || key == "version" || key == "resolution" {
+			r.damaged(field.Line(), fmt.Sprintf(`the snapshot of %.200s has a %s of its own`, plaintext.WithoutSecrets(snapshot.Key()), key))
+		}
+	}
 }
 
 func (r *pnpmReader) describe(key descriptor, node doctree.Node) (p Package, peers doctree.Node) {
@@ -319,7 +331,7 @@ func (r *pnpmReader) describe(key descriptor, node doctree.Node) (p Package, pee
 	if !resolution.Exists() && sourceOf(reference) != Registry {
 		address = reference // Format 13 leaves out what the key says.
 	}
-	p.Download = pnpmDownload(cmp.Or(address, resolution.Get("repo").Text()))
+	p.Download = pnpmDownload(cmp.Or(address, resolution.Get("repo").Text(), resolution.Get("url").Text()))
 	if key.name == "" {
 		if name, version, ok := r.splitHostKey(reference); ok && kind == "" && (p.Name == "" || p.Name == name) {
 			p.Name, key.name, reference = name, name, version
@@ -343,6 +355,8 @@ func (r *pnpmReader) describe(key descriptor, node doctree.Node) (p Package, pee
 		p.Name, p.Version = key.name, reference
 	case sourceOf(address) == Git:
 		p.Source = Git
+	case key.name != "" && kind == "" && address == "" && p.Version != "" && sourceOf(reference) == Registry:
+		p.Source, p.Name = Registry, key.name // Whatever the key ends in, pnpm asks the registry for this version.
 	default:
 		p.Source = Tarball
 	}

@@ -2,6 +2,7 @@ package lockfile
 
 import (
 	"cmp"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -59,12 +60,17 @@ func (r *pnpmReader) rebase(dir string) string {
 	return dir
 }
 
+// recordedSettings returns the map that holds a document's overrides, catalogs and checksums.
+func recordedSettings(lock doctree.Node) doctree.Node {
+	if lock.Get("projects").Exists() {
+		return lock.Get("settings")
+	}
+	return lock
+}
+
 // readSettings takes from the project's document the settings that it was locked under.
 func (r *pnpmReader) readSettings(lock doctree.Node) {
-	recorded := lock
-	if lock.Get("projects").Exists() {
-		recorded = lock.Get("settings")
-	}
+	recorded := recordedSettings(lock)
 	r.lockedOverrides = manifest.OverridesIn(r.Path, recorded.Get("overrides"))
 	r.setOverrides(r.lockedOverrides)
 	for name := range recorded.Get("ignoredOptionalDependencies").All() {
@@ -72,11 +78,68 @@ func (r *pnpmReader) readSettings(lock doctree.Node) {
 	}
 	r.lockedCatalogs = map[descriptor]catalogEntry{}
 	addCatalogs(r.lockedCatalogs, r.Path, recorded)
-	r.installsPeers = lock.Get("settings").Get("autoInstallPeers").True()
+	// Every pnpm that reads format 9 or later installs peers unless it is told not to.
+	peers, isOld := lock.Get("settings").Get("autoInstallPeers"), hasAnyPrefix(lock.Get("lockfileVersion").Text(), "5", "6")
+	r.installsPeers = peers.True() || !peers.Exists() && !isOld
 	if setting := r.setting("autoInstallPeers", "auto-install-peers"); setting != "" {
 		r.installsPeers = setting == "true"
 	}
 	r.rewritesRequests = r.Rush || recorded.Get("pnpmfileChecksum").Exists()
+}
+
+// checkRecordedSettings finds the settings that excuse a request and that only the
+// lockfile has. pnpm goes by the project's own, and then fetches what was excused.
+func (r *pnpmReader) checkRecordedSettings(lock doctree.Node) {
+	if r.isInLargerWorkspace() {
+		return // The settings are at its top.
+	}
+	note := func(setting, value string, line int) {
+		r.addMinorGap(Gap{Path: r.Path, Line: line, Stale: true, Name: setting, Spec: value, Message: fmt.Sprintf(
+			"it was written with %s: %.200s, which the project's settings do not say; commit that setting, or run %s",
+			setting, value, r.install())})
+	}
+	peers := lock.Get("settings").Get("autoInstallPeers")
+	if peers.Exists() && !peers.True() && r.setting(peers.Key(), "auto-install-peers") == "" {
+		note(peers.Key(), peers.Text(), peers.Line())
+	}
+	const ignoredKey = "ignoredOptionalDependencies"
+	ignored := map[string]bool{}
+	for _, list := range []doctree.Node{r.section(manifest.PNPMSettings, ignoredKey), r.section(manifest.FileName, "pnpm", ignoredKey)} {
+		for name := range list.All() {
+			ignored[name.Text()] = true
+		}
+	}
+	for name := range recordedSettings(lock).Get(ignoredKey).All() {
+		if !ignored[name.Text()] {
+			note(ignoredKey, name.Text(), name.Line())
+		}
+	}
+	if checksum := recordedSettings(lock).Get("pnpmfileChecksum"); checksum.Exists() && !r.mayHavePNPMFile() {
+		note("pnpmfile", ".pnpmfile.cjs", checksum.Line())
+	}
+}
+
+func (b *builder) exists(name string) bool {
+	_, err := fs.Stat(b.fsys, name)
+	return err == nil
+}
+
+// isInLargerWorkspace reports whether the lockfile is one project's own, as sharedWorkspaceLockfile: false leaves it.
+func (b *builder) isInLargerWorkspace() bool {
+	for dir := b.beside(); !b.exists(path.Join(dir, manifest.PNPMSettings)); dir = path.Dir(dir) {
+		if dir == path.Dir(dir) {
+			return false
+		}
+	}
+	return !b.exists(b.beside(manifest.PNPMSettings))
+}
+
+// mayHavePNPMFile reports whether the project has hooks, which a config dependency may bring too.
+func (b *builder) mayHavePNPMFile() bool {
+	hasPlugins := b.section(manifest.PNPMSettings, "configDependencies").Exists() ||
+		b.section(manifest.FileName, "pnpm", "configDependencies").Exists()
+	isNamed := b.section(manifest.PNPMSettings, "pnpmfile").Exists() || b.npmrc("pnpmfile") != ""
+	return hasPlugins || isNamed || b.exists(b.beside(".pnpmfile.cjs")) || b.exists(b.beside(".pnpmfile.mjs"))
 }
 
 // dropGapsOfOtherBranches serves gitBranchLockfile, under which an install writes

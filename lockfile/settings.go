@@ -2,6 +2,7 @@ package lockfile
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
@@ -37,15 +38,24 @@ func (b *builder) setting(key, npmrcKey string) string {
 func (b *builder) npmrc(key string) string {
 	text, _ := textfile.Read(b.fsys, b.beside(".npmrc")) // Without the file nothing is set.
 	var value string
-	for line := range strings.Lines(string(text)) {
-		if strings.HasPrefix(line, "[") {
+	for line := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if _, rest, closed := strings.Cut(line, "]"); line[0] == '[' && closed && strings.TrimSpace(rest) == "" {
 			break // The keys of a section are not settings.
 		}
-		if name, rest, _ := strings.Cut(before(before(line, "#"), ";"), "="); strings.TrimSpace(name) == key {
-			value = cmp.Or(strings.Trim(rest, " \t\r\n\"'"), "true")
+		if name, rest, _ := strings.Cut(line, "="); strings.TrimSuffix(iniText(name), "[]") == key {
+			value = cmp.Or(iniText(rest), "true")
 		}
 	}
 	return value
+}
+
+// iniText returns a key or value of an .npmrc without its comment, quotes and escapes.
+func iniText(text string) string {
+	text = strings.TrimSpace(before(before(text, "#"), ";"))
+	if unquoted, err := strconv.Unquote(text); err == nil {
+		return unquoted
+	}
+	return strings.Trim(text, `"'`)
 }
 
 // catalogEntry is the request that a "catalog:" stands for.

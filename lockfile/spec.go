@@ -31,6 +31,15 @@ func looksLikeVersion(s string) bool {
 	return s != "" && isDigit(s[0]) && !strings.Contains(s, "/") && !strings.Contains(s, ":") && !isArchive(s)
 }
 
+// isVersion also takes the loose spellings that the managers do, such as "v1.0.0".
+func isVersion(s string) bool {
+	if looksLikeVersion(s) {
+		return true
+	}
+	_, ok := semver.ParseLoose(s)
+	return ok
+}
+
 func isArchive(s string) bool {
 	return strings.HasSuffix(s, ".tgz") || strings.HasSuffix(s, ".tar.gz") || strings.HasSuffix(s, ".tar")
 }

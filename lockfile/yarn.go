@@ -47,6 +47,7 @@ func (b *builder) readYarn(data []byte) error {
 	}
 	b.Packages = make([]Package, 0, size+100) // The roots have no entries.
 	r := yarnReader{builder: b, index: newDescriptorIndex(size)}
+	b.yarnKeys = r.index
 	manifests, complete := r.readRoots()
 	b.setOverrides(b.declaredOverrides())
 	r.firstEntry = len(b.Packages)

@@ -53,7 +53,7 @@ func TestRealManagers(t *testing.T) {
 				testenv.Commit(t, p.Dir)
 				return p
 			}
-			for _, w := range ways {
+			for _, w := range slices.Concat(ways, disguises) {
 				if w.only == nil || slices.Contains(w.only, m.Tool) {
 					t.Run(w.name, func(t *testing.T) { start(t).try(w) })
 				}

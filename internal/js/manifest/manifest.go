@@ -34,7 +34,12 @@ func Read(fsys fs.FS, name string) (*Manifest, error) {
 	if document.Kind() != doctree.Map {
 		return nil, &doctree.Error{Line: document.Line(), Message: "the file is not a JSON object"}
 	}
-	return &Manifest{Path: name, Name: document.Get("name").Text(), Version: document.Get("version").Text(), Document: document}, nil
+	return Of(name, document), nil
+}
+
+// Of is the manifest that a file of that name and content makes.
+func Of(name string, document doctree.Node) *Manifest {
+	return &Manifest{Path: name, Name: document.Get("name").Text(), Version: document.Get("version").Text(), Document: document}
 }
 
 // Dependencies yields what installing the package would fetch, besides peers.

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -60,6 +62,34 @@ func WorkspacesOf(node doctree.Node) (Workspaces, error) {
 	return globs, nil
 }
 
+var extendedGroup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[@+*?!]?\([^()/]*\)`) })
+
+// Plain respells the groups that only the managers' globs have: @(a|b) as {a,b}, and !(a)
+// as * with a negation. A group that may repeat is taken once.
+func (w Workspaces) Plain() Workspaces {
+	asBraces := func(group string) string {
+		kind, choices, _ := strings.Cut(strings.TrimSuffix(group, ")"), "(")
+		if kind == "?" || kind == "*" {
+			choices += "|"
+		}
+		return "{" + strings.ReplaceAll(choices, "|", ",") + "}"
+	}
+	var plain Workspaces
+	for _, glob := range w {
+		braced := extendedGroup().ReplaceAllStringFunc(glob, asBraces)
+		starred := extendedGroup().ReplaceAllString(glob, "*")
+		switch {
+		case CheckGlob(braced) != nil:
+			plain = append(plain, starred)
+		case strings.Contains(glob, "!(") && glob[0] != '!':
+			plain = append(plain, starred, "!"+braced)
+		default:
+			plain = append(plain, braced)
+		}
+	}
+	return plain
+}
+
 // Include reports whether dir, relative to the project, is a workspace folder.
 func (w Workspaces) Include(dir string) bool { return w.Matcher()(dir) }
 
@@ -90,6 +120,11 @@ func (w Workspaces) Matcher() func(dir string) bool {
 // reports whether each glob named one. Negations are not applied, since Yarn 1
 // installs those folders regardless.
 func (w Workspaces) Find(fsys fs.FS, project string) (dirs []string, allMatched bool) {
+	return w.FindBy(fsys, project, FileName)
+}
+
+// FindBy is Find for the folders whose manifest has another name, which may be a glob.
+func (w Workspaces) FindBy(fsys fs.FS, project, manifestName string) (dirs []string, allMatched bool) {
 	sub, err := fs.Sub(fsys, project)
 	if err != nil {
 		return nil, false
@@ -105,7 +140,7 @@ func (w Workspaces) Find(fsys fs.FS, project string) (dirs []string, allMatched 
 			options = append(options, doublestar.WithNoFollow())
 		}
 		// A malformed glob names no folder.
-		matches, _ := doublestar.Glob(withoutModules{sub}, path.Join(glob, FileName), options...)
+		matches, _ := doublestar.Glob(withoutModules{sub}, path.Join(glob, manifestName), options...)
 		allMatched = allMatched && len(matches) > 0
 		for _, match := range matches {
 			if dir := path.Dir(match); !seen[dir] {
