@@ -65,7 +65,9 @@ func (r *bunReader) linkEntries() {
 			switch to := r.tree.find(d.name); {
 			case to != none:
 				r.link(from, d.edge(to))
-			case p.Bundled || isLocal(d.spec) || d.kind == Development && p.Source != Workspace:
+			case isLocal(d.spec) || d.kind == Development && p.Source != Workspace:
+			case d.required() && p.Bundled:
+				r.unlockedNeed(from, d) // Bun throws such a lockfile away, and resolves everything anew.
 			case d.required():
 				r.missing(from, d.name, d.spec, d.line)
 			}
