@@ -11,6 +11,17 @@ import (
 
 const malwareCWE = "CWE-506"
 
+// hasMalwareTitle knows the set titles that GitHub gives to malware. Its older
+// advisories, such as that of the hijacked ua-parser-js, have no other sign.
+func hasMalwareTitle(summary, name string) bool {
+	for _, title := range []string{"embedded malware in ", "malware in ", "malicious package in ", "malicious code in "} {
+		if strings.EqualFold(summary, title+name) {
+			return true
+		}
+	}
+	return strings.EqualFold(summary, name+" is malware")
+}
+
 // advisory combines the group's live reports. Each text comes from the first in
 // rank that has it.
 func (g *group) advisory(name string) Advisory {
@@ -72,7 +83,8 @@ func (a *Advisory) describe(r *report) {
 	if r.Modified.After(a.Modified) {
 		a.Modified = r.Modified
 	}
-	a.Malware = a.Malware || slices.ContainsFunc(a.Aliases, record.IsMAL) || slices.Contains(r.CWEs, malwareCWE)
+	saysMalware := slices.Contains(r.CWEs, malwareCWE) || hasMalwareTitle(r.Summary, a.Package)
+	a.Malware = a.Malware || saysMalware || slices.ContainsFunc(a.Aliases, record.IsMAL)
 
 	if a.Severity != Unknown && a.Score > 0 {
 		return

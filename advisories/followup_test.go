@@ -111,3 +111,16 @@ func TestAMalwareAliasIsMalware(t *testing.T) {
 		t.Errorf("got %+v", found)
 	}
 }
+
+func TestGitHubsTitlesForMalware(t *testing.T) {
+	name := lookupIn(t, say(record.OSV, "2.0.0", "GHSA-a"))[0].Package
+	for summary, want := range map[string]bool{
+		"Embedded malware in " + name: true, "Malicious Package in " + name: true, name + " is malware": true,
+		"Malicious code in " + name + " templates is run": false, "Misinterpretation of malicious XML input": false,
+	} {
+		said := say(record.OSV, "2.0.0", "GHSA-a")
+		if said.Summary = summary; lookupIn(t, said)[0].Malware != want {
+			t.Errorf("%q: want malware to be %t", summary, want)
+		}
+	}
+}
