@@ -26,6 +26,9 @@ output base-branch "$base"
 path=$(scan_path)
 path=${path#"$GITHUB_WORKSPACE"}
 suffix=$(printf '%s' "${path#.}" | LC_ALL=C tr -cs 'A-Za-z0-9_' - | sed -e 's/^-//' -e 's/-$//')
+# Without a hash, a/b and a-b would share a branch.
+plain='^[A-Za-z0-9_/]*$'
+[[ ${path#.} =~ $plain ]] || suffix+=${suffix:+-}$(printf '%s' "${path#.}" | git hash-object --stdin | cut -c1-7)
 branch=${INPUT_BRANCH:-fscan/fix/$base${suffix:+--$suffix}}
 git check-ref-format "refs/heads/$branch" || fail "The input branch is no valid name for a branch: '$branch'."
 [[ $branch != "$base" ]] || fail "The input branch must differ from $base, which the pull request merges into."

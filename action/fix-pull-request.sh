@@ -85,6 +85,10 @@ read_fix() {
 
 publish_pull_request() {
   local is_current=false commit
+  # A night on which a source or the registry is down must not shrink a fix that is under review.
+  if [[ $state == open ]] && [[ $COMPLETE != true || ($FIX_FAILED != false && $FIXED == 0) ]]; then
+    finish held warning "$url stays as it is, because this run could not work out the whole fix."
+  fi
   read_fix
   if [[ -n $tip && $state != merged && $(field "$tip" Fscan-Change:) == "$(change_id "$tree")" ]]; then is_current=true; fi
 

@@ -173,6 +173,13 @@ func testCannotWrite(t *testing.T, f *fixFixture) {
 func testFailureClosesNothing(t *testing.T, f *fixFixture) {
 	f.scheduled("opened", true)
 
+	// An incomplete scan does not replace the fix either, though it has another.
+	f.advise(otherAdvisory, "other", "1.0.1")
+	f.pushTo("main", files{"web/package-lock.json": "{"})
+	f.scheduled("held", false).expectCommand(t, "::warning", "could not work out the whole fix")
+	f.pushTo("main", files{"web/package-lock.json": ""})
+	f.osv.Remove(otherAdvisory)
+
 	f.env["npm_config_registry"] = f.osv.URL + "/no-registry/"
 	f.scheduled("held", false).expectCommand(t, "::error", "The fix failed")
 
@@ -279,7 +286,7 @@ func testFolder(t *testing.T, f *fixFixture) {
 	}
 	f.inputs["path"] = "./web app/"
 	f.scheduled("opened", true)
-	f.expectCommit(fixBranch+"--web-app", "web app/package-lock.json")
+	f.expectCommit(fixBranch+"--web-app-3239905", "web app/package-lock.json")
 
 	f.pushTo("main", files{"README": "unrelated"})
 	f.scheduled("unchanged", true)
