@@ -132,8 +132,11 @@ func (s *Selection) gaps(in *input, v view) notices {
 		unlocked = append(unlocked, notice(review.UnlockedChange, gap))
 	}
 	staleCode, damageCode := "outdated-lockfile", "missing-entry"
-	if v.whole.Format == lockfile.Installed {
+	switch v.whole.Format {
+	case lockfile.Installed:
 		staleCode, damageCode = "altered-package", "unreadable-package"
+	case lockfile.CycloneDX, lockfile.SPDX:
+		staleCode = "incomplete-sbom"
 	}
 	for _, gap := range gaps {
 		if gap.Stale {

@@ -40,6 +40,7 @@ func suites() []suite {
 		{"startup", (*bench).startupRows},
 		{"tenfold", (*bench).tenfoldRows},
 		{"since", (*bench).sinceRows},
+		{"usage", (*bench).usageRows},
 		{"history", (*bench).historyRows},
 		{"installed", (*bench).installedRows},
 		{"growth", (*bench).growthRows},
