@@ -39,7 +39,8 @@ func findImports(text []byte) (imports []Import, loadsByName bool) {
 			imports = append(imports, Import{Specifier: string(text[at:end]), Offset: open, clause: clause})
 		}
 	}
-	return imports, computesName(text, "require") || computesName(text, "import") || makesRequire
+	globs := bytes.Contains(text, []byte("import.meta.glob")) || bytes.Contains(text, []byte("require.context"))
+	return imports, globs || computesName(text, "require") || computesName(text, "import") || makesRequire
 }
 
 func isSpecifierByte(c byte) bool { return c >= ' ' && !strings.ContainsRune("\"'`\\<>;,{}", rune(c)) }

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"path"
 	"slices"
 
 	"github.com/tdewolff/parse/v2/js"
@@ -76,6 +77,11 @@ func (l *lowerer) moduleCall(x *js.CallExpr) *Node {
 	variable, isVariable := x.X.(*js.Var)
 	_, isMember := x.X.(*js.DotExpr)
 	switch {
+	case isGlobImport(x.X):
+		// Which files it loads is not worked out: it may be any of the package's.
+		l.expression(first)
+		folder := l.Literal(String, path.Join("/", l.module.File.Owner.Dir)+"/")
+		return l.importOf(key{node: l.Node(Concat, "", folder, l.Opaque(String, "a glob"))}, 0)
 	case name == "import" && !isMember:
 		return l.importOf(l.computedKey(first), 0)
 	case isVariable && (name == "require" || name == "__require" || l.loaders[declaration(variable)]),
@@ -90,6 +96,16 @@ func (l *lowerer) moduleCall(x *js.CallExpr) *Node {
 		return module
 	}
 	return nil
+}
+
+// isGlobImport reports whether callee is Vite's import.meta.glob or webpack's require.context.
+func isGlobImport(callee js.IExpr) bool {
+	member, ok := callee.(*js.DotExpr)
+	if !ok {
+		return false
+	}
+	_, isMeta := member.X.(*js.ImportMetaExpr)
+	return isMeta && calleeName(member) == "glob" || calleeName(member.X) == "require" && calleeName(member) == "context"
 }
 
 // builtinCall lowers the global functions that only move values about, or returns nil.
@@ -191,7 +207,11 @@ func (l *lowerer) expandMethod(call, receiver *Node, name string) *Node {
 		return l.Node(Call, "", append([]*Node{function}, args...)...)
 	}
 	visit := func() *Node {
-		return callback(arg(0), l.element(receiver), l.Opaque(Any, "an index"), l.Opaque(Any, "a list"))
+		list := l.Opaque(Any, "a list")
+		if arg(0).Op == Function {
+			list = receiver
+		}
+		return callback(arg(0), l.element(receiver), l.Opaque(Any, "an index"), list)
 	}
 	nothing := l.Node(Join, "")
 	switch name {

@@ -115,7 +115,7 @@ func (l *lowerer) classElement(element js.ClassElement, class, instance *Node, c
 		name, static = element.Method.Name, element.Method.Static
 	}
 	if static {
-		context = frame{this: class}
+		context = frame{this: class, isBorrowed: true}
 	}
 	l.function = context
 	if element.StaticBlock != nil {

@@ -44,7 +44,7 @@ type frame struct {
 	// node and result belong to the innermost function; arrows inherit the rest.
 	node, result *Node
 	this, super  *Node
-	// isBorrowed is set for a method of an object literal, which frameworks and spreads move to other objects.
+	// isBorrowed is set for a method that may be called on other objects: a static one, or one of an object literal.
 	isBorrowed bool
 	// owner is the function that "arguments" belongs to.
 	owner *Node

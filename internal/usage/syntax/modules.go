@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"slices"
+
 	"github.com/tdewolff/parse/v2/js"
 )
 
@@ -168,7 +170,10 @@ func (l *lowerer) exportsObject() *Node {
 func (l *lowerer) finishExports() {
 	m := l.module
 	// The exports may be set through another name for "module".
-	if len(m.Stores["exports"]) > 0 {
+	isHandedOn := func(module *Node) bool {
+		return module.In[0].Op == Global && slices.ContainsFunc(module.Users, func(e Edge) bool { return e.User.Op == Call })
+	}
+	if len(m.Stores["exports"]) > 0 || slices.ContainsFunc(m.Members["module"], isHandedOn) {
 		l.commonJS.connect(l.Opaque(Any, "exports that are set in a way that is not followed"))
 	}
 	if l.isESM {

@@ -175,6 +175,9 @@ func isSpelledOut(origin, call *syntax.Node, i int) bool {
 	if method == "push" || method == "unshift" || method == "register" || strings.HasPrefix(method, "decorate") {
 		return i < 2 || method == "push" || method == "unshift"
 	}
+	if method == "call" || method == "apply" || method == "bind" {
+		return false
+	}
 	isData := origin.Op == syntax.Object || origin.Op == syntax.Array
 	return !isData && (i == 0 || method == "then")
 }

@@ -14,6 +14,7 @@ packages:
       - fastify-graceful-shutdown
       - "@fastify/type-provider-*"
       - "@fastify/awilix"
+      - "@fastify/sse"
       - "@as-integrations/fastify"
       - "@fastify/aws-lambda"
       - "@types/*"
