@@ -37,7 +37,7 @@ func (b *builder) readBun(lock doctree.Node) error {
 	if !own.Exists() {
 		return b.errorAt(max(workspaces.Line(), 1), `the project has no entry under "workspaces", so the file is damaged; %s`, b.restore())
 	}
-	b.Packages = make([]Package, 0, size)
+	b.Packages, b.RecordsInstallScripts = make([]Package, 0, size), b.Version != "0" && b.Version != "1"
 	r := bunReader{builder: b, tree: newInstallTree(size), roots: map[string]int{}, entries: make([]bunEntry, 0, size)}
 	r.addWorkspace(own, "")
 	for workspace := range workspaces.All() {
@@ -143,7 +143,7 @@ func (r *bunReader) addEntry(entry doctree.Node) error {
 	}
 	for item := range entry.All() {
 		if item.Kind() == doctree.Map {
-			e.needs, p.Bundled = item, item.Get("bundled").True()
+			e.needs, p.Bundled, p.InstallScript = item, item.Get("bundled").True(), item.Get("hasInstallScript").True()
 		} else if e.needs.Exists() && strings.HasPrefix(item.Text(), "sha") {
 			p.setIntegrity(item.Text())
 		} else if !e.needs.Exists() && p.Source == Registry && item != firstChild(entry) {

@@ -69,6 +69,7 @@ func TestEntriesRecordDownloadHashesAndScripts(t *testing.T) {
 		{"package-lock.json", `{"lockfileVersion":3,"packages":{"node_modules/a":{"version":"1.0.0","_resolved":"URL","resolved":""}}}`,
 			named + "[] none/true"},
 		{"pnpm-lock.yaml", pnpm9 + "{resolution: {type: binary, url: 'URL'}}\n", named + "[] none/false"},
+		{"bun.lock", `{"lockfileVersion":2,"workspaces":{"":{}},"packages":{"a":["a@URL",{"hasInstallScript":true}]}}`, named + "[] script/true"},
 		{"deno.lock", `{"version":"5","npm":{"a@1.0.0":{"integrity":"sha512-y","tarball":"URL","scripts":true}}}`, named + "[{sha512 y}] script/true"},
 	} {
 		g := mustRead(t, project(c.name, strings.ReplaceAll(c.text, "URL", address)), c.name)

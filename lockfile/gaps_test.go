@@ -218,13 +218,14 @@ func TestEmptiedLockfileAnswersNothing(t *testing.T) {
 }
 
 func TestBranchLockfilesShareTheirGaps(t *testing.T) {
+	const setting = ". gitBranchLockfile@"
 	for _, c := range []struct {
 		name, want string
 		edits      []edit
 	}{
-		{"pnpm-lock.yaml", "", []edit{{"package.json", "^1.0.0", "1.0.0"}}},
-		{"pnpm-lock.topic.yaml", "", []edit{{"package.json", "^1.0.0", "1.1.0"}}},
-		{"pnpm-lock.yaml", ". fx-leaf@2", []edit{{"package.json", "^1.0.0", "2"}}},
+		{"pnpm-lock.yaml", setting, []edit{{"package.json", "^1.0.0", "1.0.0"}}},
+		{"pnpm-lock.topic.yaml", setting, []edit{{"package.json", "^1.0.0", "1.1.0"}}},
+		{"pnpm-lock.yaml", ". fx-leaf@2, " + setting, []edit{{"package.json", "^1.0.0", "2"}}},
 		{"pnpm-lock.yaml", ". fx-leaf@1.0.0", []edit{{"package.json", "^1.0.0", "1.0.0"}, {"pnpm-workspace.yaml", "true", "false"}}},
 	} {
 		files := inMemory(t, "testdata/cases/pnpm-branch-lockfile")

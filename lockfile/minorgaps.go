@@ -211,6 +211,10 @@ func (b *builder) checkSettings() {
 		if dir := b.section(manifest.PNPMSettings, "lockfileDir").Text(); path.Clean(dir) != "." {
 			note(manifest.PNPMSettings, "lockfileDir")
 		}
+		// Any branch's lockfile then excuses a gap, so turning this on is for a person to approve.
+		if b.hasBranchLockfiles() {
+			note(manifest.PNPMSettings, "gitBranchLockfile")
+		}
 		if b.hasSeparateLockfiles() && len(b.Roots) > 1 && !b.Rush {
 			note(manifest.PNPMSettings, "sharedWorkspaceLockfile: false")
 		}

@@ -142,11 +142,15 @@ func (b *builder) mayHavePNPMFile() bool {
 	return hasPlugins || isNamed || b.exists(b.beside(".pnpmfile.cjs")) || b.exists(b.beside(".pnpmfile.mjs"))
 }
 
+func (b *builder) hasBranchLockfiles() bool {
+	return b.setting("gitBranchLockfile", "git-branch-lockfile") == "true"
+}
+
 // dropGapsOfOtherBranches serves gitBranchLockfile, under which an install writes
 // only the current branch's lockfile. A gap counts if every lockfile here has it.
 func (b *builder) dropGapsOfOtherBranches() {
 	isBranch := manifest.IsBranchLockfile(path.Base(b.Path))
-	if len(b.Gaps)+len(b.MinorGaps) == 0 || !isBranch && b.setting("gitBranchLockfile", "git-branch-lockfile") != "true" {
+	if len(b.Gaps)+len(b.MinorGaps) == 0 || !isBranch && !b.hasBranchLockfiles() {
 		return
 	}
 	entries, _ := fs.ReadDir(b.fsys, b.beside())
