@@ -51,7 +51,7 @@ func TestAChangeCannotLoosenTheReview(t *testing.T) {
 
 func TestAProblemOfTheReviewFails(t *testing.T) {
 	for code, change := range map[string]files{
-		"address-mismatch": project(".", "fx-safe").with("fx-safe", `"resolved": "https://registry.npmjs.org/fx-other/-/fx-other-1.0.0.tgz"`),
+		"address-mismatch": project(".", "fx-safe").with("fx-safe", `"resolved": "https://registry.example.com/fx-other/-/fx-other-1.0.0.tgz"`),
 		"content-changed":  project(".", "fx-safe").with("fx-safe", `"resolved": "https://registry.example.com/fx-safe.tgz"`),
 		"unlocked-change":  {"package.json": project(".", "fx-safe", "fx-new")["./package.json"]},
 	} {

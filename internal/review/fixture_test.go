@@ -55,7 +55,7 @@ func (p pkg) resolved() string {
 		return p.address
 	}
 	name, version := p.split()
-	return cmp.Or(p.address, fmt.Sprintf("https://registry.npmjs.org/%s/-/%s-%s.tgz", name, path.Base(name), version))
+	return cmp.Or(p.address, fmt.Sprintf("https://%s/%s/-/%s-%s.tgz", npmHost, name, path.Base(name), version))
 }
 
 func (p pkg) integrity() string {

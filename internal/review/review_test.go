@@ -71,7 +71,7 @@ func TestOrdinaryWorkIsSilent(t *testing.T) {
 func TestAMoveWithTheSameHashIsNoChange(t *testing.T) {
 	for layout, address := range map[string]string{
 		"Artifactory":        private + "artifactory/api/npm/npm-virtual/@s/a/-/@s/a-1.0.0.tgz",
-		"Artifactory, plain": private + "artifactory/api/npm/npm-virtual/@s/a/-/a-1.0.0.tgz?dl=https%3A%2F%2Fregistry.npmjs.org",
+		"Artifactory, plain": private + "artifactory/api/npm/npm-virtual/@s/a/-/a-1.0.0.tgz?dl=https%3A%2F%2Fregistry.example.com",
 		"Nexus":              private + "repository/npm-group/@s/a/-/a-1.0.0.tgz",
 		"GitHub Packages":    "https://npm.pkg.github.com/download/@s/a/1.0.0/5f1e6bd0c3a1",
 		"GitLab":             private + "api/v4/projects/7/packages/npm/@s/a/-/@s/a-1.0.0.tgz",
@@ -107,7 +107,7 @@ func TestAlarms(t *testing.T) {
 		{"an unknown host and no hash", npmLock(a1), npmLock(pkg{id: a1.id, address: moved, noHash: true}), "content-changed a:hash-weakened"},
 		{"an old hash that is not checked", npmLock(weak), npmLock(pkg{id: a1.id, address: moved, hash: weak.hash + " " + other}),
 			"content-changed"},
-		{"a host that only looks public", npmLock(a1), npmLock(at(a2.id, "https://registry.npmjs.org@example.com/a.tgz")), "content-changed"},
+		{"a host that only looks public", npmLock(a1), npmLock(at(a2.id, "https://"+npmHost+"@example.com/a.tgz")), "content-changed"},
 		{"a host that only git knew", npmLock(a1, from(b1.id, "git+https://example.com/b.git#1111111")),
 			npmLock(at(a2.id, "https://example.com/a.tgz")), "content-changed"},
 		{"a host from the change's own settings", npmLock(a1), with(npmLock(a2), ".npmrc", "registry="+private), "content-changed"},
