@@ -16,7 +16,11 @@ func (s *Scanner) assemble(verdicts []*verdict, n notices) *report.Report {
 	if s.options.Since != "" {
 		r.Changes = []report.Change{}
 	}
-	r.Findings, r.Ignored, r.EarlyWarnings = []report.Finding{}, []report.Finding{}, []report.Finding{}
+	total := 0
+	for _, v := range verdicts {
+		total += len(v.findings)
+	}
+	r.Findings, r.Ignored, r.EarlyWarnings = make([]report.Finding, 0, total), []report.Finding{}, []report.Finding{}
 	var policies []report.Policy
 	for _, v := range verdicts {
 		if v.lockfile != nil {

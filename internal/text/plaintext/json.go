@@ -13,11 +13,19 @@ import (
 // WriteJSON writes v as indented JSON that is safe to print to a terminal or a
 // CI log. Only the spelling of strings changes, never their value.
 func WriteJSON[T any](w io.Writer, v T) error {
-	encoded, err := json.Marshal(v, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
-	if err != nil {
-		return err
+	err := json.MarshalWrite(escaper{w}, v, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
+	if err == nil {
+		_, err = io.WriteString(w, "\n")
 	}
-	return WriteEncodedJSON(w, append(encoded, '\n'))
+	return err
+}
+
+// escaper lets a large report go out in pieces. The encoder ends each between two
+// tokens, so no string is cut.
+type escaper struct{ w io.Writer }
+
+func (e escaper) Write(encoded []byte) (int, error) {
+	return len(encoded), WriteEncodedJSON(e.w, encoded)
 }
 
 // WriteEncodedJSON is WriteJSON for text that another encoder wrote.
