@@ -228,11 +228,13 @@ func TestAnIPAllowListCostsOnlyItsOrganisation(t *testing.T) {
 	wantError(t, w.try("github").Err, "for every repository")
 }
 
-// repositoriesRead returns those that were asked about since the last call, in order.
+// repositoriesRead returns those that were asked about with the current token since the
+// last call, in order. A request that an earlier job gave up on can still arrive late.
 func (w *world) repositoriesRead() []string {
 	var names []string
 	for _, r := range w.GitHub.Requests() {
-		if name, ok := strings.CutPrefix(r.URL.Path, "/repos/"); ok {
+		thisJob := r.Header.Get("Authorization") == "Bearer "+w.Env["GITHUB_TOKEN"]
+		if name, ok := strings.CutPrefix(r.URL.Path, "/repos/"); ok && thisJob {
 			names = append(names, strings.TrimSuffix(name, "/security-advisories"))
 		}
 	}
