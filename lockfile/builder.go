@@ -43,13 +43,14 @@ type builder struct {
 	lockedCatalogs map[descriptor]catalogEntry
 
 	// The rest remembers what was read or worked out before.
-	manifests map[int]*manifest.Manifest
-	specs     map[*manifest.Manifest]map[string][]string
-	documents map[string]doctree.Node
-	catalogs  map[descriptor]catalogEntry
-	ranges    map[string]*semver.Range
-	overlaps  map[[2]string]bool
-	below     map[manifest.Selector][]bool
+	manifests   map[int]*manifest.Manifest
+	specs       map[*manifest.Manifest]map[string][]string
+	documents   map[string]doctree.Node
+	npmrcValues map[string]string
+	catalogs    map[descriptor]catalogEntry
+	ranges      map[string]*semver.Range
+	overlaps    map[[2]string]bool
+	below       map[manifest.Selector][]bool
 }
 
 type edgeKey struct {

@@ -34,19 +34,26 @@ func (b *builder) setting(key, npmrcKey string) string {
 	return cmp.Or(b.section(manifest.PNPMSettings, key).Text(), b.npmrc(npmrcKey))
 }
 
-// npmrc returns the value of a key in the project's .npmrc, where the last line wins.
+// npmrc returns the value of a key in the project's .npmrc, which is parsed once.
 func (b *builder) npmrc(key string) string {
-	text, _ := textfile.Read(b.fsys, b.beside(".npmrc")) // Without the file nothing is set.
-	var value string
-	for line := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return r == '\n' || r == '\r' }) {
+	if b.npmrcValues == nil {
+		text, _ := textfile.Read(b.fsys, b.beside(".npmrc")) // Without the file nothing is set.
+		b.npmrcValues = parseNPMRC(string(text))
+	}
+	return b.npmrcValues[key]
+}
+
+// parseNPMRC returns the settings of an .npmrc, where a key's last line wins.
+func parseNPMRC(text string) map[string]string {
+	values := map[string]string{}
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if _, rest, closed := strings.Cut(line, "]"); line[0] == '[' && closed && strings.TrimSpace(rest) == "" {
 			break // The keys of a section are not settings.
 		}
-		if name, rest, _ := strings.Cut(line, "="); strings.TrimSuffix(iniText(name), "[]") == key {
-			value = cmp.Or(iniText(rest), "true")
-		}
+		key, value, _ := strings.Cut(line, "=")
+		values[strings.TrimSuffix(iniText(key), "[]")] = cmp.Or(iniText(value), "true")
 	}
-	return value
+	return values
 }
 
 // iniText returns a key or value of an .npmrc without its comment, quotes and escapes.
