@@ -1,7 +1,6 @@
 package lockfile
 
 import (
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -356,7 +355,7 @@ func (r *denoReader) leftToPNPM(d declaration) bool {
 	if r.pnpmCatalogs == nil {
 		r.pnpmCatalogs = map[descriptor]catalogEntry{}
 		pnpm, _ := manifest.ManagerOf(PNPM)
-		if _, err := fs.Stat(r.fsys, r.beside(pnpm.Lockfiles[0])); err == nil {
+		if r.exists(r.beside(pnpm.Lockfiles[0])) {
 			addCatalogs(r.pnpmCatalogs, manifest.PNPMSettings, r.section(manifest.PNPMSettings))
 		}
 	}

@@ -128,9 +128,6 @@ func (b *builder) readManifest(name string) *manifest.Manifest {
 	return m
 }
 
-// pnpm reads these where a folder has no package.json.
-const json5Manifest, yamlManifest = "package.json5", "package.yaml"
-
 // openManifest reads a manifest, or the one that the package manager would read in its place.
 func (b *builder) openManifest(file string) (*manifest.Manifest, error) {
 	m, err := manifest.Read(b.fsys, file)
@@ -138,11 +135,12 @@ func (b *builder) openManifest(file string) (*manifest.Manifest, error) {
 		return m, err
 	}
 	dir := path.Dir(file)
-	if name := path.Join(dir, json5Manifest); b.exists(name) {
-		b.addMinorGap(Gap{Path: name, Stale: true, Workspace: b.folderOfFile(name), Name: json5Manifest, Message: fmt.Sprintf(
-			"fscan does not read JSON5, so this was not compared with %s; save it as %s", path.Base(b.Path), manifest.FileName)})
-	} else if document := (manifest.Place{File: yamlManifest}).Read(b.fsys, dir); document.Kind() == doctree.Map {
-		return manifest.Of(path.Join(dir, yamlManifest), document), nil
+	if name := path.Join(dir, manifest.JSON5FileName); b.exists(name) {
+		b.addMinorGap(Gap{Path: name, Stale: true, Workspace: b.folderOfFile(name), Name: manifest.JSON5FileName,
+			Message: fmt.Sprintf("fscan does not read JSON5, so this was not compared with %s; save it as %s",
+				path.Base(b.Path), manifest.FileName)})
+	} else if document := (manifest.Place{File: manifest.YAMLFileName}).Read(b.fsys, dir); document.Kind() == doctree.Map {
+		return manifest.Of(path.Join(dir, manifest.YAMLFileName), document), nil
 	}
 	return nil, err
 }

@@ -295,7 +295,7 @@ func (b *builder) declaredWorkspaces() []string {
 		globs = globs.Plain()
 		found, _ := globs.Find(b.fsys, b.beside(project))
 		if b.Format == PNPM {
-			others, _ := globs.FindBy(b.fsys, b.beside(project), "{"+yamlManifest+","+json5Manifest+"}")
+			others, _ := globs.FindBy(b.fsys, b.beside(project), "{"+manifest.YAMLFileName+","+manifest.JSON5FileName+"}")
 			found = append(found, others...)
 		}
 		isWorkspace := globs.Matcher()

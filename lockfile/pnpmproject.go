@@ -35,8 +35,7 @@ func (b *builder) findRush() {
 	} {
 		top := path.Join(dir, layout.top)
 		if matches, _ := path.Match(place, strings.TrimPrefix(dir, top+"/")); matches {
-			_, err := fs.Stat(b.fsys, path.Join(top, rushSettings))
-			b.Rush, b.rush = err == nil, layout
+			b.Rush, b.rush = b.exists(path.Join(top, rushSettings)), layout
 		}
 	}
 }

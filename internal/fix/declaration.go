@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
-	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 )
@@ -15,7 +14,7 @@ import (
 func (s *state) declarations(dir, name string) []edit.Field {
 	file := path.Join(dir, manifest.FileName)
 	if s.files[file] == nil {
-		file = path.Join(dir, manager.YAMLManifest)
+		file = path.Join(dir, manifest.YAMLFileName)
 	}
 	var found []edit.Field
 	for _, section := range []string{"dependencies", "optionalDependencies", "devDependencies", "peerDependencies"} {

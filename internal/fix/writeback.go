@@ -13,7 +13,6 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/atomicfile"
 	"github.com/fscan-dev/fscan/internal/fix/journal"
-	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/scan"
@@ -87,7 +86,7 @@ func undoInterrupted(options *Options, projects []scan.Project) (stuck map[strin
 // isEditable reports whether a fix could have written a file. A journal may have come
 // with the project, so it gets no further than that.
 func isEditable(dir, name string) bool {
-	names := append(manifest.LockfileNames(), manifest.FileName, manager.YAMLManifest, manifest.PNPMSettings, manifest.BerrySettings)
+	names := append(manifest.LockfileNames(), manifest.FileName, manifest.YAMLFileName, manifest.PNPMSettings, manifest.BerrySettings)
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return false

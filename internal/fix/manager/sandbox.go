@@ -72,9 +72,6 @@ func NewSandbox(lockPath string, g *lockfile.Graph, home string) (_ *Sandbox, er
 	return s, nil
 }
 
-// YAMLManifest is what pnpm reads in a folder that has no package.json.
-const YAMLManifest = "package.yaml"
-
 // readEditable reads the files that a fix may change.
 func (s *Sandbox) readEditable(g *lockfile.Graph) (err error) {
 	editable := []string{s.Lockfile}
@@ -90,9 +87,10 @@ func (s *Sandbox) readEditable(g *lockfile.Graph) (err error) {
 		if g.Format != lockfile.PNPM {
 			continue
 		}
-		editable = append(editable, path.Join(dir, YAMLManifest))
-		if _, err := os.Stat(s.original(path.Join(dir, "package.json5"))); err == nil {
-			return refusal.New(refusal.Unsupported, refusal.FollowTheScan, "fscan fix cannot edit %s.", path.Join(dir, "package.json5"))
+		editable = append(editable, path.Join(dir, manifest.YAMLFileName))
+		json5 := path.Join(dir, manifest.JSON5FileName)
+		if _, err := os.Stat(s.original(json5)); err == nil {
+			return refusal.New(refusal.Unsupported, refusal.FollowTheScan, "fscan fix cannot edit %s.", json5)
 		}
 	}
 	for _, name := range editable {
@@ -107,7 +105,7 @@ func (s *Sandbox) readEditable(g *lockfile.Graph) (err error) {
 	}
 	// A pnpm workspace needs no manifest at its root.
 	hasWorkspaces := g.Format == lockfile.PNPM && s.originals[manifest.PNPMSettings] != nil && len(g.Roots) > 1
-	if s.originals[manifest.FileName] == nil && s.originals[YAMLManifest] == nil && !hasWorkspaces {
+	if s.originals[manifest.FileName] == nil && s.originals[manifest.YAMLFileName] == nil && !hasWorkspaces {
 		return refusal.New(refusal.Unsupported, "Run fscan fix in the whole project.", "There is no package.json beside %s.", s.Lockfile)
 	}
 	return nil

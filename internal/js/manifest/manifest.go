@@ -14,6 +14,12 @@ import (
 // FileName is the name of a manifest in its folder.
 const FileName = "package.json"
 
+// pnpm reads these in a folder that has no package.json.
+const (
+	JSON5FileName = "package.json5"
+	YAMLFileName  = "package.yaml"
+)
+
 // Manifest is what a package.json says about dependencies.
 type Manifest struct {
 	Path, Name, Version string
