@@ -45,15 +45,17 @@ func (s *state) prunable() []manifest.Override {
 
 // prune removes each override that does nothing, and guards against nothing.
 func (s *session) prune(ctx context.Context) error {
-	all, solver := s.current.prunable(), s.solver(s.current)
+	all := s.current.prunable()
+	if len(all) == 0 {
+		return nil
+	}
 	if s.isIncomplete {
 		for _, o := range all {
 			s.noteOverride(o, refusal.New(refusal.Incomplete, "", "The scan is incomplete, so fscan cannot tell whether it is a guard."))
 		}
-	}
-	if len(all) == 0 || s.isIncomplete {
 		return nil
 	}
+	solver := s.solver(s.current)
 	s.options.progress("Checking %s", plaintext.Count(len(all), "override"))
 	removals, reasons := make([]removal, len(all)), make([]error, len(all))
 	var group sync.WaitGroup

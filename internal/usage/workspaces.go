@@ -179,13 +179,12 @@ func (s *scope) mayConcern(file *source.File) bool {
 	const shortestRareWord = 10
 	concerns, ok := s.foreign[file]
 	if !ok {
-		concerns = slices.ContainsFunc(file.Imports, func(i source.Import) bool {
-			return slices.Contains(s.named.packages, i.Target.Package)
-		}) ||
-			slices.ContainsFunc(s.named.words, func(word string) bool {
-				isRare := len(word) >= shortestRareWord && word != strings.ToLower(word)
-				return isRare && bytes.Contains(file.Text, []byte(word))
-			})
+		isOfRule := func(i source.Import) bool { return slices.Contains(s.named.packages, i.Target.Package) }
+		isRareAndSpelled := func(word string) bool {
+			isRare := len(word) >= shortestRareWord && word != strings.ToLower(word)
+			return isRare && bytes.Contains(file.Text, []byte(word))
+		}
+		concerns = slices.ContainsFunc(file.Imports, isOfRule) || slices.ContainsFunc(s.named.words, isRareAndSpelled)
 		s.foreign[file] = concerns
 	}
 	return concerns

@@ -94,13 +94,13 @@ func changedSettings(before, after []byte) string {
 // recordedSettings lists the lines that a frozen install compares with the project's settings, each after its section's name.
 func recordedSettings(text []byte) (lines []string) {
 	sections := []string{"settings", "overrides", "patchedDependencies", "packageExtensionsChecksum", "ignoredOptionalDependencies"}
-	section := ""
+	section, unquote := "", strings.NewReplacer(`'`, "", `"`, "")
 	for line := range strings.Lines(string(text)) {
 		if line[0] != ' ' {
 			section, _, _ = strings.Cut(line, ":")
 		}
 		if slices.Contains(sections, section) {
-			lines = append(lines, section+":"+strings.NewReplacer(`'`, "", `"`, "").Replace(strings.TrimSpace(line)))
+			lines = append(lines, section+":"+unquote.Replace(strings.TrimSpace(line)))
 		}
 	}
 	return lines

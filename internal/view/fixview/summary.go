@@ -74,6 +74,11 @@ func (g group) where(r *fix.Result) string {
 	return ""
 }
 
+// isParentIn reports whether a step upgraded the group's package to move another.
+func (g group) isParentIn(step fix.Step) bool {
+	return slices.ContainsFunc(step.Parents, func(p fix.Upgrade) bool { return p.Name == g.pkg.Name && p.From == g.pkg.Version })
+}
+
 // outcome says what became of a fixed group: its new version, and how it got there.
 func (g group) outcome(r *fix.Result) (to string, how []string) {
 	to, stepped := g.pkg.Version, false
@@ -85,12 +90,9 @@ func (g group) outcome(r *fix.Result) (to string, how []string) {
 	}
 	if !stepped {
 		to, how = strings.Join(g.arrived(r), ", "), []string{"Came with another upgrade."}
-	}
-	isParent := func(step fix.Step) bool {
-		return slices.ContainsFunc(step.Parents, func(p fix.Upgrade) bool { return p.Name == g.pkg.Name && p.From == g.pkg.Version })
-	}
-	if i := slices.IndexFunc(r.Steps, isParent); !stepped && i >= 0 && to != "" {
-		how = []string{"Upgraded for the sake of " + r.Steps[i].Name + "."}
+		if i := slices.IndexFunc(r.Steps, g.isParentIn); i >= 0 && to != "" {
+			how = []string{"Upgraded for the sake of " + r.Steps[i].Name + "."}
+		}
 	}
 	if to == "" {
 		to = "removed"
