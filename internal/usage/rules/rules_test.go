@@ -83,7 +83,7 @@ func TestErrorsNameTheLineAndTheRemedy(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                               `r.yaml:1: the file is empty; list rules`,
 		"rules:\n  - ids: [":             `r.yaml:2: `,
-		"rules:\n  - package: @a/b":      `r.yaml:2: found character that cannot start any token; correct the YAML`,
+		"rules:\n  - package: @a/b":      `r.yaml:2: found character that cannot start any token; correct the YAML, and put names that start with @`,
 		"rules:\n  - ids: X-1":           `r.yaml:2: the rule is incomplete; give it`,
 		head:                             `r.yaml:2: a rule of kind call needs a condition; add "when"`,
 		head + "    frim: true":          `r.yaml:6: unknown key "frim"; use one of: ids, package`,
@@ -101,7 +101,7 @@ func TestErrorsNameTheLineAndTheRemedy(t *testing.T) {
 		head + "    when: { use: a, where: { is: truthy } }":      `r.yaml:6: this condition has no values to test`,
 		head + "    when: { call: a, where: { equals: [[1]] } }":  `r.yaml:6: this is not a constant`,
 		"ways:\n  a: &x [{ use: a }]\n  b: *x":                    `r.yaml:3: YAML aliases are not read`,
-		"ways:\n  a: [{ way: b }]\n  b: [{ way: a }, { way: b }]": `r.yaml:2: this has more than 1000 conditions`,
+		"ways:\n  a: [{ way: b }]\n  b: [{ way: a }, { way: b }]": `r.yaml:2: this has more than 1000 conditions, or a way that includes itself`,
 	} {
 		if _, err := new(Set).With("r.yaml", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
