@@ -1,5 +1,7 @@
 package lockfile
 
+import "github.com/fscan-dev/fscan/internal/account"
+
 // Format names a kind of lockfile.
 type Format string
 
@@ -63,6 +65,8 @@ type Graph struct {
 	Packages []Package
 	// Roots indexes Packages: the project itself, then its workspaces.
 	Roots []int
+	// Account says what became of each entry of the file. One that is Checked is among Packages.
+	Account account.Ledger
 	// Gaps are signs that the lockfile does not tell the whole story.
 	Gaps []Gap
 	// MinorGaps, which only ReadStrictly looks for, are requests that an install
