@@ -72,6 +72,9 @@ type Graph struct {
 	// MinorGaps, which only ReadStrictly looks for, are requests that an install
 	// would resolve anew, of kinds that lockfiles in daily use have too.
 	MinorGaps []Gap
+	// Pins holds the exact versions that the project asks for and the lockfile lacks, which
+	// the next install would fetch. There is a graph for each file that has some.
+	Pins []*Graph
 	// Rush is set for a lockfile that Rush maintains, where pnpm is never run directly.
 	Rush bool
 	// RecordsInstallScripts is set if this version of the format says which packages have one.

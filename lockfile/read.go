@@ -51,6 +51,7 @@ func (b *builder) read() error {
 		return b.explain(err, data)
 	}
 	b.findMinorGaps()
+	b.findPins()
 	return b.refusal
 }
 
