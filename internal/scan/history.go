@@ -33,7 +33,7 @@ func (s *Scanner) judgeHistories(ctx context.Context) ([]*verdict, notices, erro
 		folders := s.repositoriesOf(ctx, t, &n)
 		for _, folder := range folders {
 			searches = append(searches, &historySearch{
-				Scanner: s, shared: &shared, target: t, folder: folder, isHolder: onlyHoldsClones(t, folder, folders),
+				Scanner: s, shared: &shared, target: t, folder: folder, mayLackLockfile: onlyHoldsClones(t, folder, folders),
 			})
 		}
 	}
@@ -119,10 +119,12 @@ type historySearch struct {
 	target *target
 	// folder is relative to the target's.
 	folder string
-	// isHolder is set if the repository need not have a lockfile, since it only holds others.
-	isHolder bool
-	verdicts []*verdict
-	found    notices
+	// mayLackLockfile is set for a submodule, and for a repository that only holds others.
+	mayLackLockfile bool
+	// submodules are those that are checked out, by their folders below this one.
+	submodules []string
+	verdicts   []*verdict
+	found      notices
 	// isPartial is set if the repository could be searched, but not in full.
 	isPartial bool
 	// fatal is a fault of the database, which no other repository would escape.
@@ -133,7 +135,7 @@ func (h *historySearch) run(ctx context.Context, progress func(done, total int))
 	t := h.target
 	result, err := history.Search(ctx, filepath.Join(t.dir, h.folder), history.Options{
 		From: h.options.HistoryFrom, WorstScope: t.policy.Summary().OmitDev, Progress: progress,
-		Skip: h.skips, Match: h.affected, Judge: h.judgeVersion,
+		Skip: h.skips, SearchesSubmodule: h.takesSubmodule, Match: h.affected, Judge: h.judgeVersion,
 	})
 	folder := h.pathIn(t, h.folder) + "/"
 	switch {
@@ -143,7 +145,7 @@ func (h *historySearch) run(ctx context.Context, progress func(done, total int))
 		return ctx.Err()
 	case err != nil:
 		h.found.problem("unreadable-history", folder, 0, err.Error())
-	case result.Lockfiles == 0 && len(result.Problems) == 0 && !h.isHolder && !h.options.AllowNoLockfiles:
+	case result.Lockfiles == 0 && len(result.Problems) == 0 && !h.mayLackLockfile && !h.options.AllowNoLockfiles:
 		h.found.problem("no-lockfile", folder, 0, "no commit has a lockfile here or below, so its history cannot tell what was installed; "+
 			"name the folder that has it, try --installed, or pass --allow-no-lockfiles")
 	}
@@ -153,16 +155,42 @@ func (h *historySearch) run(ctx context.Context, progress func(done, total int))
 			if notices[i].Path = path.Join(folder, notice.Path); notice.Path == "." {
 				notices[i].Path = folder
 			}
+			if notice.Code == "unlocked-history" {
+				offerExclude(t, path.Join(h.folder, notice.Path), notices[i:i+1])
+			}
 		}
 		return notices
 	}
 	h.found.include(notices{warnings: place(result.Warnings), problems: place(result.Problems)})
+	return h.searchSubmodules(ctx)
+}
+
+func (h *historySearch) takesSubmodule(name string) bool {
+	dir := filepath.Join(resolved(filepath.Join(h.target.dir, h.folder)), name)
+	// A link is not followed, since it could lead back to this repository.
+	if _, err := os.Stat(filepath.Join(dir, ".git")); err != nil || resolved(dir) != dir {
+		return false
+	}
+	h.submodules = append(h.submodules, name)
+	return true
+}
+
+func (h *historySearch) searchSubmodules(ctx context.Context) error {
+	for _, name := range h.submodules {
+		inner := &historySearch{Scanner: h.Scanner, shared: h.shared, target: h.target, folder: path.Join(h.folder, name), mayLackLockfile: true}
+		if err := inner.run(ctx, nil); err != nil {
+			return err
+		}
+		h.verdicts = append(h.verdicts, inner.verdicts...)
+		h.found.include(inner.found)
+		h.isPartial = h.isPartial || inner.isPartial
+	}
 	return nil
 }
 
 func (h *historySearch) skips(name string) bool {
 	if h.target.isFile {
-		return name != h.target.found.Lockfiles[0]
+		return name != h.target.found.Lockfiles[0] && name != manifest.FileName
 	}
 	h.shared.Lock()
 	defer h.shared.Unlock()

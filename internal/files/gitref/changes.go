@@ -26,6 +26,8 @@ type Change struct {
 	// Object is the id of the content; it is empty if the file was deleted.
 	Object              string
 	IsLink, IsSubmodule bool
+	// WasSubmodule is set if the path was one before the change.
+	WasSubmodule bool
 }
 
 // Diffs compares each commit with its first parent, and keeps the changes that are wanted.
@@ -101,6 +103,7 @@ func readChanges(out *bufio.Reader, wanted func(Change) bool) ([]Change, error) 
 		}
 		mode := fields[1]
 		change := Change{Path: strings.TrimSuffix(name, "\x00"), IsLink: kindOf(mode) == link, IsSubmodule: mode == submoduleMode}
+		change.WasSubmodule = fields[0] == ":"+submoduleMode
 		if mode != deletedMode {
 			change.Object = fields[3]
 		}

@@ -30,14 +30,16 @@ type Repository struct {
 	shallow map[string]bool
 }
 
-// Ref is a branch, a tag, a remote's branch, a pull request or HEAD.
+// Ref is a name for a commit, of any kind: a branch, a tag, a pull request, the stash or HEAD.
 type Ref struct {
-	// Name is short, as in main, v1.0.0 or origin/main.
-	Name   string
+	// Name is short for a branch or a tag, as in main, v1.0.0 or origin/main. Any other is in full.
+	Name string
+	// Commit is the id that the ref leads to, which for a tag may be that of a file.
 	Commit string
-	IsTag  bool
-	// IsPullRequest is set on what a mirror has of a host's pull or merge requests. Name is then in full.
-	IsPullRequest bool
+	// IsBranch is set on HEAD and on the branches, local or remote, since work goes on from those.
+	IsBranch bool
+	// IsAlias is set on a remote's HEAD, which only repeats one of its branches.
+	IsAlias bool
 }
 
 // Head is the name of the ref that is checked out.
@@ -88,7 +90,7 @@ func OpenRepository(ctx context.Context, dir string) (*Repository, error) {
 func (r *Repository) readRemotes(ctx context.Context) {
 	// Git fails if no setting matches.
 	settings, _ := output(ctx, r.dir, "config", "--get-regexp", `^(remote\..*\.(promisor|fetch)|extensions\.partialclone)$`)
-	hasAllBranches := map[string]bool{}
+	hasAllBranches, hasException := map[string]bool{}, map[string]bool{}
 	for line := range strings.Lines(settings) {
 		key, refspec, _ := strings.Cut(line, " ")
 		remote, isFetch := strings.CutSuffix(strings.TrimPrefix(key, "remote."), ".fetch")
@@ -98,15 +100,16 @@ func (r *Repository) readRemotes(ctx context.Context) {
 		}
 		source, _, _ := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
 		hasAllBranches[remote] = hasAllBranches[remote] || source == "refs/heads/*" || source == "refs/*"
+		hasException[remote] = hasException[remote] || strings.HasPrefix(source, "^refs/heads/")
 	}
 	for _, remote := range slices.Sorted(maps.Keys(hasAllBranches)) {
-		if !hasAllBranches[remote] {
+		if !hasAllBranches[remote] || hasException[remote] {
 			r.NarrowRemotes = append(r.NarrowRemotes, remote)
 		}
 	}
 }
 
-// Refs lists HEAD, the branches, the remotes' branches, the tags and the pull requests. A repository with no commit has none.
+// Refs lists HEAD and every ref. A repository with no commit has none.
 func (r *Repository) Refs(ctx context.Context) ([]Ref, error) {
 	out, err := output(ctx, r.dir, "show-ref", "--head", "--dereference")
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
@@ -121,17 +124,17 @@ func (r *Repository) Refs(ctx context.Context) ([]Ref, error) {
 		kind, name, _ := strings.Cut(strings.TrimPrefix(full, "refs/"), "/")
 		switch {
 		case full == Head:
-			refs, taken[Head] = append(refs, Ref{Name: Head, Commit: id}), true
-		case kind == "tags" && strings.HasSuffix(name, "^{}"): // what the tag on the line before points at
+			refs, taken[Head] = append(refs, Ref{Name: Head, Commit: id, IsBranch: true}), true
+		case strings.HasSuffix(full, "^{}"): // what the tag on the line before points at
 			refs[len(refs)-1].Commit = id
-		case (kind == "pull" || kind == "merge-requests") && strings.HasSuffix(name, "/head"):
-			refs = append(refs, Ref{Name: full, Commit: id, IsPullRequest: true})
-		case strings.HasSuffix(name, "^{}"), kind == "remotes" && strings.HasSuffix(name, "/"+Head):
 		case kind == "heads", kind == "remotes", kind == "tags":
+			isAlias := kind == "remotes" && strings.HasSuffix(name, "/"+Head)
 			if taken[name] {
 				name = kind + "/" + name
 			}
-			refs, taken[name] = append(refs, Ref{Name: name, Commit: id, IsTag: kind == "tags"}), true
+			refs, taken[name] = append(refs, Ref{Name: name, Commit: id, IsBranch: kind != "tags", IsAlias: isAlias}), true
+		default:
+			refs = append(refs, Ref{Name: full, Commit: id})
 		}
 	}
 	return refs, nil

@@ -125,7 +125,7 @@ func makeRepository(t *testing.T, commits []commit) (dir string, ids []string) {
 	var script strings.Builder
 	for i, c := range commits {
 		// The author's date differs, as it does after a rebase.
-		fmt.Fprintf(&script, "commit refs/made/%d\nmark :%d\nauthor a <a@example.com> 1 +0000\n", i, i+1)
+		fmt.Fprintf(&script, "reset refs/made\ncommit refs/made\nmark :%d\nauthor a <a@example.com> 1 +0000\n", i+1)
 		fmt.Fprintf(&script, "committer a <a@example.com> %d +0200\ndata 0\n", dayOf(i).Unix())
 		for n, parent := range c.parents {
 			fmt.Fprintf(&script, "%s :%d\n", []string{"from", "merge"}[min(n, 1)], parent+1)
@@ -149,6 +149,7 @@ func makeRepository(t *testing.T, commits []commit) (dir string, ids []string) {
 	if err != nil {
 		t.Fatalf("git fast-import: %v\n%s", err, out)
 	}
+	testenv.Git(t, dir, "update-ref", "-d", "refs/made")
 	return dir, strings.Fields(string(out))
 }
 

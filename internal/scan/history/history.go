@@ -3,7 +3,8 @@
 //
 // A search lists the commits, learns from their diffs which version of each lockfile
 // each one has, reads every distinct version once, and then follows each affected
-// package through the graph of commits to make its periods.
+// package through the graph of commits to make its periods. Manifests are read the same
+// way, for their pins and for the times when no lockfile covered them.
 package history
 
 import (
@@ -16,8 +17,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fscan-dev/fscan/internal/account"
 	"github.com/fscan-dev/fscan/internal/files/discover"
 	"github.com/fscan-dev/fscan/internal/files/gitref"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/matcher"
 	"github.com/fscan-dev/fscan/report"
@@ -27,8 +30,10 @@ import (
 type Options struct {
 	// From, if set, drops what was gone before that time.
 	From time.Time
-	// Skip, if set, leaves out the lockfile at a path.
+	// Skip, if set, leaves out the lockfile, manifest or submodule at a path.
 	Skip func(path string) bool
+	// SearchesSubmodule, if set, reports whether the caller will search the submodule at a path itself.
+	SearchesSubmodule func(path string) bool
 	// Match returns the affected packages of a graph. It must go by each entry alone,
 	// since it is mostly given only the entries that are new in a version.
 	Match func(*lockfile.Graph) ([]matcher.Result, error)
@@ -41,7 +46,7 @@ type Options struct {
 	Progress func(done, total int)
 }
 
-// Version is a lockfile as one commit has it.
+// Version is a lockfile as one commit has it, or a manifest with pins that no lockfile had.
 type Version struct {
 	// Path is relative to the searched folder.
 	Path   string
@@ -58,7 +63,7 @@ type Version struct {
 type Held struct {
 	Name, Version string
 	Periods       []report.Period
-	// Refs names the branches and tags whose tips have the package. It is never nil.
+	// Refs names the refs whose tips have the package. It is never nil.
 	Refs []string
 	// AtHead is set if the commit that is checked out has it.
 	AtHead bool
@@ -69,6 +74,8 @@ type Result struct {
 	Problems, Warnings []report.Notice
 	// Lockfiles counts the paths that ever had a lockfile.
 	Lockfiles int
+	// Refs says what became of each of the repository's refs.
+	Refs account.Ledger
 }
 
 // search is the state of one call of Search.
@@ -77,15 +84,17 @@ type search struct {
 	repository *gitref.Repository
 	commitGraph
 	diffs []gitref.Diff
-	// changes holds, for each lockfile's path, the version that each commit changed it to.
+	// changes holds, for each file's path, the version that each commit changed it to.
 	changes map[string]map[int]*version
+	// submodules is like changes, for the folders that were submodules.
+	submodules map[string]map[int]*version
 	// versions lists each distinct blob, newest first.
 	versions []*version
 	result   Result
 }
 
-// Search reads every version of every lockfile below dir, in every commit that HEAD, a
-// branch, a tag or a remote's branch reaches. dir may be a bare repository.
+// Search reads every version of every lockfile below dir, in every commit that HEAD or
+// any ref reaches. dir may be a bare repository.
 func Search(ctx context.Context, dir string, options Options) (Result, error) {
 	s := &search{Options: options}
 	if s.Progress == nil {
@@ -101,26 +110,38 @@ func Search(ctx context.Context, dir string, options Options) (Result, error) {
 		return Result{}, err
 	}
 	s.noteMissingCommits()
+	s.noteSubmodules()
+	if err := s.judgeLockfiles(ctx); err != nil {
+		return Result{}, err
+	}
+	err := s.judgeManifests(ctx)
+	return s.result, err
+}
+
+func (s *search) judgeLockfiles(ctx context.Context) error {
 	var counted []Version
 	var blobs []string
-	hasLockfile := make([]bool, len(s.commits))
-	for _, name := range slices.Sorted(maps.Keys(s.changes)) {
-		timeline := s.timeline(name)
-		s.noteUnreadable(name, timeline)
-		for commit, v := range timeline {
-			hasLockfile[commit] = hasLockfile[commit] || v != nil
+	for _, name := range s.paths(discover.IsLockfile) {
+		if s.skips(name) {
+			continue
 		}
+		s.result.Lockfiles++
+		timeline := s.timeline(s.changes[name])
+		s.noteUnreadable(name, timeline)
 		for commit, v := range s.representatives(name, timeline) {
 			if len(v.Held) == 0 {
 				counted, blobs = append(counted, v), append(blobs, timeline[commit].blob)
 			} else if err := s.judgeInProject(ctx, v); err != nil {
-				return Result{}, err
+				return err
 			}
 		}
 	}
-	s.noteDroppedLockfile(ctx, hasLockfile)
-	s.result.Lockfiles = len(s.changes)
-	return s.result, s.judgeAlone(ctx, counted, blobs)
+	return s.judgeAlone(ctx, counted, blobs)
+}
+
+// paths lists in order the files of one kind that any commit has.
+func (s *search) paths(isKind func(base string) bool) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.changes)), func(name string) bool { return !isKind(path.Base(name)) })
 }
 
 func (s *search) listCommits(ctx context.Context, dir string) (err error) {
@@ -128,17 +149,16 @@ func (s *search) listCommits(ctx context.Context, dir string) (err error) {
 		return err
 	}
 	refs, err := s.repository.Refs(ctx)
-	searched := slices.DeleteFunc(slices.Clone(refs), func(ref gitref.Ref) bool { return ref.IsPullRequest })
-	if err != nil || len(searched) == 0 {
+	if err != nil || len(refs) == 0 {
 		return err
 	}
-	commits, err := s.repository.Commits(ctx, searched)
-	s.commitGraph = newCommitGraph(commits, searched)
-	s.notePullRequests(refs)
+	commits, err := s.repository.Commits(ctx, refs)
+	s.commitGraph = newCommitGraph(commits, refs)
+	s.result.Refs = s.refs
 	return err
 }
 
-// listVersions finds each change to a lockfile, and the distinct blobs that they bring.
+// listVersions finds each change to a file that is wanted, and the distinct blobs that they bring.
 func (s *search) listVersions(ctx context.Context) (err error) {
 	// Comparing commits counts as the first half of the work.
 	s.diffs, err = s.repository.Diffs(ctx, s.commits, s.isWanted, func(done int) { s.Progress(done, 2*len(s.commits)) })
@@ -148,42 +168,51 @@ func (s *search) listVersions(ctx context.Context) (err error) {
 	type content struct {
 		blob   string
 		isLink bool
+		// base is part of it since a file's name says how to read it.
+		base string
 	}
-	distinct, submodules := map[content]*version{}, map[string]bool{}
-	s.changes = map[string]map[int]*version{}
+	distinct := map[content]*version{}
+	s.changes, s.submodules = map[string]map[int]*version{}, map[string]map[int]*version{}
 	for commit, diff := range slices.Backward(s.diffs) {
 		for _, change := range diff.Changes {
 			name := strings.TrimPrefix(change.Path, s.repository.Prefix)
-			if change.IsSubmodule {
-				submodules[name] = true
-				continue
+			key := content{change.Object, change.IsLink, path.Base(name)}
+			changes := s.changes
+			if change.IsSubmodule || change.WasSubmodule {
+				changes = s.submodules
 			}
-			key := content{change.Object, change.IsLink}
-			if key.blob != "" && distinct[key] == nil {
-				distinct[key] = &version{blob: key.blob, isLink: key.isLink, path: name, commit: commit}
-				s.versions = append(s.versions, distinct[key])
+			if changes[name] == nil {
+				changes[name] = map[int]*version{}
 			}
-			if s.changes[name] == nil {
-				s.changes[name] = map[int]*version{}
+			switch {
+			case change.Object == "", change.WasSubmodule && !change.IsSubmodule:
+				changes[name][commit] = nil
+			case change.IsSubmodule, discover.IsLockfile(key.base) && s.skips(name):
+				changes[name][commit] = unread
+			default:
+				if distinct[key] == nil {
+					distinct[key] = &version{blob: key.blob, isLink: key.isLink, path: name, commit: commit}
+					s.versions = append(s.versions, distinct[key])
+				}
+				changes[name][commit] = distinct[key]
 			}
-			s.changes[name][commit] = distinct[key]
 		}
 	}
-	s.noteSubmodules(slices.Sorted(maps.Keys(submodules)))
 	return nil
 }
 
 func (s *search) isWanted(change gitref.Change) bool {
 	name, isBelow := strings.CutPrefix(change.Path, s.repository.Prefix)
-	if !isBelow || !change.IsSubmodule && !discover.IsLockfile(path.Base(name)) {
-		return false
-	}
-	return fs.ValidPath(name) && !discover.Skips(nil, name) && (s.Skip == nil || !s.Skip(name))
+	isSubmodule, base := change.IsSubmodule || change.WasSubmodule, path.Base(name)
+	isWantedKind := isSubmodule || discover.IsLockfile(base) || namesWorkspaces(base)
+	return isBelow && isWantedKind && fs.ValidPath(name) && !discover.Skips(nil, name)
 }
 
-// timeline returns the version of a lockfile in each commit, which is nil where there is no such file.
-func (s *search) timeline(name string) []*version {
-	timeline, changes := make([]*version, len(s.commits)), s.changes[name]
+func (s *search) skips(name string) bool { return s.Skip != nil && s.Skip(name) }
+
+// timeline returns the version of a file in each commit, which is nil where there is no such file.
+func (s *search) timeline(changes map[int]*version) []*version {
+	timeline := make([]*version, len(s.commits))
 	for commit, diff := range s.diffs {
 		v, isChanged := changes[commit]
 		switch {
@@ -215,6 +244,9 @@ func (s *search) readInProject(ctx context.Context, commit, name string) (g *loc
 	folder, err := fs.Sub(tree, path.Clean(s.repository.Prefix))
 	if err != nil {
 		return nil, err
+	}
+	if path.Base(name) == manifest.FileName {
+		return lockfile.ReadPins(folder, name)
 	}
 	return lockfile.Read(folder, name)
 }

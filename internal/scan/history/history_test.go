@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/fscan-dev/fscan/internal/dev/testenv"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -70,11 +71,15 @@ func TestPeriods(t *testing.T) {
 				{[]int{0}, bad, []string{"refs/remotes/origin/old"}}},
 			want: []string{evil + "0-1 0- [origin/old v1]"},
 		},
-		"a ref of another kind": {commits: []commit{{nil, good, main}, {[]int{0}, bad, []string{"refs/pull/1/head"}}}},
-		"gone before the day":   {commits: line(bad, good, good), from: 2},
-		"gone on the day":       {commits: line(bad, bad, good), from: 2, want: []string{evil + "0-2 []"}},
-		"untouched since":       {commits: line(bad, good, bad), from: 9, want: []string{evil + "2- [main]"}},
-		"an old tag":            {commits: []commit{{nil, bad, []string{"refs/tags/v1"}}, {[]int{0}, good, main}}, from: 9},
+		"refs of other kinds": {
+			commits: []commit{{nil, good, main}, {[]int{0}, bad, []string{"refs/pull/1/merge", "refs/changes/01/1/2", "refs/stash"}}},
+			want:    []string{evil + "1- [refs/changes/01/1/2 refs/pull/1/merge refs/stash]"},
+		},
+		"an old merged pull request": {commits: []commit{{nil, bad, []string{"refs/pull/1/head"}}, {[]int{0}, good, main}}, from: 9},
+		"gone before the day":        {commits: line(bad, good, good), from: 2},
+		"gone on the day":            {commits: line(bad, bad, good), from: 2, want: []string{evil + "0-2 []"}},
+		"untouched since":            {commits: line(bad, good, bad), from: 9, want: []string{evil + "2- [main]"}},
+		"an old tag":                 {commits: []commit{{nil, bad, []string{"refs/tags/v1"}}, {[]int{0}, good, main}}, from: 9},
 		"a branch that lags": {
 			commits: []commit{{nil, bad, []string{"refs/heads/live"}}, {[]int{0}, good, main}}, from: 9,
 			want: []string{evil + "0-1 [live]"},
@@ -100,6 +105,9 @@ func TestDatesRefsAndHead(t *testing.T) {
 	if !slices.Equal(h.Periods, want) || !slices.Equal(h.Refs, []string{"annotated", "tags/main"}) || h.AtHead ||
 		o.latest[npmFile] != ids[2] {
 		t.Errorf("got %+v, and the latest version %v", h, o.latest)
+	}
+	if refs := o.Refs; refs.Seen != 5 || refs.Checked != 4 || refs.LeftOut["not-a-commit"] != 1 {
+		t.Errorf("the refs are accounted for as %+v", refs)
 	}
 	if entries, _ := os.ReadDir(dir); len(entries) != 1 {
 		t.Errorf("the work tree now has %v", entries)
@@ -157,7 +165,7 @@ func TestClones(t *testing.T) {
 	} {
 		t.Run(flag, func(t *testing.T) {
 			dir := t.TempDir()
-			testenv.Git(t, dir, "clone", "--quiet", "--no-local", flag, origin, ".")
+			testenv.Git(t, dir, "clone", "--quiet", "--no-local", "--no-single-branch", flag, origin, ".")
 			before := testenv.Git(t, dir, "count-objects", "-v")
 			o := searchFor(t, dir, Options{})
 			wantSummary(t, o, ids, c.want...)
@@ -197,8 +205,10 @@ func TestFolderExclusionsLinksAndSubmodules(t *testing.T) {
 	testenv.Git(t, dir, "commit", "--quiet", "--message=submodule")
 	o := searchFor(t, filepath.Join(dir, "web"), Options{Skip: func(name string) bool { return strings.HasPrefix(name, "fixture") }})
 	wantSummary(t, o, ids, npmFile+" evil@2.0.0 0- [main]")
-	wantNotices(t, o.Problems)
-	wantNotices(t, o.Warnings, []string{"submodule-history"})
+	wantNotices(t, o.Problems, []string{"submodule-history"})
+	testenv.Git(t, dir, "rm", "--quiet", "--cached", "web/vendor")
+	testenv.Git(t, dir, "commit", "--quiet", "--message=removed")
+	wantNotices(t, searchFor(t, dir, Options{From: time.Now().AddDate(0, 0, 1)}).Problems)
 }
 
 func TestWorstScope(t *testing.T) {
@@ -242,7 +252,7 @@ func TestProgressAndCancelling(t *testing.T) {
 	}
 }
 
-func TestWhatNoBranchHasIsNamedUntilItsRemedyIsRun(t *testing.T) {
+func TestPullRequestsAreSearchedAndUnfetchedBranchesAreAProblem(t *testing.T) {
 	origin, ids := makeRepository(t, []commit{
 		{nil, good, []string{"refs/heads/main", "refs/pull/1/head"}},
 		{[]int{0}, bad, []string{"refs/pull/2/head"}},
@@ -253,28 +263,20 @@ func TestWhatNoBranchHasIsNamedUntilItsRemedyIsRun(t *testing.T) {
 		testenv.Git(t, dir, "clone", "--quiet", "--no-local", flag, origin, ".")
 		return dir
 	}
-	const onBranch, refspec = "yarn.lock evil@2.0.0 2- ", "+refs/pull/*/head:refs/remotes/pull/*"
+	const onBranch = "yarn.lock evil@2.0.0 2- "
 
-	mirror := clone("--mirror")
-	wantNotices(t, searchFor(t, mirror, Options{}).Warnings, []string{"pull-request-history", "1 pull request ", refspec})
-	testenv.Git(t, mirror, "fetch", "--quiet", ".", refspec)
-	o := searchFor(t, mirror, Options{})
-	wantNotices(t, o.Warnings)
-	wantSummary(t, o, ids, npmFile+" evil@2.0.0 1- [pull/2]", onBranch+"[bot]")
+	o := searchFor(t, clone("--mirror"), Options{})
+	wantNotices(t, o.Problems)
+	wantSummary(t, o, ids, npmFile+" evil@2.0.0 1- [refs/pull/2/head]", onBranch+"[bot]")
 
 	narrow := clone("--single-branch")
-	wantNotices(t, searchFor(t, narrow, Options{}).Warnings, []string{"unfetched-branches", "git remote set-branches origin '*'"})
+	wantNotices(t, searchFor(t, narrow, Options{}).Problems, []string{"unfetched-branches", "git remote set-branches origin '*'"})
 	testenv.Git(t, narrow, "remote", "set-branches", "origin", "*")
 	testenv.Git(t, narrow, "fetch", "--quiet", "origin")
 	o = searchFor(t, narrow, Options{})
-	wantNotices(t, o.Warnings)
+	wantNotices(t, o.Problems)
 	wantSummary(t, o, ids, onBranch+"[origin/bot]")
-}
 
-func TestAProjectThatDroppedItsLockfile(t *testing.T) {
-	unlocked := files{"package.json": "{}"}
-	dir, _ := makeRepository(t, line(unlocked, good, unlocked, unlocked))
-	wantNotices(t, searchFor(t, dir, Options{}).Warnings, []string{"unlocked-history", "since 2026-03-03"})
-	dir, _ = makeRepository(t, line(good, files{"go.mod": ""}))
-	wantNotices(t, searchFor(t, dir, Options{}).Warnings)
+	testenv.Git(t, narrow, "config", "--add", "remote.origin.fetch", "^refs/heads/dependabot/*")
+	wantNotices(t, searchFor(t, narrow, Options{}).Problems, []string{"unfetched-branches"})
 }

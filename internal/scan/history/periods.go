@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fscan-dev/fscan/internal/account"
 	"github.com/fscan-dev/fscan/internal/files/gitref"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/report"
@@ -22,6 +23,8 @@ type commitGraph struct {
 	hasChild []bool
 	tips     []tip
 	head     int
+	// refs says what became of each ref.
+	refs account.Ledger
 }
 
 type tip struct {
@@ -38,16 +41,23 @@ func newCommitGraph(commits []gitref.Commit, refs []gitref.Ref) commitGraph {
 			g.hasChild[parent] = true
 		}
 	}
+	g.refs.Seen = len(refs)
 	for _, ref := range refs {
-		if commit, isCommit := index[ref.Commit]; isCommit && ref.Name == gitref.Head {
+		commit, isCommit := index[ref.Commit]
+		if !isCommit {
+			g.refs.LeaveOut("not-a-commit")
+			continue
+		}
+		g.refs.Checked++
+		if ref.Name == gitref.Head {
 			g.head = commit
-		} else if isCommit {
+		} else if !ref.IsAlias {
 			g.tips = append(g.tips, tip{ref, commit})
 		}
 	}
 	// HEAD is worth naming only when it is detached from every branch.
-	if g.head != none && !slices.ContainsFunc(g.tips, func(t tip) bool { return t.commit == g.head && !t.IsTag }) {
-		g.tips = append(g.tips, tip{gitref.Ref{Name: gitref.Head}, g.head})
+	if g.head != none && !slices.ContainsFunc(g.tips, func(t tip) bool { return t.commit == g.head && t.IsBranch }) {
+		g.tips = append(g.tips, tip{gitref.Ref{Name: gitref.Head, IsBranch: true}, g.head})
 	}
 	return g
 }
@@ -86,7 +96,7 @@ func (g *commitGraph) periods(has []bool, from time.Time) []report.Period {
 		outcomes[i] = outcome{end: none, isOpen: !g.hasChild[i]}
 	}
 	for _, t := range g.tips {
-		outcomes[t.commit].isBranchHead = outcomes[t.commit].isBranchHead || !t.IsTag
+		outcomes[t.commit].isBranchHead = outcomes[t.commit].isBranchHead || t.IsBranch
 	}
 	var periods []report.Period
 	for i, c := range slices.Backward(g.commits) {
@@ -125,7 +135,7 @@ func (s *search) representatives(name string, timeline []*version) iter.Seq2[int
 	if latest := s.best(timeline, func(v *version) int { return rank(v.hasGraph) }); latest != none {
 		chosen[latest] = Version{Latest: true}
 	}
-	for _, r := range releasesIn(s.changes[name]) {
+	for _, r := range releasesIn(timeline) {
 		held := s.follow(r, timeline)
 		if len(held.Periods) == 0 {
 			continue
@@ -173,10 +183,10 @@ func (s *search) best(timeline []*version, score func(*version) int) int {
 	return best
 }
 
-func releasesIn(changes map[int]*version) []release {
+func releasesIn(timeline []*version) []release {
 	all := map[release]lockfile.Scope{}
-	for _, v := range changes {
-		if v != nil {
+	for commit, v := range timeline {
+		if v != nil && (commit == 0 || v != timeline[commit-1]) {
 			maps.Copy(all, v.affected)
 		}
 	}

@@ -1,15 +1,13 @@
 package history
 
 import (
-	"context"
 	"fmt"
-	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/fscan-dev/fscan/internal/files/gitref"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/report"
@@ -19,10 +17,6 @@ import (
 
 func (s *search) problem(code, name, format string, args ...any) {
 	s.result.Problems = append(s.result.Problems, report.Notice{Code: code, Path: name, Message: fmt.Sprintf(format, args...)})
-}
-
-func (s *search) warn(code, name, format string, args ...any) {
-	s.result.Warnings = append(s.result.Warnings, report.Notice{Code: code, Path: name, Message: fmt.Sprintf(format, args...)})
 }
 
 // noteMissingCommits tells of what a shallow, single-branch or partial clone left out.
@@ -38,11 +32,10 @@ func (s *search) noteMissingCommits() {
 		s.problem("shallow-history", ".",
 			"this is a shallow clone, so its history before %s is unknown; fetch it with: git fetch --unshallow",
 			day(s.commits[boundary].Time))
-	} else {
-		for _, remote := range s.repository.NarrowRemotes {
-			s.warn("unfetched-branches", ".", "this clone fetches only some branches of %s, so the others were not searched; "+
-				"fetch them with: git remote set-branches %[2]s '*' && git fetch %[2]s", remote, plaintext.ShellWord(remote))
-		}
+	}
+	for _, remote := range s.repository.NarrowRemotes {
+		s.problem("unfetched-branches", ".", "this clone fetches only some branches of %s, so what the others held at any date is unknown; "+
+			"fetch them with: git remote set-branches %[2]s '*' && git fetch %[2]s", remote, plaintext.ShellWord(remote))
 	}
 	if periods := s.periods(isUnlisted, s.From); len(periods) > 0 {
 		s.problem("partial-history", ".", "git does not have the files of the commits %s, so what they held is unknown; %s", dates(periods),
@@ -60,7 +53,7 @@ func (s *search) noteUnreadable(name string, timeline []*version) {
 	}
 	if path.Base(name) == manifest.BunBinaryLockfile {
 		// Bun installs from its text lockfile where there are both.
-		for commit, text := range s.timeline(strings.TrimSuffix(name, "b")) {
+		for commit, text := range s.timeline(s.changes[strings.TrimSuffix(name, "b")]) {
 			isUnreadable[commit] = isUnreadable[commit] && text == nil
 		}
 	}
@@ -88,47 +81,41 @@ func (g *commitGraph) indexOf(id string) int {
 	return none
 }
 
-func (s *search) noteSubmodules(names []string) {
-	for _, name := range names {
-		s.warn("submodule-history", name,
-			"this is or was a submodule, whose history is its own and was not searched; name its folder, or a clone of it, to search it too")
+// noteSubmodules tells of those whose own history nobody searches.
+func (s *search) noteSubmodules() {
+	for _, name := range slices.Sorted(maps.Keys(s.submodules)) {
+		isThere := make([]bool, len(s.commits))
+		for commit, v := range s.timeline(s.submodules[name]) {
+			isThere[commit] = v == unread
+		}
+		periods := s.periods(isThere, s.From)
+		if len(periods) == 0 || s.skips(name) {
+			continue
+		}
+		if s.SearchesSubmodule == nil || !s.SearchesSubmodule(name) {
+			s.problem("submodule-history", name, "this submodule is not checked out, so what it held is unknown %s; "+
+				"run git submodule update --init, or search a clone of it and skip it here with --exclude", dates(periods))
+		}
 	}
 }
 
-// notePullRequests tells of those that no branch reaches. CI installs them too, and a bot's upgrade is often closed unmerged.
-func (s *search) notePullRequests(refs []gitref.Ref) {
-	isSearched := make(map[string]bool, len(s.commits))
-	for _, c := range s.commits {
-		isSearched[c.ID] = true
-	}
-	missed := slices.DeleteFunc(slices.Clone(refs), func(ref gitref.Ref) bool { return !ref.IsPullRequest || isSearched[ref.Commit] })
-	if len(missed) == 0 {
+// noteUnlocked tells of the times when a manifest had dependencies and no lockfile.
+func (s *search) noteUnlocked(name string, isUnlocked []bool, isProject bool) {
+	if !slices.Contains(isUnlocked, true) {
 		return
 	}
-	kind, _, _ := strings.Cut(strings.TrimPrefix(missed[0].Name, "refs/"), "/")
-	s.warn("pull-request-history", ".", "the search left out %s that no branch or tag reaches; "+
-		"to search them too, run: git fetch . '+refs/%[2]s/*/head:refs/remotes/%[2]s/*'", plaintext.Count(len(missed), "pull request"), kind)
-}
-
-// noteDroppedLockfile tells of a project that goes on, in the commit that is checked out, without the lockfile that it once had.
-func (s *search) noteDroppedLockfile(ctx context.Context, hasLockfile []bool) {
-	if len(s.changes) == 0 || s.head == none || hasLockfile[s.head] {
+	periods := s.periods(isUnlocked, s.From)
+	if len(periods) == 0 {
 		return
 	}
-	tree, err := s.repository.Tree(ctx, s.commits[s.head].ID)
-	if err != nil {
-		return // noteMissingCommits has told of it.
+	notice := report.Notice{Code: "unlocked-history", Path: name, Message: fmt.Sprintf(
+		"no lockfile in the searched folder covers it %s, so apart from its exact pins, what was installed then is unknown; "+
+			"look on the machines with --installed, or leave out earlier dates with --history-from", dates(periods))}
+	if isProject {
+		s.result.Problems = append(s.result.Problems, notice)
+	} else {
+		s.result.Warnings = append(s.result.Warnings, notice)
 	}
-	defer func() { _ = tree.Close() }()
-	if _, err := fs.Stat(tree, s.repository.Prefix+manifest.FileName); err != nil {
-		return
-	}
-	first := s.commits[s.head]
-	for len(first.Parents) > 0 && !hasLockfile[first.Parents[0]] {
-		first = s.commits[first.Parents[0]]
-	}
-	s.warn("unlocked-history", ".", "no lockfile has been committed since %s, so what was installed from then on is unknown; "+
-		"look on the machines with --installed", day(first.Time))
 }
 
 func day(t time.Time) string { return t.Format(time.DateOnly) }

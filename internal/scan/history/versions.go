@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -13,7 +14,7 @@ import (
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
-// version is one distinct content of a lockfile.
+// version is one distinct content of a lockfile, a manifest or another file that names workspaces.
 type version struct {
 	blob   string
 	isLink bool
@@ -26,6 +27,11 @@ type version struct {
 	hasGraph bool
 	// fault says why the version cannot be read, or why it does not tell all.
 	fault string
+
+	// needsNothing is set on a manifest that is known to have no dependencies.
+	needsNothing bool
+	// hasWorkspace, if set, tells whether the file names a folder as a workspace.
+	hasWorkspace func(dir string) bool
 }
 
 // release is one version of one package.
@@ -33,6 +39,9 @@ type release struct{ name, version string }
 
 // unlisted is the version of every lockfile in a commit whose files are unknown.
 var unlisted = &version{fault: "git does not have the commit's files"}
+
+// unread is every version of a submodule, and of a lockfile that is skipped.
+var unread = &version{}
 
 func (v *version) holds(r release) bool {
 	if v == nil {
@@ -55,6 +64,8 @@ func (s *search) readVersions(ctx context.Context) error {
 		switch v := s.versions[i]; {
 		case unreadable != nil:
 			v.fault = unreadable.Error()
+		case !discover.IsLockfile(path.Base(v.path)):
+			return cmp.Or(s.readManifest(v, content), ctx.Err())
 		case v.isLink:
 			v.fault = linkFault(v.path, string(content))
 		default:
@@ -92,16 +103,21 @@ func (s *search) readVersion(ctx context.Context, v *version, content []byte, se
 	} else if err != nil {
 		return err
 	}
-	results, err := s.Match(g)
-	if err != nil {
+	if err := s.matchVersion(v, g); err != nil {
 		return err
 	}
-	v.affected, v.hasGraph, v.fault = map[release]lockfile.Scope{}, true, damage(g)
+	v.fault = damage(g)
+	seen.learn(guess, v)
+	return nil
+}
+
+func (s *search) matchVersion(v *version, g *lockfile.Graph) error {
+	results, err := s.Match(g)
+	v.affected, v.hasGraph = map[release]lockfile.Scope{}, true
 	for _, r := range results {
 		v.affected[release{r.Name, r.Version}] = r.Scope
 	}
-	seen.learn(guess, v)
-	return nil
+	return err
 }
 
 // needsManifests reports whether the lockfile alone leaves open what matters here: Yarn's files do
