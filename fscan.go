@@ -73,6 +73,10 @@ type Options struct {
 	// Components lists every package in the report, which the CycloneDX format needs.
 	Components bool
 
+	// OnPolicyFile, if set, is told the absolute path of each file that is read as
+	// policy or because a policy names it, so that the caller can avoid writing over one.
+	OnPolicyFile func(path string)
+
 	// Dir is the folder that Paths, Config and the report's paths start from.
 	Dir string
 	// Getenv and Now stand in for [os.Getenv] and [time.Now].

@@ -35,12 +35,17 @@ type app struct {
 
 	// exit is the code to end with if the command returns no error.
 	exit int
+	// spared are the files that a failed scan must not remove: those that it read, or has written itself.
+	spared fileList
 }
 
 func (a *app) run(ctx context.Context, args []string) int {
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...))
-	if err := root.ExecuteContext(ctx); err != nil {
+	if command, err := root.ExecuteContextC(ctx); err != nil {
+		if command == root {
+			err = errors.Join(err, a.removeEarlierReports(root, args))
+		}
 		a.printError(err)
 		return exitFailed
 	}

@@ -7,13 +7,11 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/fscan-dev/fscan/internal/files/atomicfile"
-	"github.com/fscan-dev/fscan/internal/files/discover"
 	"github.com/fscan-dev/fscan/report"
 )
 
@@ -27,11 +25,9 @@ type output struct {
 func planOutputs(format report.Format, values []string) ([]output, error) {
 	outputs := []output{{format: format}}
 	for _, value := range values {
-		name, file, named := strings.Cut(value, "=")
-		if !named || strings.ContainsAny(name, `/\.`) {
-			if file, named = value, false; outputs[0].file != "" {
-				return nil, errors.New("--output is given twice without a format; write the others as FORMAT=FILE")
-			}
+		name, file, named := splitOutput(value)
+		if !named && outputs[0].file != "" {
+			return nil, errors.New("--output is given twice without a format; write the others as FORMAT=FILE")
 		}
 		var extra report.Format
 		if err := (choice[report.Format]{&extra, report.Formats()}).Set(name); named && err != nil {
@@ -44,9 +40,7 @@ func planOutputs(format report.Format, values []string) ([]output, error) {
 			return nil, fmt.Errorf("--output %s: to choose the format of standard output, use --format %s", value, name)
 		case file == "-":
 			continue
-		case discover.IsLockfile(filepath.Base(file)) || filepath.Base(file) == "package.json":
-			return nil, fmt.Errorf("--output %s would overwrite a project's file; name a file for the report", value)
-		case slices.ContainsFunc(outputs, func(o output) bool { return o.file != "" && filepath.Clean(o.file) == filepath.Clean(file) }):
+		case slices.ContainsFunc(outputs, func(o output) bool { return isSameFile(o.file, file) }):
 			return nil, fmt.Errorf("--output names %s twice; give each format its own file", file)
 		case named:
 			outputs = append(outputs, output{extra, file})
@@ -55,6 +49,15 @@ func planOutputs(format report.Format, values []string) ([]output, error) {
 		}
 	}
 	return outputs, nil
+}
+
+// splitOutput tells FORMAT=FILE from a FILE, whose name may have an equals sign too.
+func splitOutput(value string) (format, file string, named bool) {
+	format, file, named = strings.Cut(value, "=")
+	if !named || strings.ContainsAny(format, `/\.`) {
+		return "", value, false
+	}
+	return format, file, true
 }
 
 // writeReports writes every output that it can, files first so that a closed pipe
@@ -70,6 +73,8 @@ func (a *app) writeReports(r *report.Report, outputs []output, options report.Op
 			errs = append(errs, a.print(write))
 		} else if err := atomicfile.Write(o.file, write); err != nil {
 			errs = append(errs, fmt.Errorf("cannot write the %s report: %w; check the folder, its permissions and its free space", o.format, err))
+		} else {
+			a.spared.add(o.file)
 		}
 	}
 	return errors.Join(errs...)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -94,9 +95,15 @@ func (a *app) scan(command *cobra.Command, f *scanFlags, paths []string) error {
 	options.Components = slices.ContainsFunc(outputs, func(o output) bool {
 		return o.format == report.CycloneDX || o.format == report.HTML
 	})
+	a.spareInputs(options)
+	options.OnPolicyFile = a.spared.add
+	if err := a.refuseOverwrites(outputs); err != nil {
+		return err
+	}
 	tuneCollector.Do(postponeFirstCollection)
 	r, err := fscan.Scan(command.Context(), options)
-	if err != nil {
+	// Only now is it known which files the policies name.
+	if err = cmp.Or(a.refuseOverwrites(outputs), err); err != nil {
 		return err
 	}
 	if outputs[0] != (output{format: report.Console}) {

@@ -59,6 +59,9 @@ const maxPolicyFile = 32 << 20
 // readPolicyFile reads a file, by its name in a report, from anywhere on the disk.
 func (o Options) readPolicyFile(name string) ([]byte, error) {
 	file := o.absolute(name)
+	if o.OnPolicyFile != nil {
+		o.OnPolicyFile(file)
+	}
 	info, err := os.Stat(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, textfile.Cause(err))

@@ -38,6 +38,8 @@ type Options struct {
 
 	NoUsage, Components bool
 
+	OnPolicyFile func(path string)
+
 	Dir     string
 	Getenv  func(string) string
 	Now     func() time.Time

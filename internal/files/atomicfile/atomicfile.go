@@ -45,6 +45,12 @@ func WriteLike(path, model string, write func(io.Writer) error) error {
 	return err
 }
 
+// Replaces reports whether there is a file at path that Write would replace.
+func Replaces(path string) bool {
+	old, err := os.Stat(path)
+	return err == nil && old.Mode().IsRegular() && !isDescriptor(path)
+}
+
 // isDescriptor is true of names such as /dev/stdout. The file behind one may be a
 // log that others are writing to.
 func isDescriptor(path string) bool {
