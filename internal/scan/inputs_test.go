@@ -50,7 +50,7 @@ func TestHistory(t *testing.T) {
 		"named twice":        {Options{Paths: []string{"src/gone", "src/gone/"}}, []string{"blocks src/gone/package-lock.json"}},
 		"once shipped":       {Options{Paths: []string{"dev"}, Omit: "dev"}, []string{"blocks dev/package-lock.json"}},
 		"today's ignores":    {Options{Paths: []string{"excused"}}, []string{"ignored excused/package-lock.json"}},
-		"shallow":            {Options{Paths: []string{"shallow"}}, []string{"problem shallow-history shallow/"}},
+		"shallow":            {Options{Paths: []string{"shallow"}}, []string{"problem shallow-history shallow/", "problem unfetched-branches shallow/"}},
 		"no repository":      {Options{Paths: []string{"broken"}}, []string{"error broken/: this is not a git repository"}},
 		"no lockfile":        {Options{Paths: []string{"go"}}, []string{"error go/: no commit has a lockfile"}},
 		"none, by consent":   {Options{Paths: []string{"go"}, AllowNoLockfiles: true}, nil},

@@ -54,6 +54,8 @@ func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	cmd.Dir = dir
 	// In a partial clone git would fetch what is missing; a scan must not.
 	cmd.Env = append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0")
+	// A replaced commit is still what every other clone installs from.
+	cmd.Env = append(cmd.Env, "GIT_NO_REPLACE_OBJECTS=1")
 	// Hooks are run with GIT_DIR set, which makes git take dir for the top folder.
 	if root, ok := Root(dir); ok && os.Getenv("GIT_DIR") != "" {
 		cmd.Env = append(cmd.Env, "GIT_DIR="+filepath.Join(root, ".git"), "GIT_WORK_TREE="+root)

@@ -280,3 +280,9 @@ func TestPullRequestsAreSearchedAndUnfetchedBranchesAreAProblem(t *testing.T) {
 	testenv.Git(t, narrow, "config", "--add", "remote.origin.fetch", "^refs/heads/dependabot/*")
 	wantNotices(t, searchFor(t, narrow, Options{}).Problems, []string{"unfetched-branches"})
 }
+
+func TestAReplacedCommitIsStillSearched(t *testing.T) {
+	dir, ids := makeRepository(t, []commit{{nil, bad, nil}, {[]int{0}, good, main}, {nil, good, nil}})
+	testenv.Git(t, dir, "replace", ids[0], ids[2])
+	wantSummary(t, searchFor(t, dir, Options{}), ids, npmFile+" evil@2.0.0 0-1 []")
+}
