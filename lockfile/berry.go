@@ -39,6 +39,7 @@ func (b *builder) readBerry(lock doctree.Node) error {
 		return err
 	}
 	size := lock.Len()
+	b.Account.Seen = size - 1 // All but the metadata.
 	b.Packages = make([]Package, 0, size)
 	r := berryReader{builder: b, index: newDescriptorIndex(size), needs: make([]doctree.Node, 1, size)}
 	r.cacheKey = lock.Get(berryMetadata).Get("cacheKey").Text()
@@ -178,6 +179,8 @@ func (r *berryReader) addPatches(patches []doctree.Node) error {
 		if to == none {
 			to = r.addEntry(entry, name, reference)
 			r.Packages[to].Hashes = nil // The checksum is that of the patched content.
+		} else {
+			r.Account.LeaveOut(standIn)
 		}
 		if err := r.addKeys(entry, to); err != nil {
 			return err
@@ -207,12 +210,13 @@ func (r *berryReader) addEntry(entry doctree.Node, name, reference string) int {
 	if p.Source == Workspace {
 		if p.Dir = path.Clean(strings.TrimPrefix(reference, "workspace:")); p.Dir == "." && !r.needs[0].Exists() {
 			r.Packages[0], r.needs[0] = p, entry
+			r.Account.LeaveOut(ownCode)
 			return 0
 		}
 		r.Roots = append(r.Roots, len(r.Packages))
 	}
 	r.needs = append(r.needs, entry)
-	return r.add(p)
+	return r.addChecked(p)
 }
 
 // archiveURL returns the address that a locator's parameters put in place of the usual one.

@@ -33,6 +33,7 @@ func (b *builder) readBun(lock doctree.Node) error {
 	if err := b.requireMaps(workspaces, packages); err != nil {
 		return err
 	}
+	b.countEntries(lock)
 	own, size := workspaces.Get(""), packages.Len()+1
 	if !own.Exists() {
 		return b.errorAt(max(workspaces.Line(), 1), `the project has no entry under "workspaces", so the file is damaged; %s`, b.restore())
@@ -131,6 +132,7 @@ func (r *bunReader) addEntry(entry doctree.Node) error {
 		}
 		if root, ok := r.roots[path.Clean(dir)]; ok {
 			r.tree.place(parent, alias, root)
+			r.Account.LeaveOut(ownCode)
 			return nil
 		}
 	}
@@ -150,7 +152,7 @@ func (r *bunReader) addEntry(entry doctree.Node) error {
 			p.Download = ParseDownload(item.Text())
 		}
 	}
-	r.tree.place(parent, alias, r.add(p))
+	r.tree.place(parent, alias, r.addChecked(p))
 	r.entries = append(r.entries, e)
 	return nil
 }

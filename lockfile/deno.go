@@ -33,7 +33,9 @@ func (b *builder) readDeno(lock doctree.Node) error {
 	content := lock
 	if b.Version == "3" && !lock.Get("npm").Exists() {
 		content = lock.Get("packages")
+		b.countEntries(content)
 	}
+	b.countEntries(lock)
 	npm, jsr, specifiers, workspace := content.Get("npm"), content.Get("jsr"), content.Get("specifiers"), lock.Get("workspace")
 	if err := b.requireMaps(content, npm, jsr, specifiers, workspace); err != nil {
 		return err
@@ -86,7 +88,7 @@ func (r *denoReader) addEntries(section doctree.Node, source Source) (map[descri
 			p.setIntegrity(entry.Get("integrity").Text())
 			p.Download, p.InstallScript = ParseDownload(entry.Get("tarball").Text()), entry.Get("scripts").True()
 		}
-		index := r.add(p)
+		index := r.addChecked(p)
 		entries[descriptor{name, version}], entries[descriptor{name, ""}] = index, index
 	}
 	return entries, nil
@@ -376,9 +378,11 @@ func (r *denoReader) addRemoteModules(remote doctree.Node) {
 				break
 			}
 		}
-		if module.name != "" && !seen[module] {
+		if seen[module] {
+			r.Account.LeaveOut(standIn)
+		} else if module.name != "" {
 			seen[module] = true
-			to := r.add(Package{Name: module.name, Version: module.spec, Source: Tarball, Line: file.Line()})
+			to := r.addChecked(Package{Name: module.name, Version: module.spec, Source: Tarball, Line: file.Line()})
 			r.link(0, Dependency{Name: module.name, Kind: Undeclared, To: to})
 		}
 	}

@@ -42,6 +42,8 @@ func (b *builder) readNPM(lock doctree.Node) error {
 	if err := b.requireMaps(packages, legacy); err != nil {
 		return err
 	}
+	b.countEntries(lock)
+	b.Account.Seen += countLegacyEntries(legacy)
 	size := max(packages.Len(), legacy.Len()) + 1
 	b.Packages = make([]Package, 0, size)
 	r := npmReader{builder: b, tree: newInstallTree(size), entries: make([]npmEntry, 1, size)}
@@ -58,9 +60,12 @@ func (b *builder) readNPM(lock doctree.Node) error {
 	var err error
 	switch {
 	case packages.Len() > 1, packages.Exists() && legacy.Len() == 0:
-		err = r.readPackages(packages)
+		err = cmp.Or(r.readPackages(packages), r.readLegacyCopy(legacy))
 	case legacy.Exists(), before(b.Version, ".") == "1":
 		err = r.readLegacy(legacy)
+		if own.Exists() {
+			b.Account.LeaveOut(ownCode)
+		}
 		if packages.Exists() && legacy.Len() > 0 {
 			b.addMinorGap(b.entryGap(`"packages"`, "", packages.Line(), `is empty, and npm 7 and later then pass over "dependencies"`))
 		}
@@ -106,6 +111,7 @@ func (r *npmReader) readPackages(packages doctree.Node) error {
 			return err
 		}
 		if node.Key() == "" {
+			r.Account.LeaveOut(ownCode)
 			continue
 		}
 		e := npmEntry{node: node, folder: node.Key()}
@@ -113,6 +119,7 @@ func (r *npmReader) readPackages(packages doctree.Node) error {
 		p, isLink := readNPMFields(&e)
 		if isLink {
 			links = append(links, e)
+			r.Account.LeaveOut(standIn)
 			continue
 		}
 		// What the project itself bundles is installed, and updated, like anything else.
@@ -125,6 +132,7 @@ func (r *npmReader) readPackages(packages doctree.Node) error {
 			}
 		}
 		r.addEntry(p, e)
+		r.Account.Checked++
 	}
 	r.placeLinks(links)
 	r.linkPackages()

@@ -28,7 +28,7 @@ func (r *npmReader) readLegacy(dependencies doctree.Node) error {
 				e.parent = r.entries[parent].alias
 			}
 			p, _ := readNPMFields(&e)
-			index := r.add(p)
+			index := r.addChecked(p)
 			r.entries, parents = append(r.entries, e), append(parents, parent)
 			installed[child{parent, e.alias}] = index
 			if parent == 0 {
@@ -59,6 +59,47 @@ func (r *npmReader) readLegacy(dependencies doctree.Node) error {
 				d.Kind = Development
 			}
 			r.link(parents[i], d)
+		}
+	}
+	return nil
+}
+
+func countLegacyEntries(dependencies doctree.Node) int {
+	count := dependencies.Len()
+	for entry := range dependencies.All() {
+		count += countLegacyEntries(entry.Get("dependencies"))
+	}
+	return count
+}
+
+// readLegacyCopy reads the "dependencies" that version 2 keeps beside "packages". npm 6
+// installs from those alone, so a version that only they have is checked too.
+func (r *npmReader) readLegacyCopy(dependencies doctree.Node) error {
+	if dependencies.Len() == 0 {
+		return nil
+	}
+	known := make(map[descriptor]bool, len(r.Packages))
+	for i, p := range r.Packages {
+		known[descriptor{p.Name, p.Version}] = true
+		known[descriptor{r.entries[i].alias, p.Version}] = true
+	}
+	for queue := []doctree.Node{dependencies}; len(queue) > 0; queue = queue[1:] {
+		for node := range queue[0].All() {
+			if node.Kind() != doctree.Map {
+				return r.malformed(node, "is not an entry")
+			}
+			e := npmEntry{node: node, alias: node.Key()}
+			p, _ := readNPMFields(&e)
+			if id := (descriptor{p.Name, p.Version}); known[id] || p.Source != Registry {
+				r.Account.LeaveOut(standIn)
+			} else {
+				known[id] = true
+				r.addChecked(p)
+				r.entries = append(r.entries, e)
+			}
+			if nested := node.Get("dependencies"); nested.Exists() {
+				queue = append(queue, nested)
+			}
 		}
 	}
 	return nil

@@ -169,6 +169,7 @@ func (r *pnpmReader) readDocument(lock doctree.Node) error {
 	if !importers.Exists() && (r.major == "13" || r.major == "9" && !packages.Exists()) {
 		return r.errorAt(lock.Line(), "the lockfile has no %q section, so it is truncated or damaged; %s", projectsKey, r.restore())
 	}
+	r.countEntries(lock)
 	for importer := range importers.All() {
 		dir := r.rebase(importer.Key())
 		if _, ok := r.roots[dir]; !ok {
@@ -255,7 +256,7 @@ func (r *pnpmReader) readPackages(packages, snapshots doctree.Node) error {
 		}
 		key := r.splitKey(node.Key())
 		p, peers := r.describe(key, node)
-		e := pnpmEntry{r.add(p), node, peers}
+		e := pnpmEntry{r.addChecked(p), node, peers}
 		r.noteBundled(e.index, e.index+1, node)
 		if r.major == "9" {
 			positions[node.Key()] = len(descriptions)
@@ -279,10 +280,11 @@ func (r *pnpmReader) readPackages(packages, snapshots doctree.Node) error {
 				e.index = r.add(r.Packages[e.index])
 			}
 			d.used = true
+			r.Account.LeaveOut(standIn)
 			r.checkSnapshotFields(node)
 		} else {
 			p, _ := r.describe(key, node)
-			e.index = r.add(p)
+			e.index = r.addChecked(p)
 			r.damaged(node.Line(), fmt.Sprintf(`%.200s has no entry under "packages"`, plaintext.WithoutSecrets(node.Key())))
 		}
 		r.keys[key], r.entries = e.index, append(r.entries, e)

@@ -108,6 +108,7 @@ func (r *pnpm13Reader) addEntry(entry doctree.Node) error {
 	if len(r.Packages) == first {
 		add(shared)
 	}
+	r.Account.Checked++
 	r.noteBundled(first, len(r.Packages), entry)
 	return nil
 }

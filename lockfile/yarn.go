@@ -45,6 +45,7 @@ func (b *builder) readYarn(data []byte) error {
 	if size == 0 && !bytes.Contains(data, []byte("yarn lockfile v1")) {
 		return b.readDocuments()
 	}
+	b.Account.Seen = size
 	b.Packages = make([]Package, 0, size+100) // The roots have no entries.
 	r := yarnReader{builder: b, index: newDescriptorIndex(size)}
 	b.yarnKeys = r.index
@@ -148,6 +149,7 @@ func (r *yarnReader) addEntry(entry doctree.Node, patterns []descriptor) error {
 				return err
 			}
 		}
+		r.Account.LeaveOut(ownCode)
 		return nil
 	}
 	// Several patterns share an entry when "resolutions" sends one to another's
@@ -186,7 +188,7 @@ func (r *yarnReader) addEntry(entry doctree.Node, patterns []descriptor) error {
 	if _, digest, _ := strings.Cut(resolved, "#"); p.Source != Git {
 		p.addHexSHA1(digest)
 	}
-	r.add(p)
+	r.addChecked(p)
 	r.firstKeys, r.needs = append(r.firstKeys, patterns[0]), append(r.needs, entry)
 	return nil
 }

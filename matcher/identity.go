@@ -23,6 +23,16 @@ func Mislabelled(entry *lockfile.Package) bool {
 	return entry.Download.Name != entry.Name || otherVersion
 }
 
+// IsCheckable reports whether advisories can describe anything that an entry may install.
+func IsCheckable(entry *lockfile.Package) bool {
+	for id := range published(entry) {
+		if _, isVersion := semver.ParseLoose(id.version); isVersion {
+			return true
+		}
+	}
+	return false
+}
+
 // identities yields what an entry may install, and whether only its address says so.
 func identities(entry *lockfile.Package) iter.Seq2[identity, bool] {
 	return func(yield func(identity, bool) bool) {

@@ -87,6 +87,9 @@ type Lockfile struct {
 	NotChecked int `json:"notChecked"`
 	// Own is how many of those are the project's own code, such as its workspaces.
 	Own int `json:"own,omitzero"`
+	// LeftOut counts the packages that were not matched, by the reason: their source, such as
+	// git, or "unreadable-version", or "omit-dev". All but the last are among NotChecked.
+	LeftOut map[string]int `json:"leftOut,omitempty"`
 	// Project is the name that the project gives itself, or else its folder's.
 	Project string `json:"project,omitempty"`
 	// Policy is set when the lockfiles of a scan are not all under Report.Policy.

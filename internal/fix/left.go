@@ -16,7 +16,12 @@ func (r *run) whyLeft(f *report.Finding) *refusal.Refusal {
 			return refusal.New(refusal.Malware, other.Advice, "fscan never changes malware by itself.")
 		}
 	}
-	known, _ := r.projects[f.Lockfile].Advisories(id.Name) // The scan has just read them.
+	project, isLocked := r.projects[f.Lockfile]
+	if !isLocked {
+		return refusal.New(refusal.Unsupported, "Raise the version there, then run the project's install.",
+			"%s pins this version, and no lockfile has it.", f.Lockfile)
+	}
+	known, _ := project.Advisories(id.Name) // The scan has just read them.
 	to, remaining := upgrade.Target(id.Version, known)
 	isLeft := to == "" || slices.Contains(remaining, f.Advisory.ID)
 	switch {

@@ -41,7 +41,7 @@ func (s *Scanner) assemble(verdicts []*verdict, n notices) *report.Report {
 	}
 	r.Policy.Since = s.options.Since
 	r.Policy.Changes = slices.Compact(slices.Sorted(slices.Values(s.policyChanges)))
-	r.Warnings, r.Problems = ordered(n.warnings), ordered(n.problems)
+	r.Warnings, r.Problems = ordered(n.warnings), n.problemsOfScan()
 	r.Complete = len(r.Problems) == 0
 	return r
 }

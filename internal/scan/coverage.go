@@ -2,6 +2,7 @@ package scan
 
 import (
 	"fmt"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -22,8 +23,10 @@ const createLockfile = "create one with your package manager, such as: npm insta
 // coverage says which package.json files a lockfile speaks for.
 type coverage struct {
 	// folders are those of its roots and folder dependencies, below the target's.
-	folders  []string
-	archives []archive
+	folders []string
+	// workspaces holds the name of each workspace by its folder.
+	workspaces map[string]string
+	archives   []archive
 }
 
 // archive is a tarball dependency, with the locked version of each thing it needs.
@@ -46,7 +49,13 @@ func (a archive) packs(m *manifest.Manifest) bool {
 }
 
 func coverageOf(g *lockfile.Graph) coverage {
-	c := coverage{folders: []string{path.Dir(g.Path)}}
+	c := coverage{folders: []string{path.Dir(g.Path)}, workspaces: map[string]string{}}
+	if _, isLockfile := manifest.ManagerOf(g.Format); isLockfile {
+		for _, root := range g.Roots[1:] {
+			p := &g.Packages[root]
+			c.workspaces[path.Join(c.folders[0], p.Dir)] = strings.Clone(p.Name)
+		}
+	}
 	for i := range g.Packages {
 		if p := &g.Packages[i]; p.Dir != "" {
 			c.folders = append(c.folders, path.Join(c.folders[0], p.Dir))
@@ -61,62 +70,124 @@ func coverageOf(g *lockfile.Graph) coverage {
 	return c
 }
 
-// uncoveredManifests finds each package.json whose dependencies no lockfile locks.
-func (s *Selection) uncoveredManifests(readings []reading) notices {
-	folders, archives := map[string]bool{}, map[string][]archive{}
-	unreadable := map[string]bool{}
+// covered is the coverage of all lockfiles together.
+type covered struct {
+	// folders holds their paths as reports give them; workspaces, their names.
+	folders, workspaces map[string]bool
+	archives            map[string][]archive
+	// unreadable holds the absolute folders of the lockfiles that could not be read.
+	unreadable map[string]bool
+}
+
+func (s *Selection) coveredBy(readings []reading) covered {
+	all := covered{folders: map[string]bool{}, workspaces: map[string]bool{}, archives: map[string][]archive{}, unreadable: map[string]bool{}}
 	for i, in := range s.inputs {
 		if in.target.isLoose {
 			continue
 		}
 		for _, folder := range readings[i].covers.folders {
-			folders[s.pathIn(in.target, folder)] = true
+			all.folders[s.pathIn(in.target, folder)] = true
+		}
+		for _, name := range readings[i].covers.workspaces {
+			all.workspaces[name] = true
 		}
 		for _, a := range readings[i].covers.archives {
-			archives[a.name] = append(archives[a.name], a)
+			all.archives[a.name] = append(all.archives[a.name], a)
 		}
 		if !readings[i].readable {
-			unreadable[filepath.Dir(in.file())] = true
+			all.unreadable[filepath.Dir(in.file())] = true
 		}
 	}
-	var n notices
+	return all
+}
+
+// addUncoveredManifests adds a notice for each package.json whose dependencies no lockfile locks, and its pins.
+func (s *Selection) addUncoveredManifests(readings []reading, found *survey) {
+	all := s.coveredBy(readings)
 	for _, t := range s.targets {
-		if len(t.found.Lockfiles) == 0 && !s.options.AllowNoLockfiles {
-			continue // Already a problem.
-		}
+		isReported := len(t.found.Lockfiles) == 0 && !s.options.AllowNoLockfiles
+		var uncovered []*manifest.Manifest
 		for _, file := range t.found.Manifests {
-			name, atTop := s.pathIn(t, file), path.Dir(file) == "."
-			// What an unreadable lockfile covers cannot be told, and it is a problem itself.
-			mayBeCovered := slices.ContainsFunc(foldersAbove(s.options.absolute(name)), func(dir string) bool { return unreadable[dir] })
-			if folders[path.Dir(name)] || mayBeCovered {
+			name := s.pathIn(t, file)
+			if all.folders[path.Dir(name)] {
 				continue
 			}
 			m, err := manifest.Read(diskFolder(t.dir), file)
-			message := "no lockfile covers these dependencies, so they were not checked; " + createLockfile
-			if err != nil {
-				message = fmt.Sprintf("no lockfile covers it, and it cannot be read (%v); repair it, or skip it with --exclude", textfile.Cause(err))
-			} else if !m.HasDependencies() || !atTop && slices.ContainsFunc(archives[m.Name], func(a archive) bool { return a.packs(m) }) {
-				continue
+			if err == nil {
+				uncovered = append(uncovered, m)
+				isPacked := path.Dir(file) != "." && slices.ContainsFunc(all.archives[m.Name], func(a archive) bool { return a.packs(m) })
+				if isPacked || !m.HasDependencies() {
+					continue
+				}
 			}
-			notice := report.Notice{Code: "no-lockfile", Path: name, Message: message}
-			if member, ok := s.workspaceMember(t, file); ok {
-				notice = member
-			}
-			if entry, isFixture := discover.ExcludeFor(file); isFixture {
-				notice.Exclude = entry
-			}
-			if removed := s.removedLockfile(t, file); removed != "" {
-				notice.Code = review.UnlockedChange
-				notice.Message = "the change removes " + removed + ", so what these dependencies install is unknown; restore it, or lock them again"
-			}
-			if atTop || notice.Code == review.UnlockedChange {
-				n.problems = append(n.problems, notice)
-			} else {
-				n.warnings = append(n.warnings, notice)
+			// What an unreadable lockfile covers cannot be told, and it is a problem itself.
+			mayBeCovered := slices.ContainsFunc(foldersAbove(s.options.absolute(name)), func(dir string) bool { return all.unreadable[dir] })
+			if !isReported && !mayBeCovered {
+				s.noteUncovered(t, file, err, &found.notices)
 			}
 		}
+		found.pins = append(found.pins, s.pinsOfManifests(t, uncovered, all.workspaces)...)
 	}
-	return n
+}
+
+func (s *Selection) noteUncovered(t *target, file string, readError error, n *notices) {
+	message := "no lockfile covers these dependencies, so they were not checked; " + createLockfile
+	if readError != nil {
+		message = fmt.Sprintf("no lockfile covers it, and it cannot be read (%v); repair it, or skip it with --exclude", textfile.Cause(readError))
+	}
+	notice := report.Notice{Code: "no-lockfile", Path: s.pathIn(t, file), Message: message}
+	if member, ok := s.workspaceMember(t, file); ok {
+		notice = member
+	}
+	if entry, isFixture := discover.ExcludeFor(file); isFixture {
+		notice.Exclude = entry
+	}
+	if removed := s.removedLockfile(t, file); removed != "" {
+		notice.Code = review.UnlockedChange
+		notice.Message = "the change removes " + removed + ", so what these dependencies install is unknown; restore it, or lock them again"
+	}
+	if path.Dir(file) == "." || notice.Code == review.UnlockedChange {
+		n.problems = append(n.problems, notice)
+	} else {
+		n.warnings = append(n.warnings, notice)
+	}
+}
+
+// settleLeftovers finds the outdated lockfiles that lie in a workspace of another. That one
+// answers the workspace's requests, so one warning stands for all that the leftover lacks.
+func (s *Selection) settleLeftovers(readings []reading) {
+	owners := map[string]string{}
+	for i, in := range s.inputs {
+		for folder := range readings[i].covers.workspaces {
+			owners[s.pathIn(in.target, folder)] = in.path
+		}
+	}
+	isOutdated := func(n report.Notice) bool { return n.Code == "outdated-lockfile" }
+	for i, in := range s.inputs {
+		r := &readings[i]
+		if owner := owners[path.Dir(in.path)]; owner != "" && owner != in.path && slices.ContainsFunc(r.warnings, isOutdated) {
+			r.warnings = slices.DeleteFunc(r.warnings, isOutdated)
+			r.pins = nil
+			r.warn("leftover-lockfile", in.path, 0, "is out of date and seems left over, since "+owner+" locks this workspace; delete it")
+		}
+	}
+}
+
+// needsNoLockfile reports whether the manifests of t show that it has no dependencies.
+func (t *target) needsNoLockfile() bool {
+	if !slices.Contains(t.found.Manifests, manifest.FileName) || len(t.found.Ignored) > 0 {
+		return false
+	}
+	files := diskFolder(t.dir)
+	for _, other := range []string{"deno.json", "deno.jsonc"} {
+		if _, err := fs.Stat(files, other); err == nil {
+			return false // Deno also installs what source files import.
+		}
+	}
+	return !slices.ContainsFunc(t.found.Manifests, func(file string) bool {
+		m, err := manifest.Read(files, file)
+		return err != nil || m.HasDependencies() || m.Document.Get("peerDependencies").Len() > 0
+	})
 }
 
 // removedLockfile returns the ref's lockfile that covered a manifest of t, if it is gone.

@@ -52,7 +52,8 @@ func (s *Selection) List(ctx context.Context) (*Listing, error) {
 		})
 		return nil
 	})
-	return &Listing{report.SchemaVersion, len(n.problems) == 0, slices.Concat(lists...), ordered(n.warnings), ordered(n.problems)}, err
+	problems := n.problemsOfReading()
+	return &Listing{report.SchemaVersion, len(problems) == 0, slices.Concat(lists...), ordered(n.warnings), problems}, err
 }
 
 // Graphs returns the chosen part of each lockfile, with Path as a report gives it,
@@ -63,7 +64,7 @@ func (s *Selection) Graphs(ctx context.Context) ([]*lockfile.Graph, []report.Not
 		graphs[i], v.chosen.Path = v.chosen, s.inputs[i].path
 		return nil
 	})
-	return slices.DeleteFunc(graphs, func(g *lockfile.Graph) bool { return g == nil }), ordered(n.problems), err
+	return slices.DeleteFunc(graphs, func(g *lockfile.Graph) bool { return g == nil }), n.problemsOfReading(), err
 }
 
 func describePackage(p matcher.Package) report.Package {
@@ -84,16 +85,19 @@ func (s *Scanner) describeLockfile(in *input, v view, n *notices) *report.Lockfi
 	}
 	packages := matcher.Packages(g)
 	omitDev := in.policy.Summary().OmitDev
-	if omitDev {
-		packages = slices.DeleteFunc(packages, func(p matcher.Package) bool { return p.Scope == lockfile.Dev })
-	}
+	described.LeftOut = map[string]int{}
 	for _, p := range packages {
+		if omitDev && p.Scope == lockfile.Dev {
+			described.LeftOut["omit-dev"]++
+			continue
+		}
 		if p.Checkable() {
 			described.Packages++
 			continue
 		}
 		described.NotChecked++
-		if isOwn(p, g) {
+		described.LeftOut[whyLeftOut(p)]++
+		if isOwn(&g.Packages[p.Entries[0]]) {
 			described.Own++
 		}
 		if p.Source == lockfile.Registry {
@@ -106,17 +110,25 @@ func (s *Scanner) describeLockfile(in *input, v view, n *notices) *report.Lockfi
 	return described
 }
 
-// noteUnreadableVersion makes a problem of it where the package may be affected and no
-// lockfile can be written again to tell.
+// whyLeftOut gives the reason for which advisories cannot describe a package.
+func whyLeftOut(p matcher.Package) string {
+	if p.Source == lockfile.Registry {
+		return "unreadable-version"
+	}
+	return string(p.Source)
+}
+
+// noteUnreadableVersion makes a problem of it where the package may be affected.
 func (s *Scanner) noteUnreadableVersion(in *input, format lockfile.Format, p matcher.Package, n *notices) {
-	note, remedy := n.warn, "regenerate the lockfile"
-	if _, isLockfile := manifest.ManagerOf(format); !isLockfile {
-		if remedy = "export the SBOM with exact versions"; format == lockfile.Installed {
-			remedy = "look at its folder, or install it again"
-		}
-		if known, _ := s.advisories.lookUp(p.Name); len(s.options.wanted(known.counted)) > 0 {
-			note = n.problem
-		}
+	remedy := "export the SBOM with exact versions"
+	if _, isLockfile := manifest.ManagerOf(format); isLockfile {
+		remedy = "regenerate the lockfile"
+	} else if format == lockfile.Installed {
+		remedy = "look at its folder, or install it again"
+	}
+	note := n.warn
+	if known, _ := s.advisories.lookUp(p.Name); len(s.options.wanted(known.counted)) > 0 {
+		note = n.problem
 	}
 	note("unreadable-version", in.path, p.Line, fmt.Sprintf("%s was not checked, since %q is not a version; %s", p.Name, p.Version, remedy))
 }
@@ -125,7 +137,7 @@ func (s *Scanner) noteUnreadableVersion(in *input, format lockfile.Format, p mat
 func (s *Selection) packageNames(ctx context.Context) []string {
 	lists := make([][]string, len(s.inputs))
 	// The scan itself reports what cannot be read.
-	_, _ = s.each(ctx, nil, func(i int, v view) error {
+	found, _ := s.each(ctx, nil, func(i int, v view) error {
 		for _, g := range append(v.before, v.chosen) {
 			for _, name := range matcher.Names(g) {
 				lists[i] = append(lists[i], strings.Clone(name))
@@ -133,12 +145,15 @@ func (s *Selection) packageNames(ctx context.Context) []string {
 		}
 		return nil
 	})
+	for _, p := range found.pins {
+		lists = append(lists, matcher.Names(p.graph))
+	}
 	return append([]string{}, slices.Concat(lists...)...)
 }
 
 // isOwn reports whether p is a workspace or a folder of the project.
-func isOwn(p matcher.Package, g *lockfile.Graph) bool {
-	return p.Source == lockfile.Workspace || p.Source == lockfile.File && g.Packages[p.Entries[0]].Dir != ""
+func isOwn(p *lockfile.Package) bool {
+	return p.Source == lockfile.Workspace || (p.Source == lockfile.File && p.Dir != "")
 }
 
 // components lists the distinct packages of g, after the project, with their edges.

@@ -69,7 +69,7 @@ func (s *Scanner) match(in *input, v view) (matches, error) {
 		p := matchedPackage{name: result.Name, version: result.Version, known: known[result.Name]}
 		described := describePackage(result.Package)
 		for i, a := range slices.Concat(result.Affected, result.Undecided) {
-			if !s.options.wants(a) {
+			if !s.options.wants(a) || (in.onlyMalware && !a.Malware) {
 				continue
 			}
 			f := &report.Finding{

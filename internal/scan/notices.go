@@ -13,6 +13,7 @@ import (
 // notices gathers warnings, and the problems that make a scan incomplete.
 type notices struct {
 	warnings, problems []report.Notice
+	accounts           []inputAccount
 }
 
 func (n *notices) warn(code, path string, line int, message string) {
@@ -26,6 +27,7 @@ func (n *notices) problem(code, path string, line int, message string) {
 func (n *notices) include(other notices) {
 	n.warnings = append(n.warnings, other.warnings...)
 	n.problems = append(n.problems, other.problems...)
+	n.accounts = append(n.accounts, other.accounts...)
 }
 
 // offerExclude gives the notices about a file of t the exclude entry that skips it, if

@@ -32,8 +32,15 @@ type reading struct {
 	notices
 	readable bool
 	covers   coverage
+	pins     []pinned
 	// workspaces names all its roots; chosen, the --workspace values that it has.
 	workspaces, chosen []string
+}
+
+// survey is what reading all lockfiles tells, besides their graphs.
+type survey struct {
+	notices
+	pins []pinned
 }
 
 // view is a graph, and the part of it that Options.Workspaces chooses.
@@ -51,7 +58,7 @@ type view struct {
 
 // each reads the lockfiles side by side, and visits those that can be read and have a
 // chosen part. i indexes s.inputs.
-func (s *Selection) each(ctx context.Context, changed Overlay, visit func(i int, v view) error) (notices, error) {
+func (s *Selection) each(ctx context.Context, changed Overlay, visit func(i int, v view) error) (survey, error) {
 	readings := make([]reading, len(s.inputs))
 	var group errgroup.Group
 	group.SetLimit(workers())
@@ -70,18 +77,20 @@ func (s *Selection) each(ctx context.Context, changed Overlay, visit func(i int,
 		})
 	}
 	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
-		return notices{}, err
+		return survey{}, err
 	}
-	var all notices
+	s.settleLeftovers(readings)
+	var all survey
 	all.include(s.notices)
 	for _, r := range readings {
 		all.include(r.notices)
+		all.pins = append(all.pins, r.pins...)
 	}
 	if len(readings) > 0 && !slices.ContainsFunc(readings, func(r reading) bool { return r.readable }) {
 		return all, failure(all.problems)
 	}
-	all.include(s.uncoveredManifests(readings))
-	return all, s.checkWorkspaces(readings, all)
+	s.addUncoveredManifests(readings, &all)
+	return all, s.checkWorkspaces(readings, all.notices)
 }
 
 func (s *Selection) read(in *input, changed Overlay, r *reading) view {
@@ -112,6 +121,8 @@ func (s *Selection) read(in *input, changed Overlay, r *reading) view {
 		}
 	}
 	r.include(s.gaps(in, v))
+	r.accounts = append(r.accounts, s.options.accountFor(in.path, g))
+	r.pins = s.pinsOfLockfile(in, v)
 	if _, isManaged := manifest.ManagerOf(g.Format); isManaged && !in.target.isLoose && journal.Pending(diskFolder(in.root), path.Dir(in.name)) {
 		r.warn("interrupted-fix", in.path, 0, journal.Warning)
 	}

@@ -25,14 +25,18 @@ type Scanner struct {
 
 // Open selects the lockfiles, then opens the advisories. The caller must Close the result.
 func Open(ctx context.Context, options Options) (*Scanner, error) {
-	selection, err := Select(ctx, options)
+	selection, err := selectInputs(ctx, options)
 	if err != nil {
 		return nil, err
+	}
+	if selection.noLockfiles != nil && !selection.hasPins() {
+		selection.Close()
+		return nil, selection.noLockfiles
 	}
 	known, err := openAdvisories(ctx, options, question{packages: func() []string { return selection.packageNames(ctx) }})
 	if err != nil {
 		selection.Close()
-		return nil, err
+		return nil, cmp.Or(selection.noLockfiles, err)
 	}
 	return &Scanner{Selection: selection, advisories: known}, nil
 }
@@ -92,6 +96,9 @@ func (s *Scanner) Scan(ctx context.Context, changed Overlay) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.noLockfiles != nil && len(verdicts) == 0 {
+		return nil, s.noLockfiles
+	}
 	removed, err := s.judgeRemoved(ctx, verdicts)
 	if err = cmp.Or(err, s.unknownIDs(verdicts, &n)); err != nil {
 		return nil, err
@@ -108,7 +115,7 @@ func (s *Scanner) judgeAll(ctx context.Context, changed Overlay) ([]*verdict, []
 	}
 	verdicts := make([]*verdict, len(s.inputs))
 	projects := make([]Project, len(s.inputs))
-	n, err := s.each(ctx, changed, func(i int, v view) (err error) {
+	found, err := s.each(ctx, changed, func(i int, v view) (err error) {
 		in := s.inputs[i]
 		if s.KeepProjects {
 			projects[i] = Project{Path: in.path, File: in.file(), Graph: v.whole, scanner: s, input: in}
@@ -116,6 +123,10 @@ func (s *Scanner) judgeAll(ctx context.Context, changed Overlay) ([]*verdict, []
 		verdicts[i], err = s.judgeFully(ctx, in, changed, v)
 		return err
 	})
-	verdicts = slices.DeleteFunc(verdicts, func(v *verdict) bool { return v == nil })
-	return verdicts, slices.DeleteFunc(projects, func(p Project) bool { return p.Graph == nil }), n, err
+	if err != nil {
+		return nil, nil, notices{}, err
+	}
+	ofPins, err := s.judgePins(ctx, found.pins)
+	verdicts = append(slices.DeleteFunc(verdicts, func(v *verdict) bool { return v == nil }), ofPins...)
+	return verdicts, slices.DeleteFunc(projects, func(p Project) bool { return p.Graph == nil }), found.notices, err
 }

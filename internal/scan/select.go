@@ -29,6 +29,8 @@ type Selection struct {
 	// bases holds Options.Since in each repository, by its top folder.
 	bases         map[string]*base
 	policyChanges []string
+	// noLockfiles is the error of a selection that has none. Only a finding in a manifest's pins stands in its place.
+	noLockfiles error
 	notices
 }
 
@@ -56,6 +58,8 @@ type input struct {
 	root, name, path string
 	policy           policy.Policy
 	parse            func(files fs.FS, name string) (*lockfile.Graph, error)
+	// onlyMalware is set where no other advisory counts.
+	onlyMalware bool
 }
 
 func (s *Selection) newInput(t *target, name string) *input {
@@ -74,6 +78,15 @@ func (in *input) read(changed Overlay) (*lockfile.Graph, error) {
 
 // Select finds the lockfiles and reads the policy. The caller must Close the result.
 func Select(ctx context.Context, options Options) (*Selection, error) {
+	s, err := selectInputs(ctx, options)
+	if err == nil && s.noLockfiles != nil {
+		s.Close()
+		return nil, s.noLockfiles
+	}
+	return s, err
+}
+
+func selectInputs(ctx context.Context, options Options) (*Selection, error) {
 	options, err := options.settled()
 	s := &Selection{options: options, policies: map[string]policyFile{}, bases: map[string]*base{}}
 	for _, name := range options.Paths {
@@ -82,7 +95,7 @@ func Select(ctx context.Context, options Options) (*Selection, error) {
 		}
 	}
 	if err == nil && (!options.History || len(s.targets) == 0) {
-		err = s.checkTargets()
+		s.noLockfiles = s.checkTargets()
 	}
 	if err != nil {
 		s.Close()
@@ -187,7 +200,7 @@ func (n *notices) unreadableFolder(path string, cause error) {
 func (s *Selection) checkTargets() error {
 	var empty []report.Notice
 	for _, t := range s.targets {
-		if len(t.found.Lockfiles) == 0 && !t.hasPlugAndPlay && !s.options.AllowNoLockfiles {
+		if len(t.found.Lockfiles) == 0 && !t.hasPlugAndPlay && !s.options.AllowNoLockfiles && !t.needsNoLockfile() {
 			empty = append(empty, s.noLockfile(t))
 		}
 	}

@@ -2,6 +2,7 @@ package doctree
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -50,7 +51,7 @@ func ParseYarn(data []byte) (Node, error) {
 			open = append(open, level{t.add(Map, key, "", line), -1, indent})
 		}
 	}
-	for _, l := range open {
+	for _, l := range slices.Backward(open) {
 		t.close(l.index)
 	}
 	return Node{tree: t}, nil
