@@ -94,7 +94,7 @@ func (b *builder) expect(from, edges int) {
 	b.Packages[from].Dependencies = slices.Grow(b.Packages[from].Dependencies, edges)
 }
 
-func (b *builder) addGap(gap Gap) { b.Gaps = append(b.Gaps, gap) }
+func (b *builder) addGap(gap Gap) { b.Gaps = b.withGap(b.Gaps, gap) }
 
 func (b *builder) damaged(line int, fault string) {
 	b.addGap(Gap{Path: b.Path, Line: line, Message: fault + ", so the lockfile is truncated or damaged; " + b.restore()})

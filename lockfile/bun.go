@@ -7,7 +7,6 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 )
 
@@ -91,7 +90,7 @@ func (r *bunReader) compareWithManifests(lock doctree.Node) {
 
 func (r *bunReader) skipsPeers() bool {
 	var settings struct{ Install struct{ Peer *bool } }
-	text, _ := textfile.Read(r.fsys, r.beside("bunfig.toml")) // Without the file nothing is set.
+	text, _ := manifest.ReadText(r.fsys, r.beside("bunfig.toml")) // Without the file nothing is set.
 	return toml.Unmarshal(text, &settings) == nil && settings.Install.Peer != nil && !*settings.Install.Peer
 }
 

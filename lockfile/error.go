@@ -46,7 +46,7 @@ func (b *builder) install() string {
 	if b.Rush {
 		return "`rush update`"
 	}
-	if manager, ok := manifest.ManagerOf(b.Format); ok {
+	if manager := b.manager(); manager.Program != "" {
 		return "`" + manager.Program + " install`"
 	}
 	return "your package manager's install command"

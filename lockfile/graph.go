@@ -11,6 +11,7 @@ const (
 	PNPM  Format = "pnpm"
 	Yarn  Format = "yarn"
 	Berry Format = "yarn-berry"
+	Yarn6 Format = "yarn-6"
 	Bun   Format = "bun"
 	Deno  Format = "deno"
 )

@@ -116,6 +116,7 @@ func (b *builder) readManifest(name string) *manifest.Manifest {
 		return nil
 	}
 	m, err := b.openManifest(name)
+	b.refuseIfPastLimit(name, err)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		gap, cause := Gap{Path: name, Stale: true, Workspace: b.folderOfFile(name)}, textfile.Cause(err).Error()
 		var syntax *doctree.Error

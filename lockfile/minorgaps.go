@@ -6,14 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 )
 
 func (b *builder) addMinorGap(gap Gap) {
 	if b.strict {
-		b.MinorGaps = append(b.MinorGaps, gap)
+		b.MinorGaps = b.withGap(b.MinorGaps, gap)
 	}
 }
 
@@ -34,7 +33,7 @@ func (b *builder) findMinorGaps() {
 	if !b.strict || b.manager().Program == "" {
 		return
 	}
-	if b.manifests[0] == nil && b.Format == Berry {
+	if b.manifests[0] == nil && (b.Format == Berry || b.Format == Yarn6) {
 		b.MinorGaps = nil // Nothing is installed, and the overrides that would explain them are not known.
 		return
 	}
@@ -162,7 +161,7 @@ func (b *builder) checkRoot(root int) {
 		edge := b.Packages[root].Dependencies[i]
 		to := &b.Packages[edge.To]
 		// Berry and Bun trust an entry that was locked for these very words.
-		trustsEntries := b.Format == Berry || b.Format == Bun
+		trustsEntries := b.Format == Berry || b.Format == Yarn6 || b.Format == Bun
 		if trustsEntries && edge.Spec == d.spec && to.Source != Workspace {
 			continue
 		}
@@ -219,7 +218,7 @@ func (b *builder) checkSettings() {
 			note(manifest.PNPMSettings, "sharedWorkspaceLockfile: false")
 		}
 	case Yarn:
-		text, _ := textfile.Read(b.fsys, b.beside(".yarnrc")) // Without the file nothing is set.
+		text, _ := manifest.ReadText(b.fsys, b.beside(".yarnrc")) // Without the file nothing is set.
 		for line := range strings.Lines(string(text)) {
 			words := strings.Fields(strings.ReplaceAll(line, `"`, ""))
 			flags := []string{"--no-lockfile", "--install.no-lockfile", "--*.no-lockfile"}
@@ -260,7 +259,7 @@ func (b *builder) checkFolders() {
 // checkWorkspaces notes the roots that are workspaces no longer, and what new workspaces ask for.
 // Yarn 1 and Deno take their roots from the manifests, so they have neither if plain globs name them all.
 func (b *builder) checkWorkspaces() {
-	if b.Format == Yarn && !b.extendedGlobs || b.Format == Deno {
+	if ((b.Format == Yarn || b.Format == Yarn6) && !b.extendedGlobs) || b.Format == Deno {
 		return
 	}
 	dirs := b.declaredWorkspaces()

@@ -51,6 +51,7 @@ func (b *builder) read() error {
 		return b.explain(err, data)
 	}
 	b.findMinorGaps()
+	b.checkSettingsSize()
 	b.findPins()
 	return b.refusal
 }
@@ -125,6 +126,10 @@ func (b *builder) readDocuments(documents ...doctree.Node) error {
 			return b.errorAt(1, "this is a package.json, which holds ranges and not installed versions; "+
 				"scan its folder or the lockfile beside it (`npm install --package-lock-only` writes one)")
 		}
+		if hasAny(first, "lockfileVersion") {
+			return b.errorAt(1, "this has a lockfileVersion, but not the sections of npm, pnpm or Bun; if it is another "+
+				"manager's, such as vlt's, scan what that installed with --installed, and otherwise %s", b.restore())
+		}
 		return errUnrecognised
 	}
 	b.Format = format
@@ -142,58 +147,12 @@ func (b *builder) readDocuments(documents ...doctree.Node) error {
 	switch format {
 	case Berry:
 		return b.readBerry(first)
+	case Yarn6:
+		return b.readYarn6(first)
 	case Bun:
 		return b.readBun(first)
 	case Deno:
 		return b.readDeno(first)
 	}
 	return b.readNPM(first)
-}
-
-// formatOf tells the format from a document's keys. The format that the file's
-// name suggests settles only what the keys leave open.
-func formatOf(document doctree.Node, named Format) Format {
-	has := func(keys ...string) bool {
-		for _, key := range keys {
-			if document.Get(key).Exists() {
-				return true
-			}
-		}
-		return false
-	}
-	version := document.Get("lockfileVersion")
-	switch {
-	case has(berryMetadata):
-		return Berry
-	case version.Exists():
-		pnpmKeys := has("importers", "snapshots", "specifiers", "projects")
-		npmKeys := has("requires", "name")
-		switch {
-		case document.Get("workspaces").Get("").Exists(), named == Bun && !npmKeys:
-			return Bun
-		case named == NPM && !pnpmKeys:
-			return NPM
-		case named == PNPM && !npmKeys, pnpmKeys, has("settings"), hasAnyPrefix(version.Text(), "5.", "6.", "9.", "13."):
-			return PNPM
-		}
-		return NPM
-	case isNumber(document.Get("version").Text()) && (named == Deno || !has("name", "dependencies", "devDependencies")):
-		return Deno
-	case firstChild(document.Get("dependencies")).Get("version").Exists() && named != PNPM, document.Get("packages").Get("").Exists():
-		// npm 4 and older state no version in a shrinkwrap.
-		return NPM
-	}
-	return ""
-}
-
-func looksLikeManifest(document doctree.Node) bool {
-	return firstChild(document.Get("dependencies")).Kind() == doctree.Scalar ||
-		document.Get("devDependencies").Exists() && document.Get("name").Exists() || document.Get("scripts").Exists()
-}
-
-func firstChild(node doctree.Node) doctree.Node {
-	for child := range node.All() {
-		return child
-	}
-	return doctree.Node{}
 }

@@ -6,14 +6,12 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 )
 
 // manager returns the package manager that writes the lockfile.
 func (b *builder) manager() manifest.Manager {
-	manager, _ := manifest.ManagerOf(b.Format)
-	return manager
+	return manifest.WriterOf(b.Format, b.Path)
 }
 
 // section returns a part of a JSON or YAML file beside the lockfile, which is parsed once.
@@ -37,7 +35,7 @@ func (b *builder) setting(key, npmrcKey string) string {
 // npmrc returns the value of a key in the project's .npmrc, which is parsed once.
 func (b *builder) npmrc(key string) string {
 	if b.npmrcValues == nil {
-		text, _ := textfile.Read(b.fsys, b.beside(".npmrc")) // Without the file nothing is set.
+		text, _ := manifest.ReadText(b.fsys, b.beside(".npmrc")) // Without the file nothing is set.
 		b.npmrcValues = parseNPMRC(string(text))
 	}
 	return b.npmrcValues[key]

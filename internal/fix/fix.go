@@ -150,8 +150,11 @@ func (r *run) fixLockfile(ctx context.Context, project scan.Project) error {
 
 func checkSupported(project scan.Project) error {
 	g, name := project.Graph, filepath.Base(project.File)
-	owner, _ := manifest.ManagerOf(g.Format)
+	owner := manifest.WriterOf(g.Format, name)
 	switch {
+	case owner.ReadOnly:
+		return refusal.New(refusal.Unsupported, refusal.FollowTheScan,
+			"%s maintains %s, and fscan fix does not run it.", owner.Name, name)
 	case g.Format == lockfile.Deno || !slices.Contains(owner.Lockfiles, name):
 		return refusal.New(refusal.Unsupported, refusal.FollowTheScan,
 			"fscan fix changes the lockfiles of npm, pnpm, yarn and bun under their usual names, and not %s.", name)

@@ -11,7 +11,6 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -89,7 +88,7 @@ func scoped(name string) string { return "@" + strings.TrimPrefix(name, "@") }
 // readLines reads a file whose lines are a key, a separator and a value.
 func (s settings) readLines(file, separators string) {
 	const padding = " \t\r\n\"'"
-	text, _ := textfile.Read(s.fsys, path.Join(s.dir, file))
+	text, _ := manifest.ReadText(s.fsys, path.Join(s.dir, file))
 	for line := range strings.Lines(string(text)) {
 		line = strings.TrimSpace(line)
 		end := strings.IndexAny(line, separators)
@@ -160,7 +159,7 @@ func (s settings) readBun() {
 		address, _ := registry.(string)
 		return address
 	}
-	text, err := textfile.Read(s.fsys, path.Join(s.dir, file))
+	text, err := manifest.ReadText(s.fsys, path.Join(s.dir, file))
 	if err != nil || toml.Unmarshal(text, &config) != nil {
 		return
 	}

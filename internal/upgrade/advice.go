@@ -44,6 +44,9 @@ func (p *planner) adviseByHand(step *Step) (a advice, stuck bool) {
 		return byHand("A download address names this version. Change the address to that of %s, or lock again.", step.To), true
 	case p.graph.Rush:
 		return byHand("Rush maintains this lockfile. Use rush add where a project declares it, or else rush update --full."), true
+	case p.manager.ReadOnly:
+		return byHand("%s maintains this lockfile, and fscan has no commands for it. Move the package with %s.",
+			p.manager.Name, p.manager.Program), true
 	case len(e.bundled) > 0:
 		bundler := p.label(Bundler(p.graph, p.dependents, e.bundled[0].From))
 		return byHand("A copy is bundled inside %s, and moves only when that package is upgraded.", bundler), true

@@ -111,7 +111,7 @@ func newPlanner(files fs.FS, g *lockfile.Graph, needs []Need) *planner {
 		versions: map[string][]string{}, seen: map[string][]string{},
 		manifests: map[string]doctree.Node{}, ranges: map[string]semver.Range{}, risks: map[string]*advisories.Advisory{},
 	}
-	p.manager, _ = manifest.ManagerOf(g.Format)
+	p.manager = manifest.WriterOf(g.Format, g.Path)
 	for _, need := range needs {
 		p.named[need.Name] = nil
 	}

@@ -14,7 +14,7 @@ import (
 func ParseJSON(data []byte) (Node, error) {
 	t := newTree(data, bytes.Count(data, []byte{':'})+16)
 	err := t.readJSON(data)
-	if err != nil {
+	if err != nil && !t.isPastLimit() {
 		if plain := blankExtensions(data); !bytes.Equal(plain, data) {
 			t = &tree{source: string(plain), records: t.records[:0]}
 			err = t.readJSON(plain)
@@ -81,13 +81,16 @@ func (t *tree) readJSON(data []byte) error {
 		default:
 			t.add(Scalar, key, t.source[start:end], nodeLine)
 		}
+		if t.isPastLimit() {
+			return errTooManyValues(line)
+		}
 		if len(open) == 0 {
 			break
 		}
 		key, hasKey, wantKey = "", false, t.records[open[len(open)-1]].kind == Map
 	}
 	if rest := strings.TrimLeft(t.source[counted:], " \t\r\n"); rest != "" {
-		return &Error{t.lineAt(len(data) - len(rest)), "invalid JSON: text follows the end of the document"}
+		return &Error{Line: t.lineAt(len(data) - len(rest)), Message: "invalid JSON: text follows the end of the document"}
 	}
 	return nil
 }
@@ -104,7 +107,7 @@ func (t *tree) jsonError(err error) error {
 		strings.TrimSpace(t.source[min(int(syntax.ByteOffset), len(t.source)):]) == "" {
 		return errTruncated(t.lastLine())
 	}
-	return &Error{t.lineAt(int(syntax.ByteOffset)), "invalid JSON: " + syntax.Err.Error()}
+	return &Error{Line: t.lineAt(int(syntax.ByteOffset)), Message: "invalid JSON: " + syntax.Err.Error()}
 }
 
 // blankExtensions returns a copy of data with spaces in place of comments and

@@ -15,6 +15,10 @@ import (
 // MaxDepth is the deepest nesting that is accepted.
 const MaxDepth = 1000
 
+// MaxValues is the most maps, lists and scalars that a file may hold. A real lockfile has about
+// 20,000 to the megabyte, while a file such as [0,0,…] would take ninety times its size in memory.
+const MaxValues = 2_000_000
+
 // Kind is the shape of a node.
 type Kind uint8
 
@@ -30,16 +34,22 @@ const (
 type Error struct {
 	Line    int
 	Message string
+	// TooLarge is set if the text may be well formed, and holds more than is read.
+	TooLarge bool
 }
 
 func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
 
 func errTruncated(line int) *Error {
-	return &Error{line, "the file is truncated: it ends in the middle of a value"}
+	return &Error{Line: line, Message: "the file is truncated: it ends in the middle of a value"}
 }
 
 func errTooDeep(line int) *Error {
-	return &Error{line, fmt.Sprintf("nesting is deeper than the limit of %d levels", MaxDepth)}
+	return &Error{Line: line, Message: fmt.Sprintf("nesting is deeper than the limit of %d levels", MaxDepth)}
+}
+
+func errTooManyValues(line int) *Error {
+	return &Error{Line: line, Message: fmt.Sprintf("the file holds more values than the limit of %d", MaxValues), TooLarge: true}
 }
 
 type record struct {
@@ -58,8 +68,10 @@ type tree struct {
 
 // newTree shares memory with data, since a copy adds a tenth to the scan of a large lockfile.
 func newTree(data []byte, expectedNodes int) *tree {
-	return &tree{source: unsafe.String(unsafe.SliceData(data), len(data)), records: make([]record, 0, expectedNodes)}
+	return &tree{source: unsafe.String(unsafe.SliceData(data), len(data)), records: make([]record, 0, min(expectedNodes, MaxValues+1))}
 }
+
+func (t *tree) isPastLimit() bool { return len(t.records) > MaxValues }
 
 // add appends a node. A map or list is finished by close, after its children.
 func (t *tree) add(kind Kind, key, text string, line int) int {
@@ -175,5 +187,5 @@ func (n Node) hasPlainlyDistinctKeys() bool {
 // DuplicateKey returns the error for a key that is on both lines.
 func DuplicateKey(key string, first, second int) *Error {
 	key = plaintext.WithoutSecrets(key)
-	return &Error{second, fmt.Sprintf("duplicate key %.200q, first seen on line %d, as a bad merge leaves", key, first)}
+	return &Error{Line: second, Message: fmt.Sprintf("duplicate key %.200q, first seen on line %d, as a bad merge leaves", key, first)}
 }

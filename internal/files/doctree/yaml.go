@@ -16,11 +16,27 @@ import (
 // may add to a file.
 const maxAliasExpansion = 4_000_000
 
+// maxIndicators bounds what the library is given, since it builds a whole document, at several hundred
+// bytes a value, before any can be counted. No value comes without one of the characters in indicators.
+const (
+	maxIndicators = 1_000_000
+	indicators    = ",:-?[{"
+)
+
 // ParseYAML parses every document of a YAML file.
 // Repeated keys are left to Node.CheckKeys.
 func ParseYAML(data []byte) ([]Node, error) {
 	if documents, ok := parseYAMLSubset(data); ok {
 		return documents, nil
+	}
+	count := 0
+	for _, indicator := range []byte(indicators) {
+		count += bytes.Count(data, []byte{indicator})
+	}
+	if count > maxIndicators {
+		return nil, &Error{Line: 1, TooLarge: true, Message: fmt.Sprintf(
+			"the file is past the limit of %d values, or of %d punctuation marks for YAML that is not as package managers write it",
+			MaxValues, maxIndicators)}
 	}
 	if !utf8.Valid(data) {
 		return ParseYAML(bytes.ToValidUTF8(data, []byte("\uFFFD")))
@@ -80,7 +96,7 @@ func (c *yamlConverter) syntaxError(err error) error {
 	case strings.Contains(message, "end of stream"), line >= last-1 && !strings.HasSuffix(c.source, "\n"):
 		return errTruncated(last)
 	}
-	return &Error{min(line, last), "invalid YAML: " + message}
+	return &Error{Line: min(line, last), Message: "invalid YAML: " + message}
 }
 
 // follow returns the node that an alias stands for.
@@ -93,7 +109,7 @@ func follow(node *yaml.Node) *yaml.Node {
 
 func (c *yamlConverter) charge(cost, line int) error {
 	if c.expanded += 1 + cost; c.expanded > maxAliasExpansion {
-		return &Error{line, fmt.Sprintf("YAML aliases expand past the limit of %d values and characters", maxAliasExpansion)}
+		return &Error{Line: line, Message: fmt.Sprintf("YAML aliases expand past the limit of %d values and characters", maxAliasExpansion)}
 	}
 	return nil
 }

@@ -178,7 +178,7 @@ func (p *subsetParser) pair(indent, depth int) bool {
 		key, ok = p.simpleKey(false)
 	}
 	switch {
-	case !ok:
+	case !ok || p.isPastLimit():
 		return false
 	case p.lineDone():
 		p.nextLine()
@@ -252,6 +252,9 @@ func (p *subsetParser) literal(key string, parent int) bool {
 
 // value reads a scalar or a flow collection.
 func (p *subsetParser) value(key string, line, depth int, inFlow bool) bool {
+	if p.isPastLimit() {
+		return false
+	}
 	switch p.source[p.at] {
 	case '{':
 		return p.flow(Map, '}', key, line, depth)

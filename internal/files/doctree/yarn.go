@@ -42,7 +42,9 @@ func ParseYarn(data []byte) (Node, error) {
 		case !ok && next > len(data):
 			return Node{}, errTruncated(line)
 		case !ok || indent != current.indent:
-			return Node{}, &Error{line, "invalid yarn.lock syntax"}
+			return Node{}, &Error{Line: line, Message: "invalid yarn.lock syntax"}
+		case t.isPastLimit():
+			return Node{}, errTooManyValues(line)
 		case !opens:
 			t.add(Scalar, key, value, line)
 		case len(open) == MaxDepth:

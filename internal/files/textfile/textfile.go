@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 
@@ -13,37 +14,42 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxSize is the size in bytes of the largest file that Read accepts.
-const MaxSize = 256 << 20
+// MaxSize is the size in bytes of the largest file that Read accepts. GitHub takes none larger.
+const MaxSize = 100 << 20
 
 // Reasons why Read refuses a file.
 var (
-	ErrTooLarge   = errors.New("the file is larger than the limit of 256 MB")
+	ErrTooLarge   = errors.New("the file is larger than the limit")
 	ErrNotRegular = errors.New("not a regular file")
 	ErrNotUTF8    = errors.New("the file is in UTF-16 without a byte order mark, in UTF-32, or not text; save it as UTF-8")
 )
 
 // Read returns the file's content as Decode gives it. It never opens a pipe or
 // a device, which could block for ever.
-func Read(fsys fs.FS, name string) ([]byte, error) {
+func Read(fsys fs.FS, name string) ([]byte, error) { return ReadUpTo(fsys, name, MaxSize) }
+
+func errTooLarge(limit int64) error { return fmt.Errorf("%w of %d MB", ErrTooLarge, limit>>20) }
+
+// ReadUpTo is Read with another limit, which is a whole number of megabytes, given in bytes.
+func ReadUpTo(fsys fs.FS, name string, limit int64) ([]byte, error) {
 	info, err := fs.Stat(fsys, name)
 	switch {
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():
 		return nil, ErrNotRegular
-	case info.Size() > MaxSize:
-		return nil, ErrTooLarge
+	case info.Size() > limit:
+		return nil, errTooLarge(limit)
 	}
 	file, err := fsys.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	limited := &io.LimitedReader{R: bufio.NewReaderSize(file, int(min(info.Size(), 64<<10))), N: MaxSize + 1}
+	limited := &io.LimitedReader{R: bufio.NewReaderSize(file, int(min(info.Size(), 64<<10))), N: limit + 1}
 	text, err := decode(limited, info.Size())
 	if limited.N == 0 {
-		return nil, ErrTooLarge // It has grown, or its size was not known.
+		return nil, errTooLarge(limit) // It has grown, or its size was not known.
 	}
 	return text, err
 }

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -9,6 +10,7 @@ import (
 const (
 	PNPMSettings  = "pnpm-workspace.yaml"
 	BerrySettings = ".yarnrc.yml"
+	aubeSettings  = "aube-workspace.yaml"
 )
 
 // BunBinaryLockfile is recognised only to say how to convert it.
@@ -34,6 +36,8 @@ type Manager struct {
 	Settings []string
 	// InheritsSettings is set if the manager also reads them in every folder above.
 	InheritsSettings bool
+	// ReadOnly is set if fscan reads the lockfile, but neither runs the manager nor writes commands for it.
+	ReadOnly bool
 }
 
 // Place is a section of a JSON or YAML file.
@@ -45,8 +49,8 @@ type Place struct {
 
 func in(file string, keys ...string) Place { return Place{file, keys} }
 
-// Managers has a row for each package manager. Where two share a lockfile's
-// name, the first is assumed until the content is known.
+// Managers has a row for each package manager. Where two share a lockfile's name, the first
+// is assumed until the content is known. Where two share a format, the file's name decides.
 var Managers = []Manager{
 	{
 		Name: "npm", Program: "npm", Format: "npm",
@@ -81,6 +85,15 @@ var Managers = []Manager{
 		Settings:   []string{BerrySettings}, InheritsSettings: true,
 	},
 	{
+		Name: "Yarn 6", Program: "yarn", Format: "yarn-6", ReadOnly: true,
+		Lockfiles:  []string{"yarn.lock"},
+		Overrides:  []Place{in(FileName, "resolutions")},
+		Workspaces: []Place{in(FileName, "workspaces")},
+		Catalogs:   []Place{in(BerrySettings)},
+		Extensions: []Place{in(BerrySettings, "packageExtensions")},
+		Settings:   []string{BerrySettings}, InheritsSettings: true,
+	},
+	{
 		Name: "Bun", Program: "bun", Format: "bun",
 		Lockfiles:  []string{"bun.lock"},
 		Overrides:  []Place{in(FileName, "overrides"), in(FileName, "resolutions")},
@@ -95,6 +108,26 @@ var Managers = []Manager{
 		Workspaces: []Place{in("deno.json", "workspace"), in("deno.jsonc", "workspace"), in(FileName, "workspaces")},
 		Settings:   []string{".npmrc"},
 	},
+	{
+		Name: "aube", Program: "aube", Format: "pnpm", ReadOnly: true,
+		Lockfiles: []string{"aube-lock.yaml"},
+		Overrides: []Place{
+			in(aubeSettings, "overrides"), in(PNPMSettings, "overrides"), in(FileName, "overrides"),
+			in(FileName, "aube", "overrides"), in(FileName, "pnpm", "overrides"), in(FileName, "resolutions"),
+		},
+		Workspaces: []Place{in(aubeSettings, "packages"), in(PNPMSettings, "packages"), in(FileName, "workspaces")},
+		Catalogs:   []Place{in(PNPMSettings), in(aubeSettings)},
+		Settings:   []string{".npmrc", aubeSettings, PNPMSettings},
+	},
+}
+
+// WriterOf is ManagerOf for a file whose path is known, which tells apart the managers that share a format.
+func WriterOf[Format ~string](format Format, file string) Manager {
+	manager, _ := ManagerOfLockfile(path.Base(file))
+	if manager.Format != string(format) {
+		manager, _ = ManagerOf(format)
+	}
+	return manager
 }
 
 // ManagerOf returns the manager that writes a lockfile.Format. An inventory

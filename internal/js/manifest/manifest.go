@@ -5,6 +5,8 @@ package manifest
 import (
 	"io/fs"
 	"iter"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
@@ -27,9 +29,23 @@ type Manifest struct {
 	Document doctree.Node
 }
 
+// The sizes in bytes of the largest manifest and the largest file of a manager's settings.
+const (
+	MaxSize         = 16 << 20
+	MaxSettingsSize = 1 << 20
+)
+
+// ReadText returns the text of a manifest, or of a manager's settings.
+func ReadText(fsys fs.FS, name string) ([]byte, error) {
+	if slices.ContainsFunc(Managers, func(m Manager) bool { return slices.Contains(m.Settings, path.Base(name)) }) {
+		return textfile.ReadUpTo(fsys, name, MaxSettingsSize)
+	}
+	return textfile.ReadUpTo(fsys, name, MaxSize)
+}
+
 // Read reads the manifest at name. As in Node.js, the last of a repeated key wins.
 func Read(fsys fs.FS, name string) (*Manifest, error) {
-	data, err := textfile.Read(fsys, name)
+	data, err := ReadText(fsys, name)
 	if err != nil {
 		return nil, err
 	}

@@ -7,14 +7,13 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/files/textfile"
 )
 
 // Read returns the section of the project in dir. It is absent if the file is
 // absent or malformed: the package manager will say what is wrong.
 func (p Place) Read(fsys fs.FS, dir string) doctree.Node {
 	var node doctree.Node
-	text, err := textfile.Read(fsys, path.Join(dir, p.File))
+	text, err := ReadText(fsys, path.Join(dir, p.File))
 	switch {
 	case err != nil:
 	case strings.HasPrefix(path.Ext(p.File), ".json"):
