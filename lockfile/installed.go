@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/account"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/js/semver"
@@ -16,8 +18,8 @@ import (
 // ReadInstalled reads what is in the node_modules folder at name, and in those of
 // its project's workspaces. Links are followed as far as fsys reaches.
 //
-// A package can rewrite its own package.json, so the package manager's records and the
-// folder's name count too. Where they disagree, the graph has a package for each claim,
+// A package can rewrite its own package.json, so the package manager's records, the project's
+// lockfile and the folder's name count too. Where they disagree, the graph has a package for each claim,
 // and a Stale gap says so. The other gaps are folders and manifests that cannot be read.
 // Every error is an [*Error].
 func ReadInstalled(fsys fs.FS, name string) (*Graph, error) {
@@ -35,12 +37,20 @@ func ReadInstalled(fsys fs.FS, name string) (*Graph, error) {
 	for _, root := range r.folders[1:len(b.Roots)] {
 		r.walk(path.Join(root.path, modulesFolder), root.path)
 	}
+	r.searchShipped()
 	r.records = readInstallRecords(fsys, name, project)
 	r.noteRequests(project)
 	for _, f := range r.folders[len(b.Roots):] {
 		r.identify(f)
 	}
+	if project != outside {
+		r.compareWithLockfiles(project)
+	}
 	r.linkFolders()
+	if r.refusal != nil {
+		return nil, r.refusal
+	}
+	r.settleAccount()
 	return r.settle(), nil
 }
 
@@ -104,6 +114,10 @@ func (r *installedReader) identify(f *installedFolder) {
 		return
 	}
 	claims, witness := r.claimsOn(f, stated)
+	if f.shipper != nil && stated.Version == "" && witness != byManager {
+		// A bundler leaves such folders, with code and no manifest.
+		claims, stated.Source = nil, Bundle
+	}
 	var others []string
 	for _, claim := range claims {
 		claim.Name = cmp.Or(claim.Name, stated.Name)
@@ -117,11 +131,13 @@ func (r *installedReader) identify(f *installedFolder) {
 	}
 	f.isRecorded = len(claims) > 0 && witness == byManager
 	hasIdentity := stated.Version != ""
-	if len(claims) == 0 || len(others) == len(claims) && hasIdentity {
+	if len(claims) == 0 || (len(others) == len(claims) && hasIdentity) {
 		f.packages = append(f.packages, r.add(stated))
 	}
 	file := path.Join(f.path, manifest.FileName)
 	switch {
+	case f.shipper != nil && !errors.Is(f.unreadable, fs.ErrPermission):
+		// No manager put it there, so an odd manifest is no sign of tampering.
 	case len(others) > 0 && hasIdentity:
 		r.addGap(Gap{Path: file, Stale: true, Message: fmt.Sprintf(
 			"this says %.200s, but %s says %.200s; each was checked, since malware rewrites its manifest to hide; "+
@@ -133,6 +149,7 @@ func (r *installedReader) identify(f *installedFolder) {
 				"find out what did",
 			strings.Join(others, " or "), witness)})
 	case f.unreadable != nil && !errors.Is(f.unreadable, fs.ErrNotExist):
+		f.isProblem = true
 		r.unreadable(file, f.unreadable)
 	}
 }
@@ -162,6 +179,9 @@ func (r *installedReader) claimsOn(f *installedFolder, stated Package) (claims [
 	}
 	if len(claims) > 0 {
 		return claims, byManager
+	}
+	if claim, ok := claimOfCNPM(f.alias); ok {
+		return []Package{claim}, byFolder
 	}
 	isAlias := r.aliases[descriptor{f.alias, stated.Name}] || r.aliases[descriptor{f.alias, ""}]
 	if !isAlias && !strings.EqualFold(f.alias, stated.Name) && f.alias != "" {
@@ -200,9 +220,40 @@ func (r *installedReader) linkFolders() {
 			}
 		}
 	}
+	r.linkShipped()
 	for f, source := range requested {
 		if p := &r.Packages[f.packages[0]]; !f.isRecorded && !r.overridden[f.alias] && p.Source == Registry && source != Workspace {
 			p.Source = source
+		}
+	}
+}
+
+// linkShipped makes each package that lies among another's files a dependency of that one, and so gives it that one's scope.
+func (r *installedReader) linkShipped() {
+	for _, f := range r.folders {
+		if f.shipper == nil {
+			continue
+		}
+		for _, to := range f.packages {
+			r.Packages[to].Bundled = true
+			for _, from := range f.shipper.packages {
+				r.link(from, Dependency{Name: cmp.Or(f.alias, r.Packages[to].Name), To: to})
+			}
+		}
+	}
+}
+
+// settleAccount says what became of each folder that the walk took for a package.
+func (r *installedReader) settleAccount() {
+	isFromRegistry := func(index int) bool { return r.Packages[index].Source == Registry }
+	for _, f := range r.folders[len(r.Roots):] {
+		switch {
+		case f.isProblem:
+			r.Account.Problems++
+		case slices.ContainsFunc(f.packages, isFromRegistry):
+			r.Account.Checked++
+		case len(f.packages) > 0:
+			r.Account.LeaveOut(account.Reason(r.Packages[f.packages[0]].Source))
 		}
 	}
 }

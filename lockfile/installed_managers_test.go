@@ -34,18 +34,15 @@ func TestWhatManagersInstall(t *testing.T) {
 		tool 1.0.0`)
 	want := []string{"@fx/mid@1.0.0:prod", "leaf@1.0.0:prod", "leaf@2.0.0:prod", "plugin@1.0.0:prod", "tool@1.0.0:dev"}
 	sboms := map[string]string{"npm": "npm sbom --sbom-format ", "pnpm12": "pnpm sbom --sbom-format "}
-	for _, c := range []struct {
-		tool, install string
-		hasRecord     bool
-	}{
-		{"npm", "npm install --ignore-scripts", true},
-		{"pnpm", "pnpm install --ignore-scripts --config.node-linker=hoisted", true},
-		{"pnpm12", "pnpm install --ignore-scripts", true},
-		{"yarn", "yarn install --ignore-scripts", true},
-		{"yarn-berry", "YARN_NODE_LINKER=node-modules yarn install --mode=skip-build", true},
-		{"yarn-berry", "YARN_NODE_LINKER=pnpm yarn install --mode=skip-build", true},
-		{"bun", "bun install --ignore-scripts --linker isolated", true},
-		{"bun", "bun install --ignore-scripts --linker hoisted", false},
+	for _, c := range []struct{ tool, install string }{
+		{"npm", "npm install --ignore-scripts"},
+		{"pnpm", "pnpm install --ignore-scripts --config.node-linker=hoisted"},
+		{"pnpm12", "pnpm install --ignore-scripts"},
+		{"yarn", "yarn install --ignore-scripts"},
+		{"yarn-berry", "YARN_NODE_LINKER=node-modules yarn install --mode=skip-build"},
+		{"yarn-berry", "YARN_NODE_LINKER=pnpm yarn install --mode=skip-build"},
+		{"bun", "bun install --ignore-scripts --linker isolated"},
+		{"bun", "bun install --ignore-scripts --linker hoisted"},
 	} {
 		t.Run(c.install, func(t *testing.T) {
 			m := lab.Managers[slices.IndexFunc(lab.Managers, func(m lab.Manager) bool { return m.Tool == c.tool })]
@@ -84,16 +81,14 @@ func TestWhatManagersInstall(t *testing.T) {
 			g, err = lockfile.ReadInstalled(fsys, "node_modules")
 			check("with a package put there by hand", g, err, 0, append(want, "hand@1.0.0:unknown")...)
 
-			if c.hasRecord {
-				// The file may be a hard link into the manager's cache, so it is replaced and not written to.
-				manifest := "node_modules/tool/package.json"
-				if err := os.Remove(path.Join(p.Dir, manifest)); err != nil {
-					t.Fatal(err)
-				}
-				p.Write(manifest, packageJSON("tool 0.9.0"))
-				g, err = lockfile.ReadInstalled(fsys, "node_modules")
-				check("with a manifest rewritten", g, err, 1, append(want, "hand@1.0.0:unknown", "tool@0.9.0:dev")...)
+			// The file may be a hard link into the manager's cache, so it is replaced and not written to.
+			manifest := "node_modules/tool/package.json"
+			if err := os.Remove(path.Join(p.Dir, manifest)); err != nil {
+				t.Fatal(err)
 			}
+			p.Write(manifest, packageJSON("tool 0.9.0"))
+			g, err = lockfile.ReadInstalled(fsys, "node_modules")
+			check("with a manifest rewritten", g, err, 1, append(want, "hand@1.0.0:unknown", "tool@0.9.0:dev")...)
 		})
 	}
 }

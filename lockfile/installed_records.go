@@ -14,7 +14,7 @@ import (
 )
 
 // installRecords is what the package managers wrote down in node_modules as they filled it.
-// A record that is absent or unreadable claims nothing. Bun's flat layout has none.
+// A record that is absent or unreadable claims nothing.
 type installRecords struct {
 	byFolder map[string]Package
 	// byAlias is Yarn 1's. A package with no name stands for an address that names none.
@@ -110,6 +110,7 @@ func claimOfLocator(locator string) Package {
 //
 //	.pnpm/@scope+name@1.0.0_peer@2.0.0/node_modules/@scope/name
 //	.bun/@scope+name@1.0.0+0123abcd/node_modules/@scope/name
+//	.vlt/~npm~@scope+name@1.0.0~peer.1/node_modules/@scope/name
 //	.store/@scope-name-npm-1.0.0-0123456789/package
 func claimOfStore(dir string, stated Package) (Package, bool) {
 	if path.Base(dir) == "package" && path.Base(path.Dir(path.Dir(dir))) == ".store" {
@@ -117,6 +118,9 @@ func claimOfStore(dir string, stated Package) (Package, bool) {
 	}
 	holder, name := splitInstallPath(dir)
 	key := path.Base(holder)
+	if path.Base(path.Dir(holder)) == ".vlt" {
+		key = releaseInVltKey(key)
+	}
 	reference, isOwn := strings.CutPrefix(key, strings.ReplaceAll(name, "/", "+")+"@")
 	if !isOwn || !strings.HasPrefix(path.Base(path.Dir(holder)), ".") {
 		return Package{}, false
@@ -129,6 +133,30 @@ func claimOfStore(dir string, stated Package) (Package, bool) {
 		return Package{}, false
 	}
 	return Package{Name: name, Version: version, Source: Registry}, true
+}
+
+// releaseInVltKey returns the "@scope+name@1.0.0" in a key of vlt's, or "" if the package is from no registry.
+// The fields are the kind, which is empty for a registry, then its name and the release. Older keys have · and § for ~ and +.
+func releaseInVltKey(key string) string {
+	fields := strings.Split(strings.NewReplacer("·", "~", "§", "+", "__", "_").Replace(key), "~")
+	if len(fields) < 3 || fields[0] != "" {
+		return ""
+	}
+	return fields[2]
+}
+
+// claimOfCNPM reads the names that cnpm gives folders, "_name@1.0.0@name" and "_@scope_name@1.0.0@@scope/name".
+func claimOfCNPM(alias string) (Package, bool) {
+	rest, isMarked := strings.CutPrefix(alias, "_")
+	_, rest = manifest.SplitName(rest)
+	version, name, _ := strings.Cut(rest, "@")
+	return Package{Name: name, Version: version, Source: Registry}, isMarked && name != "" && looksLikeVersion(version)
+}
+
+// isScopeFolder reports whether a folder in node_modules holds the packages of a scope, and is none itself.
+func isScopeFolder(name string) bool {
+	claim, isCNPMs := claimOfCNPM(name)
+	return strings.HasPrefix(name, "@") || (isCNPMs && strings.HasPrefix(claim.Name, "@"))
 }
 
 func claimOfBerryStore(key string, stated Package) (Package, bool) {

@@ -55,6 +55,9 @@ func installedSummary(t *testing.T, fsys fs.FS, name string) string {
 		t.Fatal(err)
 	}
 	checkInvariants(t, g)
+	if g.Account.Seen == 0 || g.Account.Unaccounted() != 0 {
+		t.Errorf("the account does not add up: %+v", g.Account)
+	}
 	return strings.Join(slices.Sorted(strings.FieldsSeq(summary(g))), " ")
 }
 
@@ -62,6 +65,8 @@ func TestInstalled(t *testing.T) {
 	const app = "= app 1.0.0 a=1"
 	const yarnRecord = `{"lockfileEntries": {"a@1": "https://registry.example.com/a/-/a-1.0.1.tgz#00",
 		"a@2": "https://registry.example.com/a/-/a-2.0.0.tgz", "absent@1": "https://registry.example.com/absent/-/absent-1.0.0.tgz"}}`
+	const bunLock = `{"lockfileVersion": 1, "workspaces": {"": {"dependencies": {"a": "1", "b": "2"}}}, "packages": {
+		"a": ["a@1.0.0", "", {"optionalDependencies": {"b": "1"}}, ""], "a/b": ["b@1.0.1", "", {}, ""], "b": ["b@2.0.0", "", {}, ""]}}`
 	longName := strings.Repeat("x", 21)
 	cut := longName + "@1.0.1_" + strings.Repeat("0", 32)
 	for name, c := range map[string]struct {
@@ -73,11 +78,26 @@ func TestInstalled(t *testing.T) {
 			"nm/a", "= a 1.0.0 c=1", "nm/a/nm/c", "= c 1.0.0", "nm/@s/b", "= @s/b 2.0.0 c=2", "nm/c", "= c 2.0.0", "nm/hand",
 			"= hand 3.0.0",
 		}, "@s/b@2.0.0:dev a@1.0.0:prod c@1.0.0:prod c@2.0.0:dev hand@3.0.0:unknown"},
-		"fixtures, caches and leftovers are no packages": {[]string{
-			".", app, "nm/a", "= a 1.0.0", "nm/a/test/nm/fixture", "= fixture 1.0.0", "nm/a/esm", "= inner 1.0.0",
+		"inner manifests, caches and leftovers are no packages": {[]string{
+			".", app, "nm/a", "= a 1.0.0", "nm/a/esm", "= inner 1.0.0",
 			"nm/.cache/x", "= x 1.0.0", "nm/README", "", "nm/gone/nm/.bin/x", "", "nm/dangling", "-> nowhere",
 			"nm/.store/mac-npm-1.0.0-0123456789/package/package.json", `{"name": "mac", "mocked": true}`,
 		}, "a@1.0.0:prod"},
+		"node_modules among a package's files": {[]string{
+			".", app, "nm/a", "= a 1.0.0", "nm/a/dist/nm/b", "= b 1.0.0", "nm/a/dist/nm/b/.x/y/nm/@s/c", "= @s/c 1.0.0",
+			"nm/.cache/tool/nm/d", "= d 1.0.0", "nm/a/lib/nm", "-> ../..",
+		}, "@s/c@1.0.0:prod a@1.0.0:prod b@1.0.0:prod d@1.0.0:unknown"},
+		"what a bundler or a test leaves there raises no alarm": {[]string{
+			".", app, "nm/a", "= a 1.0.0", "nm/a/dist/nm/b/index.js", "", "nm/a/dist/nm/.pnpm/c@2.0.0/nm/c/index.js", "",
+			"nm/a/test/nm/broken/package.json", "{", "nm/a/test/nm/d", "= e 1.0.0",
+		}, "a@1.0.0:prod b:bundled broken:bundled c@2.0.0:prod d@1.0.0:prod e@1.0.0:prod"},
+		"cnpm's folders": {[]string{
+			".", "= app 1.0.0 a=1 @s/b=1", "nm/a", "-> _a@1.0.0@a", "nm/_a@1.0.0@a", "= a 1.0.0",
+			"nm/@s/b", "-> ../_@s_b@1.0.0@@s/b", "nm/_@s_b@1.0.0@@s/b", "= @s/b 1.0.0", "nm/_@s_c@1.0.0@@s/c", "= @s/c 1.0.0",
+		}, "@s/b@1.0.0:prod @s/c@1.0.0:unknown a@1.0.0:prod"},
+		"stores that nothing links to": {[]string{
+			".", app, "nm/.vlt/~npm~a@1.0.0/nm/a", "= a 1.0.0", "nm/.vlt/git~x~y/nm/g", "= g 1.0.0", "nm/.aube/b@1.0.0/nm/b", "= b 1.0.0",
+		}, "a@1.0.0:unknown b@1.0.0:unknown g@1.0.0:unknown"},
 		"packages that a manager set aside": {[]string{
 			".", app, "nm/a", "= a 1.0.0", "nm/.a-Ab12Cd34", "= a 0.1.0", "nm/@s/.b-Ab12Cd34", "= @s/b 0.2.0",
 			"nm/.ignored/a", "= a 0.3.0", "nm/.ignored/@s/b", "= @s/b 0.4.0", "nm/.ignored_a", "= a 0.5.0", "nm/.tool", "= cache 1.0.0",
@@ -123,7 +143,22 @@ func TestInstalled(t *testing.T) {
 			".", app, "nm/a", "-> .store/a-npm-1.0.1-rc.1-0123456789/package", "nm/.store/a-npm-1.0.1-rc.1-0123456789/package", "= a 1.0.0",
 		}, "a@1.0.0:prod a@1.0.1-rc.1:prod stale"},
 		"rewritten in bun's store": {[]string{"nm/.bun/a@1.0.1+00ff/nm/a", "= a 1.0.0"}, "a@1.0.0:unknown a@1.0.1:unknown stale"},
-		"renamed with no record":   {[]string{".", app, "nm/a", "= b 1.0.0"}, "a@1.0.0:prod b@1.0.0:prod stale"},
+		"rewritten under cnpm":     {[]string{"nm/_a@1.0.1@a", "= a 1.0.0"}, "a@1.0.0:unknown a@1.0.1:unknown stale"},
+		"rewritten in vlt's store": {[]string{
+			"nm/.vlt/~npm~@s+a@1.0.1~peer.1/nm/@s/a", "= @s/a 1.0.0", "nm/.vlt/··@s§b@1.0.1/nm/@s/b", "= @s/b 1.0.0",
+		}, "@s/a@1.0.0:unknown @s/a@1.0.1:unknown @s/b@1.0.0:unknown @s/b@1.0.1:unknown stale stale"},
+		"rewritten in bun's hoisted layout": {[]string{
+			".", app, "nm/a", "= a 1.0.0 b=1", "nm/a/nm/b", "= b 1.0.0", "bun.lock", bunLock,
+		}, "a@1.0.0:prod b@1.0.0:prod b@1.0.1:prod stale"},
+		"rewritten along with npm's record": {[]string{
+			".", app, "nm/a", "= a 1.0.0", "nm/.package-lock.json", `{"packages": {"node_modules/a": {"version": "1.0.0"}}}`, "package-lock.json",
+			`{"lockfileVersion": 3, "packages": {"": {"dependencies": {"a": "1"}}, "node_modules/a": {"version": "1.0.1"}}}`,
+		}, "a@1.0.0:prod a@1.0.1:prod stale"},
+		"a locked package that was not installed": {[]string{
+			".", "= app 1.0.0 a=1 b=2", "nm/a", "= a 1.0.0", "nm/b", "= b 2.0.0", "bun.lock", bunLock,
+		}, "a@1.0.0:prod b@2.0.0:prod"},
+		"a lockfile that cannot be read": {[]string{".", app, "nm/a", "= a 1.0.0", "bun.lock", "{"}, "a@1.0.0:prod stale"},
+		"renamed with no record":         {[]string{".", app, "nm/a", "= b 1.0.0"}, "a@1.0.0:prod b@1.0.0:prod stale"},
 
 		"a version as published": {[]string{"nm/.pnpm/a@1.0.1/nm/a", "= a v1.0.1+build"}, "a@1.0.1:unknown"},
 		"a name that pnpm has cut": {[]string{"nm/.pnpm/" + cut + "/nm/" + longName, "= " + longName + " 1.0.12"},

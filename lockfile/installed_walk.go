@@ -18,9 +18,9 @@ const modulesFolder = "node_modules"
 // outside stands for the project's folder when the file system's top is node_modules itself.
 const outside = ".."
 
-// stores are the folders of node_modules where pnpm, bun, Deno and Berry keep each package in a
+// stores are the folders of node_modules where pnpm, bun, Deno, Berry, vlt and aube keep each package in a
 // folder of its own, beside links to what it needs.
-var stores = []string{".pnpm", ".bun", ".deno", ".store"}
+var stores = []string{".pnpm", ".bun", ".deno", ".store", ".vlt", ".aube"}
 
 // setAsideByPNPM is where pnpm moves what another manager installed: into this folder, or to .ignored_NAME.
 // npm moves a package to .NAME-HASH while it replaces it, and leaves it there if it is interrupted.
@@ -34,6 +34,8 @@ type installedFolder struct {
 	alias string
 	// isLinkedFolder is set for source code that a link leads to, as after npm link.
 	isLinkedFolder bool
+	// shipper is set if no manager installed the folder. It is the package, or the tool's cache, among whose files it lies.
+	shipper *installedFolder
 
 	// stated is the name and version in the folder's manifest.
 	stated     descriptor
@@ -45,6 +47,8 @@ type installedFolder struct {
 	// packages indexes the graph's: one, or several if the folder's identity is in dispute.
 	packages   []int
 	isRecorded bool
+	// isProblem is set once the user has been told that the folder was not checked.
+	isProblem bool
 }
 
 func (f *installedFolder) readManifest(fsys fs.FS) {
@@ -55,8 +59,8 @@ func (f *installedFolder) readManifest(fsys fs.FS) {
 	}
 }
 
-// modulesWalk finds the packages below node_modules folders. Within a package it enters
-// only node_modules, so the fixtures and examples that packages ship are never seen.
+// modulesWalk finds the packages below node_modules folders. Node.js loads from
+// such a folder wherever it lies, so the walk looks for them among each package's files too.
 type modulesWalk struct {
 	*builder
 	links *linkResolver
@@ -66,6 +70,10 @@ type modulesWalk struct {
 	byPath  map[string]int
 	// walked holds the real path of each folder that packages were looked for in, so that no loop of links matters.
 	walked map[string]bool
+	// unsearched holds the folders whose files searchShipped has yet to look among.
+	unsearched []*installedFolder
+	// shipper is the one that it is in at present.
+	shipper *installedFolder
 }
 
 func newModulesWalk(b *builder) *modulesWalk {
@@ -132,7 +140,7 @@ func (w *modulesWalk) walk(modules, owner string) {
 			w.walk(path.Join(modules, name), path.Join(modules, name))
 		case name[0] == '.' || entry.Type().IsRegular():
 			w.visitSetAside(modules, entry)
-		case name[0] == '@':
+		case isScopeFolder(name):
 			scope, members := w.list(path.Join(modules, name))
 			for _, member := range members {
 				if member.Name()[0] != '.' && !member.Type().IsRegular() {
@@ -161,6 +169,23 @@ func (w *modulesWalk) visitSetAside(parent string, entry fs.DirEntry) {
 	if f.stated.spec != "" && (name == setAsideByPNPM+"_"+own || strings.HasPrefix(name, "."+own+"-")) {
 		w.links.noteReal(dir)
 		w.folderAt(dir, "")
+	} else {
+		w.unsearched = append(w.unsearched, &f)
+	}
+}
+
+// searchFiles walks each node_modules folder at any depth below dir, but for those that were walked before. It follows no other link.
+func (w *modulesWalk) searchFiles(dir string) {
+	entries, err := fs.ReadDir(w.fsys, dir)
+	if err != nil && !isAbsent(err) {
+		w.unreadable(dir, err)
+	}
+	for _, entry := range entries {
+		if entry.Name() == modulesFolder {
+			w.walk(path.Join(dir, modulesFolder), dir)
+		} else if entry.IsDir() {
+			w.searchFiles(path.Join(dir, entry.Name()))
+		}
 	}
 }
 
@@ -201,7 +226,9 @@ func (w *modulesWalk) follow(link, alias string) int {
 	switch {
 	case errors.Is(err, errOutside):
 		f := &installedFolder{path: link, alias: alias, isLinkedFolder: !strings.Contains(target, modulesFolder)}
+		w.Account.Seen++
 		if f.readManifest(w.fsys); !f.isLinkedFolder {
+			f.isProblem = true
 			w.leftOut(link)
 		}
 		return w.register(f)
@@ -216,7 +243,7 @@ func (w *modulesWalk) follow(link, alias string) int {
 	}
 	// The target is a package if it lies in a node_modules folder, which may be a store anywhere on the disk.
 	modules, name := path.Split(target)
-	if modules = path.Clean(modules); strings.HasPrefix(path.Base(modules), "@") {
+	if modules = path.Clean(modules); isScopeFolder(path.Base(modules)) {
 		modules, name = path.Dir(modules), path.Base(modules)+"/"+name
 	}
 	switch {
@@ -231,6 +258,7 @@ func (w *modulesWalk) follow(link, alias string) int {
 	}
 	f := &installedFolder{path: target, alias: alias, isLinkedFolder: true}
 	f.readManifest(w.fsys)
+	w.Account.Seen++
 	index := w.register(f)
 	w.walk(path.Join(target, modulesFolder), target)
 	return index
@@ -241,14 +269,31 @@ func (w *modulesWalk) folderAt(dir, alias string) int {
 	if index, ok := w.byPath[dir]; ok {
 		return index
 	}
-	f, index := &installedFolder{path: dir, alias: alias}, none
+	w.Account.Seen++
+	f := &installedFolder{path: dir, alias: alias, shipper: w.shipper}
 	f.readManifest(w.fsys)
-	isLeftOver := isAbsent(f.unreadable) && !w.holdsMore(dir, 0)
-	if isStandIn := f.isMocked && !w.holdsMore(dir, 1); !isLeftOver && !isStandIn {
+	index := none
+	switch {
+	case isAbsent(f.unreadable) && !w.holdsMore(dir, 0):
+		w.Account.LeaveOut("empty")
+	case f.isMocked && !w.holdsMore(dir, 1):
+		w.Account.LeaveOut("other-platform")
+	default:
 		index = w.register(f)
 	}
+	w.byPath[dir] = index
 	w.walk(path.Join(dir, modulesFolder), dir)
+	w.unsearched = append(w.unsearched, f)
 	return index
+}
+
+// searchShipped looks among the files of every folder found so far, and of those that it finds there.
+// It comes last, so that a link among them cannot make an installed package seem shipped.
+func (w *modulesWalk) searchShipped() {
+	for ; len(w.unsearched) > 0; w.unsearched = w.unsearched[1:] {
+		w.shipper = w.unsearched[0]
+		w.searchFiles(w.shipper.path)
+	}
 }
 
 // holdsMore reports whether a folder has more entries than count, apart from node_modules. An uninstall can leave one with none.

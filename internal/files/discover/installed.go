@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"errors"
 	"io/fs"
 	"path"
 	"slices"
@@ -74,7 +75,11 @@ func (s *installedSearch) walk(dir string) {
 }
 
 func (s *installedSearch) addTree(project, modules string) {
-	if info, err := fs.Stat(s.fsys, modules); s.workspaces[project] || err != nil || !info.IsDir() {
+	info, err := fs.Stat(s.fsys, modules)
+	if errors.Is(err, fs.ErrPermission) {
+		s.Unreadable = append(s.Unreadable, Unreadable{modules, textfile.Cause(err)})
+	}
+	if s.workspaces[project] || err != nil || !info.IsDir() {
 		return
 	}
 	s.Trees = append(s.Trees, modules)
