@@ -1,8 +1,6 @@
 package action_test
 
 import (
-	"io"
-	"net/http"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -17,17 +15,13 @@ import (
 
 // staleCache leaves in the cache only a database that is ten days old, and returns today's key.
 func (f *fixture) staleCache() (dayKey string) {
+	f.osv.Put(feedtest.Padding()...)
 	f.run()
 	dayKey = f.cache[0].key
 
-	old := feedtest.NewOSV(f.t, feedtest.OSVRecord("GHSA-5555-5555-5555", "fx-other", "2.0.0", time.Now().AddDate(0, 0, -10)))
-	response, err := http.Get(old.URL + "/npm/all.zip")
-	must(f.t, err)
-	defer response.Body.Close()
-	data, err := io.ReadAll(response.Body)
-	must(f.t, err)
+	old := feedtest.OSVRecord("GHSA-5555-5555-5555", "fx-other", "2.0.0", time.Now().AddDate(0, 0, -10))
 	export, folder := filepath.Join(f.t.TempDir(), "all.zip"), f.t.TempDir()
-	writeFile(f.t, export, string(data))
+	writeFile(f.t, export, string(feedtest.FullExport(f.t, old)))
 	must(f.t, exec.Command(testenv.Binary(f.t), "db", "import", export, "--db", filepath.Join(folder, "advisories.db")).Run())
 	f.cache = []cacheEntry{{regexp.MustCompile(`\d{4}-\d\d-\d\d$`).ReplaceAllString(dayKey, "2000-01-01"), folder}}
 	return dayKey

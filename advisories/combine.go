@@ -9,19 +9,6 @@ import (
 	"github.com/fscan-dev/fscan/internal/js/semver"
 )
 
-const malwareCWE = "CWE-506"
-
-// hasMalwareTitle knows the set titles that GitHub gives to malware. Its older
-// advisories, such as that of the hijacked ua-parser-js, have no other sign.
-func hasMalwareTitle(summary, name string) bool {
-	for _, title := range []string{"embedded malware in ", "malware in ", "malicious package in ", "malicious code in "} {
-		if strings.EqualFold(summary, title+name) {
-			return true
-		}
-	}
-	return strings.EqualFold(summary, name+" is malware")
-}
-
 // advisory combines the group's live reports. Each text comes from the first in
 // rank that has it.
 func (g *group) advisory(name string) Advisory {
@@ -83,8 +70,7 @@ func (a *Advisory) describe(r *report) {
 	if r.Modified.After(a.Modified) {
 		a.Modified = r.Modified
 	}
-	saysMalware := slices.Contains(r.CWEs, malwareCWE) || hasMalwareTitle(r.Summary, a.Package)
-	a.Malware = a.Malware || saysMalware || slices.ContainsFunc(a.Aliases, record.IsMAL)
+	a.Malware = a.Malware || isMalware(r.Record)
 
 	if a.Severity != Unknown && a.Score > 0 {
 		return
@@ -114,6 +100,22 @@ func (r *report) page() string {
 	return ""
 }
 
+// withoutEmptyRanges moves to Unreadable each range that is fixed, or ends, in the version
+// where it starts. One of the two bounds is a mistake, so neither vouches for any version.
+func withoutEmptyRanges(a record.Affected) record.Affected {
+	ranges := a.Ranges
+	a.Ranges = nil
+	for _, r := range ranges {
+		endsAtStart := !r.ToInclusive && semver.Same(r.From, r.To)
+		if r.From != "" && (endsAtStart || semver.Same(r.From, r.Fixed)) {
+			a.Unreadable = append(slices.Clip(a.Unreadable), record.EmptyRange(r.From))
+		} else {
+			a.Ranges = append(a.Ranges, r)
+		}
+	}
+	return a
+}
+
 func readable(a record.Affected) bool {
 	return len(a.Ranges)+len(a.Versions) > 0 && len(a.Unreadable) == 0
 }
@@ -123,13 +125,13 @@ func readable(a record.Affected) bool {
 // the user's is a copy of that same GHSA. With no reviewed record, or one
 // that is not readable throughout, all count.
 func (g *group) deciding(reports []*report) []record.Affected {
-	overrules := g.reviewed != nil && !g.reviewed.Withdrawn && readable(g.reviewed.Affected[0])
+	overrules := g.reviewed != nil && !g.reviewed.Withdrawn && readable(withoutEmptyRanges(g.reviewed.Affected[0]))
 	var statements []record.Affected
 	for _, r := range reports {
 		independent := r.source == record.OSV && r.ID != g.id ||
 			r.source == record.Local && (r.ID != g.id || !record.IsGHSA(g.id))
 		if !overrules || r == g.reviewed || independent {
-			statements = append(statements, r.Affected[0])
+			statements = append(statements, withoutEmptyRanges(r.Affected[0]))
 		}
 	}
 	return statements

@@ -20,7 +20,8 @@ func (a *app) dbImportCommand(f *dbFlags) *cobra.Command {
 
   An OSV export (npm/all.zip)      replaces source osv, dated by its newest record
   A snapshot from fscan db export  replaces the sources it has, and keeps their dates
-  OSV, CVE 5 or GitHub JSON        files and folders are added to source local
+  OSV, CVE 5 or GitHub JSON        files, folders and zips of under 1,000 records
+                                   are added to source local
   A list, with --malware           name@version lines, or a CSV of names and versions,
                                    is added to source local
 

@@ -87,8 +87,14 @@ func TestAScanSaysWhatItsSourcesCannotShow(t *testing.T) {
 	s.CVE.Put(bytes.ReplaceAll(feedtest.CVERecord("CVE-2020-900002", "", "fx-a", "0", "2.0.0"), []byte("2026-12"), []byte("2020-12")),
 		feedtest.CVERecord("CVE-2026-900003", "", "fx-a", "0", "2.0.0"))
 	r := decodeOutput[report.Report](t, runFscan(t, s.Env, project, "--format", "json"))
-	if !r.Complete || len(r.Findings) != 3 || len(r.Warnings) != 1 || r.Warnings[0].Code != "frozen-source" {
+	if r.Complete || len(r.Findings) != 3 || len(r.Problems) != 1 || r.Problems[0].Code != "frozen-source" {
 		t.Errorf("got %+v", r)
+	}
+	for _, lift := range []string{"--max-age=0", "--require-source=cve"} {
+		lifted := decodeOutput[report.Report](t, runFscan(t, s.Env, project, "--format", "json", lift))
+		if !lifted.Complete || len(lifted.Warnings) != 1 || lifted.Warnings[0].Code != "frozen-source" {
+			t.Errorf("with %s, got %+v", lift, lifted)
+		}
 	}
 	for _, f := range r.Findings {
 		if f.Advisory.NotInOSV != (f.Advisory.ID == "CVE-2020-900002") {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -52,7 +53,9 @@ func TestTranscripts(t *testing.T) {
 				ts.Check(os.CopyFS(ts.MkAbs(args[0]), os.DirFS(filepath.Join(testenv.Root(t), "testdata", "demo"))))
 			},
 			"serve-osv": func(ts *testscript.TestScript, _ bool, args []string) {
-				ts.Setenv("FSCAN_OSV_URL", feedtest.NewOSV(t, feedtest.ReadFolder(t, ts.MkAbs(args[0]))...).URL)
+				// A withdrawal of today counts as no advisory, and shows that the server has not stopped.
+				today := fmt.Appendf(nil, `{"id": "OLD-1", "modified": %q, "withdrawn": %[1]q}`, ts.Getenv("NOW"))
+				ts.Setenv("FSCAN_OSV_URL", feedtest.NewOSV(t, append(feedtest.ReadFolder(t, ts.MkAbs(args[0])), today)...).URL)
 			},
 		},
 	})

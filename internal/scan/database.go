@@ -31,6 +31,8 @@ type Advisories struct {
 	required []string
 	sources  []advisories.Source
 	online   *feeds.Online
+	// lacksMalware is set for a search for malware in advisories that know of none.
+	lacksMalware bool
 	// byPackage holds a packageAdvisories for each name that has any.
 	byPackage sync.Map
 }
@@ -76,6 +78,14 @@ func openAdvisories(ctx context.Context, options Options, q question) (*Advisori
 			a.Close()
 			return nil, err
 		}
+	}
+	if slices.Contains(options.Only, onlyMalware) {
+		hasMalware, err := a.HasMalware()
+		if err != nil {
+			a.Close()
+			return nil, err
+		}
+		a.lacksMalware = !hasMalware
 	}
 	a.now, a.sources = options.Now(), a.Sources()
 	return a, nil

@@ -88,7 +88,7 @@ func TestHistory(t *testing.T) {
 		}
 	})
 	t.Run("it looks for malware by default", func(t *testing.T) {
-		expectOutline(t, outline(scanIn(t, dir, Options{Paths: []string{"src/gone"}, History: true})), nil)
+		expectOutline(t, outline(scanIn(t, dir, Options{Paths: []string{"src/gone"}, History: true})), []string{"problem no-malware-data"})
 	})
 }
 

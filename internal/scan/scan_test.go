@@ -50,7 +50,7 @@ func TestScan(t *testing.T) {
 			files: join(npmProject("a", cors), files{"a/.fscan.yaml": ignoreCors}), options: Options{Paths: []string{"a/", "./"}},
 			want: []string{"ignored a/package-lock.json"},
 		},
-		"only malware":        {files: vulnerable, options: Options{Only: []string{"Malware"}}},
+		"only malware":        {files: vulnerable, options: Options{Only: []string{"Malware"}}, want: []string{"problem no-malware-data"}},
 		"only that advisory":  {files: vulnerable, options: Options{Only: []string{"cve-2026-120215"}}, want: []string{"blocks"}},
 		"only another":        {files: vulnerable, options: Options{Only: []string{"CVE-2026-120216"}}},
 		"only a mistyped one": {files: vulnerable, options: Options{Only: []string{"CVE-2026-12021"}}, want: []string{"problem unknown-advisory"}},

@@ -37,16 +37,36 @@ func (a *Advisories) describeSources(n *notices) report.Database {
 		if source.Name == record.Limbo && a.options.EarlyWarnings == "" && !required {
 			continue
 		}
+		a.noteFrozen(source, required, n)
 		database.Sources = append(database.Sources, report.Source{
 			Name: source.Name, Advisories: source.Advisories, UpdatedAt: source.UpdatedAt.UTC().Truncate(time.Second),
 			Stale: a.noteAge(source, required, n), Error: cmp.Or(a.SyncErrors[source.Name], source.Error),
 		})
 	}
 	a.noteSyncErrors(n)
+	if a.lacksMalware {
+		n.problem("no-malware-data", "", 0, "this is a search for malware, and the advisories in use hold no malware reports; "+
+			"use a database after fscan db sync, or add a vendor's list with fscan db import --malware")
+	}
 	if err := a.OnlineError(); err != nil {
 		n.problem("online-failed", "", 0, err.Error())
 	}
 	return database
+}
+
+// noteFrozen tells of a source that was synced from a server that has stopped updating.
+func (a *Advisories) noteFrozen(source advisories.Source, required bool, n *notices) {
+	if source.FrozenSince.IsZero() {
+		return
+	}
+	fault := fmt.Sprintf(
+		"the %s source's newest record is from %s, so its server seems to have stopped updating; check the mirror that you sync from",
+		source.Name, source.FrozenSince.UTC().Format(time.DateOnly))
+	if required && a.options.MaxAge >= 0 {
+		n.problem("frozen-source", "", 0, fault)
+	} else {
+		n.warn("frozen-source", "", 0, fault)
+	}
 }
 
 // noteAge reports whether the source is stale.
@@ -55,11 +75,6 @@ func (a *Advisories) noteAge(source advisories.Source, required bool, n *notices
 	remedy := "run fscan db sync, or fscan db import with a snapshot from another machine"
 	if name == record.Limbo {
 		remedy = "run fscan db sync --source limbo" // a plain sync leaves it out
-	}
-	if !source.FrozenSince.IsZero() {
-		n.warn("frozen-source", "", 0, fmt.Sprintf(
-			"the %s source's newest record is from %s, so its server seems to have stopped updating; check the mirror that you sync from",
-			name, source.FrozenSince.UTC().Format(time.DateOnly)))
 	}
 	var fault string
 	switch {

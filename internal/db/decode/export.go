@@ -95,6 +95,28 @@ func joinParts(parts []*Export) (*Export, error) {
 	return whole, nil
 }
 
+// EachZipped calls read with each JSON file of a zip.
+func EachZipped(ctx context.Context, file *os.File, read func(name string, content io.Reader) error) error {
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	entries, err := jsonEntries(file, info.Size())
+	if err != nil {
+		return err
+	}
+	var data bytes.Buffer
+	for _, entry := range entries {
+		if err := readEntry(ctx, entry, &data); err != nil {
+			return err
+		}
+		if err := read(entry.Name, &data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // jsonEntries returns a zip's JSON files, if their stated sizes are sane.
 func jsonEntries(file io.ReaderAt, size int64) ([]*zip.File, error) {
 	archive, err := zip.NewReader(file, size)

@@ -118,7 +118,7 @@ func (r osvRange) intervals(lastKnown string) (intervals []record.Range, empty [
 			strayFix = e.text
 		case e.kind == eventIntroduced && strayFix != "" && strayFix == e.text:
 			// Fixed where it is introduced: one of the two is a mistake, so neither vouches for any version.
-			empty = append(empty, record.Unreadable{Text: "introduced " + e.text + ", fixed " + e.text})
+			empty = append(empty, record.EmptyRange(e.text))
 		case e.kind == eventIntroduced && !open:
 			intervals, open = append(intervals, record.Range{From: e.text}), true
 		case e.kind != eventIntroduced && open:

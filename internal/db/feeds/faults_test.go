@@ -49,7 +49,7 @@ func editionsIn(path string) ([]string, error) {
 func TestKilledWritersLeaveOldOrNewData(t *testing.T) {
 	t.Parallel()
 	binary := testenv.Binary(t)
-	server := feedtest.NewOSV(t, edition(0)...)
+	server := feedtest.NewOSV(t, append(feedtest.Padding(), edition(0)...)...)
 	m := newMachine(t, server.Env())
 	m.sync(record.OSV)
 	m.load(true, m.write("worm.txt", "fx-worm@1.0.0"))

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf16"
 
 	"github.com/fscan-dev/fscan/internal/db/local"
@@ -27,9 +28,10 @@ func (m *machine) load(malware bool, paths ...string) []local.Imported {
 }
 
 func TestImportedExportReplacesOSV(t *testing.T) {
-	server := feedtest.NewOSV(t, osvFlaw("GHSA-a", "fx-a", 3), osvFlaw("GHSA-b", "fx-b", 1))
+	server := feedtest.NewOSV(t, append(reports(0, 1000, december, time.Hour), osvFlaw("GHSA-a", "fx-a", 3), osvFlaw("GHSA-b", "fx-b", 1))...)
 	m := newMachine(t, server.Env())
-	m.load(false, m.write("old.zip", string(feedtest.NewOSV(t, osvFlaw("GHSA-c", "fx-c", 9)).Export())))
+	old := feedtest.NewOSV(t, append(reports(0, 1000, december, time.Hour), osvFlaw("GHSA-c", "fx-c", 9))...)
+	m.load(false, m.write("old.zip", string(old.Export())))
 	m.load(false, m.write("all.zip", string(server.Export())))
 	m.expect("GHSA-a GHSA-b", "fx-a", "fx-b", "fx-c")
 	if got := m.source(record.OSV).UpdatedAt; !got.Equal(december.AddDate(0, 0, 3)) {
@@ -98,18 +100,18 @@ func TestBadImportsChangeNothing(t *testing.T) {
 	spaces := bytes.Repeat([]byte(" "), 4<<20)
 	good := m.write("good.json", string(osvFlaw("ACME-1", "fx-a", 0)))
 	for want, content := range map[string]string{
-		"not a whole zip":              export[:len(export)/2],
-		"in the zip is damaged":        export[:60] + "??" + export[62:],
-		"too large for a record":       zipOf(t, spaces, 1<<40, 1),
-		"too large for an export":      zipOf(t, spaces, 4<<20, 100),
-		"0.json in the zip is damaged": zipOf(t, spaces, 100, 1),
-		"holds no OSV records":         zipOf(t, nil, 0, 0),
-		"import its folder":            zipOf(t, []byte(`{"cveMetadata":{}}`), 18, 1),
-		"bad:2: malformed JSON":        "{\"id\": \"ACME-2\",\n\"affected\": [",
-		"not an OSV, CVE 5 or GitHub":  `{"lockfileVersion": 3}`,
-		"add --malware":                "fx-a@1.0.0\n",
-		"is a database":                string(before),
-		"is cut short":                 string(m.snapshot()[:40]),
+		"not a whole zip":                export[:len(export)/2],
+		"in the zip is damaged":          export[:60] + "??" + export[62:],
+		"too large for a record":         zipOf(t, spaces, 1<<40, 1),
+		"too large for an export":        zipOf(t, spaces, 4<<20, 100),
+		"0.json in the zip is damaged":   zipOf(t, spaces, 100, 1),
+		"holds no OSV records":           zipOf(t, nil, 0, 0),
+		"0.json in the zip:1: malformed": zipOf(t, []byte(`{"cveMetadata":{}`), 17, 1),
+		"bad:2: malformed JSON":          "{\"id\": \"ACME-2\",\n\"affected\": [",
+		"not an OSV, CVE 5 or GitHub":    `{"lockfileVersion": 3}`,
+		"add --malware":                  "fx-a@1.0.0\n",
+		"is a database":                  string(before),
+		"is cut short":                   string(m.snapshot()[:40]),
 	} {
 		_, err := local.Import(t.Context(), m.withDefaults().local(), []string{good, m.write("bad", content)}, false)
 		wantError(t, err, want)
@@ -151,13 +153,22 @@ func TestAnUnreadableDateIsToldOfAndLosesNothing(t *testing.T) {
 	}
 }
 
-func TestASmallFileDoesNotReplaceAllOfOSV(t *testing.T) {
+func TestASmallZipIsNotOSV(t *testing.T) {
+	m := newMachine(t, nil)
+	got := m.load(false, m.write("own.zip", string(feedtest.NewOSV(t, osvFlaws(999, 0)...).Export())))
+	if got[0].Source != record.Local || got[0].Name != "own.zip" || got[0].Count != 999 || !m.source(record.OSV).UpdatedAt.IsZero() {
+		t.Errorf("got %+v", got)
+	}
+	m.expect("GHSA-0", "fx-0")
+}
+
+func TestASmallerFileDoesNotReplaceAllOfOSV(t *testing.T) {
 	m, small := newMachine(t, nil), newMachine(t, nil)
-	m.load(false, m.write("all.zip", string(feedtest.NewOSV(t, osvFlaws(30, 0)...).Export())))
-	one := m.write("one.zip", string(feedtest.NewOSV(t, osvFlaw("ACME-1", "fx-a", 9)).Export()))
-	small.load(false, one)
+	m.load(false, m.write("all.zip", string(feedtest.FullExport(t, osvFlaws(500, 0)...))))
+	part := m.write("part.zip", string(feedtest.FullExport(t, osvFlaw("ACME-1", "fx-a", 9))))
+	small.load(false, part)
 	for path, want := range map[string]string{
-		one: "as local records, unpack it and import its folder", m.write("snapshot", string(small.snapshot())): "db remove --source osv",
+		part: "as local records, unpack it and import its folder", m.write("snapshot", string(small.snapshot())): "db remove --source osv",
 	} {
 		_, err := local.Import(t.Context(), m.withDefaults().local(), []string{path}, false)
 		wantError(t, err, want)

@@ -194,13 +194,18 @@ func TestDataThatWouldBeStaleGetsItsTime(t *testing.T) {
 }
 
 func TestAFrozenMirrorIsToldFromAnOldImport(t *testing.T) {
-	server := feedtest.NewOSV(t, osvFlaw("GHSA-1", "fx-1", 0), osvFlaw("GHSA-future", "fx-2", 9000))
+	server := feedtest.NewOSV(t, append(osvFlaws(1000, 0), osvFlaw("GHSA-future", "fx-2", 9000))...)
 	m := newMachine(t, server.Env())
 	frozen := func() bool { return m.source(record.OSV).FrozenSince().Equal(december) }
 	for _, step := range []string{"download", "list", "unchanged list"} {
 		if o := m.trySync(record.OSV); !frozen() || !strings.Contains(o.Note, "stopped updating") || m.source(record.OSV).Note != o.Note {
 			t.Errorf("the %s did not show it", step)
 		}
+	}
+	other := newMachine(t, nil)
+	other.load(false, other.write("snapshot", string(m.snapshot())))
+	if !other.source(record.OSV).FrozenSince().Equal(december) {
+		t.Error("a snapshot hid it")
 	}
 	m.load(false, m.write("all.zip", string(server.Export())))
 	if frozen() || !m.source(record.OSV).UpdatedAt.Equal(december) {
@@ -253,12 +258,12 @@ func TestAPartOfTheExportIsCompletedByTheNextRefresh(t *testing.T) {
 	t.Parallel()
 	all := reports(0, 6000, december, time.Hour)
 	server := feedtest.NewOSV(t, all...)
-	for _, imported := range []int{1, 2000, 6000} {
+	for _, imported := range []int{1000, 2000, 6000} {
 		m := newMachine(t, server.Env())
 		m.Now = func() time.Time { return december.Add(time.Hour) }
 		zip := m.write("all.zip", string(feedtest.NewOSV(t, all[len(all)-imported:]...).Export()))
 		results, err := local.Import(t.Context(), m.local(), []string{zip}, false)
-		if err != nil || (results[0].Warning != "") != (imported == 1) {
+		if err != nil || results[0].Source != record.OSV {
 			t.Fatalf("importing %d: got %+v, %v", imported, results, err)
 		}
 		server.Sent()

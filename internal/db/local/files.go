@@ -17,8 +17,7 @@ import (
 
 const maxTextBytes = 128 << 20
 
-// readFolder imports the JSON files under a folder. One that is malformed stops the
-// import; one that is some other kind of JSON is passed over aloud.
+// readFolder imports the JSON files under a folder. One that is malformed stops the import.
 func (im *importer) readFolder(folder string) error {
 	var records []record.Record
 	files := 0
@@ -39,12 +38,11 @@ func (im *importer) readFolder(folder string) error {
 		}
 		defer file.Close()
 		found, err := im.readAdvisoryFile(path, file)
-		if errors.Is(err, decode.ErrNoAdvisory) {
-			fmt.Fprintf(im.Log, "warning: skipped %s\n", plaintext.Line(err.Error()))
-			return nil
+		if err == nil {
+			records = append(records, found...)
+			files++
 		}
-		records, files = append(records, found...), files+1
-		return err
+		return im.passOverOtherJSON(err)
 	})
 	if err != nil {
 		return err
@@ -54,6 +52,15 @@ func (im *importer) readFolder(folder string) error {
 			"name a zip or a snapshot itself, not its folder", folder)
 	}
 	im.addLocal(Imported{Path: folder}, records)
+	return nil
+}
+
+// passOverOtherJSON turns the error for JSON that is no advisory into a warning.
+func (im *importer) passOverOtherJSON(err error) error {
+	if !errors.Is(err, decode.ErrNoAdvisory) {
+		return err
+	}
+	fmt.Fprintf(im.Log, "warning: skipped %s\n", plaintext.Line(err.Error()))
 	return nil
 }
 

@@ -17,10 +17,6 @@ import (
 	"github.com/fscan-dev/fscan/internal/db/store"
 )
 
-// smallestExport is the fewest records that pass without a warning for OSV's 230,000. An
-// empty database has nothing that a zip could be compared with.
-const smallestExport = 1000
-
 // Imported is what one path brought to one source.
 type Imported struct {
 	Path, Source string
@@ -121,7 +117,7 @@ func (im *importer) read(ctx context.Context, path string, malware bool) error {
 	whole := io.MultiReader(bytes.NewReader(start[:n]), file)
 	switch {
 	case bytes.HasPrefix(start, []byte("PK")):
-		return im.readExport(ctx, path, file)
+		return im.readZip(ctx, path, file)
 	case store.IsSnapshot(start):
 		return im.readSnapshot(path, whole)
 	case store.IsDatabase(start):
@@ -133,28 +129,6 @@ func (im *importer) read(ctx context.Context, path string, malware bool) error {
 	}
 	im.addLocal(Imported{Path: path}, records)
 	return nil
-}
-
-func (im *importer) readExport(ctx context.Context, path string, file *os.File) error {
-	export, err := decode.OSVExport(ctx, file)
-	if err == nil {
-		err = export.Rejected
-	}
-	if errors.Is(err, decode.ErrNotOSV) {
-		return fmt.Errorf("%s: %w; a zip must be OSV's export, so unpack any other and import its folder", path, err)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	im.osvIsZip = true
-	err = im.replace(path, store.Change{
-		Source: record.OSV, Status: store.Status{UpdatedAt: export.Records.Newest(im.Now())}, Records: export.Records, Replace: true,
-	})
-	if err == nil && export.Records.Count() < smallestExport {
-		im.imported[len(im.imported)-1].Warning = "it is far smaller than OSV's export, yet scans will take it for all of OSV; " +
-			"for advisories of your own, run `fscan db remove --source osv`, then unpack it and import its folder"
-	}
-	return err
 }
 
 func (im *importer) readSnapshot(path string, r io.Reader) error {

@@ -28,6 +28,12 @@ func ReadSnapshot(name string, r io.Reader) (*store.Snapshot, error) {
 	if len(snapshot.Local) == 0 && !slices.ContainsFunc(snapshot.Changes, hasAdvisories) {
 		return nil, fmt.Errorf("the snapshot %s holds no advisories; run `fscan db sync` before `fscan db export`", name)
 	}
+	for i := range snapshot.Changes {
+		// The publisher's date says when it synced, and not that its mirror was still updating.
+		if c := &snapshot.Changes[i]; c.Source == record.OSV {
+			c.Status.Newest = c.Records.Newest(c.Status.UpdatedAt)
+		}
+	}
 	return snapshot, nil
 }
 

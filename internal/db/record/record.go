@@ -150,6 +150,11 @@ type Unreadable struct {
 	Patched []string
 }
 
+// EmptyRange stands for a range that is fixed in the version that introduces it.
+func EmptyRange(version string) Unreadable {
+	return Unreadable{Text: "introduced " + version + ", fixed " + version}
+}
+
 // Entry returns the record's entry for a package, which it adds if there is none.
 func (r *Record) Entry(name string) *Affected {
 	for i := range r.Affected {

@@ -109,6 +109,26 @@ func (s *Store) Heads(source string, want func(Head) bool) ([]record.Record, err
 	return wanted, s.damaged(err)
 }
 
+// Contains reports whether any of a source's records matches. It reads no further than the first.
+func (s *Store) Contains(source string, matches func(*record.Record) bool) (bool, error) {
+	t := s.tables[source]
+	if t == nil {
+		return false, nil
+	}
+	found := errors.New("found")
+	err := t.scan([]byte{kindRecord}, func(e entry) error {
+		r, err := decodeRecord(beforeSeparator(e.key[1:]), e.value)
+		if err == nil && matches(&r) {
+			return found
+		}
+		return err
+	})
+	if errors.Is(err, found) {
+		return true, nil
+	}
+	return false, s.damaged(err)
+}
+
 // Records returns all of a source's records, sorted by id.
 func (s *Store) Records(source string) ([]record.Record, error) {
 	return s.Heads(source, func(Head) bool { return true })

@@ -4,7 +4,6 @@ package lab
 
 import (
 	"archive/tar"
-	"archive/zip"
 	"bytes"
 	"compress/gzip"
 	"crypto/sha1"
@@ -155,20 +154,18 @@ func pack(manifest []byte) []byte {
 
 // Advise imports an OSV export made of lines of "id name introduced [fixed]".
 func (l *Lab) Advise(t *testing.T, lines string) {
-	var export bytes.Buffer
-	w := zip.NewWriter(&export)
+	var records [][]byte
 	for line := range strings.Lines(strings.TrimSpace(lines)) {
 		words := strings.Fields(line)
 		events := fmt.Sprintf(`{"introduced":%q}`, words[2])
 		if len(words) > 3 {
 			events += fmt.Sprintf(`,{"fixed":%q}`, words[3])
 		}
-		fmt.Fprintf(must(w.Create(words[0]+".json")), `{"id":%q,"modified":%q,"summary":"A flaw","database_specific":{"severity":"HIGH"},
+		records = append(records, fmt.Appendf(nil, `{"id":%q,"modified":%q,"summary":"A flaw","database_specific":{"severity":"HIGH"},
 			"affected":[{"package":{"ecosystem":"npm","name":%q},"ranges":[{"type":"SEMVER","events":[%s]}]}]}`,
-			words[0], time.Now().UTC().Format(time.RFC3339), words[1], events)
+			words[0], time.Now().UTC().Format(time.RFC3339), words[1], events))
 	}
-	check(w.Close())
-	writeFile(filepath.Join(l.Dir, "all.zip"), export.String())
+	writeFile(filepath.Join(l.Dir, "all.zip"), string(feedtest.FullExport(t, records...)))
 	command := exec.Command(l.Fscan, "db", "import", filepath.Join(l.Dir, "all.zip"))
 	command.Env = append(feedtest.LoopbackEnv(t).List(), "FSCAN_DB="+l.db)
 	if out, err := command.CombinedOutput(); err != nil {

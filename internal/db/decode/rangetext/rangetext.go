@@ -116,6 +116,10 @@ func (s span) asRange(fixes []semver.Version) record.Range {
 	if i := slices.IndexFunc(fixes, s.endsBefore); i >= 0 {
 		r.Fixed = fixes[i].String()
 	}
+	// Kept as it was said, so that a look-up can tell it from a range with no fix.
+	if s.to == nil && s.from != nil && !s.fromExclusive && slices.Contains(fixes, *s.from) {
+		r.Fixed = r.From
+	}
 	return r
 }
 
