@@ -62,10 +62,13 @@ func (b *builder) parse(data []byte) error {
 	if startsAsJSON(data) {
 		document, err := doctree.ParseJSON(data)
 		if err == nil {
-			if isSBOM, err := b.readSBOM(document, data); isSBOM {
+			if isSBOM, err := b.readSBOM(document); isSBOM {
 				return err
 			}
 			return b.readDocuments(document)
+		}
+		if isSBOM, err := b.readSBOMSeries(data); isSBOM {
+			return err
 		}
 		if b.Format == "" && hasKey(data, berryMetadata, "importers", "specifiers", "specifier") {
 			// YAML in flow style starts as JSON does.

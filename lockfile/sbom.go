@@ -1,23 +1,42 @@
 package lockfile
 
 import (
+	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"slices"
+	"iter"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
-	"github.com/fscan-dev/fscan/internal/js/purl"
-	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
-// sbomReader holds what CycloneDX and SPDX have in common.
+// The limits of one file of SBOMs.
+const (
+	maxComponents = 250_000
+	maxSBOMEdges  = 1_000_000
+)
+
+// sbomReader holds what CycloneDX and SPDX have in common. It takes from the document's
+// tree only the fields that a scan uses, so a fault in any other does no harm.
 type sbomReader struct {
 	*builder
+	sbomDocument
+	edges int
+	// listed holds the package of each component that is neither a project nor a problem.
+	listed []int
+	// unidentified components could be npm packages, and unreadable ones are.
+	unidentified, unreadable doubts
+}
+
+// sbomDocument is what holds for one SBOM of a file that may have several.
+type sbomDocument struct {
+	// linesAbove counts the file's lines before the document's first.
+	linesAbove int
+	// root is the package of the project that the SBOM is about.
+	root int
 	// byRef holds the packages by the id that the SBOM's graph uses. npm gives each copy of a version the same one.
 	byRef map[string]int
 	// byManager is set if npm or pnpm wrote the SBOM. Only they give the address that a package was
@@ -25,125 +44,156 @@ type sbomReader struct {
 	byManager bool
 	byNPM     bool
 	bySyft    bool
-	hasPURL   bool
-	// unidentified lists the libraries that could be npm packages, and have no package URL to tell by.
-	unidentified []component
-}
-
-// component is one item of an SBOM.
-type component struct {
-	ref, name, version, purl string
-	line                     int
-	// address is where the package is said to come from.
-	address string
-	// source is set if the SBOM says outright that the package is not from a registry.
-	source Source
-	// scope is empty if the SBOM does not say.
-	scope Scope
-	// isLibrary is false for what the SBOM calls an operating system, an application or the like.
-	isLibrary bool
-}
-
-// readSBOM reads a JSON document if it is an SBOM, and refuses one of the kinds that it cannot read.
-func (b *builder) readSBOM(document doctree.Node, data []byte) (isSBOM bool, err error) {
-	if document.Get("lockfileVersion").Exists() {
-		return false, nil
-	}
-	r := &sbomReader{builder: b, byRef: map[string]int{}}
-	var read func(doctree.Node, []byte) error
-	switch what := describeUnsupportedJSON(document); {
-	case document.Get("bomFormat").Exists():
-		b.Format, read = CycloneDX, r.readCycloneDX
-	case document.Get("spdxVersion").Exists():
-		b.Format, read = SPDX, r.readSPDX
-	case what != "":
-		return true, b.errorAt(0, "this is %s", what)
-	default:
-		return false, nil
-	}
-	if err := document.CheckKeys(); err != nil {
-		return true, err
-	}
-	b.addRoot(".", "", "", 0)
-	return true, read(document, data)
 }
 
 func (g *Graph) isSBOM() bool { return g.Format == CycloneDX || g.Format == SPDX }
 
-// invalid words a decoder's error.
-func (r *sbomReader) invalid(err error, data []byte) error {
-	line, cause := 0, err.Error()
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		line = lineAt(data, min(int(syntax.Offset), len(data)))
-	} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		cause = fmt.Sprintf("%q cannot hold a JSON %s", mismatch.Field, mismatch.Value)
-	}
-	return r.errorAt(line, "the SBOM is not valid: %.200s; %s", cause, exportSBOM)
-}
-
-// nodesOf returns the node of each of the count items that a decoder found in a list.
-func nodesOf(list doctree.Node, count int) []doctree.Node {
-	nodes := slices.Collect(list.All())
-	// A decoder also takes a key in the wrong case, which list then does not stand for.
-	return append(nodes, make([]doctree.Node, max(count-len(nodes), 0))...)
-}
-
-// setProject takes the component that the SBOM is about as the root, which is not matched.
-func (r *sbomReader) setProject(c component) {
-	root := &r.Packages[0]
-	root.Name, root.Version, root.Line = c.name, c.version, c.line
-	if name, _, err := purl.Parse(c.purl); err == nil {
-		root.Name = name
-	}
-	r.byRef[c.ref] = 0
-}
-
-func (r *sbomReader) addComponent(c component) {
-	p := Package{Name: c.name, Version: c.version, Source: Other, Scope: c.scope, Line: c.line}
-	r.hasPURL = r.hasPURL || c.purl != "" || c.source != ""
-	_, isVersion := semver.Parse(c.version)
-	mayBeFromNPM := c.isLibrary && isVersion && manifest.IsPackageName(c.name)
-	if mayBeFromNPM && c.purl == "" && c.source == "" {
-		r.unidentified = append(r.unidentified, c)
-	}
-	switch name, version, err := purl.Parse(c.purl); {
-	case err == nil:
-		p.Name, p.Version, p.Source = name, cmp.Or(version, c.version), Registry
-		r.classify(&p, c.address)
-	case c.purl != "" && !errors.Is(err, purl.ErrOtherEcosystem):
-		r.addGap(Gap{Path: r.Path, Line: c.line,
-			Message: fmt.Sprintf("the package URL of %.200s cannot be read, so it was not checked; %s", c.name, exportSBOM)})
-	}
-	if c.source != "" {
-		p.Source = c.source
-	}
-	index := r.add(p)
-	if p.Source == Workspace {
-		r.Packages[index].Dir = cmp.Or(strings.Trim(p.Name, "."), "unnamed")
-		r.Roots = append(r.Roots, index)
-	}
-	if _, isTaken := r.byRef[c.ref]; !isTaken && c.ref != "" {
-		r.byRef[c.ref] = index
-	}
-}
-
-// classify finds the components that have an npm package URL and do not come from a registry.
-func (r *sbomReader) classify(p *Package, address string) {
+// sbomFormatOf returns "" for a document that is no SBOM.
+func sbomFormatOf(document doctree.Node) Format {
 	switch {
-	case p.Version == "0.0.0-use.local": // Berry's version of a workspace, as Syft passes it on
-		p.Source, p.Version = Workspace, ""
-	case p.Version == "UNKNOWN": // Syft's
-		p.Version = ""
-	case strings.Contains(p.Version, ":"): // pnpm's "file:../local"
-		if source := sourceOf(p.Version); source != Registry {
-			p.Download = ParseDownload(p.Version)
-			p.Source, p.Version = source, ""
+	case document.Get("lockfileVersion").Exists():
+		return ""
+	case document.Get("bomFormat").Exists():
+		return CycloneDX
+	case document.Get("spdxVersion").Exists():
+		return SPDX
+	}
+	return ""
+}
+
+// readSBOM reads a JSON document if it is an SBOM, and refuses one of the kinds that it cannot read.
+func (b *builder) readSBOM(document doctree.Node) (isSBOM bool, err error) {
+	if sbomFormatOf(document) == "" {
+		if what := describeUnsupportedJSON(document); what != "" && !document.Get("lockfileVersion").Exists() {
+			return true, b.errorAt(0, "this is %s", what)
 		}
-	case r.byManager && strings.Contains(address, ":"):
-		p.Download = ParseDownload(address)
-		// A web address may be a private registry's.
-		if source := sourceOf(address); source == Git || strings.HasPrefix(address, "file:") {
-			p.Source = source
+		return false, nil
+	}
+	r := &sbomReader{builder: b}
+	if err := r.readDocument(document); err != nil {
+		return true, err
+	}
+	r.settle()
+	return true, nil
+}
+
+// readSBOMSeries reads SBOMs that follow one another, as those of `pnpm sbom --split` do.
+func (b *builder) readSBOMSeries(data []byte) (isSBOM bool, err error) {
+	r := &sbomReader{builder: b}
+	for len(bytes.TrimSpace(data)) > 0 {
+		text := firstJSONValue(data)
+		document, err := doctree.ParseJSON(text)
+		if len(r.Roots) == 0 && sbomFormatOf(document) == "" {
+			return false, nil
+		}
+		if err == nil {
+			err = r.readDocument(document)
+		}
+		if syntax, ok := errors.AsType[*doctree.Error](err); ok {
+			err = r.errorAt(r.linesAbove+syntax.Line, "%s; %s", syntax.Message, exportSBOM)
+		}
+		if err != nil {
+			return true, err
+		}
+		r.linesAbove += bytes.Count(text, []byte{'\n'})
+		data = data[len(text):]
+	}
+	r.settle()
+	return true, nil
+}
+
+// firstJSONValue returns all of data if it does not start with a whole value.
+func firstJSONValue(data []byte) []byte {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	if decoder.SkipValue() != nil {
+		return data
+	}
+	return data[:decoder.InputOffset()]
+}
+
+// readDocument adds one SBOM. The first is about the project, and each further one about a workspace.
+func (r *sbomReader) readDocument(document doctree.Node) error {
+	format := sbomFormatOf(document)
+	if format == "" {
+		return r.errorAt(r.lineOf(document), "what follows the SBOM here is no SBOM; remove it, or %s", exportSBOM)
+	}
+	if err := document.CheckKeys(); err != nil {
+		return err
+	}
+	r.Format = format
+	r.sbomDocument = sbomDocument{linesAbove: r.linesAbove, root: r.addRoot(".", "", "", 0), byRef: map[string]int{}}
+	read := r.readCycloneDX
+	if format == SPDX {
+		read = r.readSPDX
+	}
+	if err := read(document); err != nil {
+		return err
+	}
+	if r.root > 0 {
+		r.Packages[r.root].Dir = folderNamedAfter(r.Packages[r.root].Name)
+	}
+	r.markLinks()
+	if r.edges > maxSBOMEdges {
+		return r.tooLarge(maxSBOMEdges, "dependencies")
+	}
+	return nil
+}
+
+// folderNamedAfter stands in for a workspace's folder, which an SBOM does not give.
+func folderNamedAfter(name string) string { return cmp.Or(strings.Trim(name, "."), "unnamed") }
+
+// see opens the account of a document's components.
+func (r *sbomReader) see(count int) error {
+	r.Account.Seen += count
+	if max(r.Account.Seen, len(r.Roots)) > maxComponents {
+		return r.tooLarge(maxComponents, "components")
+	}
+	return nil
+}
+
+func (r *sbomReader) tooLarge(limit int, what string) error {
+	return r.errorAt(0, "the SBOM has more than the limit of %s %s; export one for each part of the project", plaintext.Number(limit), what)
+}
+
+func (r *sbomReader) lineOf(node doctree.Node) int { return r.linesAbove + node.Line() }
+
+// fields yields a map's values for a key, which some tools write in another letter case.
+func fields(holder doctree.Node, key string) iter.Seq[doctree.Node] {
+	return func(yield func(doctree.Node) bool) {
+		for child := range holder.All() {
+			if strings.EqualFold(child.Key(), key) && !yield(child) {
+				return
+			}
+		}
+	}
+}
+
+func field(holder doctree.Node, key string) doctree.Node {
+	for value := range fields(holder, key) {
+		return value
+	}
+	return doctree.Node{}
+}
+
+func fieldText(holder doctree.Node, key string) string {
+	return strings.TrimSpace(field(holder, key).Text())
+}
+
+// fieldItems yields the items of a list. PowerShell, among others, writes a list of one as its item.
+func fieldItems(holder doctree.Node, key string) iter.Seq[doctree.Node] {
+	return func(yield func(doctree.Node) bool) {
+		for value := range fields(holder, key) {
+			if value.Kind() != doctree.List {
+				if (value.Len() > 0 || value.Text() != "") && !yield(value) {
+					return
+				}
+				continue
+			}
+			for item := range value.All() {
+				if !yield(item) {
+					return
+				}
+			}
 		}
 	}
 }
@@ -151,23 +201,35 @@ func (r *sbomReader) classify(p *Package, address string) {
 // depend adds the edge between two components, if the SBOM lists both.
 func (r *sbomReader) depend(fromRef, toRef string, kind Kind) {
 	from, hasFrom := r.byRef[fromRef]
-	if to, hasTo := r.byRef[toRef]; hasFrom && hasTo && from != to && to != 0 {
+	to, hasTo := r.byRef[toRef]
+	if !hasFrom || !hasTo || from == to || to == r.root {
+		return
+	}
+	if r.edges++; r.edges <= maxSBOMEdges {
 		r.link(from, Dependency{Name: r.Packages[to].Name, Kind: kind, To: to})
 	}
 }
 
-// settle completes the graph, once all that the SBOM says is in it.
-func (r *sbomReader) settle() {
-	if count := len(r.Packages) - 1; count > 0 && !r.hasPURL {
-		r.addGap(Gap{Path: r.Path,
-			Message: "no component has a package URL, so none could be checked; " + exportSBOM + " with a tool that writes them"})
-	} else if len(r.unidentified) > 0 {
-		first := r.unidentified[0]
-		r.addGap(Gap{Path: r.Path, Line: first.line, Stale: true, Message: fmt.Sprintf(
-			"%s with no package URL went unchecked, such as %.200s; if that is from npm, check it with fscan NAME@VERSION",
-			plaintext.Count(len(r.unidentified), "component"), request(first.name, first.version))})
+// markLinks finds the links to a project's own folders, which Syft lists without a version beside the folder itself.
+func (r *sbomReader) markLinks() {
+	if !r.bySyft {
+		return
 	}
-	r.markLinks()
+	packages := r.Packages[r.root:]
+	hasVersion := map[string]bool{}
+	for _, p := range packages {
+		hasVersion[p.Name] = hasVersion[p.Name] || p.Version != ""
+	}
+	for i, p := range packages {
+		if p.Source == Registry && p.Version == "" && hasVersion[p.Name] {
+			packages[i].Source = File
+		}
+	}
+}
+
+// settle completes the graph and its account, once all that the file says is in it.
+func (r *sbomReader) settle() {
+	r.closeAccount()
 	// Syft lists the project among the components, and gives the root no edges.
 	if len(r.Packages[0].Dependencies) == 0 {
 		r.adopt(Undeclared, func(i int) (name, spec string, ok bool) {
@@ -188,19 +250,6 @@ func (b *builder) finishSBOM() *Graph {
 		g.Packages[i].Scope = cmp.Or(scope, g.Packages[i].Scope)
 	}
 	return g
-}
-
-// markLinks finds the links to a project's own folders, which Syft lists without a version beside the folder itself.
-func (r *sbomReader) markLinks() {
-	hasVersion := map[string]bool{}
-	for _, p := range r.Packages {
-		hasVersion[p.Name] = hasVersion[p.Name] || p.Version != ""
-	}
-	for i, p := range r.Packages {
-		if r.bySyft && p.Source == Registry && p.Version == "" && hasVersion[p.Name] {
-			r.Packages[i].Source = File
-		}
-	}
 }
 
 // noteTool takes note of a tool that wrote the SBOM.

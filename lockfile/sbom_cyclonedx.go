@@ -1,128 +1,131 @@
 package lockfile
 
 import (
-	"bytes"
-	"errors"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/CycloneDX/cyclonedx-go"
-
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 )
 
-func (r *sbomReader) readCycloneDX(document doctree.Node, data []byte) error {
-	version := document.Get("specVersion")
+func (r *sbomReader) readCycloneDX(document doctree.Node) error {
+	version := field(document, "specVersion")
 	r.Version = version.Text()
-	var bom cyclonedx.BOM
-	err := cyclonedx.NewBOMDecoder(bytes.NewReader(data), cyclonedx.BOMFileFormatJSON).Decode(&bom)
-	switch {
-	case errors.Is(err, cyclonedx.ErrInvalidSpecVersion):
-		return r.errorAt(version.Line(), "unsupported CycloneDX version %.40s; upgrade fscan, or export the SBOM as version 1.6", r.Version)
-	case err != nil:
-		return r.invalid(err, data)
-	case bom.Components == nil && bom.Vulnerabilities != nil && bom.Dependencies == nil:
+	if !slices.Contains([]string{"", "1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6", "1.7"}, r.Version) {
+		return r.errorAt(r.lineOf(version), "unsupported CycloneDX version %.40s; upgrade fscan, or export the SBOM as version 1.6", r.Version)
+	}
+	has := func(key string) bool { return field(document, key).Exists() }
+	if has("vulnerabilities") && !has("components") && !has("dependencies") {
 		return r.errorAt(0, "this CycloneDX file has statements on vulnerabilities and lists no components; scan the SBOM that it is about")
 	}
-	metadata := valueOf(bom.Metadata)
-	for _, tool := range valueOf(valueOf(metadata.Tools).Tools) { // npm writes the older form.
-		r.noteTool(path.Join(tool.Vendor, tool.Name))
+	metadata := field(document, "metadata")
+	for tool := range fieldItems(metadata, "tools") { // npm writes the older form.
+		r.noteTool(path.Join(fieldText(tool, "vendor"), fieldText(tool, "name")))
 	}
-	for _, tool := range valueOf(valueOf(metadata.Tools).Components) {
-		r.noteTool(path.Join(tool.Group, tool.Name))
+	for tool := range fieldItems(field(metadata, "tools"), "components") {
+		r.noteTool(path.Join(fieldText(tool, "group"), fieldText(tool, "name")))
 	}
-	if project := metadata.Component; project != nil {
-		node := document.Get("metadata").Get("component")
-		r.setProject(r.componentOf(project, node))
-		r.addComponents(project.Components, node)
+	project := field(metadata, "component")
+	if err := r.see(min(project.Len(), 1) + countComponents(project) + countComponents(document)); err != nil {
+		return err
 	}
-	r.addComponents(bom.Components, document)
-	for _, d := range valueOf(bom.Dependencies) {
-		for _, ref := range valueOf(d.Dependencies) {
-			r.depend(d.Ref, ref, r.kindOfEdge(d.Ref, ref))
+	if project.Len() > 0 {
+		r.setProject(r.componentOf(project))
+	}
+	r.addComponents(project)
+	r.addComponents(document)
+	for d := range fieldItems(document, "dependencies") {
+		from := fieldText(d, "ref")
+		for to := range fieldItems(d, "dependsOn") {
+			r.depend(from, to.Text(), r.kindOfEdge(from, to.Text()))
 		}
 	}
-	if slices.ContainsFunc(valueOf(bom.Compositions), isIncomplete) {
-		r.addGap(Gap{Path: r.Path, Line: document.Get("compositions").Line(), Stale: true,
-			Message: "the SBOM says that it is incomplete, so the project may have packages that were not checked"})
+	for composition := range fieldItems(document, "compositions") {
+		if strings.HasPrefix(fieldText(composition, "aggregate"), "incomplete") {
+			r.addGap(Gap{Path: r.Path, Line: r.lineOf(composition),
+				Message: "the SBOM says that it is incomplete, so some packages were not checked; export a whole one, or scan the lockfile"})
+			break
+		}
 	}
-	r.settle()
 	return nil
 }
 
-func isIncomplete(c cyclonedx.Composition) bool {
-	return strings.HasPrefix(string(c.Aggregate), "incomplete")
-}
-
-// valueOf reads one of the library's optional fields.
-func valueOf[T any](field *T) (value T) {
-	if field != nil {
-		value = *field
+func countComponents(holder doctree.Node) (count int) {
+	for item := range fieldItems(holder, "components") {
+		count += 1 + countComponents(item)
 	}
-	return value
+	return count
 }
 
 // addComponents adds the components that a node holds, and those nested in them.
-func (r *sbomReader) addComponents(list *[]cyclonedx.Component, holder doctree.Node) {
-	components := valueOf(list)
-	nodes := nodesOf(holder.Get("components"), len(components))
-	for i := range components {
-		c := &components[i]
-		if c.Type != cyclonedx.ComponentTypeFile || c.PackageURL != "" {
-			r.addComponent(r.componentOf(c, nodes[i]))
-		}
-		r.addComponents(c.Components, nodes[i])
+func (r *sbomReader) addComponents(holder doctree.Node) {
+	for item := range fieldItems(holder, "components") {
+		r.addComponent(r.componentOf(item))
+		r.addComponents(item)
 	}
 }
 
-func (r *sbomReader) componentOf(from *cyclonedx.Component, node doctree.Node) component {
-	c := component{ref: from.BOMRef, name: from.Name, version: from.Version, purl: from.PackageURL, line: node.Line()}
-	c.isLibrary = from.Type == cyclonedx.ComponentTypeLibrary || from.Type == cyclonedx.ComponentTypeFramework
-	if from.Group != "" {
-		c.name = from.Group + "/" + from.Name
+func (r *sbomReader) componentOf(node doctree.Node) component {
+	c := component{
+		ref: fieldText(node, "bom-ref"), name: fieldText(node, "name"), version: fieldText(node, "version"),
+		purl: fieldText(node, "purl"), kind: fieldText(node, "type"), line: r.lineOf(node),
 	}
-	switch {
-	case from.Scope == cyclonedx.ScopeExcluded:
+	if group := fieldText(node, "group"); group != "" {
+		c.name = group + "/" + c.name
+	}
+	switch scope := fieldText(node, "scope"); {
+	case scope == "excluded":
 		c.scope = Dev
-	case from.Scope == cyclonedx.ScopeRequired, r.byManager:
+	case scope == "required", r.byManager:
 		c.scope = Prod
 	}
-	for _, reference := range valueOf(from.ExternalReferences) {
-		if reference.Type == cyclonedx.ERTypeDistribution {
-			c.address = reference.URL
+	for reference := range fieldItems(node, "externalReferences") {
+		if fieldText(reference, "type") == "distribution" {
+			c.address = fieldText(reference, "url")
 		}
 	}
-	for _, property := range valueOf(from.Properties) {
-		isSet, value := property.Value == "true", property.Value
-		switch property.Name {
-		case "cdx:npm:package:development":
-			if isSet {
-				c.scope = Dev
-			}
-		case "cdx:npm:package:private":
-			if isSet {
-				c.source = Workspace
-			}
-		case "cdx:npm:package:path":
-			if r.byManager && isOwnFolder(value) {
-				c.source = Workspace
-			}
-		case "fscan:source":
-			if slices.Contains([]Source{Git, Tarball, File, Workspace, JSR, Bundle, Other}, Source(value)) {
-				c.source = Source(value)
-			}
-		}
+	isPrivate := c.readProperties(node)
+	// A published package can call itself private too, so that needs a second sign.
+	isUnfetched := c.folder == "" && c.address == "" && field(node, "hashes").Len() == 0
+	switch {
+	case isOwnFolder(c.folder) && (r.byManager || isPrivate), isUnfetched && r.byManager && isPrivate:
+		c.source = Workspace
+	case c.purl == "" && strings.HasPrefix(c.ref, "pkg:"):
+		c.purl = c.ref
 	}
 	return c
 }
 
-// isOwnFolder reports whether npm's path for a package is that of a workspace or a linked folder.
-func isOwnFolder(dir string) bool { return dir != "" && !strings.Contains(dir, modulesFolder) }
+func (c *component) readProperties(node doctree.Node) (isPrivate bool) {
+	for property := range fieldItems(node, "properties") {
+		name, value := fieldText(property, "name"), fieldText(property, "value")
+		c.markedNPM = c.markedNPM || strings.HasPrefix(name, "cdx:npm:")
+		switch name {
+		case "cdx:npm:package:development":
+			if value == "true" {
+				c.scope = Dev
+			}
+		case "cdx:npm:package:private":
+			isPrivate = value == "true"
+		case "cdx:npm:package:path":
+			// Of several copies, one that is installed decides.
+			if c.folder == "" || isOwnFolder(c.folder) {
+				c.folder = value
+			}
+		case "syft:package:type":
+			c.markedNPM = c.markedNPM || value == "npm"
+		case "fscan:source":
+			if c.purl == "" && slices.Contains([]Source{Git, Tarball, File, Workspace, JSR, Bundle, Other}, Source(value)) {
+				c.source = Source(value)
+			}
+		}
+	}
+	return isPrivate
+}
 
 // kindOfEdge derives an edge's kind from the scopes at its ends, since CycloneDX's edges have none.
 func (r *sbomReader) kindOfEdge(fromRef, toRef string) Kind {
-	from, to := r.Packages[r.byRef[fromRef]], r.Packages[r.byRef[toRef]]
+	from, to := &r.Packages[r.byRef[fromRef]], &r.Packages[r.byRef[toRef]]
 	switch {
 	case to.Scope == Dev && from.Source == Workspace:
 		return Development

@@ -1,111 +1,121 @@
 package lockfile
 
 import (
-	"encoding/json"
-	"slices"
+	"iter"
 	"strings"
 
 	"github.com/spdx/tools-golang/spdx/v2/common"
-	spdx "github.com/spdx/tools-golang/spdx/v2/v2_3"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 )
 
-func (r *sbomReader) readSPDX(document doctree.Node, data []byte) error {
+func (r *sbomReader) readSPDX(document doctree.Node) error {
 	version := document.Get("spdxVersion")
 	if r.Version = strings.TrimPrefix(version.Text(), "SPDX-"); before(r.Version, ".") != "2" {
-		return r.errorAt(version.Line(), "unsupported SPDX version %.40s; export the SBOM as SPDX 2.3 or CycloneDX", r.Version)
+		return r.errorAt(r.lineOf(version), "unsupported SPDX version %.40s; export the SBOM as SPDX 2.3 or CycloneDX", r.Version)
 	}
-	if err := r.refuseNullPackages(document); err != nil {
+	for creator := range fieldItems(field(document, "creationInfo"), "creators") {
+		_, tool, _ := strings.Cut(creator.Text(), ": ")
+		r.noteTool(before(tool, "-")) // as in "Tool: npm/cli-11.0.0"
+	}
+	count := 0
+	for range fieldItems(document, "packages") {
+		count++
+	}
+	if err := r.see(count); err != nil {
 		return err
 	}
-	var sbom spdx.Document // 2.3 only adds to the earlier versions.
-	if err := json.Unmarshal(data, &sbom); err != nil {
-		return r.invalid(err, data)
-	}
-	for _, creator := range valueOf(sbom.CreationInfo).Creators {
-		r.noteTool(before(creator.Creator, "-")) // as in "npm/cli-11.0.0"
-	}
-	r.Packages[0].Name = sbom.DocumentName
-	project, hasProject := describedPackage(sbom.Relationships)
-	nodes := nodesOf(document.Get("packages"), len(sbom.Packages))
-	for i, p := range sbom.Packages {
-		if c := r.componentOfPackage(p, nodes[i]); hasProject && p.PackageSPDXIdentifier == project {
+	r.Packages[r.root].Name = fieldText(document, "name")
+	project := describedPackage(document)
+	for item := range fieldItems(document, "packages") {
+		c := r.componentOfPackage(item)
+		if project != "" && c.ref == project {
 			r.setProject(c)
+			project = "" // Another package with the same id is matched.
 		} else {
 			r.addComponent(c)
 		}
 	}
-	r.linkRelationships(sbom.Relationships)
-	r.settle()
+	r.linkRelationships(document)
 	return nil
 }
 
-// refuseNullPackages guards the library, which takes each item for a package.
-func (r *sbomReader) refuseNullPackages(document doctree.Node) error {
-	for section := range document.All() {
-		for item := range section.All() {
-			if strings.EqualFold(section.Key(), "packages") && item.Kind() != doctree.Map {
-				return r.errorAt(item.Line(), `the SBOM is not valid: an item of "packages" is no package; %s`, exportSBOM)
+// relationship says that one element is of some kind to another, as in "a DEPENDS_ON b".
+type relationship struct{ a, kind, b string }
+
+func relationshipsOf(document doctree.Node) iter.Seq[relationship] {
+	return func(yield func(relationship) bool) {
+		for id := range fieldItems(document, "documentDescribes") {
+			if !yield(relationship{kind: common.TypeRelationshipDescribe, b: id.Text()}) {
+				return
+			}
+		}
+		for item := range fieldItems(document, "relationships") {
+			if !yield(relationship{fieldText(item, "spdxElementId"), fieldText(item, "relationshipType"), fieldText(item, "relatedSpdxElement")}) {
+				return
 			}
 		}
 	}
-	return nil
 }
 
-// describedPackage returns the project. An SBOM that describes several packages has none, and all are matched.
-func describedPackage(relationships []*spdx.Relationship) (id common.ElementID, ok bool) {
-	var described []common.ElementID
-	for _, link := range relationships {
-		switch link.Relationship {
+// describedPackage returns the project's id. An SBOM that describes several packages has none, and all are matched.
+func describedPackage(document doctree.Node) (project string) {
+	for link := range relationshipsOf(document) {
+		var id string
+		switch link.kind {
 		case common.TypeRelationshipDescribe:
-			described = append(described, link.RefB.ElementRefID)
+			id = link.b
 		case common.TypeRelationshipDescribeBy:
-			described = append(described, link.RefA.ElementRefID)
+			id = link.a
+		default:
+			continue
 		}
+		if project != "" && project != id {
+			return ""
+		}
+		project = id
 	}
-	if described = slices.Compact(described); len(described) != 1 {
-		return "", false
-	}
-	return described[0], true
+	return project
 }
 
-func (r *sbomReader) componentOfPackage(p *spdx.Package, node doctree.Node) component {
+func (r *sbomReader) componentOfPackage(node doctree.Node) component {
 	c := component{
-		ref: string(p.PackageSPDXIdentifier), name: p.PackageName, version: p.PackageVersion,
-		address: p.PackageDownloadLocation, line: node.Line(),
-		isLibrary: slices.Contains([]string{"", "LIBRARY", "FRAMEWORK"}, p.PrimaryPackagePurpose),
+		ref: fieldText(node, "SPDXID"), name: fieldText(node, "name"), version: fieldText(node, "versionInfo"),
+		address: fieldText(node, "downloadLocation"), folder: fieldText(node, "packageFileName"), line: r.lineOf(node),
+		kind: strings.ReplaceAll(strings.ToLower(fieldText(node, "primaryPackagePurpose")), "_", "-"),
 	}
-	for _, reference := range p.PackageExternalReferences {
-		isPURL := reference != nil && reference.RefType == common.TypePackageManagerPURL
+	for reference := range fieldItems(node, "externalRefs") {
+		locator := fieldText(reference, "referenceLocator")
+		isPURL := fieldText(reference, "referenceType") == common.TypePackageManagerPURL || strings.HasPrefix(locator, "pkg:")
 		if isPURL && !strings.HasPrefix(c.purl, "pkg:npm/") {
-			c.purl = reference.Locator
+			c.purl = locator
 		}
 	}
-	if r.byManager && isOwnFolder(p.PackageFileName) {
+	if r.byManager && isOwnFolder(c.folder) {
 		c.source = Workspace
 	}
 	return c
 }
 
-func (r *sbomReader) linkRelationships(relationships []*spdx.Relationship) {
+func (r *sbomReader) linkRelationships(document doctree.Node) {
 	// Some tools call every dependency a plain one, so that says "production" only where others are marked.
 	plain := Undeclared
-	isDev := func(link *spdx.Relationship) bool { return link.Relationship == common.TypeRelationshipDevDependencyOf }
-	if r.byNPM || slices.ContainsFunc(relationships, isDev) {
-		plain = Regular
+	for link := range relationshipsOf(document) {
+		if r.byNPM || link.kind == common.TypeRelationshipDevDependencyOf {
+			plain = Regular
+			break
+		}
 	}
-	for _, link := range relationships {
-		a, b := string(link.RefA.ElementRefID), string(link.RefB.ElementRefID)
-		switch link.Relationship {
+	for link := range relationshipsOf(document) {
+		switch link.kind {
 		case common.TypeRelationshipDependsOn, common.TypeRelationshipHasPrerequisite:
-			r.depend(a, b, plain)
+			r.depend(link.a, link.b, plain)
 		case common.TypeRelationshipDependencyOf, common.TypeRelationshipPrerequisiteFor, common.TypeRelationshipOptionalDependencyOf:
-			r.depend(b, a, plain)
+			r.depend(link.b, link.a, plain)
 		case common.TypeRelationshipRuntimeDependencyOf:
-			r.depend(b, a, Regular)
+			r.depend(link.b, link.a, Regular)
 		case common.TypeRelationshipDevDependencyOf, common.TypeRelationshipTestDependencyOf:
-			r.depend(b, a, Development)
+			r.depend(link.b, link.a, Development)
 		}
 	}
 }

@@ -79,23 +79,51 @@ func TestSBOMs(t *testing.T) {
 			"a:git b:file c:git",
 		},
 		"Syft's repositories, links and files": {
-			cycloneDX("syft", cdx("a", "pkg:npm/a@1.0.0", repository), cdx("l", "pkg:npm/a", `"version": "UNKNOWN"`),
+			cycloneDX("syft", cdx("a", "pkg:npm/a@1.0.0", repository), cdx("a", "pkg:npm/a", `"version": "UNKNOWN"`),
 				`{"type": "file", "name": "f"}`),
 			"a@1.0.0:unknown a:file",
 		},
 		"other ecosystems, and nesting": {
-			cycloneDX("other", cdx("flask", "pkg:pypi/flask@1.0", `"components": [`+b+`]`), cdx("bare", "")),
-			"flask:other b@2.0.0:unknown bare:other",
+			cycloneDX("other", cdx("flask", "pkg:pypi/flask@1.0", `"components": [`+b+`]`), cdx("Some Library", "")),
+			"flask:other b@2.0.0:unknown Some Library:other",
 		},
-		"one library has no package URL": {cycloneDX("other", b, cdx("x", "", `"version": "1.0.0"`)), "b@2.0.0:unknown x:other stale"},
+		"one library has no package URL": {cycloneDX("other", b, cdx("x", "", `"version": "1.0.0"`)), "b@2.0.0:unknown x:other damaged"},
 		"the same in SPDX": {spdx("x", nil, sa, `{"SPDXID": "SPDXRef-x", "name": "x", "versionInfo": "1.0.0"}`),
-			"a@1.0.0:unknown x:other stale"},
+			"a@1.0.0:unknown x:other damaged"},
 		"a system needs none": {cycloneDX("other", b, `{"type": "operating-system", "name": "alpine", "version": "3.19.1"}`),
 			"b@2.0.0:unknown alpine:other"},
 		"a broken package URL": {cycloneDX("other", cdx("a", "pkg:npm/%zz")), "a:other damaged"},
 		"no package URL":       {cycloneDX("other", cdx("a", "")), "a:other damaged"},
 		"no components":        {cycloneDX("other"), ""},
-		"incomplete":           {`{"bomFormat": "CycloneDX", "compositions": [{"aggregate": "incomplete"}]}`, "stale"},
+		"incomplete":           {`{"bomFormat": "CycloneDX", "compositions": [{"aggregate": "incomplete"}]}`, "damaged"},
+		"an unknown ecosystem": {cycloneDX("other", cdx("a", "pkg:nmp/a@1.0.0", `"version": "1.0.0"`)), "a:other damaged"},
+		"a generic package":    {cycloneDX("syft", cdx("node", "pkg:generic/node@22.0.0", `"version": "22.0.0"`)), "node:other"},
+		"what is no component": {spdx("x", nil, sa, "null"), "a@1.0.0:unknown :other damaged"},
+
+		"a scope without @": {
+			cycloneDX("cdxgen", cdx("core", "pkg:npm/acme/core@2.0.0", `"group": "acme"`)), "@acme/core@2.0.0:unknown",
+		},
+		"a doubled scope": {
+			cycloneDX("x", cdx("@acme/core", "pkg:npm/%40acme/%40acme/core@2.0.0", `"group": "@acme"`)), "@acme/core@2.0.0:unknown",
+		},
+		"a lowercased name": {cycloneDX("x", cdx("OldCase", "pkg:npm/oldcase@1.0.0")), "OldCase@1.0.0:unknown oldcase@1.0.0:unknown"},
+		"two versions":      {cycloneDX("x", cdx("a", "pkg:npm/a@1.0.0", `"version": "2.0.0"`)), "a@1.0.0:unknown a@2.0.0:unknown"},
+		"an alias in the version": {
+			cycloneDX("syft", cdx("old", "pkg:npm/old@npm:leaf@1.0.0", `"version": "npm:leaf@1.0.0"`)), "leaf@1.0.0:unknown",
+		},
+		"npm's alias": {cycloneDX("npm/cli", `{"bom-ref": "leaf@1.0.0", "name": "old", "purl": "pkg:npm/leaf@1.0.0"}`), "leaf@1.0.0:prod"},
+		"GitHub's names": {
+			spdx("x", nil, `{"name": "npm:leaf", "versionInfo": "1.0.0"}`, `{"name": "pip:flask", "versionInfo": "1.0.0"}`),
+			"leaf@1.0.0:unknown pip:flask:other",
+		},
+		"private, but fetched": {cycloneDX("npm/cli",
+			cdx("a", "pkg:npm/a@1.0.0", `"properties": [{"name": "cdx:npm:package:path", "value": "node_modules/a"}, `+
+				`{"name": "cdx:npm:package:private", "value": "true"}]`),
+			cdx("b", "pkg:npm/b@1.0.0", property("cdx:npm:package:private", "true"), `"hashes": [{}]`),
+		), "a@1.0.0:prod b@1.0.0:prod"},
+		"a fault in an unused field": {spdx("x", nil, spdxPackage("a", `"licenseDeclared": {"type": "MIT"}`)), "a@1.0.0:unknown"},
+		"a list of one as its item":  {`{"bomFormat": "CycloneDX", "Components": ` + b + `}`, "b@2.0.0:unknown"},
+		"one SBOM after another":     {cycloneDX("x", b) + "\n" + cycloneDX("pnpm", c) + "\n", "b@2.0.0:unknown c@3.0.0:prod"},
 
 		"npm's SPDX": {
 			spdx("npm/cli-11.0.0", []string{describes, "a DEPENDENCY_OF app", "b DEV_DEPENDENCY_OF app", "c PREREQUISITE_FOR a"},
@@ -115,11 +143,24 @@ func TestSBOMs(t *testing.T) {
 			for _, text := range []string{c[0], "\ufeff" + windows, string(toUTF16([]byte("\ufeff"+windows), binary.LittleEndian))} {
 				g := mustRead(t, project("bom.txt", text), "bom.txt")
 				checkInvariants(t, g)
+				if g.Account.Unaccounted() != 0 {
+					t.Errorf("the account is open: %+v", g.Account)
+				}
 				if got := summary(g); got != c[1] {
 					t.Errorf("got  %s\nwant %s", got, c[1])
 				}
 			}
 		})
+	}
+}
+
+func TestSBOMAccountsForEachComponent(t *testing.T) {
+	nested := cdx("flask", "pkg:pypi/flask@1.0", `"components": [`+cdx("b", "pkg:npm/b@1.0.0")+`]`)
+	text := cycloneDX("x", nested, cdx("A", "pkg:npm/a@1.0.0"), cdx("bare", ""), `{"type": "file"}`, cdx("g", "pkg:npm/g@github:o/g"))
+	g := mustRead(t, project("bom.json", text), "bom.json")
+	const want = "{Seen:7 Checked:2 Problems:1 LeftOut:map[git:1 not-a-package:1 other:1 project:1]}"
+	if got := fmt.Sprintf("%+v", g.Account); got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
@@ -169,10 +210,11 @@ func TestUnsupportedFilesAreNamed(t *testing.T) {
 		{`{"predicateType": "x", "predicate": {}}`, "attestation", "jq .predicate"},
 		{`{"bomFormat": "CycloneDX", "vulnerabilities": []}`, "lists no components", "scan the SBOM"},
 		{`{"bomFormat": "CycloneDX", "specVersion": "9.0"}`, "version 9.0", "upgrade fscan"},
-		{`{"bomFormat": "CycloneDX", "components": {}}`, `"components" cannot hold a JSON object`, "export it again"},
+		{whole + "\n{}", "input:8: what follows", "remove it"},
+		{whole + "\n" + whole[:len(whole)-9], "input:14: the file is truncated", "export it again"},
+		{cycloneDX("x", strings.Repeat("0,", 250_000)+"0"), "limit of 250,000 components", "export one for each"},
 		{`{"bomFormat": "CycloneDX", "components": [], "components": []}`, "duplicate key", "export it again"},
 		{whole[:len(whole)-9], "truncated", "export it again"},
-		{spdx("x", nil, "null"), "no package", "export it again"},
 		{"", "empty", "check the command"},
 	} {
 		_, err := lockfile.Parse("input", strings.NewReader(c[0]))

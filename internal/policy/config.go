@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/url"
 	"path"
 	"path/filepath"
@@ -20,6 +21,16 @@ import (
 
 const configVersion = "1"
 
+const (
+	maxConfigSize = 2 << 20
+	// maxNamedSize is for all the files that one configuration names.
+	maxNamedSize = 16 << 20
+	// maxExpandedSize is for a configuration whose YAML aliases are written out, each value
+	// counting valueSize more than its text.
+	maxExpandedSize = 64 << 20
+	valueSize       = 64
+)
+
 func configKeys() []string {
 	return []string{
 		"version", "fail-on", "omit", "ignore-unfixed", "ignore-not-in-use", "review", "registries", "usage-rules", "exclude", "vex", "ignore",
@@ -30,7 +41,7 @@ func configKeys() []string {
 // that ends in .toml is read as osv-scanner's. If the file itself is absent, the
 // error is fs.ErrNotExist.
 func Load(read ReadFile, file string) (Policy, error) {
-	data, err := readText(read, file)
+	data, err := readText(read, file, maxConfigSize, "the file is larger than the limit of 2 MB; remove the ignores that are unused")
 	if err != nil {
 		return Policy{}, err
 	}
@@ -43,10 +54,13 @@ func Load(read ReadFile, file string) (Policy, error) {
 	return c.policy, c.err
 }
 
-func readText(read ReadFile, file string) ([]byte, error) {
+func readText(read ReadFile, file string, limit int, tooLarge string) ([]byte, error) {
 	data, err := read(file)
 	if err != nil {
 		return nil, err
+	}
+	if len(data) > limit {
+		return nil, fileError(file, 0, tooLarge)
 	}
 	if data, err = textfile.Decode(data); err != nil {
 		return nil, fileError(file, 0, err.Error())
@@ -61,7 +75,9 @@ type configReader struct {
 	policy     Policy
 	ignores    []*Ignore
 	statements []statement
-	err        error
+	// namedSize and expandedSize count towards the limits.
+	namedSize, expandedSize int
+	err                     error
 }
 
 func (c *configReader) fail(at *yaml.Node, message string) {
@@ -128,7 +144,9 @@ func (c *configReader) settings(node *yaml.Node) {
 		s.Exclude = append(s.Exclude, glob)
 	}
 	for _, item := range items(fields["ignore"]) {
-		c.ignore(item)
+		if c.err == nil {
+			c.ignore(item)
+		}
 	}
 	for _, item := range items(fields["vex"]) {
 		c.vex(item)
@@ -156,10 +174,15 @@ func (c *configReader) file(node *yaml.Node, key, what string) namedFile {
 	if !filepath.IsAbs(name) {
 		name = path.Join(path.Dir(c.path), name)
 	}
-	data, err := readText(c.read, name)
-	if err != nil {
-		c.fail(node, fmt.Sprintf("cannot read %s: %v; the path is relative to this file", what, err))
+	data, err := readText(c.read, name, maxNamedSize-c.namedSize,
+		"it takes the files that the policy names past the limit of 16 MB; keep only what is about this project")
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%w; the path is relative to this file", err)
 	}
+	if err != nil {
+		c.fail(node, fmt.Sprintf("cannot read %s: %v", what, err))
+	}
+	c.namedSize += len(data)
 	return namedFile{name, data}
 }
 
@@ -185,7 +208,7 @@ func (c *configReader) mapping(node *yaml.Node, what string, keys []string) map[
 		return nil
 	}
 	fields := map[string]*yaml.Node{}
-	for i := 0; i < len(node.Content); i += 2 {
+	for i := 0; i < len(node.Content) && c.err == nil; i += 2 {
 		key, value := node.Content[i], resolve(node.Content[i+1])
 		if _, repeated := fields[key.Value]; repeated {
 			c.fail(key, fmt.Sprintf("duplicate key %q; keep one of the two", key.Value))
@@ -205,6 +228,10 @@ func (c *configReader) text(node *yaml.Node, key string) string {
 	}
 	if node.Kind != yaml.ScalarNode {
 		c.fail(node, key+" must be a single value; quote it if it holds brackets or a colon")
+	}
+	if c.expandedSize += valueSize + len(node.Value); c.expandedSize > maxExpandedSize {
+		c.fail(node, "the file holds too many values, counting those that its aliases repeat; shorten its lists")
+		return ""
 	}
 	return strings.TrimSpace(node.Value)
 }

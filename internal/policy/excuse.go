@@ -13,6 +13,8 @@ type Project struct {
 	Name string
 	// Workspaces has the name of the workspace in each folder, "." among them.
 	Workspaces map[string]string
+	// Versions has the version of the project and of each workspace, by name, where one is stated.
+	Versions map[string]string
 }
 
 // Excuse is what the ignores and VEX statements say of one finding.
@@ -43,7 +45,7 @@ func (p Policy) Excuse(f *report.Finding, project Project, now time.Time) Excuse
 		}
 	}
 	if s := p.vex.silencing(f, project); s != nil && excuse.Reason == "" {
-		excuse.Reason, excuse.State, excuse.Justification = s.reason(), s.Status, s.Justification
+		excuse.Reason, excuse.State, excuse.Justification = s.reason(), s.status, s.justification
 	}
 	return excuse
 }

@@ -14,7 +14,10 @@ import (
 
 var (
 	today   = time.Date(2026, 12, 25, 12, 0, 0, 0, time.UTC)
-	project = Project{"app", map[string]string{".": "app", "packages/api": "api", "packages/web": "web"}}
+	project = Project{
+		Name: "app", Versions: map[string]string{"app": "1.0.0"},
+		Workspaces: map[string]string{".": "app", "packages/api": "api", "packages/web": "web"},
+	}
 )
 
 // load reads the first of files, which are given as name, then content.
@@ -234,6 +237,16 @@ func TestVEX(t *testing.T) {
 		{[]string{said("not_affected", `{"identifiers": {"purl": "pkg:npm/%40fx/leaf?x=y"}}`, "")}, true},
 		{[]string{said("not_affected", `{"@id": "pkg:npm/%40fx/leaf@1.1.0"}`, "")}, false},
 		{[]string{said("not_affected", `{"@id": "pkg:npm/app@1.0.0"}`, "")}, true},
+		{[]string{said("affected", `{"@id": "pkg:npm/app@1.0.0"}`, ""), said("fixed", `{"@id": "pkg:npm/app@2.0.0"}`, "")}, false},
+		{[]string{said("fixed", `{"@id": "pkg:npm/app@1.0.0"}`, ""), said("affected", `{"@id": "pkg:npm/app@0.9.0"}`, "")}, true},
+		{[]string{said("fixed", holding("pkg:npm/app@2.0.0"), "")}, false},
+		{[]string{said("fixed", holding("pkg:npm/api@2.0.0"), "")}, false},
+		{[]string{said("fixed", holding("pkg:npm/api"), ""), said("affected", holding("pkg:npm/api@2.0.0"), "")}, false},
+		{[]string{said("affected", holding("pkg:oci/app@1"), ""), said("fixed", holding("pkg:oci/app@2"), "")}, false},
+		{[]string{said("affected", holding("pkg:oci/app@1"), ""), said("fixed", holding("pkg:oci/app@1"), "")}, true},
+		{[]string{said("fixed", leaf, `, "timestamp": "2026-12-01 00:00:01.5+00:00"`), said("affected", leaf, "")}, true},
+		{[]string{said("fixed", leaf, `, "timestamp": "2026-12-01 01:00:00+0200"`), said("affected", leaf, "")}, false},
+		{[]string{said("fixed", leaf, `, "timestamp": "2026-12-02"`), said("affected", leaf, "")}, true},
 		{[]string{said("not_affected", `{"@id": "pkg:oci/other"}`, "")}, false},
 		{[]string{said("not_affected", holding("pkg:oci/app"), "")}, true},
 		{[]string{said("not_affected", holding("pkg:npm/api"), "")}, true},
@@ -251,10 +264,22 @@ func TestVEX(t *testing.T) {
 		said("not-affected", leaf, ""):                               `did you mean "not_affected"?`,
 		`{"vulnerability": {"name": "X"}, "status": "not_affected"}`: "add justification",
 		"{},\n{":                 "a.json:2: not valid OpenVEX",
-		`{"vulnerability": "X"}`: "/statements/0/vulnerability",
+		`{"vulnerability": "X"}`: "add vulnerability.name",
+		said("fixed", leaf, `, "timestamp": "01/02/2026"`):                "write one such as",
+		said("fixed", `{"@id": "pkg:npm/app", "subcomponents": "x"}`, ""): "must be a list",
+		strings.Repeat(" ", maxNamedSize):                                 "limit of 16 MB",
 	} {
 		if _, err := loadVEX(statement); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want %s", statement, err, want)
+			t.Errorf("%.200s: got %v, want %s", statement, err, want)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	repeated := "ignore:\n- &a {reason: r, id: [" + strings.Repeat("x,", 1000) + "]}\n" + strings.Repeat("- *a\n", 1000)
+	for text, want := range map[string]string{strings.Repeat("#", maxConfigSize+1): "limit of 2 MB", repeated: "too many values"} {
+		if _, err := load(FileName, text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }

@@ -1,176 +1,159 @@
 package policy
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/fscan-dev/fscan/internal/js/purl"
 	"github.com/fscan-dev/fscan/report"
 )
 
-// statement is one OpenVEX statement.
-type statement struct {
-	Vulnerability struct {
-		Name    string   `json:"name"`
-		Aliases []string `json:"aliases"`
-	} `json:"vulnerability"`
-	Products        []component `json:"products"`
-	Status          string      `json:"status"`
-	Justification   string      `json:"justification"`
-	ImpactStatement string      `json:"impact_statement"`
-	Timestamp       time.Time   `json:"timestamp"`
-}
-
-type component struct {
-	ID          string `json:"@id"`
-	Identifiers struct {
-		PURL string `json:"purl"`
-	} `json:"identifiers"`
-	Subcomponents []component `json:"subcomponents"`
-}
-
-func parseVEX(file string, data []byte) ([]statement, error) {
-	var document struct {
-		Context    string      `json:"@context"`
-		Timestamp  time.Time   `json:"timestamp"`
-		Statements []statement `json:"statements"`
-	}
-	if err := json.Unmarshal(data, &document); err != nil {
-		offset, cause := int64(0), err.Error()
-		if at, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-			offset, cause = at.ByteOffset, at.Err.Error()
-		} else if at, ok := errors.AsType[*json.SemanticError](err); ok {
-			offset, cause = at.ByteOffset, "unexpected value at "+cmp.Or(string(at.JSONPointer), "the top")
-		}
-		line := lineAfter(data[:min(int(offset), len(data))])
-		return nil, fileError(file, line, "not valid OpenVEX 0.2: "+cause+"; correct it, or take it out of vex")
-	}
-	if !strings.HasPrefix(document.Context, "https://openvex.dev/ns") {
-		return nil, fileError(file, 1, `not an OpenVEX document; its "@context" must be https://openvex.dev/ns/v0.2.0`)
-	}
-	statuses := []string{"not_affected", "affected", "fixed", "under_investigation"}
-	for i := range document.Statements {
-		s := &document.Statements[i]
-		var fault string
-		switch {
-		case s.Vulnerability.Name == "":
-			fault = "names no vulnerability; add vulnerability.name"
-		case !slices.Contains(statuses, s.Status):
-			fault = fmt.Sprintf("has the status %q; %s", s.Status, suggest(s.Status, statuses))
-		case s.Status == "not_affected" && s.Justification == "" && s.ImpactStatement == "":
-			fault = "is not_affected without a reason; add justification or impact_statement"
-		}
-		if fault != "" {
-			return nil, fileError(file, lineOf(data, cmp.Or(s.Vulnerability.Name, "statements")), fmt.Sprintf("statement %d %s", i+1, fault))
-		}
-		if s.Timestamp.IsZero() {
-			s.Timestamp = document.Timestamp
-		}
-	}
-	return document.Statements, nil
-}
-
-// vex is the statements of all documents, indexed by the packages that they name.
+// vex is the statements of all documents, indexed by the advisories that they name.
 type vex struct {
 	statements []statement
-	products   []products
+	claims     []claims
 	index      index
 }
 
 // release is a package and, unless that is empty, one version of it.
 type release struct{ name, version string }
 
-// products is what one statement is about.
-type products struct {
-	named map[release]bool
-	// whole holds the names of the products that list no subcomponent.
-	whole map[string]bool
-	// holders names the products that list a subcomponent; "" is one that is no package.
-	holders map[release][]string
+// claims is what one statement is about.
+type claims struct {
+	// packages holds the products that are npm packages: true for those that list no subcomponent.
+	packages map[release]bool
+	// holders has, for each subcomponent, the products that list it.
+	holders map[release][]holder
+}
+
+// holder is an npm package, or else something outside npm, such as an image.
+type holder struct {
+	release
+	id string
 }
 
 func newVEX(statements []statement) vex {
 	v := vex{statements: statements, index: index{}}
 	for position, s := range statements {
-		about := products{map[release]bool{}, map[string]bool{}, map[release][]string{}}
-		var names []string
-		for _, product := range s.Products {
-			r := product.release()
-			about.named[r], names = true, append(names, r.name)
-			about.whole[r.name] = about.whole[r.name] || len(product.Subcomponents) == 0
-			for _, subcomponent := range product.Subcomponents {
-				part := subcomponent.release()
-				about.holders[part], names = append(about.holders[part], r.name), append(names, part.name)
+		about := claims{map[release]bool{}, map[release][]holder{}}
+		for _, p := range s.products {
+			r := releaseOf(p.id)
+			if r.name != "" {
+				about.packages[r] = about.packages[r] || len(p.subcomponents) == 0
+			}
+			for _, id := range p.subcomponents {
+				if part := releaseOf(id); part.name != "" {
+					about.holders[part] = append(about.holders[part], holder{r, p.id})
+				}
 			}
 		}
-		v.products = append(v.products, about)
-		for name := range setOf(names) {
-			for _, id := range s.ids() {
-				v.index[subjectOf(id, name)] = append(v.index[subjectOf(id, name)], position)
-			}
+		v.claims = append(v.claims, about)
+		for _, id := range s.ids {
+			v.index[subjectOf(id, "")] = append(v.index[subjectOf(id, "")], position)
 		}
 	}
 	return v
 }
 
+// releaseOf is the zero value for what is not an npm package.
+func releaseOf(id string) release {
+	name, version, _ := purl.Parse(id)
+	return release{name, strings.TrimPrefix(version, "v")}
+}
+
 // silencing returns the newest statement about f, if that silences it.
 func (v vex) silencing(f *report.Finding, project Project) *statement {
 	var newest *statement
-	// A statement about all of f's workspaces is about the first.
-	names := append([]string{f.Package.Name, project.Name}, f.Workspaces[:min(len(f.Workspaces), 1)]...)
-	for _, position := range v.index.lookUp(idsOf(f.Advisory), names) {
-		s := &v.statements[position]
-		if v.products[position].cover(f, project) && (newest == nil || !s.Timestamp.Before(newest.Timestamp)) {
-			newest = s
+	// The project may be any of the images or repositories that list the package.
+	outside := map[string]*statement{}
+	for _, position := range v.index.lookUp(idsOf(f.Advisory), []string{""}) {
+		s, about := &v.statements[position], v.claims[position]
+		if about.cover(f, project, s.silences()) {
+			newest = later(newest, s)
+		}
+		for _, h := range about.holdersOf(f) {
+			if h.name == "" {
+				outside[h.id] = later(outside[h.id], s)
+			}
 		}
 	}
-	if newest == nil || newest.Status != "not_affected" && newest.Status != "fixed" {
+	// Where those disagree, the one that leaves the finding speaks for them all.
+	var speaker *statement
+	for _, id := range slices.Sorted(maps.Keys(outside)) {
+		switch s := outside[id]; {
+		case speaker == nil || speaker.silences() == s.silences():
+			speaker = later(speaker, s)
+		case speaker.silences():
+			speaker = s
+		}
+	}
+	if speaker != nil && (newest == nil || speaker.overrules(newest)) {
+		newest = speaker
+	}
+	if newest == nil || !newest.silences() {
 		return nil
 	}
 	return newest
 }
 
+// later returns next unless it is older than known, which may be nil.
+func later(known, next *statement) *statement {
+	if known != nil && next.timestamp.Before(known.timestamp) {
+		return known
+	}
+	return next
+}
+
+// overrules settles a tie in favour of the finding.
+func (s statement) overrules(other *statement) bool {
+	return s.timestamp.After(other.timestamp) || (s.timestamp.Equal(other.timestamp) && !s.silences())
+}
+
+func (s statement) silences() bool { return s.status == "not_affected" || s.status == "fixed" }
+
 func (s statement) reason() string {
-	parts := []string{"VEX " + s.Status, s.Justification, s.ImpactStatement}
+	parts := []string{"VEX " + s.status, s.justification, s.impactStatement}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ")
 }
 
-func (p products) cover(f *report.Finding, project Project) bool {
-	exact, anyVersion := release{f.Package.Name, f.Package.Version}, release{name: f.Package.Name}
-	holders := setOf(slices.Concat(p.holders[exact], p.holders[anyVersion]))
-	speaksFor := func(name string) bool { return p.whole[name] || holders[name] }
-	// An image or repository that lists the package is taken for this project.
-	if p.named[exact] || p.named[anyVersion] || holders[""] || speaksFor(project.Name) {
+func (c claims) holdersOf(f *report.Finding) []holder {
+	return slices.Concat(c.holders[release{f.Package.Name, f.Package.Version}], c.holders[release{name: f.Package.Name}])
+}
+
+// cover reports whether the products include f's package, its project, or all of its workspaces.
+func (c claims) cover(f *report.Finding, project Project, silences bool) bool {
+	speakers := map[release]bool{}
+	for r, isWhole := range c.packages {
+		if r.name == f.Package.Name && (r.version == "" || r.version == f.Package.Version) {
+			return true
+		}
+		speakers[r] = isWhole
+	}
+	for _, h := range c.holdersOf(f) {
+		speakers[h.release] = h.name != ""
+	}
+	covered := map[string]bool{}
+	for r, speaks := range speakers {
+		version := strings.TrimPrefix(project.Versions[r.name], "v")
+		// A project that states no version may be the one that is affected, but is not known to be the one that is not.
+		mayBe := version == "" && !silences
+		covered[r.name] = covered[r.name] || (speaks && (r.version == "" || r.version == version || mayBe))
+	}
+	if covered[project.Name] {
 		return true
 	}
 	// What is said of one workspace, or of a library, does not speak for the others.
-	return len(f.Workspaces) > 0 && !slices.ContainsFunc(f.Workspaces, func(name string) bool { return !speaksFor(name) })
-}
-
-// release is the zero value for a component that is not an npm package.
-func (c component) release() release {
-	name, version, _ := purl.Parse(cmp.Or(c.Identifiers.PURL, c.ID))
-	return release{name, version}
-}
-
-func (s statement) ids() []string {
-	return append([]string{s.Vulnerability.Name}, s.Vulnerability.Aliases...)
+	return len(f.Workspaces) > 0 && !slices.ContainsFunc(f.Workspaces, func(name string) bool { return !covered[name] })
 }
 
 func (s statement) String() string {
 	var products []string
-	for _, product := range s.Products {
-		for _, c := range append([]component{product}, product.Subcomponents...) {
-			products = append(products, cmp.Or(c.Identifiers.PURL, c.ID))
-		}
+	for _, p := range s.products {
+		products = append(append(products, p.id), p.subcomponents...)
 	}
 	return fmt.Sprintf("%s is %s in %s as of %s",
-		strings.Join(s.ids(), ", "), s.Status, strings.Join(products, ", "), s.Timestamp.UTC().Format(time.RFC3339))
+		strings.Join(s.ids, ", "), s.status, strings.Join(products, ", "), s.timestamp.UTC().Format(time.RFC3339))
 }

@@ -110,9 +110,10 @@ func (found *matches) noteSharedIDs(in *input, f *report.Finding, a advisories.A
 }
 
 func projectOf(g *lockfile.Graph) policy.Project {
-	project := policy.Project{Name: g.Packages[g.Roots[0]].Name, Workspaces: map[string]string{}}
+	project := policy.Project{Name: g.Packages[g.Roots[0]].Name, Workspaces: map[string]string{}, Versions: map[string]string{}}
 	for _, root := range g.Roots {
 		project.Workspaces[g.Packages[root].Dir] = g.Packages[root].Name
+		project.Versions[g.Packages[root].Name] = g.Packages[root].Version
 	}
 	return project
 }

@@ -147,7 +147,7 @@ func (s *Selection) gaps(in *input, v view) notices {
 	case lockfile.Installed:
 		staleCode, damageCode = "altered-package", "unreadable-package"
 	case lockfile.CycloneDX, lockfile.SPDX:
-		staleCode = "incomplete-sbom"
+		damageCode = "incomplete-sbom"
 	}
 	for _, gap := range gaps {
 		if gap.Stale {

@@ -31,7 +31,22 @@ func Parse(url string) (name, version string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	return path.Join(parsed.Namespace, parsed.Name), parsed.Version, nil
+	name, version = Normalize(path.Join(parsed.Namespace, parsed.Name), parsed.Version)
+	return name, version, nil
+}
+
+// HasUnknownType reports whether a URL's ecosystem is none that the standard lists or has been offered.
+func HasUnknownType(url string) bool {
+	kind, _ := typeOf(url)
+	_, isKnown := packageurl.KnownTypes[kind]
+	_, isCandidate := packageurl.CandidateTypes[kind]
+	return !isKnown && !isCandidate
+}
+
+// IsGeneric reports whether a URL says nothing of its package's ecosystem.
+func IsGeneric(url string) bool {
+	kind, _ := typeOf(url)
+	return kind == packageurl.TypeGeneric
 }
 
 // typeOf returns a URL's ecosystem, even when the rest breaks that ecosystem's rules.

@@ -22,6 +22,15 @@ func TestParse(t *testing.T) {
 		"pkg://npm/fx-a@*":                     {"fx-a", "*"},
 		"pkg:npm/fx-a@1.0.0?a;b=%zz&1#../..":   {"fx-a", "1.0.0"},
 		"pkg:npm/fx-a@git%40example.com%2Fa":   {"fx-a", "git@example.com/a"},
+		"pkg:npm/fx/a@1.0.0":                   {"@fx/a", "1.0.0"},
+		"pkg:npm/%40fx/%40fx%2Fa@1.0.0":        {"@fx/a", "1.0.0"},
+		"pkg:npm/fx/@fx/a@1.0.0":               {"@fx/a", "1.0.0"},
+		"pkg:npm/fx/fx@1.0.0":                  {"@fx/fx", "1.0.0"},
+		"pkg:npm/old@npm:fx-a@1.0.0":           {"fx-a", "1.0.0"},
+		"pkg:npm/old@npm:@fx/a@1.0.0":          {"@fx/a", "1.0.0"},
+		"pkg:npm/old@npm%3A%40fx%2Fa%401.0.0":  {"@fx/a", "1.0.0"},
+		"pkg:npm/fx-a@npm:1.0.0":               {"fx-a", "1.0.0"},
+		"pkg:npm/fx-a@1.0.0(@fx/b@2.0.0)":      {"fx-a", "1.0.0"},
 	} {
 		name, version, err := Parse(url)
 		if err != nil || [2]string{name, version} != want {
