@@ -22,6 +22,10 @@ esac
 [[ -n $checkout ]] || fail "The path is not in a git repository, so the base commit cannot be read. Install git before actions/checkout runs."
 cd "$checkout"
 
+if [[ $GITHUB_EVENT_NAME == pull_request_target && $(git rev-parse HEAD) == "${GITHUB_SHA:-}" ]]; then
+  fail "On pull_request_target the checkout lacks the pull request's change, so it cannot be checked. Use the pull_request event."
+fi
+
 # GitHub's test merge can be on a newer base than the event names, and what the
 # base gained meanwhile is not this change's doing.
 parents=$(git cat-file commit HEAD | sed -n -e '/^$/,$d' -e 's/^parent //p')

@@ -26,9 +26,10 @@ change_id() {
   git diff-tree -r HEAD "$1" | git hash-object --stdin
 }
 
-# write_commit TREE TITLE prints a commit whose message records its tree and its parent.
+# write_commit TREE TITLE prints a commit whose message records what it fixes, its tree and its parent.
 write_commit() {
   git commit-tree --no-gpg-sign -p HEAD -m "$2" -m "Fscan-Change: $(change_id "$1")
+Fscan-Done: $(<"$FIX_FOLDER/done")
 Fscan-Commit: $1 $(git rev-parse HEAD)" "$1"
 }
 
@@ -41,6 +42,17 @@ field() {
 # do: other workflows commit under it too, and an amended commit keeps its author.
 is_ours() {
   [[ $(field "$1" committer) == "$GIT_COMMITTER_NAME <"* && $(field "$1" Fscan-Commit:) == "$(field "$1" tree) $(field "$1" parent)" ]]
+}
+
+# failed_at_part_of COMMIT tests whether this run failed at something that a commit has done.
+# A commit that does not say what it has done may have done anything.
+failed_at_part_of() {
+  local done_there mark
+  done_there=$(field "$1" Fscan-Done:)
+  for mark in $(<"$FIX_FOLDER/failed"); do
+    [[ -n $done_there && " $done_there " != *" $mark "* ]] || return 0
+  done
+  return 1
 }
 
 # replace_branch OLD NEW moves the branch, or deletes it if NEW is empty. The lease makes

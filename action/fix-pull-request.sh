@@ -86,7 +86,7 @@ read_fix() {
 publish_pull_request() {
   local is_current=false commit
   # A night on which a source or the registry is down must not shrink a fix that is under review.
-  if [[ $state == open ]] && [[ $COMPLETE != true || ($FIX_FAILED != false && $FIXED == 0) ]]; then
+  if [[ $state == open ]] && { [[ $COMPLETE != true ]] || failed_at_part_of "$tip"; }; then
     finish held warning "$url stays as it is, because this run could not work out the whole fix."
   fi
   read_fix

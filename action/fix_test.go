@@ -3,9 +3,14 @@ package action_test
 import (
 	"fmt"
 	"maps"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/fscan-dev/fscan/internal/dev/lab"
@@ -36,6 +41,7 @@ func TestFix(t *testing.T) {
 		"closed by a person":                testDeclined,
 		"a token that cannot write":         testCannotWrite,
 		"a failure closes nothing":          testFailureClosesNothing,
+		"a failure shrinks nothing":         testFailureShrinksNothing,
 		"the token is hidden":               testTokenIsHidden,
 		"a token that cannot be hidden":     testTokenCannotBeHidden,
 		"major, overrides, prune-overrides": testFixInputs,
@@ -198,6 +204,33 @@ func testFailureClosesNothing(t *testing.T, f *fixFixture) {
 	f.pushTo("main", files{".fscan.yaml": "version: ["})
 	f.scheduled("", false).expectCommand(t, "::error", "could not scan")
 	f.expectPulls("open")
+}
+
+func testFailureShrinksNothing(t *testing.T, f *fixFixture) {
+	registry, err := url.Parse(f.env["npm_config_registry"])
+	must(t, err)
+	var forbids atomic.Bool
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if forbids.Load() && r.URL.Path == "/other" {
+			w.WriteHeader(http.StatusForbidden)
+			return
+		}
+		httputil.NewSingleHostReverseProxy(registry).ServeHTTP(w, r)
+	}))
+	defer proxy.Close()
+	f.env["npm_config_registry"], f.env["npm_config_prefer_online"] = proxy.URL+"/", "true"
+	f.advise(otherAdvisory, "other", "1.0.1")
+
+	// A failure at what the pull request never had does not hold it.
+	forbids.Store(true)
+	f.scheduled("opened", true)
+	f.scheduled("unchanged", true)
+	forbids.Store(false)
+	f.scheduled("updated", true)
+
+	forbids.Store(true)
+	f.scheduled("held", true).expectCommand(t, "::warning", "could not work out the whole fix")
+	f.expectCommit(fixBranch, "package-lock.json", "package.json")
 }
 
 func testTokenIsHidden(t *testing.T, f *fixFixture) {

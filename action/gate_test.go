@@ -135,6 +135,18 @@ func TestMergeGroup(t *testing.T) {
 	f.run().expect(t, verdict{"1", "2", "1", 1})
 }
 
+func TestPullRequestTargetDoesNotPassAnUnseenChange(t *testing.T) {
+	f := newFixture(t, project(""))
+	base := f.git(f.origin, "rev-parse", "main")
+	f.github["event.pull_request.base.sha"] = base
+	f.checkout("pull_request_target", base)
+	r := f.run()
+	r.expectCommand(t, "::error", "lacks the pull request's change")
+	if !r.failed {
+		t.Error("the job passed")
+	}
+}
+
 func TestShallowCloneWithoutCredentials(t *testing.T) {
 	f := newFixture(t, project(".", "fx-old"))
 	f.pullRequest(files{"README": "unrelated"})
