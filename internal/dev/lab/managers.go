@@ -12,6 +12,16 @@ type Manager struct {
 	AgeGate string
 	// CatalogFile is where it keeps a catalog, if it has them.
 	CatalogFile string
+	// Node names the tool that runs it, if the usual one is too old.
+	Node string
+}
+
+// NPM12 is apart from Managers, since it gets only the cases in which it differs from npm 11.
+func NPM12() Manager {
+	m := Managers[0]
+	m.Tool = "npm12"
+	m.Node = "node-for-npm12"
+	return m
 }
 
 // Managers are those that .ci/install-package-managers installs.

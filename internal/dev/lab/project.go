@@ -2,6 +2,7 @@ package lab
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io/fs"
 	"os"
@@ -27,7 +28,7 @@ type Project struct {
 func (l *Lab) NewProject(t *testing.T, m Manager, dir string) *Project {
 	home, bin := filepath.Join(l.Dir, m.Tool, "home"), t.TempDir()
 	check(os.MkdirAll(home, 0o755))
-	for name, tool := range map[string]string{"npm": "npm", "node": "node", m.Program: m.Tool} {
+	for name, tool := range map[string]string{"npm": "npm", "node": cmp.Or(m.Node, "node"), m.Program: m.Tool} {
 		check(os.Symlink(must(filepath.EvalSymlinks(testenv.Tool(t, tool))), filepath.Join(bin, name)))
 	}
 	// The scripts need these, and must be able to run for their silence to mean anything.
