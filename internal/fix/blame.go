@@ -2,6 +2,7 @@ package fix
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/fscan-dev/fscan/internal/fix/manager"
@@ -36,6 +37,15 @@ func (a *attempt) prove() error {
 	for _, m := range a.moves {
 		if err := a.checkMajor(m); err != nil {
 			note(a.needsWith(func(other manager.Move) bool { return other.From == m.From }), err)
+		}
+	}
+	// The manager also moves packages that no plan names, below those that it does.
+	for _, id := range slices.SortedFunc(maps.Keys(a.current.copies), compareIDs) {
+		if len(a.ties[id.Name]) == 0 || a.state.has(id) {
+			continue
+		}
+		if err := checkTies(a.ties, id, successor(a.current, a.state, id)); err != nil {
+			note(a.culprits(id), err)
 		}
 	}
 	for _, h := range harms(a.current, a.state, a.moves) {

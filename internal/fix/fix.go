@@ -63,6 +63,9 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 			return nil, err
 		}
 	}
+	if !options.DryRun {
+		removeLeftovers(scanned.Projects)
+	}
 	before := scanned.Report
 	r := &run{
 		options: &options, before: before,
@@ -141,7 +144,8 @@ func (r *run) fixLockfile(ctx context.Context, project scan.Project) error {
 	if s.manager, err = manager.Open(ctx, project.Graph, box, s.start.files, env); err != nil {
 		return err
 	}
-	s.registry, s.isIncomplete = manager.NewRegistry(s.manager), !r.before.Complete
+	s.registry = manager.NewRegistry(s.manager)
+	s.blindSpot = blindSpot(r.before)
 	if err := s.run(ctx); err != nil {
 		return err
 	}

@@ -30,3 +30,21 @@ func TestTheNextStepLeadsSomewhere(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAllAdvisoriesCanShowThatAnOverrideIsDead(t *testing.T) {
+	builtin, all := []report.Source{{Name: "builtin"}}, []report.Source{{Name: "builtin"}, {Name: "osv"}}
+	for i, c := range []struct {
+		scan    report.Report
+		isBlind bool
+	}{
+		{report.Report{Complete: true, Database: report.Database{Sources: all}}, false},
+		{report.Report{Database: report.Database{Sources: all}}, true},
+		{report.Report{Complete: true, Database: report.Database{Sources: builtin}}, true},
+		{report.Report{Complete: true, Database: report.Database{Sources: all, AsOf: "2025-01-01"}}, true},
+		{report.Report{Complete: true, Database: report.Database{Sources: all}, Selection: report.Selection{Only: []string{"malware"}}}, true},
+	} {
+		if got := blindSpot(&c.scan); (got != "") != c.isBlind {
+			t.Errorf("case %d: got %q", i, got)
+		}
+	}
+}

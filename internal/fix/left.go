@@ -27,6 +27,9 @@ func (r *run) whyLeft(f *report.Finding) *refusal.Refusal {
 	switch {
 	case !r.options.selects(id.Name):
 		return refusal.New(refusal.NotSelected, "Run fscan fix without --package.", "Not among the packages that --package names.")
+	case refusal.Is(r.refusals[f.Lockfile][id], refusal.Registry):
+		// With an answer, even a finding that has no fix might have gone with its parent.
+		return r.withBetterNext(f, *refusal.Of(r.refusals[f.Lockfile][id]))
 	case isLeft && f.FixedIn != "":
 		why := refusal.New(refusal.NewFinding, "Upgrade by hand if that is the lesser risk.",
 			"Fixed in %s, but other advisories affect that version.", f.FixedIn)

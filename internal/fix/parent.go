@@ -162,6 +162,9 @@ func highestAdmitted(spec string, versions []string) string {
 // says which versions a package bundles, so only the proof can tell whether that helps.
 func (s *solver) moveBundler(ctx context.Context, id, bundler manager.PackageID, t trail) ([]manager.Move, error) {
 	later, err := s.laterVersions(ctx, bundler)
+	if refusal.Is(err, refusal.Registry) {
+		return nil, err
+	}
 	later = sameLine(later, bundler.Version)
 	for _, d := range s.edgesTo(bundler) {
 		later = later[:slices.Index(later, highestAdmitted(d.Spec, later))+1]
@@ -169,8 +172,8 @@ func (s *solver) moveBundler(ctx context.Context, id, bundler manager.PackageID,
 	if err == nil && len(later) > 0 {
 		within := *s
 		within.inRangeOnly = true
-		if moves, err := within.moveAll(ctx, bundler, later[len(later)-1], later[len(later)-1:], t); err == nil {
-			return moves, nil
+		if moves, err := within.moveAll(ctx, bundler, later[len(later)-1], later[len(later)-1:], t); err == nil || refusal.Is(err, refusal.Registry) {
+			return moves, err
 		}
 	}
 	return nil, bundled(id, bundler)

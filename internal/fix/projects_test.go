@@ -18,7 +18,7 @@ import (
 // labCase is a project that is locked before the later versions are published.
 type labCase struct {
 	name string
-	// tools are the managers that it is for; all if empty.
+	// tools are the managers that it is for; all of lab.Managers if empty.
 	tools       string
 	write, test func(*project)
 }
@@ -27,9 +27,10 @@ func runCases(t *testing.T, l *lab.Lab, first, later string, cases []labCase) {
 	root := t.TempDir()
 	each := func(phase string, do func(labCase, *project)) {
 		t.Run(phase, func(t *testing.T) {
-			for _, m := range lab.Managers {
+			for _, m := range append(slices.Clone(lab.Managers), lab.NPM12()) {
 				for i, c := range cases {
-					if c.tools != "" && !slices.Contains(strings.Fields(c.tools), m.Tool) {
+					isForAll := c.tools == "" && m.Tool != "npm12"
+					if !isForAll && !slices.Contains(strings.Fields(c.tools), m.Tool) {
 						continue
 					}
 					t.Run(m.Tool+"/"+c.name, func(t *testing.T) {
@@ -60,7 +61,8 @@ FX-3 guarded 1.1.0
 FX-4 hijacked 0 1.0.1
 MAL-2026-1 hijacked 1.0.2
 FX-5 dropped 0
-FX-6 broken 0 1.0.1`)
+FX-6 broken 0 1.0.1
+FX-7 tower 0 1.0.1`)
 	runCases(t, l, `
 leaf 1.0.0
 leaf 2.0.0
@@ -79,7 +81,8 @@ hijacked 1.0.2
 victim 1.0.0 hijacked=^1.0.0
 dropped 1.0.0
 dropper 1.0.0 dropped=^1.0.0
-broken 1.0.0`, `
+broken 1.0.0
+tower 1.0.0 live=1.0.0`, `
 leaf 1.0.1
 leaf 1.1.0
 leaf 2.1.0
@@ -87,6 +90,7 @@ other 1.0.1
 dead 1.1.0
 guarded 1.1.0
 dropper 1.1.0
+tower 1.0.1 live=1.0.1
 broken 1.0.1 missing=^1.0.0`, []labCase{
 		{"dead overrides", "", writeOverrides, testPruning},
 		{"settings that run code or write elsewhere", "", declaring(`"needs-leaf": "1.0.0"`), testUnsafeSettings},
@@ -120,6 +124,17 @@ broken 1.0.1 missing=^1.0.0`, []labCase{
 			p.expectSteps("leaf:direct")
 			p.expect("the manifest", p.Read("package.yaml"), "dependencies:\n  leaf: 1.0.1 # Why.\n")
 		}},
+		{"a direct and an indirect package", "npm12", declaring(`"needs-leaf": "1.0.0", "other": "1.0.0"`), func(p *project) {
+			p.expectSteps("leaf:in-range other:direct")
+		}},
+		{"an extension file", "npm12", writeExtensionFile, testExtensionFile},
+		{"patch-package", "npm", declaring(`"leaf": "1.0.0", "other": "1.0.0", "tower": "1.0.0"`), func(p *project) {
+			p.Write("patches/leaf+1.0.0.patch", "")
+			p.Write("patches/live+1.0.0.patch", "") // It has no finding, and would move with tower.
+			result := p.fix(1)
+			p.expect("outcome", methods(result)+" "+reasons(result), "other:direct leaf:unsupported tower:unsupported")
+		}},
+		{"a setting for one version", "yarn-berry", declaring(`"leaf": "1.0.0"`), testSettingForOneVersion},
 		{"a named registry", "pnpm12", writeNamedRegistry, testNamedRegistry},
 	})
 }
@@ -132,6 +147,35 @@ func (p *project) expectSteps(want string) {
 	p.T.Helper()
 	p.expect("steps", methods(p.fix(0)), want)
 	p.expectFrozenInstall()
+}
+
+func writeExtensionFile(p *project) {
+	declaring(`"plain": "1.0.0", "needs-leaf": "1.0.0"`)(p)
+	p.Write(".npm-extension.cjs", `exports.transformManifest = m => m.name === "plain" ? {...m, dependencies: {live: "1.0.0"}} : m`)
+	p.Manager.Install = "npm install --package-lock-only" // --ignore-scripts would turn the extension off.
+}
+
+func testExtensionFile(p *project) {
+	before := p.Snapshot()
+	p.expect("versions", p.installed(), "leaf@1.0.0 live@1.0.0 needs-leaf@1.0.0 plain@1.0.0")
+	result := p.fix(1)
+	p.expect("reasons", reasons(result), "leaf:runs-project-code")
+	p.expectFiles(before)
+
+	// Without the extension, an override makes a scan advise fscan fix.
+	p.Write("package.json", strings.Replace(p.Read("package.json"), "{", `{"overrides": {"leaf": "1.0.0"},`, 1))
+	advice := p.fix(1).Scan.Upgrades[0]
+	if advice.ByFix || !strings.Contains(advice.Note, ".npm-extension") {
+		p.T.Errorf("the scan advises %+v", advice)
+	}
+}
+
+func testSettingForOneVersion(p *project) {
+	const manifest = `{"name": "app", "dependencies": {"leaf": "1.0.0"}, "dependenciesMeta": {"leaf@1.0.0": {"built": false}%s}}`
+	p.Write("package.json", fmt.Sprintf(manifest, ""))
+	p.expect("reasons", reasons(p.fix(1)), "leaf:unsupported")
+	p.Write("package.json", fmt.Sprintf(manifest, `, "leaf@1.0.1": {"built": false}`))
+	p.expectSteps("leaf:direct")
 }
 
 const extension = "packageExtensions:\n  plain@*:\n    dependencies:\n      leaf: 1.0.0\n"

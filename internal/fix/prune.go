@@ -7,12 +7,14 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
+	"github.com/fscan-dev/fscan/report"
 )
 
 // OverrideVerdict is what --prune-overrides made of one override.
@@ -43,15 +45,29 @@ func (s *state) prunable() []manifest.Override {
 	return slices.DeleteFunc(all, func(o manifest.Override) bool { return !manager.IsPlainName(o.Name) })
 }
 
+// blindSpot says why a scan may lack the advisory that an override guards against, or returns "".
+func blindSpot(r *report.Report) string {
+	isFetched := func(source report.Source) bool { return source.Name != record.Builtin }
+	switch {
+	case !r.Complete:
+		return "The scan is incomplete"
+	case r.Database.AsOf != "" || len(r.Selection.Only) > 0:
+		return "The scan leaves some advisories out"
+	case !slices.ContainsFunc(r.Database.Sources, isFetched):
+		return "The scan has only the built-in advisories"
+	}
+	return ""
+}
+
 // prune removes each override that does nothing, and guards against nothing.
 func (s *session) prune(ctx context.Context) error {
 	all := s.current.prunable()
 	if len(all) == 0 {
 		return nil
 	}
-	if s.isIncomplete {
+	if s.blindSpot != "" {
 		for _, o := range all {
-			s.noteOverride(o, refusal.New(refusal.Incomplete, "", "The scan is incomplete, so fscan cannot tell whether it is a guard."))
+			s.noteOverride(o, refusal.New(refusal.Incomplete, "", "%s, so fscan cannot tell whether it is a guard.", s.blindSpot))
 		}
 		return nil
 	}

@@ -41,9 +41,8 @@ func (s *solver) moveAll(ctx context.Context, id manager.PackageID, to string, g
 }
 
 func (s *solver) moveEach(ctx context.Context, id manager.PackageID, to string, good []string, t trail) ([]manager.Move, error) {
-	if s.settings.IsPatched(id.Name, id.Version) {
-		return nil, refusal.New(refusal.Unsupported, "Upgrade it by hand, and carry the patch over or drop it.",
-			"The project patches %s.", id)
+	if err := checkTies(s.ties, id, to); err != nil {
+		return nil, err
 	}
 	moves, err := s.raiseOverrides(id, to)
 	if err != nil {

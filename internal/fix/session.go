@@ -35,15 +35,16 @@ type session struct {
 	box      *manager.Sandbox
 	manager  manager.Manager
 	registry *manager.Registry
+	ties     upgrade.Ties
 
 	start, current *state
 	// untouched is what an install makes of start.
 	untouched *state
 	overrides []OverrideVerdict
-	// isIncomplete is set if the scan could not check everything.
-	isIncomplete bool
-	steps        []Step
-	taken        []manager.Move
+	// blindSpot says why the scan may not have seen every advisory, if that is so.
+	blindSpot string
+	steps     []Step
+	taken     []manager.Move
 	// refusals says why each need that is left could not be met.
 	refusals map[manager.PackageID]error
 	// failed holds the needs that were tried, and are not tried again.
@@ -61,6 +62,7 @@ func newSession(ctx context.Context, options *Options, project scan.Project, box
 		options: options, project: project, box: box, refusals: map[manager.PackageID]error{}, failedAlone: map[string]int{},
 		failed: map[manager.PackageID]bool{}, tooNew: map[manager.PackageID]bool{}, mustForce: map[manager.PackageID]bool{},
 	}
+	s.ties = readTies(project)
 	f, err := box.Start()
 	if err != nil {
 		return nil, err
@@ -214,7 +216,7 @@ type outcome struct {
 
 func (s *session) solver(at *state) *solver {
 	return &solver{
-		state: at, settings: upgrade.ReadSettings(at.manager, at.files.FS(), "."),
+		state: at, settings: upgrade.ReadSettings(at.manager, at.files.FS(), "."), ties: s.ties,
 		registry: s.registry, known: s.project.Advisories, tooNew: s.tooNew,
 		allowMajor: s.options.Major, allowOverrides: s.allowOverrides, mustForce: s.mustForce,
 	}

@@ -38,6 +38,7 @@ type plan struct {
 type solver struct {
 	*state
 	settings upgrade.Settings
+	ties     upgrade.Ties
 	registry *manager.Registry
 	known    func(name string) ([]advisories.Advisory, error)
 	// tooNew holds the versions that the manager's minimum release age has refused.
@@ -99,8 +100,8 @@ func (s *solver) solve(ctx context.Context, n need) (plan, error) {
 		obstacle = cmp.Or(obstacle, err)
 	}
 	if refusal.Is(obstacle, refusal.Unpublished) || refusal.Is(obstacle, refusal.Deprecated) {
-		if p, err := s.escape(ctx, n, known); err == nil {
-			return p, nil
+		if p, err := s.escape(ctx, n, known); err == nil || refusal.Is(err, refusal.Registry) {
+			return p, err
 		}
 	}
 	return plan{}, cmp.Or[error](obstacle, noFix())
@@ -177,7 +178,9 @@ func (s *solver) escape(ctx context.Context, n need, known []advisories.Advisory
 			return plan{}, err
 		}
 	}
-	if p.moves, err = within.moveAll(ctx, n.PackageID, p.to, good, newTrail(n)); err != nil {
+	if p.moves, err = within.moveAll(ctx, n.PackageID, p.to, good, newTrail(n)); refusal.Is(err, refusal.Registry) {
+		return plan{}, err
+	} else if err != nil {
 		return plan{}, noFix()
 	}
 	if p.to != "" {

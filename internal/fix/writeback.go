@@ -83,6 +83,17 @@ func undoInterrupted(options *Options, projects []scan.Project) (stuck map[strin
 	return stuck, undone
 }
 
+// removeLeftovers deletes the temporary files of a killed run. One that was killed while it
+// wrote its journal left no other sign, so every folder that a fix writes to is looked at.
+func removeLeftovers(projects []scan.Project) {
+	for _, project := range projects {
+		atomicfile.RemoveLeftovers(project.File)
+		for _, root := range project.Graph.Roots {
+			atomicfile.RemoveLeftovers(filepath.Join(filepath.Dir(project.File), project.Graph.Packages[root].Dir, manifest.FileName))
+		}
+	}
+}
+
 // isEditable reports whether a fix could have written a file. A journal may have come
 // with the project, so it gets no further than that.
 func isEditable(dir, name string) bool {

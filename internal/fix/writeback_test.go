@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"os"
@@ -13,6 +14,8 @@ import (
 	"github.com/fscan-dev/fscan/internal/fix/journal"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/scan"
+	"github.com/fscan-dev/fscan/lockfile"
+	"github.com/fscan-dev/fscan/report"
 )
 
 func TestWriteBack(t *testing.T) {
@@ -78,7 +81,7 @@ func TestTheNextRunUndoesAKilledWrite(t *testing.T) {
 		}); err != nil {
 			t.Fatal(err)
 		}
-		testenv.Files{"package.json": c.now, ".fscan-A.tmp": "ne"}.Write(t, dir)
+		testenv.Files{"package.json": c.now}.Write(t, dir)
 
 		stuck, undone := undoInterrupted(&Options{DryRun: c.dryRun}, []scan.Project{{Path: "lock", File: filepath.Join(dir, "pnpm-lock.yaml")}})
 		lock, _ := os.ReadFile(filepath.Join(dir, "pnpm-lock.yaml"))
@@ -89,6 +92,26 @@ func TestTheNextRunUndoesAKilledWrite(t *testing.T) {
 		}
 		if c.want != "" && (!strings.Contains(fmt.Sprint(stuck), c.want) || string(lock)+string(manifest) != "new"+c.now) {
 			t.Errorf("%s: got %v, %s and %s", c.name, stuck, lock, manifest)
+		}
+	}
+}
+
+func TestTheNextRunClearsTemporaryFiles(t *testing.T) {
+	dir := t.TempDir()
+	leftovers := testenv.Files{".fscan-A.tmp": "", "api/.fscan-B.tmp": ""}
+	leftovers.Write(t, dir)
+	g := &lockfile.Graph{Roots: []int{0}, Packages: []lockfile.Package{{Dir: "api"}}}
+	clean := func(context.Context, scan.Overlay) (*scan.Result, error) {
+		return &scan.Result{Report: &report.Report{}, Projects: []scan.Project{{File: filepath.Join(dir, "lock"), Graph: g}}}, nil
+	}
+	for _, dryRun := range []bool{true, false} {
+		if _, err := Run(t.Context(), Options{Scan: clean, DryRun: dryRun}); err != nil {
+			t.Fatal(err)
+		}
+		for name := range leftovers {
+			if _, err := os.Stat(filepath.Join(dir, name)); (err == nil) != dryRun {
+				t.Errorf("%s, with dryRun=%t: got %v", name, dryRun, err)
+			}
 		}
 	}
 }

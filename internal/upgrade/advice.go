@@ -39,6 +39,7 @@ func (p *planner) advise(step *Step) advice {
 func (p *planner) adviseByHand(step *Step) (a advice, stuck bool) {
 	e := step.edges
 	unusual := slices.IndexFunc(e.declared, func(d lockfile.Dependent) bool { return !ParseRequest(d.Spec).IsFromRegistry() })
+	tie, losesTie := p.ties.LostBy(step.Name, step.From, step.To)
 	switch {
 	case len(step.copies) == 0:
 		return byHand("A download address names this version. Change the address to that of %s, or lock again.", step.To), true
@@ -50,8 +51,10 @@ func (p *planner) adviseByHand(step *Step) (a advice, stuck bool) {
 	case len(e.bundled) > 0:
 		bundler := p.label(Bundler(p.graph, p.dependents, e.bundled[0].From))
 		return byHand("A copy is bundled inside %s, and moves only when that package is upgraded.", bundler), true
-	case p.settings.IsPatched(step.Name, step.From):
+	case losesTie && tie.IsPatch:
 		return byHand("The project patches %s. Carry the patch over to %s, or drop it, as you upgrade.", step.From, step.To), true
+	case losesTie:
+		return byHand("%s has an entry for %s. Add the same for %s as you upgrade.", tie.Where, step.From, step.To), true
 	case unusual >= 0:
 		return byHand("The project asks for it as %q, which no command would keep. Change that by hand.", e.declared[unusual].Spec), true
 	}

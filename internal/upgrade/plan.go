@@ -63,9 +63,8 @@ func Plan(files fs.FS, g *lockfile.Graph, needs []Need) []Step {
 		return steps
 	}
 	p.settings = ReadSettings(p.manager, files, path.Dir(g.Path))
-	if g.Format == lockfile.PNPM {
-		p.hooks = PNPMHooks(files, path.Dir(g.Path))
-	}
+	p.ties = ReadTies(files, path.Dir(g.Path), g)
+	p.hooks = hooksOf(files, g)
 	for i := range steps {
 		steps[i].edges = p.sortEdges(&steps[i])
 	}
@@ -85,7 +84,8 @@ type planner struct {
 	graph    *lockfile.Graph
 	manager  manifest.Manager
 	settings Settings
-	// hooks names the code that keeps fscan fix from running pnpm, if there is any.
+	ties     Ties
+	// hooks names the code that keeps fscan fix from running the manager, if there is any.
 	hooks string
 	// named holds the indexes of the registry packages that have a need's name.
 	named map[string][]int

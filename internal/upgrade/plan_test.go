@@ -149,6 +149,8 @@ func TestPlanReadsTheProjectsFiles(t *testing.T) {
 		{lockfile.Berry, mid, ".yarnrc.yml", "packageExtensions:\n  mid@*:\n    dependencies: {leaf: 1.0.0}\n", fixLeaf, "in .yarnrc.yml adds it to mid"},
 		{lockfile.PNPM, mid, "package.json", `{"pnpm": {"packageExtensions": {"mid": {"dependencies": {"leaf": "1.0.0"}}}}}`, fixLeaf, "adds it to mid"},
 		{lockfile.PNPM, mid, ".pnpmfile.cjs", "", "", "cannot run here, because of .pnpmfile.cjs. Try pnpm update leaf"},
+		{lockfile.NPM, project, "patches/leaf+1.0.0.patch", "", "", "patches 1.0.0"},
+		{lockfile.Berry, project, "package.json", `{"dependenciesMeta": {"leaf@1.0.0": {"built": false}}}`, "", "Add the same for 1.1.0"},
 		{lockfile.PNPM, project, "pnpm-workspace.yaml", "patchedDependencies:\n  leaf@1.0.0: a.patch\n", "", "patches 1.0.0"},
 		{lockfile.Berry, mid, "package.json", `{"resolutions": {"leaf": "patch:leaf@npm%3A1.0.0#a.patch"}}`, "", "patches 1.0.0"},
 	} {

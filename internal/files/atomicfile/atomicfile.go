@@ -100,8 +100,15 @@ func ReadIfPresent(file string) ([]byte, error) {
 	return os.ReadFile(file)
 }
 
-// RemoveLeftovers deletes the temporary files that a killed Write left in dir.
-func RemoveLeftovers(dir string) {
+// RemoveLeftovers deletes the temporary files that a killed Write of path, or of a file beside it, left.
+func RemoveLeftovers(path string) {
+	removeLeftoversIn(filepath.Dir(path))
+	if target, err := filepath.EvalSymlinks(path); err == nil && target != path {
+		removeLeftoversIn(filepath.Dir(target))
+	}
+}
+
+func removeLeftoversIn(dir string) {
 	leftovers, _ := fs.Glob(os.DirFS(dir), ".fscan-*.tmp") // The pattern is well formed.
 	for _, name := range leftovers {
 		os.Remove(filepath.Join(dir, name))

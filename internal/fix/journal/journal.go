@@ -104,9 +104,6 @@ func Undo(dir string, mayTouch func(name string) bool) error {
 			return err
 		}
 	}
-	for _, e := range entries {
-		atomicfile.RemoveLeftovers(filepath.Dir(filepath.Join(dir, e.Path)))
-	}
 	return Commit(dir)
 }
 

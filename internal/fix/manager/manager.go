@@ -11,6 +11,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -47,6 +48,9 @@ type Converter interface {
 
 // Open finds the project's package manager and checks that it is safe to run.
 func Open(ctx context.Context, g *lockfile.Graph, box *Sandbox, f edit.Files, env Environment) (Manager, error) {
+	if hooks := upgrade.LockedHooks(f[box.Lockfile]); hooks != "" {
+		return nil, RunsProjectCode(box.manager.Program, hooks)
+	}
 	t := &tool{name: box.manager.Program, env: env, box: box}
 	env.force("npm_config_ignore_scripts", "true")
 	env.force("npm_config_update_notifier", "false")

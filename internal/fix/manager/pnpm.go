@@ -74,8 +74,6 @@ func (p pnpm) refuseHooks(f edit.Files) error {
 	switch hooks := upgrade.PNPMHooks(os.DirFS(p.box.original(p.box.root)), "."); {
 	case hooks != "":
 		return RunsProjectCode("pnpm", hooks)
-	case bytes.Contains(f[p.box.Lockfile], []byte("\npnpmfileChecksum:")):
-		return RunsProjectCode("pnpm", "a pnpmfile")
 	case len(f.Fields(p.settingsFile(), "include")) > 0:
 		return refusal.New(refusal.Unsupported, refusal.FollowTheScan,
 			"%s includes settings from elsewhere, which fscan fix cannot check.", manifest.PNPMSettings)

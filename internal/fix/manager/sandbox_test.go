@@ -74,6 +74,7 @@ func TestNoManagerStartsOnProjectCode(t *testing.T) {
 		format     lockfile.Format
 		file, text string
 	}{
+		{lockfile.NPM, "app/lock", `{"packages": {"": {"npmExtensionHash": "sha512-a"}}}`},
 		{lockfile.PNPM, "app/.pnpmfile.cjs", ""},
 		{lockfile.PNPM, "app/lock", "lockfileVersion: '9.0'\r\npnpmfileChecksum: abc\r\n"},
 		{lockfile.PNPM, "app/pnpm-workspace.yaml", "configDependencies:\n  a: 1.0.0\n"},
