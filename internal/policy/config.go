@@ -24,7 +24,7 @@ const configVersion = "1"
 const (
 	maxConfigSize = 2 << 20
 	// maxNamedSize is for all the files that one configuration names.
-	maxNamedSize = 16 << 20
+	maxNamedSize = 32 << 20
 	// maxExpandedSize is for a configuration whose YAML aliases are written out, each value
 	// counting valueSize more than its text.
 	maxExpandedSize = 64 << 20
@@ -175,7 +175,7 @@ func (c *configReader) file(node *yaml.Node, key, what string) namedFile {
 		name = path.Join(path.Dir(c.path), name)
 	}
 	data, err := readText(c.read, name, maxNamedSize-c.namedSize,
-		"it takes the files that the policy names past the limit of 16 MB; keep only what is about this project")
+		"it takes the files that the policy names past the limit of 32 MB; keep only what is about this project")
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("%w; the path is relative to this file", err)
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +19,13 @@ import (
 const OSVScannerFile = "osv-scanner.toml"
 
 const osvScannerReason = "ignored in " + OSVScannerFile
+
+const (
+	// maxOSVScannerSize is small, since the decoder's time grows with the square of the number of keys.
+	maxOSVScannerSize = 256 << 10
+	// maxPatternSteps is for a file's regular expressions together, with repeats such as a{999} written out.
+	maxPatternSteps = 100_000
+)
 
 type osvScannerConfig struct {
 	IgnoredVulns []struct {
@@ -39,6 +47,9 @@ type osvScannerConfig struct {
 }
 
 func parseOSVScanner(file string, data []byte) (Policy, error) {
+	if len(data) > maxOSVScannerSize {
+		return Policy{}, fileError(file, 0, "the file is larger than the limit of 256 KB; remove the ignores that are unused")
+	}
 	var config osvScannerConfig
 	err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&config)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
@@ -65,6 +76,7 @@ func parseOSVScanner(file string, data []byte) (Policy, error) {
 		ignores = append(ignores, i.ending(v.IgnoreUntil))
 	}
 	lines = lineFinder{rest: data}
+	steps := 0
 	for _, o := range config.PackageOverrides {
 		// Groups other than dev, such as "optional", are not scopes here, and stay unexcused.
 		appliesHere := cmp.Or(o.Ecosystem, "npm") == "npm" && cmp.Or(o.Group, "dev") == "dev"
@@ -76,6 +88,9 @@ func parseOSVScanner(file string, data []byte) (Policy, error) {
 			name: o.Name, versions: o.Version, scope: o.Group, reason: cmp.Or(o.Reason, osvScannerReason),
 		}
 		if o.NameIsRegex && o.Name != "" {
+			if steps += stepsOf(o.Name); steps > maxPatternSteps {
+				return Policy{}, fileError(file, i.line, "the regular expressions up to here are too large; write + for a count such as {999}")
+			}
 			var err error
 			if i.namePattern, err = regexp.Compile("^(?:" + o.Name + ")$"); err != nil {
 				return Policy{}, fileError(file, i.line, fmt.Sprintf("%v; correct the name, or remove nameIsRegex", err))
@@ -84,6 +99,23 @@ func parseOSVScanner(file string, data []byte) (Policy, error) {
 		ignores = append(ignores, i.ending(o.EffectiveUntil))
 	}
 	return Policy{ignores: []ignoreList{newIgnoreList(ignores)}}, nil
+}
+
+// stepsOf measures a regular expression, or returns 0 for one that is not valid.
+func stepsOf(pattern string) int {
+	parsed, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil {
+		return 0
+	}
+	return size(parsed)
+}
+
+func size(expression *syntax.Regexp) int {
+	steps := 1 + len(expression.Rune)
+	for _, part := range expression.Sub {
+		steps += size(part)
+	}
+	return steps * max(expression.Min, expression.Max, 1)
 }
 
 // mistypedCondition refuses an unknown key in an ignore, which would hold more widely

@@ -267,7 +267,7 @@ func TestVEX(t *testing.T) {
 		`{"vulnerability": "X"}`: "add vulnerability.name",
 		said("fixed", leaf, `, "timestamp": "01/02/2026"`):                "write one such as",
 		said("fixed", `{"@id": "pkg:npm/app", "subcomponents": "x"}`, ""): "must be a list",
-		strings.Repeat(" ", maxNamedSize):                                 "limit of 16 MB",
+		strings.Repeat(" ", maxNamedSize):                                 "limit of 32 MB",
 	} {
 		if _, err := loadVEX(statement); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.200s: got %v, want %s", statement, err, want)
@@ -279,6 +279,12 @@ func TestLimits(t *testing.T) {
 	repeated := "ignore:\n- &a {reason: r, id: [" + strings.Repeat("x,", 1000) + "]}\n" + strings.Repeat("- *a\n", 1000)
 	for text, want := range map[string]string{strings.Repeat("#", maxConfigSize+1): "limit of 2 MB", repeated: "too many values"} {
 		if _, err := load(FileName, text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+	patterns := strings.Repeat("[[PackageOverrides]]\nname = 'a{999}'\nnameIsRegex = true\nignore = true\n", 100)
+	for text, want := range map[string]string{strings.Repeat("#", maxOSVScannerSize+1): "limit of 256 KB", patterns: "too large"} {
+		if _, err := load(OSVScannerFile, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
