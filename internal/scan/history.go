@@ -149,6 +149,7 @@ func (h *historySearch) run(ctx context.Context, progress func(done, total int))
 		h.found.problem("no-lockfile", folder, 0, "no commit has a lockfile here or below, so its history cannot tell what was installed; "+
 			"name the folder that has it, try --installed, or pass --allow-no-lockfiles")
 	}
+	h.found.accounts = append(h.found.accounts, inputAccount{path: folder, item: "git ref", ledger: result.Refs})
 	h.isPartial = len(result.Problems) > 0
 	place := func(notices []report.Notice) []report.Notice {
 		for i, notice := range notices {
@@ -253,7 +254,9 @@ func (h *historySearch) judgeVersion(version history.Version) error {
 	for i := range result.problems {
 		result.problems[i].Line = 0
 	}
-	if !version.Latest {
+	if version.Latest {
+		result.accounts = append(result.accounts, h.options.accountFor(result.input.path, version.Graph))
+	} else {
 		result.lockfile, result.warnings = nil, nil
 	}
 	h.verdicts = append(h.verdicts, result)

@@ -137,7 +137,39 @@ func (r *Repository) Refs(ctx context.Context) ([]Ref, error) {
 			refs = append(refs, Ref{Name: full, Commit: id})
 		}
 	}
-	return refs, nil
+	unlisted, err := r.unlistedRefs(ctx, refs)
+	return append(refs, unlisted...), err
+}
+
+// unlistedRefs finds those that show-ref leaves out: the older stashes, and the detached HEADs of other work trees.
+func (r *Repository) unlistedRefs(ctx context.Context, listed []Ref) (refs []Ref, err error) {
+	const stash = "refs/stash"
+	if slices.ContainsFunc(listed, func(ref Ref) bool { return ref.Name == stash }) {
+		stashes, err := output(ctx, r.dir, "rev-list", "--walk-reflogs", "--skip=1", stash)
+		if err != nil {
+			return nil, err
+		}
+		for i, id := range strings.Fields(stashes) {
+			refs = append(refs, Ref{Name: fmt.Sprintf("%s@{%d}", stash, i+1), Commit: id})
+		}
+	}
+	workTrees, err := output(ctx, r.dir, "worktree", "list", "--porcelain")
+	for block := range strings.SplitSeq(workTrees, "\n\n") {
+		var folder, id string
+		for line := range strings.SplitSeq(block, "\n") {
+			switch key, value, _ := strings.Cut(line, " "); key {
+			case "worktree":
+				folder = filepath.Base(value)
+			case Head:
+				id = value
+			case "detached":
+				if !slices.Contains(listed, Ref{Name: Head, Commit: id, IsBranch: true}) {
+					refs = append(refs, Ref{Name: "worktrees/" + folder + "/" + Head, Commit: id, IsBranch: true})
+				}
+			}
+		}
+	}
+	return refs, err
 }
 
 // Commits lists what the refs reach, each commit after its parents.

@@ -286,3 +286,25 @@ func TestAReplacedCommitIsStillSearched(t *testing.T) {
 	testenv.Git(t, dir, "replace", ids[0], ids[2])
 	wantSummary(t, searchFor(t, dir, Options{}), ids, npmFile+" evil@2.0.0 0-1 []")
 }
+
+func TestOlderStashesAndOtherWorkTrees(t *testing.T) {
+	dir, ids := makeRepository(t, []commit{{nil, good, main}, {[]int{0}, bad, nil}, {[]int{0}, bad, nil}})
+	for _, id := range []string{ids[1], ids[0]} {
+		testenv.Git(t, dir, "update-ref", "--create-reflog", "refs/stash", id)
+	}
+	testenv.Git(t, dir, "worktree", "add", "--quiet", "--detach", filepath.Join(t.TempDir(), "trial"), ids[2])
+	wantSummary(t, searchFor(t, dir, Options{}), ids, npmFile+" evil@2.0.0 1- 2- [refs/stash@{1} worktrees/trial/HEAD]")
+}
+
+func TestARealStashIsNoGap(t *testing.T) {
+	project := with(good, files{"package.json": `{"dependencies": {"evil": "^1.0.0"}}`})
+	dir := testenv.Files(project).Write(t, t.TempDir())
+	testenv.Commit(t, dir)
+	testenv.Files(with(bad, files{"notes.txt": "untracked"})).Write(t, dir)
+	testenv.Git(t, dir, "stash", "--include-untracked")
+	o := searchFor(t, dir, Options{})
+	wantNotices(t, o.Problems)
+	if refs := o.held[npmFile+" evil@2.0.0"].Refs; !slices.Equal(refs, []string{"refs/stash"}) {
+		t.Errorf("the refs are %v", refs)
+	}
+}

@@ -108,7 +108,7 @@ func (c *entryCache) skim(name string, content []byte) (skimmed, error) {
 		return skimmed{}, nil
 	}
 	g, err := readAlone(base, rest.text)
-	if err != nil {
+	if err != nil || g.Account.Unaccounted() != 0 {
 		return skimmed{}, nil //nolint:nilerr // The full reading says what is wrong.
 	}
 	fresh, ok, err := c.matchEntries(g, s, rest, keys)

@@ -127,10 +127,13 @@ func (s *search) needsManifests(g *lockfile.Graph, guess skimmed) bool {
 	return wantsScopes && g.Format != lockfile.NPM && g.Format != lockfile.PNPM || g.Format == lockfile.Yarn && damage(g) != ""
 }
 
-// damage describes the first entry that a lockfile needs and lacks, if there is one.
+// damage describes the first entry that a lockfile needs and lacks, or what the reader passed over.
 func damage(g *lockfile.Graph) string {
 	if i := slices.IndexFunc(g.Gaps, func(gap lockfile.Gap) bool { return !gap.Stale }); i >= 0 {
 		return causeOf(g.Gaps[i].Message)
+	}
+	if g.Account.Unaccounted() != 0 {
+		return "it has entries in a part that fscan does not know"
 	}
 	return ""
 }
