@@ -8,6 +8,7 @@ package advisories
 import (
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/fscan-dev/fscan/internal/db/baseline"
@@ -86,7 +87,7 @@ func (db *Database) Sources() []Source {
 }
 
 // Lookup returns the advisories for a package, whatever its version, sorted by ID.
-// Names are case-sensitive. Withdrawn advisories are left out.
+// Names are case-sensitive, but for those of imported malware lists. Withdrawn advisories are left out.
 func (db *Database) Lookup(name string) ([]Advisory, error) { return db.lookup(name, false) }
 
 // advisorySources are the stored sources that hold advisories, not rows about them.
@@ -129,7 +130,14 @@ func (db *Database) live(source, name string) ([]record.Record, error) {
 	if db.asksOnline(source) {
 		return db.online.Package(name), nil
 	}
-	return db.store.Package(source, name)
+	records, err := db.store.Package(source, name)
+	lower := strings.ToLower(name)
+	if err != nil || source != record.Local || lower == name {
+		return records, err
+	}
+	// A malware list's names are stored in lower case.
+	listed, err := db.store.Package(source, lower)
+	return append(records, slices.DeleteFunc(listed, func(r record.Record) bool { return !record.IsListed(r.ID) })...), err
 }
 
 func (db *Database) withdrawn(source, id string) ([]record.Record, error) {

@@ -2,7 +2,10 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -22,7 +25,7 @@ func (a *app) dbImportCommand(f *dbFlags) *cobra.Command {
   A snapshot from fscan db export  replaces the sources it has, and keeps their dates
   OSV, CVE 5 or GitHub JSON        files, folders and zips of under 1,000 records
                                    are added to source local
-  A list, with --malware           name@version lines, or a CSV of names and versions,
+  A list, with --malware           name@version lines, a CSV or Markdown table, or JSON,
                                    is added to source local
 
 No sync or snapshot removes what you add to local; fscan db remove does.`,
@@ -43,6 +46,9 @@ No sync or snapshot removes what you add to local; fscan db remove does.`,
 					fmt.Fprintf(a.stderr, "warning: %s: %s\n", plaintext.Line(i.Path), i.Warning)
 				}
 				lines = append(lines, describeImport(i, malware))
+				if malware {
+					lines = append(lines, describeRows(i))
+				}
 			}
 			return a.printLines(lines...)
 		},
@@ -75,6 +81,22 @@ func describeImport(i local.Imported, malware bool) string {
 	}
 	if i.Name != "" && i.Count+i.Withdrawn > 0 {
 		line += " To undo: fscan db remove " + plaintext.ShellWord(i.Name)
+	}
+	return line
+}
+
+// describeRows says what became of each row of a malware list.
+func describeRows(i local.Imported) string {
+	line := fmt.Sprintf("Read %s of %s.", plaintext.Number(i.Rows.Checked), plaintext.Count(i.Rows.Seen, "row"))
+	var leftOut []string
+	for _, reason := range slices.Sorted(maps.Keys(i.Rows.LeftOut)) {
+		leftOut = append(leftOut, plaintext.Count(i.Rows.LeftOut[reason], string(reason)))
+	}
+	if len(leftOut) > 0 {
+		line += " Left out: " + strings.Join(leftOut, ", ") + "."
+	}
+	for _, title := range i.SafeColumns {
+		line += fmt.Sprintf(" Versions under %.80q are not flagged.", title)
 	}
 	return line
 }

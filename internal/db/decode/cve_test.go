@@ -181,7 +181,7 @@ func TestRealGitHubReplies(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		records, err := File(name, data, nil)
+		records, err := File(name, data, nil, record.NewLocalBudget())
 		npm := slices.ContainsFunc(records, func(r record.Record) bool { return len(r.Affected) > 0 })
 		if err != nil || len(records) != want.count || npm != want.npm {
 			t.Errorf("%s: %d records, about npm %v, error %v", name, len(records), npm, err)

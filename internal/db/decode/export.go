@@ -20,11 +20,14 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/db/store"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 const (
 	// MaxRecordBytes is the size of the largest record that is read.
 	MaxRecordBytes = 16 << 20
+	// maxRecordValues bounds what one record can cost, since "{}," stands for a whole entry.
+	maxRecordValues = 100_000
 	// Real records shrink to about a third. An archive may expand this many times
 	// over, and by a little more so that small ones are never refused.
 	maxExpansion   = 40
@@ -53,12 +56,13 @@ func OSVExport(ctx context.Context, file *os.File) (*Export, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(min(runtime.GOMAXPROCS(0), maxWorkers))
 	var parts []*Export
+	budget := record.NewStoredBudget()
 	for chunk := range slices.Chunk(entries, entriesPerPart) {
 		part := &Export{Records: store.NewBatch(record.OSV)}
 		parts = append(parts, part)
 		group.Go(func() error {
 			defer clear(chunk) // the zip's directory takes 60 MB, and so shrinks as the records grow
-			return part.add(ctx, chunk)
+			return part.add(ctx, chunk, budget)
 		})
 	}
 	if err := group.Wait(); err != nil {
@@ -67,7 +71,7 @@ func OSVExport(ctx context.Context, file *os.File) (*Export, error) {
 	return joinParts(parts)
 }
 
-func (e *Export) add(ctx context.Context, entries []*zip.File) error {
+func (e *Export) add(ctx context.Context, entries []*zip.File, budget *record.Budget) error {
 	var data bytes.Buffer
 	for _, entry := range entries {
 		if err := readEntry(ctx, entry, &data); err != nil {
@@ -77,6 +81,9 @@ func (e *Export) add(ctx context.Context, entries []*zip.File) error {
 		if err != nil {
 			e.Rejected = cmp.Or(e.Rejected, fmt.Errorf("%s in the zip: %w", entry.Name, err))
 			continue
+		}
+		if err := budget.Spend(&r); err != nil {
+			return err
 		}
 		e.Records.Add(&r)
 	}
@@ -156,9 +163,20 @@ func readEntry(ctx context.Context, entry *zip.File, data *bytes.Buffer) error {
 	return nil
 }
 
+// checkRecordSize counts values by their commas, which is quick and errs on the high side.
+func checkRecordSize(data []byte) error {
+	if len(data) > MaxRecordBytes || bytes.Count(data, []byte(",")) > maxRecordValues {
+		return fmt.Errorf("a record has more than %d MB or %s values; split it", MaxRecordBytes>>20, plaintext.Number(maxRecordValues))
+	}
+	return nil
+}
+
 // ExportedOSV converts a record that OSV itself serves, keeping what fscan shows. Of a
 // malware report, 97% of the export, that is neither its description nor its references.
 func ExportedOSV(data []byte) (record.Record, error) {
+	if err := checkRecordSize(data); err != nil {
+		return record.Record{}, err
+	}
 	if bytes.Contains(data[:min(len(data), 96)], []byte(`"MAL-`)) {
 		var in osvCore
 		if json.Unmarshal(data, &in, jsontext.AllowInvalidUTF8(true)) == nil && record.IsMAL(in.ID) {

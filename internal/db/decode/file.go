@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/fscan-dev/fscan/internal/db/record"
@@ -16,14 +15,14 @@ import (
 var ErrNoAdvisory = errors.New("not an OSV, CVE 5 or GitHub advisory record")
 
 // File converts a file of OSV, CVE 5 or GitHub records, telling them apart by content. path is for errors.
-func File(path string, data []byte, resolve Resolver) ([]record.Record, error) {
+func File(path string, data []byte, resolve Resolver, budget *record.Budget) ([]record.Record, error) {
 	if start := bytes.TrimSpace(data); len(start) == 0 || start[0] != '{' && start[0] != '[' {
 		return nil, fmt.Errorf("%s is not advisory JSON, an OSV export or a snapshot; "+
 			"for a list of malicious packages, add --malware", path)
 	}
-	var records []record.Record
+	file := advisoryFile{resolve: resolve, budget: budget}
 	// Several values in a row are JSON Lines, or pages that `gh api --paginate` joined.
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowInvalidUTF8(true))
+	decoder := newDecoder(data)
 	for {
 		value, err := decoder.ReadValue()
 		var syntax *jsontext.SyntacticError
@@ -31,63 +30,101 @@ func File(path string, data []byte, resolve Resolver) ([]record.Record, error) {
 			line := 1 + bytes.Count(data[:min(int(syntax.ByteOffset), len(data))], []byte("\n"))
 			return nil, fmt.Errorf("%s:%d: malformed JSON (%w); mend the file and import it again", path, line, syntax.Err)
 		} else if err != nil {
-			return records, nil // the end of data, which is all in memory
+			return file.records, nil // the end of data, which is all in memory
 		}
-		found, err := recordsFromJSON(value, resolve)
-		if err != nil && len(records) > 0 {
-			err = errors.New(err.Error()) // no longer some other kind of file
-		}
-		if err != nil {
+		err = file.add(value, 0)
+		switch {
+		case errors.Is(err, record.ErrOverBudget):
+			return nil, fmt.Errorf("%s: %w; import it in parts, or OSV's export as its zip", path, err)
+		case err != nil && len(file.records) > 0:
+			// It is not wrapped, since this is no longer some other kind of file.
+			return nil, fmt.Errorf("%s: item %d: %s", path, len(file.records)+1, err.Error())
+		case err != nil:
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
-		records = append(records, found...)
 	}
 }
 
-// recordsFromJSON converts a record of any known kind, or a list of them.
-func recordsFromJSON(value jsontext.Value, resolve Resolver) ([]record.Record, error) {
+// newDecoder does not look for repeated names, which takes memory for each. The decoding of a record does.
+func newDecoder(data []byte) *jsontext.Decoder {
+	return jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+}
+
+// advisoryFile gathers the records of one file.
+type advisoryFile struct {
+	resolve Resolver
+	budget  *record.Budget
+	records []record.Record
+}
+
+// isPresent notes that an object has a member, without a copy of its value.
+type isPresent bool
+
+func (p *isPresent) UnmarshalJSON([]byte) error {
+	*p = true
+	return nil
+}
+
+// add converts a record of any known kind, or a list of them. depth counts the lists around it.
+func (f *advisoryFile) add(value jsontext.Value, depth int) error {
 	if value.Kind() == '[' {
-		return recordsFromList(value, resolve)
+		return f.addList(value, depth)
 	}
 	var fields struct {
-		CVE      jsontext.Value `json:"cveMetadata"`
-		GHSA     jsontext.Value `json:"ghsa_id"`
+		CVE      isPresent      `json:"cveMetadata"`
+		GHSA     isPresent      `json:"ghsa_id"`
 		Vulns    jsontext.Value `json:"vulns"` // a reply of OSV's query API
-		Modified jsontext.Value `json:"modified"`
-		Affected jsontext.Value `json:"affected"`
+		Modified isPresent      `json:"modified"`
+		Affected isPresent      `json:"affected"`
 	}
-	if json.Unmarshal(value, &fields, jsontext.AllowInvalidUTF8(true)) != nil {
-		return nil, ErrNoAdvisory
+	if JSON(value, &fields) != nil {
+		return ErrNoAdvisory
 	}
+	if fields.Vulns != nil {
+		return f.addList(fields.Vulns, depth)
+	}
+	if !fields.GHSA && !fields.CVE && !fields.Modified && !fields.Affected {
+		return ErrNoAdvisory
+	}
+	if err := checkRecordSize(value); err != nil {
+		return err
+	}
+	found := make([]record.Record, 1)
+	var err error
 	switch {
-	case fields.GHSA != nil:
-		return GitHubList(slices.Concat([]byte("["), value, []byte("]")), func(name string) string { return name })
-	case fields.Vulns != nil:
-		return recordsFromList(fields.Vulns, resolve)
-	case fields.CVE != nil:
-		r, err := CVE(value, resolve)
-		return []record.Record{r}, err
-	case fields.Modified == nil && fields.Affected == nil:
-		return nil, ErrNoAdvisory
+	case bool(fields.GHSA):
+		found, err = GitHubList(slices.Concat([]byte("["), value, []byte("]")), func(name string) string { return name })
+	case bool(fields.CVE):
+		found[0], err = CVE(value, f.resolve)
+	default:
+		found[0], err = recordFromOSV(value)
 	}
-	r, err := recordFromOSV(value)
-	return []record.Record{r}, err
+	if err != nil {
+		return err
+	}
+	for i := range found {
+		if err := f.budget.Spend(&found[i]); err != nil {
+			return err
+		}
+	}
+	f.records = append(f.records, found...)
+	return nil
 }
 
-func recordsFromList(list jsontext.Value, resolve Resolver) ([]record.Record, error) {
-	var values []jsontext.Value
-	if json.Unmarshal(list, &values, jsontext.AllowInvalidUTF8(true)) != nil {
-		return nil, ErrNoAdvisory
+func (f *advisoryFile) addList(list jsontext.Value, depth int) error {
+	const maxDepth = 2 // a list of pages of records
+	decoder := newDecoder(list)
+	if start, err := decoder.ReadToken(); err != nil || start.Kind() != '[' || depth >= maxDepth {
+		return ErrNoAdvisory
 	}
-	var records []record.Record
-	for i, value := range values {
-		found, err := recordsFromJSON(value, resolve)
-		if err != nil && i > 0 {
-			return nil, fmt.Errorf("item %d: %s", i+1, err.Error()) // no longer some other kind of file
-		} else if err != nil {
-			return nil, err
+	for decoder.PeekKind() != ']' {
+		value, err := decoder.ReadValue()
+		if err == nil {
+			err = f.add(value, depth+1)
 		}
-		records = append(records, found...)
+		if err != nil {
+			return err
+		}
 	}
-	return records, nil
+	return nil
 }

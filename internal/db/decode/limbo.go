@@ -51,6 +51,9 @@ type limboExtras struct {
 }
 
 func recordFromLimbo(data []byte) (record.Record, error) {
+	if err := checkRecordSize(data); err != nil {
+		return record.Record{}, err
+	}
 	r, err := recordFromOSV(data)
 	if err != nil || len(r.Affected) == 0 {
 		return r, err

@@ -97,6 +97,7 @@ func (in *osvCore) convert() (record.Record, error) {
 		ID: in.ID, Aliases: in.Aliases, Summary: in.Summary, Vector: bestVector(in.Severity),
 		Published: Time(in.Published), Modified: Time(in.Modified), Withdrawn: in.Withdrawn != "",
 	}
+	places := map[string]int{} // since a record can name thousands of packages
 	for i := range in.Affected {
 		entry := &in.Affected[i]
 		if !strings.EqualFold(entry.Package.Ecosystem, "npm") || entry.Package.Name == "" {
@@ -105,7 +106,13 @@ func (in *osvCore) convert() (record.Record, error) {
 		if r.Vector == "" {
 			r.Vector = bestVector(entry.Severity)
 		}
-		addOSVVersions(r.Entry(entry.Package.Name), entry)
+		place, seen := places[entry.Package.Name]
+		if !seen {
+			place = len(r.Affected)
+			places[entry.Package.Name] = place
+			r.Affected = append(r.Affected, record.Affected{Package: entry.Package.Name})
+		}
+		addOSVVersions(&r.Affected[place], entry)
 	}
 	for i := range r.Affected {
 		a := &r.Affected[i]

@@ -99,6 +99,12 @@ func TestBadImportsChangeNothing(t *testing.T) {
 	before := m.file()
 	spaces := bytes.Repeat([]byte(" "), 4<<20)
 	good := m.write("good.json", string(osvFlaw("ACME-1", "fx-a", 0)))
+	// The database would repeat this summary for each package.
+	wide := `{"id": "ACME-2", "summary": "` + strings.Repeat("x", 1<<20) + `", "affected": [{}`
+	for i := range 200 {
+		wide += fmt.Sprintf(`,{"package": {"ecosystem": "npm", "name": "fx-%d"}}`, i)
+	}
+	wide += "]}"
 	for want, content := range map[string]string{
 		"not a whole zip":                export[:len(export)/2],
 		"in the zip is damaged":          export[:60] + "??" + export[62:],
@@ -110,6 +116,8 @@ func TestBadImportsChangeNothing(t *testing.T) {
 		"bad:2: malformed JSON":          "{\"id\": \"ACME-2\",\n\"affected\": [",
 		"not an OSV, CVE 5 or GitHub":    `{"lockfileVersion": 3}`,
 		"add --malware":                  "fx-a@1.0.0\n",
+		"100,000 values":                 `{"id": "ACME-2", "affected": [{}` + strings.Repeat(",{}", 100_000) + "]}",
+		"more advisory data than":        wide,
 		"is a database":                  string(before),
 		"is cut short":                   string(m.snapshot()[:40]),
 	} {

@@ -15,7 +15,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
-const maxTextBytes = 128 << 20
+const maxJSONBytes = 128 << 20
 
 // readFolder imports the JSON files under a folder. One that is malformed stops the import.
 func (im *importer) readFolder(folder string) error {
@@ -65,13 +65,13 @@ func (im *importer) passOverOtherJSON(err error) error {
 }
 
 // readText returns a text file as UTF-8, whatever editor saved it.
-func readText(path string, r io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxTextBytes+1))
+func readText(path string, r io.Reader, limit int) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
 	if err != nil {
 		return nil, err
 	}
-	if len(data) > maxTextBytes {
-		return nil, fmt.Errorf("%s is larger than %d MB; split it", path, maxTextBytes>>20)
+	if len(data) > limit {
+		return nil, fmt.Errorf("%s is larger than %d MB; split it", path, limit>>20)
 	}
 	if data, err = textfile.Decode(data); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -80,9 +80,9 @@ func readText(path string, r io.Reader) ([]byte, error) {
 }
 
 func (im *importer) readAdvisoryFile(path string, r io.Reader) ([]record.Record, error) {
-	data, err := readText(path, r)
+	data, err := readText(path, r, maxJSONBytes)
 	if err != nil {
 		return nil, err
 	}
-	return decode.File(path, data, im.resolve)
+	return decode.File(path, data, im.resolve, im.budget)
 }

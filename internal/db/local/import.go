@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/fscan-dev/fscan/internal/account"
 	"github.com/fscan-dev/fscan/internal/db/decode"
 	"github.com/fscan-dev/fscan/internal/db/feeds/publishers"
 	"github.com/fscan-dev/fscan/internal/db/record"
@@ -28,6 +29,9 @@ type Imported struct {
 	// Withdrawn counts local records that withdraw an advisory, Skipped those that
 	// name no npm package, and EveryVersion the listed packages with no version.
 	Withdrawn, Skipped, EveryVersion int
+	// Rows is the account of a malware list, and SafeColumns its titles over versions that are not flagged.
+	Rows        account.Ledger
+	SafeColumns []string
 	// Warning is a doubt about records that were imported all the same.
 	Warning string
 }
@@ -36,6 +40,7 @@ type Imported struct {
 type importer struct {
 	Config
 	resolve  decode.Resolver
+	budget   *record.Budget
 	replaced []store.Change
 	// osvFile is the file that replaces osv, and osvIsZip tells an export from a snapshot.
 	osvFile   string
@@ -48,7 +53,7 @@ type importer struct {
 // Import stores OSV exports, snapshots, and files and folders of advisory JSON,
 // telling them apart by content. With malware, each path is a list of packages.
 func Import(ctx context.Context, cfg Config, paths []string, malware bool) ([]Imported, error) {
-	im := &importer{Config: cfg, resolve: publishers.BuiltIn().Resolve}
+	im := &importer{Config: cfg, resolve: publishers.BuiltIn().Resolve, budget: record.NewLocalBudget()}
 	for _, path := range paths {
 		if err := im.read(ctx, path, malware); errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%w; check the path", err)
@@ -124,7 +129,9 @@ func (im *importer) read(ctx context.Context, path string, malware bool) error {
 		return fmt.Errorf("%s is a database, not a snapshot; use it with --db, or make a snapshot of it with `fscan db export`", path)
 	}
 	records, err := im.readAdvisoryFile(path, whole)
-	if err != nil {
+	if errors.Is(err, decode.ErrNoAdvisory) {
+		return fmt.Errorf("%w; for a list of malicious packages, add --malware", err)
+	} else if err != nil {
 		return err
 	}
 	im.addLocal(Imported{Path: path}, records)

@@ -4,33 +4,35 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 
-	"github.com/fscan-dev/fscan/internal/db/decode"
+	"github.com/fscan-dev/fscan/internal/db/decode/malwarelist"
 	"github.com/fscan-dev/fscan/internal/db/record"
 )
 
 func (im *importer) readMalwareList(path string, file io.Reader) error {
-	data, err := readText(path, file)
+	data, err := readText(path, file, malwarelist.MaxBytes)
 	if err != nil {
 		return err
 	}
-	list, err := decode.MalwareList(path, string(data))
+	list, err := malwarelist.Read(path, data)
 	if err != nil {
 		return err
 	}
-	records := make(map[string]record.Record)
-	for _, entry := range list.Entries {
-		records[entry.Name] = mergeListed(records[entry.Name], listedRecord(entry, importName(path)))
-	}
-	result := Imported{Path: path, Skipped: list.OtherEcosystems}
-	for _, r := range records {
-		if len(r.Affected[0].Ranges) > 0 {
+	result := Imported{Path: path, Rows: list.Rows, SafeColumns: list.SafeColumns}
+	origin := importName(path)
+	records := make([]record.Record, 0, len(list.Packages))
+	for name, versions := range list.Packages {
+		r := listedRecord(name, versions, origin)
+		if err := im.budget.Spend(&r); err != nil {
+			return fmt.Errorf("%s: %w; split it", path, err)
+		}
+		if versions.Every {
 			result.EveryVersion++
 		}
+		records = append(records, r)
 	}
-	im.addLocal(result, slices.Collect(maps.Values(records)))
+	im.addLocal(result, records)
 	return nil
 }
 
@@ -38,15 +40,15 @@ func isListed(r record.Record) bool { return record.IsListed(r.ID) && len(r.Affe
 
 // listedRecord has no dates: when the malware appeared is not known, so --as-of keeps it.
 // Its id follows from the package's name, so two lists that name one package give one finding.
-func listedRecord(entry decode.ListedPackage, list string) record.Record {
-	affected := record.Affected{Package: entry.Name, Versions: entry.Versions}
-	if len(entry.Versions) == 0 {
+func listedRecord(name string, versions malwarelist.Versions, list string) record.Record {
+	affected := record.Affected{Package: name, Versions: versions.Exact}
+	if versions.Every {
 		affected.Ranges = []record.Range{{}}
 	}
-	sum := sha256.Sum256([]byte(entry.Name))
+	sum := sha256.Sum256([]byte(name))
 	return record.Record{
 		ID:       fmt.Sprintf("%s%X", record.ListedPrefix, sum[:6]),
-		Summary:  fmt.Sprintf("%s is listed as malware in %s", entry.Name, list),
+		Summary:  fmt.Sprintf("%s is listed as malware in %s", name, list),
 		CWEs:     []string{"CWE-506"},
 		Affected: []record.Affected{affected},
 	}

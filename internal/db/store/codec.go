@@ -48,6 +48,8 @@ func (e *encoder) time(t time.Time) {
 type decoder struct {
 	rest []byte
 	err  error
+	// maxElements, unless it is 0, bounds the elements of all the lists that are read.
+	elements, maxElements int
 }
 
 func (d *decoder) fail() { d.rest, d.err = nil, errMalformed }
@@ -95,7 +97,10 @@ func (d *decoder) strings() []string { return decodeList(d, (*decoder).string) }
 
 func decodeList[T any](d *decoder, element func(*decoder) T) []T {
 	n := d.count()
-	if n == 0 {
+	if d.elements += n; d.maxElements > 0 && d.elements > d.maxElements {
+		d.fail()
+	}
+	if n == 0 || d.err != nil {
 		return nil
 	}
 	list := make([]T, 0, min(n, 1024))

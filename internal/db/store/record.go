@@ -85,6 +85,11 @@ func (e *encoder) affected(a *record.Affected) {
 
 func decodeRecord(id, value []byte) (record.Record, error) {
 	d := &decoder{rest: value}
+	r := d.record(id)
+	return r, d.err
+}
+
+func (d *decoder) record(id []byte) record.Record {
 	flags := d.int()
 	r := record.Record{
 		ID:        string(id),
@@ -109,7 +114,7 @@ func decodeRecord(id, value []byte) (record.Record, error) {
 	if flags&flagStockSummary != 0 && len(r.Affected) > 0 {
 		r.Summary = stockPrefix + r.Affected[0].Package + stockSuffix
 	}
-	return r, d.err
+	return r
 }
 
 func (d *decoder) affected() record.Affected {

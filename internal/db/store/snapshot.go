@@ -25,6 +25,8 @@ const (
 
 const (
 	maxFrameBytes = 32 << 20
+	// maxFrameElements is above what any import makes of one record.
+	maxFrameElements = 1_100_000
 	// Together these hold a hostile snapshot to a few hundred megabytes of memory.
 	maxSnapshotBytes   = 256 << 20
 	maxSnapshotRecords = 2_000_000
@@ -101,6 +103,8 @@ func ReadSnapshot(name string, r io.Reader) (*Snapshot, error) {
 	switch {
 	case err == nil || errors.As(err, &newer):
 		return snapshot, err
+	case errors.Is(err, record.ErrOverBudget):
+		return nil, fmt.Errorf("the snapshot %s: %w; make another with fewer imports", name, err)
 	case errors.Is(err, errForeign):
 		return nil, fmt.Errorf("%s is not a snapshot; make one with `fscan db export`", name)
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
@@ -118,7 +122,7 @@ func readSnapshot(name string, r io.Reader) (*Snapshot, error) {
 		return nil, err
 	}
 	in := bufio.NewReaderSize(unpacker, 64<<10)
-	var reader snapshotReader
+	reader := snapshotReader{stored: record.NewStoredBudget(), local: record.NewLocalBudget()}
 	var frame []byte
 	for frames, total := 0, uint64(0); ; frames++ {
 		size, err := binary.ReadUvarint(in)
@@ -153,18 +157,24 @@ type snapshotReader struct {
 	seen []string
 	// take's destination for records; nil for a source that this fscan does not know.
 	add func(*record.Record)
+	// budget is the one of the two that add spends from.
+	budget, stored, local *record.Budget
 }
 
 func (s *snapshotReader) take(frame []byte) error {
-	d := decoder{rest: frame[1:]}
+	d := decoder{rest: frame[1:], maxElements: maxFrameElements}
 	switch {
 	case frame[0] == frameRecord && len(s.seen) > 0:
 		id := d.bytes()
-		r, err := decodeRecord(id, d.rest)
-		if err == nil && s.add != nil {
-			s.add(&r)
+		r := d.record(id)
+		if d.err != nil || s.add == nil {
+			return d.err
 		}
-		return err
+		if err := s.budget.Spend(&r); err != nil {
+			return err
+		}
+		s.add(&r)
+		return nil
 	case frame[0] != frameSource:
 		return errMalformed
 	}
@@ -173,7 +183,9 @@ func (s *snapshotReader) take(frame []byte) error {
 		return errMalformed
 	}
 	s.seen, s.add = append(s.seen, name), nil
+	s.budget = s.stored
 	if name == record.Local {
+		s.budget = s.local
 		s.LocalAt, s.add = status.UpdatedAt, func(r *record.Record) { s.Local = append(s.Local, *r) }
 	} else if slices.Contains(record.Sources(), name) {
 		batch := NewBatch(name)
