@@ -3,14 +3,41 @@ package lockfile
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 )
 
-// maxGaps bounds the memory that a file made of faults can take.
-const maxGaps = 100_000
+// An entry or a gap takes far more memory than the few bytes that can state it.
+const (
+	maxEntries = 250_000
+	maxGaps    = 100_000
+)
+
+// checkEntryCount refuses a lockfile before a reader makes room for its entries.
+func (b *builder) checkEntryCount(documents ...doctree.Node) error {
+	count := 0
+	for _, document := range documents {
+		count += max(countEntries(document), countLegacyEntries(document.Get("dependencies")))
+	}
+	if count > maxEntries {
+		return b.errorAt(0, "the file has more entries than the limit of %d; %s", maxEntries, b.restore())
+	}
+	return nil
+}
+
+// countEntries returns the size of the largest section at or below node. A key
+// that lists several requests, as Yarn's do, counts once for each.
+func countEntries(node doctree.Node) int {
+	own, largest := 0, 0
+	for child := range node.All() {
+		own += 1 + strings.Count(child.Key(), ",")
+		largest = max(largest, countEntries(child))
+	}
+	return max(own, largest)
+}
 
 // withGap appends a gap. Past the limit it makes Read fail.
 func (b *builder) withGap(gaps []Gap, gap Gap) []Gap {

@@ -136,6 +136,9 @@ func (b *builder) readDocuments(documents ...doctree.Node) error {
 		return errUnrecognised
 	}
 	b.Format = format
+	if err := b.checkEntryCount(documents...); err != nil {
+		return err
+	}
 	for _, document := range documents {
 		if err := document.CheckKeys(); err != nil {
 			return err

@@ -41,6 +41,9 @@ func (b *builder) readYarn(data []byte) error {
 	if err != nil {
 		return err
 	}
+	if err := b.checkEntryCount(lock); err != nil {
+		return err
+	}
 	size := lock.Len()
 	if size == 0 && !bytes.Contains(data, []byte("yarn lockfile v1")) {
 		return b.readDocuments()

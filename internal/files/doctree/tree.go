@@ -136,6 +136,9 @@ func (n Node) All() iter.Seq[Node] {
 // Len counts the node's children.
 func (n Node) Len() int { return int(n.record().children) }
 
+// Size counts the node and all below it.
+func (n Node) Size() int { return int(n.record().next - n.index) }
+
 // Get returns the last child with that key. It takes time linear in Len.
 func (n Node) Get(key string) Node {
 	var found Node

@@ -3,6 +3,7 @@
 package manifest
 
 import (
+	"fmt"
 	"io/fs"
 	"iter"
 	"path"
@@ -49,7 +50,7 @@ func Read(fsys fs.FS, name string) (*Manifest, error) {
 	if err != nil {
 		return nil, err
 	}
-	document, err := doctree.ParseJSON(data)
+	document, err := parseJSON(data)
 	if err != nil {
 		return nil, err
 	}
@@ -57,6 +58,18 @@ func Read(fsys fs.FS, name string) (*Manifest, error) {
 		return nil, &doctree.Error{Line: document.Line(), Message: "the file is not a JSON object"}
 	}
 	return Of(name, document), nil
+}
+
+// maxValues is far below a lockfile's limit, since each may become a request or an override.
+const maxValues = 200_000
+
+func parseJSON(data []byte) (doctree.Node, error) {
+	document, err := doctree.ParseJSON(data)
+	if document.Size() > maxValues {
+		message := fmt.Sprintf("the file holds more values than the limit of %d", maxValues)
+		return doctree.Node{}, &doctree.Error{Line: document.Line(), Message: message, TooLarge: true}
+	}
+	return document, err
 }
 
 // Of is the manifest that a file of that name and content makes.

@@ -17,7 +17,7 @@ func (p Place) Read(fsys fs.FS, dir string) doctree.Node {
 	switch {
 	case err != nil:
 	case strings.HasPrefix(path.Ext(p.File), ".json"):
-		node, _ = doctree.ParseJSON(text)
+		node, _ = parseJSON(text)
 	default:
 		if documents, _ := doctree.ParseYAML(text); len(documents) > 0 {
 			node = documents[0]
