@@ -30,8 +30,9 @@ var layouts = map[Format]layout{
 		entries:  []string{"packages", "snapshots"},
 		requests: []string{"dependencies", "devDependencies", "optionalDependencies", "catalog", "importers", "projects"},
 	},
-	Bun:  {entries: []string{"packages"}, requests: []string{"workspaces"}},
-	Deno: {entries: []string{"npm", "jsr", "remote"}},
+	Yarn6: {entries: []string{yarn6Entries}},
+	Bun:   {entries: []string{"packages"}, requests: []string{"workspaces"}},
+	Deno:  {entries: []string{"npm", "jsr", "remote"}},
 }
 
 // countEntries counts the items of the sections that list packages. In a section that

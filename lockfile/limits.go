@@ -20,7 +20,7 @@ const (
 func (b *builder) checkEntryCount(documents ...doctree.Node) error {
 	count := 0
 	for _, document := range documents {
-		count += max(countEntries(document), countLegacyEntries(document.Get("dependencies")))
+		count += max(largestSection(document), countLegacyEntries(document.Get("dependencies")))
 	}
 	if count > maxEntries {
 		return b.errorAt(0, "the file has more entries than the limit of %d; %s", maxEntries, b.restore())
@@ -28,13 +28,13 @@ func (b *builder) checkEntryCount(documents ...doctree.Node) error {
 	return nil
 }
 
-// countEntries returns the size of the largest section at or below node. A key
+// largestSection returns the number of entries in the largest one at or below node. A key
 // that lists several requests, as Yarn's do, counts once for each.
-func countEntries(node doctree.Node) int {
+func largestSection(node doctree.Node) int {
 	own, largest := 0, 0
 	for child := range node.All() {
 		own += 1 + strings.Count(child.Key(), ",")
-		largest = max(largest, countEntries(child))
+		largest = max(largest, largestSection(child))
 	}
 	return max(own, largest)
 }

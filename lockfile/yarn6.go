@@ -27,7 +27,7 @@ func (b *builder) readYarn6(lock doctree.Node) error {
 	if err := b.requireMaps(entries); err != nil {
 		return err
 	}
-	b.Account.Seen = entries.Len()
+	b.countEntries(lock)
 	r := yarn6Reader{berryReader: berryReader{builder: b, index: newDescriptorIndex(entries.Len())}, local: map[descriptor]int{}}
 	r.addRoots()
 	b.setOverrides(b.declaredOverrides())
@@ -73,7 +73,7 @@ func (r *yarn6Reader) readEntry(entry doctree.Node) error {
 		return r.malformed(entry, "has no resolution")
 	}
 	if strings.HasPrefix(reference, "workspace:") {
-		r.Account.LeaveOut("workspace")
+		r.Account.LeaveOut(ownCode)
 		return nil
 	}
 	// The long form is "npm:name@version#address".
@@ -90,7 +90,6 @@ func (r *yarn6Reader) readEntry(entry doctree.Node) error {
 	if digest := entry.Get("checksum").Text(); digest != "" {
 		p.Hashes = []Hash{{"yarn-6", digest}}
 	}
-	r.Account.Checked++
 	return r.addKeys(entry, index)
 }
 
