@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"regexp/syntax"
 	"slices"
@@ -51,18 +52,16 @@ func parseOSVScanner(file string, data []byte) (Policy, error) {
 		return Policy{}, fileError(file, 0, "the file is larger than the limit of 256 KB; remove the ignores that are unused")
 	}
 	var config osvScannerConfig
-	err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&config)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		if err := mistypedCondition(file, unknown); err != nil {
-			return Policy{}, err
-		}
-	} else if err != nil {
+	if err := toml.Unmarshal(data, &config); err != nil {
 		line := 0
 		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ = at.Position()
 		}
 		cause := strings.TrimPrefix(err.Error(), "toml: ")
 		return Policy{}, fileError(file, line, "not valid for osv-scanner: "+cause+"; correct it, or pass --config to use another file")
+	}
+	if err := mistypedCondition(file, data); err != nil {
+		return Policy{}, err
 	}
 	var ignores []*Ignore
 	lines := lineFinder{rest: data}
@@ -120,23 +119,42 @@ func size(expression *syntax.Regexp) int {
 
 // mistypedCondition refuses an unknown key in an ignore, which would hold more widely
 // than its author meant. The file's other settings are osv-scanner's own business.
-func mistypedCondition(file string, unknown *toml.StrictMissingError) error {
-	known := map[string][]string{
-		"ignoredvulns": {"id", "ignoreUntil", "reason"},
-		"packageoverrides": {
-			"name", "nameIsRegex", "version", "ecosystem", "group", "ignore", "vulnerability", "license", "effectiveUntil", "reason",
-		},
+func mistypedCondition(file string, data []byte) error {
+	// The decoder's strict mode would read the whole file again for each unknown key.
+	var entries struct{ IgnoredVulns, PackageOverrides []tomlTable }
+	if err := toml.Unmarshal(data, &entries); err != nil {
+		return fileError(file, 0, err.Error())
 	}
-	for _, at := range unknown.Errors {
-		if key := at.Key(); len(key) > 1 && !strings.EqualFold(key[1], "license") {
-			if keys := known[strings.ToLower(key[0])]; keys != nil {
-				line, _ := at.Position()
-				last := key[len(key)-1]
-				return fileError(file, line, fmt.Sprintf("unknown key %q; %s", last, suggest(last, keys)))
+	var err error
+	check := func(table tomlTable, known ...string) {
+		for _, key := range slices.Sorted(maps.Keys(table)) {
+			if err == nil && !slices.ContainsFunc(known, func(k string) bool { return strings.EqualFold(k, key) }) {
+				err = fileError(file, lineOfKey(data, key), fmt.Sprintf("unknown key %q; %s", key, suggest(key, known)))
 			}
 		}
 	}
-	return nil
+	for _, entry := range entries.IgnoredVulns {
+		check(entry, "id", "ignoreUntil", "reason")
+	}
+	for _, entry := range entries.PackageOverrides {
+		check(entry, "name", "nameIsRegex", "version", "ecosystem", "group", "ignore", "vulnerability", "license", "effectiveUntil", "reason")
+		vulnerability, _ := entry["vulnerability"].(tomlTable)
+		check(vulnerability, "ignore")
+	}
+	return err
+}
+
+// tomlTable has keys that are not known beforehand.
+type tomlTable = map[string]any
+
+// lineOfKey returns the first line that sets a key, or 0.
+func lineOfKey(data []byte, key string) int {
+	for i, line := range strings.Split(string(data), "\n") {
+		if left, _, _ := strings.Cut(line, "="); slices.Contains(strings.Split(strings.Trim(left, " \t\r\"'[]"), "."), key) {
+			return i + 1
+		}
+	}
+	return 0
 }
 
 // ending makes i expire at the moment given, which is how osv-scanner reads a date.

@@ -293,6 +293,7 @@ func TestLimits(t *testing.T) {
 func TestOSVScannerTypoDoesNotWidenAnIgnore(t *testing.T) {
 	for text, want := range map[string]string{
 		"[[PackageOverrides]]\nnme = 'x'\nignore = true":        `:2: unknown key "nme"; did you mean "name"?`,
+		"[[PackageOverrides]]\nvulnerability.ignre = true":      `:2: unknown key "ignre"; did you mean "ignore"?`,
 		"[[IgnoredVulns]]\nid = 'X'\nignoreUntill = 2020-01-01": `:3: unknown key "ignoreUntill"; did you mean "ignoreUntil"?`,
 	} {
 		if _, err := load(OSVScannerFile, text); err == nil || err.Error() != OSVScannerFile+want {
