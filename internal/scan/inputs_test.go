@@ -94,7 +94,7 @@ func TestHistory(t *testing.T) {
 
 func TestInstalled(t *testing.T) {
 	const manifest = "/node_modules/@fastify/cors/package.json"
-	dir := join(npmProject("locked", cors), files{
+	dir := join(npmProject("locked", cors), npmProject("partial", cors), files{
 		"home/app" + manifest:    `{"name": "@fastify/cors", "version": "11.3.1"}`,
 		"home/old" + manifest:    `{"name": "@fastify/cors", "version": "11.3.1"}`,
 		"locked" + manifest:      `{"name": "@fastify/cors", "version": "11.4.0"}`,
@@ -103,18 +103,21 @@ func TestInstalled(t *testing.T) {
 		"pnp/.pnp.cjs":           "",
 		"notes.txt":              "",
 
+		"partial/node_modules/other/package.json": `{"name": "other", "version": "1.0.0"}`,
 		"altered/node_modules/.package-lock.json": `{"packages": {"node_modules/@fastify/cors": {"version": "11.3.1"}}}`,
 	}).Write(t, t.TempDir())
 	for name, c := range map[string]struct {
 		options Options
 		want    []string
 	}{
-		"at any depth":     {Options{Paths: []string{"home"}, Exclude: []string{"old"}}, []string{"blocks home/app/node_modules"}},
-		"not the lockfile": {Options{Paths: []string{"locked"}}, nil},
+		"at any depth":            {Options{Paths: []string{"home"}, Exclude: []string{"old"}}, []string{"blocks home/app/node_modules"}},
+		"not what is only locked": {Options{Paths: []string{"partial"}}, nil},
+		"what the lockfile says of a folder": {Options{Paths: []string{"locked"}},
+			[]string{"blocks locked/node_modules", "warning altered-package locked" + manifest}},
 		"a rewritten manifest": {Options{Paths: []string{"altered"}},
 			[]string{"blocks altered/node_modules", "warning altered-package altered" + manifest}},
 		"no version":  {Options{Paths: []string{"unversioned"}}, []string{"problem unreadable-version unversioned/node_modules"}},
-		"Plug'n'Play": {Options{Paths: []string{"pnp", "locked"}}, []string{"problem plug-and-play pnp/.pnp.cjs"}},
+		"Plug'n'Play": {Options{Paths: []string{"pnp", "partial"}}, []string{"problem plug-and-play pnp/.pnp.cjs"}},
 		"a stray file": {Options{Paths: []string{"home/app", "notes.txt"}},
 			[]string{"blocks home/app/node_modules", "warning skipped-file notes.txt"}},
 	} {
