@@ -113,6 +113,10 @@ func (f *advisoryFile) add(value jsontext.Value, depth int) error {
 
 func (f *advisoryFile) addList(list jsontext.Value, depth int) error {
 	const maxDepth = 2 // a list of pages of records
+	// A list costs as much as a record, so that a file of empty ones ends soon.
+	if err := f.budget.Spend(&record.Record{}); err != nil {
+		return err
+	}
 	decoder := newDecoder(list)
 	if start, err := decoder.ReadToken(); err != nil || start.Kind() != '[' || depth >= maxDepth {
 		return ErrNoAdvisory
