@@ -28,8 +28,8 @@ func (a *app) explainCommand() *cobra.Command {
 dates, when its flaw applies, and any workaround. ID is any of its ids, in any
 letter case. It exits 2 if none has that id.
 
-Given the folder of a package.json, it also says whether that code uses the
-flaw, whatever version is installed.`,
+Given the folder of a package.json or deno.json, it also says whether that code
+uses the flaw, whatever version is installed.`,
 		Example: "  fscan explain CVE-2026-120215 ./\n  fscan explain ghsa-h3vp-4jfr-v364 --offline --format json",
 		Args: func(command *cobra.Command, args []string) error {
 			if len(args) == 0 || len(args) > 2 || strings.TrimSpace(args[0]) == "" {

@@ -80,7 +80,7 @@ type Trigger struct {
 }
 
 // Triggers returns one for each advisory. If options has a path, the code of the
-// package.json in that folder is judged too.
+// project in that folder is judged too.
 func Triggers(ctx context.Context, options Options, found []advisories.Advisory) ([]Trigger, error) {
 	hasPath := len(options.Paths) > 0
 	options, err := options.settled()
@@ -88,8 +88,8 @@ func Triggers(ctx context.Context, options Options, found []advisories.Advisory)
 		return nil, err
 	}
 	dir, _, err := folderOf(options.absolute(options.Paths[0]))
-	if _, missing := fs.Stat(diskFolder(dir), manifest.FileName); hasPath && (err != nil || missing != nil) {
-		return nil, fmt.Errorf("there is no %s; name the folder of a project or of a workspace",
+	if hasPath && (err != nil || !usage.IsProject(diskFolder(dir), ".")) {
+		return nil, fmt.Errorf("there is no %s or deno.json; name the folder of a project or of a workspace",
 			path.Join(options.relative(dir), manifest.FileName))
 	}
 	// Like a named lockfile, the folder takes the working directory's policy if it has none.

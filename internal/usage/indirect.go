@@ -6,13 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 	"github.com/fscan-dev/fscan/internal/usage/match"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
 	"github.com/fscan-dev/fscan/internal/usage/source"
 )
 
-func markAt(file *source.File, line int, what, reason string) match.Mark {
-	return match.Mark{Path: file.Path, Line: func() int { return line }, What: what, Reason: reason, InTest: file.Test}
+func markAt(file *source.File, offset int, what, reason string) match.Mark {
+	return match.Mark{Path: file.Path, Line: func() int { return file.LineAt(offset) }, What: what, Reason: reason, InTest: file.Test}
 }
 
 // imports returns the first few lines that import each of packages. They are found without parsing.
@@ -26,8 +27,8 @@ func (s *scope) imports(packages []string) []match.Mark {
 			if inApp == perPackage {
 				break
 			}
-			if line := s.importLine(file, name); line > 0 {
-				found = append(found, markAt(file, line, "imports "+name, ""))
+			if at := s.importOffset(file, name); at > 0 {
+				found = append(found, markAt(file, at, "imports "+name, ""))
 				if !file.Test {
 					inApp++
 				}
@@ -38,14 +39,14 @@ func (s *scope) imports(packages []string) []match.Mark {
 	return marks
 }
 
-func (s *scope) importLine(file *source.File, name string) int {
+func (s *scope) importOffset(file *source.File, name string) int {
 	if !s.includes(file) {
 		return 0
 	}
 	for _, imported := range file.Imports {
 		if imported.Target.Package == name && !imported.IsTypeOnly() && !s.IsOtherCopy(file, imported.Target) {
-			if line, isComment := file.LineAt(imported.Offset); !isComment {
-				return line
+			if !file.IsComment(imported.Offset) {
+				return imported.Offset
 			}
 		}
 	}
@@ -73,12 +74,7 @@ func (s *scope) indirectUses(rule *rules.Rule, named names) []match.Mark {
 		}
 	}
 	for _, command := range tree.Commands {
-		runsIt := func(word string) bool {
-			return word == name || strings.HasPrefix(word, name+"/") || strings.Contains(word, "node_modules/"+name+"/") ||
-				strings.HasSuffix(word, ".bin/"+path.Base(name))
-		}
-		isScript := command.Script || path.Base(command.Path) == "angular.json"
-		if isScript && !named.readsCommands && s.Runs(command.Owner) && slices.ContainsFunc(command.Words(), runsIt) {
+		if !named.readsCommands && s.Runs(command.Owner) && isScriptRunning(command, name) {
 			reason := "A script runs " + name + ", and what it does there is not worked out."
 			marks = append(marks, match.Mark{Path: command.Path, Line: func() int { return command.Line }, What: "runs " + name,
 				Reason: reason})
@@ -88,18 +84,42 @@ func (s *scope) indirectUses(rule *rules.Rule, named names) []match.Mark {
 	for _, file := range tree.Containing(name) {
 		if !file.Test && s.includes(file) {
 			// A name alone, as in "view engine", starts ordinary use, which meets only a trigger of kind always.
-			if line := loadsByName(file, name, rule.Kind == rules.Always && !isImported); line > 0 {
-				marks = append(marks, markAt(file, line, "names "+name+" in a string", "Other code may load "+name+" by its name."))
+			if at := loadsByName(file, name, rule.Kind == rules.Always && !isImported); at > 0 {
+				marks = append(marks, markAt(file, at, "names "+name+" in a string", "Other code may load "+name+" by its name."))
 			}
 		}
 	}
-	return marks
+	return append(marks, s.templateUses(named)...)
 }
 
-// loadsByName returns the line on which the name of a package stands in a string that is no import, and that may load it.
+func isScriptRunning(command source.Command, name string) bool {
+	isScript := command.Script || path.Base(command.Path) == "angular.json"
+	if !isScript || !strings.Contains(command.Text, path.Base(name)) {
+		return false
+	}
+	return slices.ContainsFunc(command.Words(), func(word string) bool {
+		withoutVersion, _ := manifest.SplitName(strings.TrimPrefix(word, "npm:"))
+		return withoutVersion == name || strings.HasPrefix(word, name+"/") || strings.Contains(word, "node_modules/"+name+"/") ||
+			strings.HasSuffix(word, ".bin/"+path.Base(name))
+	})
+}
+
+// hasScriptRunning reports whether one of the workspace's own scripts runs the finding's package.
+func (s *scope) hasScriptRunning() bool {
+	return slices.ContainsFunc(s.commands, func(command source.Command) bool { return isScriptRunning(command, s.query.Package) })
+}
+
+// injectsNames reports whether a file sets up a bundler to import names for other files.
+func injectsNames(file *source.File) bool {
+	signs := []string{"ProvidePlugin", "auto-import", "AutoImport", "autoImport", "unimport", "plugin-inject"}
+	return strings.Contains(file.Path, "nuxt.config.") ||
+		slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(file.Text, []byte(sign)) })
+}
+
+// loadsByName returns the offset at which the name of a package stands in a string or a key that is no import, and that may load it.
 func loadsByName(file *source.File, name string, anywhere bool) int {
 	has := func(text string) bool { return bytes.Contains(file.Text, []byte(text)) }
-	makesGlobals := has("ProvidePlugin") || has("auto-import") || has("plugin-inject") || strings.Contains(file.Path, "nuxt.config.")
+	makesGlobals := injectsNames(file) || slices.ContainsFunc(file.Importers(), injectsNames)
 	anywhere = anywhere || makesGlobals || file.LoadsByName && !has("createRequire")
 	runsCommands := has("child_process") || has("execa") || has("shelljs")
 	for at := range source.WordsIn(file.Text, name) {
@@ -111,7 +131,9 @@ func loadsByName(file *source.File, name string, anywhere bool) int {
 		isNuxtModule := bytes.HasSuffix(file.Text[:at], []byte("nuxt-"))
 		isOpened := strings.Contains("'\"`", string(file.Text[at-1]))
 		isQuoted := isNuxtModule || isOpened && (file.Text[end] == file.Text[at-1] || runsCommands && file.Text[end] == ' ')
-		if !isQuoted || slices.ContainsFunc(file.Imports, func(imported source.Import) bool { return imported.Offset == at-1 }) {
+		isKey := bytes.HasPrefix(bytes.TrimLeft(file.Text[end:], " \t"), []byte(":"))
+		isInjected := makesGlobals && (isKey || (isOpened && file.Text[end] == '/'))
+		if (!isQuoted && !isInjected) || file.ImportsAt(at-1) {
 			continue
 		}
 		before := bytes.TrimSpace(file.Text[:at-1])
@@ -121,19 +143,20 @@ func loadsByName(file *source.File, name string, anywhere bool) int {
 			return bytes.Contains(callee[bytes.LastIndexAny(callee, " \t\n=(")+1:], []byte(word))
 		})
 		// Fastify's plugins name each other all the time, and are of no use to a loader that does not register them.
-		isUnexplained := !strings.Contains(name, "fastify") && file.Foreign == "" && !isLabel(before)
+		isUnexplained := !strings.Contains(name, "fastify") && file.Foreign == "" && !isLabel(file, len(bytes.TrimRight(file.Text[:at-1], " \t\r\n")))
 		if (anywhere || isLoaded || isUnexplained) && !bytes.HasSuffix(before, []byte("module")) {
-			if line, isComment := file.LineAt(at); !isComment {
-				return line
+			if !file.IsComment(at) {
+				return at
 			}
 		}
 	}
 	return 0
 }
 
-// isLabel reports whether the text before a string shows it to be a mere word: compared, or given as a name or a kind.
-func isLabel(before []byte) bool {
-	line := bytes.ToLower(before[bytes.LastIndexByte(before, '\n')+1:])
+// isLabel reports whether the text up to end, before a string, shows it to be a mere word: compared, or given as a name or a kind.
+func isLabel(file *source.File, end int) bool {
+	line, _ := file.LineBefore(end)
+	line = bytes.ToLower(line)
 	signs := []string{"==", "case", "name:", "type:", "tags:", "label", "title", "engine", "debug(", "external", "protocol", "language"}
 	isDecorator := bytes.HasPrefix(bytes.TrimSpace(line), []byte("@"))
 	return isDecorator || slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(line, []byte(sign)) })

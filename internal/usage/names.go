@@ -2,9 +2,11 @@ package usage
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/fscan-dev/fscan/internal/usage/match"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
+	"github.com/fscan-dev/fscan/internal/usage/values"
 )
 
 // names are what a condition speaks of.
@@ -13,6 +15,8 @@ type names struct {
 	packages, dependents []string
 	// words has one that any code that meets it must spell.
 	words []string
+	// members are the exports and methods that it looks for.
+	members []string
 	// concernsPackage is unset if it follows only other packages, as after a slip of the pen.
 	concernsPackage bool
 	// readsCommands is set if it looks at the project's commands.
@@ -31,10 +35,18 @@ func (j *judge) namedBy(condition *rules.Condition, name string) names {
 			if !slices.Contains(named.packages, export.Package) {
 				named.packages = append(named.packages, export.Package)
 			}
+			for _, step := range export.Steps {
+				if step != values.CallStep && step != values.ChainStep {
+					named.members = append(named.members, strings.Split(step, "|")...)
+				}
+			}
 			named.concernsPackage = named.concernsPackage || j.isKin(export.Package, name)
 		}
+		named.members = append(named.members, c.Method...)
 		isByName := c.Method != nil || c.Property != nil || c.Route || c.Command != nil || c.File != nil
 		named.concernsPackage = named.concernsPackage || isByName || c.Through != nil
 	}
+	slices.Sort(named.members)
+	named.members = slices.Compact(named.members)
 	return named
 }

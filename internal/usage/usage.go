@@ -79,10 +79,16 @@ func ForLockfile(fsys fs.FS, graph *lockfile.Graph, rules *Rules) *Project {
 	return &Project{fsys: fsys, rules: rules.set, graph: graph}
 }
 
-// ForFolder returns the project whose package.json is in dir. Its verdicts are on that code
+// ForFolder returns the project whose package.json or deno.json is in dir. Its verdicts are on that code
 // and the wrappers that rules model, whatever is installed. It reads nothing yet.
 func ForFolder(fsys fs.FS, dir string, rules *Rules) *Project {
 	return &Project{fsys: fsys, rules: rules.set, dir: dir}
+}
+
+// IsProject reports whether dir has a manifest that ForFolder reads.
+func IsProject(fsys fs.FS, dir string) bool {
+	entries, _ := fs.ReadDir(fsys, dir)
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return source.IsManifest(entry.Name()) })
 }
 
 // Judge returns a verdict for each query. Paths in the evidence are names in the project's
@@ -117,17 +123,19 @@ func (p *Project) open(ctx context.Context) error {
 	if p.isEmpty = !slices.ContainsFunc(p.topFolders(), tree.MayHaveSource); p.isEmpty {
 		return nil
 	}
+	p.entriesByName = map[string][]int{}
+	if p.graph != nil {
+		tree.Locked = map[string]bool{}
+		for i, entry := range p.graph.Packages {
+			p.entriesByName[entry.Name] = append(p.entriesByName[entry.Name], i)
+			tree.Locked[entry.Name] = true
+		}
+	}
 	p.workspaces = p.findWorkspaces(tree)
 	if err := tree.Read(ctx, foldersOf(p.workspaces)); err != nil {
 		return err
 	}
 	assignFiles(tree, p.workspaces)
-	p.entriesByName = map[string][]int{}
-	if p.graph != nil {
-		for i, entry := range p.graph.Packages {
-			p.entriesByName[entry.Name] = append(p.entriesByName[entry.Name], i)
-		}
-	}
 	p.packages = p.rules.Packages()
 	libraries := map[string]values.Library{}
 	for name, model := range p.packages {

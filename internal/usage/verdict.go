@@ -124,7 +124,7 @@ func (j *judge) apply(rule *rules.Rule, scopes []*scope) report.Usage {
 	var t tally
 	for _, s := range scopes {
 		s.named, s.foreign = named, map[*source.File]bool{}
-		if !s.hoisted || s.importsUndeclared(named.packages) {
+		if !s.hoisted || s.importsUndeclared(named.packages) || s.hasScriptRunning() {
 			j.count(&t, s, rule, condition)
 		}
 	}

@@ -2,6 +2,7 @@ package usage
 
 import (
 	"bytes"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -22,6 +23,7 @@ type workspace struct {
 	// own holds its files and the packages that they belong to.
 	own      []*source.File
 	packages map[*source.Package]bool
+	commands []source.Command
 
 	files      map[*source.File]bool
 	dependents map[int][]int
@@ -126,7 +128,19 @@ func assignFiles(tree *source.Tree, workspaces []*workspace) {
 		}
 	}
 	for _, command := range tree.Commands {
-		nearest(command.Owner)
+		if w := nearest(command.Owner); w != nil {
+			w.commands = append(w.commands, command)
+		}
+	}
+	// A file that a workspace leads to is its own, unless another is judged for it.
+	for _, w := range workspaces {
+		for _, owner := range slices.Collect(maps.Keys(w.packages)) {
+			for _, file := range owner.Leads() {
+				if other := nearest(file.Owner); other == nil || (other != w && !other.judged) {
+					w.own = append(w.own, file)
+				}
+			}
+		}
 	}
 }
 
@@ -210,6 +224,11 @@ func (s *scope) isSeparate(owner *source.Package) bool {
 // Runs implements match.Scope. A command at the root, such as a Dockerfile's, may start any workspace.
 func (s *scope) Runs(owner *source.Package) bool {
 	return s.packages[owner] && !s.isSeparate(owner) || source.Within(s.Dir, owner.Dir)
+}
+
+// UsesPackage implements match.Scope.
+func (s *scope) UsesPackage() bool {
+	return s.Declares(s.query.Package) || len(s.imports([]string{s.query.Package})) > 0 || s.hasScriptRunning()
 }
 
 // IsOtherCopy implements match.Scope.

@@ -7,6 +7,13 @@ import (
 
 // WorkspaceFolders lists the workspaces of the project in dir, relative to it, whichever manager it uses.
 func WorkspaceFolders(fsys fs.FS, dir string) []string {
+	all := WorkspaceGlobs(fsys, dir)
+	folders, _ := all.Find(fsys, dir)
+	return slices.DeleteFunc(folders, func(folder string) bool { return !all.Include(folder) })
+}
+
+// WorkspaceGlobs returns the globs of the project in dir, whichever manager it uses.
+func WorkspaceGlobs(fsys fs.FS, dir string) Workspaces {
 	var all Workspaces
 	var read []Place
 	for _, manager := range Managers {
@@ -18,6 +25,5 @@ func WorkspaceFolders(fsys fs.FS, dir string) []string {
 			}
 		}
 	}
-	folders, _ := all.Find(fsys, dir)
-	return slices.DeleteFunc(folders, func(folder string) bool { return !all.Include(folder) })
+	return all
 }

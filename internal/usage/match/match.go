@@ -17,6 +17,8 @@ type Scope interface {
 	Has(file *source.File) bool
 	// Runs reports whether the commands of a package are the workspace's.
 	Runs(owner *source.Package) bool
+	// UsesPackage reports whether the workspace itself declares, imports or runs the finding's package.
+	UsesPackage() bool
 	// IsOtherCopy reports whether a file's import gives another version of the package than the finding's.
 	IsOtherCopy(from *source.File, target source.Target) bool
 	// UsesOtherCopy reports the same of a dependent.
@@ -297,7 +299,7 @@ func (m *Matcher) files(c *rules.Condition, outcome *Outcome) []site {
 		}
 		sites = append(sites, site{node: exported, what: "exports the settings", arguments: []*syntax.Node{options}})
 	}
-	if len(named) == 0 && c.OrAbsent {
+	if len(named) == 0 && c.OrAbsent && m.Scope.UsesPackage() {
 		if i := slices.IndexFunc(m.Program.Tree.Files, m.Scope.Has); i >= 0 {
 			sites = append(sites, site{node: syntax.Placeholder(m.Program.Tree.Files[i]).Top, what: "is in a project with no " + c.File[0]})
 		}

@@ -19,11 +19,12 @@ func (m *Matcher) members(c *rules.Condition, outcome *Outcome) []site {
 	for _, pattern := range slices.Concat(c.Method, c.Property) {
 		suffix, isSuffix := strings.CutPrefix(pattern, "*")
 		fits := func(name string) bool { return name == suffix || isSuffix && strings.HasSuffix(name, suffix) }
+		var found []*syntax.Node
 		for _, module := range m.parse(m.filesWithMember(suffix, isSuffix, c.On != nil), outcome) {
 			for _, name := range slices.Sorted(maps.Keys(module.Members)) {
 				for _, member := range module.Members[name] {
 					if fits(name) || member.Is(syntax.Computed) && m.Solver.Reads(member, []string{suffix}) == values.Yes {
-						sites = append(sites, m.memberSites(c, member, outcome)...)
+						found = append(found, member)
 					}
 				}
 			}
@@ -34,7 +35,13 @@ func (m *Matcher) members(c *rules.Condition, outcome *Outcome) []site {
 				}
 			}
 		}
-		m.computedCalls(suffix, outcome)
+		seen := map[*syntax.Node]bool{}
+		for _, member := range append(found, m.computedMembers(c, suffix, outcome)...) {
+			if !seen[member] {
+				seen[member] = true
+				sites = append(sites, m.memberSites(c, member, outcome)...)
+			}
+		}
 	}
 	return sites
 }
@@ -55,24 +62,6 @@ func (m *Matcher) filesWithMember(name string, isSuffix, isCommon bool) []*sourc
 		}
 		return true
 	})
-}
-
-// computedCalls raises a doubt for each call such as request[name]().
-func (m *Matcher) computedCalls(name string, outcome *Outcome) {
-	receivers := []string{"req", "request", "res", "reply", "response"}
-	for _, receiver := range receivers {
-		files := slices.DeleteFunc(slices.Clone(m.Program.Tree.Containing(receiver+"[")), func(f *source.File) bool {
-			return !bytes.Contains(f.Text, []byte("]("))
-		})
-		for _, module := range m.parse(files, outcome) {
-			for _, member := range module.Members[syntax.AnyKey] {
-				isCandidate := member.In[0].Text == receiver && values.IsCalled(member) && m.isUnknown(member.In[0])
-				if isCandidate && m.Solver.Reads(member, []string{name}) != values.No {
-					outcome.doubt(m.mark(member, "calls a method by a computed name"), "A method whose name is computed may be "+name+".")
-				}
-			}
-		}
-	}
 }
 
 func (m *Matcher) memberSites(c *rules.Condition, member *syntax.Node, outcome *Outcome) []site {

@@ -1,9 +1,14 @@
 package source
 
 import (
+	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/js/manifest"
 )
 
 // Command is a script of a package.json, or a line of a Dockerfile, a shell script,
@@ -13,7 +18,7 @@ type Command struct {
 	Line  int
 	Text  string
 	Owner *Package
-	// Script is set for a script of a package.json.
+	// Script is set for a script of a package.json, or a task of a deno.json.
 	Script bool
 }
 
@@ -24,7 +29,7 @@ func (c Command) Words() []string {
 
 func holdsCommands(name string) bool {
 	switch {
-	case name == "package.json", name == "Procfile", name == "Makefile", name == "fly.toml", name == "nodemon.json":
+	case IsManifest(name), name == "Procfile", name == "Makefile", name == "fly.toml", name == "nodemon.json":
 		return true
 	case strings.HasPrefix(name, ".env"), strings.Contains(name, "Dockerfile"), strings.Contains(name, "compose.y"):
 		return true
@@ -48,24 +53,56 @@ func (t *Tree) mayConfigureCLI(name string) bool {
 
 func (t *Tree) readCommands(name string) {
 	owner := t.Owner(path.Dir(name))
-	if path.Base(name) == "package.json" {
-		text := t.smallText(name)
-		for _, script := range sortedKeys(owner.manifest.Scripts) {
-			start := max(strings.Index(text, `"scripts"`), 0)
-			start += max(strings.Index(text[start:], `"`+script+`"`), 0)
-			line := 1 + strings.Count(text[:start], "\n")
-			t.Commands = append(t.Commands, Command{Path: name, Line: line, Text: owner.manifest.Scripts[script], Owner: owner,
-				Script: true})
+	if info, err := fs.Stat(t.fsys, name); err == nil {
+		if info.Size() > maxSettingsSize {
+			t.addUnreadOf(owner, name, fmt.Sprintf("is larger than %d MB", maxSettingsSize>>20))
+		} else if t.size += info.Size(); t.size > MaxTotalSize {
+			t.addUnreadOf(owner, name, tooMuchSource)
+			return
 		}
+	}
+	text := t.smallText(name)
+	switch base := path.Base(name); {
+	case base == manifest.FileName:
+		t.followManifest(owner)
+		t.addScripts(Command{Path: name, Owner: owner, Script: true}, text, "scripts", owner.manifest.Scripts)
+	case IsManifest(base):
+		t.followManifest(owner)
+		t.addScripts(Command{Path: name, Owner: owner, Script: true}, text, "tasks", owner.tasks)
+	default:
+		number := 0
+		for line := range strings.Lines(text) {
+			number++
+			if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
+				t.addCommand(Command{Path: name, Line: number, Text: line, Owner: owner})
+			}
+		}
+	}
+}
+
+// addScripts adds a command like c for each of scripts, which stand in text under the key section.
+func (t *Tree) addScripts(c Command, text, section string, scripts map[string]string) {
+	document, _ := doctree.ParseJSON([]byte(text))
+	lines := map[string]int{}
+	for script := range document.Get(section).All() {
+		lines[script.Key()] = script.Line()
+	}
+	for _, script := range sortedKeys(scripts) {
+		c.Line, c.Text = max(lines[script], 1), scripts[script]
+		t.addCommand(c)
+	}
+}
+
+func (t *Tree) addCommand(c Command) {
+	if t.references <= MaxReferences {
+		t.references += max(len(c.Words()), 1)
+	}
+	if t.references > MaxReferences {
+		t.addUnreadOf(c.Owner, c.Path, tooManyReferences)
 		return
 	}
-	number := 0
-	for line := range strings.Lines(t.smallText(name)) {
-		number++
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
-			t.Commands = append(t.Commands, Command{Path: name, Line: number, Text: line, Owner: owner})
-		}
-	}
+	t.Commands = append(t.Commands, c)
+	t.followCommand(c)
 }
 
 // FilesNamed returns the source files that a command's words name, or whose build output they name.

@@ -21,7 +21,7 @@ type Import struct {
 // is all that a call is given, since require has many names. It errs towards finding too much.
 func findImports(text []byte) (imports []Import, loadsByName bool) {
 	makesRequire := bytes.Contains(text, []byte("createRequire"))
-	for at := 0; ; {
+	for at := 0; len(imports) <= maxImports; {
 		i := bytes.IndexAny(text[at:], "\"'`")
 		if i < 0 {
 			break
@@ -105,7 +105,10 @@ func computesName(text []byte, function string) bool {
 		if len(text) == 0 || text[0] != '"' && text[0] != '\'' {
 			return true
 		}
-		_, rest, _ := bytes.Cut(text[1:], text[:1])
+		name, rest, _ := bytes.Cut(text[1:], text[:1])
+		if bytes.Contains(name, []byte(`\`)) {
+			return true
+		}
 		if rest = bytes.TrimLeft(rest, " \t\r\n"); len(rest) == 0 || rest[0] != ')' && rest[0] != ',' {
 			return true
 		}
@@ -118,12 +121,29 @@ func (i Import) IsTypeOnly() bool {
 	return ok && !strings.HasPrefix(strings.TrimSpace(rest), ",")
 }
 
-// LineAt returns the number of the line that holds offset, and whether it starts as a comment does.
-func (f *File) LineAt(offset int) (line int, isComment bool) {
-	before := f.Text[:offset]
-	start := bytes.TrimSpace(before[bytes.LastIndexByte(before, '\n')+1:])
-	isComment = bytes.HasPrefix(start, []byte("//")) || bytes.HasPrefix(start, []byte("*")) || bytes.HasPrefix(start, []byte("/*"))
-	return 1 + bytes.Count(before, []byte("\n")), isComment && !bytes.Contains(start, []byte("*/"))
+// LineAt returns the number of the line that holds offset.
+func (f *File) LineAt(offset int) int { return 1 + bytes.Count(f.Text[:offset], []byte("\n")) }
+
+// LineBefore returns the line that holds offset, up to there. It is not whole if that is too long to have been written by hand.
+func (f *File) LineBefore(offset int) (line []byte, isWhole bool) {
+	const longest = 400
+	before := f.Text[max(offset-longest, 0):offset]
+	start := bytes.LastIndexByte(before, '\n') + 1
+	return before[start:], start > 0 || offset <= longest
+}
+
+// IsComment reports whether the line that holds offset starts as a comment does.
+func (f *File) IsComment(offset int) bool {
+	line, isWhole := f.LineBefore(offset)
+	line = bytes.TrimSpace(line)
+	isOpened := bytes.HasPrefix(line, []byte("//")) || bytes.HasPrefix(line, []byte("*")) || bytes.HasPrefix(line, []byte("/*"))
+	return isWhole && isOpened && !bytes.Contains(line, []byte("*/"))
+}
+
+// ImportsAt reports whether an import's opening quote is at offset.
+func (f *File) ImportsAt(offset int) bool {
+	_, found := slices.BinarySearchFunc(f.Imports, offset, func(i Import, offset int) int { return i.Offset - offset })
+	return found
 }
 
 // mayUse reports whether the file may use the module as a whole, or a member of it that

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
-	"go.yaml.in/yaml/v3"
 
 	"github.com/fscan-dev/fscan/internal/js/manifest"
 )
@@ -24,6 +23,9 @@ type Package struct {
 	Dependencies map[string]string
 
 	manifest  packageJSON
+	tasks     map[string]string
+	importMap []mappedImports
+	leads     []*File
 	programs  map[*File][]string
 	published map[*File]bool
 }
@@ -33,8 +35,20 @@ type packageJSON struct {
 	Private                                                               bool
 	Scripts                                                               map[string]string
 	Dependencies, DevDependencies, OptionalDependencies, PeerDependencies map[string]string
-	Exports, Workspaces                                                   json.RawMessage
+	Exports, Bin, Browser                                                 json.RawMessage
 	Imports                                                               map[string]json.RawMessage
+}
+
+var denoManifests = []string{"deno.json", "deno.jsonc"}
+
+// IsManifest reports whether a file of that name makes its folder a Package.
+func IsManifest(name string) bool {
+	return name == manifest.FileName || slices.Contains(denoManifests, name)
+}
+
+func (t *Tree) hasManifest(dir string) bool {
+	exists := func(name string) bool { return t.entry(path.Join(dir, name)) != nil }
+	return exists(manifest.FileName) || slices.ContainsFunc(denoManifests, exists)
 }
 
 var lockfiles = []string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", "deno.lock"}
@@ -50,8 +64,7 @@ func (t *Tree) Owner(dir string) *Package {
 		parent = t.Owner(path.Dir(dir))
 	}
 	owner := parent
-	hasManifest := t.entry(path.Join(dir, "package.json")) != nil || t.entry(path.Join(dir, "deno.json")) != nil
-	if hasManifest || parent == nil {
+	if t.hasManifest(dir) || parent == nil {
 		owner = t.readPackage(dir, parent)
 	}
 	t.packages[dir] = owner
@@ -60,7 +73,12 @@ func (t *Tree) Owner(dir string) *Package {
 
 func (t *Tree) readPackage(dir string, parent *Package) *Package {
 	p := &Package{Dir: dir, Parent: parent, Dependencies: map[string]string{}}
-	t.decode(path.Join(dir, "deno.json"), &p.manifest)
+	for _, name := range denoManifests {
+		if t.entry(path.Join(dir, name)) != nil {
+			t.readDeno(p, path.Join(dir, name))
+			break
+		}
+	}
 	t.decode(path.Join(dir, "package.json"), &p.manifest)
 	m := &p.manifest
 	p.Name = m.Name
@@ -121,14 +139,15 @@ func (t *Tree) AddWorkspace(dir string) *Package {
 // returns its root and workspaces. A folder that is in no such project is returned alone.
 func (t *Tree) Workspaces(dir string) []*Package {
 	for root := range t.upwards(dir) {
-		globs := t.workspaceGlobs(root)
+		globs := manifest.WorkspaceGlobs(t.fsys, root).Plain()
 		if len(globs) == 0 {
 			continue
 		}
-		found, _ := globs.Find(t.fsys, root)
+		found, _ := globs.FindBy(t.fsys, root, "{package.json,deno.json,deno.jsonc}")
 		dirs := []string{root}
+		isIncluded := globs.Matcher()
 		for _, member := range found {
-			if globs.Include(member) && t.entry(path.Join(root, member, "package.json")) != nil {
+			if isIncluded(member) {
 				dirs = append(dirs, path.Join(root, member))
 			}
 		}
@@ -141,15 +160,6 @@ func (t *Tree) Workspaces(dir string) []*Package {
 		}
 	}
 	return []*Package{t.AddWorkspace(dir)}
-}
-
-func (t *Tree) workspaceGlobs(dir string) manifest.Workspaces {
-	var listed struct{ Packages []string }
-	if owner := t.Owner(dir); owner.Dir == dir && json.Unmarshal(owner.manifest.Workspaces, &listed.Packages) != nil {
-		_ = json.Unmarshal(owner.manifest.Workspaces, &listed)
-	}
-	_ = yaml.Unmarshal([]byte(t.smallText(path.Join(dir, "pnpm-workspace.yaml"))), &listed)
-	return listed.Packages
 }
 
 // Siblings returns the workspaces that p depends on.

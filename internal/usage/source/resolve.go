@@ -30,11 +30,15 @@ var nodeModules = []string{
 func (t *Tree) Resolve(from *File, specifier string) Target {
 	specifier, _, _ = strings.Cut(specifier, "?")
 	dir := path.Dir(from.Path)
+	if specifier == "." || specifier == ".." || strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../") {
+		return t.pathTarget(from.Owner, path.Join(dir, specifier))
+	}
+	if target, ok := t.mapped(from, specifier); ok {
+		return target
+	}
 	switch {
 	case specifier == "" || specifier[0] == '/':
 		return Target{}
-	case specifier == "." || specifier == ".." || strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../"):
-		return t.pathTarget(from.Owner, path.Join(dir, specifier))
 	case strings.HasPrefix(specifier, "node:") || strings.HasPrefix(specifier, "npm:"):
 		return packageTarget(from.Owner, specifier)
 	}
@@ -50,7 +54,7 @@ func (t *Tree) Resolve(from *File, specifier string) Target {
 			if !strings.HasPrefix(name, ".") {
 				return packageTarget(p, name)
 			}
-			if file := t.fileOrItsSource(p, name); file != nil {
+			if file := t.ledTo(p, p.Dir, name); file != nil {
 				return Target{File: file}
 			}
 		}
@@ -60,6 +64,9 @@ func (t *Tree) Resolve(from *File, specifier string) Target {
 		return Target{File: t.entryPoint(local, subpath)}
 	}
 	if !slices.Contains(nodeModules, name) && !declaredFor(from.Owner, name) {
+		if file := t.ownModule(from, specifier); file != nil {
+			return Target{File: file}
+		}
 		if file := t.aliased(from, config, specifier); file != nil {
 			return Target{File: file}
 		}
@@ -86,9 +93,13 @@ func splitSpecifier(specifier string) (name, subpath string) {
 }
 
 func packageTarget(from *Package, specifier string) Target {
-	declared, subpath := splitSpecifier(strings.TrimPrefix(specifier, "npm:"))
+	specifier, isRealName := strings.CutPrefix(specifier, "npm:")
+	declared, subpath := splitSpecifier(strings.TrimPrefix(specifier, "/"))
 	declared, _ = manifest.SplitName(declared)
-	name := from.realName(declared)
+	name := declared
+	if !isRealName {
+		name = from.realName(declared)
+	}
 	if slices.Contains(nodeModules, name) {
 		name = "node:" + name
 	}
@@ -96,14 +107,25 @@ func packageTarget(from *Package, specifier string) Target {
 }
 
 func (t *Tree) pathTarget(from *Package, name string) Target {
-	if i := strings.LastIndex(name, "node_modules/"); i >= 0 {
+	var file *File
+	if !t.isInstalled(from, name) {
+		file = t.fileOrPackageAt(name)
+	}
+	if i := strings.LastIndex(name, "node_modules/"); i >= 0 && file == nil {
 		return packageTarget(from, name[i+len("node_modules/"):])
 	}
-	file := t.FileAt(name)
-	if owner := t.packages[name]; file == nil && owner != nil && owner.Dir == name {
-		file = t.entryPoint(owner, "")
-	}
 	return Target{File: file}
+}
+
+func (t *Tree) fileOrPackageAt(name string) *File {
+	file := t.FileAt(name)
+	if fs.ValidPath(name) && t.entry(name) != nil && t.hasManifest(name) {
+		// Node goes by a folder's manifest before its index file.
+		if main := t.entryPoint(t.Owner(name), ""); main != nil && (file == nil || Within(file.Path, name)) {
+			return main
+		}
+	}
+	return file
 }
 
 // FileAt returns the file that an import of the path name loads, or nil.
@@ -118,7 +140,7 @@ func (t *Tree) FileAt(name string) *File {
 		entry := t.entry(candidate)
 		return entry != nil && !entry.IsDir()
 	}
-	if (isSource(name) || path.Ext(name) == ".json") && isFile(name) {
+	if isFile(name) && !isNeverSource(name) && (isSource(name) || path.Ext(name) == ".json" || t.isScript(name)) {
 		return t.add(t.throughLinks(name))
 	}
 	// TypeScript imports a.ts as "a.js"; Svelte imports a.svelte.ts as "a.svelte".

@@ -50,12 +50,58 @@ func (t *Tree) MayAssign(key string) []*File {
 	})
 }
 
+// JoiningPartOf returns the files in which a string that starts or ends name, and is shorter, is joined to something.
+func (t *Tree) JoiningPartOf(name string, shortest int) []*File {
+	key := "\x00" + name
+	found, ok := t.searches[key]
+	if !ok {
+		for _, file := range t.Files {
+			if joinsPartOf(file.Text, name, name[:shortest]) || joinsPartOf(file.Text, name, name[len(name)-shortest:]) {
+				found = append(found, file)
+			}
+		}
+		t.searches[key] = found
+	}
+	return found
+}
+
+func joinsPartOf(text []byte, name, piece string) bool {
+	for at := 0; ; {
+		i := bytes.Index(text[at:], []byte(piece))
+		if i < 0 {
+			return false
+		}
+		start, end := at+i, at+i
+		for start > at && IsWordByte(text[start-1]) {
+			start--
+		}
+		for end < len(text) && IsWordByte(text[end]) && text[end] != '$' {
+			end++
+		}
+		at = max(end, at+i+1)
+		isQuoted := start > 0 && end < len(text) && strings.Contains("'\"`}", string(text[start-1])) &&
+			strings.Contains("'\"`$", string(text[end]))
+		if !isQuoted {
+			continue
+		}
+		word := string(text[start:end])
+		isPart := word != name && (strings.HasPrefix(name, word) || strings.HasSuffix(name, word))
+		around := text[max(start-4, 0):min(end+4, len(text))]
+		if isPart && (bytes.ContainsAny(around, "+$") || text[start-1] == '}') {
+			return true
+		}
+	}
+}
+
 // Importing returns the files that seem to import a package.
 func (t *Tree) Importing(name string) []*File { return t.byPackage[name] }
 
 // parsedAnyway is how many bytes of source are worth parsing although their text rules a trigger out.
 // It costs next to nothing, and in a small project it finds the file that is broken.
 const parsedAnyway = 4 << 10
+
+// mostImportsSearched is how many imports of one package a file is searched for. Past that, parsing it costs less.
+const mostImportsSearched = 8
 
 // MayImport returns the files, of those that keep accepts, that may use a member of the packages that
 // wanted accepts. It also has those that cannot be searched, and a few that import them for other members.
@@ -77,17 +123,19 @@ func (t *Tree) MayImport(packages []string, keep func(*File) bool, wanted func(m
 		if !keep(file) {
 			continue
 		}
-		mayUse, imports := file.LoadsByName || file.Problem != "", false
+		mayUse := file.LoadsByName || file.Problem != ""
+		imports := 0
 		for _, imported := range file.Imports {
 			if !mayUse && isMeant(imported) && !imported.IsTypeOnly() {
 				isPart := imported.Target.Subpath != "" || !slices.Contains(packages, imported.Target.Package)
-				imports, mayUse = true, isPart || file.mayUse(imported, wanted)
+				imports++
+				mayUse = isPart || imports > mostImportsSearched || file.mayUse(imported, wanted)
 			}
 		}
-		if !mayUse && imports {
+		if !mayUse && imports > 0 {
 			allowance -= len(file.Text)
 		}
-		if mayUse || imports && allowance >= 0 {
+		if mayUse || (imports > 0 && allowance >= 0) {
 			files = append(files, file)
 		}
 	}

@@ -3,6 +3,7 @@
 package source
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io/fs"
@@ -20,7 +21,15 @@ import (
 const (
 	MaxSearchedSize = 16 << 20
 	MaxTotalSize    = 192 << 20
+	// MaxReferences bounds the imports, paths and words of commands that are resolved, and maxImports those of one file.
+	MaxReferences = 500_000
+	maxImports    = 20_000
 )
+
+var tooMuchSource = fmt.Sprintf("is past the limit of %d MB of source", MaxTotalSize>>20)
+
+var tooManyReferences = fmt.Sprintf("is past the limit of %d imports in a file, or %d imports and words of commands in all",
+	maxImports, MaxReferences)
 
 // File is one source or JSON file.
 type File struct {
@@ -40,8 +49,15 @@ type File struct {
 	LoadsByName bool
 
 	importers []*File
+	// loadsFolders is set when it may load every file of a folder that it names.
+	loadsFolders bool
 	// guessedAt is set when an import that could not be resolved may mean this file.
 	guessedAt bool
+}
+
+func (f *File) refuse(problem string) {
+	f.Problem, f.Text, f.Imports = problem, nil, nil
+	f.Foreign, f.LoadsByName = "", false
 }
 
 // Extension returns that of the file's name, in lower case.
@@ -61,6 +77,8 @@ type Tree struct {
 	Loaders []*File
 	// Commands are the lines that may start a program or set its environment.
 	Commands []Command
+	// Locked holds the names in the lockfile, if there is one. It is set before Read.
+	Locked map[string]bool
 
 	fsys       fs.FS
 	byPath     map[string]*File
@@ -74,6 +92,12 @@ type Tree struct {
 	searches   map[string][]*File
 	// unsearchable holds the files whose text does not tell what they import.
 	unsearchable []*File
+	// skipped holds the parents of the folders that the walk left out, by the folder's name and its owner.
+	skipped map[string]map[*Package][]string
+	// wanted are the folders that are still to be walked.
+	wanted     []string
+	scripts    map[string]bool
+	references int
 	// isRead is set once Files is complete. A file that is found later is read by Load.
 	isRead bool
 	size   int64
@@ -85,25 +109,26 @@ func New(fsys fs.FS) *Tree {
 		fsys: fsys, byPath: map[string]*File{}, byStem: map[string][]*File{}, listings: map[string]listing{},
 		packages: map[string]*Package{}, configs: map[string]*tsconfig{}, workspaces: map[string]*Package{}, searches: map[string][]*File{},
 		byPackage: map[string][]*File{}, mentions: map[string][]*File{},
+		skipped: map[string]map[*Package][]string{}, scripts: map[string]bool{},
 	}
 }
 
 // Read reads the source under dirs, and what it imports from elsewhere.
 func (t *Tree) Read(ctx context.Context, dirs []string) error {
 	walked := map[string]bool{}
-	for _, dir := range dirs {
-		t.walk(ctx, dir, dirs, walked)
-	}
-	// Resolving the imports of one batch can add files outside dirs, which are the next.
+	t.wanted = slices.Clone(dirs)
+	t.walkWanted(ctx, dirs, walked)
+	// Resolving the imports of one batch can add files outside dirs, which come in a later one.
 	for done := 0; done < len(t.Files); {
-		batch := t.Files[done:]
-		done = len(t.Files)
-		if err := t.readAll(ctx, batch); err != nil {
+		batch := t.admitBatch(t.Files[done:])
+		done += len(batch)
+		if err := readAll(ctx, t.fsys, batch); err != nil {
 			return err
 		}
 		for _, file := range batch {
 			t.link(file)
 		}
+		t.walkWanted(ctx, dirs, walked)
 	}
 	t.isRead = true
 	slices.SortFunc(t.Files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
@@ -131,30 +156,45 @@ func (f *File) IsJSON() bool { return path.Ext(f.Path) == ".json" }
 // Load reads a file that Read has not.
 func (t *Tree) Load(file *File) {
 	if file.Text == nil && file.Problem == "" && t.admit(file) {
-		t.readFile(file)
+		readFile(t.fsys, file)
 	}
 }
 
-func (t *Tree) readAll(ctx context.Context, files []*File) error {
+// admitBatch returns as many of files as are read at once, which bounds the imports that are not yet counted.
+func (t *Tree) admitBatch(files []*File) []*File {
+	const batchSize = 4 << 20
+	start := t.size
+	for i, file := range files {
+		if file.Problem == "" && t.admit(file) && t.size-start > batchSize {
+			return files[:i+1]
+		}
+	}
+	return files
+}
+
+func readAll(ctx context.Context, fsys fs.FS, files []*File) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for chunk := range slices.Chunk(files, 32) {
-		admitted := slices.DeleteFunc(slices.Clone(chunk), func(f *File) bool { return f.Problem != "" || !t.admit(f) })
 		group.Go(func() error {
-			for _, file := range admitted {
-				if ctx.Err() != nil {
-					return ctx.Err()
-				}
-				t.readFile(file)
-				file.Imports, file.LoadsByName = findImports(file.Text)
-				if file.Foreign = whyForeign(file); file.Foreign != "" {
-					file.LoadsByName = false
+			for _, file := range chunk {
+				if file.Problem == "" && ctx.Err() == nil {
+					readFile(fsys, file)
+					file.search()
 				}
 			}
-			return nil
+			return ctx.Err()
 		})
 	}
 	return group.Wait()
+}
+
+func (f *File) search() {
+	f.Imports, f.LoadsByName = findImports(f.Text)
+	if f.Foreign = whyForeign(f); f.Foreign != "" {
+		f.LoadsByName = false
+	}
+	f.loadsFolders = f.LoadsByName || bytes.Contains(f.Text, []byte("autoload"))
 }
 
 // admit counts a file against the limits, and reports whether it may be read.
@@ -165,24 +205,33 @@ func (t *Tree) admit(file *File) bool {
 		file.Problem = unreadable(err)
 	case info.Size() > MaxSearchedSize:
 		file.Problem = fmt.Sprintf("is larger than %d MB", MaxSearchedSize>>20)
+	case t.references > MaxReferences && !t.isRead:
+		file.Problem = tooManyReferences
 	case t.size+info.Size() > MaxTotalSize:
-		file.Problem = fmt.Sprintf("is past the limit of %d MB of source", MaxTotalSize>>20)
+		file.Problem = tooMuchSource
 	default:
 		t.size += info.Size()
 	}
 	return file.Problem == ""
 }
 
-func (t *Tree) readFile(file *File) {
-	var err error
-	if file.Text, err = textfile.Read(t.fsys, file.Path); err != nil {
+func readFile(fsys fs.FS, file *File) {
+	text, err := textfile.Read(fsys, file.Path)
+	if err != nil {
 		file.Problem = unreadable(err)
+		return
 	}
+	file.Text = spellOut(text)
 }
 
 func unreadable(err error) string { return fmt.Sprintf("cannot be read (%v)", textfile.Cause(err)) }
 
 func (t *Tree) link(file *File) {
+	t.references += len(file.Imports)
+	if len(file.Imports) > maxImports || t.references > MaxReferences {
+		file.refuse(tooManyReferences)
+	}
+	t.followPaths(file)
 	if file.LoadsByName {
 		t.Loaders = append(t.Loaders, file)
 	}

@@ -15,12 +15,27 @@ import (
 var extensions = []string{".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".es6", ".vue", ".svelte", ".astro"}
 
 // otherLanguages can import packages too. Such files are searched, but not parsed.
-var otherLanguages = []string{".html", ".htm", ".mdx", ".gjs", ".gts", ".coffee", ".civet", ".marko", ".riot", ".imba", ".res", ".ejs"}
+var otherLanguages = []string{".html", ".htm", ".mdx", ".gjs", ".gts", ".coffee", ".civet", ".marko", ".riot", ".imba", ".res"}
+
+// templateLanguages are others whose code runs with whatever the project hands it.
+var templateLanguages = []string{".ejs", ".eta", ".pug", ".jade", ".njk", ".nunjucks", ".jst", ".tpl", ".dot", ".edge", ".vto"}
+
+// IsInOtherLanguage reports whether the file is a page, a template or the like.
+func (f *File) IsInOtherLanguage() bool { return isOtherLanguage(f.Extension()) }
+
+func isOtherLanguage(extension string) bool {
+	return slices.Contains(otherLanguages, extension) || slices.Contains(templateLanguages, extension)
+}
+
+// IsTemplate reports whether a file in another language has code that a template engine runs.
+func (f *File) IsTemplate() bool {
+	return slices.Contains(templateLanguages, f.Extension()) || bytes.Contains(f.Text, []byte("<%"))
+}
 
 func whyForeign(file *File) string {
 	const smallestBundle, longestAverageLine = 10 << 10, 250
 	switch size := len(file.Text); {
-	case slices.Contains(otherLanguages, file.Extension()):
+	case file.IsInOtherLanguage():
 		return "is in a language that fscan does not parse"
 	case size > smallestBundle && size/(1+bytes.Count(file.Text, []byte("\n"))) > longestAverageLine:
 		return "is minified"
@@ -30,7 +45,7 @@ func whyForeign(file *File) string {
 	return ""
 }
 
-// toolFolders hold what package managers and frameworks wrote, never the project's code.
+// toolFolders hold what package managers and frameworks wrote. They are read only as far as the project leads into them.
 var toolFolders = []string{
 	"node_modules", "bower_components", ".git", ".hg", ".yarn", ".pnpm-store", ".next", ".nuxt", ".output", ".svelte-kit", ".astro",
 	".angular", ".turbo", ".cache", ".parcel-cache", ".vercel", ".netlify", ".serverless", ".wrangler", ".docusaurus", ".nyc_output",
@@ -83,9 +98,12 @@ func (t *Tree) walk(ctx context.Context, dir string, roots []string, walked map[
 		name := path.Join(dir, entry.Name())
 		switch {
 		case slices.Contains(toolFolders, entry.Name()):
+			t.skip(name)
 		case entry.IsDir():
 			if slices.Contains(roots, name) || !t.isGenerated(name) {
 				t.walk(ctx, name, roots, walked)
+			} else {
+				t.skip(name)
 			}
 		case isSource(entry.Name()):
 			t.add(name)
@@ -95,8 +113,10 @@ func (t *Tree) walk(ctx context.Context, dir string, roots []string, walked map[
 			if t.leavesFor(name, roots) {
 				t.addUnread(name, "is a link to a folder outside the project")
 			}
-		case path.Ext(name) == "" && t.isNodeScript(name):
+		case path.Ext(name) == "" && t.isScript(name):
 			t.add(name)
+		case path.Ext(name) == "" && t.isShellScript(name):
+			t.readCommands(name)
 		}
 	}
 }
@@ -107,36 +127,42 @@ func (t *Tree) MayHaveSource(dir string) bool {
 	return err != nil || slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
 		if !entry.IsDir() {
 			return isSource(entry.Name()) || entry.Type()&fs.ModeSymlink != 0 ||
-				path.Ext(entry.Name()) == "" && t.isNodeScript(path.Join(dir, entry.Name()))
+				path.Ext(entry.Name()) == "" && t.isScript(path.Join(dir, entry.Name()))
 		}
 		return !slices.Contains(toolFolders, entry.Name()) && t.MayHaveSource(path.Join(dir, entry.Name()))
 	})
 }
 
 // addUnread stands a file in for a folder whose source is not known.
-func (t *Tree) addUnread(dir, problem string) {
-	file := t.add(dir)
-	file.Problem, file.Owner = problem, t.Owner(dir)
+func (t *Tree) addUnread(dir, problem string) { t.addUnreadOf(t.Owner(dir), dir, problem) }
+
+func (t *Tree) addUnreadOf(owner *Package, name, problem string) {
+	if t.byPath[name] == nil {
+		t.byPath[name] = &File{Path: name, Owner: owner, Problem: problem}
+		t.Files = append(t.Files, t.byPath[name])
+	}
 }
 
 func isSource(name string) bool {
-	name = strings.ToLower(name)
-	declarations := strings.HasSuffix(name, ".d.ts") || strings.HasSuffix(name, ".d.mts") || strings.HasSuffix(name, ".d.cts")
-	isCode := slices.Contains(extensions, path.Ext(name)) || slices.Contains(otherLanguages, path.Ext(name))
-	return isCode && !declarations && !strings.HasPrefix(name, ".pnp.")
+	extension := strings.ToLower(path.Ext(name))
+	return (slices.Contains(extensions, extension) || isOtherLanguage(extension)) && !isNeverSource(name)
 }
 
-func (t *Tree) isNodeScript(name string) bool {
-	firstLine, _, _ := strings.Cut(t.smallText(name), "\n")
-	return strings.HasPrefix(firstLine, "#!") && strings.Contains(firstLine, "node")
+// isNeverSource reports whether a file holds only types, or is Yarn's loader.
+func isNeverSource(name string) bool {
+	base := strings.ToLower(path.Base(name))
+	return strings.HasSuffix(base, ".d.ts") || strings.HasSuffix(base, ".d.mts") || strings.HasSuffix(base, ".d.cts") ||
+		strings.HasPrefix(base, ".pnp.")
 }
+
+const maxSettingsSize = 1 << 20
 
 // smallText returns the content of a settings file, or "" if it cannot be had.
 func (t *Tree) smallText(name string) string {
 	if t.entry(name) == nil {
 		return ""
 	}
-	if info, err := fs.Stat(t.fsys, name); err != nil || info.Size() > 1<<20 {
+	if info, err := fs.Stat(t.fsys, name); err != nil || info.Size() > maxSettingsSize {
 		return ""
 	}
 	text, _ := textfile.Read(t.fsys, name)

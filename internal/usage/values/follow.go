@@ -145,6 +145,18 @@ func (s *Solver) Reads(member *syntax.Node, names []string) Truth {
 	return truth
 }
 
+// KnowsPartOfKey reports whether a Member's key may be name, and a start or an end of it is known.
+func (s *Solver) KnowsPartOfKey(member *syntax.Node, name string) bool {
+	if !member.Is(syntax.Computed) {
+		return false
+	}
+	keys := s.keysOf(member)
+	s.run()
+	return slices.ContainsFunc(keys.items, func(key string) bool {
+		return !(strings.HasPrefix(key, Gap) && strings.HasSuffix(key, Gap)) && keysMeet(key, name) != No
+	})
+}
+
 // IsCalled reports whether n is directly the callee of a call.
 func IsCalled(n *syntax.Node) bool {
 	return slices.ContainsFunc(n.Users, func(edge syntax.Edge) bool { return edge.User.Op == syntax.Call && edge.Index == 0 })

@@ -1,0 +1,67 @@
+package match
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/usage/rules"
+	"github.com/fscan-dev/fscan/internal/usage/source"
+	"github.com/fscan-dev/fscan/internal/usage/syntax"
+	"github.com/fscan-dev/fscan/internal/usage/values"
+)
+
+// computedMembers finds the members such as request[key] whose key is worked out to be name,
+// and raises a doubt for those whose key may be.
+func (m *Matcher) computedMembers(c *rules.Condition, name string, outcome *Outcome) []*syntax.Node {
+	var found []*syntax.Node
+	for _, module := range m.parse(m.filesThatMayCompute(name), outcome) {
+		for _, member := range module.Members[syntax.AnyKey] {
+			if member.Is(syntax.Element) {
+				continue
+			}
+			switch m.Solver.Reads(member, []string{name}) {
+			case values.Yes:
+				found = append(found, member)
+			case values.Maybe:
+				isLikely := m.Solver.KnowsPartOfKey(member, name) || c.Method != nil && isInvoked(member) && m.mayBeRequest(member.In[0])
+				if isLikely && m.isUnknown(member.In[0]) {
+					outcome.doubt(m.mark(member, "picks a member by a computed name"), "A member whose name is computed may be "+name+".")
+				}
+			}
+		}
+	}
+	return found
+}
+
+// filesThatMayCompute returns those that call a computed member, and those that join a start or an end of name to something.
+func (m *Matcher) filesThatMayCompute(name string) []*source.File {
+	const shortestPart = 3
+	tree := m.Program.Tree
+	var files []*source.File
+	for _, call := range []string{"](", "]?.(", "]!(", "].call(", "].apply(", "].bind("} {
+		files = append(files, tree.Containing(call)...)
+	}
+	if len(name) > shortestPart {
+		for _, file := range tree.JoiningPartOf(name, shortestPart) {
+			files = append(append(files, file), file.Importers()...)
+		}
+	}
+	slices.SortFunc(files, func(a, b *source.File) int { return strings.Compare(a.Path, b.Path) })
+	return slices.Compact(files)
+}
+
+func isInvoked(member *syntax.Node) bool {
+	return values.IsCalled(member) || slices.ContainsFunc(member.Users, func(edge syntax.Edge) bool {
+		return edge.User.Op == syntax.Member && slices.Contains([]string{"call", "apply", "bind"}, edge.User.Text)
+	})
+}
+
+// mayBeRequest reports whether n is named like a request or a reply, or is what unseen code gives a handler.
+func (m *Matcher) mayBeRequest(n *syntax.Node) bool {
+	if slices.Contains([]string{"req", "request", "res", "reply", "response"}, n.Text) {
+		return true
+	}
+	return n.Op != syntax.Member && slices.ContainsFunc(m.Solver.Of(n), func(v values.Value) bool {
+		return v.Kind == values.Unknown && v.Node.Op == syntax.Param && v.Node.Index != syntax.Receiver
+	})
+}

@@ -1,0 +1,110 @@
+package source
+
+import (
+	"encoding/json"
+	"path"
+	"slices"
+	"strings"
+)
+
+// denoJSON is a deno.json, or an import map by itself.
+type denoJSON struct {
+	Name, ImportMap string
+	Exports         json.RawMessage
+	Tasks           map[string]json.RawMessage
+	Imports         map[string]string
+	Scopes          map[string]map[string]string
+}
+
+// mappedImports is the part of an import map that holds for the files at or under scope.
+type mappedImports struct {
+	scope string
+	// patterns are as substitute takes them. A target that starts with / is a name in the file system.
+	patterns map[string]string
+}
+
+// readDeno adds what the deno.json at name says to p.
+func (t *Tree) readDeno(p *Package, name string) {
+	var config denoJSON
+	t.decode(name, &config)
+	p.manifest.Name, p.manifest.Exports = config.Name, config.Exports
+	p.tasks = map[string]string{}
+	for task, value := range config.Tasks {
+		var described struct{ Command string }
+		if json.Unmarshal(value, &described.Command) != nil {
+			_ = json.Unmarshal(value, &described)
+		}
+		p.tasks[task] = described.Command
+	}
+	p.addImportMap(p.Dir, config)
+	if config.ImportMap != "" {
+		var separate denoJSON
+		name := path.Join(p.Dir, config.ImportMap)
+		if t.decode(name, &separate); separate.Imports == nil && separate.Scopes == nil && t.smallText(name) == "" {
+			t.addUnreadOf(p, name, "is an import map that cannot be read")
+		}
+		p.addImportMap(path.Dir(name), separate)
+	}
+	slices.SortStableFunc(p.importMap, func(a, b mappedImports) int { return len(b.scope) - len(a.scope) })
+}
+
+func (p *Package) addImportMap(dir string, config denoJSON) {
+	for _, scope := range sortedKeys(config.Scopes) {
+		p.addImports(dir, path.Join(dir, scope), config.Scopes[scope])
+	}
+	p.addImports(dir, ".", config.Imports)
+}
+
+func (p *Package) addImports(dir, scope string, imports map[string]string) {
+	patterns := map[string]string{}
+	for _, key := range sortedKeys(imports) {
+		target, _, _ := strings.Cut(imports[key], "?")
+		target = fromCDN(strings.Replace(target, "npm:/", "npm:", 1))
+		if strings.HasPrefix(target, ".") {
+			target = path.Join("/", dir, target)
+		}
+		name, isPrefix := strings.CutSuffix(key, "/")
+		if !isPrefix {
+			patterns[name] = target
+		}
+		isPackage := strings.HasPrefix(target, "npm:")
+		if isPrefix || isPackage {
+			patterns[name+"/*"] = strings.TrimSuffix(target, "/") + "/*"
+		}
+		if isPackage {
+			p.Dependencies[name] = "npm:" + packageTarget(nil, target).Declared
+		}
+	}
+	p.importMap = append(p.importMap, mappedImports{scope, patterns})
+}
+
+// fromCDN respells the address of an npm package on a CDN as an npm: specifier.
+func fromCDN(specifier string) string {
+	for _, host := range []string{"esm.sh", "esm.run", "unpkg.com", "cdn.skypack.dev", "cdn.jsdelivr.net/npm"} {
+		if name, ok := strings.CutPrefix(specifier, "https://"+host+"/"); ok {
+			return "npm:" + strings.TrimSuffix(name, "/+esm")
+		}
+	}
+	return specifier
+}
+
+// mapped resolves a specifier as Deno does, if the file is in a Deno project.
+func (t *Tree) mapped(from *File, specifier string) (Target, bool) {
+	for p := from.Owner; p != nil; p = p.Parent {
+		for _, imports := range p.importMap {
+			if !Within(from.Path, imports.scope) {
+				continue
+			}
+			for _, target := range substitute(imports.patterns, specifier, func(target string) []string { return []string{target} }) {
+				if name, isPath := strings.CutPrefix(target, "/"); isPath {
+					return t.pathTarget(p, path.Clean(name)), true
+				}
+				return packageTarget(p, target), true
+			}
+		}
+		if name := fromCDN(specifier); p.importMap != nil && name != specifier {
+			return packageTarget(p, name), true
+		}
+	}
+	return Target{}, false
+}
