@@ -61,6 +61,11 @@ uses the flaw, whatever version is installed.`,
 			if err != nil {
 				return err
 			}
+			for _, trigger := range triggers {
+				for _, w := range trigger.Warnings {
+					fmt.Fprintf(a.stderr, "warning: %s:%d: %s\n", plaintext.Line(w.Path), w.Line, plaintext.Line(w.Message))
+				}
+			}
 			explanation := explain.New(found, triggers, known.Sources())
 			return a.print(func(w io.Writer) error {
 				if format == report.JSON {

@@ -81,6 +81,7 @@ func (s *Scanner) match(in *input, v view) (matches, error) {
 			own.Advisory.Aliases = ownAliases(a)
 			excuse := in.policy.Excuse(&own, project, s.advisories.now)
 			found.noteSharedIDs(in, f, a, project)
+			found.warnings = append(found.warnings, s.strayRulesOf(in, a)...)
 			f.Reason, f.Until, f.State, f.Justification = excuse.Reason, excuse.Until, excuse.State, excuse.Justification
 			p.matches = append(p.matches, match{Finding: f, advisory: a, undecided: i >= len(result.Affected), excuse: excuse})
 		}

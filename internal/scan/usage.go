@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/files/gitref"
@@ -61,6 +63,27 @@ func queryOf(a advisories.Advisory, version string) usage.Query {
 	return usage.Query{Package: a.Package, Version: version, IDs: append([]string{a.ID}, ownAliases(a)...), Malware: a.Malware}
 }
 
+// strayRules warns of each of a team's rules that has an id of a, and names no package that the advisory affects.
+func strayRules(rules *usage.Rules, a advisories.Advisory, affects func(name string) bool) []report.Notice {
+	var warnings []report.Notice
+	for _, rule := range rules.Own(queryOf(a, "").IDs) {
+		if !slices.Contains(rule.Packages, a.Package) && !slices.ContainsFunc(rule.Packages, affects) {
+			warnings = append(warnings, report.Notice{Code: "unused-usage-rule", Path: rule.Path, Line: rule.Line, Message: fmt.Sprintf(
+				`the rule is not used, since %s affects %s and not %s; correct its "package"`,
+				a.ID, a.Package, strings.Join(rule.Packages, " or "))})
+		}
+	}
+	return warnings
+}
+
+// strayRulesOf is strayRules for a finding.
+func (s *Scanner) strayRulesOf(in *input, a advisories.Advisory) []report.Notice {
+	return strayRules(in.policy.UsageRules(), a, func(name string) bool {
+		known, err := s.advisories.lookUp(name)
+		return err != nil || slices.ContainsFunc(known.counted, func(other advisories.Advisory) bool { return other.ID == a.ID })
+	})
+}
+
 // placeUsage gives the evidence, whose paths are below root, the paths of a report.
 func (o Options) placeUsage(u report.Usage, root string) *report.Usage {
 	placed := make([]report.Evidence, len(u.Evidence))
@@ -77,6 +100,8 @@ type Trigger struct {
 	usage.Description
 	// Usage is nil unless some code was asked about.
 	Usage *report.Usage
+	// Warnings are about the team's rules for the advisory.
+	Warnings []report.Notice
 }
 
 // Triggers returns one for each advisory. If options has a path, the code of the
@@ -102,6 +127,9 @@ func Triggers(ctx context.Context, options Options, found []advisories.Advisory)
 	for i, a := range found {
 		queries[i] = queryOf(a, "")
 		triggers[i].Description, _ = p.UsageRules().Describe(a.Package, queries[i].IDs)
+		triggers[i].Warnings = strayRules(p.UsageRules(), a, func(name string) bool {
+			return slices.ContainsFunc(found, func(other advisories.Advisory) bool { return other.Package == name })
+		})
 	}
 	if !hasPath {
 		return triggers, nil

@@ -109,17 +109,10 @@ func (s *scope) hasScriptRunning() bool {
 	return slices.ContainsFunc(s.commands, func(command source.Command) bool { return isScriptRunning(command, s.query.Package) })
 }
 
-// injectsNames reports whether a file sets up a bundler to import names for other files.
-func injectsNames(file *source.File) bool {
-	signs := []string{"ProvidePlugin", "auto-import", "AutoImport", "autoImport", "unimport", "plugin-inject"}
-	return strings.Contains(file.Path, "nuxt.config.") ||
-		slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(file.Text, []byte(sign)) })
-}
-
 // loadsByName returns the offset at which the name of a package stands in a string or a key that is no import, and that may load it.
 func loadsByName(file *source.File, name string, anywhere bool) int {
 	has := func(text string) bool { return bytes.Contains(file.Text, []byte(text)) }
-	makesGlobals := injectsNames(file) || slices.ContainsFunc(file.Importers(), injectsNames)
+	makesGlobals := file.InjectsNames() || slices.ContainsFunc(file.Importers(), (*source.File).InjectsNames)
 	anywhere = anywhere || makesGlobals || file.LoadsByName && !has("createRequire")
 	runsCommands := has("child_process") || has("execa") || has("shelljs")
 	for at := range source.WordsIn(file.Text, name) {
@@ -133,7 +126,7 @@ func loadsByName(file *source.File, name string, anywhere bool) int {
 		isQuoted := isNuxtModule || isOpened && (file.Text[end] == file.Text[at-1] || runsCommands && file.Text[end] == ' ')
 		isKey := bytes.HasPrefix(bytes.TrimLeft(file.Text[end:], " \t"), []byte(":"))
 		isInjected := makesGlobals && (isKey || (isOpened && file.Text[end] == '/'))
-		if (!isQuoted && !isInjected) || file.ImportsAt(at-1) {
+		if (!isQuoted && !isInjected) || file.ImportsAt(at-1) || file.IsComment(at) {
 			continue
 		}
 		before := bytes.TrimSpace(file.Text[:at-1])
@@ -145,9 +138,7 @@ func loadsByName(file *source.File, name string, anywhere bool) int {
 		// Fastify's plugins name each other all the time, and are of no use to a loader that does not register them.
 		isUnexplained := !strings.Contains(name, "fastify") && file.Foreign == "" && !isLabel(file, len(bytes.TrimRight(file.Text[:at-1], " \t\r\n")))
 		if (anywhere || isLoaded || isUnexplained) && !bytes.HasSuffix(before, []byte("module")) {
-			if !file.IsComment(at) {
-				return at
-			}
+			return at
 		}
 	}
 	return 0

@@ -122,3 +122,32 @@ func FuzzJudge(f *testing.F) {
 		}
 	})
 }
+
+func TestSourceWithTooManyPartsLeavesTheVerdictUnknown(t *testing.T) {
+	for name, c := range map[string]struct{ text, problem string }{
+		"dense.js":     {usesGet + ";_[a];" + strings.Repeat("a.map(b);\n", 80_000), "operations"},
+		"imports.js":   {strings.Repeat("import './b'\n", 20_001), "imports in a file"},
+		"package.json": {`{"main": ".cache/a.js"}` + strings.Repeat(" ", 1<<20), "larger than 1 MB"},
+	} {
+		got := app{pkg: "lodash", id: "CVE-2021-23337", files: map[string]string{"app.js": usesGet, name: c.text}}.judge(t)
+		if got.Status != report.UsageUnknown || !strings.Contains(got.Reason, c.problem) {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
+func TestRulesPastALimitAreRefused(t *testing.T) {
+	for want, conditions := range map[string]string{
+		"entries":         strings.Repeat("{use: a},", 10_001),
+		"already defined": "{use: a, use: a}",
+		"longer than":     "{command: " + strings.Repeat("a", 2001) + "}",
+		"repeat too much": strings.Repeat("{command: '[a-z]{1000}'},", 400),
+		"spelled out":     strings.Repeat("{way: b},", 2000),
+	} {
+		text := "ways:\n  a: [" + conditions + "]\n  b: [" + strings.Repeat("{use: a},", 900) + "]"
+		_, err := usage.BuiltinRules().With("rules.yaml", []byte(text))
+		if err == nil || !strings.HasPrefix(err.Error(), "rules.yaml:2:") || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", want, err)
+		}
+	}
+}

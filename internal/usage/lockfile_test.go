@@ -273,3 +273,19 @@ func TestACancelledCallSpoilsNoOther(t *testing.T) {
 	}
 	group.Wait()
 }
+
+func TestWorkspaceGlobsAreCleaned(t *testing.T) {
+	for _, glob := range []string{"./packages/*", "packages/*/", `packages\\*`} {
+		fsys := mapFS(map[string]string{
+			"package.json":                 `{"workspaces": ["` + glob + `"]}`,
+			"packages/api/package.json":    `{"name": "api", "dependencies": {"lodash": "*", "shared": "*"}}`,
+			"packages/api/app.js":          "require('shared')\n" + usesGet,
+			"packages/shared/package.json": `{"name": "shared"}`,
+			"packages/shared/index.js":     usesTemplate,
+		})
+		got, err := usage.ForFolder(fsys, "packages/api", usage.BuiltinRules()).Judge(t.Context(), []usage.Query{template()})
+		if err != nil || got[0].Status != report.InUse || got[0].Evidence[0].Path != "packages/shared/index.js" {
+			t.Errorf("%s: got %+v, %v", glob, got, err)
+		}
+	}
+}

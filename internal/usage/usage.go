@@ -47,6 +47,23 @@ func (r *Rules) Describe(pkg string, ids []string) (Description, bool) {
 	return Description{rule.Trigger, rule.Workaround}, true
 }
 
+// OwnRule is a rule that is not built in.
+type OwnRule struct {
+	Path     string
+	Line     int
+	Packages []string
+}
+
+// Own returns the added rules that have any of an advisory's ids, whatever packages they name.
+func (r *Rules) Own(ids []string) []OwnRule {
+	var own []OwnRule
+	for _, rule := range r.set.Added(ids) {
+		file, line := rule.Place()
+		own = append(own, OwnRule{file, line, rule.Packages})
+	}
+	return own
+}
+
 // Query is one finding.
 type Query struct {
 	Package string

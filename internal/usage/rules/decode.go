@@ -55,6 +55,9 @@ func decode(data []byte) (*file, error) {
 	if len(root.Content) == 0 {
 		return nil, faultAt(1, `the file is empty; list rules under "rules:"`)
 	}
+	if err := checkLimits(&root, new(int)); err != nil {
+		return nil, err
+	}
 	if err := checkShape(root.Content[0], reflect.TypeFor[file]()); err != nil {
 		return nil, err
 	}

@@ -60,6 +60,7 @@ type Rule struct {
 	Firm bool       `yaml:"firm"`
 	When *Condition `yaml:"when"`
 
+	file string
 	line int
 }
 

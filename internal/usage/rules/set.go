@@ -67,6 +67,9 @@ func (s *Set) With(name string, data []byte) (*Set, error) {
 	if err != nil {
 		return nil, located(name, err)
 	}
+	for _, rule := range f.Rules {
+		rule.file = name
+	}
 	next := &Set{append(slices.Clip(s.added), f)}
 	if err := next.checkWays(f); err != nil {
 		return nil, located(name, err)
@@ -77,6 +80,9 @@ func (s *Set) With(name string, data []byte) (*Set, error) {
 // maxConditions bounds a rule once its ways are spelled out, which also ends a way that includes itself.
 const maxConditions = 1000
 
+// maxConditionsInFile bounds all of a file's rules and ways in the same way.
+const maxConditionsInFile = 1_000_000
+
 func (s *Set) checkWays(f *file) error {
 	var conditions []*Condition
 	for _, name := range slices.Sorted(maps.Keys(f.Ways)) {
@@ -85,6 +91,7 @@ func (s *Set) checkWays(f *file) error {
 	for _, rule := range f.Rules {
 		conditions = append(conditions, rule.When)
 	}
+	total := 0
 	for _, top := range conditions {
 		count := 0
 		for c := range s.Conditions(top) {
@@ -95,6 +102,9 @@ func (s *Set) checkWays(f *file) error {
 			if count++; count > maxConditions {
 				return faultAt(top.line, "this has more than %d conditions, or a way that includes itself; simplify it", maxConditions)
 			}
+		}
+		if total += count; total > maxConditionsInFile {
+			return faultAt(top.line, "with their ways spelled out, the file has more than %d conditions; simplify it", maxConditionsInFile)
 		}
 	}
 	return nil
@@ -132,16 +142,30 @@ func (s *Set) Packages() map[string]Package {
 	return packages
 }
 
-// Find returns the rule for a package and any id of an advisory, or nil.
-func (s *Set) Find(name string, ids []string) *Rule {
+// Added returns the rules that are not built in and have any of an advisory's ids, in the order in which they were read.
+func (s *Set) Added(ids []string) []*Rule {
 	isNamed := func(id string) bool {
 		return slices.ContainsFunc(ids, func(other string) bool { return strings.EqualFold(id, other) })
 	}
-	for _, f := range slices.Backward(s.added) {
-		for _, rule := range slices.Backward(f.Rules) {
-			if slices.Contains(rule.Packages, name) && slices.ContainsFunc(rule.IDs, isNamed) {
-				return rule
+	var found []*Rule
+	for _, f := range s.added {
+		for _, rule := range f.Rules {
+			if slices.ContainsFunc(rule.IDs, isNamed) {
+				found = append(found, rule)
 			}
+		}
+	}
+	return found
+}
+
+// Place returns where an added rule is written.
+func (r *Rule) Place() (file string, line int) { return r.file, r.line }
+
+// Find returns the rule for a package and any id of an advisory, or nil.
+func (s *Set) Find(name string, ids []string) *Rule {
+	for _, rule := range slices.Backward(s.Added(ids)) {
+		if slices.Contains(rule.Packages, name) {
+			return rule
 		}
 	}
 	for _, id := range ids {

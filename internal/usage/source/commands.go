@@ -53,6 +53,10 @@ func (t *Tree) mayConfigureCLI(name string) bool {
 
 func (t *Tree) readCommands(name string) {
 	owner := t.Owner(path.Dir(name))
+	if t.references > MaxReferences {
+		t.addUnreadOf(owner, name, tooManyReferences)
+		return
+	}
 	if info, err := fs.Stat(t.fsys, name); err == nil {
 		if info.Size() > maxSettingsSize {
 			t.addUnreadOf(owner, name, fmt.Sprintf("is larger than %d MB", maxSettingsSize>>20))
@@ -94,10 +98,7 @@ func (t *Tree) addScripts(c Command, text, section string, scripts map[string]st
 }
 
 func (t *Tree) addCommand(c Command) {
-	if t.references <= MaxReferences {
-		t.references += max(len(c.Words()), 1)
-	}
-	if t.references > MaxReferences {
+	if t.references += max(len(c.Words()), 1); t.references > MaxReferences {
 		t.addUnreadOf(c.Owner, c.Path, tooManyReferences)
 		return
 	}

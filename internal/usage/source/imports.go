@@ -22,7 +22,7 @@ type Import struct {
 func findImports(text []byte) (imports []Import, loadsByName bool) {
 	makesRequire := bytes.Contains(text, []byte("createRequire"))
 	for at := 0; len(imports) <= maxImports; {
-		i := bytes.IndexAny(text[at:], "\"'`")
+		i := slices.IndexFunc(text[at:], isQuote)
 		if i < 0 {
 			break
 		}
@@ -43,7 +43,11 @@ func findImports(text []byte) (imports []Import, loadsByName bool) {
 	return imports, globs || computesName(text, "require") || computesName(text, "import") || makesRequire
 }
 
-func isSpecifierByte(c byte) bool { return c >= ' ' && !strings.ContainsRune("\"'`\\<>;,{}", rune(c)) }
+func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
+
+func isSpecifierByte(c byte) bool {
+	return IsWordByte(c) || (c >= ' ' && !isQuote(c) && strings.IndexByte(`\<>;,{}`, c) < 0)
+}
 
 // IsWordByte reports whether c can be part of a JavaScript name.
 func IsWordByte(c byte) bool {

@@ -136,6 +136,9 @@ func (t *Tree) FileAt(name string) *File {
 	if known := t.byPath[name]; known != nil {
 		return known
 	}
+	if name != "." && !t.hasEntryStarting(trimExtension(name)) {
+		return nil
+	}
 	isFile := func(candidate string) bool {
 		entry := t.entry(candidate)
 		return entry != nil && !entry.IsDir()

@@ -49,6 +49,8 @@ type File struct {
 	LoadsByName bool
 
 	importers []*File
+	// injects is nil until InjectsNames is asked.
+	injects *bool
 	// loadsFolders is set when it may load every file of a folder that it names.
 	loadsFolders bool
 	// guessedAt is set when an import that could not be resolved may mean this file.
@@ -65,6 +67,17 @@ func (f *File) Extension() string { return strings.ToLower(path.Ext(f.Path)) }
 
 // PathInPackage returns the file's path from its owner's folder.
 func (f *File) PathInPackage() string { return strings.TrimPrefix(f.Path, f.Owner.Dir+"/") }
+
+// InjectsNames reports whether the file sets up a bundler to import names for other files.
+func (f *File) InjectsNames() bool {
+	if f.injects == nil {
+		signs := []string{"ProvidePlugin", "auto-import", "AutoImport", "autoImport", "unimport", "plugin-inject"}
+		injects := strings.Contains(f.Path, "nuxt.config.") ||
+			slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(f.Text, []byte(sign)) })
+		f.injects = &injects
+	}
+	return *f.injects
+}
 
 // Importers returns the files whose text seems to import f.
 func (f *File) Importers() []*File { return f.importers }

@@ -71,14 +71,25 @@ func (t *Tree) list(dir string) ([]fs.DirEntry, error) {
 
 // entry returns what a folder's listing says of name, or nil.
 func (t *Tree) entry(name string) fs.DirEntry {
-	entries, err := t.list(path.Dir(name))
-	if err != nil {
-		return nil
+	if entry := t.entryFrom(name); entry != nil && entry.Name() == path.Base(name) {
+		return entry
 	}
-	i, found := slices.BinarySearchFunc(entries, path.Base(name), func(e fs.DirEntry, base string) int {
+	return nil
+}
+
+func (t *Tree) hasEntryStarting(name string) bool {
+	_, start := path.Split(name)
+	entry := t.entryFrom(name)
+	return start == "" || start == "." || (entry != nil && strings.HasPrefix(entry.Name(), start))
+}
+
+// entryFrom returns the first entry of name's folder that does not sort before it, or nil.
+func (t *Tree) entryFrom(name string) fs.DirEntry {
+	entries, err := t.list(path.Dir(name))
+	i, _ := slices.BinarySearchFunc(entries, path.Base(name), func(e fs.DirEntry, base string) int {
 		return strings.Compare(e.Name(), base)
 	})
-	if !found {
+	if err != nil || i == len(entries) {
 		return nil
 	}
 	return entries[i]

@@ -130,6 +130,8 @@ func (l *lowerer) seek(text string) {
 func (l *lowerer) enter() bool {
 	if l.depth++; l.depth > 10*MaxDepth {
 		l.err = errTooDeep
+	} else if l.module.Nodes > MaxNodes {
+		l.err = errTooDense
 	}
 	return l.err == nil
 }

@@ -150,6 +150,8 @@ type Module struct {
 	Entries []*Node
 	Merges  []*Node
 	Awaits  []Await
+	// Nodes counts those that were made for it, even if it then got a Problem.
+	Nodes int
 
 	lines lineFinder
 }
@@ -171,6 +173,7 @@ func At(n *Node) *Builder { return &Builder{n.Module, n.offset} }
 
 // Node makes a node.
 func (b *Builder) Node(op Op, text string, inputs ...*Node) *Node {
+	b.module.Nodes++
 	n := &Node{Op: op, Text: text, Module: b.module, offset: b.offset, In: make([]*Node, 0, len(inputs))}
 	for _, input := range inputs {
 		n.connect(input)

@@ -18,6 +18,7 @@ import (
 const (
 	MaxSize  = 1 << 20
 	MaxDepth = 400
+	MaxNodes = 400_000
 	maxTime  = 10 * time.Second
 )
 
@@ -36,7 +37,11 @@ func Parse(file *source.File) *Module {
 		}()
 		m, err := parseFile(file)
 		if err != nil {
-			m = Unparsed(file, err.Error())
+			unparsed := Unparsed(file, err.Error())
+			if m != nil {
+				unparsed.Nodes = m.Nodes
+			}
+			m = unparsed
 		}
 		done <- m
 	}()
@@ -73,6 +78,9 @@ func parseFile(file *source.File) (*Module, error) {
 			return nil, errors.New("has a script in a language that fscan does not parse")
 		}
 		text, loaders = scriptOf(text, extension), []api.Loader{api.LoaderTS, api.LoaderTSX}
+		if len(text) > 2*MaxSize {
+			return &Module{Nodes: MaxNodes}, errTooDense
+		}
 	case ".ts", ".mts", ".cts":
 		loaders = []api.Loader{api.LoaderTS}
 	case ".tsx":
@@ -107,6 +115,8 @@ func parseFile(file *source.File) (*Module, error) {
 	}
 	return nil, failure
 }
+
+var errTooDense = fmt.Errorf("has more than %d operations", MaxNodes)
 
 var errTooDeep = fmt.Errorf("nests more than %d levels deep", MaxDepth)
 

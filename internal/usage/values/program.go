@@ -14,8 +14,11 @@ import (
 	"github.com/fscan-dev/fscan/internal/usage/syntax"
 )
 
-// MaxParsedSize bounds the source that one Program parses, and so its memory.
-const MaxParsedSize = 12 << 20
+// Limits on what one Program parses, which bound its time and its memory.
+const (
+	MaxParsedSize = 12 << 20
+	MaxNodes      = 1_500_000
+)
 
 // Library is what the analysis is told of a package, whose code it never reads.
 type Library struct {
@@ -31,6 +34,7 @@ type Program struct {
 	libraries map[string]Library
 	modules   map[*source.File]*syntax.Module
 	parsed    int
+	nodes     int
 	targets   map[request]source.Target
 	// implied holds the imports that frameworks make: by the file that they load, and by package.
 	implied         map[*source.File][]*syntax.Node
@@ -53,24 +57,42 @@ func (p *Program) Modules(ctx context.Context, files ...*source.File) []*syntax.
 	modules := make([]*syntax.Module, len(files))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
+	// Nodes are counted between rounds, so that the same files are left out on any machine.
+	var round []int
+	roundSize := 0
+	finishRound := func() {
+		_ = group.Wait()
+		for _, i := range round {
+			p.nodes += modules[i].Nodes
+		}
+		round, roundSize = nil, 0
+	}
 	for i, file := range files {
 		if modules[i] = p.modules[file]; modules[i] != nil {
 			continue
 		}
 		p.Tree.Load(file)
+		size := 0
 		if len(file.Text) <= syntax.MaxSize && file.Foreign == "" {
-			p.parsed += len(file.Text)
+			size = len(file.Text)
 		}
-		if p.parsed > MaxParsedSize || ctx.Err() != nil {
-			modules[i] = syntax.Unparsed(file, fmt.Sprintf("is past the limit of %d MB of parsed source", MaxParsedSize>>20))
+		if roundSize+size > syntax.MaxSize {
+			finishRound()
+		}
+		p.parsed += size
+		if p.parsed > MaxParsedSize || p.nodes > MaxNodes || ctx.Err() != nil {
+			modules[i] = syntax.Unparsed(file, fmt.Sprintf("is past the limit of %d MB or %d operations of parsed source",
+				MaxParsedSize>>20, MaxNodes))
 			continue
 		}
+		round = append(round, i)
+		roundSize += size
 		group.Go(func() error {
 			modules[i] = syntax.Parse(file)
 			return nil
 		})
 	}
-	_ = group.Wait()
+	finishRound()
 	for i, file := range files {
 		if ctx.Err() == nil && p.modules[file] == nil {
 			p.modules[file] = modules[i]
