@@ -123,7 +123,9 @@ func (t *Tree) FilesNamed(c Command) []*File {
 func (t *Tree) isRun(file *File) bool { return len(t.scriptsRunning(file)) > 0 }
 
 // isStarted reports whether the file is the application, wherever it lies.
-func (t *Tree) isStarted(file *File) bool { return slices.Contains(t.scriptsRunning(file), "start") }
+func (t *Tree) isStarted(file *File) bool {
+	return file.isEntry || slices.Contains(t.scriptsRunning(file), "start")
+}
 
 func (t *Tree) scriptsRunning(file *File) []string {
 	owner := file.Owner

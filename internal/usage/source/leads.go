@@ -22,10 +22,14 @@ func (t *Tree) followManifest(p *Package) {
 	m := p.manifest
 	entries := slices.Concat([]string{m.Main, m.Module, m.Source}, targetsOf(m.Exports), targetsOf(m.Bin), targetsOf(m.Browser))
 	for _, entry := range entries {
+		if entry == "" {
+			continue
+		}
 		if folder, _, isPattern := strings.Cut(entry, "*"); isPattern {
 			t.wantFolder(path.Join(p.Dir, folder))
-		} else if entry != "" {
-			p.addLead(t.ledTo(p, p.Dir, entry))
+		} else if file := t.ledTo(p, p.Dir, entry); file != nil {
+			file.isEntry = true
+			p.addLead(file)
 		}
 	}
 }

@@ -49,6 +49,8 @@ type File struct {
 	LoadsByName bool
 
 	importers []*File
+	// isEntry is set when a manifest gives the file as a main file, a command or an export.
+	isEntry bool
 	// injects is nil until InjectsNames is asked.
 	injects *bool
 	// loadsFolders is set when it may load every file of a folder that it names.
