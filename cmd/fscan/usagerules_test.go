@@ -18,7 +18,7 @@ func TestARuleForAnotherPackageGetsAWarning(t *testing.T) {
 	d.write("policy.yaml", "usage-rules: [rules.yaml]")
 	for name, isStray := range map[string]bool{"fx-other": false, "fx-ohter": true} {
 		d.write("rules.yaml", "rules:\n  - {ids: "+id+", package: "+name+", kind: always, trigger: Any use.}")
-		warnings := d.scan(exitFindings, "--config", "policy.yaml").Warnings
+		warnings := d.scan(exitBlocked, "--config", "policy.yaml").Warnings
 		isWarned := slices.ContainsFunc(warnings, func(w report.Notice) bool { return w.Code == "unused-usage-rule" && w.Line == 2 })
 		if isWarned != isStray {
 			t.Errorf("%s: the scan warns of %v", name, warnings)

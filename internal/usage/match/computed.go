@@ -61,7 +61,18 @@ func (m *Matcher) mayBeRequest(n *syntax.Node) bool {
 	if slices.Contains([]string{"req", "request", "res", "reply", "response"}, n.Text) {
 		return true
 	}
-	return n.Op != syntax.Member && slices.ContainsFunc(m.Solver.Of(n), func(v values.Value) bool {
+	return isParameter(n, map[*syntax.Node]bool{}) && slices.ContainsFunc(m.Solver.Of(n), func(v values.Value) bool {
 		return v.Kind == values.Unknown && v.Node.Op == syntax.Param && v.Node.Index != syntax.Receiver
 	})
+}
+
+// isParameter reports whether n is a parameter or a variable that is set to one, and not something taken from one.
+func isParameter(n *syntax.Node, seen map[*syntax.Node]bool) bool {
+	if seen[n] {
+		return false
+	}
+	seen[n] = true
+	isChoice := slices.Contains([]syntax.Op{syntax.Join, syntax.Or, syntax.And, syntax.Coalesce, syntax.Default}, n.Op)
+	return n.Op == syntax.Param ||
+		(isChoice && slices.ContainsFunc(n.In, func(input *syntax.Node) bool { return isParameter(input, seen) }))
 }
