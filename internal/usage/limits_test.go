@@ -151,3 +151,13 @@ func TestRulesPastALimitAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAMinifiedFileThatTheProjectImportsMayCallACommonMethod(t *testing.T) {
+	a := app{pkg: "@fastify/multipart", id: "GHSA-5849-5m6q-9632", files: map[string]string{
+		"app.js":     "app.register(require('@fastify/multipart'))",
+		"handler.js": "module.exports=async r=>{const f=await r.file();await wait();f.toBuffer()};" + strings.Repeat("a=1;", 3000),
+	}}
+	a.expect(t, report.NotInUse)
+	a.files["app.js"] += "\napp.post('/', require('./handler'))"
+	a.expect(t, report.UsageUnknown)
+}

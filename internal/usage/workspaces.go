@@ -188,7 +188,7 @@ func (s *scope) Has(file *source.File) bool {
 }
 
 // mayConcern reports whether a file that is not parsed imports one of the rule's packages, or spells one
-// of its rarer words. Vendored bundles hold every common one.
+// of its rarer words. Vendored bundles hold every common one, so those count only in a file that the project imports.
 func (s *scope) mayConcern(file *source.File) bool {
 	const shortestRareWord = 10
 	concerns, ok := s.foreign[file]
@@ -199,6 +199,11 @@ func (s *scope) mayConcern(file *source.File) bool {
 			return isRare && bytes.Contains(file.Text, []byte(word))
 		}
 		concerns = slices.ContainsFunc(file.Imports, isOfRule) || slices.ContainsFunc(s.named.words, isRareAndSpelled)
+		if !concerns && len(file.Importers()) > 0 {
+			concerns = slices.ContainsFunc(s.named.members, func(member string) bool {
+				return bytes.Contains(file.Text, []byte("."+member+"("))
+			})
+		}
 		s.foreign[file] = concerns
 	}
 	return concerns

@@ -153,7 +153,8 @@ func (s *Solver) KnowsPartOfKey(member *syntax.Node, name string) bool {
 	keys := s.keysOf(member)
 	s.run()
 	return slices.ContainsFunc(keys.items, func(key string) bool {
-		return !(strings.HasPrefix(key, Gap) && strings.HasSuffix(key, Gap)) && keysMeet(key, name) != No
+		isOpenAtBothEnds := strings.HasPrefix(key, Gap) && strings.HasSuffix(key, Gap)
+		return !isOpenAtBothEnds && keysMeet(key, name) != No
 	})
 }
 
