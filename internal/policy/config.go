@@ -22,7 +22,9 @@ import (
 const configVersion = "1"
 
 const (
-	maxConfigSize = 2 << 20
+	maxConfigSize = 32 << 20
+	// maxConfigValues bounds the parser's memory, which follows the values and not the bytes.
+	maxConfigValues = 2_000_000
 	// maxNamedSize is for all the files that one configuration names.
 	maxNamedSize = 32 << 20
 	// maxExpandedSize is for a configuration whose YAML aliases are written out, each value
@@ -41,17 +43,29 @@ func configKeys() []string {
 // that ends in .toml is read as osv-scanner's. If the file itself is absent, the
 // error is fs.ErrNotExist.
 func Load(read ReadFile, file string) (Policy, error) {
-	data, err := readText(read, file, maxConfigSize, "the file is larger than the limit of 2 MB; remove the ignores that are unused")
+	data, err := readText(read, file, maxConfigSize, "the file is larger than the limit of 32 MB; remove the ignores that are unused")
 	if err != nil {
 		return Policy{}, err
 	}
 	if strings.EqualFold(path.Ext(file), ".toml") {
 		return parseOSVScanner(file, data)
 	}
+	if mostValues(data) > maxConfigValues {
+		return Policy{}, fileError(file, 0, "the file has too many values; remove the ignores that are unused")
+	}
 	c := configReader{read: read, path: file}
 	c.document(data)
 	c.policy.ignores, c.policy.vex = []ignoreList{newIgnoreList(c.ignores)}, newVEX(c.statements)
 	return c.policy, c.err
+}
+
+// mostValues counts the marks in a YAML text that can start a value.
+func mostValues(data []byte) int {
+	count := 0
+	for _, mark := range []string{"\n", "\r", ",", "[", "{", "- ", ": ", "? "} {
+		count += bytes.Count(data, []byte(mark))
+	}
+	return count - bytes.Count(data, []byte("\r\n"))
 }
 
 func readText(read ReadFile, file string, limit int, tooLarge string) ([]byte, error) {

@@ -277,7 +277,11 @@ func TestVEX(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	repeated := "ignore:\n- &a {reason: r, id: [" + strings.Repeat("x,", 1000) + "]}\n" + strings.Repeat("- *a\n", 1000)
-	for text, want := range map[string]string{strings.Repeat("#", maxConfigSize+1): "limit of 2 MB", repeated: "too many values"} {
+	for text, want := range map[string]string{
+		strings.Repeat("#", maxConfigSize+1):                       "limit of 32 MB",
+		"exclude: [" + strings.Repeat("a,", maxConfigValues) + "]": "too many values",
+		repeated: "too many values",
+	} {
 		if _, err := load(FileName, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
