@@ -73,9 +73,9 @@ type Options struct {
 	// Components lists every package in the report, which the CycloneDX format needs.
 	Components bool
 
-	// OnPolicyFile, if set, is told the absolute path of each file that is read as
-	// policy or because a policy names it, so that the caller can avoid writing over one.
-	OnPolicyFile func(path string)
+	// OnRead, if set, is told the absolute path of each file of a project or a policy that is
+	// read, so that the caller can avoid writing over one. Several goroutines call it.
+	OnRead func(path string)
 
 	// Dir is the folder that Paths, Config and the report's paths start from.
 	Dir string

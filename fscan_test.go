@@ -70,9 +70,8 @@ func TestCancellingStopsTheWork(t *testing.T) {
 }
 
 func TestScanHasTheCommandsSafetyRules(t *testing.T) {
-	const record = `{"id": "GHSA-2222-2222-2222", "modified": "2026-12-01T00:00:00Z",
-		"affected": [{"package": {"ecosystem": "npm", "name": "other"}, "versions": ["1.0.0"]}]}`
-	options := demoOptions(t, feedtest.NewOSV(t, []byte(record)).Env())
+	record := feedtest.OSVRecord("GHSA-2222-2222-2222", "other", "1.0.1", time.Now())
+	options := demoOptions(t, feedtest.NewOSV(t, record).Env())
 	expectProblems := func(when string, want ...string) {
 		t.Helper()
 		offline := options

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -75,32 +74,15 @@ func (a *app) isInput(name string) bool {
 	return a.spared.has(name)
 }
 
-// refuseOverwrites keeps a report from taking the place of anything that a scan reads. Which
-// settings and source it reads depends on the project, so only a file known to be neither is replaced.
+// refuseOverwrites keeps a report from taking the place of anything that the scan reads.
 func (a *app) refuseOverwrites(outputs []output) error {
 	for _, o := range outputs {
-		target, err := filepath.EvalSymlinks(o.file)
-		if err != nil {
-			target = o.file
-		}
-		switch base := filepath.Base(o.file); {
-		case o.file == "":
-		case a.isInput(o.file), discover.IsLockfile(base), base == manifest.FileName:
+		base := filepath.Base(o.file)
+		if o.file != "" && (discover.IsLockfile(base) || base == manifest.FileName || a.isInput(o.file)) {
 			return fmt.Errorf("--output %s would overwrite a file that the scan reads; name another file for the report", o.file)
-		case atomicfile.Replaces(o.file) && !isReplaceable(target):
-			return fmt.Errorf("--output %s would overwrite a file that is not a report of fscan's; name another file, or remove it first", o.file)
 		}
 	}
 	return nil
-}
-
-func isReplaceable(name string) bool {
-	neverSettingsOrSource := []string{".sarif", ".md", ".txt", ".log"}
-	if slices.Contains(neverSettingsOrSource, strings.ToLower(filepath.Ext(name))) {
-		return true
-	}
-	info, err := os.Stat(name)
-	return (err == nil && info.Size() == 0) || holdsReport(name)
 }
 
 // removeEarlierReports follows a scan that failed, so that no earlier report is taken for its result.

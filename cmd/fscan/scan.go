@@ -96,13 +96,15 @@ func (a *app) scan(command *cobra.Command, f *scanFlags, paths []string) error {
 		return o.format == report.CycloneDX || o.format == report.HTML
 	})
 	a.spareInputs(options)
-	options.OnPolicyFile = a.spared.add
+	if slices.ContainsFunc(outputs, func(o output) bool { return o.file != "" }) {
+		options.OnRead = a.spared.add
+	}
 	if err := a.refuseOverwrites(outputs); err != nil {
 		return err
 	}
 	tuneCollector.Do(postponeFirstCollection)
 	r, err := fscan.Scan(command.Context(), options)
-	// Only now is it known which files the policies name.
+	// Only now is it known which settings and source the scan reads.
 	if err = cmp.Or(a.refuseOverwrites(outputs), err); err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -61,7 +62,7 @@ func (s *Selection) baseOf(ctx context.Context, dir string) (*base, error) {
 			}
 		}
 	}
-	b.vanished, b.hosts, b.committed = sync.OnceValue(b.readVanished), sync.OnceValue(b.readHosts), newCommittedFiles(ctx, b)
+	b.vanished, b.hosts, b.committed = sync.OnceValue(b.readVanished), sync.OnceValue(b.readHosts), newCommittedFiles(ctx, b, s.options.folder(b.root, nil))
 	s.bases[root] = b
 	return b, nil
 }
@@ -88,7 +89,7 @@ func (b *base) addTarget(t *target) {
 		if found[name] {
 			return true
 		}
-		if _, err := fs.Stat(diskFolder(t.dir), name); err != nil {
+		if _, err := fs.Stat(os.DirFS(t.dir), name); err != nil {
 			return false
 		}
 		if actual, _ := within(resolved(t.dir), resolvedFolder(filepath.Join(t.dir, name))); !found[actual] {

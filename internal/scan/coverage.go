@@ -3,6 +3,7 @@ package scan
 import (
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -112,7 +113,7 @@ func (s *Selection) addUncoveredManifests(readings []reading, found *survey) {
 			if all.folders[path.Dir(name)] {
 				continue
 			}
-			m, err := manifest.Read(diskFolder(t.dir), file)
+			m, err := manifest.Read(s.options.folder(t.dir, nil), file)
 			if err == nil {
 				uncovered = append(uncovered, m)
 				isPacked := path.Dir(file) != "." && slices.ContainsFunc(all.archives[m.Name], func(a archive) bool { return a.packs(m) })
@@ -178,7 +179,7 @@ func (t *target) needsNoLockfile() bool {
 	if !slices.Contains(t.found.Manifests, manifest.FileName) || len(t.found.Ignored) > 0 {
 		return false
 	}
-	files := diskFolder(t.dir)
+	files := os.DirFS(t.dir)
 	for _, other := range []string{"deno.json", "deno.jsonc"} {
 		if _, err := fs.Stat(files, other); err == nil {
 			return false // Deno also installs what source files import.

@@ -15,35 +15,45 @@ import (
 // Overlay holds, by absolute path, content that a scan takes in place of the disk's.
 type Overlay map[string][]byte
 
-// folder returns the files below an absolute path.
-func (o Overlay) folder(dir string) fs.FS {
-	if len(o) == 0 {
-		return diskFolder(dir)
+// folder returns the files below an absolute path, as a scan reads them.
+func (o Options) folder(dir string, changed Overlay) fs.FS {
+	if len(changed) == 0 && o.OnRead == nil {
+		return os.DirFS(dir)
 	}
-	return overlaidFolder{dir, o}
+	return folder{dir, changed, o.OnRead}
 }
 
-func diskFolder(dir string) fs.FS { return os.DirFS(dir) }
-
-type overlaidFolder struct {
+// folder is a part of the disk under an overlay.
+type folder struct {
 	dir     string
 	overlay Overlay
+	onRead  func(path string)
 }
 
-func (o overlaidFolder) Open(name string) (fs.File, error) {
-	if data, ok := o.overlay[filepath.Join(o.dir, name)]; ok {
-		return fstest.MapFS{name: {Data: data}}.Open(name)
+// holderOf returns the overlay if it has the file, or else the disk.
+func (f folder) holderOf(name string) fs.FS {
+	if data, ok := f.overlay[filepath.Join(f.dir, name)]; ok {
+		return fstest.MapFS{name: {Data: data}}
 	}
-	return diskFolder(o.dir).Open(name)
+	return os.DirFS(f.dir)
+}
+
+func (f folder) Open(name string) (fs.File, error) {
+	file, err := f.holderOf(name).Open(name)
+	if err == nil && f.onRead != nil {
+		f.onRead(filepath.Join(f.dir, name))
+	}
+	return file, err
 }
 
 // Stat must not fall back on Open, which waits for ever on a pipe.
-func (o overlaidFolder) Stat(name string) (fs.FileInfo, error) {
-	if data, ok := o.overlay[filepath.Join(o.dir, name)]; ok {
-		return fstest.MapFS{name: {Data: data}}.Stat(name)
-	}
-	return fs.Stat(diskFolder(o.dir), name)
-}
+func (f folder) Stat(name string) (fs.FileInfo, error) { return fs.Stat(f.holderOf(name), name) }
+
+func (f folder) Lstat(name string) (fs.FileInfo, error) { return fs.Lstat(f.holderOf(name), name) }
+
+func (f folder) ReadLink(name string) (string, error) { return fs.ReadLink(f.holderOf(name), name) }
+
+func (f folder) ReadDir(name string) ([]fs.DirEntry, error) { return fs.ReadDir(os.DirFS(f.dir), name) }
 
 // folderOf returns the folder to scan for an absolute path: itself, or a file's own.
 func folderOf(file string) (dir string, isFile bool, err error) {
@@ -59,8 +69,8 @@ const maxPolicyFile = 32 << 20
 // readPolicyFile reads a file, by its name in a report, from anywhere on the disk.
 func (o Options) readPolicyFile(name string) ([]byte, error) {
 	file := o.absolute(name)
-	if o.OnPolicyFile != nil {
-		o.OnPolicyFile(file)
+	if o.OnRead != nil {
+		o.OnRead(file)
 	}
 	info, err := os.Stat(file)
 	if err != nil {

@@ -75,7 +75,7 @@ func (s *Scanner) repositoriesOf(ctx context.Context, t *target, n *notices) []s
 	if t.isFile {
 		return []string{"."}
 	}
-	found := discover.FindRepositories(cancellable{ctx, diskFolder(t.dir)}, t.excludes)
+	found := discover.FindRepositories(cancellable{ctx, os.DirFS(t.dir)}, t.excludes)
 	if len(found.Folders) == 0 {
 		return []string{"."}
 	}

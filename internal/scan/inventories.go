@@ -86,7 +86,7 @@ func (s *Selection) addInstalled(ctx context.Context, t *target) {
 	root := filepath.VolumeName(t.dir) + string(filepath.Separator)
 	top, _ := within(root, t.dir)
 	pathOf := func(name string) string { return s.options.relative(filepath.Join(root, name)) }
-	found := discover.FindInstalled(cancellable{ctx, diskFolder(root)}, top, t.policy.Exclude())
+	found := discover.FindInstalled(cancellable{ctx, os.DirFS(root)}, top, t.policy.Exclude())
 	for _, unreadable := range found.Unreadable {
 		s.unreadableFolder(pathOf(unreadable.Path), unreadable.Err)
 	}

@@ -58,7 +58,7 @@ func (s *Scanner) judgeFully(ctx context.Context, in *input, changed Overlay, v 
 	if err != nil {
 		return nil, err
 	}
-	result := s.conclude(in, changed.folder(in.root), v, found, before)
+	result := s.conclude(in, s.options.folder(in.root, changed), v, found, before)
 	if in.target.isFile && !in.target.isLoose && len(result.findings) > 0 && in.policy.Summary().IgnoreNotInUse {
 		result.warn("usage-not-read", in.path, 0, "is named by itself, so no source was read and ignore-not-in-use lets nothing through; "+
 			"scan its folder instead")

@@ -38,7 +38,7 @@ type Options struct {
 
 	NoUsage, Components bool
 
-	OnPolicyFile func(path string)
+	OnRead func(path string)
 
 	Dir     string
 	Getenv  func(string) string

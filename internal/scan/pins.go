@@ -105,7 +105,7 @@ func (s *Scanner) judgePins(ctx context.Context, list []pinned) ([]*verdict, err
 		if err != nil {
 			return nil, err
 		}
-		verdicts = append(verdicts, s.conclude(p.input, diskFolder(p.input.root), v, found, before))
+		verdicts = append(verdicts, s.conclude(p.input, s.options.folder(p.input.root, nil), v, found, before))
 	}
 	return verdicts, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -99,7 +100,7 @@ func (s *Selection) read(in *input, changed Overlay, r *reading) view {
 		atRef = b.startReading(in)
 		defer func() { _, _ = atRef() }() // The ref's tree is closed after the scan.
 	}
-	g, err := in.read(changed)
+	g, err := s.parse(in, changed)
 	if at, ok := errors.AsType[*lockfile.Error](err); ok {
 		r.problem("unreadable-lockfile", s.pathOf(in, at.Path), at.Line, at.Message)
 	} else if err != nil {
@@ -123,7 +124,7 @@ func (s *Selection) read(in *input, changed Overlay, r *reading) view {
 	r.include(s.gaps(in, v))
 	r.accounts = append(r.accounts, s.options.accountFor(in.path, g))
 	r.pins = s.pinsOfLockfile(in, v)
-	if _, isManaged := manifest.ManagerOf(g.Format); isManaged && !in.target.isLoose && journal.Pending(diskFolder(in.root), path.Dir(in.name)) {
+	if _, isManaged := manifest.ManagerOf(g.Format); isManaged && !in.target.isLoose && journal.Pending(os.DirFS(in.root), path.Dir(in.name)) {
 		r.warn("interrupted-fix", in.path, 0, journal.Warning)
 	}
 	return v

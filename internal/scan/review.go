@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -76,7 +77,7 @@ func (s *Scanner) judgeRemoved(ctx context.Context, verdicts []*verdict) ([]*ver
 			result := &verdict{input: in}
 			s.reviewChange(in, view{before: []*lockfile.Graph{old}}, result)
 			// A project that is still there has only lost its lockfile, and none of its flaws.
-			if _, err := fs.Stat(diskFolder(t.dir), path.Join(path.Dir(name), "package.json")); err != nil {
+			if _, err := fs.Stat(os.DirFS(t.dir), path.Join(path.Dir(name), "package.json")); err != nil {
 				result.cleared = before.clearedBy(in, matches{})
 			}
 			removed = append(removed, result)
@@ -104,11 +105,12 @@ func (b *base) readHosts() []string {
 // that a developer or a CI job keeps there is no part of the change.
 type committedFiles struct {
 	base    *base
+	disk    fs.FS
 	tracked func() map[string]bool
 }
 
-func newCommittedFiles(ctx context.Context, b *base) committedFiles {
-	return committedFiles{b, sync.OnceValue(func() map[string]bool {
+func newCommittedFiles(ctx context.Context, b *base, disk fs.FS) committedFiles {
+	return committedFiles{b, disk, sync.OnceValue(func() map[string]bool {
 		names, err := gitref.Tracked(ctx, b.root)
 		if err != nil {
 			return nil
@@ -118,7 +120,7 @@ func newCommittedFiles(ctx context.Context, b *base) committedFiles {
 }
 
 func (c committedFiles) Stat(name string) (fs.FileInfo, error) {
-	info, err := fs.Stat(diskFolder(c.base.root), name)
+	info, err := fs.Stat(c.disk, name)
 	// Where git cannot say, the file counts.
 	if err == nil && !c.base.files[name] && c.tracked() != nil && !c.tracked()[filepath.ToSlash(name)] {
 		return nil, &fs.PathError{Op: "stat", Path: name, Err: fs.ErrNotExist}
@@ -130,5 +132,5 @@ func (c committedFiles) Open(name string) (fs.File, error) {
 	if _, err := c.Stat(name); err != nil {
 		return nil, err
 	}
-	return diskFolder(c.base.root).Open(name)
+	return c.disk.Open(name)
 }

@@ -73,14 +73,14 @@ func (p Project) Advisories(name string) ([]advisories.Advisory, error) {
 // Judge reads the project again with some files changed, and reports on it alone,
 // without usage evidence.
 func (p Project) Judge(ctx context.Context, changed Overlay) (*lockfile.Graph, *report.Report, error) {
-	g, err := p.input.read(changed)
+	g, err := p.scanner.parse(p.input, changed)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, nil, err
 	}
 	var verdicts []*verdict
 	v := p.scanner.view(p.input, g)
 	if v.chosen != nil {
-		result, err := p.scanner.judge(p.input, changed.folder(p.input.root), v)
+		result, err := p.scanner.judge(p.input, p.scanner.options.folder(p.input.root, changed), v)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -72,8 +72,8 @@ func (s *Selection) newInput(t *target, name string) *input {
 
 func (in *input) file() string { return filepath.Join(in.root, filepath.FromSlash(in.name)) }
 
-func (in *input) read(changed Overlay) (*lockfile.Graph, error) {
-	return in.parse(changed.folder(in.root), in.name)
+func (s *Selection) parse(in *input, changed Overlay) (*lockfile.Graph, error) {
+	return in.parse(s.options.folder(in.root, changed), in.name)
 }
 
 // Select finds the lockfiles and reads the policy. The caller must Close the result.
@@ -172,7 +172,7 @@ func (s *Selection) add(ctx context.Context, name string) error {
 }
 
 func (s *Selection) discover(ctx context.Context, t *target) discover.Result {
-	found := discover.Find(cancellable{ctx, diskFolder(t.dir)}, discover.Options{
+	found := discover.Find(cancellable{ctx, s.options.folder(t.dir, nil)}, discover.Options{
 		Exclude: t.policy.Exclude(),
 		Tracked: func() []string {
 			if _, ok := gitref.Root(resolved(t.dir)); !ok {

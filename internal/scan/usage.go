@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -40,7 +41,7 @@ func (s *Scanner) addUsageFromDisk(ctx context.Context, in *input, changed Overl
 	}
 	root, placed := sourceRoot(in.root), *g
 	placed.Path, _ = within(root, in.file())
-	return s.addUsage(ctx, in, root, changed.folder(root), &placed, found)
+	return s.addUsage(ctx, in, root, s.options.folder(root, changed), &placed, found)
 }
 
 // addUsage does so from files, which hold g and stand for the absolute folder root.
@@ -113,7 +114,7 @@ func Triggers(ctx context.Context, options Options, found []advisories.Advisory)
 		return nil, err
 	}
 	dir, _, err := folderOf(options.absolute(options.Paths[0]))
-	if hasPath && (err != nil || !usage.IsProject(diskFolder(dir), ".")) {
+	if hasPath && (err != nil || !usage.IsProject(os.DirFS(dir), ".")) {
 		return nil, fmt.Errorf("there is no %s or deno.json; name the folder of a project or of a workspace",
 			path.Join(options.relative(dir), manifest.FileName))
 	}
@@ -136,7 +137,7 @@ func Triggers(ctx context.Context, options Options, found []advisories.Advisory)
 	}
 	root := sourceRoot(dir)
 	name, _ := within(root, dir)
-	verdicts, err := usage.ForFolder(diskFolder(root), name, p.UsageRules()).Judge(ctx, queries)
+	verdicts, err := usage.ForFolder(os.DirFS(root), name, p.UsageRules()).Judge(ctx, queries)
 	for i, verdict := range verdicts {
 		triggers[i].Usage = options.placeUsage(verdict, root)
 	}

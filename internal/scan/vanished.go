@@ -3,6 +3,7 @@ package scan
 import (
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -31,7 +32,7 @@ func (b *base) readVanished() *vanishedLockfiles {
 	}
 	for _, name := range b.lockfiles["."] {
 		file := filepath.Join(b.root, name)
-		if _, err := fs.Lstat(diskFolder(b.root), name); err == nil && resolvedFolder(file) == file {
+		if _, err := fs.Lstat(os.DirFS(b.root), name); err == nil && resolvedFolder(file) == file {
 			continue
 		}
 		v.covered[path.Dir(name)] = name
