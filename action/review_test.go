@@ -53,7 +53,7 @@ func TestAProblemOfTheReviewFails(t *testing.T) {
 	for code, change := range map[string]files{
 		"address-mismatch": project(".", "fx-safe").with("fx-safe", `"resolved": "https://registry.example.com/fx-other/-/fx-other-1.0.0.tgz"`),
 		"content-changed":  project(".", "fx-safe").with("fx-safe", `"resolved": "https://registry.example.com/fx-safe.tgz"`),
-		"unlocked-change":  {"package.json": project(".", "fx-safe", "fx-new")["./package.json"]},
+		"unlocked-change":  {"package.json": `{"name": "app", "dependencies": {"fx-safe": "1.0.0", "fx-new": "^1.0.0"}}`},
 	} {
 		t.Run(code, func(t *testing.T) {
 			f := newFixture(t, project(".", "fx-safe"))
