@@ -105,5 +105,5 @@ func Scan(ctx context.Context, options Options) (*report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	return result.Report, nil
+	return (*report.Report)(result.Report), nil
 }

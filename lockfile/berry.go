@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 const berryMetadata = "__metadata"
@@ -18,7 +18,7 @@ const maxPatchDepth = 8
 type berryReader struct {
 	*builder
 	index   *descriptorIndex
-	project *manifest.Manifest
+	project *project.Manifest
 	// needs runs parallel to Packages.
 	needs []doctree.Node
 	// lastName is the name in the file's last key.
@@ -126,7 +126,7 @@ func unpatch(name, reference string) (string, string) {
 		if decoded, err := url.PathUnescape(inner); err == nil {
 			inner = decoded
 		}
-		name, reference = manifest.SplitName(inner)
+		name, reference = project.SplitName(inner)
 	}
 	return name, reference
 }
@@ -143,7 +143,7 @@ func (r *berryReader) readEntries(lock doctree.Node) error {
 			return r.malformed(entry, "has no resolution")
 		}
 		last = entry
-		name, reference := manifest.SplitName(resolution)
+		name, reference := project.SplitName(resolution)
 		if hasAnyPrefix(reference, "patch:", "virtual:") {
 			patches = append(patches, entry)
 		} else if err := r.addKeys(entry, r.addEntry(entry, name, reference)); err != nil {
@@ -155,7 +155,7 @@ func (r *berryReader) readEntries(lock doctree.Node) error {
 	if last.Exists() && !hasLinkType(last) && slices.ContainsFunc(r.needs, hasLinkType) {
 		return r.malformed(last, "has no linkType")
 	}
-	r.lastName, _ = manifest.SplitName(last.Key())
+	r.lastName, _ = project.SplitName(last.Key())
 	return r.addPatches(patches)
 }
 
@@ -164,17 +164,17 @@ func (r *berryReader) readEntries(lock doctree.Node) error {
 func (r *berryReader) addPatches(patches []doctree.Node) error {
 	originals := map[descriptor]int{}
 	for _, entry := range patches {
-		name, reference := unpatch(manifest.SplitName(entry.Get("resolution").Text()))
+		name, reference := unpatch(project.SplitName(entry.Get("resolution").Text()))
 		originals[descriptor{name, reference}] = none
 	}
 	for i := 0; i < len(r.needs) && len(patches) > 0; i++ {
-		name, reference := manifest.SplitName(r.needs[i].Get("resolution").Text())
+		name, reference := project.SplitName(r.needs[i].Get("resolution").Text())
 		if _, ok := originals[descriptor{name, reference}]; ok {
 			originals[descriptor{name, reference}] = i
 		}
 	}
 	for _, entry := range patches {
-		name, reference := unpatch(manifest.SplitName(entry.Get("resolution").Text()))
+		name, reference := unpatch(project.SplitName(entry.Get("resolution").Text()))
 		to := originals[descriptor{name, reference}]
 		if to == none {
 			to = r.addEntry(entry, name, reference)
@@ -240,7 +240,7 @@ func (r *berryReader) checksum(entry doctree.Node) []Hash {
 
 func (r *berryReader) addKeys(entry doctree.Node, to int) error {
 	for key := range strings.SplitSeq(entry.Key(), ",") {
-		name, spec := manifest.SplitName(strings.TrimSpace(key))
+		name, spec := project.SplitName(strings.TrimSpace(key))
 		if name == "" || spec == "" {
 			continue
 		}
@@ -272,7 +272,7 @@ func markOptional(list []declaration, meta doctree.Node) {
 
 // workspaceManifest reads a root's manifest, and drops the name that Yarn makes
 // up for a workspace that has none.
-func (r *berryReader) workspaceManifest(root int) *manifest.Manifest {
+func (r *berryReader) workspaceManifest(root int) *project.Manifest {
 	m := r.manifestOf(root)
 	if m != nil && m.Name == "" {
 		r.Packages[root].Name = ""
@@ -307,7 +307,7 @@ func (r *berryReader) applyManifest(root int, list []declaration) {
 }
 
 // compareRequest notes a declaration that differs from the one which the lockfile lists.
-func (r *berryReader) compareRequest(m *manifest.Manifest, d declaration, listed string) {
+func (r *berryReader) compareRequest(m *project.Manifest, d declaration, listed string) {
 	same := func(spec string) bool { return sameRequest(berrySpec(spec), listed) }
 	if same(d.spec) || same(r.throughCatalog(d.name, d.spec)) || sourceOf(d.spec) == Workspace {
 		return
@@ -343,7 +343,7 @@ func (r *berryReader) resolve(from int, d declaration) int {
 	return r.find(from, d.name, d.spec)
 }
 
-func (r *berryReader) resolutionApplies(rule manifest.Override, from int, d declaration) bool {
+func (r *berryReader) resolutionApplies(rule project.Override, from int, d declaration) bool {
 	if rule.Range != "" && berrySpec(rule.Range) != d.spec {
 		return false
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
@@ -30,7 +30,7 @@ type builder struct {
 	// rewritesRequests is set if code of the project's own may have changed what is asked for.
 	rewritesRequests bool
 	// overrides holds the rules that are in force, by the name that they replace.
-	overrides map[string][]manifest.Override
+	overrides map[string][]project.Override
 	// formerWorkspaces holds the roots that the project's files no longer make workspaces.
 	formerWorkspaces map[int]bool
 	// extendedGlobs is set if a workspace glob has syntax, such as +(a|b), that only the managers know.
@@ -43,14 +43,14 @@ type builder struct {
 	lockedCatalogs map[descriptor]catalogEntry
 
 	// The rest remembers what was read or worked out before.
-	manifests   map[int]*manifest.Manifest
-	specs       map[*manifest.Manifest]map[string][]string
+	manifests   map[int]*project.Manifest
+	specs       map[*project.Manifest]map[string][]string
 	documents   map[string]doctree.Node
 	npmrcValues map[string]string
 	catalogs    map[descriptor]catalogEntry
 	ranges      map[string]*semver.Range
 	overlaps    map[[2]string]bool
-	below       map[manifest.Selector][]bool
+	below       map[project.Selector][]bool
 }
 
 type edgeKey struct {
@@ -60,7 +60,7 @@ type edgeKey struct {
 
 func newBuilder(fsys fs.FS, name string, strict bool) *builder {
 	// The name gives the format whose remedies apply until the content is known.
-	named, _ := manifest.ManagerOfLockfile(path.Base(name))
+	named, _ := project.ManagerOfLockfile(path.Base(name))
 	return &builder{Graph: Graph{Path: name, Format: Format(named.Format)}, fsys: fsys, strict: strict}
 }
 

@@ -7,7 +7,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // bunEntry is where a package or workspace is installed, and what it needs.
@@ -77,7 +77,7 @@ func (r *bunReader) linkEntries() {
 
 func (r *bunReader) compareWithManifests(lock doctree.Node) {
 	r.installsPeers = !r.skipsPeers()
-	lockedOverrides := manifest.OverridesIn(r.Path, lock.Get("overrides"))
+	lockedOverrides := project.OverridesIn(r.Path, lock.Get("overrides"))
 	r.setOverrides(lockedOverrides)
 	r.lockedCatalogs = map[descriptor]catalogEntry{}
 	addCatalogs(r.lockedCatalogs, r.Path, lock)
@@ -90,7 +90,7 @@ func (r *bunReader) compareWithManifests(lock doctree.Node) {
 
 func (r *bunReader) skipsPeers() bool {
 	var settings struct{ Install struct{ Peer *bool } }
-	text, _ := manifest.ReadText(r.fsys, r.beside("bunfig.toml")) // Without the file nothing is set.
+	text, _ := project.ReadText(r.fsys, r.beside("bunfig.toml")) // Without the file nothing is set.
 	return toml.Unmarshal(text, &settings) == nil && settings.Install.Peer != nil && !*settings.Install.Peer
 }
 
@@ -117,7 +117,7 @@ func (r *bunReader) addEntry(entry doctree.Node) error {
 	if err := r.checkInstallPath(entry); err != nil {
 		return err
 	}
-	name, resolution := manifest.SplitName(firstChild(entry).Text())
+	name, resolution := project.SplitName(firstChild(entry).Text())
 	if strings.HasSuffix(name, "root:") {
 		resolution = "root:" // the project has no name
 	}

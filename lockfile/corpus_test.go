@@ -147,7 +147,7 @@ func checkLines(t *testing.T, fsys fs.FS, g *lockfile.Graph) {
 }
 
 func BenchmarkRead(b *testing.B) {
-	for _, project := range []struct{ label, dir, name string }{
+	for _, sample := range []struct{ label, dir, name string }{
 		{"npm-typical", "generated/gateway-npm11", "package-lock.json"},
 		{"npm1", "real/apollographql-apollo-server", "package-lock.json"},
 		{"npm2", "real/facebook-create-react-app", "package-lock.json"},
@@ -159,16 +159,16 @@ func BenchmarkRead(b *testing.B) {
 		{"bun", "real/honojs-hono", "bun.lock"},
 		{"deno", "real/denoland-fresh", "deno.lock"},
 	} {
-		b.Run(project.label, func(b *testing.B) {
-			fsys := os.DirFS(testenv.Shared(b, "lockfiles", project.dir))
-			info, err := fs.Stat(fsys, project.name)
+		b.Run(sample.label, func(b *testing.B) {
+			fsys := os.DirFS(testenv.Shared(b, "lockfiles", sample.dir))
+			info, err := fs.Stat(fsys, sample.name)
 			if err != nil {
 				b.Fatal(err)
 			}
 			b.SetBytes(info.Size())
 			b.ReportAllocs()
 			for b.Loop() {
-				if _, err := lockfile.Read(fsys, project.name); err != nil {
+				if _, err := lockfile.Read(fsys, sample.name); err != nil {
 					b.Fatal(err)
 				}
 			}

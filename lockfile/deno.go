@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 type denoReader struct {
@@ -22,7 +22,7 @@ type denoReader struct {
 // denoMember is a root's part of the lockfile, with its package.json and deno.json.
 type denoMember struct {
 	entry            doctree.Node
-	manifest, config *manifest.Manifest
+	manifest, config *project.Manifest
 }
 
 func (b *builder) readDeno(lock doctree.Node) error {
@@ -79,7 +79,7 @@ func (b *builder) readDeno(lock doctree.Node) error {
 func (r *denoReader) addEntries(section doctree.Node, source Source) (map[descriptor]int, error) {
 	entries := make(map[descriptor]int, 2*section.Len())
 	for entry := range section.All() {
-		name, version := manifest.SplitName(entry.Key())
+		name, version := project.SplitName(entry.Key())
 		if entry.Kind() != doctree.Map || version == "" {
 			return nil, r.malformed(entry, "is not an entry")
 		}
@@ -97,7 +97,7 @@ func (r *denoReader) addEntries(section doctree.Node, source Source) (map[descri
 // splitSpecifier splits "npm:name@range" into "npm:name" and the range.
 func splitSpecifier(specifier string) (name, spec string) {
 	colon := strings.IndexByte(specifier, ':') + 1
-	name, spec = manifest.SplitName(specifier[colon:])
+	name, spec = project.SplitName(specifier[colon:])
 	return specifier[:colon+len(name)], spec
 }
 
@@ -136,10 +136,10 @@ func (r *denoReader) linkNPM(from int, entry doctree.Node) {
 			continue
 		}
 		for need := range section.All() {
-			alias, version := manifest.SplitName(need.Text())
+			alias, version := project.SplitName(need.Text())
 			name := alias
 			if target, ok := strings.CutPrefix(version, "npm:"); ok {
-				name, version = manifest.SplitName(target)
+				name, version = project.SplitName(target)
 			}
 			if need.Key() != "" {
 				alias = need.Key()
@@ -227,12 +227,12 @@ func (r *denoReader) addMembers(workspace doctree.Node) []denoMember {
 
 // markLinks finds the folders that deno.json puts in place of npm packages. They
 // are locked among those, with no hash. Deno 2.3 called them patches.
-func (r *denoReader) markLinks(workspace doctree.Node, config *manifest.Manifest) {
+func (r *denoReader) markLinks(workspace doctree.Node, config *project.Manifest) {
 	linked := map[descriptor]string{}
 	for _, section := range []string{"links", "patches"} {
 		for link := range workspace.Get(section).All() {
 			if target, ok := strings.CutPrefix(link.Key(), "npm:"); ok {
-				name, version := manifest.SplitName(target)
+				name, version := project.SplitName(target)
 				linked[descriptor{name, version}] = ""
 			}
 		}
@@ -242,7 +242,7 @@ func (r *denoReader) markLinks(workspace doctree.Node, config *manifest.Manifest
 	}
 	for _, setting := range []string{"links", "patch"} {
 		for folder := range document(config).Get(setting).All() {
-			if m := r.readManifest(r.beside(folder.Text(), manifest.FileName)); m != nil {
+			if m := r.readManifest(r.beside(folder.Text(), project.FileName)); m != nil {
 				if _, ok := linked[descriptor{m.Name, m.Version}]; ok {
 					linked[descriptor{m.Name, m.Version}] = path.Clean(folder.Text())
 				}
@@ -275,11 +275,11 @@ func (r *denoReader) linkMembers(members []denoMember) {
 }
 
 // checkImports reports the npm packages that a deno.json maps and the lockfile lacks.
-func (r *denoReader) checkImports(config *manifest.Manifest, members map[string]int) {
+func (r *denoReader) checkImports(config *project.Manifest, members map[string]int) {
 	for item := range document(config).Get("imports").All() {
 		if target, ok := strings.CutPrefix(item.Text(), "npm:"); ok {
 			// A mapping may go on to a path inside the package.
-			name, spec := manifest.SplitName(strings.TrimPrefix(target, "/"))
+			name, spec := project.SplitName(strings.TrimPrefix(target, "/"))
 			if steps := strings.SplitN(name, "/", 3); len(steps) > 1 {
 				name = strings.Join(steps[:1+min(strings.Count(steps[0], "@"), 1)], "/")
 			}
@@ -300,7 +300,7 @@ func (r *denoReader) checkImports(config *manifest.Manifest, members map[string]
 
 // linkPackageJSON matches the lockfile's list, which has real names, shortened
 // ranges and no kinds, with the manifest's.
-func (r *denoReader) linkPackageJSON(root int, listed doctree.Node, m *manifest.Manifest, members map[string]int) {
+func (r *denoReader) linkPackageJSON(root int, listed doctree.Node, m *project.Manifest, members map[string]int) {
 	locked := map[string][]Dependency{}
 	for need := range listed.All() {
 		name, spec := splitSpecifier(need.Text())
@@ -356,9 +356,9 @@ func (r *denoReader) leftToPNPM(d declaration) bool {
 	}
 	if r.pnpmCatalogs == nil {
 		r.pnpmCatalogs = map[descriptor]catalogEntry{}
-		pnpm, _ := manifest.ManagerOf(PNPM)
+		pnpm, _ := project.ManagerOf(PNPM)
 		if r.exists(r.beside(pnpm.Lockfiles[0])) {
-			addCatalogs(r.pnpmCatalogs, manifest.PNPMSettings, r.section(manifest.PNPMSettings))
+			addCatalogs(r.pnpmCatalogs, project.PNPMSettings, r.section(project.PNPMSettings))
 		}
 	}
 	_, ok := r.pnpmCatalogs[catalogKey(d.name, d.spec)]

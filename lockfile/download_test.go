@@ -72,7 +72,7 @@ func TestEntriesRecordDownloadHashesAndScripts(t *testing.T) {
 		{"bun.lock", `{"lockfileVersion":2,"workspaces":{"":{}},"packages":{"a":["a@URL",{"hasInstallScript":true}]}}`, named + "[] script/true"},
 		{"deno.lock", `{"version":"5","npm":{"a@1.0.0":{"integrity":"sha512-y","tarball":"URL","scripts":true}}}`, named + "[{sha512 y}] script/true"},
 	} {
-		g := mustRead(t, project(c.name, strings.ReplaceAll(c.text, "URL", address)), c.name)
+		g := mustRead(t, sample(c.name, strings.ReplaceAll(c.text, "URL", address)), c.name)
 		p := g.Packages[slices.IndexFunc(g.Packages, func(p lockfile.Package) bool { return p.Name == "a" })]
 		script := map[bool]string{true: "script", false: "none"}[p.InstallScript]
 		got := fmt.Sprintf("%s %s@%s %v %s/%v", p.Download.Host, p.Download.Name, p.Download.Version, p.Hashes, script, g.RecordsInstallScripts)
@@ -94,7 +94,7 @@ func TestAnEntryIsTheVersionThatItsManagerFetches(t *testing.T) {
 		{"bun.lock", `{"lockfileVersion":1,"workspaces":{"":{}},"packages":{"a":["a@v2.0.0","",{},""]}}`, "v2.0.0"},
 		{"pnpm-lock.yaml", "lockfileVersion: '9.0'\nsnapshots:\n  a@x: {}\npackages:\n  a@x: {version: 2.0.0}\n", "2.0.0"},
 	} {
-		g := mustRead(t, project(c.name, c.text), c.name)
+		g := mustRead(t, sample(c.name, c.text), c.name)
 		if p := g.Packages[1]; p.Name != "a" || p.Version != c.want || p.Source != lockfile.Registry {
 			t.Errorf("%s: got %s@%s from %s, want %s", c.text, p.Name, p.Version, p.Source, c.want)
 		}
@@ -104,7 +104,7 @@ func TestAnEntryIsTheVersionThatItsManagerFetches(t *testing.T) {
 func TestASnapshotMayNotSayWhatToDownload(t *testing.T) {
 	for _, field := range []string{"version: 2.0.0", "name: b", "resolution: {tarball: b/-/b-2.0.0.tgz}"} {
 		text := "lockfileVersion: '9.0'\npackages:\n  a@1.0.0: {}\nsnapshots:\n  a@1.0.0: {" + field + "}\n"
-		if g := mustRead(t, project("pnpm-lock.yaml", text), "pnpm-lock.yaml"); len(g.Gaps) != 1 || g.Gaps[0].Stale {
+		if g := mustRead(t, sample("pnpm-lock.yaml", text), "pnpm-lock.yaml"); len(g.Gaps) != 1 || g.Gaps[0].Stale {
 			t.Errorf("%s: gaps %v", field, g.Gaps)
 		}
 	}

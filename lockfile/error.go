@@ -11,7 +11,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
@@ -106,7 +106,7 @@ func (b *builder) refuseNonLockfile(data []byte) error {
 	switch {
 	case bytes.HasPrefix(data, []byte("version https://git-lfs.")), bytes.HasPrefix(data, []byte("version https://hawser.")):
 		return b.errorAt(1, "this is a Git LFS pointer, not the lockfile; fetch the content with `git lfs pull`")
-	case path.Base(b.Path) == manifest.BunBinaryLockfile, bytes.HasPrefix(data, []byte("#!/usr/bin/env bun\nbun-lockfile-format")):
+	case path.Base(b.Path) == project.BunBinaryLockfile, bytes.HasPrefix(data, []byte("#!/usr/bin/env bun\nbun-lockfile-format")):
 		return b.errorAt(1, "Bun's binary lockfile cannot be read; convert it to bun.lock with "+
 			"`bun install --save-text-lockfile --frozen-lockfile --lockfile-only`")
 	case len(bytes.TrimSpace(data)) == 0:

@@ -3,13 +3,13 @@ package lockfile
 import (
 	"slices"
 
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // extension is a rule of packageExtensions, by which a project adds to what a package needs.
 type extension struct {
 	key, file string
-	selector  manifest.Selector
+	selector  project.Selector
 	needs     []declaration
 }
 
@@ -18,11 +18,11 @@ func (b *builder) readExtensions() map[string][]extension {
 	extensions := map[string][]extension{}
 	for _, place := range b.manager().Extensions {
 		for rule := range b.section(place.File, place.Keys...).All() {
-			name, spec := manifest.SplitName(rule.Key())
+			name, spec := project.SplitName(rule.Key())
 			needs := slices.DeleteFunc(declarations(rule), func(d declaration) bool { return d.kind == Development })
 			if len(extensions[name]) < maxNamesakes {
 				needs = needs[:min(len(needs), maxNamesakes)]
-				e := extension{rule.Key(), b.beside(place.File), manifest.Selector{Name: name, Range: spec}, needs}
+				e := extension{rule.Key(), b.beside(place.File), project.Selector{Name: name, Range: spec}, needs}
 				extensions[name] = append(extensions[name], e)
 			}
 		}

@@ -185,7 +185,7 @@ func TestChangesThatTheLockfileDoesNotAnswer(t *testing.T) {
 }
 
 func TestEmptyPackagesHideTheOlderSection(t *testing.T) {
-	files := project("package-lock.json", `{"lockfileVersion":2,"packages":{},"dependencies":{"a":{"version":"1.0.0"}}}`)
+	files := sample("package-lock.json", `{"lockfileVersion":2,"packages":{},"dependencies":{"a":{"version":"1.0.0"}}}`)
 	if got := gapsOf(t, files, "package-lock.json"); got != `"packages"@` {
 		t.Errorf("got %s", got)
 	}
@@ -193,7 +193,7 @@ func TestEmptyPackagesHideTheOlderSection(t *testing.T) {
 
 func TestBerryWithoutAManifestHasNoMinorGaps(t *testing.T) {
 	lock := berryHeader + berryEntry("a@npm:1.0.0", "a@npm:1.0.0") + berryEntry("app@workspace:.", "app@workspace:.", `a: "npm:^1"`)
-	if got := gapsOf(t, project("yarn.lock", lock), "yarn.lock"); got != "" {
+	if got := gapsOf(t, sample("yarn.lock", lock), "yarn.lock"); got != "" {
 		t.Errorf("got %s", got)
 	}
 }
@@ -209,7 +209,7 @@ func TestEmptiedLockfileAnswersNothing(t *testing.T) {
 		{"yarn.lock", berryHeader + berryEntry("app@workspace:.", "app@workspace:.")},
 		{"bun.lock", `{"lockfileVersion":1,"workspaces":{"":{}}}`},
 	} {
-		files := project(empty[0], empty[1], "pnpm-workspace.yaml", "packages: [p/*]",
+		files := sample(empty[0], empty[1], "pnpm-workspace.yaml", "packages: [p/*]",
 			"package.json", `{"workspaces":["p/*"],"optionalDependencies":{"a":"1"}}`, "p/w/package.json", `{"devDependencies":{"b":"2"}}`)
 		if got, want := gapsOf(t, files, empty[0]), ". a@1, p/w b@2"; got != want {
 			t.Errorf("%s: got %s, want %s", empty[1], got, want)
@@ -244,7 +244,7 @@ func TestOverrideRangesHaveALimit(t *testing.T) {
 		fmt.Fprintf(&rules, `"a@0.%d.0":"1",`, i)
 		fmt.Fprintf(&entries, `"node_modules/p%d":{"version":"1.0.0","dependencies":{"a":"1.%[1]d.0"}},`, i)
 	}
-	files := project("package.json", `{"overrides":{`+rules.String()+`}}`,
+	files := sample("package.json", `{"overrides":{`+rules.String()+`}}`,
 		"package-lock.json", `{"lockfileVersion":3,"packages":{`+entries.String()+`"node_modules/a":{"version":"1.0.0"}}}`)
 	if _, err := lockfile.ReadStrictly(files, "package-lock.json"); !strings.Contains(fmt.Sprint(err), "package.json:1: the overrides' ranges") {
 		t.Errorf("error %v", err)

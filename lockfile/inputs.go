@@ -9,7 +9,7 @@ import (
 	"testing/fstest"
 
 	"github.com/fscan-dev/fscan/internal/files/textfile"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/purl"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 )
@@ -60,15 +60,15 @@ func ForPackage(text string) (*Graph, error) {
 	refuse := func(format string, args ...any) (*Graph, error) {
 		return nil, &Error{Path: text, Message: fmt.Sprintf(format, args...)}
 	}
-	name, version := manifest.SplitName(text)
+	name, version := project.SplitName(text)
 	if strings.HasPrefix(strings.ToLower(text), "pkg:") {
 		var err error
 		if name, version, err = purl.Parse(text); errors.Is(err, purl.ErrOtherEcosystem) {
 			return refuse("fscan checks only npm packages, whose URLs start with pkg:npm/")
-		} else if err != nil || !manifest.IsPackageName(name) {
+		} else if err != nil || !project.IsPackageName(name) {
 			return refuse("this package URL cannot be read; write it as pkg:npm/NAME@VERSION")
 		}
-	} else if version == "" || !manifest.IsPackageName(name) || strings.ContainsAny(version, `/\`) {
+	} else if version == "" || !project.IsPackageName(name) || strings.ContainsAny(version, `/\`) {
 		return nil, nil //nolint:nilnil // Such text is no fault: it is left for the caller to take as a path.
 	}
 	version = strings.TrimLeft(version, "=v")

@@ -11,7 +11,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/account"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 )
 
@@ -28,25 +28,26 @@ func ReadInstalled(fsys fs.FS, name string) (*Graph, error) {
 		return nil, &Error{Path: name, Message: textfile.Cause(err).Error() + "; check the folder and its permissions", cause: err}
 	}
 	r := installedReader{modulesWalk: newModulesWalk(b)}
-	project := r.links.realOrSame(path.Dir(name))
+	projectDir := r.links.realOrSame(path.Dir(name))
 	if name == "." {
-		project = outside
+		projectDir = outside
 	}
-	r.addRoots(project)
-	r.walk(name, project)
+	r.addRoots(projectDir)
+	r.walk(name, projectDir)
 	for _, root := range r.folders[1:len(b.Roots)] {
 		r.walk(path.Join(root.path, modulesFolder), root.path)
 	}
 	r.searchShipped()
-	r.records = readInstallRecords(fsys, name, project)
-	r.noteRequests(project)
+	r.records = readInstallRecords(fsys, name, projectDir)
+	r.noteRequests(projectDir)
 	for _, f := range r.folders[len(b.Roots):] {
 		r.identify(f)
 	}
-	if project != outside {
-		r.compareWithLockfiles(project)
+	if projectDir != outside {
+		r.compareWithLockfiles(projectDir)
 	}
 	r.linkFolders()
+	r.noteEmptyInstall()
 	if r.refusal != nil {
 		return nil, r.refusal
 	}
@@ -66,14 +67,14 @@ type installedReader struct {
 	present map[descriptor]bool
 }
 
-func (r *installedReader) addRoots(project string) {
+func (r *installedReader) addRoots(projectDir string) {
 	dirs := []string{"."}
-	if project != outside {
-		dirs = append(dirs, manifest.WorkspaceFolders(r.fsys, project)...)
+	if projectDir != outside {
+		dirs = append(dirs, project.WorkspaceFolders(r.fsys, projectDir)...)
 	}
 	for _, dir := range dirs {
-		f := &installedFolder{path: r.links.realOrSame(path.Join(project, dir))}
-		if project != outside {
+		f := &installedFolder{path: r.links.realOrSame(path.Join(projectDir, dir))}
+		if projectDir != outside {
 			f.readManifest(r.fsys)
 		}
 		f.packages = []int{r.addRoot(dir, f.stated.name, f.stated.spec, 0)}
@@ -81,8 +82,16 @@ func (r *installedReader) addRoots(project string) {
 	}
 }
 
+// noteEmptyInstall keeps a tree that was never filled from passing for one that needs nothing.
+func (r *installedReader) noteEmptyInstall() {
+	declaresAny := slices.ContainsFunc(r.folders, func(f *installedFolder) bool { return len(f.needs) > 0 })
+	if declaresAny && len(r.folders) == len(r.Roots) {
+		r.addGap(Gap{Path: r.Path, Stale: true, Message: "holds none of the packages that the project asks for; run its install"})
+	}
+}
+
 // noteRequests gathers what may explain a folder whose name is not its package's.
-func (r *installedReader) noteRequests(project string) {
+func (r *installedReader) noteRequests(projectDir string) {
 	r.aliases, r.overridden, r.present = map[descriptor]bool{}, map[string]bool{}, map[descriptor]bool{}
 	note := func(name, spec string) {
 		if target, _, isAlias := aliasTarget(spec); isAlias {
@@ -97,8 +106,8 @@ func (r *installedReader) noteRequests(project string) {
 			note(d.name, d.spec)
 		}
 	}
-	for _, manager := range manifest.Managers {
-		for _, override := range manager.ReadOverrides(r.fsys, project) {
+	for _, manager := range project.Managers {
+		for _, override := range manager.ReadOverrides(r.fsys, projectDir) {
 			r.overridden[override.Name] = true
 			note(override.Name, override.Spec)
 		}
@@ -134,7 +143,7 @@ func (r *installedReader) identify(f *installedFolder) {
 	if len(claims) == 0 || (len(others) == len(claims) && hasIdentity) {
 		f.packages = append(f.packages, r.add(stated))
 	}
-	file := path.Join(f.path, manifest.FileName)
+	file := path.Join(f.path, project.FileName)
 	switch {
 	case f.shipper != nil && !errors.Is(f.unreadable, fs.ErrPermission):
 		// No manager put it there, so an odd manifest is no sign of tampering.

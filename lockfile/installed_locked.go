@@ -7,14 +7,14 @@ import (
 	"path"
 	"slices"
 
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // compareWithLockfiles adds what each lockfile of the project says of a folder, where nothing in the tree says so.
 // A package's script can rewrite all of node_modules, records included, and Bun's hoisted layout has no record at all.
-func (r *installedReader) compareWithLockfiles(project string) {
-	for _, base := range manifest.LockfileNames() {
-		name := path.Join(project, base)
+func (r *installedReader) compareWithLockfiles(projectDir string) {
+	for _, base := range project.LockfileNames() {
+		name := path.Join(projectDir, base)
 		locked, err := Read(r.fsys, name)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
@@ -75,7 +75,7 @@ func (r *installedReader) addLocked(f *installedFolder, locked *Graph, candidate
 		}
 		first := r.Packages[f.packages[0]]
 		f.packages = append(f.packages, r.add(Package{Name: p.Name, Version: p.Version, Source: Registry}))
-		r.addGap(Gap{Path: path.Join(f.path, manifest.FileName), Stale: true, Message: fmt.Sprintf(
+		r.addGap(Gap{Path: path.Join(f.path, project.FileName), Stale: true, Message: fmt.Sprintf(
 			"%.200s is installed here, but %s says %.200s; each was checked, since malware rewrites its manifest to hide; "+
 				"unless the lockfile has changed since the last install, find out what did this",
 			request(first.Name, first.Version), path.Base(locked.Path), request(p.Name, p.Version))})

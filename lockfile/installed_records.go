@@ -9,7 +9,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 )
 
@@ -21,12 +21,12 @@ type installRecords struct {
 	byAlias map[string][]Package
 }
 
-func readInstallRecords(fsys fs.FS, modules, project string) installRecords {
+func readInstallRecords(fsys fs.FS, modules, projectDir string) installRecords {
 	r := installRecords{byFolder: map[string]Package{}, byAlias: map[string][]Package{}}
 	read := func(name string) doctree.Node { return readRecord(fsys, path.Join(modules, name)) }
 	links := newLinkResolver(fsys)
 	place := func(location string, p Package) {
-		dir := path.Join(project, location)
+		dir := path.Join(projectDir, location)
 		if below, ok := strings.CutPrefix(location, modulesFolder+"/"); ok {
 			dir = path.Join(links.realOrSame(modules), below)
 		}
@@ -39,7 +39,7 @@ func readInstallRecords(fsys fs.FS, modules, project string) installRecords {
 	}
 	for entry := range read(".modules.yaml").Get("hoistedLocations").All() {
 		// pnpm 8 starts the key with a slash.
-		name, reference := manifest.SplitName(strings.TrimPrefix(before(entry.Key(), "("), "/"))
+		name, reference := project.SplitName(strings.TrimPrefix(before(entry.Key(), "("), "/"))
 		for location := range entry.All() {
 			if looksLikeVersion(reference) {
 				place(strings.ReplaceAll(location.Text(), `\`, "/"), Package{Name: name, Version: reference, Source: Registry})
@@ -52,7 +52,7 @@ func readInstallRecords(fsys fs.FS, modules, project string) installRecords {
 		}
 	}
 	for entry := range read(".yarn-integrity").Get("lockfileEntries").All() {
-		alias, _ := manifest.SplitName(entry.Key())
+		alias, _ := project.SplitName(entry.Key())
 		download := ParseDownload(entry.Text())
 		isSame := func(p Package) bool { return p.Name == download.Name && p.Version == download.Version }
 		if !slices.ContainsFunc(r.byAlias[alias], isSame) {
@@ -92,7 +92,7 @@ func claimOfNPMEntry(entry doctree.Node) (Package, bool) {
 
 // claimOfLocator reads Berry's "name@npm:1.0.0", which may be patched or have a "virtual:HASH#" for its peers.
 func claimOfLocator(locator string) Package {
-	name, reference := manifest.SplitName(locator)
+	name, reference := project.SplitName(locator)
 	if strings.HasPrefix(reference, "virtual:") {
 		_, reference, _ = strings.Cut(reference, "#")
 	}
@@ -148,7 +148,7 @@ func releaseInVltKey(key string) string {
 // claimOfCNPM reads the names that cnpm gives folders, "_name@1.0.0@name" and "_@scope_name@1.0.0@@scope/name".
 func claimOfCNPM(alias string) (Package, bool) {
 	rest, isMarked := strings.CutPrefix(alias, "_")
-	_, rest = manifest.SplitName(rest)
+	_, rest = project.SplitName(rest)
 	version, name, _ := strings.Cut(rest, "@")
 	return Package{Name: name, Version: version, Source: Registry}, isMarked && name != "" && looksLikeVersion(version)
 }

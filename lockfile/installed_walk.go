@@ -10,7 +10,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 const modulesFolder = "node_modules"
@@ -52,7 +52,7 @@ type installedFolder struct {
 }
 
 func (f *installedFolder) readManifest(fsys fs.FS) {
-	m, err := manifest.Read(fsys, path.Join(f.path, manifest.FileName))
+	m, err := project.Read(fsys, path.Join(f.path, project.FileName))
 	if f.unreadable = err; err == nil {
 		f.stated, f.needs = descriptor{m.Name, m.Version}, declarations(m.Document)
 		f.isMocked = m.Document.Get("mocked").True()

@@ -49,7 +49,7 @@ func TestPNPM13SnapshotsHaveALimit(t *testing.T) {
 	}
 	text := `{"lockfileVersion":"13.0","projects":{},"packages":{"a@1.0.0":{"dependencies":{` + needs.String() +
 		`},"snapshots":[` + strings.Repeat("{},", 3000) + `]}}}`
-	if _, err := lockfile.Read(project("pnpm-lock.yaml", text), "pnpm-lock.yaml"); !strings.Contains(fmt.Sprint(err), "expand past the limit") {
+	if _, err := lockfile.Read(sample("pnpm-lock.yaml", text), "pnpm-lock.yaml"); !strings.Contains(fmt.Sprint(err), "expand past the limit") {
 		t.Errorf("error %v", err)
 	}
 }
@@ -62,7 +62,7 @@ func TestRush(t *testing.T) {
 		{"common/config/subspaces/default/pnpm-lock.yaml", "../../..", "../../../../apps/web"},
 	} {
 		for _, top := range []string{"", "repository/"} {
-			g := mustRead(t, project(top+c.name, strings.ReplaceAll(lock, "UP", c.up), top+"rush.json", "{}",
+			g := mustRead(t, sample(top+c.name, strings.ReplaceAll(lock, "UP", c.up), top+"rush.json", "{}",
 				top+"apps/web/package.json", `{"name":"web","dependencies":{"lib":"workspace:*","a":"1"}}`), top+c.name)
 			web := g.Packages[g.Roots[1]]
 			if !g.Rush || web.Name != "web" || web.Dir != c.dir || web.Dependencies[0].To != g.Roots[2] {

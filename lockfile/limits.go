@@ -7,7 +7,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // An entry or a gap takes far more memory than the few bytes that can state it.
@@ -64,7 +64,7 @@ func (b *builder) refuseIfPastLimit(name string, err error) {
 // checkSettingsSize serves every reader of the settings, each of which takes an unreadable file as absent.
 func (b *builder) checkSettingsSize() {
 	for _, file := range b.manager().Settings {
-		_, err := manifest.ReadText(b.fsys, b.beside(file))
+		_, err := project.ReadText(b.fsys, b.beside(file))
 		b.refuseIfPastLimit(b.beside(file), err)
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -25,11 +25,11 @@ func TestFilesPastALimitAreRefused(t *testing.T) {
 		"Yarn 1":              {"yarn.lock", yarnHeader + "a@1:\n" + strings.Repeat("  a b\n", doctree.MaxValues)},
 		"entries":             {"yarn.lock", yarnHeader + strings.Repeat("a@1,", 250_000) + "a@2:\n  version \"1.0.0\"\n"},
 		"a manifest's values": {"package-lock.json", npm, "package.json", `{"x":[` + strings.Repeat("0,", 200_000) + "0]}"},
-		"a manifest's size":   {"package-lock.json", npm, "package.json", "{}" + strings.Repeat(" ", manifest.MaxSize)},
-		"settings":            {"package-lock.json", npm, ".npmrc", strings.Repeat("\n", manifest.MaxSettingsSize+1)},
+		"a manifest's size":   {"package-lock.json", npm, "package.json", "{}" + strings.Repeat(" ", project.MaxSize)},
+		"settings":            {"package-lock.json", npm, ".npmrc", strings.Repeat("\n", project.MaxSettingsSize+1)},
 		"gaps":                {"package-lock.json", `{"lockfileVersion":3,"packages":{"":{},"node_modules/a":{"version":"1.0.0","dependencies":{` + requests.String() + "}}}}"},
 	} {
-		_, err := lockfile.Read(project(files...), files[0])
+		_, err := lockfile.Read(sample(files...), files[0])
 		refusal, ok := errors.AsType[*lockfile.Error](err)
 		if !ok || refusal.Path != files[len(files)-2] || !strings.Contains(refusal.Message, "limit of") {
 			t.Errorf("%s: got %v", what, err)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // declaration is a dependency as a manifest, or a lockfile's copy of one, lists it.
@@ -63,7 +63,7 @@ func declarations(entry doctree.Node) []declaration {
 }
 
 // specsOf lists every range that a manifest gives for a name, but as a peer.
-func (b *builder) specsOf(m *manifest.Manifest) map[string][]string {
+func (b *builder) specsOf(m *project.Manifest) map[string][]string {
 	specs, ok := b.specs[m]
 	if !ok {
 		specs = map[string][]string{}
@@ -91,16 +91,16 @@ func (b *builder) beside(elem ...string) string {
 
 // manifestOf reads a root's package.json, and takes from it the name and version
 // that the lockfile lacks. It returns nil if there is none or it is unreadable.
-func (b *builder) manifestOf(root int) *manifest.Manifest {
+func (b *builder) manifestOf(root int) *project.Manifest {
 	m, known := b.manifests[root]
 	if known {
 		return m
 	}
 	p := &b.Packages[root]
-	m = b.readManifest(b.beside(p.Dir, manifest.FileName))
+	m = b.readManifest(b.beside(p.Dir, project.FileName))
 	remember(&b.manifests, root, m)
 	if root == 0 {
-		remember(&b.documents, manifest.FileName, document(m))
+		remember(&b.documents, project.FileName, document(m))
 	}
 	if m != nil && p.Name == "" {
 		p.Name = m.Name
@@ -111,7 +111,7 @@ func (b *builder) manifestOf(root int) *manifest.Manifest {
 	return m
 }
 
-func (b *builder) readManifest(name string) *manifest.Manifest {
+func (b *builder) readManifest(name string) *project.Manifest {
 	if !fs.ValidPath(name) {
 		return nil
 	}
@@ -130,24 +130,24 @@ func (b *builder) readManifest(name string) *manifest.Manifest {
 }
 
 // openManifest reads a manifest, or the one that the package manager would read in its place.
-func (b *builder) openManifest(file string) (*manifest.Manifest, error) {
-	m, err := manifest.Read(b.fsys, file)
+func (b *builder) openManifest(file string) (*project.Manifest, error) {
+	m, err := project.Read(b.fsys, file)
 	if b.Format != PNPM || !errors.Is(err, fs.ErrNotExist) {
 		return m, err
 	}
 	dir := path.Dir(file)
-	if name := path.Join(dir, manifest.JSON5FileName); b.exists(name) {
-		b.addMinorGap(Gap{Path: name, Stale: true, Workspace: b.folderOfFile(name), Name: manifest.JSON5FileName,
+	if name := path.Join(dir, project.JSON5FileName); b.exists(name) {
+		b.addMinorGap(Gap{Path: name, Stale: true, Workspace: b.folderOfFile(name), Name: project.JSON5FileName,
 			Message: fmt.Sprintf("fscan does not read JSON5, so this was not compared with %s; save it as %s",
-				path.Base(b.Path), manifest.FileName)})
-	} else if document := (manifest.Place{File: manifest.YAMLFileName}).Read(b.fsys, dir); document.Kind() == doctree.Map {
-		return manifest.Of(path.Join(dir, manifest.YAMLFileName), document), nil
+				path.Base(b.Path), project.FileName)})
+	} else if document := (project.Place{File: project.YAMLFileName}).Read(b.fsys, dir); document.Kind() == doctree.Map {
+		return project.Of(path.Join(dir, project.YAMLFileName), document), nil
 	}
 	return nil, err
 }
 
 // document returns the content of a manifest that may be nil.
-func document(m *manifest.Manifest) doctree.Node {
+func document(m *project.Manifest) doctree.Node {
 	if m == nil {
 		return doctree.Node{}
 	}
@@ -155,8 +155,8 @@ func document(m *manifest.Manifest) doctree.Node {
 }
 
 // workspaceGlobs reads the list of workspaces in a file. One past the limits makes Read fail.
-func (b *builder) workspaceGlobs(file string, list doctree.Node) manifest.Workspaces {
-	globs, err := manifest.WorkspacesOf(list)
+func (b *builder) workspaceGlobs(file string, list doctree.Node) project.Workspaces {
+	globs, err := project.WorkspacesOf(list)
 	if refusal, ok := errors.AsType[*doctree.Error](err); ok {
 		b.refusal = &Error{Path: file, Line: refusal.Line, Message: refusal.Message}
 	}
@@ -165,7 +165,7 @@ func (b *builder) workspaceGlobs(file string, list doctree.Node) manifest.Worksp
 }
 
 // workspacesIn reads the list under a key of a manifest that may be nil.
-func (b *builder) workspacesIn(m *manifest.Manifest, key string) manifest.Workspaces {
+func (b *builder) workspacesIn(m *project.Manifest, key string) project.Workspaces {
 	if m == nil {
 		return nil
 	}

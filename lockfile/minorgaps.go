@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 )
 
@@ -115,7 +115,7 @@ func (b *builder) checkStandIns() {
 			if b.Packages[d.To].Source != File || d.Kind == Peer || d.Spec == "" {
 				continue
 			}
-			redirects := func(rule manifest.Override) bool { return !asksRegistry(d.Name, b.overrideSpec(rule)) }
+			redirects := func(rule project.Override) bool { return !asksRegistry(d.Name, b.overrideSpec(rule)) }
 			if !asksRegistry(d.Name, d.Spec) {
 				explained[edgeKey{d.To, d.Name}] = true
 			} else if !slices.ContainsFunc(b.overrides[d.Name], redirects) {
@@ -200,25 +200,25 @@ func (b *builder) checkSettings() {
 			note(".npmrc", "lockfile=false")
 		}
 		for _, key := range []string{"lockfile", "useLockfile"} {
-			if isOff(b.section(manifest.PNPMSettings, key).Text()) {
-				note(manifest.PNPMSettings, key+": false")
+			if isOff(b.section(project.PNPMSettings, key).Text()) {
+				note(project.PNPMSettings, key+": false")
 			}
 		}
 		if dir := b.npmrc("lockfile-dir"); path.Clean(dir) != "." {
 			note(".npmrc", "lockfile-dir")
 		}
-		if dir := b.section(manifest.PNPMSettings, "lockfileDir").Text(); path.Clean(dir) != "." {
-			note(manifest.PNPMSettings, "lockfileDir")
+		if dir := b.section(project.PNPMSettings, "lockfileDir").Text(); path.Clean(dir) != "." {
+			note(project.PNPMSettings, "lockfileDir")
 		}
 		// Any branch's lockfile then excuses a gap, so turning this on is for a person to approve.
 		if b.hasBranchLockfiles() {
-			note(manifest.PNPMSettings, "gitBranchLockfile")
+			note(project.PNPMSettings, "gitBranchLockfile")
 		}
 		if b.hasSeparateLockfiles() && len(b.Roots) > 1 && !b.Rush {
-			note(manifest.PNPMSettings, "sharedWorkspaceLockfile: false")
+			note(project.PNPMSettings, "sharedWorkspaceLockfile: false")
 		}
 	case Yarn:
-		text, _ := manifest.ReadText(b.fsys, b.beside(".yarnrc")) // Without the file nothing is set.
+		text, _ := project.ReadText(b.fsys, b.beside(".yarnrc")) // Without the file nothing is set.
 		for line := range strings.Lines(string(text)) {
 			words := strings.Fields(strings.ReplaceAll(line, `"`, ""))
 			flags := []string{"--no-lockfile", "--install.no-lockfile", "--*.no-lockfile"}
@@ -237,7 +237,7 @@ func (b *builder) checkFolders() {
 			continue
 		}
 		seen[p.Dir] = true
-		m, err := b.openManifest(b.beside(p.Dir, manifest.FileName))
+		m, err := b.openManifest(b.beside(p.Dir, project.FileName))
 		if err != nil {
 			continue // The manager cannot install it either.
 		}
@@ -278,7 +278,7 @@ func (b *builder) checkWorkspaces() {
 			continue
 		}
 		known[dir] = true
-		m, _ := b.openManifest(b.beside(dir, manifest.FileName)) // The manager stops at a broken one.
+		m, _ := b.openManifest(b.beside(dir, project.FileName)) // The manager stops at a broken one.
 		for _, d := range b.requests(m) {
 			if b.installs(d) && sourceOf(d.spec) != Workspace && !b.yarnKeys.has(d.name, d.spec) {
 				b.addMinorGap(b.staleGap(m.Path, d, "lacks this workspace, so it was not checked"))
@@ -290,17 +290,17 @@ func (b *builder) checkWorkspaces() {
 // declaredWorkspaces lists the folders that the project's files make workspaces.
 func (b *builder) declaredWorkspaces() []string {
 	var dirs []string
-	find := func(project string, globs manifest.Workspaces) {
+	find := func(projectDir string, globs project.Workspaces) {
 		globs = globs.Plain()
-		found, _ := globs.Find(b.fsys, b.beside(project))
+		found, _ := globs.Find(b.fsys, b.beside(projectDir))
 		if b.Format == PNPM {
-			others, _ := globs.FindBy(b.fsys, b.beside(project), "{"+manifest.YAMLFileName+","+manifest.JSON5FileName+"}")
+			others, _ := globs.FindBy(b.fsys, b.beside(projectDir), "{"+project.YAMLFileName+","+project.JSON5FileName+"}")
 			found = append(found, others...)
 		}
 		isWorkspace := globs.Matcher()
 		for _, dir := range found {
 			if isWorkspace(dir) {
-				dirs = append(dirs, path.Join(project, dir))
+				dirs = append(dirs, path.Join(projectDir, dir))
 			}
 		}
 	}
@@ -310,7 +310,7 @@ func (b *builder) declaredWorkspaces() []string {
 	// In Berry a workspace may have workspaces of its own.
 	seen := map[string]bool{}
 	for i := 0; b.Format == Berry && i < len(dirs); i++ {
-		if m, err := manifest.Read(b.fsys, b.beside(dirs[i], manifest.FileName)); err == nil && !seen[dirs[i]] {
+		if m, err := project.Read(b.fsys, b.beside(dirs[i], project.FileName)); err == nil && !seen[dirs[i]] {
 			seen[dirs[i]] = true
 			find(dirs[i], b.workspacesIn(m, "workspaces"))
 		}

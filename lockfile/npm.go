@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // npmEntry is what a package's entry says beyond its Package.
@@ -26,7 +26,7 @@ type npmReader struct {
 	tree *installTree
 	// entries runs parallel to Packages.
 	entries []npmEntry
-	project *manifest.Manifest
+	project *project.Manifest
 	// recovered holds the registry packages that have an address in place of their version.
 	recovered map[int]bool
 }

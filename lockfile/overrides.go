@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 )
 
@@ -20,11 +20,11 @@ const maxParents = 256
 const dropped = "-"
 
 // declaredOverrides lists the overrides in the project's own files.
-func (b *builder) declaredOverrides() []manifest.Override {
-	var rules []manifest.Override
+func (b *builder) declaredOverrides() []project.Override {
+	var rules []project.Override
 	for _, place := range b.manager().Overrides {
 		section := b.section(place.File, place.Keys...)
-		rules = append(rules, manifest.OverridesIn(b.beside(place.File), section)...)
+		rules = append(rules, project.OverridesIn(b.beside(place.File), section)...)
 		if b.Format == Bun && section.Exists() {
 			break // Bun reads "resolutions" only if there is no "overrides".
 		}
@@ -33,8 +33,8 @@ func (b *builder) declaredOverrides() []manifest.Override {
 }
 
 // setOverrides indexes the rules, in order, by the name that they replace.
-func (b *builder) setOverrides(rules []manifest.Override) {
-	b.overrides = map[string][]manifest.Override{}
+func (b *builder) setOverrides(rules []project.Override) {
+	b.overrides = map[string][]project.Override{}
 	for _, rule := range rules {
 		if len(b.overrides[rule.Name]) < maxNamesakes {
 			rule.Spec, rule.Range = truncated(rule.Spec), truncated(rule.Range)
@@ -44,7 +44,7 @@ func (b *builder) setOverrides(rules []manifest.Override) {
 }
 
 // overrideSpec returns what a rule asks for. "$name" stands for the project's own request.
-func (b *builder) overrideSpec(rule manifest.Override) string {
+func (b *builder) overrideSpec(rule project.Override) string {
 	if name, ok := strings.CutPrefix(rule.Spec, "$"); ok {
 		if specs := b.specsOf(b.manifests[0])[name]; len(specs) > 0 {
 			return b.throughCatalog(name, specs[0])
@@ -72,7 +72,7 @@ func (b *builder) wanted(from int, name, spec string) string {
 
 // isUnder reports whether an override with these parents reaches the requests of
 // package from. Only the nearest parent is looked at.
-func (b *builder) isUnder(from int, parents []manifest.Selector) bool {
+func (b *builder) isUnder(from int, parents []project.Selector) bool {
 	if len(parents) == 0 {
 		return true
 	}
@@ -95,7 +95,7 @@ func (b *builder) isUnder(from int, parents []manifest.Selector) bool {
 	return from >= len(below) || below[from]
 }
 
-func (b *builder) selects(selector manifest.Selector, index int) bool {
+func (b *builder) selects(selector project.Selector, index int) bool {
 	p := &b.Packages[index]
 	return p.Name == selector.Name && !b.excludes(selector.Range, p.Version)
 }
@@ -103,7 +103,7 @@ func (b *builder) selects(selector manifest.Selector, index int) bool {
 var boundPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(\.\d+){0,2}(-[0-9A-Za-z.-]+)?`) })
 
 // narrowsTo reports whether an override's range takes in a request. Past a limit it makes Read fail.
-func (b *builder) narrowsTo(rule manifest.Override, spec string) bool {
+func (b *builder) narrowsTo(rule project.Override, spec string) bool {
 	const maxPairs = 20_000
 	pair := [2]string{rule.Range, spec}
 	overlaps, known := b.overlaps[pair]
@@ -138,7 +138,7 @@ func (b *builder) overlap(first, second string) bool {
 	})
 }
 
-func overrideKey(rule manifest.Override) string {
+func overrideKey(rule project.Override) string {
 	var key strings.Builder
 	for _, parent := range rule.Parents {
 		key.WriteString(request(parent.Name, parent.Range) + ">")
@@ -147,10 +147,10 @@ func overrideKey(rule manifest.Override) string {
 }
 
 // unappliedOverride is the gap for a rule that the lockfile was not written under.
-func (b *builder) unappliedOverride(rule manifest.Override) Gap {
+func (b *builder) unappliedOverride(rule project.Override) Gap {
 	fault := "was written without this override"
-	if b.Format == PNPM && path.Base(rule.File) == manifest.FileName {
-		fault += ", which pnpm 11 and later read only from " + manifest.PNPMSettings
+	if b.Format == PNPM && path.Base(rule.File) == project.FileName {
+		fault += ", which pnpm 11 and later read only from " + project.PNPMSettings
 	}
 	gap := b.staleGap(rule.File, declaration{name: rule.Name, spec: b.overrideSpec(rule), line: rule.Line}, fault)
 	gap.Name = overrideKey(rule)
@@ -159,7 +159,7 @@ func (b *builder) unappliedOverride(rule manifest.Override) Gap {
 
 // compareOverrides serves the formats that record the overrides they were written under.
 // A new rule that every locked version fits changes no install.
-func (b *builder) compareOverrides(locked []manifest.Override) {
+func (b *builder) compareOverrides(locked []project.Override) {
 	declared := b.declaredOverrides()
 	if len(declared) == 0 && (len(locked) == 0 || !b.strict) {
 		return

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 )
 
@@ -33,7 +33,7 @@ func pinnedBy(name, spec string) (descriptor, bool) {
 // ReadPins returns the versions that a package.json pins, as a graph of the format [Manifest].
 // It serves a manifest that has no lockfile; for the others see [Graph.Pins].
 func ReadPins(fsys fs.FS, name string) (*Graph, error) {
-	m, err := manifest.Read(fsys, name)
+	m, err := project.Read(fsys, name)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +41,7 @@ func ReadPins(fsys fs.FS, name string) (*Graph, error) {
 }
 
 // PinsOf is [ReadPins] for a manifest that is already read. It leaves out the names of workspaces.
-func PinsOf(m *manifest.Manifest, isWorkspace func(name string) bool) *Graph {
+func PinsOf(m *project.Manifest, isWorkspace func(name string) bool) *Graph {
 	var pins []pin
 	for _, d := range everyDeclaration(m.Document) {
 		if target, ok := pinnedBy(d.name, d.spec); ok && !d.optionalPeer && !isWorkspace(target.name) {

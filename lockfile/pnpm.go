@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
@@ -29,7 +29,7 @@ type pnpmReader struct {
 	*builder
 	// roots and folders hold the workspaces and other linked folders by path.
 	roots, folders  map[string]int
-	lockedOverrides []manifest.Override
+	lockedOverrides []project.Override
 	// ignored holds the optional dependencies that the project's settings drop.
 	ignored map[string]bool
 	bundles []pnpmBundle
@@ -209,7 +209,7 @@ func (r *pnpmReader) splitKey(key string) descriptor {
 		}
 	}
 	if r.major != "5" {
-		name, reference := manifest.SplitName(key)
+		name, reference := project.SplitName(key)
 		return descriptor{name, reference}
 	}
 	end := strings.IndexByte(key, '/')

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // pnpm's format 13 is experimental. It has one entry for each name and version.
@@ -180,7 +180,7 @@ func (r *pnpm13Reader) addProject(project doctree.Node) error {
 // impliedReference returns what a request stands for where the file leaves that unsaid.
 func (r *pnpm13Reader) impliedReference(d declaration) string {
 	if target, ok := strings.CutPrefix(d.spec, "workspace:"); ok {
-		if name, spec := manifest.SplitName(target); spec != "" {
+		if name, spec := project.SplitName(target); spec != "" {
 			return r.byName[name]
 		}
 		return r.byName[d.name]
@@ -202,7 +202,7 @@ func (r *pnpm13Reader) impliedReference(d declaration) string {
 // jsrName returns the name under which JSR's npm registry serves "@scope/name".
 func jsrName(declared, request string) string {
 	if strings.HasPrefix(request, "@") {
-		declared, _ = manifest.SplitName(request)
+		declared, _ = project.SplitName(request)
 	}
 	return "@jsr/" + strings.Replace(strings.TrimPrefix(declared, "@"), "/", "__", 1)
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // This file holds what a pnpm lockfile owes to the project around it.
@@ -54,7 +54,7 @@ func (b *builder) rushProjects() []string {
 // rebase turns a folder as the lockfile gives it into one relative to the lockfile.
 func (r *pnpmReader) rebase(dir string) string {
 	if dir = path.Clean(dir); r.Rush && dir != "." {
-		return r.folderOfFile(r.beside(r.rush.install, dir, manifest.FileName))
+		return r.folderOfFile(r.beside(r.rush.install, dir, project.FileName))
 	}
 	return dir
 }
@@ -70,7 +70,7 @@ func recordedSettings(lock doctree.Node) doctree.Node {
 // readSettings takes from the project's document the settings that it was locked under.
 func (r *pnpmReader) readSettings(lock doctree.Node) {
 	recorded := recordedSettings(lock)
-	r.lockedOverrides = manifest.OverridesIn(r.Path, recorded.Get("overrides"))
+	r.lockedOverrides = project.OverridesIn(r.Path, recorded.Get("overrides"))
 	r.setOverrides(r.lockedOverrides)
 	for name := range recorded.Get("ignoredOptionalDependencies").All() {
 		r.ignored[name.Text()] = true
@@ -103,7 +103,7 @@ func (r *pnpmReader) checkRecordedSettings(lock doctree.Node) {
 	}
 	const ignoredKey = "ignoredOptionalDependencies"
 	ignored := map[string]bool{}
-	for _, list := range []doctree.Node{r.section(manifest.PNPMSettings, ignoredKey), r.section(manifest.FileName, "pnpm", ignoredKey)} {
+	for _, list := range []doctree.Node{r.section(project.PNPMSettings, ignoredKey), r.section(project.FileName, "pnpm", ignoredKey)} {
 		for name := range list.All() {
 			ignored[name.Text()] = true
 		}
@@ -125,19 +125,19 @@ func (b *builder) exists(name string) bool {
 
 // isInLargerWorkspace reports whether the lockfile is one project's own, as sharedWorkspaceLockfile: false leaves it.
 func (b *builder) isInLargerWorkspace() bool {
-	for dir := b.beside(); !b.exists(path.Join(dir, manifest.PNPMSettings)); dir = path.Dir(dir) {
+	for dir := b.beside(); !b.exists(path.Join(dir, project.PNPMSettings)); dir = path.Dir(dir) {
 		if dir == path.Dir(dir) {
 			return false
 		}
 	}
-	return !b.exists(b.beside(manifest.PNPMSettings))
+	return !b.exists(b.beside(project.PNPMSettings))
 }
 
 // mayHavePNPMFile reports whether the project has hooks, which a config dependency may bring too.
 func (b *builder) mayHavePNPMFile() bool {
-	hasPlugins := b.section(manifest.PNPMSettings, "configDependencies").Exists() ||
-		b.section(manifest.FileName, "pnpm", "configDependencies").Exists()
-	isNamed := b.section(manifest.PNPMSettings, "pnpmfile").Exists() || b.npmrc("pnpmfile") != ""
+	hasPlugins := b.section(project.PNPMSettings, "configDependencies").Exists() ||
+		b.section(project.FileName, "pnpm", "configDependencies").Exists()
+	isNamed := b.section(project.PNPMSettings, "pnpmfile").Exists() || b.npmrc("pnpmfile") != ""
 	return hasPlugins || isNamed || b.exists(b.beside(".pnpmfile.cjs")) || b.exists(b.beside(".pnpmfile.mjs"))
 }
 
@@ -148,13 +148,13 @@ func (b *builder) hasBranchLockfiles() bool {
 // dropGapsOfOtherBranches serves gitBranchLockfile, under which an install writes
 // only the current branch's lockfile. A gap counts if every lockfile here has it.
 func (b *builder) dropGapsOfOtherBranches() {
-	isBranch := manifest.IsBranchLockfile(path.Base(b.Path))
+	isBranch := project.IsBranchLockfile(path.Base(b.Path))
 	if len(b.Gaps)+len(b.MinorGaps) == 0 || !isBranch && !b.hasBranchLockfiles() {
 		return
 	}
 	entries, _ := fs.ReadDir(b.fsys, b.beside())
 	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
-		manager, _ := manifest.ManagerOfLockfile(entry.Name())
+		manager, _ := project.ManagerOfLockfile(entry.Name())
 		return Format(manager.Format) != PNPM || entry.Name() == path.Base(b.Path)
 	})
 	for _, entry := range entries[:min(len(entries), maxBranchLockfiles)] {
@@ -174,11 +174,11 @@ func (b *builder) dropGapsOfOtherBranches() {
 // checkConfigDependencies finds those that only the settings name, as up to pnpm 10.
 func (r *pnpmReader) checkConfigDependencies() {
 	locked := edgesByName(r.Packages[0].Dependencies)
-	for item := range r.section(manifest.PNPMSettings, "configDependencies").All() {
+	for item := range r.section(project.PNPMSettings, "configDependencies").All() {
 		// The version may be followed by "+" and a hash.
 		d := declaration{name: item.Key(), spec: before(item.Text(), "+"), line: item.Line()}
 		if i, ok := locked[d.name]; !ok || !r.answers(r.Packages[0].Dependencies[i].To, d.name, d.spec) {
-			r.addMinorGap(r.staleGap(r.beside(manifest.PNPMSettings), d, notLocked))
+			r.addMinorGap(r.staleGap(r.beside(project.PNPMSettings), d, notLocked))
 		}
 	}
 }

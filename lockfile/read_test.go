@@ -21,7 +21,7 @@ import (
 )
 
 // project makes a folder from alternating names and contents.
-func project(pairs ...string) fstest.MapFS {
+func sample(pairs ...string) fstest.MapFS {
 	files := fstest.MapFS{}
 	for pair := range slices.Chunk(pairs, 2) {
 		files[pair[0]] = &fstest.MapFile{Data: []byte(pair[1])}
@@ -186,7 +186,7 @@ c@^1, "c@npm:d@1":
 		{"deno: new import", "stale", []string{"deno.lock", `{"version":"5"}`, "deno.json", `{"imports":{"a/":"npm:/@s/a@1/"}}`}},
 	} {
 		t.Run(c.label, func(t *testing.T) {
-			g := mustRead(t, project(c.files...), c.files[0])
+			g := mustRead(t, sample(c.files...), c.files[0])
 			checkInvariants(t, g)
 			if got := summary(g); got != c.want {
 				t.Errorf("got  %s\nwant %s\n%+v", got, c.want, g.Gaps)
@@ -298,11 +298,11 @@ func TestRefusals(t *testing.T) {
 		{"renamed", "#!/usr/bin/env bun\nbun-lockfile-format-v0\n\x00", "--save-text-lockfile"},
 		{"deno.lock", `{"version":"6"}`, ":1: unsupported deno lockfile version 6"},
 	} {
-		if _, err := lockfile.Read(project(c.name, c.text), c.name); err == nil || !strings.HasPrefix(err.Error(), c.name+":") || !strings.Contains(err.Error(), c.want) {
+		if _, err := lockfile.Read(sample(c.name, c.text), c.name); err == nil || !strings.HasPrefix(err.Error(), c.name+":") || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s %.60q: error %v, want %q", c.name, c.text, err, c.want)
 		}
 	}
-	if _, err := lockfile.Read(project(), "yarn.lock"); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := lockfile.Read(sample(), "yarn.lock"); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a missing file gives %v", err)
 	}
 }
@@ -314,7 +314,7 @@ func TestYAMLInAnyStyle(t *testing.T) {
 	} {
 		for _, head := range []string{"", "# note\n", "---\n  ", "%YAML 1.2\n---\n"} {
 			for _, name := range []string{name, "saved.txt"} {
-				g := mustRead(t, project(name, head+flow, "package.json", `{"dependencies":{"a":"1"}}`), name)
+				g := mustRead(t, sample(name, head+flow, "package.json", `{"dependencies":{"a":"1"}}`), name)
 				if got := summary(g); got != "a@1.0.0:prod" || g.Packages[1].Line != 1+strings.Count(head, "\n") {
 					t.Errorf("%s after %q: %s on line %d", name, head, got, g.Packages[1].Line)
 				}
@@ -335,7 +335,7 @@ func TestCredentialsStayOutOfGraphsAndErrors(t *testing.T) {
 			{"bun.lock", `{"lockfileVersion":1,"workspaces":{"":{"dependencies":{"a":"URL"}}},"packages":{"a":["a@URL",{}]}}`},
 			{"deno.lock", `{"version":"5","remote":{"URL":""}}`},
 		} {
-			g, err := lockfile.Read(project(c[0], strings.ReplaceAll(c[1], "URL", address), "package.json", `{"dependencies":{"a":"`+address+`"}}`), c[0])
+			g, err := lockfile.Read(sample(c[0], strings.ReplaceAll(c[1], "URL", address), "package.json", `{"dependencies":{"a":"`+address+`"}}`), c[0])
 			if all := fmt.Sprintf("%+v %v", g, err); strings.Contains(all, "secret") {
 				t.Errorf("%s: %s", c[0], all)
 			}
@@ -348,7 +348,7 @@ func TestWorkspaceGlobsHaveALimit(t *testing.T) {
 		strings.Repeat("{a,a}", 10): false, strings.Repeat("{a,a}", 11): true, strings.Repeat("{a,a}", 200): true,
 		strings.Repeat("{{a},a}", 20): true, strings.Repeat("**/", 8): false, strings.Repeat("**/a/", 9): true,
 	} {
-		_, err := lockfile.Read(project("yarn.lock", yarnHeader, "package.json", "{\n"+`"workspaces":["`+glob+`"]}`), "yarn.lock")
+		_, err := lockfile.Read(sample("yarn.lock", yarnHeader, "package.json", "{\n"+`"workspaces":["`+glob+`"]}`), "yarn.lock")
 		if got := fmt.Sprint(err); (err != nil) != refused || refused && !strings.HasPrefix(got, "package.json:2: the glob") {
 			t.Errorf("%.40s: %s", glob, got)
 		}

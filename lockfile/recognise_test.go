@@ -23,7 +23,7 @@ func TestLookalikesAreRefusedUnderAnyName(t *testing.T) {
 		"a list":              `[{"name":"a","version":"1.0.0"}]`,
 	} {
 		for _, name := range []string{"file", "deno.lock", "package-lock.json", "pnpm-lock.yaml", "bun.lock", "yarn.lock"} {
-			if g, err := lockfile.Read(project(name, text), name); err == nil {
+			if g, err := lockfile.Read(sample(name, text), name); err == nil {
 				t.Errorf("%s, as %s, was read as %s", what, name, g.Format)
 			}
 		}
@@ -35,8 +35,8 @@ func TestWhatOnlyTheNameTells(t *testing.T) {
 		"deno.lock":           `{"version":"5"}`,
 		"npm-shrinkwrap.json": `{"name":"app","dependencies":{"a":{"version":"1.0.0"}}}`,
 	} {
-		mustRead(t, project(name, text), name)
-		if g, err := lockfile.Read(project("file", text), "file"); err == nil {
+		mustRead(t, sample(name, text), name)
+		if g, err := lockfile.Read(sample("file", text), "file"); err == nil {
 			t.Errorf("%s was read as %s without its name", text, g.Format)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
@@ -38,13 +38,13 @@ func (b *builder) folderOfFile(name string) string {
 	return filepath.ToSlash(dir)
 }
 
-func (b *builder) notLocked(m *manifest.Manifest, d declaration) {
+func (b *builder) notLocked(m *project.Manifest, d declaration) {
 	b.addGap(b.staleGap(m.Path, d, notLocked))
 }
 
 // lockedOtherwise is the gap for a declaration that leads to a package which does
 // not answer it. If a catalog has the request, that is where it changed.
-func (b *builder) lockedOtherwise(m *manifest.Manifest, d declaration, to int) Gap {
+func (b *builder) lockedOtherwise(m *project.Manifest, d declaration, to int) Gap {
 	file, p := m.Path, &b.Packages[to]
 	if entry, ok := b.catalogEntry(d.name, d.spec); ok {
 		file, d.spec, d.line = entry.file, entry.spec, entry.line
@@ -122,7 +122,7 @@ func (b *builder) installs(d declaration) bool {
 
 // requests lists what a root's manifest asks for. Where several sections have a
 // name, the kind is the widest, and the range is the one that the manager goes by.
-func (b *builder) requests(m *manifest.Manifest) []declaration {
+func (b *builder) requests(m *project.Manifest) []declaration {
 	list := declarations(document(m))
 	development := map[string]declaration{}
 	for _, d := range everyDeclaration(document(m)) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/account"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/purl"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
@@ -91,12 +91,12 @@ func (r *sbomReader) addComponent(c component) {
 func (r *sbomReader) identify(c component) ([]release, *doubts) {
 	var stated, located release
 	stated.name, stated.version = purl.Normalize(c.name, c.version)
-	isName := manifest.IsPackageName(stated.name)
+	isName := project.IsPackageName(stated.name)
 	var err error
 	located.name, located.version, err = purl.Parse(c.purl)
 	isForeign := errors.Is(err, purl.ErrOtherEcosystem)
 	switch {
-	case err == nil && manifest.IsPackageName(located.name):
+	case err == nil && project.IsPackageName(located.name):
 		return r.readings(c, located, stated), nil
 	case isForeign && !purl.HasUnknownType(c.purl) && !purl.IsGeneric(c.purl):
 		return nil, nil
@@ -108,7 +108,7 @@ func (r *sbomReader) identify(c component) ([]release, *doubts) {
 		return nil, &r.unreadable
 	case isForeign:
 		// An ecosystem that nobody knows may be npm, misspelt.
-		if _, isVersion := semver.Parse(c.version); isVersion && purl.HasUnknownType(c.purl) && manifest.IsPackageName(c.name) {
+		if _, isVersion := semver.Parse(c.version); isVersion && purl.HasUnknownType(c.purl) && project.IsPackageName(c.name) {
 			return nil, &r.unidentified
 		}
 	case c.mayBePackage() && (isName || c.name == ""):
@@ -123,7 +123,7 @@ func (r *sbomReader) readings(c component, located, stated release) []release {
 	located.version = cmp.Or(located.version, stated.version)
 	// npm puts an alias in the name, and the real package in the id.
 	isAlias := r.byNPM && c.ref == located.name+"@"+located.version
-	if isAlias || stated.name == path.Base(located.name) || !manifest.IsPackageName(stated.name) {
+	if isAlias || stated.name == path.Base(located.name) || !project.IsPackageName(stated.name) {
 		stated.name = located.name
 	}
 	if _, isVersion := semver.Parse(stated.version); !isVersion {

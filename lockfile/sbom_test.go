@@ -141,7 +141,7 @@ func TestSBOMs(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			windows := strings.ReplaceAll(c[0], "\n", "\r\n")
 			for _, text := range []string{c[0], "\ufeff" + windows, string(toUTF16([]byte("\ufeff"+windows), binary.LittleEndian))} {
-				g := mustRead(t, project("bom.txt", text), "bom.txt")
+				g := mustRead(t, sample("bom.txt", text), "bom.txt")
 				checkInvariants(t, g)
 				if g.Account.Unaccounted() != 0 {
 					t.Errorf("the account is open: %+v", g.Account)
@@ -157,7 +157,7 @@ func TestSBOMs(t *testing.T) {
 func TestSBOMAccountsForEachComponent(t *testing.T) {
 	nested := cdx("flask", "pkg:pypi/flask@1.0", `"components": [`+cdx("b", "pkg:npm/b@1.0.0")+`]`)
 	text := cycloneDX("x", nested, cdx("A", "pkg:npm/a@1.0.0"), cdx("bare", ""), `{"type": "file"}`, cdx("g", "pkg:npm/g@github:o/g"))
-	g := mustRead(t, project("bom.json", text), "bom.json")
+	g := mustRead(t, sample("bom.json", text), "bom.json")
 	const want = "{Seen:7 Checked:2 Problems:1 LeftOut:map[git:1 not-a-package:1 other:1 project:1]}"
 	if got := fmt.Sprintf("%+v", g.Account); got != want {
 		t.Errorf("got %s, want %s", got, want)

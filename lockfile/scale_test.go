@@ -43,7 +43,7 @@ const chainManifest = `{"dependencies":{"p0":"1"}}`
 func TestDeepChain(t *testing.T) {
 	const length = 100_000
 	for format, c := range chains {
-		g := mustRead(t, project(c.name, chain(format, length), "package.json", chainManifest), c.name)
+		g := mustRead(t, sample(c.name, chain(format, length), "package.json", chainManifest), c.name)
 		prod := 0
 		for _, p := range g.Only(g.Roots).Packages {
 			if p.Source == lockfile.Registry && p.Scope == lockfile.Prod {
@@ -61,7 +61,7 @@ func BenchmarkChain(b *testing.B) {
 	for format, c := range chains {
 		for _, length := range []int{10_000, 100_000} {
 			b.Run(fmt.Sprintf("%s/%d", c.label, length), func(b *testing.B) {
-				files := project(c.name, chain(format, length), "package.json", chainManifest)
+				files := sample(c.name, chain(format, length), "package.json", chainManifest)
 				b.ReportAllocs()
 				for b.Loop() {
 					mustRead(b, files, c.name)

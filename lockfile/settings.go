@@ -6,19 +6,19 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // manager returns the package manager that writes the lockfile.
-func (b *builder) manager() manifest.Manager {
-	return manifest.WriterOf(b.Format, b.Path)
+func (b *builder) manager() project.Manager {
+	return project.WriterOf(b.Format, b.Path)
 }
 
 // section returns a part of a JSON or YAML file beside the lockfile, which is parsed once.
 func (b *builder) section(file string, keys ...string) doctree.Node {
 	node, ok := b.documents[file]
 	if !ok {
-		node = manifest.Place{File: file}.Read(b.fsys, b.beside())
+		node = project.Place{File: file}.Read(b.fsys, b.beside())
 		remember(&b.documents, file, node)
 	}
 	for _, key := range keys {
@@ -29,13 +29,13 @@ func (b *builder) section(file string, keys ...string) doctree.Node {
 
 // setting returns a setting that pnpm takes from its own file or from .npmrc.
 func (b *builder) setting(key, npmrcKey string) string {
-	return cmp.Or(b.section(manifest.PNPMSettings, key).Text(), b.npmrc(npmrcKey))
+	return cmp.Or(b.section(project.PNPMSettings, key).Text(), b.npmrc(npmrcKey))
 }
 
 // npmrc returns the value of a key in the project's .npmrc, which is parsed once.
 func (b *builder) npmrc(key string) string {
 	if b.npmrcValues == nil {
-		text, _ := manifest.ReadText(b.fsys, b.beside(".npmrc")) // Without the file nothing is set.
+		text, _ := project.ReadText(b.fsys, b.beside(".npmrc")) // Without the file nothing is set.
 		b.npmrcValues = parseNPMRC(string(text))
 	}
 	return b.npmrcValues[key]

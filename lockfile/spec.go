@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 )
 
@@ -103,7 +103,7 @@ func aliasTarget(spec string) (name, rest string, ok bool) {
 	if !ok || target == "" {
 		return "", "", false
 	}
-	if name, rest = manifest.SplitName(target); rest == "" && isRange(name) {
+	if name, rest = project.SplitName(target); rest == "" && isRange(name) {
 		return "", "", false
 	}
 	return name, rest, true

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // isYarnClassic reports whether text that is not JSON is a Yarn 1 lockfile.
@@ -94,7 +94,7 @@ func (b *builder) checkYarnHeader(data []byte) error {
 
 // readRoots adds the project and its workspaces, which only the manifests name.
 // It returns their manifests, and whether all of them seem to be there.
-func (r *yarnReader) readRoots() (manifests []*manifest.Manifest, complete bool) {
+func (r *yarnReader) readRoots() (manifests []*project.Manifest, complete bool) {
 	manifests = append(manifests, r.manifestOf(r.addRoot(".", "", "", 0)))
 	r.workspaces, r.folders = map[string]int{}, map[string]int{}
 	dirs, complete := r.workspacesIn(manifests[0], "workspaces").Find(r.fsys, r.beside())
@@ -124,7 +124,7 @@ func yarnPatterns(key string) []descriptor {
 			pattern, key, _ = strings.Cut(key, ",")
 		}
 		key = strings.TrimLeft(key, ", \t")
-		name, spec := manifest.SplitName(strings.TrimSpace(pattern))
+		name, spec := project.SplitName(strings.TrimSpace(pattern))
 		patterns = append(patterns, descriptor{name, strings.ReplaceAll(spec, `\\`, `\`)})
 	}
 	return patterns
@@ -211,7 +211,7 @@ func (r *yarnReader) resolve(d declaration) int {
 	}
 	if target, ok := strings.CutPrefix(d.spec, "workspace:"); ok {
 		// Bun keys a workspace's alias by the real name.
-		if name, _ := manifest.SplitName(target); r.index.find(name, d.spec) != none {
+		if name, _ := project.SplitName(target); r.index.find(name, d.spec) != none {
 			return r.index.find(name, d.spec)
 		}
 	}
@@ -268,7 +268,7 @@ func (r *yarnReader) linkFolder(from int, dir string) {
 	if path.IsAbs(dir) {
 		return
 	}
-	m := r.readManifest(r.beside(dir, manifest.FileName))
+	m := r.readManifest(r.beside(dir, project.FileName))
 	allLocked := m != nil
 	for _, d := range declarations(document(m)) {
 		if d.kind != Regular && d.kind != Optional {
@@ -286,7 +286,7 @@ func (r *yarnReader) linkFolder(from int, dir string) {
 	}
 }
 
-func (r *yarnReader) linkRoot(root int, m *manifest.Manifest) {
+func (r *yarnReader) linkRoot(root int, m *project.Manifest) {
 	for _, d := range declarations(document(m)) {
 		if d.kind == Peer {
 			continue
@@ -313,7 +313,7 @@ func (r *yarnReader) linkRoot(root int, m *manifest.Manifest) {
 
 // checkKeys notes the requests of a root that no entry has as a key. Yarn resolves
 // those anew, even if an entry fits.
-func (r *yarnReader) checkKeys(root int, m *manifest.Manifest) {
+func (r *yarnReader) checkKeys(root int, m *project.Manifest) {
 	for _, d := range r.requests(m) {
 		target, _, _ := aliasTarget(d.spec)
 		_, isWorkspace := r.workspaces[d.name]
@@ -332,7 +332,7 @@ func (r *yarnReader) checkKeys(root int, m *manifest.Manifest) {
 	}
 }
 
-func (r *yarnReader) resolveOtherSection(m *manifest.Manifest, d declaration) int {
+func (r *yarnReader) resolveOtherSection(m *project.Manifest, d declaration) int {
 	for _, spec := range r.specsOf(m)[d.name] {
 		if to := r.index.find(d.name, spec); to != none {
 			return to
@@ -358,7 +358,7 @@ func (r *yarnReader) checkResolutions() {
 }
 
 // settleUnreached deals with the entries that no manifest leads to.
-func (r *yarnReader) settleUnreached(project *manifest.Manifest, complete bool) {
+func (r *yarnReader) settleUnreached(project *project.Manifest, complete bool) {
 	if project == nil {
 		r.adopt(Undeclared, func(i int) (name, spec string, ok bool) {
 			key := r.firstKeys[i-r.firstEntry]

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 const yarn6Entries = "entries"
@@ -68,7 +68,7 @@ func (r *yarn6Reader) addRoots() {
 
 func (r *yarn6Reader) readEntry(entry doctree.Node) error {
 	resolution := entry.Get("resolution")
-	name, reference := unpatch(manifest.SplitName(resolution.Get("resolution").Text()))
+	name, reference := unpatch(project.SplitName(resolution.Get("resolution").Text()))
 	if reference == "" {
 		return r.malformed(entry, "has no resolution")
 	}

@@ -35,7 +35,7 @@ func TestYarn6(t *testing.T) {
 		"out of date":     {`{"dependencies": {"a": "^2"}}`, yarn6Lock(a), "a@1.0.0:unknown stale"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			g := mustRead(t, project("yarn.lock", c.lock, "package.json", c.manifest, "w/package.json", packageJSON("w 1.0.0 b=^1")), "yarn.lock")
+			g := mustRead(t, sample("yarn.lock", c.lock, "package.json", c.manifest, "w/package.json", packageJSON("w 1.0.0 b=^1")), "yarn.lock")
 			checkInvariants(t, g)
 			if got := summary(g); got != c.want || g.Format != lockfile.Yarn6 || g.Account.Seen == 0 || g.Account.Unaccounted() != 0 {
 				t.Errorf("got %s as %s with %+v, want %s", got, g.Format, g.Account, c.want)

@@ -14,7 +14,7 @@ import (
 	"github.com/fscan-dev/fscan"
 	"github.com/fscan-dev/fscan/internal/files/atomicfile"
 	"github.com/fscan-dev/fscan/internal/files/discover"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/scan"
 )
 
@@ -78,7 +78,7 @@ func (a *app) isInput(name string) bool {
 func (a *app) refuseOverwrites(outputs []output) error {
 	for _, o := range outputs {
 		base := filepath.Base(o.file)
-		if o.file != "" && (discover.IsLockfile(base) || base == manifest.FileName || a.isInput(o.file)) {
+		if o.file != "" && (discover.IsLockfile(base) || base == project.FileName || a.isInput(o.file)) {
 			return fmt.Errorf("--output %s would overwrite a file that the scan reads; name another file for the report", o.file)
 		}
 	}

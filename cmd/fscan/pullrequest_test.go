@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/fix"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
-	"github.com/fscan-dev/fscan/report"
 )
 
 func TestFixCountsTellAFailureFromNothingToFix(t *testing.T) {
@@ -29,7 +29,7 @@ func TestFixCountsTellAFailureFromNothingToFix(t *testing.T) {
 		"an override that is needed":  {kept(refusal.ManagerFailed), "failed=false"},
 		"an override left unexamined": {kept(refusal.Registry), "failed=true"},
 	} {
-		test.result.Scan = &report.Report{Complete: true}
+		test.result.Scan = &facts.Report{Complete: true}
 		if got := string(fixCounts(&test.result)); !strings.Contains(got, test.want) {
 			t.Errorf("%s: got %q, want %s", name, got, test.want)
 		}

@@ -12,9 +12,9 @@ import (
 	"testing"
 
 	"github.com/fscan-dev/fscan/internal/dev/lab"
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/upgrade"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // world is a registry, its advisories and a project, drawn at random.
@@ -147,14 +147,14 @@ func (p *project) followAdvice(r *rand.Rand) {
 		p.Env = append(p.Env, "YARN_IGNORE_SCRIPTS=true")
 	}
 	check(os.Symlink(p.Fscan, filepath.Join(p.Getenv("PATH"), "fscan")))
-	declared, upgrades := p.declarations(), lab.RunJSON[report.Report](p.Project, 1, "--offline").Upgrades
+	declared, upgrades := p.declarations(), lab.RunJSON[facts.Report](p.Project, 1, "--offline").Upgrades
 	r.Shuffle(len(upgrades), func(i, j int) { upgrades[i], upgrades[j] = upgrades[j], upgrades[i] })
 	for _, u := range upgrades {
 		for _, command := range u.Commands {
 			p.Shell(strings.Replace(command, "fscan fix", "fscan fix --offline --fail-on none", 1))
 		}
 	}
-	for _, f := range lab.RunJSON[report.Report](p.Project, 0, "--offline").Findings {
+	for _, f := range lab.RunJSON[facts.Report](p.Project, 0, "--offline").Findings {
 		p.T.Errorf("%s@%s has %s after the commands", f.Package.Name, f.Package.Version, f.Advisory.ID)
 	}
 	p.expect("the declarations", p.declarations(), declared)

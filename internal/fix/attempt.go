@@ -6,10 +6,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // attempt is one try at some needs, which is kept whole or not at all.
@@ -97,7 +97,7 @@ func (a *attempt) plan(ctx context.Context) ([]manager.Move, error) {
 	gone, brought := versionsOnlyIn(a.current, a.state), newFindings(a.current, a.state)
 	var needs []need
 	for _, n := range a.state.needs() {
-		isNew := slices.ContainsFunc(brought, func(f report.Finding) bool { return idOf(&f) == n.PackageID })
+		isNew := slices.ContainsFunc(brought, func(f facts.Finding) bool { return idOf(&f) == n.PackageID })
 		for _, version := range gone[n.Name] {
 			if isNew && isBelow(version, n.Version) {
 				n.floor = version

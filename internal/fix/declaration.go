@@ -5,16 +5,16 @@ import (
 	"slices"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 )
 
 // declarations returns the places that hold the range a workspace asks for: its
 // manifest, or the catalog that the manifest refers to.
 func (s *state) declarations(dir, name string) []edit.Field {
-	file := path.Join(dir, manifest.FileName)
+	file := path.Join(dir, project.FileName)
 	if s.files[file] == nil {
-		file = path.Join(dir, manifest.YAMLFileName)
+		file = path.Join(dir, project.YAMLFileName)
 	}
 	var found []edit.Field
 	for _, section := range []string{"dependencies", "optionalDependencies", "devDependencies", "peerDependencies"} {

@@ -13,13 +13,13 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/review"
 	"github.com/fscan-dev/fscan/internal/scan"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // Options says what to fix, and gives Run the world.
@@ -69,16 +69,16 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	before := scanned.Report
 	r := &run{
 		options: &options, before: before,
-		result: Result{SchemaVersion: report.SchemaVersion, DryRun: options.DryRun, Scan: before},
+		result: Result{SchemaVersion: facts.SchemaVersion, DryRun: options.DryRun, Scan: before},
 		read:   map[string][]byte{}, changed: map[string][]byte{},
 		projects: map[string]scan.Project{}, stopped: map[string]error{},
 		refusals: map[string]map[manager.PackageID]error{},
 		withheld: map[string][]string{}, writes: map[string][]string{},
 	}
-	for _, project := range scanned.Projects {
-		r.projects[project.Path] = project
-		if r.stopped[project.Path] = interrupted[project.Path]; interrupted[project.Path] == nil {
-			r.stopped[project.Path] = r.fixLockfile(ctx, project)
+	for _, p := range scanned.Projects {
+		r.projects[p.Path] = p
+		if r.stopped[p.Path] = interrupted[p.Path]; interrupted[p.Path] == nil {
+			r.stopped[p.Path] = r.fixLockfile(ctx, p)
 		}
 	}
 	if err := r.finish(ctx); err != nil {
@@ -87,9 +87,9 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	for _, f := range r.result.Scan.Findings {
 		r.result.Remaining = append(r.result.Remaining, Remaining{Finding: f, Refusal: *r.whyLeft(&f)})
 	}
-	for _, project := range scanned.Projects {
-		if err := r.stopped[project.Path]; err != nil {
-			r.result.Problems = append(r.result.Problems, Problem{project.Path, *refusal.Of(err)})
+	for _, p := range scanned.Projects {
+		if err := r.stopped[p.Path]; err != nil {
+			r.result.Problems = append(r.result.Problems, Problem{p.Path, *refusal.Of(err)})
 		}
 	}
 	return &r.result, nil
@@ -98,7 +98,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 // run gathers the sessions of all lockfiles.
 type run struct {
 	options  *Options
-	before   *report.Report
+	before   *facts.Report
 	result   Result
 	projects map[string]scan.Project
 	// read and changed hold files by absolute path: as they were, and as they will be.
@@ -112,18 +112,18 @@ type run struct {
 	withheld map[string][]string
 }
 
-func (r *run) fixLockfile(ctx context.Context, project scan.Project) error {
-	isWanted := func(f report.Finding) bool {
-		return f.Lockfile == project.Path && r.options.selects(f.Package.Name) && !f.Advisory.Malware
+func (r *run) fixLockfile(ctx context.Context, p scan.Project) error {
+	isWanted := func(f facts.Finding) bool {
+		return f.Lockfile == p.Path && r.options.selects(f.Package.Name) && !f.Advisory.Malware
 	}
 	if !r.options.PruneOverrides && !slices.ContainsFunc(r.before.Findings, isWanted) {
 		return nil
 	}
-	if err := checkSupported(project); err != nil {
+	if err := checkSupported(p); err != nil {
 		return err
 	}
 	env := manager.ParseEnvironment(r.options.Environ)
-	box, err := manager.NewSandbox(project.File, project.Graph, env.Home())
+	box, err := manager.NewSandbox(p.File, p.Graph, env.Home())
 	if err != nil {
 		return err
 	}
@@ -131,17 +131,17 @@ func (r *run) fixLockfile(ctx context.Context, project scan.Project) error {
 		r.result.ManagerRuns += box.Runs()
 		box.Remove()
 	}()
-	s, err := newSession(ctx, r.options, project, box)
+	s, err := newSession(ctx, r.options, p, box)
 	if err != nil || !s.hasWork() {
 		return err
 	}
-	if env, r.withheld[project.Path], err = env.ForManager(box, r.options.PassEnv); err != nil {
+	if env, r.withheld[p.Path], err = env.ForManager(box, r.options.PassEnv); err != nil {
 		return err
 	}
-	for _, name := range r.withheld[project.Path] {
+	for _, name := range r.withheld[p.Path] {
 		r.options.progress("$%s, which the project's settings use, is withheld; if you trust them, pass --pass-env %s", name, name)
 	}
-	if s.manager, err = manager.Open(ctx, project.Graph, box, s.start.files, env); err != nil {
+	if s.manager, err = manager.Open(ctx, p.Graph, box, s.start.files, env); err != nil {
 		return err
 	}
 	s.registry = manager.NewRegistry(s.manager)
@@ -152,9 +152,9 @@ func (r *run) fixLockfile(ctx context.Context, project scan.Project) error {
 	return r.adopt(s)
 }
 
-func checkSupported(project scan.Project) error {
-	g, name := project.Graph, filepath.Base(project.File)
-	owner := manifest.WriterOf(g.Format, name)
+func checkSupported(scanned scan.Project) error {
+	g, name := scanned.Graph, filepath.Base(scanned.File)
+	owner := project.WriterOf(g.Format, name)
 	switch {
 	case owner.ReadOnly:
 		return refusal.New(refusal.Unsupported, refusal.FollowTheScan,
@@ -189,7 +189,7 @@ func (r *run) adopt(s *session) error {
 	r.result.Steps = append(r.result.Steps, s.steps...)
 	for _, f := range fixedFindings(s.start, s.current) {
 		// The first scan's has the evidence of usage too.
-		i := slices.IndexFunc(r.before.Findings, func(first report.Finding) bool {
+		i := slices.IndexFunc(r.before.Findings, func(first facts.Finding) bool {
 			return first.Lockfile == path && first.Package == f.Package && first.Advisory.ID == f.Advisory.ID
 		})
 		if i >= 0 {
@@ -197,7 +197,7 @@ func (r *run) adopt(s *session) error {
 		}
 		r.result.Fixed = append(r.result.Fixed, f)
 	}
-	report.SortFindings(r.result.Fixed)
+	facts.SortFindings(r.result.Fixed)
 	changes, _ := review.Compare(review.Input{Before: []*lockfile.Graph{s.start.graph}, After: s.current.graph, Path: path})
 	left, came := versionsOnlyIn(s.start, s.current), versionsOnlyIn(s.current, s.start)
 	for _, change := range changes {

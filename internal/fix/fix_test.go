@@ -4,13 +4,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
-	"github.com/fscan-dev/fscan/report"
 )
 
 func TestTheNextStepLeadsSomewhere(t *testing.T) {
-	r := &run{withheld: map[string][]string{"lock": {"NPM_TOKEN"}}, result: Result{Scan: &report.Report{Upgrades: []report.Upgrade{
+	r := &run{withheld: map[string][]string{"lock": {"NPM_TOKEN"}}, result: Result{Scan: &facts.Report{Upgrades: []facts.Upgrade{
 		{Lockfile: "lock", Name: "pinned", From: "1.0.0", ByFix: true, Note: "mid pins it."},
 		{Lockfile: "lock", Name: "direct", From: "1.0.0", Commands: []string{"yarn add direct@1.0.1"}},
 	}}}}
@@ -24,7 +24,7 @@ func TestTheNextStepLeadsSomewhere(t *testing.T) {
 		{"direct", *refusal.Of(manager.RunsProjectCode("Yarn", "plugins")), refusal.FollowTheScan},
 		{"pinned", *refusal.Of(manager.RunsProjectCode("Yarn", "plugins")), "Upgrade it by hand. mid pins it."},
 	} {
-		f := &report.Finding{Lockfile: "lock", Package: report.Package{Name: c.name, Version: "1.0.0"}}
+		f := &facts.Finding{Lockfile: "lock", Package: facts.Package{Name: c.name, Version: "1.0.0"}}
 		if got := r.withBetterNext(f, c.refusal).Next; !strings.HasSuffix(got, c.want) {
 			t.Errorf("%s, %s: got %q, want %q", c.name, c.refusal.Code, got, c.want)
 		}
@@ -32,16 +32,16 @@ func TestTheNextStepLeadsSomewhere(t *testing.T) {
 }
 
 func TestOnlyAllAdvisoriesCanShowThatAnOverrideIsDead(t *testing.T) {
-	builtin, all := []report.Source{{Name: "builtin"}}, []report.Source{{Name: "builtin"}, {Name: "osv"}}
+	builtin, all := []facts.Source{{Name: "builtin"}}, []facts.Source{{Name: "builtin"}, {Name: "osv"}}
 	for i, c := range []struct {
-		scan    report.Report
+		scan    facts.Report
 		isBlind bool
 	}{
-		{report.Report{Complete: true, Database: report.Database{Sources: all}}, false},
-		{report.Report{Database: report.Database{Sources: all}}, true},
-		{report.Report{Complete: true, Database: report.Database{Sources: builtin}}, true},
-		{report.Report{Complete: true, Database: report.Database{Sources: all, AsOf: "2025-01-01"}}, true},
-		{report.Report{Complete: true, Database: report.Database{Sources: all}, Selection: report.Selection{Only: []string{"malware"}}}, true},
+		{facts.Report{Complete: true, Database: facts.Database{Sources: all}}, false},
+		{facts.Report{Database: facts.Database{Sources: all}}, true},
+		{facts.Report{Complete: true, Database: facts.Database{Sources: builtin}}, true},
+		{facts.Report{Complete: true, Database: facts.Database{Sources: all, AsOf: "2025-01-01"}}, true},
+		{facts.Report{Complete: true, Database: facts.Database{Sources: all}, Selection: facts.Selection{Only: []string{"malware"}}}, true},
 	} {
 		if got := blindSpot(&c.scan); (got != "") != c.isBlind {
 			t.Errorf("case %d: got %q", i, got)

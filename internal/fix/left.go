@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/upgrade"
-	"github.com/fscan-dev/fscan/report"
 )
 
-func (r *run) whyLeft(f *report.Finding) *refusal.Refusal {
+func (r *run) whyLeft(f *facts.Finding) *refusal.Refusal {
 	id := idOf(f)
 	for _, other := range r.result.Scan.Findings {
 		if other.Advisory.Malware && idOf(&other) == id && other.Lockfile == f.Lockfile {
@@ -48,7 +48,7 @@ func (r *run) whyLeft(f *report.Finding) *refusal.Refusal {
 }
 
 // withBetterNext corrects a refusal's next step by what only the whole run knows.
-func (r *run) withBetterNext(f *report.Finding, why refusal.Refusal) *refusal.Refusal {
+func (r *run) withBetterNext(f *facts.Finding, why refusal.Refusal) *refusal.Refusal {
 	if names := r.withheld[f.Lockfile]; len(names) > 0 && why.Code == refusal.Registry {
 		why.Next = "If the registry needs the token that the project's settings name, and you trust them, pass --pass-env " +
 			strings.Join(names, " --pass-env ") + "."

@@ -14,8 +14,8 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/dev/lab"
 	"github.com/fscan-dev/fscan/internal/dev/testenv"
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/fix"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // project adds the checks of these tests to a project of the lab.
@@ -309,7 +309,7 @@ func (p *project) fix(wantExit int, args ...string) fix.Result {
 
 func (p *project) installed() string {
 	var all []string
-	for _, pkg := range lab.RunJSON[struct{ Packages []report.Package }](p.Project, 0, "list").Packages {
+	for _, pkg := range lab.RunJSON[struct{ Packages []facts.Package }](p.Project, 0, "list").Packages {
 		if pkg.PURL != "" {
 			all = append(all, pkg.Name+"@"+pkg.Version)
 		}

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // harm is one reason not to keep a result.
@@ -28,7 +28,7 @@ func harms(before, after *state, moves []manager.Move) (found []harm) {
 			"The upgrade would bring in %s, which is affected by %s.", idOf(&f), f.Advisory.ID)
 	}
 	if len(after.problems) > len(before.problems) {
-		i := max(0, slices.IndexFunc(after.problems, func(n report.Notice) bool { return !slices.Contains(before.problems, n) }))
+		i := max(0, slices.IndexFunc(after.problems, func(n facts.Notice) bool { return !slices.Contains(before.problems, n) }))
 		add(manager.PackageID{}, refusal.NewFinding, "Upgrade by hand.",
 			"The result could not be scanned in full: %s.", after.problems[i].Message)
 	}
@@ -97,9 +97,9 @@ func unrelatedChanges(before, after *state, moves []manager.Move) (unrelated []m
 // is neither fixed nor new.
 type flaw struct{ name, advisory string }
 
-func flawOf(f *report.Finding) flaw { return flaw{f.Package.Name, f.Advisory.ID} }
+func flawOf(f *facts.Finding) flaw { return flaw{f.Package.Name, f.Advisory.ID} }
 
-func countFlaws(findings []report.Finding) map[flaw]int {
+func countFlaws(findings []facts.Finding) map[flaw]int {
 	counts := map[flaw]int{}
 	for i := range findings {
 		counts[flawOf(&findings[i])]++
@@ -108,9 +108,9 @@ func countFlaws(findings []report.Finding) map[flaw]int {
 }
 
 // newFindings returns the findings of after that before did not have.
-func newFindings(before, after *state) []report.Finding {
+func newFindings(before, after *state) []facts.Finding {
 	had, has := countFlaws(before.findings), countFlaws(after.findings)
-	return slices.DeleteFunc(slices.Clone(after.findings), func(f report.Finding) bool {
+	return slices.DeleteFunc(slices.Clone(after.findings), func(f facts.Finding) bool {
 		if f.Advisory.Malware {
 			return before.has(idOf(&f))
 		}
@@ -124,7 +124,7 @@ func newFindings(before, after *state) []report.Finding {
 // isInherited reports whether each dependent of a finding's package had that flaw below it
 // already. A later vite brings a later esbuild with the same advisory, and another parent
 // keeps the old one: that makes two findings of one, and nobody is worse off.
-func isInherited(before, after *state, f *report.Finding) bool {
+func isInherited(before, after *state, f *facts.Finding) bool {
 	hadIt := map[string]bool{}
 	for i := range before.findings {
 		if old := &before.findings[i]; flawOf(old) == flawOf(f) {

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/report"
 )
 
 func TestProof(t *testing.T) {
@@ -24,15 +24,15 @@ func TestProof(t *testing.T) {
 		s := newState(nil, g)
 		for _, f := range findings {
 			p, id := g.Packages[f[0]-'0'], f[2:]
-			s.findings = append(s.findings, report.Finding{
-				Package: report.Package{Name: p.Name, Version: p.Version}, Advisory: report.Advisory{ID: id, Malware: id == "MAL"},
+			s.findings = append(s.findings, facts.Finding{
+				Package: facts.Package{Name: p.Name, Version: p.Version}, Advisory: facts.Advisory{ID: id, Malware: id == "MAL"},
 			})
 		}
 		return s
 	}
 	before, moves := at("", "2 A", "2 B"), []manager.Move{{From: manager.PackageID{Name: "mid", Version: "1.0.0"}}}
 	incomplete := at("1.0.0 1.0.1")
-	incomplete.problems = []report.Notice{{Message: "an entry is missing"}}
+	incomplete.problems = []facts.Notice{{Message: "an entry is missing"}}
 	for name, c := range map[string]struct {
 		before, after *state
 		code          string
@@ -77,7 +77,7 @@ func tree(text string, flawed ...string) *state {
 	s := newState(nil, g)
 	for _, id := range flawed {
 		name, version, _ := strings.Cut(id, "@")
-		s.findings = append(s.findings, report.Finding{Package: report.Package{Name: name, Version: version}})
+		s.findings = append(s.findings, facts.Finding{Package: facts.Package{Name: name, Version: version}})
 	}
 	return s
 }

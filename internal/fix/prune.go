@@ -8,13 +8,13 @@ import (
 	"sync"
 
 	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // OverrideVerdict is what --prune-overrides made of one override.
@@ -33,21 +33,21 @@ type OverrideVerdict struct {
 
 // removal is an override that may be dead.
 type removal struct {
-	manifest.Override
+	project.Override
 	// holds keep the locked versions where they are. Without them, some managers
 	// take the highest in range as soon as an override goes.
 	holds []manager.Move
 }
 
 // prunable lists the overrides, without the entries that people use as comments.
-func (s *state) prunable() []manifest.Override {
+func (s *state) prunable() []project.Override {
 	all := s.manager.ReadOverrides(s.files.FS(), ".")
-	return slices.DeleteFunc(all, func(o manifest.Override) bool { return !manager.IsPlainName(o.Name) })
+	return slices.DeleteFunc(all, func(o project.Override) bool { return !manager.IsPlainName(o.Name) })
 }
 
 // blindSpot says why a scan may lack the advisory that an override guards against, or returns "".
-func blindSpot(r *report.Report) string {
-	isFetched := func(source report.Source) bool { return source.Name != record.Builtin }
+func blindSpot(r *facts.Report) string {
+	isFetched := func(source facts.Source) bool { return source.Name != record.Builtin }
 	switch {
 	case !r.Complete:
 		return "The scan is incomplete"
@@ -93,7 +93,7 @@ func (s *session) prune(ctx context.Context) error {
 	return ctx.Err()
 }
 
-func (s *session) noteOverride(o manifest.Override, kept error) {
+func (s *session) noteOverride(o project.Override, kept error) {
 	verdict := OverrideVerdict{
 		Lockfile: s.project.Path, File: path.Join(path.Dir(s.project.Path), o.File), Path: o.Keys, Spec: o.Spec, Removed: kept == nil,
 	}
@@ -107,7 +107,7 @@ func (s *session) noteOverride(o manifest.Override, kept error) {
 func keep(format string, args ...any) error { return refusal.New("", "", format, args...) }
 
 // planRemoval returns the reason to keep an override, if one shows without running an install.
-func (s *solver) planRemoval(ctx context.Context, o manifest.Override) (removal, error) {
+func (s *solver) planRemoval(ctx context.Context, o project.Override) (removal, error) {
 	r := removal{Override: o}
 	if s.lacksParentOf(o) {
 		return r, nil
@@ -139,8 +139,8 @@ func (s *solver) planRemoval(ctx context.Context, o manifest.Override) (removal,
 }
 
 // lacksParentOf reports whether an override is limited to a parent that the project no longer has.
-func (s *state) lacksParentOf(o manifest.Override) bool {
-	return slices.ContainsFunc(o.Parents, func(parent manifest.Selector) bool {
+func (s *state) lacksParentOf(o project.Override) bool {
+	return slices.ContainsFunc(o.Parents, func(parent project.Selector) bool {
 		isAlias := func(d lockfile.Dependency) bool { return d.Name == parent.Name }
 		return manager.IsPlainName(parent.Name) && !slices.ContainsFunc(s.graph.Packages, func(p lockfile.Package) bool {
 			return p.Name == parent.Name || slices.ContainsFunc(p.Dependencies, isAlias)
@@ -149,7 +149,7 @@ func (s *state) lacksParentOf(o manifest.Override) bool {
 }
 
 // checkRemoval keeps an override that one range still needs, or that guards it.
-func (s *solver) checkRemoval(o manifest.Override, m manager.Move) error {
+func (s *solver) checkRemoval(o project.Override, m manager.Move) error {
 	request, asker := upgrade.ParseRequest(m.Spec), m.Parent.String()
 	if m.Declared != nil {
 		asker = m.Declared.File

@@ -1,8 +1,8 @@
 package fix
 
 import (
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // Result is what a run did, or would do. Its JSON form is a contract: fields are
@@ -11,12 +11,12 @@ type Result struct {
 	SchemaVersion int  `json:"schemaVersion"`
 	DryRun        bool `json:"dryRun"`
 	// Written is set when the project's files were changed.
-	Written   bool             `json:"written"`
-	Steps     []Step           `json:"steps"`
-	Fixed     []report.Finding `json:"fixed"`
-	Remaining []Remaining      `json:"remaining"`
+	Written   bool            `json:"written"`
+	Steps     []Step          `json:"steps"`
+	Fixed     []facts.Finding `json:"fixed"`
+	Remaining []Remaining     `json:"remaining"`
 	// Changes lists every package whose locked versions differ, those that the steps brought along included.
-	Changes []report.Change `json:"changes"`
+	Changes []facts.Change `json:"changes"`
 	// Overrides is set by --prune-overrides.
 	Overrides []OverrideVerdict `json:"overrides,omitempty"`
 	// ManagerRuns counts the times that a package manager was started.
@@ -25,7 +25,7 @@ type Result struct {
 	// Problems says why a lockfile was not worked on at all.
 	Problems []Problem `json:"problems,omitempty"`
 	// Scan is the scan of the result.
-	Scan *report.Report `json:"scan"`
+	Scan *facts.Report `json:"scan"`
 }
 
 // Method is how a step moves a package, from the least invasive to the most.
@@ -74,7 +74,7 @@ type Edit struct {
 
 // Remaining is a finding that is left, and why.
 type Remaining struct {
-	Finding report.Finding `json:"finding"`
+	Finding facts.Finding `json:"finding"`
 	refusal.Refusal
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -58,7 +58,7 @@ func chain(names ...string) (*lockfile.Graph, edit.Files) {
 		g.Packages = append(g.Packages, lockfile.Package{Name: name, Version: "1.0.0", Source: lockfile.Registry})
 	}
 	first := g.Packages[0].Dependencies[0]
-	return g, edit.Files{manifest.FileName: fmt.Appendf(nil, `{"dependencies": {%q: %q}}`, first.Name, first.Spec)}
+	return g, edit.Files{project.FileName: fmt.Appendf(nil, `{"dependencies": {%q: %q}}`, first.Name, first.Spec)}
 }
 
 type solverCase struct {

@@ -6,33 +6,33 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // state is one version of a project's files, with what a scan makes of it.
 type state struct {
 	files    edit.Files
 	graph    *lockfile.Graph
-	findings []report.Finding
-	problems []report.Notice
-	manager  manifest.Manager
+	findings []facts.Finding
+	problems []facts.Notice
+	manager  project.Manager
 	// copies holds the indexes of each registry package in the graph.
 	copies     map[manager.PackageID][]int
 	dependents [][]lockfile.Dependent
 }
 
-func idOf(f *report.Finding) manager.PackageID {
+func idOf(f *facts.Finding) manager.PackageID {
 	return manager.PackageID{Name: f.Package.Name, Version: f.Package.Version}
 }
 
 func newState(f edit.Files, g *lockfile.Graph) *state {
 	s := &state{files: f, graph: g, copies: map[manager.PackageID][]int{}, dependents: g.Dependents()}
-	s.manager, _ = manifest.ManagerOf(g.Format)
+	s.manager, _ = project.ManagerOf(g.Format)
 	for i := range g.Packages {
 		if g.Packages[i].Source == lockfile.Registry {
 			s.copies[s.idAt(i)] = append(s.copies[s.idAt(i)], i)

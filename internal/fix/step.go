@@ -4,9 +4,9 @@ import (
 	"path"
 	"slices"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/upgrade"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // step describes what a successful attempt did for one need.
@@ -95,21 +95,21 @@ func successor(before, after *state, id manager.PackageID) (version string) {
 }
 
 // fixedFindings returns the findings of before that are gone, not just moved to another version.
-func fixedFindings(before, after *state) []report.Finding {
+func fixedFindings(before, after *state) []facts.Finding {
 	surplus := countFlaws(before.findings)
 	for f, count := range countFlaws(after.findings) {
 		surplus[f] -= count
 	}
-	var fixed []report.Finding
+	var fixed []facts.Finding
 	// Of two versions with one flaw, it is the one whose line still has it that is not fixed.
 	taken := make([]bool, len(before.findings))
 	for _, lenient := range []bool{false, true} {
 		for i := range before.findings {
 			f := &before.findings[i]
-			carried := slices.ContainsFunc(after.findings, func(other report.Finding) bool {
+			carried := slices.ContainsFunc(after.findings, func(other facts.Finding) bool {
 				return flawOf(&other) == flawOf(f) && !upgrade.IsMajor(f.Package.Version, other.Package.Version)
 			})
-			gone := !slices.ContainsFunc(after.findings, func(other report.Finding) bool {
+			gone := !slices.ContainsFunc(after.findings, func(other facts.Finding) bool {
 				return flawOf(&other) == flawOf(f) && idOf(&other) == idOf(f)
 			})
 			if !taken[i] && gone && surplus[flawOf(f)] > 0 && (lenient || !carried) {

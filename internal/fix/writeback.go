@@ -14,7 +14,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/files/atomicfile"
 	"github.com/fscan-dev/fscan/internal/fix/journal"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/scan"
 )
 
@@ -63,20 +63,20 @@ func rollBack(folders []string, cause error) error {
 // undoInterrupted puts back what a killed run half wrote. It returns, by lockfile, why that was not done.
 func undoInterrupted(options *Options, projects []scan.Project) (stuck map[string]error, undone bool) {
 	stuck = map[string]error{}
-	for _, project := range projects {
-		dir := filepath.Dir(project.File)
+	for _, p := range projects {
+		dir := filepath.Dir(p.File)
 		if !journal.Pending(os.DirFS(dir), ".") {
 			continue
 		}
 		if options.DryRun {
-			stuck[project.Path] = refusal.New(refusal.Interrupted, "Run fscan fix without --dry-run, which undoes that first.",
+			stuck[p.Path] = refusal.New(refusal.Interrupted, "Run fscan fix without --dry-run, which undoes that first.",
 				"An earlier fscan fix was interrupted while it wrote this project.")
 		} else if err := journal.Undo(dir, func(name string) bool { return isEditable(dir, name) }); err != nil {
-			stuck[project.Path] = refusal.New(refusal.Interrupted,
+			stuck[p.Path] = refusal.New(refusal.Interrupted,
 				"Restore the lockfile and the manifests, then delete "+journal.FileName+".",
 				"An earlier fscan fix was interrupted while it wrote this project, and that cannot be undone: %v.", err)
 		} else {
-			options.progress("Undid the half-written changes of an interrupted run to %s", project.Path)
+			options.progress("Undid the half-written changes of an interrupted run to %s", p.Path)
 			undone = true
 		}
 	}
@@ -86,10 +86,10 @@ func undoInterrupted(options *Options, projects []scan.Project) (stuck map[strin
 // removeLeftovers deletes the temporary files of a killed run. One that was killed while it
 // wrote its journal left no other sign, so every folder that a fix writes to is looked at.
 func removeLeftovers(projects []scan.Project) {
-	for _, project := range projects {
-		atomicfile.RemoveLeftovers(project.File)
-		for _, root := range project.Graph.Roots {
-			atomicfile.RemoveLeftovers(filepath.Join(filepath.Dir(project.File), project.Graph.Packages[root].Dir, manifest.FileName))
+	for _, p := range projects {
+		atomicfile.RemoveLeftovers(p.File)
+		for _, root := range p.Graph.Roots {
+			atomicfile.RemoveLeftovers(filepath.Join(filepath.Dir(p.File), p.Graph.Packages[root].Dir, project.FileName))
 		}
 	}
 }
@@ -97,7 +97,7 @@ func removeLeftovers(projects []scan.Project) {
 // isEditable reports whether a fix could have written a file. A journal may have come
 // with the project, so it gets no further than that.
 func isEditable(dir, name string) bool {
-	names := append(manifest.LockfileNames(), manifest.FileName, manifest.YAMLFileName, manifest.PNPMSettings, manifest.BerrySettings)
+	names := append(project.LockfileNames(), project.FileName, project.YAMLFileName, project.PNPMSettings, project.BerrySettings)
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return false

@@ -11,11 +11,11 @@ import (
 	"testing"
 
 	"github.com/fscan-dev/fscan/internal/dev/testenv"
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/fix/journal"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/scan"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/report"
 )
 
 func TestWriteBack(t *testing.T) {
@@ -102,7 +102,7 @@ func TestTheNextRunClearsTemporaryFiles(t *testing.T) {
 	leftovers.Write(t, dir)
 	g := &lockfile.Graph{Roots: []int{0}, Packages: []lockfile.Package{{Dir: "api"}}}
 	clean := func(context.Context, scan.Overlay) (*scan.Result, error) {
-		return &scan.Result{Report: &report.Report{}, Projects: []scan.Project{{File: filepath.Join(dir, "lock"), Graph: g}}}, nil
+		return &scan.Result{Report: &facts.Report{}, Projects: []scan.Project{{File: filepath.Join(dir, "lock"), Graph: g}}}, nil
 	}
 	for _, dryRun := range []bool{true, false} {
 		if _, err := Run(t.Context(), Options{Scan: clean, DryRun: dryRun}); err != nil {

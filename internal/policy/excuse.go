@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/fscan-dev/fscan/report"
+	"github.com/fscan-dev/fscan/internal/facts"
 )
 
 // Project is what ignores and VEX statements can call a lockfile's project by.
@@ -28,7 +28,7 @@ type Excuse struct {
 }
 
 // Excuse looks for an ignore or a VEX statement that covers f.
-func (p Policy) Excuse(f *report.Finding, project Project, now time.Time) Excuse {
+func (p Policy) Excuse(f *facts.Finding, project Project, now time.Time) Excuse {
 	var excuse Excuse
 	var open *ways
 	for _, i := range p.IgnoresOf(f.Package.Name, f.Advisory) {
@@ -70,7 +70,7 @@ func (w *ways) workspacesOf(i *Ignore, project Project) []string {
 }
 
 // close marks what i covers, and reports whether no way is left open.
-func (w *ways) close(i *Ignore, workspaces []string, f *report.Finding) bool {
+func (w *ways) close(i *Ignore, workspaces []string, f *facts.Finding) bool {
 	hasOtherWay := i.via != nil && slices.ContainsFunc(f.Via, func(name string) bool { return !slices.Contains(i.via, name) })
 	switch {
 	case i.workspace == "" && !hasOtherWay:
@@ -90,9 +90,9 @@ func (w *ways) close(i *Ignore, workspaces []string, f *report.Finding) bool {
 }
 
 // Names reports whether an ignore or a VEX statement for a package goes by this id.
-func (p Policy) Names(id string, f *report.Finding, project Project) bool {
+func (p Policy) Names(id string, f *facts.Finding, project Project) bool {
 	probe := *f
-	probe.Advisory = report.Advisory{ID: id}
+	probe.Advisory = facts.Advisory{ID: id}
 	byID := slices.ContainsFunc(p.IgnoresOf(f.Package.Name, probe.Advisory), func(i *Ignore) bool { return i.id != "" })
 	return byID || p.vex.silencing(&probe, project) != nil
 }

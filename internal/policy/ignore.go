@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/js/semver"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // Ignore excuses the findings that meet all of its non-empty conditions.
@@ -36,7 +36,7 @@ type Ignore struct {
 }
 
 // matches tests the conditions that the index of ignores does not.
-func (i *Ignore) matches(f *report.Finding) bool {
+func (i *Ignore) matches(f *facts.Finding) bool {
 	isBlanket := i.id == "" && (i.name == "" || i.namePattern != nil)
 	switch {
 	case f.Advisory.Malware && (isBlanket || i.via != nil):
@@ -94,7 +94,7 @@ func (x index) lookUp(ids, names []string) []int {
 	return slices.Compact(positions)
 }
 
-func idsOf(a report.Advisory) []string { return append([]string{a.ID}, a.Aliases...) }
+func idsOf(a facts.Advisory) []string { return append([]string{a.ID}, a.Aliases...) }
 
 // ignoreList is the ignores of one file.
 type ignoreList struct {
@@ -116,7 +116,7 @@ func newIgnoreList(all []*Ignore) ignoreList {
 
 // IgnoresOf returns the ignores that are about an advisory of the package with this
 // name, whatever their other conditions.
-func (p Policy) IgnoresOf(name string, a report.Advisory) []*Ignore {
+func (p Policy) IgnoresOf(name string, a facts.Advisory) []*Ignore {
 	var found []*Ignore
 	for _, list := range p.ignores {
 		for _, position := range list.index.lookUp(append(idsOf(a), ""), []string{name, ""}) {

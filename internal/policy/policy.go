@@ -10,10 +10,10 @@ import (
 	"hash/crc32"
 	"slices"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/severity"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/internal/usage"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // FileName is the configuration file that a scanned folder may hold.
@@ -87,9 +87,9 @@ func (p Policy) Registries() []string { return p.registries }
 func (p Policy) UsageRules() *usage.Rules { return cmp.Or(p.usageRules, usage.BuiltinRules()) }
 
 // Summary returns the settings in force.
-func (p Policy) Summary() report.Policy {
+func (p Policy) Summary() facts.Policy {
 	isSet := func(choice *bool) bool { return choice != nil && *choice }
-	summary := report.Policy{
+	summary := facts.Policy{
 		FailOn: cmp.Or(p.settings.FailOn, "low"), OmitDev: isSet(p.settings.OmitDev),
 		IgnoreUnfixed: isSet(p.settings.IgnoreUnfixed), IgnoreNotInUse: isSet(p.settings.IgnoreNotInUse),
 	}
@@ -101,12 +101,12 @@ func (p Policy) Summary() report.Policy {
 
 // Omits reports whether f is left out. Malware never is: it runs on developers'
 // machines too.
-func (p Policy) Omits(f *report.Finding) bool {
+func (p Policy) Omits(f *facts.Finding) bool {
 	return p.Summary().OmitDev && f.Package.Scope == "dev" && !f.Advisory.Malware
 }
 
 // Blocks reports whether f, which no ignore covers, fails the scan.
-func (p Policy) Blocks(f *report.Finding) bool {
+func (p Policy) Blocks(f *facts.Finding) bool {
 	settings := p.Summary()
 	switch {
 	case settings.FailOn == "none":
@@ -115,7 +115,7 @@ func (p Policy) Blocks(f *report.Finding) bool {
 		return true
 	case f.Existing, settings.IgnoreUnfixed && f.FixedIn == "":
 		return false
-	case settings.IgnoreNotInUse && f.Usage != nil && f.Usage.Status == report.NotInUse:
+	case settings.IgnoreNotInUse && f.Usage != nil && f.Usage.Status == facts.NotInUse:
 		return false
 	}
 	return severity.Reaches(f.Advisory.Severity, settings.FailOn)
@@ -180,5 +180,5 @@ func lineFeeds(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"
 
 // fileError is bad input in one of the policy's files.
 func fileError(path string, line int, message string) error {
-	return errors.New(report.Notice{Path: path, Line: line, Message: message}.String())
+	return errors.New(facts.Notice{Path: path, Line: line, Message: message}.String())
 }

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fscan-dev/fscan/report"
+	"github.com/fscan-dev/fscan/internal/facts"
 )
 
 var (
@@ -30,16 +30,16 @@ func load(files ...string) (Policy, error) {
 	}, files[0])
 }
 
-func leafFinding() *report.Finding {
-	return &report.Finding{
-		Package:    report.Package{Name: "@fx/leaf", Version: "1.0.0", Scope: "prod"},
-		Advisory:   report.Advisory{ID: "GHSA-2222-2222-2222", Aliases: []string{"CVE-2026-1000"}, Severity: "medium"},
+func leafFinding() *facts.Finding {
+	return &facts.Finding{
+		Package:    facts.Package{Name: "@fx/leaf", Version: "1.0.0", Scope: "prod"},
+		Advisory:   facts.Advisory{ID: "GHSA-2222-2222-2222", Aliases: []string{"CVE-2026-1000"}, Severity: "medium"},
 		FixedIn:    "1.2.0",
 		Workspaces: []string{"api"},
 	}
 }
 
-func excuses(p Policy, f *report.Finding) bool { return p.Excuse(f, project, today).Reason != "" }
+func excuses(p Policy, f *facts.Finding) bool { return p.Excuse(f, project, today).Reason != "" }
 
 func TestVersion1OpensWhole(t *testing.T) {
 	p, err := Load(os.ReadFile, "testdata/v1/.fscan.yaml")
@@ -109,21 +109,21 @@ func TestConfigurationAsPeopleSaveIt(t *testing.T) {
 func TestBlocks(t *testing.T) {
 	for _, c := range []struct {
 		config string
-		change func(*report.Finding)
+		change func(*facts.Finding)
 		want   bool
 	}{
-		{"fail-on: medium", func(*report.Finding) {}, true},
-		{"fail-on: high", func(*report.Finding) {}, false},
-		{"fail-on: critical", func(f *report.Finding) { f.Advisory.Severity = "unknown" }, true},
-		{"fail-on: none", func(f *report.Finding) { f.Advisory.Severity = "unknown" }, false},
-		{"", func(f *report.Finding) { f.Existing = true }, false},
-		{"", func(f *report.Finding) { f.Usage = &report.Usage{Status: report.NotInUse} }, true},
-		{"ignore-not-in-use: true", func(f *report.Finding) { f.Usage = &report.Usage{Status: report.NotInUse} }, false},
-		{"ignore-not-in-use: true", func(f *report.Finding) { f.Usage = &report.Usage{Status: report.UsageUnknown} }, true},
-		{"ignore-not-in-use: true", func(*report.Finding) {}, true},
-		{"ignore-unfixed: true", func(*report.Finding) {}, true},
-		{"ignore-unfixed: true", func(f *report.Finding) { f.FixedIn = "" }, false},
-		{"ignore-unfixed: true", func(f *report.Finding) { f.FixedIn, f.Existing, f.Advisory.Malware = "", true, true }, true},
+		{"fail-on: medium", func(*facts.Finding) {}, true},
+		{"fail-on: high", func(*facts.Finding) {}, false},
+		{"fail-on: critical", func(f *facts.Finding) { f.Advisory.Severity = "unknown" }, true},
+		{"fail-on: none", func(f *facts.Finding) { f.Advisory.Severity = "unknown" }, false},
+		{"", func(f *facts.Finding) { f.Existing = true }, false},
+		{"", func(f *facts.Finding) { f.Usage = &facts.Usage{Status: facts.NotInUse} }, true},
+		{"ignore-not-in-use: true", func(f *facts.Finding) { f.Usage = &facts.Usage{Status: facts.NotInUse} }, false},
+		{"ignore-not-in-use: true", func(f *facts.Finding) { f.Usage = &facts.Usage{Status: facts.UsageUnknown} }, true},
+		{"ignore-not-in-use: true", func(*facts.Finding) {}, true},
+		{"ignore-unfixed: true", func(*facts.Finding) {}, true},
+		{"ignore-unfixed: true", func(f *facts.Finding) { f.FixedIn = "" }, false},
+		{"ignore-unfixed: true", func(f *facts.Finding) { f.FixedIn, f.Existing, f.Advisory.Malware = "", true, true }, true},
 	} {
 		p, err := load(FileName, c.config)
 		f := leafFinding()

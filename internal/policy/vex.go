@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/js/purl"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // vex is the statements of all documents, indexed by the advisories that they name.
@@ -65,7 +65,7 @@ func releaseOf(id string) release {
 }
 
 // silencing returns the newest statement about f, if that silences it.
-func (v vex) silencing(f *report.Finding, project Project) *statement {
+func (v vex) silencing(f *facts.Finding, project Project) *statement {
 	var newest *statement
 	// The project may be any of the images or repositories that list the package.
 	outside := map[string]*statement{}
@@ -119,12 +119,12 @@ func (s statement) reason() string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ")
 }
 
-func (c claims) holdersOf(f *report.Finding) []holder {
+func (c claims) holdersOf(f *facts.Finding) []holder {
 	return slices.Concat(c.holders[release{f.Package.Name, f.Package.Version}], c.holders[release{name: f.Package.Name}])
 }
 
 // cover reports whether the products include f's package, its project, or all of its workspaces.
-func (c claims) cover(f *report.Finding, project Project, silences bool) bool {
+func (c claims) cover(f *facts.Finding, project Project, silences bool) bool {
 	speakers := map[release]bool{}
 	for r, isWhole := range c.packages {
 		if r.name == f.Package.Name && (r.version == "" || r.version == f.Package.Version) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fscan-dev/fscan/report"
+	"github.com/fscan-dev/fscan/internal/facts"
 )
 
 // Tally is what a whole scan learned of the ignores.
@@ -22,18 +22,18 @@ type Tally struct {
 // Warnings lists p's ignores that have expired or are unused. editable is the copy of
 // p that the user can edit, which may be p itself. The warnings take its lines, and
 // say nothing of an ignore that it has removed or altered.
-func (p Policy) Warnings(tally Tally, editable Policy, now time.Time) []report.Notice {
+func (p Policy) Warnings(tally Tally, editable Policy, now time.Time) []facts.Notice {
 	lines := map[string][]int{}
 	for _, i := range editable.allIgnores() {
 		lines[i.String()] = append(lines[i.String()], i.line)
 	}
-	var warnings []report.Notice
+	var warnings []facts.Notice
 	for _, i := range p.allIgnores() {
 		text := i.String()
 		if len(lines[text]) == 0 {
 			continue
 		}
-		notice := report.Notice{Path: i.path, Line: lines[text][0]}
+		notice := facts.Notice{Path: i.path, Line: lines[text][0]}
 		lines[text] = lines[text][1:]
 		packages := tally.Matched[i]
 		mayServe := packages != nil || tally.Uncertain[i] || i.otherLanguage

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // sha512Of and sha1Of return the integrity of an archive that is known by a word.
@@ -137,7 +137,7 @@ func read(t testing.TB, fsys fstest.MapFS) *lockfile.Graph {
 }
 
 // reviewOf does what a scan with --since does.
-func reviewOf(t testing.TB, before, after fstest.MapFS) ([]report.Change, []report.Notice) {
+func reviewOf(t testing.TB, before, after fstest.MapFS) ([]facts.Change, []facts.Notice) {
 	t.Helper()
 	hosts, g := Hosts{}, read(t, after)
 	hosts.AddRegistries(ReadRegistries(before, "."))
@@ -149,7 +149,7 @@ func reviewOf(t testing.TB, before, after fstest.MapFS) ([]report.Change, []repo
 }
 
 // alarms lists a review's problems and flags, as "content-changed" and "a:new-host".
-func alarms(changes []report.Change, problems []report.Notice) string {
+func alarms(changes []facts.Change, problems []facts.Notice) string {
 	var words []string
 	for _, p := range problems {
 		words = append(words, p.Code)

@@ -3,35 +3,35 @@ package review
 import (
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // flagOrder is the order of a change's flags.
-var flagOrder = []report.ChangeFlag{
-	report.InstallScript, report.NewSource, report.NewHost, report.HashWeakened, report.GainedDependency, report.Downgrade,
+var flagOrder = []facts.ChangeFlag{
+	facts.InstallScript, facts.NewSource, facts.NewHost, facts.HashWeakened, facts.GainedDependency, facts.Downgrade,
 }
 
 // inspect returns the flags of one entry, and notes its problems.
-func (c *comparison) inspect(d *difference, e entry, past *past) (flags []report.ChangeFlag) {
+func (c *comparison) inspect(d *difference, e entry, past *past) (flags []facts.ChangeFlag) {
 	old := past.contents[c.contentKey(e)]
 	if c.hasNewScript(e, old, past) {
-		flags = append(flags, report.InstallScript)
+		flags = append(flags, facts.InstallScript)
 	}
 	if e.isPacked() {
 		return flags
 	}
 	if e.isExternal() && (!past.origins[c.originOf(e)] || isRepacked(e, old)) {
-		flags, d.host = append(flags, report.NewSource), e.Download.Host
+		flags, d.host = append(flags, facts.NewSource), e.Download.Host
 	}
 	if c.isWeakened(e, old, past) {
-		flags = append(flags, report.HashWeakened)
+		flags = append(flags, facts.HashWeakened)
 	}
 	if gained := c.gainedBy(e, old); len(gained) > 0 {
-		flags, d.gained = append(flags, report.GainedDependency), append(d.gained, gained...)
+		flags, d.gained = append(flags, facts.GainedDependency), append(d.gained, gained...)
 	}
 	if old == nil && c.isDowngrade(d, e) {
-		flags = append(flags, report.Downgrade)
+		flags = append(flags, facts.Downgrade)
 	}
 
 	switch host := c.unknownHost(e, old); {
@@ -41,7 +41,7 @@ func (c *comparison) inspect(d *difference, e entry, past *past) (flags []report
 	case past.published && !c.mayBeAPlainMove(e, old, past):
 		c.problems = append(c.problems, hostChanged(c.Path, e, host))
 	default:
-		flags, d.host = append(flags, report.NewHost), host
+		flags, d.host = append(flags, facts.NewHost), host
 	}
 	return flags
 }

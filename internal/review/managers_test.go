@@ -14,7 +14,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/dev/lab"
 	"github.com/fscan-dev/fscan/internal/dev/testenv"
-	"github.com/fscan-dev/fscan/report"
+	"github.com/fscan-dev/fscan/internal/facts"
 )
 
 var installAll = flag.Bool("install-all", false, "install after every way, and log which would have brought in a listed package")
@@ -77,7 +77,7 @@ func newTrial(t *testing.T, l *lab.Lab, m lab.Manager, files testenv.Files) tria
 func (p trial) gate(args ...string) (exit int, raised []string) {
 	command, stdout := p.Command(append(args, "--offline", "--since", "HEAD", "--format", "json", ".")...)
 	_ = command.Run() // The exit code is the answer.
-	var r report.Report
+	var r facts.Report
 	_ = json.Unmarshal(stdout.Bytes(), &r) // With exit 2 there is no report.
 	for _, problem := range r.Problems {
 		raised = append(raised, problem.Code)

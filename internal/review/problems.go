@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/matcher"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // The codes of the problems that a review finds.
@@ -18,11 +18,11 @@ const (
 
 // Mismatches returns a problem for each entry whose address names another package
 // or version than its label. file is the lockfile's path in the report.
-func Mismatches(g *lockfile.Graph, file string) []report.Notice {
-	var problems []report.Notice
+func Mismatches(g *lockfile.Graph, file string) []facts.Notice {
+	var problems []facts.Notice
 	for i := range g.Packages {
 		if p := &g.Packages[i]; matcher.Mislabelled(p) {
-			problems = append(problems, report.Notice{Code: AddressMismatch, Path: file, Line: p.Line, Message: fmt.Sprintf(
+			problems = append(problems, facts.Notice{Code: AddressMismatch, Path: file, Line: p.Line, Message: fmt.Sprintf(
 				"the entry for %s downloads %s, so it would install something else than it says; %s",
 				label(p.Name, p.Version), label(p.Download.Name, p.Download.Version), lockAgain)})
 		}
@@ -32,17 +32,17 @@ func Mismatches(g *lockfile.Graph, file string) []report.Notice {
 
 const lockAgain = "remove the entry and lock again with your package manager"
 
-func hashChanged(file string, e entry) report.Notice {
-	return report.Notice{Code: ContentChanged, Path: file, Line: e.Line, Message: fmt.Sprintf(
+func hashChanged(file string, e entry) facts.Notice {
+	return facts.Notice{Code: ContentChanged, Path: file, Line: e.Line, Message: fmt.Sprintf(
 		"%s has another hash than before, so the same version would install other content; %s", label(e.name(), e.version()), lockAgain)}
 }
 
-func hostChanged(file string, e entry, host string) report.Notice {
+func hostChanged(file string, e entry, host string) facts.Notice {
 	remedy := lockAgain + ", or list the host under registries in .fscan.yaml in an earlier change"
 	if host == localFile {
 		remedy = lockAgain
 	}
-	return report.Notice{Code: ContentChanged, Path: file, Line: e.Line, Message: fmt.Sprintf(
+	return facts.Notice{Code: ContentChanged, Path: file, Line: e.Line, Message: fmt.Sprintf(
 		"%s now comes from %.200s, which the project did not use before, and no hash shows that it is the same package; %s",
 		label(e.name(), e.version()), host, remedy)}
 }
@@ -55,9 +55,9 @@ func label(name, version string) string {
 }
 
 // withoutRepeats keeps the first of the problems that copies of one package share.
-func withoutRepeats(problems []report.Notice) []report.Notice {
+func withoutRepeats(problems []facts.Notice) []facts.Notice {
 	seen := map[string]bool{}
-	return slices.DeleteFunc(problems, func(p report.Notice) bool {
+	return slices.DeleteFunc(problems, func(p facts.Notice) bool {
 		repeats := seen[p.Message]
 		seen[p.Message] = true
 		return repeats

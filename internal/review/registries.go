@@ -11,7 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -53,7 +53,7 @@ func ReadRegistries(fsys fs.FS, dir string) Registries {
 // byScope lists the distinct hosts that may serve each scope, by the settings that
 // the manager of a format obeys.
 func (registries Registries) byScope(format lockfile.Format) map[string][]string {
-	manager, _ := manifest.ManagerOf(format)
+	manager, _ := project.ManagerOf(format)
 	hosts, seen := map[string][]string{}, map[registry]bool{}
 	for _, r := range registries {
 		if !seen[r] && slices.Contains(manager.Settings, r.file) {
@@ -88,7 +88,7 @@ func scoped(name string) string { return "@" + strings.TrimPrefix(name, "@") }
 // readLines reads a file whose lines are a key, a separator and a value.
 func (s settings) readLines(file, separators string) {
 	const padding = " \t\r\n\"'"
-	text, _ := manifest.ReadText(s.fsys, path.Join(s.dir, file))
+	text, _ := project.ReadText(s.fsys, path.Join(s.dir, file))
 	for line := range strings.Lines(string(text)) {
 		line = strings.TrimSpace(line)
 		end := strings.IndexAny(line, separators)
@@ -111,11 +111,11 @@ func (s settings) readLines(file, separators string) {
 }
 
 func (s settings) document(file string) doctree.Node {
-	return manifest.Place{File: file}.Read(s.fsys, s.dir)
+	return project.Place{File: file}.Read(s.fsys, s.dir)
 }
 
 func (s settings) readBerry() {
-	const file = manifest.BerrySettings
+	const file = project.BerrySettings
 	document := s.document(file)
 	s.add(file, everyScope, document.Get("npmRegistryServer").Text())
 	for scope := range document.Get("npmScopes").All() {
@@ -127,7 +127,7 @@ func (s settings) readBerry() {
 }
 
 func (s settings) readPNPM() {
-	const file = manifest.PNPMSettings
+	const file = project.PNPMSettings
 	document := s.document(file)
 	s.add(file, everyScope, document.Get("registry").Text())
 	for registry := range document.Get("registries").All() {
@@ -159,7 +159,7 @@ func (s settings) readBun() {
 		address, _ := registry.(string)
 		return address
 	}
-	text, err := manifest.ReadText(s.fsys, path.Join(s.dir, file))
+	text, err := project.ReadText(s.fsys, path.Join(s.dir, file))
 	if err != nil || toml.Unmarshal(text, &config) != nil {
 		return
 	}

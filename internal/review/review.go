@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // Input is one lockfile before and after a change.
@@ -32,7 +32,7 @@ type Input struct {
 
 // Compare returns the packages that differ, flagged ones first and then by name,
 // and a problem for each whose content cannot be trusted to be what the ref had.
-func Compare(in Input) (changes []report.Change, problems []report.Notice) {
+func Compare(in Input) (changes []facts.Change, problems []facts.Notice) {
 	c := newComparison(in)
 	var differences []*difference
 	for _, name := range c.names {
@@ -40,11 +40,11 @@ func Compare(in Input) (changes []report.Change, problems []report.Notice) {
 			differences = append(differences, d)
 		}
 	}
-	changes = make([]report.Change, len(differences))
+	changes = make([]facts.Change, len(differences))
 	for i, via := range c.causes(differences) {
 		changes[i] = differences[i].describe(in.Path, via)
 	}
-	slices.SortFunc(changes, func(a, b report.Change) int {
+	slices.SortFunc(changes, func(a, b facts.Change) int {
 		flaggedFirst := cmp.Compare(min(len(b.Flags), 1), min(len(a.Flags), 1))
 		return cmp.Or(flaggedFirst, strings.Compare(a.Name, b.Name))
 	})
@@ -69,7 +69,7 @@ type comparison struct {
 	ownHosts, moreHosts func() Hosts
 	dependents          map[*lockfile.Graph][][]lockfile.Dependent
 
-	problems []report.Notice
+	problems []facts.Notice
 }
 
 func newComparison(in Input) *comparison {
@@ -119,7 +119,7 @@ type difference struct {
 	before, after []entry
 	// added holds those of after that are new or flagged, and dropped those of before that are gone.
 	added, dropped []entry
-	flags          []report.ChangeFlag
+	flags          []facts.ChangeFlag
 	// flaggedLine, host and gained belong to the flags.
 	flaggedLine int
 	host        string
@@ -152,10 +152,10 @@ func (c *comparison) comparePackage(name string) *difference {
 	return d
 }
 
-func (d *difference) describe(path string, via []string) report.Change {
-	change := report.Change{
+func (d *difference) describe(path string, via []string) facts.Change {
+	change := facts.Change{
 		Lockfile: path, Name: strings.Clone(d.name), From: versionsOf(d.before), To: versionsOf(d.after),
-		Line: d.flaggedLine, Scope: string(lockfile.Dev), Via: append([]string{}, via...), Flags: []report.ChangeFlag{},
+		Line: d.flaggedLine, Scope: string(lockfile.Dev), Via: append([]string{}, via...), Flags: []facts.ChangeFlag{},
 		Host: strings.Clone(d.host), Gained: slices.Compact(slices.Sorted(slices.Values(d.gained))),
 	}
 	for _, flag := range flagOrder {

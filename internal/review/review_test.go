@@ -12,9 +12,9 @@ import (
 	"testing/fstest"
 
 	"github.com/fscan-dev/fscan/internal/dev/testenv"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/report"
 )
 
 const (
@@ -191,7 +191,7 @@ func TestTokensStayOut(t *testing.T) {
 	if got := alarms(changes, problems); got != want {
 		t.Errorf("got %s", got)
 	}
-	if text, _ := json.Marshal(report.Report{Changes: changes, Problems: problems}); strings.Contains(string(text), "SECRET") {
+	if text, _ := json.Marshal(facts.Report{Changes: changes, Problems: problems}); strings.Contains(string(text), "SECRET") {
 		t.Errorf("got %s", text)
 	}
 }
@@ -219,9 +219,9 @@ func TestAxiosIncident(t *testing.T) {
 		graphs = append(graphs, g)
 	}
 	changes, problems := Compare(Input{Before: graphs[:1], After: graphs[1], Path: "package-lock.json"})
-	want := report.Change{
+	want := facts.Change{
 		Lockfile: "package-lock.json", Name: "plain-crypto-js", From: []string{}, To: []string{"4.2.1"}, Line: 4372,
-		Scope: "prod", Via: []string{"axios"}, Flags: []report.ChangeFlag{report.InstallScript},
+		Scope: "prod", Via: []string{"axios"}, Flags: []facts.ChangeFlag{facts.InstallScript},
 	}
 	if !reflect.DeepEqual(changes[0], want) || alarms(changes[1:], problems) != "" {
 		t.Errorf("got %+v and %+v", changes, problems)
@@ -232,7 +232,7 @@ func TestAxiosIncident(t *testing.T) {
 // versions. So every pair of one family is a change of manager or of format.
 func TestCorpusIsSilent(t *testing.T) {
 	families := map[string][]*lockfile.Graph{}
-	for _, name := range manifest.LockfileNames() {
+	for _, name := range project.LockfileNames() {
 		paths, _ := filepath.Glob(testenv.Shared(t, "lockfiles", "*", "*", name))
 		for _, file := range paths {
 			g, err := lockfile.ReadStrictly(os.DirFS(filepath.Dir(file)), name)
@@ -259,8 +259,8 @@ func TestCorpusIsSilent(t *testing.T) {
 				input.KnownHosts = func() Hosts { return Hosts{"registry.example.com": true} }
 				changes, _ := Compare(input)
 				// Managers differ in the optional packages that they lock, and those have scripts.
-				changes = slices.DeleteFunc(changes, func(c report.Change) bool {
-					return len(c.From) == 0 && slices.Equal(c.Flags, []report.ChangeFlag{report.InstallScript})
+				changes = slices.DeleteFunc(changes, func(c facts.Change) bool {
+					return len(c.From) == 0 && slices.Equal(c.Flags, []facts.ChangeFlag{facts.InstallScript})
 				})
 				if got := alarms(changes, problems); got != "" {
 					t.Errorf("%s to %s: got %s", before.Path, after.Path, got)

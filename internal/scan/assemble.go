@@ -5,23 +5,23 @@ import (
 	"slices"
 	"time"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/policy"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // assemble joins the verdicts into a report.
-func (s *Scanner) assemble(verdicts []*verdict, n notices) *report.Report {
-	r := &report.Report{SchemaVersion: report.SchemaVersion, Policy: s.targets[0].policy.Summary(), Selection: s.describe()}
+func (s *Scanner) assemble(verdicts []*verdict, n notices) *facts.Report {
+	r := &facts.Report{SchemaVersion: facts.SchemaVersion, Policy: s.targets[0].policy.Summary(), Selection: s.describe()}
 	r.Database = s.advisories.describeSources(&n)
 	if s.options.Since != "" {
-		r.Changes = []report.Change{}
+		r.Changes = []facts.Change{}
 	}
 	total := 0
 	for _, v := range verdicts {
 		total += len(v.findings)
 	}
-	r.Findings, r.Ignored, r.EarlyWarnings = make([]report.Finding, 0, total), []report.Finding{}, []report.Finding{}
-	var policies []report.Policy
+	r.Findings, r.Ignored, r.EarlyWarnings = make([]facts.Finding, 0, total), []facts.Finding{}, []facts.Finding{}
+	var policies []facts.Policy
 	for _, v := range verdicts {
 		if v.lockfile != nil {
 			r.Lockfiles, policies = append(r.Lockfiles, *v.lockfile), append(policies, v.input.policy.Summary())
@@ -31,10 +31,10 @@ func (s *Scanner) assemble(verdicts []*verdict, n notices) *report.Report {
 		r.Changes, r.Cleared = append(r.Changes, v.changes...), append(r.Cleared, v.cleared...)
 		n.include(v.notices)
 	}
-	for _, findings := range [][]report.Finding{r.Findings, r.Ignored, r.EarlyWarnings, r.Cleared} {
-		report.SortFindings(findings)
+	for _, findings := range [][]facts.Finding{r.Findings, r.Ignored, r.EarlyWarnings, r.Cleared} {
+		facts.SortFindings(findings)
 	}
-	if slices.ContainsFunc(policies, func(p report.Policy) bool { return !reflect.DeepEqual(p, r.Policy) }) {
+	if slices.ContainsFunc(policies, func(p facts.Policy) bool { return !reflect.DeepEqual(p, r.Policy) }) {
 		for i := range r.Lockfiles {
 			r.Lockfiles[i].Policy = &policies[i]
 		}
@@ -47,13 +47,13 @@ func (s *Scanner) assemble(verdicts []*verdict, n notices) *report.Report {
 }
 
 // describe says what narrowed the scan.
-func (s *Selection) describe() report.Selection {
+func (s *Selection) describe() facts.Selection {
 	var excluded []string
 	for _, t := range s.targets {
 		excluded = append(excluded, t.found.Excluded...)
 	}
 	slices.Sort(excluded)
-	selection := report.Selection{
+	selection := facts.Selection{
 		Workspaces: s.options.Workspaces, Exclude: slices.Compact(excluded),
 		NoUsage: s.options.NoUsage, History: s.options.History, Installed: s.options.Installed,
 	}
@@ -67,7 +67,7 @@ func (s *Selection) describe() report.Selection {
 }
 
 // ignoreWarnings tells of the ignores that have expired or are unused.
-func (s *Scanner) ignoreWarnings(verdicts []*verdict, complete bool) []report.Notice {
+func (s *Scanner) ignoreWarnings(verdicts []*verdict, complete bool) []facts.Notice {
 	// A lockfile that is named by itself may be under a policy that serves others too.
 	borrowsPolicy := slices.ContainsFunc(s.targets, func(t *target) bool { return t.isLoose || t.isFile && t.dir != s.options.Dir })
 	isNarrowed := len(s.options.Workspaces)+len(s.options.Only) > 0 || s.options.Installed || s.options.History
@@ -83,7 +83,7 @@ func (s *Scanner) ignoreWarnings(verdicts []*verdict, complete bool) []report.No
 			tally.Uncertain[ignore] = true
 		}
 	}
-	var warnings []report.Notice
+	var warnings []facts.Notice
 	for _, file := range s.policies {
 		warnings = append(warnings, file.inForce.Warnings(tally, file.editable, s.advisories.now)...)
 	}

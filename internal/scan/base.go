@@ -13,7 +13,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/discover"
 	"github.com/fscan-dev/fscan/internal/files/gitref"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // base is a repository as it was at the ref that a change is compared with.
@@ -104,10 +104,10 @@ func (b *base) addTarget(t *target) {
 		}
 		b.scanned[inRepository] = true
 		// Discovery knows when bun's binary lockfile counts.
-		if t.isFile || path.Base(name) == manifest.BunBinaryLockfile || add(&t.found.Lockfiles, name) {
+		if t.isFile || path.Base(name) == project.BunBinaryLockfile || add(&t.found.Lockfiles, name) {
 			continue
 		}
-		if file := path.Join(path.Dir(name), manifest.FileName); !discover.Skips(t.policy.Exclude(), file) {
+		if file := path.Join(path.Dir(name), project.FileName); !discover.Skips(t.policy.Exclude(), file) {
 			add(&t.found.Manifests, file)
 		}
 	}

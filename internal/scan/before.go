@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // findingsBefore is what today's advisories find in the ref.
@@ -58,12 +58,12 @@ func (b findingsBefore) has(m match) bool {
 }
 
 // clearedBy returns the findings that the ref reported and now does not have at all.
-func (b findingsBefore) clearedBy(in *input, now matches) []report.Finding {
+func (b findingsBefore) clearedBy(in *input, now matches) []facts.Finding {
 	remaining := map[flaw]bool{}
 	for m := range now.all() {
 		remaining[m.flaw()] = true
 	}
-	var cleared []report.Finding
+	var cleared []facts.Finding
 	for flaw, list := range b {
 		for _, old := range list {
 			wasReported := !old.isExcused() && !old.advisory.Unconfirmed && !in.policy.Omits(old.Finding)

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/fscan-dev/fscan/internal/account"
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/matcher"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // This file alone decides whether a scan may be called complete. It may if no step met a
@@ -56,7 +56,7 @@ func (o Options) accountFor(path string, g *lockfile.Graph) inputAccount {
 }
 
 // problemsOfReading returns, in order, what keeps a list of the packages from being complete.
-func (n notices) problemsOfReading() []report.Notice {
+func (n notices) problemsOfReading() []facts.Notice {
 	n.problems = slices.Clone(n.problems)
 	for _, a := range n.accounts {
 		if count := a.ledger.Unaccounted(); count != 0 {
@@ -69,7 +69,7 @@ func (n notices) problemsOfReading() []report.Notice {
 }
 
 // problemsOfScan returns the same for a scan, which must also have checked something.
-func (n notices) problemsOfScan() []report.Notice {
+func (n notices) problemsOfScan() []facts.Notice {
 	n.problems = n.problemsOfReading()
 	if len(n.problems) > 0 || slices.ContainsFunc(n.accounts, func(a inputAccount) bool { return a.hasCheckable }) {
 		return n.problems

@@ -9,14 +9,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/files/discover"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/review"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/report"
 )
 
 const createLockfile = "create one with your package manager, such as: npm install --package-lock-only"
@@ -38,7 +38,7 @@ type archive struct {
 
 // packs reports whether the archive may have been made from m, and the lockfile
 // has a fitting version of everything that m declares.
-func (a archive) packs(m *manifest.Manifest) bool {
+func (a archive) packs(m *project.Manifest) bool {
 	for d := range m.Dependencies() {
 		allowed, isRange := semver.ParseRange(d.Text())
 		locked, isVersion := semver.ParseLoose(a.needs[d.Key()])
@@ -51,7 +51,7 @@ func (a archive) packs(m *manifest.Manifest) bool {
 
 func coverageOf(g *lockfile.Graph) coverage {
 	c := coverage{folders: []string{path.Dir(g.Path)}, workspaces: map[string]string{}}
-	if _, isLockfile := manifest.ManagerOf(g.Format); isLockfile {
+	if _, isLockfile := project.ManagerOf(g.Format); isLockfile {
 		for _, root := range g.Roots[1:] {
 			p := &g.Packages[root]
 			c.workspaces[path.Join(c.folders[0], p.Dir)] = strings.Clone(p.Name)
@@ -107,13 +107,13 @@ func (s *Selection) addUncoveredManifests(readings []reading, found *survey) {
 	all := s.coveredBy(readings)
 	for _, t := range s.targets {
 		isReported := len(t.found.Lockfiles) == 0 && !s.options.AllowNoLockfiles
-		var uncovered []*manifest.Manifest
+		var uncovered []*project.Manifest
 		for _, file := range t.found.Manifests {
 			name := s.pathIn(t, file)
 			if all.folders[path.Dir(name)] {
 				continue
 			}
-			m, err := manifest.Read(s.options.folder(t.dir, nil), file)
+			m, err := project.Read(s.options.folder(t.dir, nil), file)
 			if err == nil {
 				uncovered = append(uncovered, m)
 				isPacked := path.Dir(file) != "." && slices.ContainsFunc(all.archives[m.Name], func(a archive) bool { return a.packs(m) })
@@ -136,7 +136,7 @@ func (s *Selection) noteUncovered(t *target, file string, readError error, n *no
 	if readError != nil {
 		message = fmt.Sprintf("no lockfile covers it, and it cannot be read (%v); repair it, or skip it with --exclude", textfile.Cause(readError))
 	}
-	notice := report.Notice{Code: "no-lockfile", Path: s.pathIn(t, file), Message: message}
+	notice := facts.Notice{Code: "no-lockfile", Path: s.pathIn(t, file), Message: message}
 	if member, ok := s.workspaceMember(t, file); ok {
 		notice = member
 	}
@@ -163,7 +163,7 @@ func (s *Selection) settleLeftovers(readings []reading) {
 			owners[s.pathIn(in.target, folder)] = in.path
 		}
 	}
-	isOutdated := func(n report.Notice) bool { return n.Code == "outdated-lockfile" }
+	isOutdated := func(n facts.Notice) bool { return n.Code == "outdated-lockfile" }
 	for i, in := range s.inputs {
 		r := &readings[i]
 		if owner := owners[path.Dir(in.path)]; owner != "" && owner != in.path && slices.ContainsFunc(r.warnings, isOutdated) {
@@ -176,7 +176,7 @@ func (s *Selection) settleLeftovers(readings []reading) {
 
 // needsNoLockfile reports whether the manifests of t show that it has no dependencies.
 func (t *target) needsNoLockfile() bool {
-	if !slices.Contains(t.found.Manifests, manifest.FileName) || len(t.found.Ignored) > 0 {
+	if !slices.Contains(t.found.Manifests, project.FileName) || len(t.found.Ignored) > 0 {
 		return false
 	}
 	files := os.DirFS(t.dir)
@@ -186,7 +186,7 @@ func (t *target) needsNoLockfile() bool {
 		}
 	}
 	return !slices.ContainsFunc(t.found.Manifests, func(file string) bool {
-		m, err := manifest.Read(files, file)
+		m, err := project.Read(files, file)
 		return err != nil || m.HasDependencies() || m.Document.Get("peerDependencies").Len() > 0
 	})
 }
@@ -205,17 +205,17 @@ func (s *Selection) removedLockfile(t *target, file string) string {
 }
 
 // noLockfile explains a folder in which nothing was found.
-func (s *Selection) noLockfile(t *target) report.Notice {
+func (s *Selection) noLockfile(t *target) facts.Notice {
 	if s.options.Installed {
-		return report.Notice{Code: "not-installed", Path: s.options.relative(t.dir) + "/", Message: "no node_modules folder found here or below; " +
+		return facts.Notice{Code: "not-installed", Path: s.options.relative(t.dir) + "/", Message: "no node_modules folder found here or below; " +
 			"scan its lockfiles without --installed, or pass --allow-no-lockfiles"}
 	}
-	for _, file := range append([]string{manifest.FileName}, t.found.Manifests...) {
+	for _, file := range append([]string{project.FileName}, t.found.Manifests...) {
 		if member, ok := s.workspaceMember(t, file); ok {
 			return member
 		}
 	}
-	notice := report.Notice{Code: "no-lockfile", Path: s.options.relative(t.dir) + "/"}
+	notice := facts.Notice{Code: "no-lockfile", Path: s.options.relative(t.dir) + "/"}
 	switch {
 	case len(t.found.Ignored) > 0:
 		notice.Message = "no lockfile found, apart from those that .gitignore hides; name one to scan it: fscan " +
@@ -226,7 +226,7 @@ func (s *Selection) noLockfile(t *target) report.Notice {
 		notice.Path = s.pathIn(t, t.found.Manifests[0])
 		notice.Message = "no lockfile found, and fscan needs one to know the installed versions; " + createLockfile
 	default:
-		names := manifest.LockfileNames()
+		names := project.LockfileNames()
 		notice.Message = fmt.Sprintf("no lockfile found in this folder or below (%s or %s); "+
 			"name a JavaScript project's folder, or pass --allow-no-lockfiles", strings.Join(names[:len(names)-1], ", "), names[len(names)-1])
 	}
@@ -235,14 +235,14 @@ func (s *Selection) noLockfile(t *target) report.Notice {
 
 // workspaceMember points to a lockfile above the target, if that has the folder of
 // one of the target's manifests as a workspace.
-func (s *Selection) workspaceMember(t *target, file string) (report.Notice, bool) {
+func (s *Selection) workspaceMember(t *target, file string) (facts.Notice, bool) {
 	dir := filepath.Join(t.dir, path.Dir(file))
 	owner, ok := discover.Owner(dir)
 	if _, scanned := within(t.dir, owner); !ok || scanned {
-		return report.Notice{}, false
+		return facts.Notice{}, false
 	}
 	workspace, _ := within(filepath.Dir(owner), dir)
-	return report.Notice{Code: "no-lockfile", Path: s.options.relative(dir) + "/", Message: fmt.Sprintf(
+	return facts.Notice{Code: "no-lockfile", Path: s.options.relative(dir) + "/", Message: fmt.Sprintf(
 		"no lockfile here, since this is a workspace of %s; scan it with: fscan --workspace %s %s",
 		s.options.relative(owner), plaintext.ShellWord(workspace), plaintext.ShellWord(s.options.relative(filepath.Dir(owner))))}, true
 }

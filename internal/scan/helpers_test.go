@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/fscan-dev/fscan/internal/dev/testenv"
-	"github.com/fscan-dev/fscan/report"
+	"github.com/fscan-dev/fscan/internal/facts"
 )
 
 // In the baseline, cors has one advisory, of low severity, which fixedCors clears.
@@ -64,7 +64,7 @@ func join(all ...files) files {
 var today = time.Date(2026, 12, 25, 12, 0, 0, 0, time.UTC)
 
 // scanIn scans dir against the baseline.
-func scanIn(t *testing.T, dir string, options Options) (*report.Report, error) {
+func scanIn(t *testing.T, dir string, options Options) (*facts.Report, error) {
 	options.Dir, options.Database, options.Now = dir, "builtin", func() time.Time { return today }
 	scanner, err := Open(t.Context(), options)
 	if err != nil {
@@ -79,7 +79,7 @@ func scanIn(t *testing.T, dir string, options Options) (*report.Report, error) {
 }
 
 // outline gives a line to each finding and notice of a report, or to the error.
-func outline(r *report.Report, err error) []string {
+func outline(r *facts.Report, err error) []string {
 	if err != nil {
 		return []string{"error " + err.Error()}
 	}

@@ -14,13 +14,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/files/discover"
 	"github.com/fscan-dev/fscan/internal/files/gitref"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/scan/history"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/matcher"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // judgeHistories searches the repository of each target. One that cannot be searched is
@@ -97,7 +97,7 @@ func onlyHoldsClones(t *target, folder string, all []string) bool {
 	isBelow := func(other string) bool {
 		return other != folder && (folder == "." || strings.HasPrefix(other, folder+"/"))
 	}
-	_, err := os.Stat(filepath.Join(t.dir, folder, manifest.FileName))
+	_, err := os.Stat(filepath.Join(t.dir, folder, project.FileName))
 	return err != nil && slices.ContainsFunc(all, isBelow)
 }
 
@@ -151,7 +151,7 @@ func (h *historySearch) run(ctx context.Context, progress func(done, total int))
 	}
 	h.found.accounts = append(h.found.accounts, inputAccount{path: folder, item: "git ref", ledger: result.Refs})
 	h.isPartial = len(result.Problems) > 0
-	place := func(notices []report.Notice) []report.Notice {
+	place := func(notices []facts.Notice) []facts.Notice {
 		for i, notice := range notices {
 			if notices[i].Path = path.Join(folder, notice.Path); notice.Path == "." {
 				notices[i].Path = folder
@@ -191,7 +191,7 @@ func (h *historySearch) searchSubmodules(ctx context.Context) error {
 
 func (h *historySearch) skips(name string) bool {
 	if h.target.isFile {
-		return name != h.target.found.Lockfiles[0] && name != manifest.FileName
+		return name != h.target.found.Lockfiles[0] && name != project.FileName
 	}
 	h.shared.Lock()
 	defer h.shared.Unlock()
@@ -233,8 +233,8 @@ func (h *historySearch) judgeVersion(version history.Version) error {
 	if result, h.fatal = h.judge(h.input(version.Path), fstest.MapFS{}, view{whole: version.Graph, chosen: version.Graph}); h.fatal != nil {
 		return h.fatal
 	}
-	for _, list := range []*[]report.Finding{&result.findings, &result.ignored, &result.earlyWarnings} {
-		var kept []report.Finding
+	for _, list := range []*[]facts.Finding{&result.findings, &result.ignored, &result.earlyWarnings} {
+		var kept []facts.Finding
 		for _, f := range *list {
 			if p, ok := held[f.Package.Name+"@"+f.Package.Version]; ok {
 				kept = append(kept, withHistory(f, p))
@@ -243,9 +243,9 @@ func (h *historySearch) judgeVersion(version history.Version) error {
 		*list = kept
 	}
 	// What to run depends on today's manifests, which a plain scan reads.
-	result.upgrades = slices.DeleteFunc(result.upgrades, func(u report.Upgrade) bool { return !held[u.Name+"@"+u.From].AtHead })
+	result.upgrades = slices.DeleteFunc(result.upgrades, func(u facts.Upgrade) bool { return !held[u.Name+"@"+u.From].AtHead })
 	for i, u := range result.upgrades {
-		result.upgrades[i] = report.Upgrade{
+		result.upgrades[i] = facts.Upgrade{
 			Lockfile: u.Lockfile, Name: u.Name, From: u.From, To: u.To, Major: u.Major, Remaining: u.Remaining,
 			Note: fmt.Sprintf("A scan of %s without --history gives the command.", u.Lockfile),
 		}
@@ -265,9 +265,9 @@ func (h *historySearch) judgeVersion(version history.Version) error {
 
 // withHistory adds the periods to a finding. A project that has moved on gets no
 // version to move to, which could be older than the one that it has now.
-func withHistory(f report.Finding, held history.Held) report.Finding {
+func withHistory(f facts.Finding, held history.Held) facts.Finding {
 	f.Periods, f.Refs = held.Periods, held.Refs
-	isOpen := slices.ContainsFunc(held.Periods, func(p report.Period) bool { return p.RemovedIn == "" })
+	isOpen := slices.ContainsFunc(held.Periods, func(p facts.Period) bool { return p.RemovedIn == "" })
 	if endsUnreadable := isOpen && len(held.Refs) == 0; held.AtHead || endsUnreadable {
 		return f
 	}

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/fscan-dev/fscan/internal/dev/testenv"
-	"github.com/fscan-dev/fscan/report"
+	"github.com/fscan-dev/fscan/internal/facts"
 )
 
 // repository commits each state in turn, in a folder below dir.
@@ -157,7 +157,7 @@ func TestOwnSBOMGivesTheSameFindings(t *testing.T) {
 	if err := os.CopyFS(dir, os.DirFS(filepath.Join(testenv.Root(t), "testdata", "demo"))); err != nil {
 		t.Fatal(err)
 	}
-	describe := func(options Options) (*report.Report, []string) {
+	describe := func(options Options) (*facts.Report, []string) {
 		r, err := scanIn(t, dir, options)
 		if err != nil {
 			t.Fatal(err)
@@ -170,7 +170,7 @@ func TestOwnSBOMGivesTheSameFindings(t *testing.T) {
 	}
 	r, want := describe(Options{Components: true})
 	var sbom bytes.Buffer
-	if err := r.Write(&sbom, report.CycloneDX, report.Options{}); err != nil {
+	if err := r.Write(&sbom, facts.CycloneDX, facts.Options{}); err != nil {
 		t.Fatal(err)
 	}
 	again, got := describe(Options{Paths: []string{"-"}, Stdin: &sbom})

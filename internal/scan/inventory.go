@@ -8,26 +8,26 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/purl"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/matcher"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // Listing is every package of a selection. Its JSON form is a contract.
 type Listing struct {
-	SchemaVersion int             `json:"schemaVersion"`
-	Complete      bool            `json:"complete"`
-	Packages      []Listed        `json:"packages"`
-	Warnings      []report.Notice `json:"warnings"`
-	Problems      []report.Notice `json:"problems"`
+	SchemaVersion int            `json:"schemaVersion"`
+	Complete      bool           `json:"complete"`
+	Packages      []Listed       `json:"packages"`
+	Warnings      []facts.Notice `json:"warnings"`
+	Problems      []facts.Notice `json:"problems"`
 }
 
 // Listed is one version of one package in one lockfile.
 type Listed struct {
-	report.Package
+	facts.Package
 	Lockfile string `json:"lockfile"`
 	Line     int    `json:"line"`
 	Source   string `json:"source"`
@@ -53,12 +53,12 @@ func (s *Selection) List(ctx context.Context) (*Listing, error) {
 		return nil
 	})
 	problems := n.problemsOfReading()
-	return &Listing{report.SchemaVersion, len(problems) == 0, slices.Concat(lists...), ordered(n.warnings), problems}, err
+	return &Listing{facts.SchemaVersion, len(problems) == 0, slices.Concat(lists...), ordered(n.warnings), problems}, err
 }
 
 // Graphs returns the chosen part of each lockfile, with Path as a report gives it,
 // and the problems met in reading them.
-func (s *Selection) Graphs(ctx context.Context) ([]*lockfile.Graph, []report.Notice, error) {
+func (s *Selection) Graphs(ctx context.Context) ([]*lockfile.Graph, []facts.Notice, error) {
 	graphs := make([]*lockfile.Graph, len(s.inputs))
 	n, err := s.each(ctx, nil, func(i int, v view) error {
 		graphs[i], v.chosen.Path = v.chosen, s.inputs[i].path
@@ -67,17 +67,17 @@ func (s *Selection) Graphs(ctx context.Context) ([]*lockfile.Graph, []report.Not
 	return slices.DeleteFunc(graphs, func(g *lockfile.Graph) bool { return g == nil }), n.problemsOfReading(), err
 }
 
-func describePackage(p matcher.Package) report.Package {
-	described := report.Package{Name: p.Name, Version: p.Version, Scope: string(p.Scope), Direct: p.Direct}
+func describePackage(p matcher.Package) facts.Package {
+	described := facts.Package{Name: p.Name, Version: p.Version, Scope: string(p.Scope), Direct: p.Direct}
 	if p.Source == lockfile.Registry {
 		described.PURL = purl.Format(p.Name, p.Version)
 	}
 	return described
 }
 
-func (s *Scanner) describeLockfile(in *input, v view, n *notices) *report.Lockfile {
+func (s *Scanner) describeLockfile(in *input, v view, n *notices) *facts.Lockfile {
 	g := v.chosen
-	described := &report.Lockfile{Path: in.path, Format: string(g.Format), Project: filepath.Base(filepath.Dir(in.file()))}
+	described := &facts.Lockfile{Path: in.path, Format: string(g.Format), Project: filepath.Base(filepath.Dir(in.file()))}
 	if in.target.isLoose {
 		described.Project = in.path
 	} else if project := &v.whole.Packages[v.whole.Roots[0]]; project.Name != project.Dir {
@@ -121,7 +121,7 @@ func whyLeftOut(p matcher.Package) string {
 // noteUnreadableVersion makes a problem of it where the package may be affected.
 func (s *Scanner) noteUnreadableVersion(in *input, format lockfile.Format, p matcher.Package, n *notices) {
 	remedy := "export the SBOM with exact versions"
-	if _, isLockfile := manifest.ManagerOf(format); isLockfile {
+	if _, isLockfile := project.ManagerOf(format); isLockfile {
 		remedy = "regenerate the lockfile"
 	} else if format == lockfile.Installed {
 		remedy = "look at its folder, or install it again"
@@ -158,7 +158,7 @@ func isOwn(p *lockfile.Package) bool {
 
 // components lists the distinct packages of g, after the project, with their edges.
 // It keeps development ones under --omit dev, since malware among them is reported.
-func components(g *lockfile.Graph) []report.Component {
+func components(g *lockfile.Graph) []facts.Component {
 	root := &g.Packages[g.Roots[0]]
 	packages := matcher.Packages(g)
 	project := slices.IndexFunc(packages, func(p matcher.Package) bool { return slices.Contains(p.Entries, g.Roots[0]) })
@@ -174,7 +174,7 @@ func components(g *lockfile.Graph) []report.Component {
 			componentOf[entry] = i
 		}
 	}
-	list := make([]report.Component, len(packages))
+	list := make([]facts.Component, len(packages))
 	for i, p := range packages {
 		c := &list[i]
 		c.Package, c.Source = describePackage(p), string(p.Source)

@@ -7,23 +7,23 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/policy"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // verdict is one lockfile's share of the report.
 type verdict struct {
 	input *input
 	// lockfile is nil for one that the change removes.
-	lockfile                         *report.Lockfile
-	findings, ignored, earlyWarnings []report.Finding
-	upgrades                         []report.Upgrade
+	lockfile                         *facts.Lockfile
+	findings, ignored, earlyWarnings []facts.Finding
+	upgrades                         []facts.Upgrade
 	// Under Options.Since, predecessors names the ref's lockfiles that it was compared with.
 	predecessors []string
-	changes      []report.Change
-	cleared      []report.Finding
+	changes      []facts.Change
+	cleared      []facts.Finding
 	// The ignores that named a finding, and those about an advisory that was left out.
 	matchedIgnores   []ignoreUse
 	uncertainIgnores []*policy.Ignore
@@ -82,12 +82,12 @@ func (s *Scanner) conclude(in *input, files fs.FS, v view, found matches, before
 		for _, m := range found.packages[i].matches {
 			m.UpgradeTo, m.Advice, m.Existing = step.To, step.Advice(m.advisory), before.has(m)
 			if version, other := step.Obstacle(m.advisory); other != nil {
-				m.Obstacle = &report.Obstacle{Version: version, Advisory: other.ID, Severity: string(other.Severity), Malware: other.Malware}
+				m.Obstacle = &facts.Obstacle{Version: version, Advisory: other.ID, Severity: string(other.Severity), Malware: other.Malware}
 			}
 			s.decide(in.policy, m, result)
 		}
 		if len(result.findings) > reported && step.To != "" {
-			result.upgrades = append(result.upgrades, report.Upgrade{
+			result.upgrades = append(result.upgrades, facts.Upgrade{
 				Lockfile: in.path, Name: step.Name, From: step.From, To: step.To, Major: step.Major, Remaining: step.Remaining,
 				Command: step.Command, Commands: step.Commands, ByFix: step.ByFix, Note: step.Note,
 			})
@@ -130,7 +130,7 @@ func (s *Scanner) decide(p policy.Policy, m match, result *verdict) {
 	}
 }
 
-func (s *Scanner) noteUndecided(f *report.Finding, a advisories.Advisory, n *notices) {
+func (s *Scanner) noteUndecided(f *facts.Finding, a advisories.Advisory, n *notices) {
 	var ranges, patched []string
 	for _, u := range a.Unreadable {
 		ranges, patched = append(ranges, fmt.Sprintf("%q", u.Text)), append(patched, u.Patched...)

@@ -8,9 +8,9 @@ import (
 
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/matcher"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // packageAdvisories is what the database has on one package.
@@ -70,13 +70,13 @@ func confirmed(list []advisories.Advisory) []advisories.Advisory {
 }
 
 // Describe returns what a report says of an advisory in a database with these sources.
-func Describe(a advisories.Advisory, sources []advisories.Source) report.Advisory {
+func Describe(a advisories.Advisory, sources []advisories.Source) facts.Advisory {
 	// Only a copy of OSV that is newer than the advisory can show that OSV lacks it.
 	osvIsNewer := slices.ContainsFunc(sources, func(s advisories.Source) bool {
 		return s.Name == record.OSV && !a.Published.IsZero() && cmp.Or(s.FrozenSince, s.UpdatedAt).After(a.Published)
 	})
 	onlyLocal := slices.Equal(a.Sources, []string{record.Local})
-	described := report.Advisory{
+	described := facts.Advisory{
 		ID: a.ID, Aliases: a.Aliases, Summary: a.Summary, URL: a.URL, Sources: a.Sources,
 		Severity: string(a.Severity), Score: a.Score, Vector: a.Vector, CWEs: a.CWEs,
 		Malware: a.Malware, Exploited: a.Exploited, EPSS: a.EPSS,

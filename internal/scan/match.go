@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/policy"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/matcher"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // matches is what the advisories and the ignores say of one graph.
@@ -18,7 +18,7 @@ type matches struct {
 	packages []matchedPackage
 	// uncertainIgnores are about advisories that this scan leaves out.
 	uncertainIgnores []*policy.Ignore
-	warnings         []report.Notice
+	warnings         []facts.Notice
 }
 
 func (found matches) all() iter.Seq[match] {
@@ -43,7 +43,7 @@ type matchedPackage struct {
 
 // match is a finding whose advice and verdict are still open.
 type match struct {
-	*report.Finding
+	*facts.Finding
 	advisory advisories.Advisory
 	// undecided is set when the advisory's range cannot be read.
 	undecided bool
@@ -52,7 +52,7 @@ type match struct {
 
 func (m match) isExcused() bool { return m.excuse.Reason != "" }
 
-func (m match) isNotInUse() bool { return m.Usage != nil && m.Usage.Status == report.NotInUse }
+func (m match) isNotInUse() bool { return m.Usage != nil && m.Usage.Status == facts.NotInUse }
 
 // match finds the affected packages among those that the scan chooses of a graph,
 // which may be that of in or of its predecessor.
@@ -72,7 +72,7 @@ func (s *Scanner) match(in *input, v view) (matches, error) {
 			if !s.options.wants(a) || (in.onlyMalware && !a.Malware) {
 				continue
 			}
-			f := &report.Finding{
+			f := &facts.Finding{
 				Lockfile: in.path, Line: result.Line, Package: described,
 				Workspaces: result.Workspaces, Via: result.Via, Paths: result.Paths,
 				Advisory: Describe(a, s.advisories.sources), FixedIn: a.FixedIn(result.Version),
@@ -99,11 +99,11 @@ func ownAliases(a advisories.Advisory) []string {
 }
 
 // noteSharedIDs warns of an ignore by an id that could be about several advisories.
-func (found *matches) noteSharedIDs(in *input, f *report.Finding, a advisories.Advisory, project policy.Project) {
+func (found *matches) noteSharedIDs(in *input, f *facts.Finding, a advisories.Advisory, project policy.Project) {
 	for id, candidates := range a.SharedAliases {
 		if len(candidates) > 1 && in.policy.Names(id, f, project) {
-			found.uncertainIgnores = append(found.uncertainIgnores, in.policy.IgnoresOf(a.Package, report.Advisory{ID: id})...)
-			found.warnings = append(found.warnings, report.Notice{Code: "ambiguous-ignore", Path: in.path, Message: fmt.Sprintf(
+			found.uncertainIgnores = append(found.uncertainIgnores, in.policy.IgnoresOf(a.Package, facts.Advisory{ID: id})...)
+			found.warnings = append(found.warnings, facts.Notice{Code: "ambiguous-ignore", Path: in.path, Message: fmt.Sprintf(
 				"%s is listed by several advisories of %s, so ignoring it covers none of them; use one of: %s",
 				id, a.Package, strings.Join(candidates, ", "))})
 		}

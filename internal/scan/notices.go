@@ -6,22 +6,22 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/files/discover"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // notices gathers warnings, and the problems that make a scan incomplete.
 type notices struct {
-	warnings, problems []report.Notice
+	warnings, problems []facts.Notice
 	accounts           []inputAccount
 }
 
 func (n *notices) warn(code, path string, line int, message string) {
-	n.warnings = append(n.warnings, report.Notice{Code: code, Path: path, Line: line, Message: message})
+	n.warnings = append(n.warnings, facts.Notice{Code: code, Path: path, Line: line, Message: message})
 }
 
 func (n *notices) problem(code, path string, line int, message string) {
-	n.problems = append(n.problems, report.Notice{Code: code, Path: path, Line: line, Message: message})
+	n.problems = append(n.problems, facts.Notice{Code: code, Path: path, Line: line, Message: message})
 }
 
 func (n *notices) include(other notices) {
@@ -32,7 +32,7 @@ func (n *notices) include(other notices) {
 
 // offerExclude gives the notices about a file of t the exclude entry that skips it, if
 // it looks like a fixture.
-func offerExclude(t *target, name string, list []report.Notice) {
+func offerExclude(t *target, name string, list []facts.Notice) {
 	entry, isFixture := discover.ExcludeFor(name)
 	if !isFixture || t.isFile {
 		return
@@ -43,9 +43,9 @@ func offerExclude(t *target, name string, list []report.Notice) {
 }
 
 // ordered sorts notices by place, without repeats.
-func ordered(list []report.Notice) []report.Notice {
-	list = append([]report.Notice{}, list...)
-	slices.SortFunc(list, func(a, b report.Notice) int {
+func ordered(list []facts.Notice) []facts.Notice {
+	list = append([]facts.Notice{}, list...)
+	slices.SortFunc(list, func(a, b facts.Notice) int {
 		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line),
 			strings.Compare(a.Code, b.Code), strings.Compare(a.Message, b.Message))
 	})
@@ -53,7 +53,7 @@ func ordered(list []report.Notice) []report.Notice {
 }
 
 // failure is the error of a scan whose problems left nothing to report on.
-func failure(problems []report.Notice) error {
+func failure(problems []facts.Notice) error {
 	var errs []error
 	for _, problem := range ordered(problems) {
 		errs = append(errs, errors.New(problem.String()))

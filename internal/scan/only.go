@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/advisories"
-	"github.com/fscan-dev/fscan/report"
+	"github.com/fscan-dev/fscan/internal/facts"
 )
 
 // The values of Options.Only that are not ids.
@@ -56,7 +56,7 @@ func hasID(id, own string, aliases []string) bool {
 // would be clean whatever is installed.
 func (s *Scanner) unknownIDs(verdicts []*verdict, n *notices) error {
 	for _, id := range s.options.Only {
-		isAbout := func(f report.Finding) bool { return hasID(id, f.Advisory.ID, f.Advisory.Aliases) }
+		isAbout := func(f facts.Finding) bool { return hasID(id, f.Advisory.ID, f.Advisory.Aliases) }
 		// Find reads the whole database, which a finding makes needless.
 		if id == onlyMalware || slices.ContainsFunc(verdicts, func(v *verdict) bool { return slices.ContainsFunc(v.findings, isAbout) }) {
 			continue

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/fscan-dev/fscan/internal/files/discover"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -42,7 +42,7 @@ func (s *Selection) pinsOfLockfile(in *input, v view) []pinned {
 
 // pinsOfManifests returns the pins of the manifests of t that belong to no lockfile.
 // Nothing may ever install those, as with a fixture's, so only malware counts.
-func (s *Selection) pinsOfManifests(t *target, manifests []*manifest.Manifest, lockedWorkspaces map[string]bool) []pinned {
+func (s *Selection) pinsOfManifests(t *target, manifests []*project.Manifest, lockedWorkspaces map[string]bool) []pinned {
 	if len(s.options.Workspaces) > 0 {
 		return nil
 	}
@@ -67,10 +67,10 @@ func (s *Selection) hasPins() bool {
 }
 
 // workspaceNames returns the names of those manifests that another of them has as a workspace.
-func workspaceNames(manifests []*manifest.Manifest) map[string]bool {
+func workspaceNames(manifests []*project.Manifest) map[string]bool {
 	names := map[string]bool{}
 	for _, owner := range manifests {
-		globs, _ := manifest.WorkspacesOf(owner.Document.Get("workspaces")) // Past the limits there are none.
+		globs, _ := project.WorkspacesOf(owner.Document.Get("workspaces")) // Past the limits there are none.
 		if len(globs) == 0 {
 			continue
 		}

@@ -14,13 +14,13 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/fix/journal"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/review"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // maxWorkers bounds how many graphs are in memory at once.
@@ -124,7 +124,7 @@ func (s *Selection) read(in *input, changed Overlay, r *reading) view {
 	r.include(s.gaps(in, v))
 	r.accounts = append(r.accounts, s.options.accountFor(in.path, g))
 	r.pins = s.pinsOfLockfile(in, v)
-	if _, isManaged := manifest.ManagerOf(g.Format); isManaged && !in.target.isLoose && journal.Pending(os.DirFS(in.root), path.Dir(in.name)) {
+	if _, isManaged := project.ManagerOf(g.Format); isManaged && !in.target.isLoose && journal.Pending(os.DirFS(in.root), path.Dir(in.name)) {
 		r.warn("interrupted-fix", in.path, 0, journal.Warning)
 	}
 	return v
@@ -132,9 +132,9 @@ func (s *Selection) read(in *input, changed Overlay, r *reading) view {
 
 // gaps tells where a lockfile does not say what would be installed.
 func (s *Selection) gaps(in *input, v view) notices {
-	var unlocked, outdated, missing []report.Notice
-	notice := func(code string, gap lockfile.Gap) report.Notice {
-		return report.Notice{Code: code, Path: s.pathOf(in, gap.Path), Line: gap.Line, Message: gap.Message}
+	var unlocked, outdated, missing []facts.Notice
+	notice := func(code string, gap lockfile.Gap) facts.Notice {
+		return facts.Notice{Code: code, Path: s.pathOf(in, gap.Path), Line: gap.Line, Message: gap.Message}
 	}
 	opened, gaps := []lockfile.Gap(nil), v.whole.Gaps
 	if v.compared {
@@ -172,14 +172,14 @@ func (s *Selection) gaps(in *input, v view) notices {
 }
 
 // firstFew keeps the gaps of one lockfile from flooding the report.
-func firstFew(gaps []report.Notice, path, what string) []report.Notice {
+func firstFew(gaps []facts.Notice, path, what string) []facts.Notice {
 	const most = 10
 	more := len(gaps) - most
 	if more <= 1 {
 		return gaps
 	}
 	message := fmt.Sprintf("%s more %s have no entry either", plaintext.Number(more), what)
-	return append(gaps[:most], report.Notice{Code: gaps[0].Code, Path: path, Message: message})
+	return append(gaps[:most], facts.Notice{Code: gaps[0].Code, Path: path, Message: message})
 }
 
 // view applies Options.Workspaces, each a name, or a folder relative to the lockfile or

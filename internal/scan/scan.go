@@ -11,8 +11,8 @@ import (
 	"slices"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // Scanner is a selection and the advisories to scan it with.
@@ -49,7 +49,7 @@ func (s *Scanner) Close() {
 
 // Result is a report and, if asked for, the projects that it is about.
 type Result struct {
-	Report   *report.Report
+	Report   *facts.Report
 	Projects []Project
 }
 
@@ -72,7 +72,7 @@ func (p Project) Advisories(name string) ([]advisories.Advisory, error) {
 
 // Judge reads the project again with some files changed, and reports on it alone,
 // without usage evidence.
-func (p Project) Judge(ctx context.Context, changed Overlay) (*lockfile.Graph, *report.Report, error) {
+func (p Project) Judge(ctx context.Context, changed Overlay) (*lockfile.Graph, *facts.Report, error) {
 	g, err := p.scanner.parse(p.input, changed)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, nil, err

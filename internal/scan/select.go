@@ -11,12 +11,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/files/discover"
 	"github.com/fscan-dev/fscan/internal/files/gitref"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/policy"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // Selection is the lockfiles that some Options name, each with its policy.
@@ -198,7 +198,7 @@ func (n *notices) unreadableFolder(path string, cause error) {
 
 // checkTargets refuses a scan of nothing, and notes each folder that has no lockfile.
 func (s *Selection) checkTargets() error {
-	var empty []report.Notice
+	var empty []facts.Notice
 	for _, t := range s.targets {
 		if len(t.found.Lockfiles) == 0 && !t.hasPlugAndPlay && !s.options.AllowNoLockfiles && !t.needsNoLockfile() {
 			empty = append(empty, s.noLockfile(t))

@@ -9,16 +9,16 @@ import (
 
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // clockSkew is how far in the future data may be dated before it is distrusted.
 const clockSkew = 24 * time.Hour
 
 // describeSources says how fresh each source is, and notes those that are not.
-func (a *Advisories) describeSources(n *notices) report.Database {
-	var database report.Database
+func (a *Advisories) describeSources(n *notices) facts.Database {
+	var database facts.Database
 	if !a.options.AsOf.IsZero() {
 		database.AsOf = a.options.AsOf.Format(time.DateOnly)
 	}
@@ -38,7 +38,7 @@ func (a *Advisories) describeSources(n *notices) report.Database {
 			continue
 		}
 		a.noteFrozen(source, required, n)
-		database.Sources = append(database.Sources, report.Source{
+		database.Sources = append(database.Sources, facts.Source{
 			Name: source.Name, Advisories: source.Advisories, UpdatedAt: source.UpdatedAt.UTC().Truncate(time.Second),
 			Stale: a.noteAge(source, required, n), Error: cmp.Or(a.SyncErrors[source.Name], source.Error),
 		})

@@ -11,17 +11,17 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/files/gitref"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/usage"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // readsSource reports whether the findings of a graph get usage evidence, which takes a
 // project in a folder that is scanned as it is today.
 func (s *Scanner) readsSource(in *input, g *lockfile.Graph) bool {
-	_, isManaged := manifest.ManagerOf(g.Format)
+	_, isManaged := project.ManagerOf(g.Format)
 	return isManaged && !in.target.isFile && !s.options.NoUsage && !s.options.History
 }
 
@@ -65,11 +65,11 @@ func queryOf(a advisories.Advisory, version string) usage.Query {
 }
 
 // strayRules warns of each of a team's rules that has an id of a, and names no package that the advisory affects.
-func strayRules(rules *usage.Rules, a advisories.Advisory, affects func(name string) bool) []report.Notice {
-	var warnings []report.Notice
+func strayRules(rules *usage.Rules, a advisories.Advisory, affects func(name string) bool) []facts.Notice {
+	var warnings []facts.Notice
 	for _, rule := range rules.Own(queryOf(a, "").IDs) {
 		if !slices.Contains(rule.Packages, a.Package) && !slices.ContainsFunc(rule.Packages, affects) {
-			warnings = append(warnings, report.Notice{Code: "unused-usage-rule", Path: rule.Path, Line: rule.Line, Message: fmt.Sprintf(
+			warnings = append(warnings, facts.Notice{Code: "unused-usage-rule", Path: rule.Path, Line: rule.Line, Message: fmt.Sprintf(
 				`the rule is not used, since %s affects %s and not %s; correct its "package"`,
 				a.ID, a.Package, strings.Join(rule.Packages, " or "))})
 		}
@@ -78,7 +78,7 @@ func strayRules(rules *usage.Rules, a advisories.Advisory, affects func(name str
 }
 
 // strayRulesOf is strayRules for a finding.
-func (s *Scanner) strayRulesOf(in *input, a advisories.Advisory) []report.Notice {
+func (s *Scanner) strayRulesOf(in *input, a advisories.Advisory) []facts.Notice {
 	return strayRules(in.policy.UsageRules(), a, func(name string) bool {
 		known, err := s.advisories.lookUp(name)
 		return err != nil || slices.ContainsFunc(known.counted, func(other advisories.Advisory) bool { return other.ID == a.ID })
@@ -86,8 +86,8 @@ func (s *Scanner) strayRulesOf(in *input, a advisories.Advisory) []report.Notice
 }
 
 // placeUsage gives the evidence, whose paths are below root, the paths of a report.
-func (o Options) placeUsage(u report.Usage, root string) *report.Usage {
-	placed := make([]report.Evidence, len(u.Evidence))
+func (o Options) placeUsage(u facts.Usage, root string) *facts.Usage {
+	placed := make([]facts.Evidence, len(u.Evidence))
 	for i, evidence := range u.Evidence {
 		evidence.Path = o.relative(filepath.Join(root, evidence.Path))
 		placed[i] = evidence
@@ -100,9 +100,9 @@ func (o Options) placeUsage(u report.Usage, root string) *report.Usage {
 type Trigger struct {
 	usage.Description
 	// Usage is nil unless some code was asked about.
-	Usage *report.Usage
+	Usage *facts.Usage
 	// Warnings are about the team's rules for the advisory.
-	Warnings []report.Notice
+	Warnings []facts.Notice
 }
 
 // Triggers returns one for each advisory. If options has a path, the code of the
@@ -116,7 +116,7 @@ func Triggers(ctx context.Context, options Options, found []advisories.Advisory)
 	dir, _, err := folderOf(options.absolute(options.Paths[0]))
 	if hasPath && (err != nil || !usage.IsProject(os.DirFS(dir), ".")) {
 		return nil, fmt.Errorf("there is no %s or deno.json; name the folder of a project or of a workspace",
-			path.Join(options.relative(dir), manifest.FileName))
+			path.Join(options.relative(dir), project.FileName))
 	}
 	// Like a named lockfile, the folder takes the working directory's policy if it has none.
 	s := &Selection{options: options, policies: map[string]policyFile{}}

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/fscan-dev/fscan/internal/dev/testenv"
-	"github.com/fscan-dev/fscan/report"
+	"github.com/fscan-dev/fscan/internal/facts"
 )
 
 // corsApp is a project in dir that registers the vulnerable cors with these options.
@@ -19,13 +19,13 @@ func TestUsageEvidence(t *testing.T) {
 	for name, test := range map[string]struct {
 		files   files
 		options Options
-		want    report.UsageStatus
+		want    facts.UsageStatus
 		blocks  bool
 	}{
-		"in use":                          {corsApp("a", meetsTrigger), Options{IgnoreNotInUse: new(true)}, report.InUse, true},
-		"not in use blocks by default":    {corsApp("a", avoidsTrigger), Options{}, report.NotInUse, true},
-		"unless that is ignored":          {corsApp("a", avoidsTrigger), Options{IgnoreNotInUse: new(true)}, report.NotInUse, false},
-		"unknown is never let through":    {corsApp("a", "JSON.parse(process.env.X)"), Options{IgnoreNotInUse: new(true)}, report.UsageUnknown, true},
+		"in use":                          {corsApp("a", meetsTrigger), Options{IgnoreNotInUse: new(true)}, facts.InUse, true},
+		"not in use blocks by default":    {corsApp("a", avoidsTrigger), Options{}, facts.NotInUse, true},
+		"unless that is ignored":          {corsApp("a", avoidsTrigger), Options{IgnoreNotInUse: new(true)}, facts.NotInUse, false},
+		"unknown is never let through":    {corsApp("a", "JSON.parse(process.env.X)"), Options{IgnoreNotInUse: new(true)}, facts.UsageUnknown, true},
 		"nor is a scan without usage":     {corsApp("a", avoidsTrigger), Options{IgnoreNotInUse: new(true), NoUsage: true}, "", true},
 		"a named lockfile has no project": {corsApp("a", avoidsTrigger), Options{Paths: []string{"a/package-lock.json"}}, "", true},
 	} {
@@ -33,14 +33,14 @@ func TestUsageEvidence(t *testing.T) {
 		if err != nil || len(r.Findings) != 1 {
 			t.Fatalf("%s: %v", name, outline(r, err))
 		}
-		f, got := r.Findings[0], report.Usage{}
+		f, got := r.Findings[0], facts.Usage{}
 		if f.Usage != nil {
 			got = *f.Usage
 		}
 		if got.Status != test.want || f.Blocking != test.blocks {
 			t.Errorf("%s: blocking is %t with %+v", name, f.Blocking, got)
 		}
-		if test.want == report.InUse && (got.Evidence[0].Path != "a/server.js" || got.Evidence[0].Line != 2) {
+		if test.want == facts.InUse && (got.Evidence[0].Path != "a/server.js" || got.Evidence[0].Line != 2) {
 			t.Errorf("%s: the evidence is %+v", name, got.Evidence)
 		}
 	}

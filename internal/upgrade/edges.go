@@ -4,7 +4,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -87,7 +87,7 @@ func (p *planner) isOverridden(step *Step) bool {
 func (p *planner) isDeclaredTwice(d lockfile.Dependent) bool {
 	dir := path.Join(path.Dir(p.graph.Path), p.graph.Packages[d.From].Dir)
 	if _, ok := p.manifests[dir]; !ok {
-		p.manifests[dir] = manifest.Place{File: manifest.FileName}.Read(p.files, dir)
+		p.manifests[dir] = project.Place{File: project.FileName}.Read(p.files, dir)
 	}
 	sections := slices.DeleteFunc([]string{"dependencies", "optionalDependencies", "devDependencies", "peerDependencies"},
 		func(section string) bool { return p.manifests[dir].Get(section).Get(d.Name).Text() == "" })

@@ -6,7 +6,7 @@ import (
 	"path"
 
 	"github.com/fscan-dev/fscan/internal/files/textfile"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -43,8 +43,8 @@ func PNPMHooks(files fs.FS, dir string) string {
 			return name
 		}
 	}
-	settings := manifest.Place{File: manifest.PNPMSettings}.Read(files, dir)
-	inManifest := manifest.Place{File: manifest.FileName, Keys: []string{"pnpm"}}.Read(files, dir)
+	settings := project.Place{File: project.PNPMSettings}.Read(files, dir)
+	inManifest := project.Place{File: project.FileName, Keys: []string{"pnpm"}}.Read(files, dir)
 	switch pnpmfile := settings.Get("pnpmfile"); {
 	case pnpmfile.Text() != "" || pnpmfile.Len() > 0:
 		return "a pnpmfile"

@@ -9,7 +9,7 @@ import (
 
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -82,7 +82,7 @@ func Plan(files fs.FS, g *lockfile.Graph, needs []Need) []Step {
 type planner struct {
 	files    fs.FS
 	graph    *lockfile.Graph
-	manager  manifest.Manager
+	manager  project.Manager
 	settings Settings
 	ties     Ties
 	// hooks names the code that keeps fscan fix from running the manager, if there is any.
@@ -111,7 +111,7 @@ func newPlanner(files fs.FS, g *lockfile.Graph, needs []Need) *planner {
 		versions: map[string][]string{}, seen: map[string][]string{},
 		manifests: map[string]doctree.Node{}, ranges: map[string]semver.Range{}, risks: map[string]*advisories.Advisory{},
 	}
-	p.manager = manifest.WriterOf(g.Format, g.Path)
+	p.manager = project.WriterOf(g.Format, g.Path)
 	for _, need := range needs {
 		p.named[need.Name] = nil
 	}

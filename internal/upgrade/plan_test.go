@@ -12,7 +12,7 @@ import (
 
 // The packages of sample, by index.
 const (
-	project = iota
+	trial = iota
 	mid
 	leaf
 	api
@@ -26,7 +26,7 @@ type edge struct {
 
 // sample is a project that needs mid, with the given edges to leaf@1.0.0.
 func sample(format lockfile.Format, edges ...edge) *lockfile.Graph {
-	g := &lockfile.Graph{Format: format, Version: "3", Roots: []int{project}, Packages: []lockfile.Package{
+	g := &lockfile.Graph{Format: format, Version: "3", Roots: []int{trial}, Packages: []lockfile.Package{
 		{Name: "app", Dir: ".", Source: lockfile.Workspace, Dependencies: []lockfile.Dependency{{Name: "mid", Spec: "2.0.0", To: mid}}},
 		{Name: "mid", Version: "2.0.0", Source: lockfile.Registry},
 		{Name: "leaf", Version: "1.0.0", Source: lockfile.Registry},
@@ -55,20 +55,20 @@ func TestPlanCommands(t *testing.T) {
 		edges         []edge
 		command, note string
 	}{
-		{lockfile.NPM, []edge{{project, "leaf", "1.0.0", 0}}, "npm install --save-exact leaf@1.1.0", ""},
-		{lockfile.NPM, []edge{{project, "leaf", "^1.0.0", dev}}, "npm install --save-dev 'leaf@^1.1.0'", ""},
+		{lockfile.NPM, []edge{{trial, "leaf", "1.0.0", 0}}, "npm install --save-exact leaf@1.1.0", ""},
+		{lockfile.NPM, []edge{{trial, "leaf", "^1.0.0", dev}}, "npm install --save-dev 'leaf@^1.1.0'", ""},
 		{lockfile.NPM, []edge{{api, "leaf", "~1.0.0", optional}}, "npm install --workspace=packages/api --save-optional 'leaf@~1.1.0'", ""},
-		{lockfile.NPM, []edge{{project, "old", "npm:leaf@1.0.0", 0}}, "npm install --save-exact old@npm:leaf@1.1.0", ""},
-		{lockfile.NPM, []edge{{project, "leaf", "*", 0}}, "npm update leaf", "later major versions"},
-		{lockfile.NPM, []edge{{project, "leaf", "^1 || ^2", peer}, {project, "leaf", "1.0.0", dev}}, "npm install --save-dev --save-exact leaf@1.1.0", ""},
+		{lockfile.NPM, []edge{{trial, "old", "npm:leaf@1.0.0", 0}}, "npm install --save-exact old@npm:leaf@1.1.0", ""},
+		{lockfile.NPM, []edge{{trial, "leaf", "*", 0}}, "npm update leaf", "later major versions"},
+		{lockfile.NPM, []edge{{trial, "leaf", "^1 || ^2", peer}, {trial, "leaf", "1.0.0", dev}}, "npm install --save-dev --save-exact leaf@1.1.0", ""},
 		{lockfile.NPM, []edge{{mid, "leaf", "^1.0.0", 0}}, "npm update leaf", ""},
 		{lockfile.NPM, []edge{{mid, "leaf", "1.0.0", 0}}, forceLeaf, "mid@2.0.0 pins it to 1.0.0"},
 		{lockfile.NPM, []edge{{mid, "leaf", "^0.9.0", 0}}, forceLeaf, "An override holds it"},
-		{lockfile.NPM, []edge{{project, "leaf", "1.0.0", 0}, {mid, "leaf", "^1.0.0", 0}}, "npm install --save-exact leaf@1.1.0 && npm update leaf", ""},
-		{lockfile.NPM, []edge{{project, "leaf", "1.0.0", 0}, {mid, "leaf", "1.0.0", 0}}, forceLeaf, "mid@2.0.0 pins it"},
-		{lockfile.NPM, []edge{{project, "leaf", "^1.0.0", peer}}, "npm update leaf", ""},
+		{lockfile.NPM, []edge{{trial, "leaf", "1.0.0", 0}, {mid, "leaf", "^1.0.0", 0}}, "npm install --save-exact leaf@1.1.0 && npm update leaf", ""},
+		{lockfile.NPM, []edge{{trial, "leaf", "1.0.0", 0}, {mid, "leaf", "1.0.0", 0}}, forceLeaf, "mid@2.0.0 pins it"},
+		{lockfile.NPM, []edge{{trial, "leaf", "^1.0.0", peer}}, "npm update leaf", ""},
 		{lockfile.NPM, nil, "npm install", "Nothing in the lockfile"},
-		{lockfile.PNPM, []edge{{project, "leaf", "1.0.0", 0}, {api, "leaf", "^1.0.0", dev}},
+		{lockfile.PNPM, []edge{{trial, "leaf", "1.0.0", 0}, {api, "leaf", "^1.0.0", dev}},
 			"pnpm add --workspace-root --save-exact leaf@1.1.0 && pnpm --filter ./packages/api add --save-dev 'leaf@^1.1.0'", ""},
 		{lockfile.PNPM, []edge{{mid, "leaf", "", 0}}, forceLeaf, "does not say whether mid@2.0.0 allows 1.1.0"},
 		{lockfile.PNPM, []edge{{mid, "nick", "", 0}}, forceLeaf, "does not say whether mid@2.0.0 allows 1.1.0"},
@@ -76,18 +76,18 @@ func TestPlanCommands(t *testing.T) {
 		{lockfile.PNPM, []edge{{api, "leaf", "catalog:", 0}}, "fscan fix --package leaf", "catalog"},
 		{lockfile.Yarn, []edge{{api, "leaf", "1.0.0", dev}}, "yarn workspace @acme/api add --dev --exact leaf@1.1.0", ""},
 		{lockfile.Yarn, []edge{{mid, "leaf", "^1.0.0", 0}}, "fscan fix --package leaf", "only the lockfile"},
-		{lockfile.Berry, []edge{{project, "leaf", "npm:^1.0.0", 0}}, "yarn add 'leaf@^1.1.0'", ""},
+		{lockfile.Berry, []edge{{trial, "leaf", "npm:^1.0.0", 0}}, "yarn add 'leaf@^1.1.0'", ""},
 		{lockfile.Berry, []edge{{mid, "leaf", "npm:^1.0.0", 0}}, "yarn up --recursive leaf", ""},
 		{lockfile.Bun, []edge{{api, "leaf", "1.0.0", 0}}, "bun add --cwd ./packages/api --exact leaf@1.1.0", ""},
 		{lockfile.Bun, []edge{{mid, "leaf", "^1.0.0", 0}}, "bun update leaf", ""},
-		{lockfile.Deno, []edge{{project, "leaf", "npm:leaf@1.0.0", dev}}, "deno add --dev npm:leaf@1.1.0", ""},
+		{lockfile.Deno, []edge{{trial, "leaf", "npm:leaf@1.0.0", dev}}, "deno add --dev npm:leaf@1.1.0", ""},
 		{lockfile.Deno, []edge{{api, "old", "npm:leaf@~1.0.0", 0}}, "(cd ./packages/api && deno add 'old@npm:leaf@~1.1.0')", ""},
-		{lockfile.PNPM, []edge{{project, "leaf", "work:1.0.0", 0}}, "pnpm add --save-exact leaf@work:1.1.0", ""},
-		{lockfile.PNPM, []edge{{project, "old", "work:leaf@~1.0.0", 0}}, "pnpm add 'old@work:leaf@~1.1.0'", ""},
-		{lockfile.Berry, []edge{{project, "leaf", "patch:leaf@npm%3A1.0.0#~/a.patch", 0}}, "", "no command would keep"},
-		{"cyclonedx", []edge{{project, "leaf", "", 0}}, "", ""},
-		{lockfile.Deno, []edge{{project, "leaf", "1.0.0", 0}, {mid, "leaf", "", 0}}, "deno add npm:leaf@1.1.0", "may keep its copy"},
-		{lockfile.Deno, []edge{{project, "leaf", "1.0.0", 0}, {mid, "leaf", "1.0.0", 0}}, "", "pins it"},
+		{lockfile.PNPM, []edge{{trial, "leaf", "work:1.0.0", 0}}, "pnpm add --save-exact leaf@work:1.1.0", ""},
+		{lockfile.PNPM, []edge{{trial, "old", "work:leaf@~1.0.0", 0}}, "pnpm add 'old@work:leaf@~1.1.0'", ""},
+		{lockfile.Berry, []edge{{trial, "leaf", "patch:leaf@npm%3A1.0.0#~/a.patch", 0}}, "", "no command would keep"},
+		{"cyclonedx", []edge{{trial, "leaf", "", 0}}, "", ""},
+		{lockfile.Deno, []edge{{trial, "leaf", "1.0.0", 0}, {mid, "leaf", "", 0}}, "deno add npm:leaf@1.1.0", "may keep its copy"},
+		{lockfile.Deno, []edge{{trial, "leaf", "1.0.0", 0}, {mid, "leaf", "1.0.0", 0}}, "", "pins it"},
 		{lockfile.Deno, []edge{{mid, "leaf", "", 0}}, "", "deno.lock"},
 	} {
 		step := planLeaf(sample(c.format, c.edges...), fixed("A", "", "1.1.0"))
@@ -102,7 +102,7 @@ func TestPlanQuotesOddNames(t *testing.T) {
 		"-rf":       "npm install --save-exact -- -rf@1.1.0",
 		"a;$(id)'b": `npm install --save-exact 'a;$(id)'\''b@1.1.0'`,
 	} {
-		g := sample(lockfile.NPM, edge{project, name, "1.0.0", 0})
+		g := sample(lockfile.NPM, edge{trial, name, "1.0.0", 0})
 		g.Packages[leaf].Name = name
 		if got := planLeaf(g, fixed("A", "", "1.1.0")).Command; got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -121,7 +121,7 @@ func TestPlanPointsAtTheBundler(t *testing.T) {
 func TestPlanPromisesNothingOfAParentsUpgrade(t *testing.T) {
 	for spec, want := range map[string]string{"2.0.0": "fscan fix --package mid", "^2.0.0": "npm install 'mid@^2.1.0'"} {
 		g := sample(lockfile.NPM, edge{mid, "leaf", "1.0.0", 0})
-		g.Packages[project].Dependencies[0].Spec = spec
+		g.Packages[trial].Dependencies[0].Spec = spec
 		steps := Plan(fstest.MapFS{}, g, []Need{
 			{Name: "leaf", Version: "1.0.0", Known: known(fixed("A", "", "1.0.1"))},
 			{Name: "mid", Version: "2.0.0", Known: known(fixed("B", "", "2.1.0"))},
@@ -133,7 +133,7 @@ func TestPlanPromisesNothingOfAParentsUpgrade(t *testing.T) {
 }
 
 func TestPlanGivesFixItsFlags(t *testing.T) {
-	step := planLeaf(sample(lockfile.NPM, edge{project, "leaf", "1.0.0", 0}, edge{mid, "leaf", "^1.0.0", 0}), fixed("A", "", "2.0.0"))
+	step := planLeaf(sample(lockfile.NPM, edge{trial, "leaf", "1.0.0", 0}, edge{mid, "leaf", "^1.0.0", 0}), fixed("A", "", "2.0.0"))
 	if step.Command != "fscan fix --major --overrides --package leaf" {
 		t.Errorf("got %s", step.Command)
 	}
@@ -145,13 +145,13 @@ func TestPlanReadsTheProjectsFiles(t *testing.T) {
 		from                      int
 		file, text, command, note string
 	}{
-		{lockfile.NPM, project, "package.json", `{"dependencies": {"leaf": "1.0.0"}, "devDependencies": {"leaf": "1.0.0"}}`, fixLeaf, "two sections"},
+		{lockfile.NPM, trial, "package.json", `{"dependencies": {"leaf": "1.0.0"}, "devDependencies": {"leaf": "1.0.0"}}`, fixLeaf, "two sections"},
 		{lockfile.Berry, mid, ".yarnrc.yml", "packageExtensions:\n  mid@*:\n    dependencies: {leaf: 1.0.0}\n", fixLeaf, "in .yarnrc.yml adds it to mid"},
 		{lockfile.PNPM, mid, "package.json", `{"pnpm": {"packageExtensions": {"mid": {"dependencies": {"leaf": "1.0.0"}}}}}`, fixLeaf, "adds it to mid"},
 		{lockfile.PNPM, mid, ".pnpmfile.cjs", "", "", "cannot run here, because of .pnpmfile.cjs. Try pnpm update leaf"},
-		{lockfile.NPM, project, "patches/leaf+1.0.0.patch", "", "", "patches 1.0.0"},
-		{lockfile.Berry, project, "package.json", `{"dependenciesMeta": {"leaf@1.0.0": {"built": false}}}`, "", "Add the same for 1.1.0"},
-		{lockfile.PNPM, project, "pnpm-workspace.yaml", "patchedDependencies:\n  leaf@1.0.0: a.patch\n", "", "patches 1.0.0"},
+		{lockfile.NPM, trial, "patches/leaf+1.0.0.patch", "", "", "patches 1.0.0"},
+		{lockfile.Berry, trial, "package.json", `{"dependenciesMeta": {"leaf@1.0.0": {"built": false}}}`, "", "Add the same for 1.1.0"},
+		{lockfile.PNPM, trial, "pnpm-workspace.yaml", "patchedDependencies:\n  leaf@1.0.0: a.patch\n", "", "patches 1.0.0"},
 		{lockfile.Berry, mid, "package.json", `{"resolutions": {"leaf": "patch:leaf@npm%3A1.0.0#a.patch"}}`, "", "patches 1.0.0"},
 	} {
 		need := Need{Name: "leaf", Version: "1.0.0", Known: known(fixed("A", "", "1.1.0"))}
@@ -163,7 +163,7 @@ func TestPlanReadsTheProjectsFiles(t *testing.T) {
 }
 
 func TestPlanGivesNoCommandForAnAddress(t *testing.T) {
-	g := sample(lockfile.NPM, edge{project, "leaf", "https://registry.example.com/leaf/-/leaf-1.0.0.tgz", 0})
+	g := sample(lockfile.NPM, edge{trial, "leaf", "https://registry.example.com/leaf/-/leaf-1.0.0.tgz", 0})
 	g.Packages[leaf].Source = lockfile.Tarball
 	if step := planLeaf(g, fixed("A", "", "1.1.0")); step.Command != "" || !strings.Contains(step.Note, "Change the address") {
 		t.Errorf("got %q, %q", step.Command, step.Note)
@@ -178,7 +178,7 @@ func TestAdviceSaysWhyThereIsNoTarget(t *testing.T) {
 	flaw, critical := fixed("A", "", "1.1.0"), fixed("B", "1.0.5", "")
 	critical.Severity = advisories.Critical
 	for want, other := range map[string]advisories.Advisory{"has B (critical), which 1.0.0 does not": critical, "is malware (MAL)": malware("1.1.0")} {
-		step := planLeaf(sample(lockfile.NPM, edge{project, "leaf", "^1.0.0", 0}), flaw, other)
+		step := planLeaf(sample(lockfile.NPM, edge{trial, "leaf", "^1.0.0", 0}), flaw, other)
 		version, obstacle := step.Obstacle(flaw)
 		if step.To != "" || version != "1.1.0" || obstacle.ID != other.ID || !strings.Contains(step.Advice(flaw), want) {
 			t.Errorf("got %q and %q, want %q", step.To, step.Advice(flaw), want)
@@ -198,19 +198,19 @@ func TestPlanOnMalware(t *testing.T) {
 		known             []advisories.Advisory
 		command, sentence string
 	}{
-		{lockfile.NPM, project, "1.0.0", known(hijack), "npm install 'leaf@^1.0.1'", "Move leaf to 1.0.1. Isolate the machines that installed it, then rotate"},
-		{lockfile.NPM, project, "1.0.0", known(hijack, malware("1.0.9")), "npm install --save-exact leaf@1.0.1", ""},
+		{lockfile.NPM, trial, "1.0.0", known(hijack), "npm install 'leaf@^1.0.1'", "Move leaf to 1.0.1. Isolate the machines that installed it, then rotate"},
+		{lockfile.NPM, trial, "1.0.0", known(hijack, malware("1.0.9")), "npm install --save-exact leaf@1.0.1", ""},
 		{lockfile.NPM, mid, "1.0.0", known(hijack), "npm update leaf", ""},
-		{lockfile.NPM, project, "1.0.5", older, "npm install --save-exact leaf@1.0.3", "Move leaf to 1.0.3"},
-		{lockfile.NPM, project, "1.90.1", known(fixed("A", "", "1.0.1"), malware("1.90.1")), "", "run: npm view leaf versions"},
+		{lockfile.NPM, trial, "1.0.5", older, "npm install --save-exact leaf@1.0.3", "Move leaf to 1.0.3"},
+		{lockfile.NPM, trial, "1.90.1", known(fixed("A", "", "1.0.1"), malware("1.90.1")), "", "run: npm view leaf versions"},
 		{lockfile.NPM, mid, "1.0.90", known(fixed("A", "", "1.0.1"), malware("1.0.90")), "", "run: npm view leaf versions"},
-		{lockfile.NPM, project, "1.90.0", known(fixed("A", "", "1.89.2"), malware("1.90.0")), "npm install --save-exact leaf@1.89.2", ""},
-		{lockfile.Installed, project, "1.0.5", known(malware("1.0.5")), "", "Remove leaf or pin it"},
-		{lockfile.Deno, project, "1.0.5", older, "deno add npm:leaf@1.0.3", ""},
+		{lockfile.NPM, trial, "1.90.0", known(fixed("A", "", "1.89.2"), malware("1.90.0")), "npm install --save-exact leaf@1.89.2", ""},
+		{lockfile.Installed, trial, "1.0.5", known(malware("1.0.5")), "", "Remove leaf or pin it"},
+		{lockfile.Deno, trial, "1.0.5", older, "deno add npm:leaf@1.0.3", ""},
 		{lockfile.NPM, mid, "1.0.5", older, "npm pkg set 'overrides[leaf@1.0.5]=1.0.3' && npm install", ""},
 		{lockfile.PNPM, mid, "1.0.5", older, "", `Add "leaf@1.0.5": "1.0.3" to overrides in pnpm-workspace.yaml`},
-		{lockfile.NPM, project, "1.0.5", known(malware("1.0.5")), "npm install --save-exact leaf@1.0.0", "versions may show a nearer one"},
-		{lockfile.NPM, project, "1.0.5", known(fixed("A", "", "1.0.2"), fixed("B", "1.0.1", "1.0.5"), malware("1.0.5")), "", "npm view leaf versions"},
+		{lockfile.NPM, trial, "1.0.5", known(malware("1.0.5")), "npm install --save-exact leaf@1.0.0", "versions may show a nearer one"},
+		{lockfile.NPM, trial, "1.0.5", known(fixed("A", "", "1.0.2"), fixed("B", "1.0.1", "1.0.5"), malware("1.0.5")), "", "npm view leaf versions"},
 	} {
 		g := sample(c.format, edge{c.from, "leaf", "^1.0.0", 0})
 		g.Packages[leaf].Version = c.installed
@@ -229,8 +229,8 @@ func TestPlanSeesAnOverrideWithinTheRange(t *testing.T) {
 		{mid, "1.0.0", fixLeaf},
 		{mid, "^1.0.0", "npm update leaf"},
 		{mid, "2.0.0", "npm update leaf"},
-		{project, "^1.0.0", fixLeaf},
-		{project, "$leaf", "npm install 'leaf@^1.1.0'"},
+		{trial, "^1.0.0", fixLeaf},
+		{trial, "$leaf", "npm install 'leaf@^1.1.0'"},
 	} {
 		need := Need{Name: "leaf", Version: "1.0.0", Known: known(fixed("A", "", "1.1.0"))}
 		files := fstest.MapFS{"package.json": {Data: fmt.Appendf(nil, `{"overrides": {"leaf": %q}}`, c.override)}}
@@ -249,12 +249,12 @@ func TestPlanAvoidsACommandThatEndsInALaterAdvisory(t *testing.T) {
 	}{
 		{mid, "^1.0.0", fixed("B", "1.2.0", ""), fixLeaf, "B affects later ones"},
 		{mid, "^1.0.0", fixed("B", "1.2.0-rc.1", "2.0.0"), fixLeaf, "B affects later ones"},
-		{project, "^1.0.0", fixed("B", "1.2.0", "2.0.0"), fixLeaf, "B affects later ones"},
-		{project, "~1.0.0", fixed("B", "1.2.0", ""), "npm install 'leaf@~1.0.1'", ""},
+		{trial, "^1.0.0", fixed("B", "1.2.0", "2.0.0"), fixLeaf, "B affects later ones"},
+		{trial, "~1.0.0", fixed("B", "1.2.0", ""), "npm install 'leaf@~1.0.1'", ""},
 		{mid, "^1.0.0", fixed("B", "1.2.0", "1.2.1"), fixLeaf, "B affects later ones"}, // An age gate may hold 1.2.1 back.
 		{mid, "^1.0.0", malware("1.2.7"), fixLeaf, "MAL affects later ones"},
-		{project, "^1.0.0", malware("1.2.7"), fixLeaf, "MAL affects later ones"},
-		{project, "1.0.0", malware("1.2.7"), "npm install --save-exact leaf@1.0.1", ""},
+		{trial, "^1.0.0", malware("1.2.7"), fixLeaf, "MAL affects later ones"},
+		{trial, "1.0.0", malware("1.2.7"), "npm install --save-exact leaf@1.0.1", ""},
 		{mid, "^1.0.0", malware("1.2.7-rc.1"), "npm update leaf", ""},
 		{mid, "~1.0.0 || 3.x", fixed("B", "2.5.0", ""), fixLeaf, "B affects later ones"},
 		{mid, "^1.0.0", advisories.Advisory{ID: "B", Ranges: []advisories.Range{{From: "1.0.1", FromExclusive: true}}}, fixLeaf, "B affects"},
@@ -269,7 +269,7 @@ func TestPlanAvoidsACommandThatEndsInALaterAdvisory(t *testing.T) {
 
 func TestPlanKnowsThatAnUpdateMovesEveryVersion(t *testing.T) {
 	g := sample(lockfile.NPM, edge{mid, "leaf", "^1.0.0", 0})
-	g.Packages[project].Dependencies = append(g.Packages[project].Dependencies, lockfile.Dependency{Name: "leaf", Spec: "^2.0.0", To: len(g.Packages)})
+	g.Packages[trial].Dependencies = append(g.Packages[trial].Dependencies, lockfile.Dependency{Name: "leaf", Spec: "^2.0.0", To: len(g.Packages)})
 	g.Packages = append(g.Packages, lockfile.Package{Name: "leaf", Version: "2.0.0", Source: lockfile.Registry})
 	if got := planLeaf(g, fixed("A", "", "1.1.0"), malware("2.0.1")).Command; got != fixLeaf {
 		t.Errorf("got %s", got)

@@ -5,25 +5,25 @@ import (
 	"slices"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // Settings is what a project's files say about versions, beyond its declared ranges.
 type Settings struct {
 	// Overrides and Extensions are by the name of the package that they ask for.
-	Overrides  map[string][]manifest.Override
+	Overrides  map[string][]project.Override
 	Extensions map[string][]Extension
 }
 
 // Extension is a dependency that packageExtensions adds to a package.
 type Extension struct {
-	manifest.Place
+	project.Place
 	Parent, Spec string
 }
 
 // ReadSettings reads the settings of the project in dir.
-func ReadSettings(m manifest.Manager, files fs.FS, dir string) Settings {
-	s := Settings{Overrides: map[string][]manifest.Override{}, Extensions: map[string][]Extension{}}
+func ReadSettings(m project.Manager, files fs.FS, dir string) Settings {
+	s := Settings{Overrides: map[string][]project.Override{}, Extensions: map[string][]Extension{}}
 	for _, override := range m.ReadOverrides(files, dir) {
 		s.Overrides[override.Name] = append(s.Overrides[override.Name], override)
 	}
@@ -33,12 +33,12 @@ func ReadSettings(m manifest.Manager, files fs.FS, dir string) Settings {
 	return s
 }
 
-func (s Settings) readExtensions(place manifest.Place, section doctree.Node) {
+func (s Settings) readExtensions(place project.Place, section doctree.Node) {
 	for extended := range section.All() {
-		parent, _ := manifest.SplitName(extended.Key())
+		parent, _ := project.SplitName(extended.Key())
 		for added := range extended.Get("dependencies").All() {
 			keys := slices.Concat(place.Keys, []string{extended.Key(), "dependencies", added.Key()})
-			extension := Extension{manifest.Place{File: place.File, Keys: keys}, parent, added.Text()}
+			extension := Extension{project.Place{File: place.File, Keys: keys}, parent, added.Text()}
 			s.Extensions[added.Key()] = append(s.Extensions[added.Key()], extension)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -77,7 +77,7 @@ func ReadTies(files fs.FS, dir string, g *lockfile.Graph) Ties {
 	if g.Format == lockfile.PNPM {
 		root = r.pnpmWorkspace()
 	}
-	for _, file := range []string{manifest.PNPMSettings, manifest.BerrySettings} {
+	for _, file := range []string{project.PNPMSettings, project.BerrySettings} {
 		r.readSettings(path.Join(root, file), r.read(path.Join(root, file)))
 	}
 	folders := []string{".", root}
@@ -99,19 +99,19 @@ type tieReader struct {
 }
 
 func (r tieReader) read(file string) doctree.Node {
-	return manifest.Place{File: file}.Read(r.files, r.dir)
+	return project.Place{File: file}.Read(r.files, r.dir)
 }
 
 func (r tieReader) add(selector string, tie Tie) {
 	var name string
-	name, tie.versions = manifest.SplitName(selector)
+	name, tie.versions = project.SplitName(selector)
 	r.ties[name] = append(r.ties[name], tie)
 }
 
 // pnpmWorkspace returns the way up to the settings, which are above a project that has its own lockfile.
 func (r tieReader) pnpmWorkspace() string {
 	for up := "."; fs.ValidPath(path.Join(r.dir, up)); up = path.Join(up, "..") {
-		if _, err := fs.Stat(r.files, path.Join(r.dir, up, manifest.PNPMSettings)); err == nil {
+		if _, err := fs.Stat(r.files, path.Join(r.dir, up, project.PNPMSettings)); err == nil {
 			return up
 		}
 	}
@@ -119,10 +119,10 @@ func (r tieReader) pnpmWorkspace() string {
 }
 
 func (r tieReader) readManifest(folder string) {
-	file := path.Join(folder, manifest.FileName)
+	file := path.Join(folder, project.FileName)
 	top := r.read(file)
 	if !top.Exists() {
-		file = path.Join(folder, manifest.YAMLFileName)
+		file = path.Join(folder, project.YAMLFileName)
 		top = r.read(file)
 	}
 	r.readSettings(file, top)

@@ -4,12 +4,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fscan-dev/fscan/report"
+	"github.com/fscan-dev/fscan/internal/facts"
 )
 
-func (a app) status() report.UsageStatus {
+func (a app) status() facts.UsageStatus {
 	status, _, _ := strings.Cut(a.label, ":")
-	return report.UsageStatus(status)
+	return facts.UsageStatus(status)
 }
 
 func TestSmallApps(t *testing.T) {

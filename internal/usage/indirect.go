@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/usage/match"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
 	"github.com/fscan-dev/fscan/internal/usage/source"
@@ -98,7 +98,7 @@ func isScriptRunning(command source.Command, name string) bool {
 		return false
 	}
 	return slices.ContainsFunc(command.Words(), func(word string) bool {
-		withoutVersion, _ := manifest.SplitName(strings.TrimPrefix(word, "npm:"))
+		withoutVersion, _ := project.SplitName(strings.TrimPrefix(word, "npm:"))
 		return withoutVersion == name || strings.HasPrefix(word, name+"/") || strings.Contains(word, "node_modules/"+name+"/") ||
 			strings.HasSuffix(word, ".bin/"+path.Base(name))
 	})

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/usage"
-	"github.com/fscan-dev/fscan/report"
 )
 
 func TestAFilePastALimitTouchesOnlyItsOwnVerdicts(t *testing.T) {
@@ -40,10 +40,10 @@ func TestAFilePastALimitTouchesOnlyItsOwnVerdicts(t *testing.T) {
 			text += repeat("\n", len(text)/200)
 			a := app{pkg: "lodash", id: "CVE-2021-23337",
 				files: map[string]string{"app.js": usesGet, name: "import _ from 'lodash';\n_[a];" + text}}
-			a.expect(t, report.UsageUnknown)
+			a.expect(t, facts.UsageUnknown)
 			a.files[name] = strings.ReplaceAll(text, "_", "a")
 			if name != "binary.js" {
-				a.expect(t, report.NotInUse)
+				a.expect(t, facts.NotInUse)
 			}
 		})
 	}
@@ -82,7 +82,7 @@ func TestWhatCannotBeReadLeavesTheVerdictUnknown(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := verdicts[0]; got.Status != report.UsageUnknown ||
+		if got := verdicts[0]; got.Status != facts.UsageUnknown ||
 			!strings.HasPrefix(got.Evidence[0].Path+" "+got.Evidence[0].Detail, place) {
 			t.Errorf("%s: got %+v", place, got)
 		}
@@ -130,7 +130,7 @@ func TestSourceWithTooManyPartsLeavesTheVerdictUnknown(t *testing.T) {
 		"package.json": {`{"main": ".cache/a.js"}` + strings.Repeat(" ", 1<<20), "larger than 1 MB"},
 	} {
 		got := app{pkg: "lodash", id: "CVE-2021-23337", files: map[string]string{"app.js": usesGet, name: c.text}}.judge(t)
-		if got.Status != report.UsageUnknown || !strings.Contains(got.Reason, c.problem) {
+		if got.Status != facts.UsageUnknown || !strings.Contains(got.Reason, c.problem) {
 			t.Errorf("%s: got %+v", name, got)
 		}
 	}
@@ -153,11 +153,11 @@ func TestRulesPastALimitAreRefused(t *testing.T) {
 }
 
 func TestAMinifiedFileThatTheProjectImportsMayCallACommonMethod(t *testing.T) {
-	a := app{pkg: "@fastify/multipart", id: "GHSA-5849-5m6q-9632", files: map[string]string{
-		"app.js":     "app.register(require('@fastify/multipart'))",
-		"handler.js": "module.exports=async r=>{const f=await r.file();await wait();f.toBuffer()};" + strings.Repeat("a=1;", 3000),
+	a := app{pkg: "fastify", id: "GHSA-4mh8-r7rc-xpvc", files: map[string]string{
+		"app.js":     "const app = require('fastify')({ http2: true })",
+		"handler.js": "module.exports=(q,r)=>{r.trailer('a',f)};" + strings.Repeat("a=1;", 3000),
 	}}
-	a.expect(t, report.NotInUse)
+	a.expect(t, facts.NotInUse)
 	a.files["app.js"] += "\napp.post('/', require('./handler'))"
-	a.expect(t, report.UsageUnknown)
+	a.expect(t, facts.UsageUnknown)
 }

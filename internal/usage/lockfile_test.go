@@ -12,9 +12,9 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/usage"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // entry is one of the "packages" of a package-lock.json.
@@ -92,7 +92,7 @@ func TestVerdictsOnALockfile(t *testing.T) {
 		entries   map[string]entry
 		files     map[string]string
 		query     usage.Query
-		want      report.UsageStatus
+		want      facts.UsageStatus
 		reason    string
 		first     string
 		testsOnly bool
@@ -100,27 +100,27 @@ func TestVerdictsOnALockfile(t *testing.T) {
 		"no rule": {
 			entries: single, files: map[string]string{"app.js": usesGet},
 			query: usage.Query{Package: "lodash", Version: "4.17.20", IDs: []string{"X"}},
-			want:  report.UsageUnknown, reason: "No rule", first: "app.js",
+			want:  facts.UsageUnknown, reason: "No rule", first: "app.js",
 		},
 		"malware is never cleared": {
 			entries: single, files: map[string]string{"app.js": usesGet},
-			query: usage.Query{Package: "lodash", Version: "4.17.20", IDs: template().IDs, Malware: true}, want: report.UsageUnknown,
+			query: usage.Query{Package: "lodash", Version: "4.17.20", IDs: template().IDs, Malware: true}, want: facts.UsageUnknown,
 			reason: "Malware",
 		},
-		"no source": {entries: single, query: template(), want: report.UsageUnknown, reason: "No source"},
+		"no source": {entries: single, query: template(), want: facts.UsageUnknown, reason: "No source"},
 		"only a test meets it": {
 			entries: single, files: map[string]string{"app.js": usesGet, "app.test.js": usesTemplate}, query: template(),
-			want: report.InUse, first: "app.test.js", testsOnly: true,
+			want: facts.InUse, first: "app.test.js", testsOnly: true,
 		},
 		"a test that the app imports is no test": {
 			entries: single, files: map[string]string{"app.js": "import './test/page.js'", "test/page.js": usesTemplate}, query: template(),
-			want: report.InUse, first: "test/page.js",
+			want: facts.InUse, first: "test/page.js",
 		},
 		"an unmodelled dependent": {
 			entries: with(single, map[string]entry{
 				"": {Dependencies: needs("lodash", "mailer")}, "node_modules/mailer": {Version: "1.0.0", Dependencies: needs("lodash")},
 			}),
-			files: map[string]string{"app.js": usesGet, "a.js": "import 'mailer'"}, query: template(), want: report.UsageUnknown,
+			files: map[string]string{"app.js": usesGet, "a.js": "import 'mailer'"}, query: template(), want: facts.UsageUnknown,
 			reason: "used by mailer",
 		},
 		"the imports of the direct dependency are the evidence": {
@@ -129,39 +129,39 @@ func TestVerdictsOnALockfile(t *testing.T) {
 				"node_modules/pages": {Version: "1.0.0", Dependencies: needs("lodash")}, "node_modules/lodash": oldLodash,
 			},
 			files: map[string]string{"a.js": "// import 'mailer'", "b.js": "import 'mailer'"}, query: template(),
-			want: report.UsageUnknown, reason: "used by pages", first: "b.js",
+			want: facts.UsageUnknown, reason: "used by pages", first: "b.js",
 		},
 		"a modelled dependent": {
 			entries: with(fastify, map[string]entry{"": {Dependencies: needs("fastify")}}),
-			files:   map[string]string{"app.js": "require('fastify')()"}, query: http2, want: report.NotInUse, first: "app.js",
+			files:   map[string]string{"app.js": "require('fastify')()"}, query: http2, want: facts.NotInUse, first: "app.js",
 		},
 		"an unmodelled dependent of a modelled one": {
 			entries: with(fastify, map[string]entry{
 				"": {Dependencies: needs("fastify", "kit")}, "node_modules/kit": {Version: "1.0.0", Dependencies: needs("fastify")},
 			}),
-			files: map[string]string{"app.js": "require('fastify')()"}, query: http2, want: report.UsageUnknown, reason: "used by kit",
+			files: map[string]string{"app.js": "require('fastify')()"}, query: http2, want: facts.UsageUnknown, reason: "used by kit",
 		},
 		"one workspace of two meets it": {
 			entries: monorepo(needs("lodash"), needs("lodash"), nil), files: map[string]string{"a/a.js": usesGet, "b/b.js": usesTemplate},
-			query: template(), want: report.InUse, first: "b/b.js",
+			query: template(), want: facts.InUse, first: "b/b.js",
 		},
 		"one workspace of two has no source": {
 			entries: monorepo(needs("lodash"), needs("lodash"), nil), files: map[string]string{"a/a.js": usesGet},
-			query: template(), want: report.UsageUnknown, reason: "No source",
+			query: template(), want: facts.UsageUnknown, reason: "No source",
 		},
 		"the workspace that meets it has another version": {
 			entries: monorepo(needs("lodash"), needs("lodash"), map[string]entry{"b/node_modules/lodash": newLodash}),
-			files:   map[string]string{"a/a.js": usesGet, "b/b.js": usesTemplate}, query: template(), want: report.NotInUse,
+			files:   map[string]string{"a/a.js": usesGet, "b/b.js": usesTemplate}, query: template(), want: facts.NotInUse,
 			first: "a/a.js",
 		},
 		"a sibling that is imported has another version": {
 			entries: monorepo(needs("lodash", "b"), needs("lodash"), map[string]entry{"b/node_modules/lodash": newLodash}),
 			files:   map[string]string{"a/a.js": usesGet + "\nimport 'b'", "b/index.js": usesTemplate}, query: template(),
-			want: report.NotInUse,
+			want: facts.NotInUse,
 		},
 		"a workspace imports what it does not declare": {
 			entries: monorepo(needs("lodash"), nil, nil), files: map[string]string{"a/a.js": usesGet, "b/b.js": usesTemplate},
-			query: template(), want: report.InUse, first: "b/b.js",
+			query: template(), want: facts.InUse, first: "b/b.js",
 		},
 		"the halves of a trigger are in different workspaces": {
 			entries: monorepo(needs("fastify"), needs("fastify"), fastify),
@@ -169,7 +169,7 @@ func TestVerdictsOnALockfile(t *testing.T) {
 				"a/a.js": "require('fastify')({ http2: true })",
 				"b/b.js": "require('fastify')().get('/', (_, reply) => reply.trailer('a'))",
 			},
-			query: usage.Query{Package: "fastify", Version: "5.0.0", IDs: []string{"CVE-2026-92081"}}, want: report.NotInUse,
+			query: usage.Query{Package: "fastify", Version: "5.0.0", IDs: []string{"CVE-2026-92081"}}, want: facts.NotInUse,
 		},
 		"an alias has the version, and the plain name another": {
 			entries: map[string]entry{
@@ -177,12 +177,12 @@ func TestVerdictsOnALockfile(t *testing.T) {
 				"node_modules/lodash": newLodash, "node_modules/old": {Name: "lodash", Version: "4.17.20"},
 			},
 			files: map[string]string{"a.js": usesTemplate, "b.js": "require('old').get({}, 'a')"}, query: template(),
-			want: report.NotInUse, first: "b.js",
+			want: facts.NotInUse, first: "b.js",
 		},
 		"the line that meets it imports a kindred package": {
 			entries: with(single, map[string]entry{"": {Dependencies: needs("lodash", "lodash-es")}, "node_modules/lodash-es": oldLodash}),
 			files:   map[string]string{"a.js": usesGet, "b.js": "import { template } from 'lodash-es'\ntemplate('a')"},
-			query:   template(), want: report.NotInUse,
+			query:   template(), want: facts.NotInUse,
 		},
 		"a dependent of a package that re-exports it": {
 			entries: map[string]entry{
@@ -192,7 +192,7 @@ func TestVerdictsOnALockfile(t *testing.T) {
 			},
 			files: map[string]string{"a.js": "import 'cron'"},
 			query: usage.Query{Package: "moment", Version: "2.0.0", IDs: []string{"CVE-2022-31129"}},
-			want:  report.UsageUnknown, reason: "used by cron",
+			want:  facts.UsageUnknown, reason: "used by cron",
 		},
 		"the app's lines are no evidence for a nested copy": {
 			entries: map[string]entry{
@@ -200,11 +200,11 @@ func TestVerdictsOnALockfile(t *testing.T) {
 				"node_modules/express": {Version: "4.21.0"}, "node_modules/kit/node_modules/express": {Version: "4.17.1"},
 			},
 			files: map[string]string{"a.js": "module.exports = (req, res) => res.redirect(req.query.to)"},
-			query: usage.Query{Package: "express", Version: "4.17.1", IDs: []string{"CVE-2024-29041"}}, want: report.UsageUnknown,
+			query: usage.Query{Package: "express", Version: "4.17.1", IDs: []string{"CVE-2024-29041"}}, want: facts.UsageUnknown,
 			reason: "used by kit",
 		},
 		"a project inside has its own lockfile": {
-			entries: single, query: template(), want: report.NotInUse,
+			entries: single, query: template(), want: facts.NotInUse,
 			files: map[string]string{
 				"app.js": usesGet, "site/a.js": usesTemplate, "site/package.json": `{"dependencies": {"lodash": "*"}}`,
 				"site/yarn.lock": "",
@@ -212,11 +212,11 @@ func TestVerdictsOnALockfile(t *testing.T) {
 		},
 		"build output is left out": {
 			entries: single, files: map[string]string{"src/app.js": usesGet, "dist/app.js": usesTemplate, ".gitignore": "/dist\n"},
-			query: template(), want: report.NotInUse,
+			query: template(), want: facts.NotInUse,
 		},
 		"a folder called build may be source": {
 			entries: single, files: map[string]string{"src/app.js": usesGet, "build/app.js": usesTemplate}, query: template(),
-			want: report.InUse,
+			want: facts.InUse,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -266,7 +266,7 @@ func TestACancelledCallSpoilsNoOther(t *testing.T) {
 			if _, err := project.Judge(cancelled, []usage.Query{template()}); !errors.Is(err, context.Canceled) {
 				t.Errorf("got %v", err)
 			}
-			if verdicts, err := project.Judge(t.Context(), []usage.Query{template()}); err != nil || verdicts[0].Status != report.InUse {
+			if verdicts, err := project.Judge(t.Context(), []usage.Query{template()}); err != nil || verdicts[0].Status != facts.InUse {
 				t.Errorf("got %v, %v", verdicts, err)
 			}
 		})
@@ -284,7 +284,7 @@ func TestWorkspaceGlobsAreCleaned(t *testing.T) {
 			"packages/shared/index.js":     usesTemplate,
 		})
 		got, err := usage.ForFolder(fsys, "packages/api", usage.BuiltinRules()).Judge(t.Context(), []usage.Query{template()})
-		if err != nil || got[0].Status != report.InUse || got[0].Evidence[0].Path != "packages/shared/index.js" {
+		if err != nil || got[0].Status != facts.InUse || got[0].Evidence[0].Path != "packages/shared/index.js" {
 			t.Errorf("%s: got %+v, %v", glob, got, err)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/fscan-dev/fscan/report"
+	"github.com/fscan-dev/fscan/internal/facts"
 )
 
 // rewriter changes how a small app is written, and not what it does.
@@ -143,10 +143,10 @@ func TestRewritingNeverClearsACaseThatIsInUse(t *testing.T) {
 		(*rewriter).wrapBody}
 	byTool := []func(*rewriter){(*rewriter).rename, (*rewriter).toCommonJS, (*rewriter).minify, (*rewriter).toOldSyntax}
 	apps := slices.DeleteFunc(readApps(t, "testdata/*/*.txtar"), func(a app) bool {
-		return a.label != "meets" && a.status() != report.InUse
+		return a.label != "meets" && a.status() != facts.InUse
 	})
 	random := rand.New(rand.NewPCG(seed, 0))
-	verdicts := map[report.UsageStatus]int{}
+	verdicts := map[facts.UsageStatus]int{}
 	for _, a := range apps {
 		original := a.files
 		for range rounds {
@@ -163,13 +163,13 @@ func TestRewritingNeverClearsACaseThatIsInUse(t *testing.T) {
 			apply(byTool, r.IntN(3))
 			a.files = r.files
 			status := a.judge(t).Status
-			if verdicts[status]++; status == report.NotInUse {
+			if verdicts[status]++; status == facts.NotInUse {
 				t.Errorf("%s became not-in-use as:\n%v", a.name(), r.files)
 			}
 		}
 	}
 	// Answering unknown to everything would pass the test above.
-	if t.Log(verdicts); verdicts[report.InUse] < 2*verdicts[report.UsageUnknown] {
+	if t.Log(verdicts); verdicts[facts.InUse] < 2*verdicts[facts.UsageUnknown] {
 		t.Errorf("too few rewritten cases were still found to be in use: %v", verdicts)
 	}
 }

@@ -10,9 +10,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/usage"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // app is a small project, and the finding to ask it about.
@@ -60,7 +60,7 @@ func mapFS(files map[string]string) fstest.MapFS {
 }
 
 // judge asks about the app's folder. Without a package.json of its own, it gets one that declares the package.
-func (a app) judge(t testing.TB) report.Usage {
+func (a app) judge(t testing.TB) facts.Usage {
 	fsys := mapFS(a.files)
 	if fsys["package.json"] == nil {
 		manifest, _ := json.Marshal(map[string]map[string]string{"dependencies": {a.pkg: "*"}})
@@ -75,7 +75,7 @@ func (a app) judge(t testing.TB) report.Usage {
 }
 
 // expect checks the status, and that the evidence starts at a line that is marked "here", if the app has one.
-func (a app) expect(t *testing.T, want report.UsageStatus) {
+func (a app) expect(t *testing.T, want facts.UsageStatus) {
 	t.Helper()
 	got := a.judge(t)
 	if got.Status != want {
@@ -87,7 +87,7 @@ func (a app) expect(t *testing.T, want report.UsageStatus) {
 		hasMark = hasMark || isMarked(text)
 	}
 	if !hasMark {
-		if want == report.InUse {
+		if want == facts.InUse {
 			t.Fatal(`the case marks no line with "// here"`)
 		}
 		return
@@ -117,11 +117,11 @@ func TestEachRuleHasACaseThatMeetsItAndOneThatDoesNot(t *testing.T) {
 		if rule.Kind == rules.Other {
 			continue
 		}
-		missed := report.UsageUnknown
+		missed := facts.UsageUnknown
 		if rule.Firm {
-			missed = report.NotInUse
+			missed = facts.NotInUse
 		}
-		for label, want := range map[string]report.UsageStatus{"meets": report.InUse, "misses": missed} {
+		for label, want := range map[string]facts.UsageStatus{"meets": facts.InUse, "misses": missed} {
 			i := slices.IndexFunc(apps, func(a app) bool {
 				return a.label == label && slices.Contains(rule.Packages, a.pkg) && slices.Contains(rule.IDs, a.id)
 			})

@@ -12,11 +12,11 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
 	"github.com/fscan-dev/fscan/internal/usage/source"
 	"github.com/fscan-dev/fscan/internal/usage/values"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // Rules say when advisories apply. They never change, and are safe for concurrent use.
@@ -110,7 +110,7 @@ func IsProject(fsys fs.FS, dir string) bool {
 
 // Judge returns a verdict for each query. Paths in the evidence are names in the project's
 // file system. Source that cannot be read gives unknown verdicts: the only error is that of ctx.
-func (p *Project) Judge(ctx context.Context, queries []Query) ([]report.Usage, error) {
+func (p *Project) Judge(ctx context.Context, queries []Query) ([]facts.Usage, error) {
 	if len(queries) == 0 {
 		return nil, nil
 	}
@@ -120,7 +120,7 @@ func (p *Project) Judge(ctx context.Context, queries []Query) ([]report.Usage, e
 		return nil, err
 	}
 	j := &judge{Project: p, ctx: ctx, solvers: map[bool]*values.Solver{}}
-	verdicts := make([]report.Usage, len(queries))
+	verdicts := make([]facts.Usage, len(queries))
 	for i, query := range queries {
 		verdicts[i] = j.verdict(query)
 		if err := ctx.Err(); err != nil {

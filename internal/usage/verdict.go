@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/usage/match"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
 	"github.com/fscan-dev/fscan/internal/usage/source"
 	"github.com/fscan-dev/fscan/internal/usage/values"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // maxEvidence is the most lines that one verdict shows.
@@ -27,7 +27,7 @@ type judge struct {
 	memory  match.Memory
 }
 
-func (j *judge) verdict(query Query) (usage report.Usage) {
+func (j *judge) verdict(query Query) (usage facts.Usage) {
 	// No source may fail a scan. A solver that stopped halfway cannot be trusted again.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -53,34 +53,34 @@ func (j *judge) verdict(query Query) (usage report.Usage) {
 	if rule != nil && !query.Malware {
 		usage.Trigger, usage.Workaround = rule.Trigger, rule.Workaround
 	}
-	if usage.Status == report.UsageUnknown {
+	if usage.Status == facts.UsageUnknown {
 		for _, s := range scopes {
 			if len(usage.Evidence) < maxEvidence && !s.hoisted {
 				usage.Evidence = addEvidence(usage.Evidence, s.imports(s.directDependencies()))
 			}
 		}
 	}
-	if j.graph == nil && usage.Status == report.NotInUse {
+	if j.graph == nil && usage.Status == facts.NotInUse {
 		usage.Reason += " Other packages that depend on it are left out."
 	}
 	return usage
 }
 
-func unknown(reason string, marks ...match.Mark) report.Usage {
-	return verdictOf(report.UsageUnknown, reason, marks)
+func unknown(reason string, marks ...match.Mark) facts.Usage {
+	return verdictOf(facts.UsageUnknown, reason, marks)
 }
 
-func addEvidence(evidence []report.Evidence, marks []match.Mark) []report.Evidence {
+func addEvidence(evidence []facts.Evidence, marks []match.Mark) []facts.Evidence {
 	if evidence == nil {
-		evidence = []report.Evidence{}
+		evidence = []facts.Evidence{}
 	}
 	for _, mark := range marks {
 		if len(evidence) == maxEvidence {
 			break
 		}
 		line := mark.Line()
-		if !slices.ContainsFunc(evidence, func(e report.Evidence) bool { return e.Path == mark.Path && e.Line == line }) {
-			evidence = append(evidence, report.Evidence{Path: mark.Path, Line: line, Detail: mark.What})
+		if !slices.ContainsFunc(evidence, func(e facts.Evidence) bool { return e.Path == mark.Path && e.Line == line }) {
+			evidence = append(evidence, facts.Evidence{Path: mark.Path, Line: line, Detail: mark.What})
 		}
 	}
 	return evidence
@@ -117,7 +117,7 @@ type tally struct {
 }
 
 // apply judges each workspace by itself. One hit is enough for in-use, and one doubt for unknown.
-func (j *judge) apply(rule *rules.Rule, scopes []*scope) report.Usage {
+func (j *judge) apply(rule *rules.Rule, scopes []*scope) facts.Usage {
 	name := scopes[0].query.Package
 	condition := j.rules.Trigger(rule, name)
 	named := j.namedBy(condition, name)
@@ -138,11 +138,11 @@ func (j *judge) apply(rule *rules.Rule, scopes []*scope) report.Usage {
 	isDeclared := func(s *scope) bool { return s.Declares(name) || slices.ContainsFunc(named.dependents, s.Declares) }
 	switch {
 	case len(t.hits) > 0:
-		return verdictOf(report.InUse, "The code meets the trigger.", slices.Concat(t.hits...))
+		return verdictOf(facts.InUse, "The code meets the trigger.", slices.Concat(t.hits...))
 	case len(t.hitsInTests) > 0 && len(t.obstacles) > 0:
-		return verdictOf(report.InUse, "A test meets the trigger, and other code may. "+t.obstacles[0], slices.Concat(t.hitsInTests...))
+		return verdictOf(facts.InUse, "A test meets the trigger, and other code may. "+t.obstacles[0], slices.Concat(t.hitsInTests...))
 	case len(t.hitsInTests) > 0:
-		usage := verdictOf(report.InUse, "Only tests were found to meet the trigger.", slices.Concat(t.hitsInTests...))
+		usage := verdictOf(facts.InUse, "Only tests were found to meet the trigger.", slices.Concat(t.hitsInTests...))
 		usage.TestsOnly = true
 		return usage
 	case len(t.obstacles) > 0:
@@ -156,13 +156,13 @@ func (j *judge) apply(rule *rules.Rule, scopes []*scope) report.Usage {
 	case !rule.Firm:
 		return unknown("No line was found to meet the trigger, but the advisory is too vague to rule the flaw out.", t.misses...)
 	case len(t.misses) == 0:
-		return verdictOf(report.NotInUse, "The code does not use "+name+".", nil)
+		return verdictOf(facts.NotInUse, "The code does not use "+name+".", nil)
 	}
-	return verdictOf(report.NotInUse, "Every use of "+name+" was understood, and none meets the trigger.", testsLast(t.misses))
+	return verdictOf(facts.NotInUse, "Every use of "+name+" was understood, and none meets the trigger.", testsLast(t.misses))
 }
 
-func verdictOf(status report.UsageStatus, reason string, marks []match.Mark) report.Usage {
-	return report.Usage{Status: status, Reason: reason, Evidence: addEvidence(nil, marks)}
+func verdictOf(status facts.UsageStatus, reason string, marks []match.Mark) facts.Usage {
+	return facts.Usage{Status: status, Reason: reason, Evidence: addEvidence(nil, marks)}
 }
 
 // count adds one workspace to the tally: first without its tests, then with them if they could matter.

@@ -21,7 +21,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/gitref"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/review"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/report"
@@ -55,7 +55,7 @@ type replay struct {
 
 func (r replay) repository(ctx context.Context, dir string, limit int) error {
 	args := []string{"-C", dir, "log", "--first-parent", "--min-parents=1", "--format=%H", "-n", strconv.Itoa(limit), "--"}
-	commits, err := exec.CommandContext(ctx, "git", append(args, manifest.LockfileNames()...)...).Output()
+	commits, err := exec.CommandContext(ctx, "git", append(args, project.LockfileNames()...)...).Output()
 	if err != nil {
 		return fmt.Errorf("git log: %w", err)
 	}
@@ -103,7 +103,7 @@ func (r replay) commit(ctx context.Context, dir, commit string) error {
 }
 
 func readLockfiles(fsys fs.FS) (graphs []*lockfile.Graph, err error) {
-	for _, name := range manifest.LockfileNames() {
+	for _, name := range project.LockfileNames() {
 		if _, err := fs.Stat(fsys, name); err != nil {
 			continue
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/fscan-dev/fscan/internal/files/textfile"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // PolicyFile is the name of the file that holds a project's policy.
@@ -49,7 +49,7 @@ type Unreadable = struct {
 
 // IsLockfile reports whether base is a name that a package manager gives its lockfile.
 func IsLockfile(base string) bool {
-	_, ok := manifest.ManagerOfLockfile(base)
+	_, ok := project.ManagerOfLockfile(base)
 	return ok
 }
 
@@ -58,7 +58,7 @@ func CheckGlob(glob string) error {
 	if !doublestar.ValidatePattern(glob) {
 		return fmt.Errorf("%q is not a valid glob: close each [ and {", glob)
 	}
-	return manifest.CheckGlob(glob)
+	return project.CheckGlob(glob)
 }
 
 // peekBudget is how many entries of ignored folders are listed before asking git
@@ -101,7 +101,7 @@ func Find(fsys fs.FS, options Options) Result {
 	found := func(name string) bool { _, ok := slices.BinarySearch(all, name); return ok }
 	r.Ignored = slices.DeleteFunc(r.Ignored, found)
 	r.Lockfiles = slices.DeleteFunc(slices.Clone(all), func(name string) bool {
-		return path.Base(name) == manifest.BunBinaryLockfile && found(strings.TrimSuffix(name, "b"))
+		return path.Base(name) == project.BunBinaryLockfile && found(strings.TrimSuffix(name, "b"))
 	})
 	return r
 }
@@ -148,7 +148,7 @@ func (s *search) walk(dir string, rules []rule, ignored bool) {
 			if !hidden {
 				s.result.Policies = append(s.result.Policies, name)
 			}
-		case base == manifest.FileName:
+		case base == project.FileName:
 			if !hidden {
 				s.result.Manifests = append(s.result.Manifests, name)
 			}
@@ -160,7 +160,7 @@ func (s *search) walk(dir string, rules []rule, ignored bool) {
 	}
 }
 
-func isProjectFile(base string) bool { return base == manifest.FileName || IsLockfile(base) }
+func isProjectFile(base string) bool { return base == project.FileName || IsLockfile(base) }
 
 // noteExcluded records the glob if the path that it excludes is, or may hold, a project's file.
 func (s *search) noteExcluded(glob, name string, isDir bool) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/textfile"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // Installed lists what a search for installed packages found, in the order of the walk.
@@ -74,16 +74,16 @@ func (s *installedSearch) walk(dir string) {
 	}
 }
 
-func (s *installedSearch) addTree(project, modules string) {
+func (s *installedSearch) addTree(projectDir, modules string) {
 	info, err := fs.Stat(s.fsys, modules)
 	if errors.Is(err, fs.ErrPermission) {
 		s.Unreadable = append(s.Unreadable, Unreadable{modules, textfile.Cause(err)})
 	}
-	if s.workspaces[project] || err != nil || !info.IsDir() {
+	if s.workspaces[projectDir] || err != nil || !info.IsDir() {
 		return
 	}
 	s.Trees = append(s.Trees, modules)
-	for _, folder := range manifest.WorkspaceFolders(s.fsys, project) {
-		s.workspaces[path.Join(project, folder)] = true
+	for _, folder := range project.WorkspaceFolders(s.fsys, projectDir) {
+		s.workspaces[path.Join(projectDir, folder)] = true
 	}
 }

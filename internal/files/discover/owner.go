@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // Owner returns the lockfile of the nearest project above absDir that has that
@@ -19,7 +19,7 @@ func Owner(absDir string) (absLockfile string, ok bool) {
 			break
 		}
 		fsys := os.DirFS(dir)
-		for _, name := range append(manifest.LockfileNames(), manifest.BunBinaryLockfile) {
+		for _, name := range append(project.LockfileNames(), project.BunBinaryLockfile) {
 			if _, err := fs.Stat(fsys, name); err == nil && hasWorkspace(fsys, name, filepath.ToSlash(member)) {
 				return filepath.Join(dir, name), true
 			}
@@ -29,9 +29,9 @@ func Owner(absDir string) (absLockfile string, ok bool) {
 }
 
 func hasWorkspace(fsys fs.FS, lockfile, dir string) bool {
-	manager, _ := manifest.ManagerOfLockfile(lockfile)
-	return slices.ContainsFunc(manager.Workspaces, func(place manifest.Place) bool {
-		globs, err := manifest.WorkspacesOf(place.Read(fsys, "."))
+	manager, _ := project.ManagerOfLockfile(lockfile)
+	return slices.ContainsFunc(manager.Workspaces, func(place project.Place) bool {
+		globs, err := project.WorkspacesOf(place.Read(fsys, "."))
 		return err == nil && globs.Include(dir)
 	})
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -21,7 +21,7 @@ func openBerry(ctx context.Context, t *tool, f edit.Files) (Manager, error) {
 	}
 	for file := range f {
 		isUnlocked := func(entry edit.Field) bool { return isUnlockedCode(entry, f[t.box.Lockfile]) }
-		if path.Base(file) == manifest.FileName && slices.ContainsFunc(f.Fields(file), isUnlocked) {
+		if path.Base(file) == project.FileName && slices.ContainsFunc(f.Fields(file), isUnlocked) {
 			return nil, RunsProjectCode("Yarn", "a git or exec: dependency that the lockfile lacks")
 		}
 	}

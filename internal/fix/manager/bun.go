@@ -5,7 +5,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -64,7 +64,7 @@ func (b bun) hasNestedOverrides() bool { return b.atLeast(1, 5) }
 // changes then refuses the step if the project has other versions.
 func (b bun) entry(f edit.Files, m Move) edit.Field {
 	// bun reads "resolutions" only when there are no "overrides".
-	if len(f.Fields(manifest.FileName, "overrides")) == 0 && len(f.Fields(manifest.FileName, "resolutions")) > 0 {
+	if len(f.Fields(project.FileName, "overrides")) == 0 && len(f.Fields(project.FileName, "resolutions")) > 0 {
 		if b.hasNestedOverrides() {
 			return m.inManifest("resolutions", m.Parent.String()+"/"+m.Alias)
 		}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/atomicfile"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // Environment is what a package manager is given of fscan's own variables.
@@ -120,7 +120,7 @@ func (env Environment) ForManager(box *Sandbox, passed []string) (kept Environme
 		for line := range strings.Lines(unescape(string(box.safe[file]))) {
 			for _, name := range variablesIn(line) {
 				// For pnpm, $name without braces is an override's reference to a dependency.
-				isReference := filepath.Base(file) == manifest.PNPMSettings && !strings.Contains(line, "${")
+				isReference := filepath.Base(file) == project.PNPMSettings && !strings.Contains(line, "${")
 				if _, isSet := env.lookup(name); !isSet || isReference || isSystemVariable(name) || slices.Contains(passed, name) {
 					continue
 				}
@@ -168,7 +168,7 @@ func (env Environment) userSettings() []string {
 			paths = append(paths, filepath.Join(dir, names[i]))
 		}
 	}
-	add(env.Home(), ".npmrc", ".yarnrc", manifest.BerrySettings, ".bunfig.toml")
+	add(env.Home(), ".npmrc", ".yarnrc", project.BerrySettings, ".bunfig.toml")
 	add(env["XDG_CONFIG_HOME"], ".npmrc", ".bunfig.toml")
 	add(env.pnpmConfigDir(), "rc", "auth.ini", "config.yaml")
 	return paths

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 )
 
@@ -59,7 +59,7 @@ func (m Move) Edge() string {
 
 // inManifest is the entry of package.json that asks for exactly the move's version.
 func (m Move) inManifest(keys ...string) edit.Field {
-	return edit.Field{File: manifest.FileName, Path: keys, Value: m.exactSpec()}
+	return edit.Field{File: project.FileName, Path: keys, Value: m.exactSpec()}
 }
 
 // Aliases lists the names of the matching moves that can be passed to a manager, each once.

@@ -17,7 +17,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/files/atomicfile"
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -65,8 +65,8 @@ func openPNPM(ctx context.Context, t *tool, g *lockfile.Graph, f edit.Files) (Ma
 // isPlainArgument is false for text that Windows' command files act on.
 func isPlainArgument(text string) bool { return !strings.ContainsAny(text, "&|<>^%\"$\r\n") }
 
-func (p pnpm) settingsFile() string { return path.Join(p.box.root, manifest.PNPMSettings) }
-func (p pnpm) rootManifest() string { return path.Join(p.box.root, manifest.FileName) }
+func (p pnpm) settingsFile() string { return path.Join(p.box.root, project.PNPMSettings) }
+func (p pnpm) rootManifest() string { return path.Join(p.box.root, project.FileName) }
 
 // refuseHooks stops at a project whose code takes part in resolving it. Without that
 // code, pnpm would write a lockfile that the project's own install refuses.
@@ -76,18 +76,18 @@ func (p pnpm) refuseHooks(f edit.Files) error {
 		return RunsProjectCode("pnpm", hooks)
 	case len(f.Fields(p.settingsFile(), "include")) > 0:
 		return refusal.New(refusal.Unsupported, refusal.FollowTheScan,
-			"%s includes settings from elsewhere, which fscan fix cannot check.", manifest.PNPMSettings)
+			"%s includes settings from elsewhere, which fscan fix cannot check.", project.PNPMSettings)
 	}
 	return nil
 }
 
 // unsharedWorkspace returns the way up from a project to its pnpm workspace, if each
 // project there has its own lockfile, or "".
-func unsharedWorkspace(project string) string {
+func unsharedWorkspace(projectDir string) string {
 	unshared := regexp.MustCompile(`(?m)^[\x{feff}"']*shared-?[wW]orkspace-?[lL]ockfile\W+false\b`)
-	for dir, up := project, "."; dir != filepath.Dir(dir); dir, up = filepath.Dir(dir), path.Join(up, "..") {
+	for dir, up := projectDir, "."; dir != filepath.Dir(dir); dir, up = filepath.Dir(dir), path.Join(up, "..") {
 		// Copying them reports what cannot be read.
-		settings, _ := atomicfile.ReadIfPresent(filepath.Join(dir, manifest.PNPMSettings))
+		settings, _ := atomicfile.ReadIfPresent(filepath.Join(dir, project.PNPMSettings))
 		npmrc, _ := atomicfile.ReadIfPresent(filepath.Join(dir, ".npmrc"))
 		if settings != nil && (unshared.Match(settings) || unshared.Match(npmrc)) {
 			return up
@@ -111,7 +111,7 @@ func (p pnpm) View(ctx context.Context, name, version string) ([]Release, error)
 		// Any other registry would answer about a namesake.
 		address := p.addressOf(registry)
 		if address == "" || !isPlainArgument(address) {
-			return nil, fmt.Errorf("%s gives no plain address for the registry %q", manifest.PNPMSettings, registry)
+			return nil, fmt.Errorf("%s gives no plain address for the registry %q", project.PNPMSettings, registry)
 		}
 		command = append(command, "--registry="+address)
 		if scope, _, scoped := strings.Cut(name, "/"); scoped {

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // maxCopied bounds what a "file:" dependency can make fscan copy.
@@ -20,7 +20,7 @@ const maxCopied = 512 << 20
 // copyReferences copies the local packages, patches and certificates that a file names.
 func (s *Sandbox) copyReferences(dir string, text []byte) error {
 	for _, reference := range localReferences(text) {
-		for _, base := range []string{dir, s.project} {
+		for _, base := range []string{dir, s.projectDir} {
 			source := filepath.Join(base, filepath.FromSlash(reference.path))
 			info, err := os.Stat(source)
 			switch {
@@ -31,10 +31,10 @@ func (s *Sandbox) copyReferences(dir string, text []byte) error {
 				if isData(source) {
 					err = s.copyFile(source)
 				}
-			case reference.whole && s.manager.Program == "yarn" && !isWithin(source, s.project):
+			case reference.whole && s.manager.Program == "yarn" && !isWithin(source, s.projectDir):
 				err = s.copyFolder(source)
 			default:
-				err = s.copyFile(filepath.Join(source, manifest.FileName))
+				err = s.copyFile(filepath.Join(source, project.FileName))
 			}
 			if err != nil {
 				return err

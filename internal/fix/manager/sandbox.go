@@ -18,7 +18,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -26,10 +26,10 @@ import (
 // It repeats the project's absolute path, so that "../" and the folder's name
 // mean the same in both.
 type Sandbox struct {
-	manager  manifest.Manager
-	temp     string
-	project  string
-	Lockfile string
+	manager    project.Manager
+	temp       string
+	projectDir string
+	Lockfile   string
 	// root leads from the project to the pnpm workspace whose settings it shares, if
 	// each project there has its own lockfile. It is empty otherwise.
 	root string
@@ -46,12 +46,12 @@ type Sandbox struct {
 // NewSandbox copies the project of a lockfile. home is the user's home folder.
 func NewSandbox(lockPath string, g *lockfile.Graph, home string) (_ *Sandbox, err error) {
 	s := &Sandbox{
-		project: filepath.Dir(lockPath), Lockfile: filepath.Base(lockPath),
+		projectDir: filepath.Dir(lockPath), Lockfile: filepath.Base(lockPath),
 		originals: edit.Files{}, settings: map[string][]byte{}, safe: map[string][]byte{},
 	}
-	s.manager, _ = manifest.ManagerOf(g.Format)
+	s.manager, _ = project.ManagerOf(g.Format)
 	if g.Format == lockfile.PNPM {
-		s.root = unsharedWorkspace(s.project)
+		s.root = unsharedWorkspace(s.projectDir)
 	}
 	if err := s.readEditable(g); err != nil {
 		return nil, err
@@ -83,12 +83,12 @@ func (s *Sandbox) readEditable(g *lockfile.Graph) (err error) {
 		folders = append(folders, g.Packages[root].Dir)
 	}
 	for _, dir := range folders {
-		editable = append(editable, path.Join(dir, manifest.FileName))
+		editable = append(editable, path.Join(dir, project.FileName))
 		if g.Format != lockfile.PNPM {
 			continue
 		}
-		editable = append(editable, path.Join(dir, manifest.YAMLFileName))
-		json5 := path.Join(dir, manifest.JSON5FileName)
+		editable = append(editable, path.Join(dir, project.YAMLFileName))
+		json5 := path.Join(dir, project.JSON5FileName)
 		if _, err := os.Stat(s.original(json5)); err == nil {
 			return refusal.New(refusal.Unsupported, refusal.FollowTheScan, "fscan fix cannot edit %s.", json5)
 		}
@@ -97,15 +97,15 @@ func (s *Sandbox) readEditable(g *lockfile.Graph) (err error) {
 		if s.originals[name], err = atomicfile.ReadIfPresent(s.original(name)); err != nil {
 			return err
 		}
-		if text := s.originals[name]; text != nil && path.Base(name) == manifest.FileName {
+		if text := s.originals[name]; text != nil && path.Base(name) == project.FileName {
 			if _, err := hujson.Parse(bytes.TrimPrefix(text, []byte(edit.ByteOrderMark))); err != nil {
 				return malformed(name+" is not JSON in UTF-8", strings.TrimPrefix(err.Error(), "hujson: "))
 			}
 		}
 	}
 	// A pnpm workspace needs no manifest at its root.
-	hasWorkspaces := g.Format == lockfile.PNPM && s.originals[manifest.PNPMSettings] != nil && len(g.Roots) > 1
-	if s.originals[manifest.FileName] == nil && s.originals[manifest.YAMLFileName] == nil && !hasWorkspaces {
+	hasWorkspaces := g.Format == lockfile.PNPM && s.originals[project.PNPMSettings] != nil && len(g.Roots) > 1
+	if s.originals[project.FileName] == nil && s.originals[project.YAMLFileName] == nil && !hasWorkspaces {
 		return refusal.New(refusal.Unsupported, "Run fscan fix in the whole project.", "There is no package.json beside %s.", s.Lockfile)
 	}
 	return nil
@@ -122,7 +122,7 @@ func (s *Sandbox) isSettings(name string) bool {
 // CheckOwn refuses to change a setting that the other lockfiles of a pnpm workspace
 // record too. They would be out of date.
 func (s *Sandbox) CheckOwn(file string, keys []string) error {
-	inRootManifest := file == path.Join(s.root, manifest.FileName) && (keys[0] == "pnpm" || keys[0] == "resolutions")
+	inRootManifest := file == path.Join(s.root, project.FileName) && (keys[0] == "pnpm" || keys[0] == "resolutions")
 	if s.root == "" || !inRootManifest && !s.isSettings(file) {
 		return nil
 	}
@@ -137,7 +137,7 @@ func (s *Sandbox) Runs() int { return int(s.runs.Load()) }
 func (s *Sandbox) Remove() { _ = os.RemoveAll(s.temp) }
 
 func (s *Sandbox) original(name string) string {
-	return filepath.Join(s.project, filepath.FromSlash(name))
+	return filepath.Join(s.projectDir, filepath.FromSlash(name))
 }
 
 // mirror returns the place in the sandbox of an absolute path.
@@ -181,9 +181,9 @@ func (s *Sandbox) write(f edit.Files) (err error) {
 // copySettings copies the safe part of the configuration that the manager would read
 // in place. The yarns look in every folder above too; the home folder's they find anyway.
 func (s *Sandbox) copySettings(home string) error {
-	for dir := s.project; ; dir = filepath.Dir(dir) {
+	for dir := s.projectDir; ; dir = filepath.Dir(dir) {
 		for _, name := range slices.Concat(s.manager.Settings, versionFiles) {
-			if dir == home && dir != s.project {
+			if dir == home && dir != s.projectDir {
 				break
 			}
 			if err := s.copySettingsFile(filepath.Join(dir, name)); err != nil {
@@ -228,16 +228,16 @@ func (s *Sandbox) probe() string { return filepath.Join(s.temp, ".fscan-probe") 
 
 // writeProbe tells Corepack, which goes by the manifest, which manager to start there.
 func (s *Sandbox) writeProbe() error {
-	probe := edit.Files{manifest.FileName: []byte("{}")}
-	project := path.Join(s.root, manifest.FileName)
-	wanted := slices.Concat(s.originals.Fields(project, "packageManager"), s.originals.Fields(project, "devEngines", "packageManager"))
+	probe := edit.Files{project.FileName: []byte("{}")}
+	projectDir := path.Join(s.root, project.FileName)
+	wanted := slices.Concat(s.originals.Fields(projectDir, "packageManager"), s.originals.Fields(projectDir, "devEngines", "packageManager"))
 	for _, field := range wanted {
-		field.File = manifest.FileName
+		field.File = project.FileName
 		if err := probe.Set(field); err != nil {
 			return err
 		}
 	}
-	return writeCreating(filepath.Join(s.probe(), manifest.FileName), probe[manifest.FileName])
+	return writeCreating(filepath.Join(s.probe(), project.FileName), probe[project.FileName])
 }
 
 func writeCreating(file string, text []byte) error {
@@ -270,7 +270,7 @@ func (s *Sandbox) Read() map[string][]byte {
 	read := maps.Clone(s.settings)
 	for name, text := range s.originals {
 		// The manifest of a workspace above belongs to that folder's own lockfile.
-		if s.root == "" || s.root == "." || name != path.Join(s.root, manifest.FileName) {
+		if s.root == "" || s.root == "." || name != path.Join(s.root, project.FileName) {
 			read[s.original(name)] = text
 		}
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -94,8 +94,8 @@ func boxWith(t *testing.T, format, file, text string) *Sandbox {
 	if err != nil {
 		t.Fatal(err)
 	}
-	box := &Sandbox{project: filepath.FromSlash("/app"), safe: map[string][]byte{file: safe}, dropped: dropped}
-	box.manager, _ = manifest.ManagerOf(format)
+	box := &Sandbox{projectDir: filepath.FromSlash("/app"), safe: map[string][]byte{file: safe}, dropped: dropped}
+	box.manager, _ = project.ManagerOf(format)
 	return box
 }
 
@@ -121,8 +121,8 @@ func TestManagersGetNoUnrelatedSecrets(t *testing.T) {
 		{".npmrc", "//other.example.com/:_authToken=${OWN_TOKEN}", "OWN_TOKEN", "OWN_TOKEN " + odd},
 		{".npmrc", "registry=https://other.example.com/${OWN_TOKEN}/", "", refusal.Withheld},
 		{"bunfig.toml", `install.scopes.s = { token = "$OWN_TOKEN", url = "https://other.example.com" }`, "", odd},
-		{manifest.BerrySettings, `npmAuthToken: "${OWN_TOKEN:-}"`, "", odd},
-		{manifest.PNPMSettings, "overrides:\n  a: $own_token", "", "OWN_TOKEN " + odd},
+		{project.BerrySettings, `npmAuthToken: "${OWN_TOKEN:-}"`, "", odd},
+		{project.PNPMSettings, "overrides:\n  a: $own_token", "", "OWN_TOKEN " + odd},
 	} {
 		kept, _, err := env.ForManager(boxWith(t, "npm", c.file, c.text), []string{c.pass})
 		maps.DeleteFunc(kept, func(_, value string) bool { return value != "s" })
@@ -206,9 +206,9 @@ func TestOnlySafeSettingsAreCopied(t *testing.T) {
 		{".npmrc", "registry=r\rgit=./git\n//h/:tokenHelper=./h\n//h/:tokenHelper;:_auth=./h\n${A}=b\nnew-hook=./h", "registry=r\n"},
 		{".yarnrc", "registry \"r\" # Ours.\n\"@s:registry\" \"s\"\nyarn-path y\nca c yarn-path y\n--install.frozen-lockfile true\n",
 			"registry \"r\" # Ours.\n\"@s:registry\" \"s\"\n"},
-		{manifest.PNPMSettings, "x: &v '1.10'\nlockfileDir: /app\ncatalog: {b: *v, a: 1.10}\n", "catalog: {b: '1.10', a: 1.10}\n"},
-		{manifest.BerrySettings, "x: &x\n  plugins: [a.js]\n  npmRegistryServer: r\n<<: *x\nenableConstraintsChecks: true\n", "npmRegistryServer: r\n"},
-		{manifest.BerrySettings, "# Nothing.\n", "{}\n"},
+		{project.PNPMSettings, "x: &v '1.10'\nlockfileDir: /app\ncatalog: {b: *v, a: 1.10}\n", "catalog: {b: '1.10', a: 1.10}\n"},
+		{project.BerrySettings, "x: &x\n  plugins: [a.js]\n  npmRegistryServer: r\n<<: *x\nenableConstraintsChecks: true\n", "npmRegistryServer: r\n"},
+		{project.BerrySettings, "# Nothing.\n", "{}\n"},
 		{"bunfig.toml", "preload = ['a.js']\n[install]\nfrozenLockfile = true\nminimumReleaseAge = 60\nsecurity.scanner = 'a.js'\n",
 			"[install]\nminimumReleaseAge = 60\n"},
 		{".tool-versions", "nodejs 22.1.0 # LTS\npnpm path:/app/bin\nyarn ../../app\n", "nodejs 22.1.0\n"},

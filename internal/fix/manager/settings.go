@@ -12,7 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/fscan-dev/fscan/internal/files/textfile"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // A project's settings can make its manager run code (pnpmfile, plugins, yarn-path,
@@ -74,9 +74,9 @@ func safeSettings(name string, text []byte) (safe []byte, dropped []string, err 
 		safe, dropped = safeLines(text, npmSettings, `^"?([^\s="]+)"?\s*(=.*)?$`)
 	case ".yarnrc":
 		safe, dropped = safeLines(text, yarnSettings, `^"?([^\s"]+?)"?:?\s+("[^"\\]*"|[^\s",]+)\s*(#.*)?$`)
-	case manifest.PNPMSettings:
+	case project.PNPMSettings:
 		return safeYAML(text, npmSettings)
-	case manifest.BerrySettings:
+	case project.BerrySettings:
 		return safeYAML(text, berrySettings)
 	case "bunfig.toml":
 		return safeBunfig(text)

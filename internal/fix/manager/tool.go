@@ -45,7 +45,7 @@ func findPrograms(name string, env Environment) (programs []string) {
 
 // run returns the program's standard output.
 func (t *tool) run(ctx context.Context, timeout time.Duration, args ...string) ([]byte, error) {
-	return t.runIn(ctx, t.box.mirror(t.box.project), timeout, args...)
+	return t.runIn(ctx, t.box.mirror(t.box.projectDir), timeout, args...)
 }
 
 func (t *tool) runIn(ctx context.Context, dir string, timeout time.Duration, args ...string) ([]byte, error) {

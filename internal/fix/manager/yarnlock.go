@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // lockThroughAliases is how both yarns are held to exact versions. A yarn.lock
@@ -26,7 +26,7 @@ func lockThroughAliases(
 		id := PackageID{m.From.Name, m.To}
 		if aliases[id] == "" {
 			aliases[id] = fmt.Sprintf("fscan-pin-%d", len(aliases))
-			alias := edit.Field{File: manifest.FileName, Path: []string{"dependencies", aliases[id]}, Value: "npm:" + id.String()}
+			alias := edit.Field{File: project.FileName, Path: []string{"dependencies", aliases[id]}, Value: "npm:" + id.String()}
 			if err := withAliases.Set(alias); err != nil {
 				return nil, err
 			}

@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 )
@@ -89,7 +89,7 @@ func addressLines(body string) string {
 }
 
 func isNotFromRegistry(descriptor string) bool {
-	_, spec := manifest.SplitName(descriptor)
+	_, spec := project.SplitName(descriptor)
 	request := upgrade.ParseRequest(spec)
 	_, isRange := semver.ParseRange(request.Range)
 	return !isRange && strings.ContainsAny(request.Range, ":/.")
@@ -107,9 +107,9 @@ type stubManifest struct {
 // stubManifestOf repeats the entry, since yarn rewrites it from the archive's manifest.
 func stubManifestOf(block yarnBlock, address string) stubManifest {
 	m := stubManifest{Description: address, Regular: map[string]string{}, Optional: map[string]string{}}
-	name, spec := manifest.SplitName(block.descriptors[0])
+	name, spec := project.SplitName(block.descriptors[0])
 	if m.Name = name; strings.HasSuffix(upgrade.ParseRequest(spec).Prefix, "@") {
-		m.Name, _ = manifest.SplitName(strings.TrimPrefix(spec, "npm:"))
+		m.Name, _ = project.SplitName(strings.TrimPrefix(spec, "npm:"))
 	}
 	var section map[string]string
 	for line := range strings.Lines(block.body) {

@@ -18,12 +18,12 @@ import (
 	"time"
 
 	"github.com/fscan-dev/fscan/internal/account"
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/files/discover"
 	"github.com/fscan-dev/fscan/internal/files/gitref"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/matcher"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // Options say what to look for, and take what is found.
@@ -62,7 +62,7 @@ type Version struct {
 // Held is the history of one affected package in one lockfile.
 type Held struct {
 	Name, Version string
-	Periods       []report.Period
+	Periods       []facts.Period
 	// Refs names the refs whose tips have the package. It is never nil.
 	Refs []string
 	// AtHead is set if the commit that is checked out has it.
@@ -71,7 +71,7 @@ type Held struct {
 
 // Result says what a search could not see. Paths are relative to the searched folder.
 type Result struct {
-	Problems, Warnings []report.Notice
+	Problems, Warnings []facts.Notice
 	// Lockfiles counts the paths that ever had a lockfile.
 	Lockfiles int
 	// Refs says what became of each of the repository's refs.
@@ -245,7 +245,7 @@ func (s *search) readInProject(ctx context.Context, commit, name string) (g *loc
 	if err != nil {
 		return nil, err
 	}
-	if path.Base(name) == manifest.FileName {
+	if path.Base(name) == project.FileName {
 		return lockfile.ReadPins(folder, name)
 	}
 	return lockfile.Read(folder, name)

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/fscan-dev/fscan/internal/dev/testenv"
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/report"
 )
 
 type files = map[string]string
@@ -34,9 +34,9 @@ func wantSummary(t *testing.T, o outcome, ids []string, want ...string) {
 }
 
 // wantNotices takes, for each notice, its code and then words that its message has.
-func wantNotices(t *testing.T, got []report.Notice, want ...[]string) {
+func wantNotices(t *testing.T, got []facts.Notice, want ...[]string) {
 	t.Helper()
-	if !slices.EqualFunc(got, want, func(n report.Notice, words []string) bool {
+	if !slices.EqualFunc(got, want, func(n facts.Notice, words []string) bool {
 		return n.Code == words[0] && !slices.ContainsFunc(words[1:], func(word string) bool { return !strings.Contains(n.Message, word) })
 	}) {
 		t.Errorf("got notices %v, want %q", got, want)
@@ -100,7 +100,7 @@ func TestDatesRefsAndHead(t *testing.T) {
 	testenv.Git(t, dir, "tag", "-m", "b", "main", "annotated")
 	testenv.Git(t, dir, "tag", "not-a-commit", ids[1]+":"+npmFile)
 	o := searchFor(t, dir, Options{})
-	want := []report.Period{{AddedIn: ids[1], AddedAt: dayOf(1), RemovedIn: ids[2], RemovedAt: dayOf(2)}}
+	want := []facts.Period{{AddedIn: ids[1], AddedAt: dayOf(1), RemovedIn: ids[2], RemovedAt: dayOf(2)}}
 	h := o.held[npmFile+" evil@2.0.0"]
 	if !slices.Equal(h.Periods, want) || !slices.Equal(h.Refs, []string{"annotated", "tags/main"}) || h.AtHead ||
 		o.latest[npmFile] != ids[2] {
@@ -297,8 +297,8 @@ func TestOlderStashesAndOtherWorkTrees(t *testing.T) {
 }
 
 func TestARealStashIsNoGap(t *testing.T) {
-	project := with(good, files{"package.json": `{"dependencies": {"evil": "^1.0.0"}}`})
-	dir := testenv.Files(project).Write(t, t.TempDir())
+	sample := with(good, files{"package.json": `{"dependencies": {"evil": "^1.0.0"}}`})
+	dir := testenv.Files(sample).Write(t, t.TempDir())
 	testenv.Commit(t, dir)
 	testenv.Files(with(bad, files{"notes.txt": "untracked"})).Write(t, dir)
 	testenv.Git(t, dir, "stash", "--include-untracked")

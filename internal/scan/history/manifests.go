@@ -9,19 +9,19 @@ import (
 	"testing/fstest"
 
 	"github.com/fscan-dev/fscan/internal/files/discover"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
 // This file follows each package.json: what it pinned that no lockfile had, and when no lockfile covered it.
 
 // workspacePlaces holds, by the name of a file, the sections of it that may list workspaces.
-var workspacePlaces = func() map[string]map[string]manifest.Place {
-	places := map[string]map[string]manifest.Place{}
-	for _, manager := range manifest.Managers {
+var workspacePlaces = func() map[string]map[string]project.Place {
+	places := map[string]map[string]project.Place{}
+	for _, manager := range project.Managers {
 		for _, place := range manager.Workspaces {
 			if places[place.File] == nil {
-				places[place.File] = map[string]manifest.Place{}
+				places[place.File] = map[string]project.Place{}
 			}
 			places[place.File][strings.Join(place.Keys, ".")] = place
 		}
@@ -37,14 +37,14 @@ func (s *search) readManifest(v *version, content []byte) error {
 	base := path.Base(v.path)
 	file := fstest.MapFS{base: {Data: content}}
 	for _, place := range workspacePlaces[base] {
-		if globs, err := manifest.WorkspacesOf(place.Read(file, ".")); err == nil && len(globs) > 0 {
+		if globs, err := project.WorkspacesOf(place.Read(file, ".")); err == nil && len(globs) > 0 {
 			v.hasWorkspace = globs.Matcher()
 		}
 	}
-	if base != manifest.FileName {
+	if base != project.FileName {
 		return nil
 	}
-	if m, err := manifest.Read(file, base); err == nil {
+	if m, err := project.Read(file, base); err == nil {
 		v.needsNothing = !m.HasDependencies()
 	}
 	pins, err := lockfile.ReadPins(file, base)
@@ -121,7 +121,7 @@ func covering(folders map[string]*lockedFolder, dir string) func(commit int) []*
 
 func (s *search) judgeManifests(ctx context.Context) error {
 	folders := s.lockedFolders()
-	for _, name := range s.paths(func(base string) bool { return base == manifest.FileName }) {
+	for _, name := range s.paths(func(base string) bool { return base == project.FileName }) {
 		if s.skips(name) {
 			continue
 		}

@@ -19,12 +19,12 @@ import (
 func pick[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
 
 // project is the state of one folder in a random history.
-type project struct {
+type sample struct {
 	format   string
 	packages locked
 }
 
-func (p project) changed(random *rand.Rand) project {
+func (p sample) changed(random *rand.Rand) sample {
 	p.packages = maps.Clone(p.packages)
 	name := pick(random, "@a/evil", "evil", "evil", "pad-050x", "zz-evil", "pad-007")
 	if p.packages[name] = pick(random, "1.0.0", "2.0.0", "2.0.1"); random.IntN(3) == 0 {
@@ -35,10 +35,10 @@ func (p project) changed(random *rand.Rand) project {
 
 // randomHistory has branches, merges, second roots, tags, and lockfiles that move, vanish and change their manager.
 func randomHistory(random *rand.Rand, size int) []commit {
-	commits, states, hasChild := make([]commit, size), make([]map[string]project, size), make([]bool, size)
+	commits, states, hasChild := make([]commit, size), make([]map[string]sample, size), make([]bool, size)
 	names := slices.Sorted(maps.Keys(formats))
 	for i := range commits {
-		c, state := &commits[i], map[string]project{}
+		c, state := &commits[i], map[string]sample{}
 		if i > 0 && random.IntN(25) > 0 {
 			c.parents = []int{max(i-1-random.IntN(3), 0)}
 			state = maps.Clone(states[c.parents[0]])
@@ -52,12 +52,12 @@ func randomHistory(random *rand.Rand, size int) []commit {
 		dir := pick(random, ".", ".", "web", "apps/a b")
 		switch p, exists := state[dir]; {
 		case !exists:
-			state[dir] = project{pick(random, names...), padded(nil)}.changed(random)
+			state[dir] = sample{pick(random, names...), padded(nil)}.changed(random)
 		case random.IntN(10) == 0:
 			delete(state, dir)
 			state[pick(random, "web", "node_modules/x")] = p
 		case random.IntN(8) == 0:
-			state[dir] = project{pick(random, names...), p.packages}
+			state[dir] = sample{pick(random, names...), p.packages}
 		case random.IntN(5) > 0:
 			state[dir] = p.changed(random)
 		}

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/fscan-dev/fscan/internal/account"
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/files/gitref"
 	"github.com/fscan-dev/fscan/lockfile"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // none stands for no commit.
@@ -85,7 +85,7 @@ func (g *commitGraph) later(a, b int) int {
 //	    F
 //
 // A period that ended before from is left out, unless a branch still points into it.
-func (g *commitGraph) periods(has []bool, from time.Time) []report.Period {
+func (g *commitGraph) periods(has []bool, from time.Time) []facts.Period {
 	// Each commit passes on to its parents how its descendants end.
 	type outcome struct {
 		end                  int
@@ -98,7 +98,7 @@ func (g *commitGraph) periods(has []bool, from time.Time) []report.Period {
 	for _, t := range g.tips {
 		outcomes[t.commit].isBranchHead = outcomes[t.commit].isBranchHead || t.IsBranch
 	}
-	var periods []report.Period
+	var periods []facts.Period
 	for i, c := range slices.Backward(g.commits) {
 		own, isStart := outcome{end: i}, has[i]
 		if has[i] {
@@ -114,17 +114,17 @@ func (g *commitGraph) periods(has []bool, from time.Time) []report.Period {
 			continue
 		}
 		if own.isOpen {
-			periods = append(periods, report.Period{AddedIn: c.ID, AddedAt: c.Time})
+			periods = append(periods, facts.Period{AddedIn: c.ID, AddedAt: c.Time})
 		}
 		if own.end == none {
 			continue
 		}
 		if end := g.commits[own.end]; !end.Time.Before(from) || own.isBranchHead && !own.isOpen {
-			periods = append(periods, report.Period{AddedIn: c.ID, AddedAt: c.Time, RemovedIn: end.ID, RemovedAt: end.Time})
+			periods = append(periods, facts.Period{AddedIn: c.ID, AddedAt: c.Time, RemovedIn: end.ID, RemovedAt: end.Time})
 		}
 	}
 	slices.Reverse(periods)
-	slices.SortStableFunc(periods, func(a, b report.Period) int { return a.AddedAt.Compare(b.AddedAt) })
+	slices.SortStableFunc(periods, func(a, b facts.Period) int { return a.AddedAt.Compare(b.AddedAt) })
 	return periods
 }
 

@@ -79,7 +79,7 @@ func spoil(random *rand.Rand, content string) string {
 func TestSkimmingAgreesWithReadingInFull(t *testing.T) {
 	for name, f := range formats {
 		t.Run(name, func(t *testing.T) {
-			random, s, p := rand.New(rand.NewPCG(1, 14)), newSkimmer(t), project{name, padded(nil)}
+			random, s, p := rand.New(rand.NewPCG(1, 14)), newSkimmer(t), sample{name, padded(nil)}
 			const versions = 60
 			for range versions {
 				p = p.changed(random)

@@ -8,15 +8,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // This file says which dates a search knows nothing of.
 
 func (s *search) problem(code, name, format string, args ...any) {
-	s.result.Problems = append(s.result.Problems, report.Notice{Code: code, Path: name, Message: fmt.Sprintf(format, args...)})
+	s.result.Problems = append(s.result.Problems, facts.Notice{Code: code, Path: name, Message: fmt.Sprintf(format, args...)})
 }
 
 // noteMissingCommits tells of what a shallow, single-branch or partial clone left out.
@@ -51,7 +51,7 @@ func (s *search) noteUnreadable(name string, timeline []*version) {
 	for commit, v := range timeline {
 		isUnreadable[commit] = v.isFaulty() && v != unlisted
 	}
-	if path.Base(name) == manifest.BunBinaryLockfile {
+	if path.Base(name) == project.BunBinaryLockfile {
 		// Bun installs from its text lockfile where there are both.
 		for commit, text := range s.timeline(s.changes[strings.TrimSuffix(name, "b")]) {
 			isUnreadable[commit] = isUnreadable[commit] && text == nil
@@ -108,7 +108,7 @@ func (s *search) noteUnlocked(name string, isUnlocked []bool, isProject bool) {
 	if len(periods) == 0 {
 		return
 	}
-	notice := report.Notice{Code: "unlocked-history", Path: name, Message: fmt.Sprintf(
+	notice := facts.Notice{Code: "unlocked-history", Path: name, Message: fmt.Sprintf(
 		"no lockfile in the searched folder covers it %s, so apart from its exact pins, what was installed then is unknown; "+
 			"look on the machines with --installed, or leave out earlier dates with --history-from", dates(periods))}
 	if isProject {
@@ -121,7 +121,7 @@ func (s *search) noteUnlocked(name string, isUnlocked []bool, isProject bool) {
 func day(t time.Time) string { return t.Format(time.DateOnly) }
 
 // dates words the days that periods cover, joining those that overlap.
-func dates(periods []report.Period) string {
+func dates(periods []facts.Period) string {
 	const stillOpen = "~" // sorts after any date
 	var spans [][2]string
 	for _, p := range periods {

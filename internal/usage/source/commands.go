@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // Command is a script of a package.json, or a line of a Dockerfile, a shell script,
@@ -67,7 +67,7 @@ func (t *Tree) readCommands(name string) {
 	}
 	text := t.smallText(name)
 	switch base := path.Base(name); {
-	case base == manifest.FileName:
+	case base == project.FileName:
 		t.followManifest(owner)
 		t.addScripts(Command{Path: name, Owner: owner, Script: true}, text, "scripts", owner.manifest.Scripts)
 	case IsManifest(base):

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"github.com/fscan-dev/fscan/internal/js/manifest"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // Package is a folder with a package.json or a deno.json.
@@ -43,12 +43,12 @@ var denoManifests = []string{"deno.json", "deno.jsonc"}
 
 // IsManifest reports whether a file of that name makes its folder a Package.
 func IsManifest(name string) bool {
-	return name == manifest.FileName || slices.Contains(denoManifests, name)
+	return name == project.FileName || slices.Contains(denoManifests, name)
 }
 
 func (t *Tree) hasManifest(dir string) bool {
 	exists := func(name string) bool { return t.entry(path.Join(dir, name)) != nil }
-	return exists(manifest.FileName) || slices.ContainsFunc(denoManifests, exists)
+	return exists(project.FileName) || slices.ContainsFunc(denoManifests, exists)
 }
 
 var lockfiles = []string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", "deno.lock"}
@@ -114,7 +114,7 @@ func (p *Package) realName(declared string) string {
 	for ; p != nil; p = p.Parent {
 		if request, ok := p.Dependencies[declared]; ok {
 			if alias, ok := strings.CutPrefix(request, "npm:"); ok {
-				declared, _ = manifest.SplitName(alias)
+				declared, _ = project.SplitName(alias)
 			}
 			break
 		}
@@ -139,7 +139,7 @@ func (t *Tree) AddWorkspace(dir string) *Package {
 // returns its root and workspaces. A folder that is in no such project is returned alone.
 func (t *Tree) Workspaces(dir string) []*Package {
 	for root := range t.upwards(dir) {
-		globs := manifest.WorkspaceGlobs(t.fsys, root).Plain()
+		globs := project.WorkspaceGlobs(t.fsys, root).Plain()
 		if len(globs) == 0 {
 			continue
 		}

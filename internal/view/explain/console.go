@@ -5,8 +5,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/text/terminal"
-	"github.com/fscan-dev/fscan/report"
 )
 
 const labelWidth = 13
@@ -109,7 +109,7 @@ func (p page) usage(a Advisory) {
 	if a.Usage == nil {
 		return
 	}
-	status := map[report.UsageStatus]string{report.InUse: "In use.", report.NotInUse: "Not in use.", report.UsageUnknown: "Unknown."}
+	status := map[facts.UsageStatus]string{facts.InUse: "In use.", facts.NotInUse: "Not in use.", facts.UsageUnknown: "Unknown."}
 	p.field("This code", status[a.Usage.Status]+" "+a.Usage.Reason)
 	for _, evidence := range a.Usage.Evidence {
 		place := fmt.Sprintf("%s:%d", evidence.Path, evidence.Line)

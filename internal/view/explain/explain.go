@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/scan"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // Explanation is the JSON form of fscan explain. Fields are only ever added.
@@ -22,7 +22,7 @@ type Explanation struct {
 
 // Advisory is what a scan reports of an advisory, and the rest.
 type Advisory struct {
-	report.Advisory
+	facts.Advisory
 	Modified string `json:"modified,omitempty"`
 	// Unconfirmed is set when only the limbo source has it.
 	Unconfirmed bool         `json:"unconfirmed,omitzero"`
@@ -36,7 +36,7 @@ type Advisory struct {
 	Trigger    string `json:"trigger,omitempty"`
 	Workaround string `json:"workaround,omitempty"`
 	// Usage is set if a folder was named.
-	Usage *report.Usage `json:"usage,omitempty"`
+	Usage *facts.Usage `json:"usage,omitempty"`
 	// Description is Markdown.
 	Description string `json:"description"`
 }
@@ -56,7 +56,7 @@ type Unreadable struct {
 
 // New explains the advisories, each with its trigger, found in a database that has these sources.
 func New(found []advisories.Advisory, triggers []scan.Trigger, sources []advisories.Source) Explanation {
-	e := Explanation{SchemaVersion: report.SchemaVersion}
+	e := Explanation{SchemaVersion: facts.SchemaVersion}
 	for i, a := range found {
 		entry := Advisory{
 			Advisory: scan.Describe(a, sources), Modified: day(a.Modified), Unconfirmed: a.Unconfirmed,

@@ -6,17 +6,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/fix"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/text/terminal"
-	"github.com/fscan-dev/fscan/report"
 )
 
 func sampleFix(name string) *fix.Result {
-	finding := func(name, id string) report.Finding {
-		return report.Finding{
-			Lockfile: "yarn.lock", Package: report.Package{Name: name, Version: "1.0.0"}, Blocking: true,
-			Advisory: report.Advisory{ID: id, Severity: "high"},
+	finding := func(name, id string) facts.Finding {
+		return facts.Finding{
+			Lockfile: "yarn.lock", Package: facts.Package{Name: name, Version: "1.0.0"}, Blocking: true,
+			Advisory: facts.Advisory{ID: id, Severity: "high"},
 		}
 	}
 	left := finding("held", "FX-3")
@@ -27,14 +27,14 @@ func sampleFix(name string) *fix.Result {
 			Parents: []fix.Upgrade{{Name: "mid", From: "2.0.0", To: "2.1.0"}},
 			Edits:   []fix.Edit{{File: "package.json", Path: []string{"dependencies", "mid"}, From: "~2.0.0", To: "~2.1.0"}},
 		}},
-		Fixed:     []report.Finding{finding(name, "FX-1"), finding("dropped", "FX-2")},
+		Fixed:     []facts.Finding{finding(name, "FX-1"), finding("dropped", "FX-2")},
 		Remaining: []fix.Remaining{{Finding: left, Refusal: refusal.Refusal{Reason: "It takes a major upgrade.", Next: "Pass --major."}}},
-		Changes: []report.Change{
+		Changes: []facts.Change{
 			{Lockfile: "yarn.lock", Name: "dropped", From: []string{"1.0.0"}},
 			{Lockfile: "yarn.lock", Name: "mid", From: []string{"2.0.0"}, To: []string{"2.1.0"}},
 		},
 		Files: []fix.File{{Path: "package.json", Diff: "-\told\n+\t" + name + "\n"}},
-		Scan:  &report.Report{Complete: true, Findings: []report.Finding{left}},
+		Scan:  &facts.Report{Complete: true, Findings: []facts.Finding{left}},
 	}
 }
 
@@ -84,7 +84,7 @@ func TestFixMarkdown(t *testing.T) {
 	out.Reset()
 	r.Changes = slices.Repeat(r.Changes, 5000)
 	for i := range 2000 {
-		r.Fixed = append(r.Fixed, report.Finding{Package: report.Package{Name: fmt.Sprint("package-", i)}})
+		r.Fixed = append(r.Fixed, facts.Finding{Package: facts.Package{Name: fmt.Sprint("package-", i)}})
 	}
 	_ = WriteMarkdown(&out, r)
 	if out.Len() > 65536 || !strings.Contains(out.String(), "cut short") || !strings.Contains(out.String(), "It takes a major") {
@@ -116,7 +116,7 @@ func TestFixConsoleSaysWhoSharesAReason(t *testing.T) {
 
 func TestABodyLeadsWithWhatIsInUse(t *testing.T) {
 	r := sampleFix("leaf")
-	r.Fixed[1].Usage = &report.Usage{Status: report.InUse, Trigger: "It is called.", Evidence: []report.Evidence{{Path: "src/a.js", Line: 3}}}
+	r.Fixed[1].Usage = &facts.Usage{Status: facts.InUse, Trigger: "It is called.", Evidence: []facts.Evidence{{Path: "src/a.js", Line: 3}}}
 	var out strings.Builder
 	_ = WriteMarkdown(&out, r)
 	rest := out.String()

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/fix"
 	"github.com/fscan-dev/fscan/internal/text/markdown"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/internal/text/terminal"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // The room for each part of a body. With the review's 16 KB they stay under GitHub's
@@ -32,7 +32,7 @@ func WriteMarkdown(w io.Writer, r *fix.Result) error {
 	b.WriteString("\n\n")
 	b.fixed()
 	b.overrides()
-	if err := (&report.Report{Changes: r.Changes}).WriteReview(b); err != nil {
+	if err := (&facts.Report{Changes: r.Changes}).WriteReview(b); err != nil {
 		return err
 	}
 	b.left()
@@ -145,7 +145,7 @@ func (g group) markdownAdvisories() string {
 	names := make([]string, len(g.advisories))
 	for i, a := range g.advisories {
 		names[i] = markdown.Text(a.ID) + " (" + a.Severity + ")"
-		if slices.ContainsFunc(g.inUse, func(f report.Finding) bool { return f.Advisory.ID == a.ID }) {
+		if slices.ContainsFunc(g.inUse, func(f facts.Finding) bool { return f.Advisory.ID == a.ID }) {
 			names[i] += ", **in use**"
 		}
 	}

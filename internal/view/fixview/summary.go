@@ -7,24 +7,24 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/fix"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
-	"github.com/fscan-dev/fscan/report"
 )
 
 // group is one version of a package with the findings that share an outcome.
 type group struct {
 	lockfile   string
-	pkg        report.Package
-	advisories []report.Advisory
+	pkg        facts.Package
+	advisories []facts.Advisory
 	// inUse holds the findings whose trigger the project's code meets.
-	inUse []report.Finding
+	inUse []facts.Finding
 	// refusal is empty for findings that were fixed.
 	refusal refusal.Refusal
 }
 
-func addToGroups(groups []group, f report.Finding, why refusal.Refusal) []group {
+func addToGroups(groups []group, f facts.Finding, why refusal.Refusal) []group {
 	i := slices.IndexFunc(groups, func(g group) bool {
 		return g.lockfile == f.Lockfile && g.pkg == f.Package && g.refusal == why
 	})
@@ -32,7 +32,7 @@ func addToGroups(groups []group, f report.Finding, why refusal.Refusal) []group 
 		i, groups = len(groups), append(groups, group{lockfile: f.Lockfile, pkg: f.Package, refusal: why})
 	}
 	groups[i].advisories = append(groups[i].advisories, f.Advisory)
-	if f.Usage != nil && f.Usage.Status == report.InUse {
+	if f.Usage != nil && f.Usage.Status == facts.InUse {
 		groups[i].inUse = append(groups[i].inUse, f)
 	}
 	return groups
@@ -216,7 +216,7 @@ func untold(r *fix.Result) []fix.Problem {
 	})
 }
 
-func evidence(f report.Finding) string {
+func evidence(f facts.Finding) string {
 	if len(f.Usage.Evidence) == 0 {
 		return ""
 	}
