@@ -101,7 +101,7 @@ func TestBadImportsChangeNothing(t *testing.T) {
 	good := m.write("good.json", string(osvFlaw("ACME-1", "fx-a", 0)))
 	// The database would repeat this summary for each package.
 	wide := `{"id": "ACME-2", "summary": "` + strings.Repeat("x", 1<<20) + `", "affected": [{}`
-	for i := range 400 {
+	for i := range 200 {
 		wide += fmt.Sprintf(`,{"package": {"ecosystem": "npm", "name": "fx-%d"}}`, i)
 	}
 	wide += "]}"

@@ -20,7 +20,10 @@ type Budget struct {
 func NewStoredBudget() *Budget { return newBudget(320<<20, 100) }
 
 // NewLocalBudget is for records that are held as values, as those of the local source are.
-func NewLocalBudget() *Budget { return newBudget(320<<20, 700) }
+func NewLocalBudget() *Budget { return newBudget(128<<20, 700) }
+
+// NewSnapshotBudget is for the local records of a snapshot, which may hold what many imports added.
+func NewSnapshotBudget() *Budget { return newBudget(1<<30, 700) }
 
 func newBudget(bytes int64, overhead int) *Budget {
 	b := &Budget{overhead: overhead}

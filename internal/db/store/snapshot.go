@@ -122,7 +122,7 @@ func readSnapshot(name string, r io.Reader) (*Snapshot, error) {
 		return nil, err
 	}
 	in := bufio.NewReaderSize(unpacker, 64<<10)
-	reader := snapshotReader{stored: record.NewStoredBudget(), local: record.NewLocalBudget()}
+	reader := snapshotReader{stored: record.NewStoredBudget(), local: record.NewSnapshotBudget()}
 	var frame []byte
 	for frames, total := 0, uint64(0); ; frames++ {
 		size, err := binary.ReadUvarint(in)
