@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/fscan-dev/fscan/internal/dev/feedtest"
-	"github.com/fscan-dev/fscan/internal/view/explain"
+	"github.com/fscan-dev/fscan/internal/render/explain"
 	"github.com/fscan-dev/fscan/report"
 )
 

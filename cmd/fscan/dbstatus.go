@@ -8,8 +8,8 @@ import (
 	"github.com/fscan-dev/fscan"
 	"github.com/fscan-dev/fscan/internal/scan"
 
+	"github.com/fscan-dev/fscan/internal/render/dbstatus"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
-	"github.com/fscan-dev/fscan/internal/view/dbstatus"
 )
 
 func (a *app) dbStatusCommand(f *dbFlags) *cobra.Command {

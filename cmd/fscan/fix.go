@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fscan-dev/fscan/internal/fix"
+	"github.com/fscan-dev/fscan/internal/render/fixview"
 	"github.com/fscan-dev/fscan/internal/scan"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/internal/text/terminal"
-	"github.com/fscan-dev/fscan/internal/view/fixview"
 	"github.com/fscan-dev/fscan/report"
 )
 

@@ -13,7 +13,7 @@ import (
 func TestImportsPointDown(t *testing.T) {
 	layers := []string{
 		"cmd/fscan", "github.com/fscan-dev/fscan",
-		"internal/view/fixview", "internal/view/explain", "internal/view/list", "internal/view/why", "internal/view/dbstatus",
+		"internal/render/fixview", "internal/render/explain", "internal/render/list", "internal/render/why", "internal/render/dbstatus",
 		"internal/fix", "internal/fix/manager", "internal/scan", "internal/scan/history",
 		"internal/policy", "internal/review", "internal/usage",
 		"report", "internal/upgrade", "matcher",

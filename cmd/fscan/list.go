@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fscan-dev/fscan/internal/render/list"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
-	"github.com/fscan-dev/fscan/internal/view/list"
 	"github.com/fscan-dev/fscan/report"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/fix"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
-	"github.com/fscan-dev/fscan/internal/view/fixview"
+	"github.com/fscan-dev/fscan/internal/render/fixview"
 )
 
 // writePullRequest leaves in a folder what the Action makes its pull request from:

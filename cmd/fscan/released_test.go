@@ -18,9 +18,9 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/dev/testenv"
 	"github.com/fscan-dev/fscan/internal/fix"
+	"github.com/fscan-dev/fscan/internal/render/dbstatus"
+	"github.com/fscan-dev/fscan/internal/render/explain"
 	"github.com/fscan-dev/fscan/internal/scan"
-	"github.com/fscan-dev/fscan/internal/view/dbstatus"
-	"github.com/fscan-dev/fscan/internal/view/explain"
 	"github.com/fscan-dev/fscan/report"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fscan-dev/fscan/internal/view/why"
+	"github.com/fscan-dev/fscan/internal/render/why"
 )
 
 func (a *app) whyCommand() *cobra.Command {
