@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"github.com/fscan-dev/fscan/internal/files/atomicfile"
-	"github.com/fscan-dev/fscan/internal/fix/journal"
+	"github.com/fscan-dev/fscan/internal/files/journal"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/scan"

@@ -12,7 +12,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/dev/testenv"
 	"github.com/fscan-dev/fscan/internal/facts"
-	"github.com/fscan-dev/fscan/internal/fix/journal"
+	"github.com/fscan-dev/fscan/internal/files/journal"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/scan"
 	"github.com/fscan-dev/fscan/lockfile"

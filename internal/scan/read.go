@@ -15,8 +15,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/files/journal"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
-	"github.com/fscan-dev/fscan/internal/fix/journal"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/review"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
