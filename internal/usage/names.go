@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/code/values"
 	"github.com/fscan-dev/fscan/internal/usage/match"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
-	"github.com/fscan-dev/fscan/internal/usage/values"
 )
 
 // names are what a condition speaks of.

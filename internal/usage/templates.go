@@ -3,8 +3,8 @@ package usage
 import (
 	"bytes"
 
+	"github.com/fscan-dev/fscan/internal/code/source"
 	"github.com/fscan-dev/fscan/internal/usage/match"
-	"github.com/fscan-dev/fscan/internal/usage/source"
 )
 
 // templateUses finds the templates and pages that seem to use a member that the trigger names.

@@ -12,10 +12,10 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/fscan-dev/fscan/internal/code/source"
+	"github.com/fscan-dev/fscan/internal/code/values"
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
-	"github.com/fscan-dev/fscan/internal/usage/source"
-	"github.com/fscan-dev/fscan/internal/usage/values"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/usage/source"
+	"github.com/fscan-dev/fscan/internal/code/source"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 

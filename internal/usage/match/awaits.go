@@ -3,7 +3,7 @@ package match
 import (
 	"slices"
 
-	"github.com/fscan-dev/fscan/internal/usage/syntax"
+	"github.com/fscan-dev/fscan/internal/code/syntax"
 )
 
 // awaitsBefore reports whether, after call, its function finishes awaiting something before it first takes up the call's result.

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/code/syntax"
+	"github.com/fscan-dev/fscan/internal/code/values"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
-	"github.com/fscan-dev/fscan/internal/usage/syntax"
-	"github.com/fscan-dev/fscan/internal/usage/values"
 )
 
 // compare says whether one value passes a test's own comparisons.

@@ -5,10 +5,10 @@ import (
 	"path"
 	"slices"
 
+	"github.com/fscan-dev/fscan/internal/code/source"
+	"github.com/fscan-dev/fscan/internal/code/syntax"
+	"github.com/fscan-dev/fscan/internal/code/values"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
-	"github.com/fscan-dev/fscan/internal/usage/source"
-	"github.com/fscan-dev/fscan/internal/usage/syntax"
-	"github.com/fscan-dev/fscan/internal/usage/values"
 )
 
 // Scope is the part of a tree that is judged.

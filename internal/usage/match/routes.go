@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/code/source"
+	"github.com/fscan-dev/fscan/internal/code/syntax"
+	"github.com/fscan-dev/fscan/internal/code/values"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
-	"github.com/fscan-dev/fscan/internal/usage/source"
-	"github.com/fscan-dev/fscan/internal/usage/syntax"
-	"github.com/fscan-dev/fscan/internal/usage/values"
 )
 
 // routes finds the declarations of Fastify routes. Each site has the options as

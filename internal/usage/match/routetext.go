@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/fscan-dev/fscan/internal/usage/source"
+	"github.com/fscan-dev/fscan/internal/code/source"
 )
 
 // routeCalls is what a file's text shows of the calls that may declare routes. Most files of

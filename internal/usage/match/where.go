@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/code/syntax"
+	"github.com/fscan-dev/fscan/internal/code/values"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
-	"github.com/fscan-dev/fscan/internal/usage/syntax"
-	"github.com/fscan-dev/fscan/internal/usage/values"
 )
 
 // trial is the testing of one site.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/code/values"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
-	"github.com/fscan-dev/fscan/internal/usage/values"
 )
 
 // Words returns names of options, members and packages. Code that helps to meet c spells one of them.

@@ -3,7 +3,7 @@ package values
 import (
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/usage/syntax"
+	"github.com/fscan-dev/fscan/internal/code/syntax"
 )
 
 // arrayMethod is the origin of a member of an array that is no element.

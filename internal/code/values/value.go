@@ -3,8 +3,8 @@ package values
 import (
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/usage/source"
-	"github.com/fscan-dev/fscan/internal/usage/syntax"
+	"github.com/fscan-dev/fscan/internal/code/source"
+	"github.com/fscan-dev/fscan/internal/code/syntax"
 )
 
 // Kind is what is known of a value.

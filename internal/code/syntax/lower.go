@@ -9,7 +9,7 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
-	"github.com/fscan-dev/fscan/internal/usage/source"
+	"github.com/fscan-dev/fscan/internal/code/source"
 )
 
 // lowerer turns one syntax tree into nodes. It visits the tree in the order of the text,

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/usage/syntax"
+	"github.com/fscan-dev/fscan/internal/code/syntax"
 )
 
 // maxCombinations bounds the values of one expression that joins strings, such as s = s + "x".

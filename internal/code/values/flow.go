@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/usage/syntax"
+	"github.com/fscan-dev/fscan/internal/code/syntax"
 )
 
 // escape says how a value leaves the code that can be followed.

@@ -9,7 +9,7 @@ package values
 import (
 	"context"
 
-	"github.com/fscan-dev/fscan/internal/usage/syntax"
+	"github.com/fscan-dev/fscan/internal/code/syntax"
 )
 
 // Limits on the solver's work. Past one, an answer says that it is incomplete, as Unknown or as an escape does.

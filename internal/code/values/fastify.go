@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/usage/source"
-	"github.com/fscan-dev/fscan/internal/usage/syntax"
+	"github.com/fscan-dev/fscan/internal/code/source"
+	"github.com/fscan-dev/fscan/internal/code/syntax"
 )
 
 // This file has what Fastify's own packages do with a project's code. They load and call it, so

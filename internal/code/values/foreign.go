@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/usage/syntax"
+	"github.com/fscan-dev/fscan/internal/code/syntax"
 )
 
 // maxPathSteps bounds the path of a foreign value, which a loop could grow for ever.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/usage/syntax"
+	"github.com/fscan-dev/fscan/internal/code/syntax"
 )
 
 // The steps of a path that are not names.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/usage/syntax"
+	"github.com/fscan-dev/fscan/internal/code/syntax"
 )
 
 // buildsSchema reports whether callee is a function of a schema library, such as TypeBox or Zod,

@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/fscan-dev/fscan/internal/usage/source"
-	"github.com/fscan-dev/fscan/internal/usage/syntax"
+	"github.com/fscan-dev/fscan/internal/code/source"
+	"github.com/fscan-dev/fscan/internal/code/syntax"
 )
 
 // Limits on what one Program parses, which bound its time and its memory.

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/usage/syntax"
+	"github.com/fscan-dev/fscan/internal/code/syntax"
 )
 
 // Of returns what n can be. It is empty for code that nothing reaches.

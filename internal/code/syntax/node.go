@@ -8,7 +8,7 @@ package syntax
 import (
 	"cmp"
 
-	"github.com/fscan-dev/fscan/internal/usage/source"
+	"github.com/fscan-dev/fscan/internal/code/source"
 )
 
 // Op is what a node does with its inputs.
