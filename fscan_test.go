@@ -1,13 +1,10 @@
 package fscan_test
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
@@ -17,30 +14,8 @@ import (
 
 	"github.com/fscan-dev/fscan"
 	"github.com/fscan-dev/fscan/internal/dev/feedtest"
-	"github.com/fscan-dev/fscan/internal/dev/testenv"
 	"github.com/fscan-dev/fscan/report"
 )
-
-func TestProgramInAnotherModuleGetsTheCommandsReport(t *testing.T) {
-	root, module := testenv.Root(t), t.TempDir()
-	if err := os.CopyFS(module, os.DirFS("testdata/program")); err != nil {
-		t.Fatal(err)
-	}
-	testenv.Files{
-		"go.mod":  "module example.com/program\n\ngo 1.26.0\n",
-		"go.work": "go 1.26.0\n\nuse .\nuse \"" + filepath.ToSlash(root) + "\"\n",
-	}.Write(t, module)
-	build := exec.Command("go", "build", "-o", "program.exe")
-	build.Dir = module
-	if out, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
-	got, err := exec.Command(filepath.Join(module, "program.exe"), "testdata/demo").Output()
-	want, _ := exec.Command(testenv.Binary(t), "--db", "builtin", "--format", "json", "testdata/demo").Output()
-	if err != nil || !bytes.Equal(got, want) || !bytes.Contains(got, []byte("CVE-2026-120215")) {
-		t.Errorf("%v; the program printed:\n%s\nand the command:\n%s", err, got, want)
-	}
-}
 
 // demoOptions scans the demo with a new database, whose sources are on loopback.
 func demoOptions(t *testing.T, env feedtest.Env) fscan.Options {

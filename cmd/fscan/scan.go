@@ -102,7 +102,6 @@ func (a *app) scan(command *cobra.Command, f *scanFlags, paths []string) error {
 	if err := a.refuseOverwrites(outputs); err != nil {
 		return err
 	}
-	tuneCollector.Do(postponeFirstCollection)
 	r, err := fscan.Scan(command.Context(), options)
 	// Only now is it known which settings and source the scan reads.
 	if err = cmp.Or(a.refuseOverwrites(outputs), err); err != nil {
