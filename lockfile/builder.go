@@ -147,7 +147,7 @@ func (b *builder) adopt(kind Kind, accept func(index int) (name, spec string, ok
 			}
 			if name, spec, ok := accept(i); ok {
 				b.link(b.Roots[0], Dependency{Name: name, Spec: spec, Kind: kind, To: i})
-				b.reach(reached, []int{i}, anyEdge)
+				b.reach(reached, []int{i}, AnyEdge)
 			}
 		}
 	}
@@ -156,7 +156,7 @@ func (b *builder) adopt(kind Kind, accept func(index int) (name, spec string, ok
 // doubtUnreached marks as Unknown the packages that no path leads to.
 func (b *builder) doubtUnreached(except func(index int) bool) {
 	reached := make([]bool, len(b.Packages))
-	b.reach(reached, b.Roots, anyEdge)
+	b.reach(reached, b.Roots, AnyEdge)
 	for i := range b.Packages {
 		if !reached[i] && (except == nil || !except(i)) {
 			b.Packages[i].Scope = Unknown

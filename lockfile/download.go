@@ -117,6 +117,12 @@ type Hash struct {
 
 var weakestFirst = []string{"md5", "sha1", "sha224", "sha256", "sha384", "sha512"}
 
+// WeakerThan reports whether a package manager would prefer other's algorithm to
+// h's. One that it does not know is the weakest.
+func (h Hash) WeakerThan(other Hash) bool {
+	return slices.Index(weakestFirst, h.Algorithm) < slices.Index(weakestFirst, other.Algorithm)
+}
+
 // parseIntegrity lists the hashes of a Subresource Integrity value, the strongest first.
 // Case counts: npm checks nothing against a "SHA512".
 func parseIntegrity(integrity string) []Hash {

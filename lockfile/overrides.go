@@ -89,7 +89,7 @@ func (b *builder) isUnder(from int, parents []project.Selector) bool {
 			}
 		}
 		below = make([]bool, len(b.Packages))
-		b.reach(below, start, anyEdge)
+		b.reach(below, start, AnyEdge)
 		remember(&b.below, parent, below)
 	}
 	return from >= len(below) || below[from]

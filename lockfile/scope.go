@@ -2,28 +2,6 @@ package lockfile
 
 import "slices"
 
-func anyEdge(int, Dependency) bool { return true }
-
-// reach marks the start packages and all that follow leads to from them. It
-// does not walk on from a package that is already marked.
-func (g *Graph) reach(marked []bool, start []int, follow func(from int, d Dependency) bool) {
-	var stack []int
-	for _, i := range start {
-		marked[i] = true
-		stack = append(stack, i)
-	}
-	for len(stack) > 0 {
-		from := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		for _, d := range g.Packages[from].Dependencies {
-			if !marked[d.To] && follow(from, d) {
-				marked[d.To] = true
-				stack = append(stack, d.To)
-			}
-		}
-	}
-}
-
 func (g *Graph) doubtAll() {
 	for i := range g.Packages {
 		g.Packages[i].Scope = Unknown
@@ -69,7 +47,7 @@ func (g *Graph) Only(roots []int) *Graph {
 		chosen[root] = true
 	}
 	follow := func(from int, d Dependency) bool {
-		return d.Kind != Development || chosen[from] || g.Packages[from].Source != Workspace
+		return chosen[from] || g.PassesOn(from, d)
 	}
 	kept := make([]bool, len(g.Packages))
 	g.reach(kept, roots, follow)

@@ -376,7 +376,7 @@ func (r *yarnReader) settleUnreached(project *project.Manifest, complete bool) {
 		}
 	}
 	explained := make([]bool, len(r.Packages))
-	r.reach(explained, append(targets, r.Roots...), anyEdge)
+	r.reach(explained, append(targets, r.Roots...), AnyEdge)
 	r.doubtUnreached(func(i int) bool { return explained[i] })
 	if !complete && (len(r.Gaps) > 0 || slices.Contains(explained, false)) {
 		r.doubtAll()

@@ -51,17 +51,15 @@ func bestRoutes(g *lockfile.Graph) []route {
 	for _, root := range g.Roots {
 		routes[root] = route{reached: true, root: root}
 	}
-	queue := append(make([]int, 0, len(g.Packages)), g.Roots...)
+	reached := g.Roots
 	for _, development := range []bool{false, true} {
-		for next := 0; next < len(queue); next++ {
-			from := queue[next]
-			for _, d := range g.Packages[from].Dependencies {
-				if !routes[d.To].reached && (development || d.Kind != lockfile.Development) {
-					routes[d.To] = routes[from].follow(from, d)
-					queue = append(queue, d.To)
-				}
+		reached = g.Below(reached, func(from int, d lockfile.Dependency) bool {
+			if d.Kind == lockfile.Development && !development {
+				return false
 			}
-		}
+			routes[d.To] = routes[from].follow(from, d)
+			return true
+		})
 	}
 	return routes
 }

@@ -95,21 +95,15 @@ func compareIDs(a, b manager.PackageID) int {
 
 // reach returns the packages at and below those that start chooses.
 func (s *state) reach(start func(index int) bool) map[manager.PackageID]bool {
-	var queue []int
+	var chosen []int
 	for i := range s.graph.Packages {
 		if start(i) {
-			queue = append(queue, i)
+			chosen = append(chosen, i)
 		}
 	}
-	found, seen := map[manager.PackageID]bool{}, map[int]bool{}
-	for ; len(queue) > 0; queue = queue[1:] {
-		if seen[queue[0]] {
-			continue
-		}
-		seen[queue[0]], found[s.idAt(queue[0])] = true, true
-		for _, d := range s.graph.Packages[queue[0]].Dependencies {
-			queue = append(queue, d.To)
-		}
+	found := map[manager.PackageID]bool{}
+	for _, i := range s.graph.Below(chosen, lockfile.AnyEdge) {
+		found[s.idAt(i)] = true
 	}
 	return found
 }

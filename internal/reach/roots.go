@@ -11,10 +11,7 @@ func Workspaces(g *lockfile.Graph, targets [][]int) [][]string {
 			roots[p.Name] = append(roots[p.Name], d.To)
 		}
 	}
-	// A workspace that uses another does not get the other's development dependencies.
-	return roots.Names(g, targets, func(from int, d lockfile.Dependency) bool {
-		return d.Kind != lockfile.Development || g.Packages[from].Source != lockfile.Workspace
-	})
+	return roots.Names(g, targets, g.PassesOn)
 }
 
 // DirectDependencies names those that lead to each target. A workspace is never one

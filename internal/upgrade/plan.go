@@ -181,32 +181,23 @@ func (p *planner) markParents(steps []Step) {
 	p.parents, p.majorParents = p.withAncestors(all), p.withAncestors(major)
 }
 
-func (p *planner) withAncestors(queue []int) map[int]bool {
+func (p *planner) withAncestors(start []int) map[int]bool {
 	found := map[int]bool{}
-	for ; len(queue) > 0; queue = queue[1:] {
-		if found[queue[0]] {
-			continue
-		}
-		found[queue[0]] = true
-		for _, d := range p.dependents[queue[0]] {
-			queue = append(queue, d.From)
-		}
+	for _, i := range lockfile.Above(p.dependents, start, lockfile.AnyEdge) {
+		found[i] = true
 	}
 	return found
 }
 
 // Bundler returns the nearest package at or above index that is not itself bundled.
 func Bundler(g *lockfile.Graph, dependents [][]lockfile.Dependent, index int) int {
-	seen := map[int]bool{index: true}
-	for queue := []int{index}; len(queue) > 0; queue = queue[1:] {
-		if !g.Packages[queue[0]].Bundled {
-			return queue[0]
-		}
-		for _, d := range dependents[queue[0]] {
-			if !seen[d.From] {
-				seen[d.From] = true
-				queue = append(queue, d.From)
-			}
+	if !g.Packages[index].Bundled {
+		return index
+	}
+	leadsToBundled := func(_ int, d lockfile.Dependency) bool { return g.Packages[d.To].Bundled }
+	for _, i := range lockfile.Above(dependents, []int{index}, leadsToBundled) {
+		if !g.Packages[i].Bundled {
+			return i
 		}
 	}
 	return index

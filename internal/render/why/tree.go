@@ -73,33 +73,22 @@ func (t *tree) writeTop(top int, note string, isRoot bool) {
 }
 
 func (t *tree) markOnTheWay() {
-	dependents := t.graph.Dependents()
-	var queue []int
+	var targets []int
 	for i, isTarget := range t.targets {
 		if isTarget {
-			queue = append(queue, i)
+			targets = append(targets, i)
 		}
 	}
-	t.onTheWay = slices.Clone(t.targets)
-	for ; len(queue) > 0; queue = queue[1:] {
-		for _, d := range dependents[queue[0]] {
-			if !t.onTheWay[d.From] && t.passesOn(d.From, *d.Dependency) {
-				t.onTheWay[d.From] = true
-				queue = append(queue, d.From)
-			}
-		}
+	t.onTheWay = make([]bool, len(t.targets))
+	for _, i := range lockfile.Above(t.graph.Dependents(), targets, t.graph.PassesOn) {
+		t.onTheWay[i] = true
 	}
-}
-
-// passesOn reports whether those who depend on entry i get its dependency d.
-func (t *tree) passesOn(i int, d lockfile.Dependency) bool {
-	return d.Kind != lockfile.Development || t.graph.Packages[i].Source != lockfile.Workspace
 }
 
 func (t *tree) branches(i int, isRoot bool) []lockfile.Dependency {
 	var branches []lockfile.Dependency
 	for _, d := range t.graph.Packages[i].Dependencies {
-		if t.onTheWay[d.To] && (isRoot || t.passesOn(i, d)) {
+		if t.onTheWay[d.To] && (isRoot || t.graph.PassesOn(i, d)) {
 			branches = append(branches, d)
 		}
 	}
