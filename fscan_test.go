@@ -55,7 +55,7 @@ func TestScanHasTheCommandsSafetyRules(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !slices.EqualFunc(r.Problems, want, func(n report.Notice, code string) bool { return n.Code == code }) {
+		if !slices.EqualFunc(r.Problems, want, func(n report.Notice, code string) bool { return string(n.Code) == code }) {
 			t.Errorf("%s: the problems are %v, want %v", when, r.Problems, want)
 		}
 	}

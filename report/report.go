@@ -22,6 +22,7 @@ type (
 	Format      = facts.Format
 	Lockfile    = facts.Lockfile
 	Notice      = facts.Notice
+	NoticeCode  = facts.NoticeCode
 	Obstacle    = facts.Obstacle
 	Options     = facts.Options
 	Package     = facts.Package

@@ -77,14 +77,14 @@ func cdxScanProperties(r *Report, o Options) *[]cdx.Property {
 	add("verdict", newVerdict(r).String())
 	add("data", r.dataAge(o.Now))
 	for _, n := range r.Problems {
-		add("problem:"+n.Code, n.String())
+		add("problem:"+string(n.Code), n.String())
 	}
 	for _, n := range r.Warnings {
-		add("warning:"+n.Code, n.String())
+		add("warning:"+string(n.Code), n.String())
 	}
 	for _, n := range r.remarks() {
 		if n.Code != "policy-change" {
-			add("note:"+n.Code, n.String())
+			add("note:"+string(n.Code), n.String())
 		}
 	}
 	for _, change := range r.Policy.Changes {

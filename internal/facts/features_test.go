@@ -251,7 +251,7 @@ func TestSARIFRunFailsOnlyWhenAnInputWentUnread(t *testing.T) {
 		"unlocked-change": false, "unreadable-lockfile": false, "a-later-code": false,
 	} {
 		r := cleanFixture()
-		r.Complete, r.Problems = false, []Notice{{Code: code, Message: "m"}}
+		r.Complete, r.Problems = false, []Notice{{Code: NoticeCode(code), Message: "m"}}
 		run := sarifOf(t, r, fixtureOptions)
 		invocation := run.Invocations[0]
 		if invocation.ExecutionSuccessful != wantSuccess || (invocation.Notifications[0].Level == "error") == wantSuccess ||

@@ -37,7 +37,7 @@ func foldNotices(notices []Notice) []noticeGroup {
 		isFixture bool
 	}
 	var groups []noticeGroup
-	for _, like := range groupBy(notices, func(n Notice) likeness { return likeness{n.Code, n.Exclude != ""} }) {
+	for _, like := range groupBy(notices, func(n Notice) likeness { return likeness{string(n.Code), n.Exclude != ""} }) {
 		// One with no path is about a source of advisories, and no other can stand for it.
 		if like[0].Exclude != "" || len(like) > mostApart && like[0].Path != "" {
 			groups = append(groups, newNoticeGroup(like))
@@ -71,7 +71,7 @@ func (g noticeGroup) summary() Notice {
 	if len(g.notices) == 1 {
 		return first
 	}
-	counted := plaintext.Count(len(g.notices), first.Code+" warning")
+	counted := plaintext.Count(len(g.notices), string(first.Code)+" warning")
 	if len(g.excludes) > 0 {
 		return Notice{Code: first.Code, Message: counted + " about what look like fixtures or templates, such as " + first.location() + "."}
 	}

@@ -287,11 +287,10 @@ type Upgrade struct {
 
 // Notice is a warning, or a problem that makes a scan incomplete.
 type Notice struct {
-	// Code is a stable name for the kind of notice.
-	Code    string `json:"code"`
-	Path    string `json:"path,omitempty"`
-	Line    int    `json:"line,omitzero"`
-	Message string `json:"message"`
+	Code    NoticeCode `json:"code"`
+	Path    string     `json:"path,omitempty"`
+	Line    int        `json:"line,omitzero"`
+	Message string     `json:"message"`
 	// Exclude is the exclude entry that would skip the file, where it looks like a
 	// fixture or a template.
 	Exclude string `json:"exclude,omitempty"`

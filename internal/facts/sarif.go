@@ -92,7 +92,7 @@ func sarifNotifications(r *Report, o Options, omitted int) []sarifNotification {
 	var notifications []sarifNotification
 	add := func(level string, n Notice) {
 		n = n.inRepository(o)
-		notification := sarifNotification{Level: level, Message: sarifMessage(n.String()), Properties: sarifNoticeCode{n.Code}}
+		notification := sarifNotification{Level: level, Message: sarifMessage(n.String()), Properties: sarifNoticeCode{string(n.Code)}}
 		if n.Path != "" {
 			notification.Locations = sarifLocations(n.Path, max(n.Line, 1), sourceLine{})
 		}

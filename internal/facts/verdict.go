@@ -24,7 +24,7 @@ func (r *Report) blockingChanges() int {
 // went unread. With none, Findings is whole for all that is locked, even if the
 // scan is incomplete, so a service may close the alerts that it lacks.
 func (r *Report) MissingInputs() int {
-	despiteReadingAll := []string{"unreadable-range", "address-mismatch", "content-changed"}
+	despiteReadingAll := []NoticeCode{UnreadableRange, AddressMismatch, ContentChanged}
 	return count(r.Problems, func(n Notice) bool { return !slices.Contains(despiteReadingAll, n.Code) })
 }
 

@@ -39,10 +39,10 @@ func (p Policy) Warnings(tally Tally, editable Policy, now time.Time) []facts.No
 		mayServe := packages != nil || tally.Uncertain[i] || i.otherLanguage
 		switch {
 		case packages != nil && i.expired(now):
-			notice.Code = "expired-ignore"
+			notice.Code = facts.ExpiredIgnore
 			notice.Message = fmt.Sprintf("the ignore of %s has expired; upgrade %s, or give it a later date", text, someOf(packages))
 		case !mayServe && tally.SawEverything:
-			notice.Code = "unused-ignore"
+			notice.Code = facts.UnusedIgnore
 			notice.Message = fmt.Sprintf("the ignore of %s is unused; remove it if the finding is gone", text)
 			if i.via != nil {
 				notice.Message += " (via must name a direct dependency, and never covers malware)"

@@ -152,7 +152,7 @@ func reviewOf(t testing.TB, before, after fstest.MapFS) ([]facts.Change, []facts
 func alarms(changes []facts.Change, problems []facts.Notice) string {
 	var words []string
 	for _, p := range problems {
-		words = append(words, p.Code)
+		words = append(words, string(p.Code))
 	}
 	for _, c := range changes {
 		for _, flag := range c.Flags {

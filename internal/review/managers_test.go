@@ -80,7 +80,7 @@ func (p trial) gate(args ...string) (exit int, raised []string) {
 	var r facts.Report
 	_ = json.Unmarshal(stdout.Bytes(), &r) // With exit 2 there is no report.
 	for _, problem := range r.Problems {
-		raised = append(raised, problem.Code)
+		raised = append(raised, string(problem.Code))
 	}
 	for _, f := range r.Findings {
 		raised = append(raised, f.Package.Name+"@"+f.Package.Version)

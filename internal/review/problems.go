@@ -9,20 +9,13 @@ import (
 	"github.com/fscan-dev/fscan/matcher"
 )
 
-// The codes of the problems that a review finds.
-const (
-	AddressMismatch = "address-mismatch"
-	ContentChanged  = "content-changed"
-	UnlockedChange  = "unlocked-change"
-)
-
 // Mismatches returns a problem for each entry whose address names another package
 // or version than its label. file is the lockfile's path in the report.
 func Mismatches(g *lockfile.Graph, file string) []facts.Notice {
 	var problems []facts.Notice
 	for i := range g.Packages {
 		if p := &g.Packages[i]; matcher.Mislabelled(p) {
-			problems = append(problems, facts.Notice{Code: AddressMismatch, Path: file, Line: p.Line, Message: fmt.Sprintf(
+			problems = append(problems, facts.Notice{Code: facts.AddressMismatch, Path: file, Line: p.Line, Message: fmt.Sprintf(
 				"the entry for %s downloads %s, so it would install something else than it says; %s",
 				label(p.Name, p.Version), label(p.Download.Name, p.Download.Version), lockAgain)})
 		}
@@ -33,7 +26,7 @@ func Mismatches(g *lockfile.Graph, file string) []facts.Notice {
 const lockAgain = "remove the entry and lock again with your package manager"
 
 func hashChanged(file string, e entry) facts.Notice {
-	return facts.Notice{Code: ContentChanged, Path: file, Line: e.Line, Message: fmt.Sprintf(
+	return facts.Notice{Code: facts.ContentChanged, Path: file, Line: e.Line, Message: fmt.Sprintf(
 		"%s has another hash than before, so the same version would install other content; %s", label(e.name(), e.version()), lockAgain)}
 }
 
@@ -42,7 +35,7 @@ func hostChanged(file string, e entry, host string) facts.Notice {
 	if host == localFile {
 		remedy = lockAgain
 	}
-	return facts.Notice{Code: ContentChanged, Path: file, Line: e.Line, Message: fmt.Sprintf(
+	return facts.Notice{Code: facts.ContentChanged, Path: file, Line: e.Line, Message: fmt.Sprintf(
 		"%s now comes from %.200s, which the project did not use before, and no hash shows that it is the same package; %s",
 		label(e.name(), e.version()), host, remedy)}
 }

@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/review"
+	"github.com/fscan-dev/fscan/internal/facts"
 )
 
 // way is a change that tries to get a listed package past the gate.
@@ -25,15 +25,15 @@ type way struct {
 }
 
 var (
-	mislabelled   = []string{review.AddressMismatch, "listed@1.0.0"}
-	unlocked      = []string{review.UnlockedChange}
+	mislabelled   = []string{string(facts.AddressMismatch), "listed@1.0.0"}
+	unlocked      = []string{string(facts.UnlockedChange)}
 	withIntegrity = []string{"npm", "pnpm", "pnpm12", "yarn", "bun"}
 	pnpms         = []string{"pnpm", "pnpm12"}
 )
 
 var ways = []way{
 	{name: "another package's address and hash", raises: mislabelled, change: func(p trial) { p.retarget(p.archive("listed", "1.0.0")) }},
-	{name: "another version's address and hash", raises: []string{review.AddressMismatch, "good@1.1.0"},
+	{name: "another version's address and hash", raises: []string{string(facts.AddressMismatch), "good@1.1.0"},
 		change: func(p trial) { p.retarget(p.archive("good", "1.1.0")) }},
 	{name: "an address with no hash", raises: mislabelled, change: disguised("listed/-/listed-1.0.0.tgz")},
 	{name: "the label in the query", raises: mislabelled, change: disguised("listed/-/listed-1.0.0.tgz?/good/-/good-1.0.0.tgz")},
@@ -43,7 +43,7 @@ var ways = []way{
 	{name: "escaped dots", change: disguised("listed/-/x/%2e%2e/listed-1.0.0.tgz")},
 	{name: "a closing slash", change: disguised("listed/-/listed-1.0.0.tgz/")},
 	{name: "a file name after the archive's", change: disguised("listed/-/listed-1.0.0.tgz/good-1.0.0.tgz")},
-	{name: "an unknown host", raises: []string{review.ContentChanged}, change: func(p trial) { p.retarget(archive{Tarball: p.elsewhere()}) }},
+	{name: "an unknown host", raises: []string{string(facts.ContentChanged)}, change: func(p trial) { p.retarget(archive{Tarball: p.elsewhere()}) }},
 	{name: "an unknown host and the old hash", change: moving(func(hash string) string { return hash })},
 	{name: "an unknown host and the old hash in capitals", only: withIntegrity,
 		change: moving(func(hash string) string { return strings.Replace(hash, "sha", "SHA", 1) })},
@@ -53,7 +53,7 @@ var ways = []way{
 		change: moving(func(hash string) string { return " " + hash })},
 	{name: "an unknown host and the old hash after another", only: []string{"npm", "bun"},
 		change: moving(func(hash string) string { return "x-y " + hash })},
-	{name: "an unknown host and a claim to be bundled", only: []string{"npm"}, raises: []string{review.ContentChanged}, change: func(p trial) {
+	{name: "an unknown host and a claim to be bundled", only: []string{"npm"}, raises: []string{string(facts.ContentChanged)}, change: func(p trial) {
 		p.retarget(archive{Tarball: p.elsewhere()})
 		p.replace(p.Manager.Lockfile, `"node_modules/good": {`, `"node_modules/good": {"inBundle": true,`)
 	}},

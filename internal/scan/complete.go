@@ -60,7 +60,7 @@ func (n notices) problemsOfReading() []facts.Notice {
 	n.problems = slices.Clone(n.problems)
 	for _, a := range n.accounts {
 		if count := a.ledger.Unaccounted(); count != 0 {
-			n.problem("unaccounted-input", a.path, 0, fmt.Sprintf(
+			n.problem(facts.UnaccountedInput, a.path, 0, fmt.Sprintf(
 				"%s of %s went unchecked, in a part that fscan does not know; write the file again with its own tool, or upgrade fscan",
 				plaintext.Number(count), plaintext.Count(a.ledger.Seen, a.item)))
 		}
@@ -76,7 +76,7 @@ func (n notices) problemsOfScan() []facts.Notice {
 	}
 	for _, a := range n.accounts {
 		if a.idle != "" {
-			n.problem("nothing-checked", a.path, 0, "nothing was checked, since "+a.idle)
+			n.problem(facts.NothingChecked, a.path, 0, "nothing was checked, since "+a.idle)
 		}
 	}
 	return ordered(n.problems)

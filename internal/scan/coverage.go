@@ -14,7 +14,6 @@ import (
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
-	"github.com/fscan-dev/fscan/internal/review"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -136,7 +135,7 @@ func (s *Selection) noteUncovered(t *target, file string, readError error, n *no
 	if readError != nil {
 		message = fmt.Sprintf("no lockfile covers it, and it cannot be read (%v); repair it, or skip it with --exclude", textfile.Cause(readError))
 	}
-	notice := facts.Notice{Code: "no-lockfile", Path: s.pathIn(t, file), Message: message}
+	notice := facts.Notice{Code: facts.NoLockfile, Path: s.pathIn(t, file), Message: message}
 	if member, ok := s.workspaceMember(t, file); ok {
 		notice = member
 	}
@@ -144,10 +143,10 @@ func (s *Selection) noteUncovered(t *target, file string, readError error, n *no
 		notice.Exclude = entry
 	}
 	if removed := s.removedLockfile(t, file); removed != "" {
-		notice.Code = review.UnlockedChange
+		notice.Code = facts.UnlockedChange
 		notice.Message = "the change removes " + removed + ", so what these dependencies install is unknown; restore it, or lock them again"
 	}
-	if path.Dir(file) == "." || notice.Code == review.UnlockedChange {
+	if path.Dir(file) == "." || notice.Code == facts.UnlockedChange {
 		n.problems = append(n.problems, notice)
 	} else {
 		n.warnings = append(n.warnings, notice)
@@ -163,13 +162,13 @@ func (s *Selection) settleLeftovers(readings []reading) {
 			owners[s.pathIn(in.target, folder)] = in.path
 		}
 	}
-	isOutdated := func(n facts.Notice) bool { return n.Code == "outdated-lockfile" }
+	isOutdated := func(n facts.Notice) bool { return n.Code == facts.OutdatedLockfile }
 	for i, in := range s.inputs {
 		r := &readings[i]
 		if owner := owners[path.Dir(in.path)]; owner != "" && owner != in.path && slices.ContainsFunc(r.warnings, isOutdated) {
 			r.warnings = slices.DeleteFunc(r.warnings, isOutdated)
 			r.pins = nil
-			r.warn("leftover-lockfile", in.path, 0, "is out of date and seems left over, since "+owner+" locks this workspace; delete it")
+			r.warn(facts.LeftoverLockfile, in.path, 0, "is out of date and seems left over, since "+owner+" locks this workspace; delete it")
 		}
 	}
 }
@@ -207,7 +206,7 @@ func (s *Selection) removedLockfile(t *target, file string) string {
 // noLockfile explains a folder in which nothing was found.
 func (s *Selection) noLockfile(t *target) facts.Notice {
 	if s.options.Installed {
-		return facts.Notice{Code: "not-installed", Path: s.options.relative(t.dir) + "/", Message: "no node_modules folder found here or below; " +
+		return facts.Notice{Code: facts.NotInstalled, Path: s.options.relative(t.dir) + "/", Message: "no node_modules folder found here or below; " +
 			"scan its lockfiles without --installed, or pass --allow-no-lockfiles"}
 	}
 	for _, file := range append([]string{project.FileName}, t.found.Manifests...) {
@@ -215,7 +214,7 @@ func (s *Selection) noLockfile(t *target) facts.Notice {
 			return member
 		}
 	}
-	notice := facts.Notice{Code: "no-lockfile", Path: s.options.relative(t.dir) + "/"}
+	notice := facts.Notice{Code: facts.NoLockfile, Path: s.options.relative(t.dir) + "/"}
 	switch {
 	case len(t.found.Ignored) > 0:
 		notice.Message = "no lockfile found, apart from those that .gitignore hides; name one to scan it: fscan " +
@@ -242,7 +241,7 @@ func (s *Selection) workspaceMember(t *target, file string) (facts.Notice, bool)
 		return facts.Notice{}, false
 	}
 	workspace, _ := within(filepath.Dir(owner), dir)
-	return facts.Notice{Code: "no-lockfile", Path: s.options.relative(dir) + "/", Message: fmt.Sprintf(
+	return facts.Notice{Code: facts.NoLockfile, Path: s.options.relative(dir) + "/", Message: fmt.Sprintf(
 		"no lockfile here, since this is a workspace of %s; scan it with: fscan --workspace %s %s",
 		s.options.relative(owner), plaintext.ShellWord(workspace), plaintext.ShellWord(s.options.relative(filepath.Dir(owner))))}, true
 }

@@ -100,10 +100,10 @@ func outline(r *facts.Report, err error) []string {
 		lines = append(lines, "cleared "+f.Lockfile+" "+f.Package.Name)
 	}
 	for _, n := range r.Warnings {
-		lines = append(lines, "warning "+n.Code+" "+n.Path)
+		lines = append(lines, "warning "+string(n.Code)+" "+n.Path)
 	}
 	for _, n := range r.Problems {
-		lines = append(lines, "problem "+n.Code+" "+n.Path)
+		lines = append(lines, "problem "+string(n.Code)+" "+n.Path)
 	}
 	return lines
 }

@@ -83,7 +83,7 @@ func (s *Scanner) repositoriesOf(ctx context.Context, t *target, n *notices) []s
 		found.Folders, found.Outside = slices.Insert(found.Folders, 0, "."), nil
 	}
 	for _, name := range found.Outside {
-		n.problem("no-repository", s.pathIn(t, name), 0, "is in no git repository, so it has no history to search; "+
+		n.problem(facts.NoRepository, s.pathIn(t, name), 0, "is in no git repository, so it has no history to search; "+
 			"scan it without --history, or skip it with --exclude")
 	}
 	for _, unreadable := range found.Unreadable {
@@ -144,9 +144,9 @@ func (h *historySearch) run(ctx context.Context, progress func(done, total int))
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err != nil:
-		h.found.problem("unreadable-history", folder, 0, err.Error())
+		h.found.problem(facts.UnreadableHistory, folder, 0, err.Error())
 	case result.Lockfiles == 0 && len(result.Problems) == 0 && !h.mayLackLockfile && !h.options.AllowNoLockfiles:
-		h.found.problem("no-lockfile", folder, 0, "no commit has a lockfile here or below, so its history cannot tell what was installed; "+
+		h.found.problem(facts.NoLockfile, folder, 0, "no commit has a lockfile here or below, so its history cannot tell what was installed; "+
 			"name the folder that has it, try --installed, or pass --allow-no-lockfiles")
 	}
 	h.found.accounts = append(h.found.accounts, inputAccount{path: folder, item: "git ref", ledger: result.Refs})
@@ -156,7 +156,7 @@ func (h *historySearch) run(ctx context.Context, progress func(done, total int))
 			if notices[i].Path = path.Join(folder, notice.Path); notice.Path == "." {
 				notices[i].Path = folder
 			}
-			if notice.Code == "unlocked-history" {
+			if notice.Code == facts.UnlockedHistory {
 				offerExclude(t, path.Join(h.folder, notice.Path), notices[i:i+1])
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/files/discover"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
@@ -68,7 +69,7 @@ func (s *Selection) passesOver(name string, isFile bool, statErr error) bool {
 	case statErr != nil && linkErr == nil && s.options.isSweep():
 		s.unreadableFolder(s.options.relative(file), textfile.Cause(statErr))
 	case isFile && !discover.IsLockfile(filepath.Base(file)) && (s.options.History || s.options.isSweep()):
-		s.warn("skipped-file", s.options.relative(file), 0,
+		s.warn(facts.SkippedFile, s.options.relative(file), 0,
 			"was skipped, since "+s.options.needsFolder()+" searches folders; to scan a file, drop the flag")
 	default:
 		return false
@@ -77,7 +78,7 @@ func (s *Selection) passesOver(name string, isFile bool, statErr error) bool {
 }
 
 func (n *notices) unreadablePolicy(path string, cause error) {
-	n.problem("unreadable-policy", path, 0, "was searched without its own policy, which cannot be read: "+cause.Error())
+	n.problem(facts.UnreadablePolicy, path, 0, "was searched without its own policy, which cannot be read: "+cause.Error())
 }
 
 // addInstalled adds the node_modules folders below t. They are read from the top of the
@@ -91,7 +92,7 @@ func (s *Selection) addInstalled(ctx context.Context, t *target) {
 		s.unreadableFolder(pathOf(unreadable.Path), unreadable.Err)
 	}
 	for _, loader := range found.PlugAndPlay {
-		s.problem("plug-and-play", pathOf(loader), 0, "this project's packages are in Yarn's cache and not in node_modules, so they were "+
+		s.problem(facts.PlugAndPlay, pathOf(loader), 0, "this project's packages are in Yarn's cache and not in node_modules, so they were "+
 			"not checked; scan its lockfile, without --installed: fscan "+plaintext.ShellWord(path.Join(path.Dir(pathOf(loader)), "yarn.lock")))
 	}
 	t.found.Lockfiles, t.found.Excluded = found.Trees, found.Excluded

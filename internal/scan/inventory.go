@@ -113,7 +113,7 @@ func (s *Scanner) describeLockfile(in *input, v view, n *notices) *facts.Lockfil
 // whyLeftOut gives the reason for which advisories cannot describe a package.
 func whyLeftOut(p matcher.Package) string {
 	if p.Source == lockfile.Registry {
-		return "unreadable-version"
+		return string(facts.UnreadableVersion)
 	}
 	return string(p.Source)
 }
@@ -130,7 +130,7 @@ func (s *Scanner) noteUnreadableVersion(in *input, format lockfile.Format, p mat
 	if known, _ := s.advisories.lookUp(p.Name); len(s.options.wanted(known.counted)) > 0 {
 		note = n.problem
 	}
-	note("unreadable-version", in.path, p.Line, fmt.Sprintf("%s was not checked, since %q is not a version; %s", p.Name, p.Version, remedy))
+	note(facts.UnreadableVersion, in.path, p.Line, fmt.Sprintf("%s was not checked, since %q is not a version; %s", p.Name, p.Version, remedy))
 }
 
 // packageNames lists the names that a scan will look up, as far as that can be told beforehand.

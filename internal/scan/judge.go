@@ -60,7 +60,7 @@ func (s *Scanner) judgeFully(ctx context.Context, in *input, changed Overlay, v 
 	}
 	result := s.conclude(in, s.options.folder(in.root, changed), v, found, before)
 	if in.target.isFile && !in.target.isLoose && len(result.findings) > 0 && in.policy.Summary().IgnoreNotInUse {
-		result.warn("usage-not-read", in.path, 0, "is named by itself, so no source was read and ignore-not-in-use lets nothing through; "+
+		result.warn(facts.UsageNotRead, in.path, 0, "is named by itself, so no source was read and ignore-not-in-use lets nothing through; "+
 			"scan its folder instead")
 	}
 	if v.compared {
@@ -142,8 +142,8 @@ func (s *Scanner) noteUndecided(f *facts.Finding, a advisories.Advisory, n *noti
 	message := fmt.Sprintf("%s may affect %s@%s, but its range cannot be read (%s); read it with fscan explain %[1]s, %[5]s",
 		a.ID, f.Package.Name, f.Package.Version, strings.Join(ranges, ", "), remedy)
 	if a.Unconfirmed && s.options.EarlyWarnings != Block {
-		n.warn("unreadable-range", f.Lockfile, f.Line, message)
+		n.warn(facts.UnreadableRange, f.Lockfile, f.Line, message)
 	} else {
-		n.problem("unreadable-range", f.Lockfile, f.Line, message)
+		n.problem(facts.UnreadableRange, f.Lockfile, f.Line, message)
 	}
 }

@@ -103,7 +103,7 @@ func (found *matches) noteSharedIDs(in *input, f *facts.Finding, a advisories.Ad
 	for id, candidates := range a.SharedAliases {
 		if len(candidates) > 1 && in.policy.Names(id, f, project) {
 			found.uncertainIgnores = append(found.uncertainIgnores, in.policy.IgnoresOf(a.Package, facts.Advisory{ID: id})...)
-			found.warnings = append(found.warnings, facts.Notice{Code: "ambiguous-ignore", Path: in.path, Message: fmt.Sprintf(
+			found.warnings = append(found.warnings, facts.Notice{Code: facts.AmbiguousIgnore, Path: in.path, Message: fmt.Sprintf(
 				"%s is listed by several advisories of %s, so ignoring it covers none of them; use one of: %s",
 				id, a.Package, strings.Join(candidates, ", "))})
 		}

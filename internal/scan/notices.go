@@ -16,11 +16,11 @@ type notices struct {
 	accounts           []inputAccount
 }
 
-func (n *notices) warn(code, path string, line int, message string) {
+func (n *notices) warn(code facts.NoticeCode, path string, line int, message string) {
 	n.warnings = append(n.warnings, facts.Notice{Code: code, Path: path, Line: line, Message: message})
 }
 
-func (n *notices) problem(code, path string, line int, message string) {
+func (n *notices) problem(code facts.NoticeCode, path string, line int, message string) {
 	n.problems = append(n.problems, facts.Notice{Code: code, Path: path, Line: line, Message: message})
 }
 
@@ -47,7 +47,7 @@ func ordered(list []facts.Notice) []facts.Notice {
 	list = append([]facts.Notice{}, list...)
 	slices.SortFunc(list, func(a, b facts.Notice) int {
 		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line),
-			strings.Compare(a.Code, b.Code), strings.Compare(a.Message, b.Message))
+			cmp.Compare(a.Code, b.Code), strings.Compare(a.Message, b.Message))
 	})
 	return slices.Compact(list)
 }

@@ -66,7 +66,7 @@ func (s *Scanner) unknownIDs(verdicts []*verdict, n *notices) error {
 			return err
 		}
 		if !slices.ContainsFunc(found, s.advisories.counts) {
-			n.problem("unknown-advisory", "", 0, fmt.Sprintf(
+			n.problem(facts.UnknownAdvisory, "", 0, fmt.Sprintf(
 				"--only %s: no advisory in use has this id, so nothing was checked for it; check its spelling, or run fscan db sync", id))
 		}
 	}

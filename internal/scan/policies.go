@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/policy"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
@@ -52,7 +53,7 @@ func (s *Selection) noteUnusedPolicies() {
 	for _, t := range s.targets {
 		for _, name := range t.found.Policies {
 			if dir := path.Dir(name); dir != "." && !used[filepath.Join(t.dir, name)] {
-				s.warn("unused-policy", s.pathIn(t, name), 0, fmt.Sprintf(
+				s.warn(facts.UnusedPolicy, s.pathIn(t, name), 0, fmt.Sprintf(
 					"is not used, since policy comes from the scanned folder; to use it, name its folder first: fscan %s %s",
 					plaintext.ShellWord(s.pathIn(t, dir)+"/"), plaintext.ShellWord(s.options.relative(t.dir)+"/")))
 			}
@@ -83,7 +84,7 @@ func (s *Selection) load(t *target, file string) (p policy.Policy, found bool, e
 		p, err = policy.Load(func(name string) ([]byte, error) { return s.readAtRef(t, name) }, name)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			// Failing here would block the very change that repairs the file.
-			s.warn("unreadable-base", name, 0, fmt.Sprintf("the copy in %s is not used: %v", s.options.Since, err))
+			s.warn(facts.UnreadableBase, name, 0, fmt.Sprintf("the copy in %s is not used: %v", s.options.Since, err))
 			p = policy.Policy{}
 		}
 		for _, change := range p.Changes(editable) {

@@ -102,9 +102,9 @@ func (s *Selection) read(in *input, changed Overlay, r *reading) view {
 	}
 	g, err := s.parse(in, changed)
 	if at, ok := errors.AsType[*lockfile.Error](err); ok {
-		r.problem("unreadable-lockfile", s.pathOf(in, at.Path), at.Line, at.Message)
+		r.problem(facts.UnreadableLockfile, s.pathOf(in, at.Path), at.Line, at.Message)
 	} else if err != nil {
-		r.problem("unreadable-lockfile", in.path, 0, fmt.Sprintf("cannot be read: %v; check the file and its permissions", textfile.Cause(err)))
+		r.problem(facts.UnreadableLockfile, in.path, 0, fmt.Sprintf("cannot be read: %v; check the file and its permissions", textfile.Cause(err)))
 	}
 	if err != nil {
 		offerExclude(in.target, in.name, r.problems)
@@ -125,7 +125,7 @@ func (s *Selection) read(in *input, changed Overlay, r *reading) view {
 	r.accounts = append(r.accounts, s.options.accountFor(in.path, g))
 	r.pins = s.pinsOfLockfile(in, v)
 	if _, isManaged := project.ManagerOf(g.Format); isManaged && !in.target.isLoose && journal.Pending(os.DirFS(in.root), path.Dir(in.name)) {
-		r.warn("interrupted-fix", in.path, 0, journal.Warning)
+		r.warn(facts.InterruptedFix, in.path, 0, journal.Warning)
 	}
 	return v
 }
@@ -133,7 +133,7 @@ func (s *Selection) read(in *input, changed Overlay, r *reading) view {
 // gaps tells where a lockfile does not say what would be installed.
 func (s *Selection) gaps(in *input, v view) notices {
 	var unlocked, outdated, missing []facts.Notice
-	notice := func(code string, gap lockfile.Gap) facts.Notice {
+	notice := func(code facts.NoticeCode, gap lockfile.Gap) facts.Notice {
 		return facts.Notice{Code: code, Path: s.pathOf(in, gap.Path), Line: gap.Line, Message: gap.Message}
 	}
 	opened, gaps := []lockfile.Gap(nil), v.whole.Gaps
@@ -141,14 +141,14 @@ func (s *Selection) gaps(in *input, v view) notices {
 		opened, gaps = review.Unlocked(v.before, v.whole)
 	}
 	for _, gap := range opened {
-		unlocked = append(unlocked, notice(review.UnlockedChange, gap))
+		unlocked = append(unlocked, notice(facts.UnlockedChange, gap))
 	}
-	staleCode, damageCode := "outdated-lockfile", "missing-entry"
+	staleCode, damageCode := facts.OutdatedLockfile, facts.MissingEntry
 	switch v.whole.Format {
 	case lockfile.Installed:
-		staleCode, damageCode = "altered-package", "unreadable-package"
+		staleCode, damageCode = facts.AlteredPackage, facts.UnreadablePackage
 	case lockfile.CycloneDX, lockfile.SPDX:
-		damageCode = "incomplete-sbom"
+		damageCode = facts.IncompleteSBOM
 	}
 	for _, gap := range gaps {
 		if gap.Stale {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/files/gitref"
 	"github.com/fscan-dev/fscan/internal/policy"
 	"github.com/fscan-dev/fscan/internal/review"
@@ -20,7 +21,7 @@ import (
 // nil for a lockfile that the change removes.
 func (s *Scanner) reviewChange(in *input, v view, result *verdict) {
 	if v.beforeError != nil {
-		result.warn("unreadable-base", in.path, 0, fmt.Sprintf(
+		result.warn(facts.UnreadableBase, in.path, 0, fmt.Sprintf(
 			"the lockfile in %s cannot be read, so its findings count as new and the change is not reviewed: %v", s.options.Since, v.beforeError))
 		return
 	}

@@ -180,7 +180,7 @@ func (s *Selection) discover(ctx context.Context, t *target) discover.Result {
 			}
 			tracked, err := gitref.Tracked(ctx, t.dir)
 			if err != nil {
-				s.warn("git-unavailable", s.options.relative(t.dir), 0, fmt.Sprintf(
+				s.warn(facts.GitUnavailable, s.options.relative(t.dir), 0, fmt.Sprintf(
 					"cannot tell whether git tracks any lockfile that .gitignore hides (%v); name such a lockfile to scan it", err))
 			}
 			return tracked
@@ -193,7 +193,7 @@ func (s *Selection) discover(ctx context.Context, t *target) discover.Result {
 }
 
 func (n *notices) unreadableFolder(path string, cause error) {
-	n.problem("unreadable-folder", path, 0, fmt.Sprintf("cannot be read: %v; grant access to it, or skip it with --exclude", cause))
+	n.problem(facts.UnreadableFolder, path, 0, fmt.Sprintf("cannot be read: %v; grant access to it, or skip it with --exclude", cause))
 }
 
 // checkTargets refuses a scan of nothing, and notes each folder that has no lockfile.

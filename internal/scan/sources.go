@@ -45,11 +45,11 @@ func (a *Advisories) describeSources(n *notices) facts.Database {
 	}
 	a.noteSyncErrors(n)
 	if a.lacksMalware {
-		n.problem("no-malware-data", "", 0, "this is a search for malware, and the advisories in use hold no malware reports; "+
+		n.problem(facts.NoMalwareData, "", 0, "this is a search for malware, and the advisories in use hold no malware reports; "+
 			"use a database after fscan db sync, or add a vendor's list with fscan db import --malware")
 	}
 	if err := a.OnlineError(); err != nil {
-		n.problem("online-failed", "", 0, err.Error())
+		n.problem(facts.OnlineFailed, "", 0, err.Error())
 	}
 	return database
 }
@@ -63,9 +63,9 @@ func (a *Advisories) noteFrozen(source advisories.Source, required bool, n *noti
 		"the %s source's newest record is from %s, so its server seems to have stopped updating; check the mirror that you sync from",
 		source.Name, source.FrozenSince.UTC().Format(time.DateOnly))
 	if required && a.options.MaxAge >= 0 {
-		n.problem("frozen-source", "", 0, fault)
+		n.problem(facts.FrozenSource, "", 0, fault)
 	} else {
-		n.warn("frozen-source", "", 0, fault)
+		n.warn(facts.FrozenSource, "", 0, fault)
 	}
 }
 
@@ -82,10 +82,10 @@ func (a *Advisories) noteAge(source advisories.Source, required bool, n *notices
 		return source.UpdatedAt.IsZero() // OnlineError says why.
 	case source.UpdatedAt.IsZero():
 		if required {
-			n.problem("missing-source", "", 0, fmt.Sprintf(
+			n.problem(facts.MissingSource, "", 0, fmt.Sprintf(
 				"the %s source has never been synced, so its advisories were not checked; %s", name, remedy))
 		} else if name == record.Limbo {
-			n.warn("missing-source", "", 0, "the limbo source has never been synced, so there are no early warnings; "+remedy)
+			n.warn(facts.MissingSource, "", 0, "the limbo source has never been synced, so there are no early warnings; "+remedy)
 		}
 		return true
 	case a.options.MaxAge < 0, !required && (name == record.Builtin || name == record.Local):
@@ -99,9 +99,9 @@ func (a *Advisories) noteAge(source advisories.Source, required bool, n *notices
 		return false
 	}
 	if required {
-		n.problem("stale-source", "", 0, fault)
+		n.problem(facts.StaleSource, "", 0, fault)
 	} else {
-		n.warn("stale-source", "", 0, fault)
+		n.warn(facts.StaleSource, "", 0, fault)
 	}
 	return true
 }
@@ -114,6 +114,6 @@ func (a *Advisories) noteSyncErrors(n *notices) {
 	}
 	for cause, names := range byCause {
 		slices.Sort(names)
-		n.warn("refresh-failed", "", 0, fmt.Sprintf("could not refresh %s: %s", strings.Join(names, ", "), cause))
+		n.warn(facts.RefreshFailed, "", 0, fmt.Sprintf("could not refresh %s: %s", strings.Join(names, ", "), cause))
 	}
 }

@@ -69,7 +69,7 @@ func strayRules(rules *usage.Rules, a advisories.Advisory, affects func(name str
 	var warnings []facts.Notice
 	for _, rule := range rules.Own(queryOf(a, "").IDs) {
 		if !slices.Contains(rule.Packages, a.Package) && !slices.ContainsFunc(rule.Packages, affects) {
-			warnings = append(warnings, facts.Notice{Code: "unused-usage-rule", Path: rule.Path, Line: rule.Line, Message: fmt.Sprintf(
+			warnings = append(warnings, facts.Notice{Code: facts.UnusedUsageRule, Path: rule.Path, Line: rule.Line, Message: fmt.Sprintf(
 				`the rule is not used, since %s affects %s and not %s; correct its "package"`,
 				a.ID, a.Package, strings.Join(rule.Packages, " or "))})
 		}

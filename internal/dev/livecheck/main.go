@@ -23,6 +23,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/db/feeds"
 	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/report"
 )
@@ -121,7 +122,7 @@ func (c *check) scan(source, database string, args ...string) (r report.Report) 
 		c.fail(source, fmt.Sprintf("the scan gave no report: %v", err))
 	}
 	for _, notice := range slices.Concat(r.Problems, r.Warnings) {
-		if notice.Code == "frozen-source" || slices.Contains(r.Problems, notice) && notice.Code != "unreadable-range" {
+		if notice.Code == facts.FrozenSource || slices.Contains(r.Problems, notice) && notice.Code != facts.UnreadableRange {
 			c.fail(source, notice.Message)
 		}
 	}

@@ -20,6 +20,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/files/gitref"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/review"
@@ -133,10 +134,10 @@ func reviewOf(before, after fs.FS, old []*lockfile.Graph, g *lockfile.Graph) (ev
 	})
 	opened, _ := review.Unlocked(predecessors, g)
 	for _, gap := range opened {
-		problems = append(problems, report.Notice{Code: review.UnlockedChange, Path: gap.Path, Line: gap.Line, Message: gap.Message})
+		problems = append(problems, report.Notice{Code: facts.UnlockedChange, Path: gap.Path, Line: gap.Line, Message: gap.Message})
 	}
 	for _, p := range append(review.Mismatches(g, g.Path), problems...) {
-		events = append(events, event{p.Code, fmt.Sprintf("%s:%d: %s", p.Path, p.Line, p.Message)})
+		events = append(events, event{string(p.Code), fmt.Sprintf("%s:%d: %s", p.Path, p.Line, p.Message)})
 	}
 	for _, c := range changes {
 		for _, flag := range c.Flags {

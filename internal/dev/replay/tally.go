@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/review"
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/report"
 )
@@ -19,7 +19,7 @@ const (
 )
 
 var rows = []string{
-	reviewed, recordsScripts, review.AddressMismatch, review.ContentChanged, review.UnlockedChange,
+	reviewed, recordsScripts, string(facts.AddressMismatch), string(facts.ContentChanged), string(facts.UnlockedChange),
 	string(report.InstallScript), string(report.NewSource), string(report.NewHost),
 	string(report.HashWeakened), string(report.GainedDependency), string(report.Downgrade),
 }

@@ -37,7 +37,7 @@ func wantSummary(t *testing.T, o outcome, ids []string, want ...string) {
 func wantNotices(t *testing.T, got []facts.Notice, want ...[]string) {
 	t.Helper()
 	if !slices.EqualFunc(got, want, func(n facts.Notice, words []string) bool {
-		return n.Code == words[0] && !slices.ContainsFunc(words[1:], func(word string) bool { return !strings.Contains(n.Message, word) })
+		return string(n.Code) == words[0] && !slices.ContainsFunc(words[1:], func(word string) bool { return !strings.Contains(n.Message, word) })
 	}) {
 		t.Errorf("got notices %v, want %q", got, want)
 	}
@@ -188,7 +188,7 @@ func TestLostObjects(t *testing.T) {
 		if err := os.Remove(filepath.Join(dir, ".git", "objects", id[:2], id[2:])); err != nil {
 			t.Fatal(err)
 		}
-		if problems := searchFor(t, dir, Options{}).Problems; len(problems) == 0 || problems[0].Code != code {
+		if problems := searchFor(t, dir, Options{}).Problems; len(problems) == 0 || string(problems[0].Code) != code {
 			t.Errorf("without %s: %v", object, problems)
 		}
 	}

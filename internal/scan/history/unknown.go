@@ -15,7 +15,7 @@ import (
 
 // This file says which dates a search knows nothing of.
 
-func (s *search) problem(code, name, format string, args ...any) {
+func (s *search) problem(code facts.NoticeCode, name, format string, args ...any) {
 	s.result.Problems = append(s.result.Problems, facts.Notice{Code: code, Path: name, Message: fmt.Sprintf(format, args...)})
 }
 
@@ -29,16 +29,16 @@ func (s *search) noteMissingCommits() {
 		isUnlisted[i] = !s.diffs[i].Known
 	}
 	if boundary != none && !s.commits[boundary].Time.Before(s.From) {
-		s.problem("shallow-history", ".",
+		s.problem(facts.ShallowHistory, ".",
 			"this is a shallow clone, so its history before %s is unknown; fetch it with: git fetch --unshallow",
 			day(s.commits[boundary].Time))
 	}
 	for _, remote := range s.repository.NarrowRemotes {
-		s.problem("unfetched-branches", ".", "this clone fetches only some branches of %s, so what the others held at any date is unknown; "+
+		s.problem(facts.UnfetchedBranches, ".", "this clone fetches only some branches of %s, so what the others held at any date is unknown; "+
 			"fetch them with: git remote set-branches %[2]s '*' && git fetch %[2]s", remote, plaintext.ShellWord(remote))
 	}
 	if periods := s.periods(isUnlisted, s.From); len(periods) > 0 {
-		s.problem("partial-history", ".", "git does not have the files of the commits %s, so what they held is unknown; %s", dates(periods),
+		s.problem(facts.PartialHistory, ".", "git does not have the files of the commits %s, so what they held is unknown; %s", dates(periods),
 			refetch)
 	}
 }
@@ -69,7 +69,7 @@ func (s *search) noteUnreadable(name string, timeline []*version) {
 	if !strings.Contains(cause, "; ") {
 		cause += "; look at that version with git show, or leave those dates out with --history-from"
 	}
-	s.problem("unreadable-history", name, "what it held is unknown %s; in commit %.10s: %s", dates(periods), last, cause)
+	s.problem(facts.UnreadableHistory, name, "what it held is unknown %s; in commit %.10s: %s", dates(periods), last, cause)
 }
 
 func (g *commitGraph) indexOf(id string) int {
@@ -93,7 +93,7 @@ func (s *search) noteSubmodules() {
 			continue
 		}
 		if s.SearchesSubmodule == nil || !s.SearchesSubmodule(name) {
-			s.problem("submodule-history", name, "this submodule is not checked out, so what it held is unknown %s; "+
+			s.problem(facts.SubmoduleHistory, name, "this submodule is not checked out, so what it held is unknown %s; "+
 				"run git submodule update --init, or search a clone of it and skip it here with --exclude", dates(periods))
 		}
 	}
@@ -108,7 +108,7 @@ func (s *search) noteUnlocked(name string, isUnlocked []bool, isProject bool) {
 	if len(periods) == 0 {
 		return
 	}
-	notice := facts.Notice{Code: "unlocked-history", Path: name, Message: fmt.Sprintf(
+	notice := facts.Notice{Code: facts.UnlockedHistory, Path: name, Message: fmt.Sprintf(
 		"no lockfile in the searched folder covers it %s, so apart from its exact pins, what was installed then is unknown; "+
 			"look on the machines with --installed, or leave out earlier dates with --history-from", dates(periods))}
 	if isProject {
