@@ -8,6 +8,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 const berryMetadata = "__metadata"
@@ -58,11 +59,11 @@ func (b *builder) readBerry(lock doctree.Node) error {
 		dependencies := needs.Get("dependencies")
 		list := make([]declaration, 0, dependencies.Len())
 		for need := range dependencies.All() {
-			list = append(list, declaration{name: need.Key(), spec: berrySpec(need.Text()), line: need.Line()})
+			list = append(list, declaration{name: need.Key(), spec: spec.TrimNPM(need.Text()), line: need.Line()})
 		}
 		// Yarn writes no such section, but would install it.
 		for need := range needs.Get("optionalDependencies").All() {
-			list = append(list, declaration{name: need.Key(), spec: berrySpec(need.Text()), kind: Optional, line: need.Line()})
+			list = append(list, declaration{name: need.Key(), spec: spec.TrimNPM(need.Text()), kind: Optional, line: need.Line()})
 		}
 		b.expect(from, len(list))
 		markOptional(list, needs.Get("dependenciesMeta"))
@@ -94,20 +95,12 @@ func (r *berryReader) locateFolders() {
 		from := &r.Packages[queue[0]]
 		for _, d := range from.Dependencies {
 			if p := &r.Packages[d.To]; p.Source == File && p.Dir == "" && len(from.Dir) <= maxFieldSize {
-				if p.Dir = folderOf(from.Dir, d.Spec); p.Dir != "" {
+				if p.Dir = spec.Folder(from.Dir, d.Spec); p.Dir != "" {
 					queue = append(queue, d.To)
 				}
 			}
 		}
 	}
-}
-
-// berrySpec drops the "npm:" that Yarn puts before a plain range or tag.
-func berrySpec(spec string) string {
-	if rest, ok := strings.CutPrefix(spec, "npm:"); ok && strings.IndexByte(rest, '@') < 0 {
-		return rest
-	}
-	return spec
 }
 
 // unpatch returns what a "patch:" descriptor or locator applies its patch to. It also
@@ -126,7 +119,7 @@ func unpatch(name, reference string) (string, string) {
 		if decoded, err := url.PathUnescape(inner); err == nil {
 			inner = decoded
 		}
-		name, reference = project.SplitName(inner)
+		name, reference = spec.SplitName(inner)
 	}
 	return name, reference
 }
@@ -143,7 +136,7 @@ func (r *berryReader) readEntries(lock doctree.Node) error {
 			return r.malformed(entry, "has no resolution")
 		}
 		last = entry
-		name, reference := project.SplitName(resolution)
+		name, reference := spec.SplitName(resolution)
 		if hasAnyPrefix(reference, "patch:", "virtual:") {
 			patches = append(patches, entry)
 		} else if err := r.addKeys(entry, r.addEntry(entry, name, reference)); err != nil {
@@ -155,7 +148,7 @@ func (r *berryReader) readEntries(lock doctree.Node) error {
 	if last.Exists() && !hasLinkType(last) && slices.ContainsFunc(r.needs, hasLinkType) {
 		return r.malformed(last, "has no linkType")
 	}
-	r.lastName, _ = project.SplitName(last.Key())
+	r.lastName, _ = spec.SplitName(last.Key())
 	return r.addPatches(patches)
 }
 
@@ -164,17 +157,17 @@ func (r *berryReader) readEntries(lock doctree.Node) error {
 func (r *berryReader) addPatches(patches []doctree.Node) error {
 	originals := map[descriptor]int{}
 	for _, entry := range patches {
-		name, reference := unpatch(project.SplitName(entry.Get("resolution").Text()))
+		name, reference := unpatch(spec.SplitName(entry.Get("resolution").Text()))
 		originals[descriptor{name, reference}] = none
 	}
 	for i := 0; i < len(r.needs) && len(patches) > 0; i++ {
-		name, reference := project.SplitName(r.needs[i].Get("resolution").Text())
+		name, reference := spec.SplitName(r.needs[i].Get("resolution").Text())
 		if _, ok := originals[descriptor{name, reference}]; ok {
 			originals[descriptor{name, reference}] = i
 		}
 	}
 	for _, entry := range patches {
-		name, reference := unpatch(project.SplitName(entry.Get("resolution").Text()))
+		name, reference := unpatch(spec.SplitName(entry.Get("resolution").Text()))
 		to := originals[descriptor{name, reference}]
 		if to == none {
 			to = r.addEntry(entry, name, reference)
@@ -240,16 +233,16 @@ func (r *berryReader) checksum(entry doctree.Node) []Hash {
 
 func (r *berryReader) addKeys(entry doctree.Node, to int) error {
 	for key := range strings.SplitSeq(entry.Key(), ",") {
-		name, spec := project.SplitName(strings.TrimSpace(key))
-		if name == "" || spec == "" {
+		name, request := spec.SplitName(strings.TrimSpace(key))
+		if name == "" || request == "" {
 			continue
 		}
-		if err := r.index.addKey(descriptor{name, berrySpec(spec)}, to, entry.Line()); err != nil {
+		if err := r.index.addKey(descriptor{name, spec.TrimNPM(request)}, to, entry.Line()); err != nil {
 			return err
 		}
 		// A path is keyed with the package it is relative to, and asked for without.
-		if unbound, _, bound := strings.Cut(spec, "::"); bound {
-			r.index.add(descriptor{name, berrySpec(unbound)}, to, entry.Line())
+		if unbound, _, bound := strings.Cut(request, "::"); bound {
+			r.index.add(descriptor{name, spec.TrimNPM(unbound)}, to, entry.Line())
 		}
 	}
 	return nil
@@ -308,13 +301,13 @@ func (r *berryReader) applyManifest(root int, list []declaration) {
 
 // compareRequest notes a declaration that differs from the one which the lockfile lists.
 func (r *berryReader) compareRequest(m *project.Manifest, d declaration, listed string) {
-	same := func(spec string) bool { return sameRequest(berrySpec(spec), listed) }
+	same := func(request string) bool { return sameRequest(spec.TrimNPM(request), listed) }
 	if same(d.spec) || same(r.throughCatalog(d.name, d.spec)) || sourceOf(d.spec) == Workspace {
 		return
 	}
 	gap := r.staleGap(m.Path, d, "locks another range of it")
 	// A release raises a workspace together with the ranges that ask for it.
-	if to := r.index.find(d.name, listed); to != none && r.Packages[to].Source == Workspace && isRange(d.spec) {
+	if to := r.index.find(d.name, listed); to != none && r.Packages[to].Source == Workspace && spec.IsRange(d.spec) {
 		gap.Answered = r.manifestOf(to) != nil && r.answers(to, d.name, d.spec)
 	}
 	if slices.ContainsFunc(r.specsOf(m)[d.name], same) {
@@ -331,11 +324,11 @@ func (r *berryReader) resolve(from int, d declaration) int {
 		if !r.resolutionApplies(rule, from, d) {
 			continue
 		}
-		if to := r.find(0, d.name, berrySpec(rule.Spec)); to != none {
+		if to := r.find(0, d.name, spec.TrimNPM(rule.Spec)); to != none {
 			return to
 		}
 		// Yarn rewrites a path, and neither that nor a workspace brings a download.
-		if source := sourceOf(rule.Spec); !r.unapplied[rule.Line] && source != Workspace && !isLocal(rule.Spec) {
+		if source := sourceOf(rule.Spec); !r.unapplied[rule.Line] && source != Workspace && !spec.IsLocal(rule.Spec) {
 			remember(&r.unapplied, rule.Line, true)
 			r.addGap(r.unappliedOverride(rule))
 		}
@@ -344,34 +337,34 @@ func (r *berryReader) resolve(from int, d declaration) int {
 }
 
 func (r *berryReader) resolutionApplies(rule project.Override, from int, d declaration) bool {
-	if rule.Range != "" && berrySpec(rule.Range) != d.spec {
+	if rule.Range != "" && spec.TrimNPM(rule.Range) != d.spec {
 		return false
 	}
 	if len(rule.Parents) == 0 {
 		return true
 	}
 	parent, p := rule.Parents[len(rule.Parents)-1], &r.Packages[from]
-	return parent.Name == p.Name && (parent.Range == "" || berrySpec(parent.Range) == p.Version || parent.Range == "workspace:"+p.Dir)
+	return parent.Name == p.Name && (parent.Range == "" || spec.TrimNPM(parent.Range) == p.Version || parent.Range == "workspace:"+p.Dir)
 }
 
-func (r *berryReader) find(from int, name, spec string) int {
-	if strings.IndexByte(spec, ':') < 0 {
-		return r.index.find(name, spec)
+func (r *berryReader) find(from int, name, request string) int {
+	if strings.IndexByte(request, ':') < 0 {
+		return r.index.find(name, request)
 	}
 	// Without the catalog's file, guess finds the entries by name.
-	if listed, ok := r.catalogEntry(name, spec); ok {
-		spec, from = berrySpec(listed.spec), 0
+	if listed, ok := r.catalogEntry(name, request); ok {
+		request, from = spec.TrimNPM(listed.spec), 0
 	}
-	to := r.index.find(name, spec)
-	if to != none && r.Packages[to].Source != Registry && isLocal(spec) {
+	to := r.index.find(name, request)
+	if to != none && r.Packages[to].Source != Registry && spec.IsLocal(request) {
 		locator := strings.ReplaceAll(url.QueryEscape(r.needs[from].Get("resolution").Text()), "+", "%20")
-		if bound := r.index.find(name, spec+"::locator="+locator); bound != none {
+		if bound := r.index.find(name, request+"::locator="+locator); bound != none {
 			return bound
 		}
 	}
-	if to == none && strings.HasPrefix(spec, "patch:") {
-		name, spec = unpatch(name, spec)
-		return r.index.find(name, berrySpec(spec))
+	if to == none && strings.HasPrefix(request, "patch:") {
+		name, request = unpatch(name, request)
+		return r.index.find(name, spec.TrimNPM(request))
 	}
 	return to
 }
@@ -381,7 +374,7 @@ func (r *berryReader) find(from int, name, spec string) int {
 func (r *berryReader) guess(u unanswered) {
 	entries, unused := r.index.namesakes(u.name)
 	listed, inCatalog := r.catalogEntry(u.name, u.spec)
-	rewritten := !isRange(u.spec) || len(r.overrides[u.name]) > 0
+	rewritten := !spec.IsRange(u.spec) || len(r.overrides[u.name]) > 0
 	// With no manifest a resolution cannot be ruled out, unless the file ends at this name.
 	nothingExplains := !rewritten && !unused && (r.project != nil || u.name == r.lastName)
 	switch {
@@ -392,7 +385,7 @@ func (r *berryReader) guess(u unanswered) {
 		r.addGap(r.entryGap(u.name, u.spec, u.line, "is locked under another range, as by a resolution that package.json no longer has"))
 	case inCatalog:
 		r.addGap(r.staleGap(listed.file, declaration{name: u.name, spec: listed.spec, line: listed.line}, "locks another range of it"))
-	case sourceOf(u.spec) != Workspace && !isLocal(u.spec):
+	case sourceOf(u.spec) != Workspace && !spec.IsLocal(u.spec):
 		r.addMinorGap(r.entryGap(u.name, u.spec, u.line, "is locked under another range"))
 	}
 	if len(entries) == 1 {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 // bunEntry is where a package or workspace is installed, and what it needs.
@@ -65,7 +66,7 @@ func (r *bunReader) linkEntries() {
 			switch to := r.tree.find(d.name); {
 			case to != none:
 				r.link(from, d.edge(to))
-			case isLocal(d.spec) || d.kind == Development && p.Source != Workspace:
+			case spec.IsLocal(d.spec) || d.kind == Development && p.Source != Workspace:
 			case d.required() && p.Bundled:
 				r.unlockedNeed(from, d) // Bun throws such a lockfile away, and resolves everything anew.
 			case d.required():
@@ -117,7 +118,7 @@ func (r *bunReader) addEntry(entry doctree.Node) error {
 	if err := r.checkInstallPath(entry); err != nil {
 		return err
 	}
-	name, resolution := project.SplitName(firstChild(entry).Text())
+	name, resolution := spec.SplitName(firstChild(entry).Text())
 	if strings.HasSuffix(name, "root:") {
 		resolution = "root:" // the project has no name
 	}
@@ -137,7 +138,7 @@ func (r *bunReader) addEntry(entry doctree.Node) error {
 	}
 	p, e := Package{Name: name, Version: resolution, Source: Registry, Line: entry.Line()}, bunEntry{folder: entry.Key()}
 	if !isVersion(resolution) {
-		p.Version, p.Dir, p.Download = "", folderOf(".", resolution), ParseDownload(resolution)
+		p.Version, p.Dir, p.Download = "", spec.Folder(".", resolution), ParseDownload(resolution)
 		if p.Source = sourceOf(resolution); p.Source == Registry || p.Source == Workspace {
 			p.Source = File
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 type denoReader struct {
@@ -79,7 +80,7 @@ func (b *builder) readDeno(lock doctree.Node) error {
 func (r *denoReader) addEntries(section doctree.Node, source Source) (map[descriptor]int, error) {
 	entries := make(map[descriptor]int, 2*section.Len())
 	for entry := range section.All() {
-		name, version := project.SplitName(entry.Key())
+		name, version := spec.SplitName(entry.Key())
 		if entry.Kind() != doctree.Map || version == "" {
 			return nil, r.malformed(entry, "is not an entry")
 		}
@@ -95,10 +96,10 @@ func (r *denoReader) addEntries(section doctree.Node, source Source) (map[descri
 }
 
 // splitSpecifier splits "npm:name@range" into "npm:name" and the range.
-func splitSpecifier(specifier string) (name, spec string) {
+func splitSpecifier(specifier string) (name, request string) {
 	colon := strings.IndexByte(specifier, ':') + 1
-	name, spec = project.SplitName(specifier[colon:])
-	return specifier[:colon+len(name)], spec
+	name, request = spec.SplitName(specifier[colon:])
+	return specifier[:colon+len(name)], request
 }
 
 func withoutScheme(name string) string { return name[strings.IndexByte(name, ':')+1:] }
@@ -136,10 +137,10 @@ func (r *denoReader) linkNPM(from int, entry doctree.Node) {
 			continue
 		}
 		for need := range section.All() {
-			alias, version := project.SplitName(need.Text())
+			alias, version := spec.SplitName(need.Text())
 			name := alias
 			if target, ok := strings.CutPrefix(version, "npm:"); ok {
-				name, version = project.SplitName(target)
+				name, version = spec.SplitName(target)
 			}
 			if need.Key() != "" {
 				alias = need.Key()
@@ -232,7 +233,7 @@ func (r *denoReader) markLinks(workspace doctree.Node, config *project.Manifest)
 	for _, section := range []string{"links", "patches"} {
 		for link := range workspace.Get(section).All() {
 			if target, ok := strings.CutPrefix(link.Key(), "npm:"); ok {
-				name, version := project.SplitName(target)
+				name, version := spec.SplitName(target)
 				linked[descriptor{name, version}] = ""
 			}
 		}
@@ -279,11 +280,11 @@ func (r *denoReader) checkImports(config *project.Manifest, members map[string]i
 	for item := range document(config).Get("imports").All() {
 		if target, ok := strings.CutPrefix(item.Text(), "npm:"); ok {
 			// A mapping may go on to a path inside the package.
-			name, spec := project.SplitName(strings.TrimPrefix(target, "/"))
+			name, request := spec.SplitName(strings.TrimPrefix(target, "/"))
 			if steps := strings.SplitN(name, "/", 3); len(steps) > 1 {
 				name = strings.Join(steps[:1+min(strings.Count(steps[0], "@"), 1)], "/")
 			}
-			d := declaration{name: name, spec: before(spec, "/"), line: item.Line()}
+			d := declaration{name: name, spec: before(request, "/"), line: item.Line()}
 			_, hasEntry := r.npm[descriptor{name, ""}]
 			_, isMember := members[name]
 			fits := func(i int) bool { return !r.excludes(d.spec, r.Packages[r.specifiers.answers[i].to].Version) }
@@ -303,22 +304,22 @@ func (r *denoReader) checkImports(config *project.Manifest, members map[string]i
 func (r *denoReader) linkPackageJSON(root int, listed doctree.Node, m *project.Manifest, members map[string]int) {
 	locked := map[string][]Dependency{}
 	for need := range listed.All() {
-		name, spec := splitSpecifier(need.Text())
-		for _, to := range r.entriesFor(name, spec) {
+		name, request := splitSpecifier(need.Text())
+		for _, to := range r.entriesFor(name, request) {
 			if name := withoutScheme(name); len(locked[name]) < maxGuesses {
-				locked[name] = append(locked[name], Dependency{Name: name, Spec: spec, Kind: Undeclared, To: to})
+				locked[name] = append(locked[name], Dependency{Name: name, Spec: request, Kind: Undeclared, To: to})
 			}
 		}
 	}
 	declared := map[int]bool{}
 	for _, d := range declarations(document(m)) {
-		name, spec := d.name, d.spec
-		if target, rest, ok := aliasTarget(spec); ok {
-			name, spec = target, rest
+		name, request := d.name, d.spec
+		if target, rest, ok := spec.Alias(request); ok {
+			name, request = target, rest
 		}
 		found := false
 		for _, edge := range locked[name] {
-			if d.kind != Peer && !r.excludes(spec, r.Packages[edge.To].Version) {
+			if d.kind != Peer && !r.excludes(request, r.Packages[edge.To].Version) {
 				r.link(root, d.edge(edge.To))
 				declared[edge.To], found = true, true
 			}

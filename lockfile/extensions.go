@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 // extension is a rule of packageExtensions, by which a project adds to what a package needs.
@@ -18,11 +19,11 @@ func (b *builder) readExtensions() map[string][]extension {
 	extensions := map[string][]extension{}
 	for _, place := range b.manager().Extensions {
 		for rule := range b.section(place.File, place.Keys...).All() {
-			name, spec := project.SplitName(rule.Key())
+			name, request := spec.SplitName(rule.Key())
 			needs := slices.DeleteFunc(declarations(rule), func(d declaration) bool { return d.kind == Development })
 			if len(extensions[name]) < maxNamesakes {
 				needs = needs[:min(len(needs), maxNamesakes)]
-				e := extension{rule.Key(), b.beside(place.File), project.Selector{Name: name, Range: spec}, needs}
+				e := extension{rule.Key(), b.beside(place.File), project.Selector{Name: name, Range: request}, needs}
 				extensions[name] = append(extensions[name], e)
 			}
 		}
@@ -62,7 +63,7 @@ func (r *berryReader) linkExtensions() {
 		if known != nil || d.kind != Regular {
 			return
 		}
-		d.spec = berrySpec(d.spec)
+		d.spec = spec.TrimNPM(d.spec)
 		if to := r.resolve(from, d); to != none {
 			edge := d.edge(to)
 			edge.Extension = e.key

@@ -12,6 +12,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/purl"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 // The formats of the inventories that no package manager locks.
@@ -60,7 +61,7 @@ func ForPackage(text string) (*Graph, error) {
 	refuse := func(format string, args ...any) (*Graph, error) {
 		return nil, &Error{Path: text, Message: fmt.Sprintf(format, args...)}
 	}
-	name, version := project.SplitName(text)
+	name, version := spec.SplitName(text)
 	if strings.HasPrefix(strings.ToLower(text), "pkg:") {
 		var err error
 		if name, version, err = purl.Parse(text); errors.Is(err, purl.ErrOtherEcosystem) {

@@ -13,6 +13,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 // ReadInstalled reads what is in the node_modules folder at name, and in those of
@@ -93,10 +94,10 @@ func (r *installedReader) noteEmptyInstall() {
 // noteRequests gathers what may explain a folder whose name is not its package's.
 func (r *installedReader) noteRequests(projectDir string) {
 	r.aliases, r.overridden, r.present = map[descriptor]bool{}, map[string]bool{}, map[descriptor]bool{}
-	note := func(name, spec string) {
-		if target, _, isAlias := aliasTarget(spec); isAlias {
+	note := func(name, request string) {
+		if target, _, isAlias := spec.Alias(request); isAlias {
 			r.aliases[descriptor{name, target}] = true
-		} else if sourceOf(spec) != Registry || strings.HasPrefix(spec, "catalog:") {
+		} else if sourceOf(request) != Registry || strings.HasPrefix(request, "catalog:") {
 			r.aliases[descriptor{name, ""}] = true
 		}
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
-	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 // installRecords is what the package managers wrote down in node_modules as they filled it.
@@ -39,7 +39,7 @@ func readInstallRecords(fsys fs.FS, modules, projectDir string) installRecords {
 	}
 	for entry := range read(".modules.yaml").Get("hoistedLocations").All() {
 		// pnpm 8 starts the key with a slash.
-		name, reference := project.SplitName(strings.TrimPrefix(before(entry.Key(), "("), "/"))
+		name, reference := spec.SplitName(strings.TrimPrefix(before(entry.Key(), "("), "/"))
 		for location := range entry.All() {
 			if looksLikeVersion(reference) {
 				place(strings.ReplaceAll(location.Text(), `\`, "/"), Package{Name: name, Version: reference, Source: Registry})
@@ -52,7 +52,7 @@ func readInstallRecords(fsys fs.FS, modules, projectDir string) installRecords {
 		}
 	}
 	for entry := range read(".yarn-integrity").Get("lockfileEntries").All() {
-		alias, _ := project.SplitName(entry.Key())
+		alias, _ := spec.SplitName(entry.Key())
 		download := ParseDownload(entry.Text())
 		isSame := func(p Package) bool { return p.Name == download.Name && p.Version == download.Version }
 		if !slices.ContainsFunc(r.byAlias[alias], isSame) {
@@ -92,7 +92,7 @@ func claimOfNPMEntry(entry doctree.Node) (Package, bool) {
 
 // claimOfLocator reads Berry's "name@npm:1.0.0", which may be patched or have a "virtual:HASH#" for its peers.
 func claimOfLocator(locator string) Package {
-	name, reference := project.SplitName(locator)
+	name, reference := spec.SplitName(locator)
 	if strings.HasPrefix(reference, "virtual:") {
 		_, reference, _ = strings.Cut(reference, "#")
 	}
@@ -136,9 +136,9 @@ func claimOfStore(dir string, stated Package) (Package, bool) {
 }
 
 // releaseInVltKey returns the "@scope+name@1.0.0" in a key of vlt's, or "" if the package is from no registry.
-// The fields are the kind, which is empty for a registry, then its name and the release. Older keys have · and § for ~ and +.
+// The fields are the kind, which is empty for a registry, then its name and the release. Older keys have · and spec for ~ and +.
 func releaseInVltKey(key string) string {
-	fields := strings.Split(strings.NewReplacer("·", "~", "§", "+", "__", "_").Replace(key), "~")
+	fields := strings.Split(strings.NewReplacer("·", "~", "spec", "+", "__", "_").Replace(key), "~")
 	if len(fields) < 3 || fields[0] != "" {
 		return ""
 	}
@@ -148,7 +148,7 @@ func releaseInVltKey(key string) string {
 // claimOfCNPM reads the names that cnpm gives folders, "_name@1.0.0@name" and "_@scope_name@1.0.0@@scope/name".
 func claimOfCNPM(alias string) (Package, bool) {
 	rest, isMarked := strings.CutPrefix(alias, "_")
-	_, rest = project.SplitName(rest)
+	_, rest = spec.SplitName(rest)
 	version, name, _ := strings.Cut(rest, "@")
 	return Package{Name: name, Version: version, Source: Registry}, isMarked && name != "" && looksLikeVersion(version)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 func (b *builder) addMinorGap(gap Gap) {
@@ -18,7 +19,7 @@ func (b *builder) addMinorGap(gap Gap) {
 
 // unlockedNeed notes something that an entry may do without, and an install would still fetch.
 func (b *builder) unlockedNeed(from int, d declaration) {
-	if !b.strict || isLocal(d.spec) {
+	if !b.strict || spec.IsLocal(d.spec) {
 		return
 	}
 	fault := fmt.Sprintf("is asked for by %s and has no entry", b.describeNeeder(from))
@@ -167,7 +168,7 @@ func (b *builder) checkRoot(root int) {
 		}
 		wanted := b.wanted(root, d.name, d.spec)
 		asksForFolder := b.Format == NPM && wanted == d.spec && sourceOf(wanted) == File
-		otherFolder := asksForFolder && to.Dir != "" && to.Dir != path.Join(b.Packages[root].Dir, localPath(wanted))
+		otherFolder := asksForFolder && to.Dir != "" && to.Dir != path.Join(b.Packages[root].Dir, spec.LocalPath(wanted))
 		if otherFolder || !b.answers(edge.To, d.name, wanted) {
 			if wanted != b.throughCatalog(d.name, d.spec) {
 				d.spec = wanted
@@ -246,7 +247,7 @@ func (b *builder) checkFolders() {
 			// npm and Bun install for a folder what they would for a workspace.
 			isLeftOut := d.kind == Development && b.Format != NPM && b.Format != Bun
 			wanted := b.wanted(from, d.name, d.spec)
-			if isLeftOut || !b.installs(d) || isLocal(d.spec) || wanted == dropped {
+			if isLeftOut || !b.installs(d) || spec.IsLocal(d.spec) || wanted == dropped {
 				continue
 			}
 			if i, ok := edges[d.name]; !ok || d.kind != Peer && !b.answers(p.Dependencies[i].To, d.name, wanted) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 // npmEntry is what a package's entry says beyond its Package.
@@ -279,7 +280,7 @@ func npmDownload(name, resolved string) Download {
 	d := ParseDownload(resolved)
 	if d.Address != "" && d.Host == "" && sourceOf(resolved) == Registry {
 		d.Name, d.Version = name, d.Address
-		if target, version, isAlias := aliasTarget(d.Address); isAlias {
+		if target, version, isAlias := spec.Alias(d.Address); isAlias {
 			d.Name, d.Version = target, version
 		}
 	}
@@ -374,7 +375,7 @@ func (r *npmReader) classifyByRequest() {
 		for _, d := range r.Packages[i].Dependencies {
 			p, e := &r.Packages[d.To], &r.entries[d.To]
 			// Some versions of npm leave the real name out of an alias's entry.
-			name, _, isAlias := aliasTarget(d.Spec)
+			name, _, isAlias := spec.Alias(d.Spec)
 			if isAlias && p.Name == e.alias && downloads(e.resolved, name) && !downloads(e.resolved, p.Name) {
 				p.Name = name
 			}
@@ -414,7 +415,7 @@ func (r *npmReader) classifyByAddress() {
 	// With install-links, a folder is copied in like an archive.
 	for i, e := range r.entries {
 		if p := &r.Packages[i]; p.Source == File && e.alias != "" {
-			p.Dir = folderOf(".", e.resolved)
+			p.Dir = spec.Folder(".", e.resolved)
 		}
 	}
 }

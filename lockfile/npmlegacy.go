@@ -2,6 +2,7 @@ package lockfile
 
 import (
 	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 // readLegacy reads the nested "dependencies" tree of npm's version 1.
@@ -107,7 +108,7 @@ func (r *npmReader) readLegacyCopy(dependencies doctree.Node) error {
 
 // readLegacyVersion reads the alias or address that version 1 writes in place of a version.
 func readLegacyVersion(p *Package, e *npmEntry) {
-	if name, version, ok := aliasTarget(p.Version); ok {
+	if name, version, ok := spec.Alias(p.Version); ok {
 		p.Name, p.Version = name, version
 	} else if source := sourceOf(p.Version); source != Registry && source != Workspace {
 		p.Source, p.Version, e.resolved = source, "", p.Version

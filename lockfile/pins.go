@@ -7,6 +7,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 // Manifest is the format of a graph of pins: the exact versions that one file asks for.
@@ -21,11 +22,11 @@ type pin struct {
 }
 
 // pinnedBy returns the one package and version that a request allows, if there is only one.
-func pinnedBy(name, spec string) (descriptor, bool) {
-	if target, rest, isAlias := aliasTarget(spec); isAlias {
-		name, spec = target, rest
+func pinnedBy(name, request string) (descriptor, bool) {
+	if target, rest, isAlias := spec.Alias(request); isAlias {
+		name, request = target, rest
 	}
-	version := strings.TrimLeft(strings.TrimPrefix(strings.TrimSpace(spec), "npm:"), "=v ")
+	version := strings.TrimLeft(strings.TrimPrefix(strings.TrimSpace(request), "npm:"), "=v ")
 	_, isExact := semver.Parse(version)
 	return descriptor{name, version}, isExact
 }

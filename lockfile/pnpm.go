@@ -10,6 +10,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
@@ -209,7 +210,7 @@ func (r *pnpmReader) splitKey(key string) descriptor {
 		}
 	}
 	if r.major != "5" {
-		name, reference := project.SplitName(key)
+		name, reference := spec.SplitName(key)
 		return descriptor{name, reference}
 	}
 	end := strings.IndexByte(key, '/')
@@ -346,8 +347,8 @@ func (r *pnpmReader) describe(key descriptor, node doctree.Node) (p Package, pee
 		p.Source = Git
 	case kind == "directory":
 		p.Source, p.Dir = File, r.rebase(bounded(resolution.Get("directory")))
-	case !resolution.Exists() && folderOf(".", reference) != "":
-		p.Source, p.Dir = File, r.rebase(folderOf(".", reference))
+	case !resolution.Exists() && spec.Folder(".", reference) != "":
+		p.Source, p.Dir = File, r.rebase(spec.Folder(".", reference))
 	case key.name != "" && looksLikeVersion(reference):
 		// With no address, pnpm makes one from the entry's own fields, which win over its key.
 		p.Source = Registry

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 // pnpm's format 13 is experimental. It has one entry for each name and version.
@@ -180,7 +180,7 @@ func (r *pnpm13Reader) addProject(project doctree.Node) error {
 // impliedReference returns what a request stands for where the file leaves that unsaid.
 func (r *pnpm13Reader) impliedReference(d declaration) string {
 	if target, ok := strings.CutPrefix(d.spec, "workspace:"); ok {
-		if name, spec := project.SplitName(target); spec != "" {
+		if name, request := spec.SplitName(target); request != "" {
 			return r.byName[name]
 		}
 		return r.byName[d.name]
@@ -189,12 +189,12 @@ func (r *pnpm13Reader) impliedReference(d declaration) string {
 	if !inCatalog {
 		return strings.TrimPrefix(d.spec, "npm:")
 	}
-	name, spec, isAlias := aliasTarget(listed.spec)
+	name, request, isAlias := spec.Alias(listed.spec)
 	if jsr, ok := strings.CutPrefix(listed.spec, "jsr:"); ok {
 		name, isAlias = jsrName(d.name, jsr), true
 	}
 	if isAlias {
-		return name + "@" + cmp.Or(listed.version, spec)
+		return name + "@" + cmp.Or(listed.version, request)
 	}
 	return cmp.Or(listed.version, listed.spec)
 }
@@ -202,7 +202,7 @@ func (r *pnpm13Reader) impliedReference(d declaration) string {
 // jsrName returns the name under which JSR's npm registry serves "@scope/name".
 func jsrName(declared, request string) string {
 	if strings.HasPrefix(request, "@") {
-		declared, _ = project.SplitName(request)
+		declared, _ = spec.SplitName(request)
 	}
 	return "@jsr/" + strings.Replace(strings.TrimPrefix(declared, "@"), "/", "__", 1)
 }

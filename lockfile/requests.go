@@ -9,6 +9,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
@@ -84,15 +85,15 @@ func (b *builder) excludes(spec, version string) bool {
 
 // answers reports whether the manager would keep a locked package for a request.
 // A tag can lead to any version, and what a folder or repository holds is not known.
-func (b *builder) answers(index int, name, spec string) bool {
+func (b *builder) answers(index int, name, request string) bool {
 	p := &b.Packages[index]
 	workspaceName, version := "", p.Version
 	if m := b.manifests[index]; m != nil {
 		workspaceName, version = m.Name, m.Version // A workspace answers by what it is now.
 	}
-	switch source := sourceOf(spec); {
-	case source == Tarball && !isLocal(spec):
-		wanted := ParseDownload(spec)
+	switch source := sourceOf(request); {
+	case source == Tarball && !spec.IsLocal(request):
+		wanted := ParseDownload(request)
 		// pnpm locks an address in its own registry as the version that it names.
 		return wanted == p.Download || p.Download.Address == "" && wanted.versionOf(p.Name) == p.Version
 	case source == Git:
@@ -100,19 +101,19 @@ func (b *builder) answers(index int, name, spec string) bool {
 	case source != Registry:
 		return p.Source != Registry || source == JSR
 	}
-	if target, rest, isAlias := aliasTarget(spec); isAlias {
+	if target, rest, isAlias := spec.Alias(request); isAlias {
 		return target == p.Name && !b.excludes(rest, version)
 	}
-	if registry, rest, ok := strings.Cut(spec, ":"); ok && (registry == "npm" || registry == p.NamedRegistry) {
-		spec = rest
+	if registry, rest, ok := strings.Cut(request, ":"); ok && (registry == "npm" || registry == p.NamedRegistry) {
+		request = rest
 	}
 	// A range that no workspace answers any longer goes to the registry.
 	if b.formerWorkspaces[index] || workspaceName != "" && workspaceName != name {
 		return false
 	}
 	// npm alone keeps an entry of another name if its version fits.
-	renamed := b.Format != NPM && p.Source == Registry && p.Name != name && isRange(spec)
-	return !renamed && !b.excludes(spec, version)
+	renamed := b.Format != NPM && p.Source == Registry && p.Name != name && spec.IsRange(request)
+	return !renamed && !b.excludes(request, version)
 }
 
 // installs reports whether the manager fetches a declaration of a root or an extension.
@@ -219,16 +220,16 @@ func (b *builder) compareEdge(root int, edge *Dependency, d declaration) {
 }
 
 // isVersioned reports whether a request is a range, with or without an alias.
-func isVersioned(spec string) bool {
-	if _, rest, isAlias := aliasTarget(spec); isAlias {
-		spec = rest
+func isVersioned(request string) bool {
+	if _, rest, isAlias := spec.Alias(request); isAlias {
+		request = rest
 	}
-	return spec == "" || isRange(spec[strings.IndexByte(spec, ':')+1:])
+	return request == "" || spec.IsRange(request[strings.IndexByte(request, ':')+1:])
 }
 
 // sameRequest allows for the managers' ways of spelling a path.
 func sameRequest(a, b string) bool {
-	return a == b || isLocal(a) && isLocal(b) && localPath(a) == localPath(b)
+	return a == b || spec.IsLocal(a) && spec.IsLocal(b) && spec.LocalPath(a) == spec.LocalPath(b)
 }
 
 // lockedRequest returns what a request stood for when the lockfile was written.

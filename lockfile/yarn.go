@@ -8,6 +8,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 // isYarnClassic reports whether text that is not JSON is a Yarn 1 lockfile.
@@ -124,8 +125,8 @@ func yarnPatterns(key string) []descriptor {
 			pattern, key, _ = strings.Cut(key, ",")
 		}
 		key = strings.TrimLeft(key, ", \t")
-		name, spec := project.SplitName(strings.TrimSpace(pattern))
-		patterns = append(patterns, descriptor{name, strings.ReplaceAll(spec, `\\`, `\`)})
+		name, request := spec.SplitName(strings.TrimSpace(pattern))
+		patterns = append(patterns, descriptor{name, strings.ReplaceAll(request, `\\`, `\`)})
 	}
 	return patterns
 }
@@ -163,12 +164,12 @@ func (r *yarnReader) addEntry(entry doctree.Node, patterns []descriptor) error {
 		if err := r.index.addKey(pattern, len(r.Packages), p.Line); err != nil {
 			return err
 		}
-		if name, _, ok := aliasTarget(pattern.spec); ok {
+		if name, _, ok := spec.Alias(pattern.spec); ok {
 			p.Name = name
 		} else if source := sourceOf(pattern.spec); source == Registry {
 			plain = pattern.name
 		} else if p.Source == Registry || before(pattern.spec, "#") == before(resolved, "#") {
-			p.Source, p.Dir = source, folderOf(".", pattern.spec)
+			p.Source, p.Dir = source, spec.Folder(".", pattern.spec)
 		}
 	}
 	relabelled := plain != "" && (p.Name != plain || p.Source != Registry)
@@ -211,11 +212,11 @@ func (r *yarnReader) resolve(d declaration) int {
 	}
 	if target, ok := strings.CutPrefix(d.spec, "workspace:"); ok {
 		// Bun keys a workspace's alias by the real name.
-		if name, _ := project.SplitName(target); r.index.find(name, d.spec) != none {
+		if name, _ := spec.SplitName(target); r.index.find(name, d.spec) != none {
 			return r.index.find(name, d.spec)
 		}
 	}
-	if name, _, ok := aliasTarget(d.spec); ok && r.index.find(name, d.spec) != none {
+	if name, _, ok := spec.Alias(d.spec); ok && r.index.find(name, d.spec) != none {
 		return r.index.find(name, d.spec) // Some versions of Bun key any alias so.
 	}
 	for _, rule := range r.overrides[d.name] {
@@ -226,7 +227,7 @@ func (r *yarnReader) resolve(d declaration) int {
 	if d.spec == "" || d.spec == "*" {
 		return max(r.index.find(d.name, "*"), r.index.find(d.name, ""))
 	}
-	if isLocal(d.spec) {
+	if spec.IsLocal(d.spec) {
 		// Yarn rewrites paths to be relative to the lockfile.
 		entries, _ := r.index.namesakes(d.name)
 		for _, to := range entries {
@@ -250,7 +251,7 @@ func (r *yarnReader) linkEntries() {
 			switch {
 			case to != none:
 				r.link(from, d.edge(to))
-			case isLocal(d.spec) || d.kind == Peer:
+			case spec.IsLocal(d.spec) || d.kind == Peer:
 			case d.kind != Optional || d.name > r.firstKeys[len(r.firstKeys)-1].name:
 				// An optional package may be left out, but entries are sorted, so one
 				// that belongs past the end was cut off.
@@ -315,15 +316,15 @@ func (r *yarnReader) linkRoot(root int, m *project.Manifest) {
 // those anew, even if an entry fits.
 func (r *yarnReader) checkKeys(root int, m *project.Manifest) {
 	for _, d := range r.requests(m) {
-		target, _, _ := aliasTarget(d.spec)
+		target, _, _ := spec.Alias(d.spec)
 		_, isWorkspace := r.workspaces[d.name]
 		if d.kind == Peer || isWorkspace || sourceOf(d.spec) == Workspace || r.wanted(root, d.name, d.spec) != d.spec {
 			continue
 		}
 		// Yarn rewrites paths to be relative to the lockfile.
 		samePath := func(i int) bool {
-			key := localPath(r.index.answers[i].spec)
-			return isLocal(d.spec) && (key == localPath(d.spec) || key == path.Join(r.Packages[root].Dir, localPath(d.spec)))
+			key := spec.LocalPath(r.index.answers[i].spec)
+			return spec.IsLocal(d.spec) && (key == spec.LocalPath(d.spec) || key == path.Join(r.Packages[root].Dir, spec.LocalPath(d.spec)))
 		}
 		if r.index.has(d.name, d.spec) || r.index.has(target, d.spec) || slices.ContainsFunc(r.index.named(d.name), samePath) {
 			continue
@@ -345,7 +346,7 @@ func (r *yarnReader) resolveOtherSection(m *project.Manifest, d declaration) int
 func (r *yarnReader) checkResolutions() {
 	for _, rule := range r.declaredOverrides() {
 		_, isWorkspace := r.workspaces[rule.Name]
-		if isWorkspace || isLocal(rule.Spec) || len(r.index.named(rule.Name)) == 0 || r.index.has(rule.Name, rule.Spec) {
+		if isWorkspace || spec.IsLocal(rule.Spec) || len(r.index.named(rule.Name)) == 0 || r.index.has(rule.Name, rule.Spec) {
 			continue
 		}
 		fits := func(i int) bool { return r.answers(r.index.answers[i].to, rule.Name, rule.Spec) }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 const yarn6Entries = "entries"
@@ -68,7 +68,7 @@ func (r *yarn6Reader) addRoots() {
 
 func (r *yarn6Reader) readEntry(entry doctree.Node) error {
 	resolution := entry.Get("resolution")
-	name, reference := unpatch(project.SplitName(resolution.Get("resolution").Text()))
+	name, reference := unpatch(spec.SplitName(resolution.Get("resolution").Text()))
 	if reference == "" {
 		return r.malformed(entry, "has no resolution")
 	}
@@ -78,7 +78,7 @@ func (r *yarn6Reader) readEntry(entry doctree.Node) error {
 	}
 	// The long form is "npm:name@version#address".
 	reference, address := splitYarn6Address(reference)
-	if target, version, isAlias := aliasTarget(reference); isAlias && version != "" {
+	if target, version, isAlias := spec.Alias(reference); isAlias && version != "" {
 		name, reference = target, "npm:"+version
 	}
 	index := r.addEntry(resolution, name, reference)
@@ -138,15 +138,15 @@ func (r *yarn6Reader) linkEntries() (open []unanswered) {
 
 // linkRequest reports whether it found what a request leads to.
 func (r *yarn6Reader) linkRequest(from int, d declaration) bool {
-	d.spec = berrySpec(d.spec)
-	spec := d.spec
+	d.spec = spec.TrimNPM(d.spec)
+	request := d.spec
 	for _, rule := range r.overrides[d.name] {
 		if r.resolutionApplies(rule, from, d) {
-			spec = rule.Spec
+			request = rule.Spec
 			break
 		}
 	}
-	to := r.answer(unpatch(d.name, r.throughCatalog(d.name, spec)))
+	to := r.answer(unpatch(d.name, r.throughCatalog(d.name, request)))
 	if to != none {
 		r.link(from, d.edge(to))
 	}
@@ -154,22 +154,22 @@ func (r *yarn6Reader) linkRequest(from int, d declaration) bool {
 }
 
 // answer returns the package for a request that resolutions and catalogs have been applied to, or none.
-func (r *yarn6Reader) answer(name, spec string) int {
-	if to := r.index.find(name, berrySpec(spec)); to != none {
+func (r *yarn6Reader) answer(name, request string) int {
+	if to := r.index.find(name, spec.TrimNPM(request)); to != none {
 		return to
 	}
-	if target, rest, isAlias := aliasTarget(spec); isAlias && rest != "" {
+	if target, rest, isAlias := spec.Alias(request); isAlias && rest != "" {
 		return r.index.find(target, rest)
 	}
-	if root, ok := r.workspaces[name]; ok && (sourceOf(spec) == Workspace || r.answers(root, name, spec)) {
+	if root, ok := r.workspaces[name]; ok && (sourceOf(request) == Workspace || r.answers(root, name, request)) {
 		return root
 	}
-	if !isLocal(spec) {
+	if !spec.IsLocal(request) {
 		return none
 	}
-	key := descriptor{name, spec}
+	key := descriptor{name, request}
 	if _, known := r.local[key]; !known {
-		r.local[key] = r.add(Package{Name: name, Source: sourceOf(spec)})
+		r.local[key] = r.add(Package{Name: name, Source: sourceOf(request)})
 	}
 	return r.local[key]
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/dev/lab"
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/fix/edit"
-	"github.com/fscan-dev/fscan/internal/upgrade"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 // world is a registry, its advisories and a project, drawn at random.
@@ -131,7 +131,7 @@ func (p *project) declarations() string {
 		text, _ := os.ReadFile(filepath.Join(p.Dir, file))
 		for _, field := range (edit.Files{file: text}).Fields(file) {
 			if strings.HasSuffix(strings.ToLower(field.Path[0]), "dependencies") {
-				all = append(all, fmt.Sprint(file, field.Path, upgrade.ParseRequest(field.Value).Prefix))
+				all = append(all, fmt.Sprint(file, field.Path, spec.Parse(field.Value).Prefix))
 			}
 		}
 	}

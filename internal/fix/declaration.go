@@ -6,7 +6,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/js/project"
-	"github.com/fscan-dev/fscan/internal/upgrade"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 // declarations returns the places that hold the range a workspace asks for: its
@@ -23,7 +23,7 @@ func (s *state) declarations(dir, name string) []edit.Field {
 			break
 		}
 		declared, ok := s.files.Get(file, section, name)
-		if catalog, inCatalog := upgrade.ParseRequest(declared.Value).Catalog(); inCatalog {
+		if catalog, inCatalog := spec.Parse(declared.Value).Catalog(); inCatalog {
 			declared, ok = s.catalogEntry(catalog, name)
 		}
 		if ok {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/fscan-dev/fscan/internal/fix/manager"
-	"github.com/fscan-dev/fscan/internal/upgrade"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -59,13 +59,13 @@ func (a *attempt) underNewParents(moves []manager.Move) (more []manager.Move) {
 		}
 		for _, d := range a.state.graph.Packages[a.state.copies[m.From][0]].Dependencies {
 			child := a.state.idAt(d.To)
-			spec, isPeer, _ := release.Request(d.Name)
-			request := upgrade.ParseRequest(spec)
+			asked, isPeer, _ := release.Request(d.Name)
+			request := spec.Parse(asked)
 			// What the new parent asks for may be overridden, or another package by now.
 			isPlain := !isPeer && request.Package(d.Name) == child.Name && len(overrides[d.Name]) == 0
 			if admits, _ := request.Admits(targets[child]); admits && isPlain {
 				more = append(more, manager.Move{
-					From: child, To: targets[child], Alias: d.Name, Spec: spec, NewSpec: spec, Parent: parent, Exact: true,
+					From: child, To: targets[child], Alias: d.Name, Spec: asked, NewSpec: asked, Parent: parent, Exact: true,
 				})
 			}
 		}

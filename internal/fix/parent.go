@@ -9,6 +9,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -45,7 +46,7 @@ func (s *solver) moveUnderParent(
 	if err != nil {
 		return nil, err
 	}
-	request := upgrade.ParseRequest(m.Spec)
+	request := spec.Parse(m.Spec)
 	_, isRange := request.Admits(id.Version)
 	isHidden := m.Spec == "" && s.graph.Format == lockfile.PNPM
 	if admits, _ := request.Admits(to); admits {
@@ -84,7 +85,7 @@ func (s *solver) explainPin(m manager.Move, cause *refusal.Refusal) error {
 	if s.allowOverrides {
 		code = refusal.NeedsMajor
 	}
-	asks := m.Parent.String() + " asks for " + m.Alias + " " + upgrade.ParseRequest(m.Spec).Range
+	asks := m.Parent.String() + " asks for " + m.Alias + " " + spec.Parse(m.Spec).Range
 	if m.Spec == "" || m.Parent.Version == "" {
 		asks = m.Parent.Name + " needs " + m.Alias
 	}
@@ -138,8 +139,8 @@ func (s *solver) moveParent(ctx context.Context, child manager.Move, good []stri
 
 // pinsGoodPrerelease reports whether a spec names a prerelease that is as good as the first of good.
 // fscan takes no prerelease on its own, but a parent may: @octokit/rest 20 pins 11.4.4-cjs.2 of a plugin.
-func (s *solver) pinsGoodPrerelease(name, spec string, good []string) bool {
-	v, isExact := semver.Parse(upgrade.ParseRequest(spec).Range)
+func (s *solver) pinsGoodPrerelease(name, request string, good []string) bool {
+	v, isExact := semver.Parse(spec.Parse(request).Range)
 	if !isExact || v.Prerelease == "" || len(good) == 0 || isBelow(v.String(), good[0]) {
 		return false
 	}
@@ -148,8 +149,8 @@ func (s *solver) pinsGoodPrerelease(name, spec string, good []string) bool {
 }
 
 // highestAdmitted returns the last of versions that a spec allows, or "".
-func highestAdmitted(spec string, versions []string) string {
-	allowed, isRange := semver.ParseRange(upgrade.ParseRequest(spec).Range)
+func highestAdmitted(request string, versions []string) string {
+	allowed, isRange := semver.ParseRange(spec.Parse(request).Range)
 	for _, version := range slices.Backward(versions) {
 		if v, _ := semver.ParseLoose(version); isRange && allowed.Allows(v) {
 			return version

@@ -12,6 +12,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -112,7 +113,7 @@ func (s *solver) planRemoval(ctx context.Context, o project.Override) (removal, 
 	if s.lacksParentOf(o) {
 		return r, nil
 	}
-	request := upgrade.ParseRequest(o.Spec)
+	request := spec.Parse(o.Spec)
 	for to := range s.graph.Packages {
 		for _, d := range s.dependents[to] {
 			if d.Name != o.Name && s.idAt(to).Name != o.Name {
@@ -129,7 +130,7 @@ func (s *solver) planRemoval(ctx context.Context, o project.Override) (removal, 
 				if err := s.checkRemoval(o, m); err != nil {
 					return r, err
 				}
-				if admits, _ := upgrade.ParseRequest(m.Spec).Admits(m.To); admits {
+				if admits, _ := spec.Parse(m.Spec).Admits(m.To); admits {
 					r.holds = append(r.holds, m)
 				}
 			}
@@ -150,7 +151,7 @@ func (s *state) lacksParentOf(o project.Override) bool {
 
 // checkRemoval keeps an override that one range still needs, or that guards it.
 func (s *solver) checkRemoval(o project.Override, m manager.Move) error {
-	request, asker := upgrade.ParseRequest(m.Spec), m.Parent.String()
+	request, asker := spec.Parse(m.Spec), m.Parent.String()
 	if m.Declared != nil {
 		asker = m.Declared.File
 	}

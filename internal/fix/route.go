@@ -8,6 +8,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -79,7 +80,7 @@ func (s *solver) raiseOverrides(id manager.PackageID, to string) ([]manager.Move
 	var moves []manager.Move
 	for _, name := range slices.Sorted(maps.Keys(s.settings.Overrides)) {
 		for _, override := range s.settings.Overrides[name] {
-			request := upgrade.ParseRequest(override.Spec)
+			request := spec.Parse(override.Spec)
 			if to == "" || request.Package(name) != id.Name {
 				continue
 			}
@@ -101,7 +102,7 @@ func (s *solver) raise(declared edit.Field, alias string, id manager.PackageID, 
 	if s.inRangeOnly {
 		return manager.Move{}, noFix()
 	}
-	raised := upgrade.ParseRequest(declared.Value).Raise(to).String()
+	raised := spec.Parse(declared.Value).Raise(to).String()
 	return manager.Move{From: id, To: to, Alias: alias, Declared: &declared, Spec: declared.Value, NewSpec: raised}, s.checkLine(id, to)
 }
 
@@ -122,7 +123,7 @@ func (s *solver) moveDeclared(d lockfile.Dependent, id manager.PackageID, to str
 		return nil, err
 	}
 	places := s.declarations(s.graph.Packages[d.From].Dir, d.Name)
-	if _, inCatalog := upgrade.ParseRequest(d.Spec).Catalog(); len(places) == 0 && inCatalog {
+	if _, inCatalog := spec.Parse(d.Spec).Catalog(); len(places) == 0 && inCatalog {
 		return nil, refusal.New(refusal.Unsupported, "Raise it in the catalog by hand.",
 			"The catalog that has %s is not beside the lockfile.", d.Name)
 	} else if len(places) == 0 {
@@ -131,7 +132,7 @@ func (s *solver) moveDeclared(d lockfile.Dependent, id manager.PackageID, to str
 	}
 	var moves []manager.Move
 	for _, declared := range places {
-		if holds, _ := upgrade.ParseRequest(declared.Value).Admits(id.Version); overridden && !holds {
+		if holds, _ := spec.Parse(declared.Value).Admits(id.Version); overridden && !holds {
 			continue
 		}
 		m, err := s.moveRange(declared, d.Name, id, to, overridden)
@@ -147,7 +148,7 @@ func (s *solver) moveDeclared(d lockfile.Dependent, id manager.PackageID, to str
 func (s *solver) moveRange(
 	declared edit.Field, alias string, id manager.PackageID, to string, overridden bool,
 ) (m manager.Move, err error) {
-	request := upgrade.ParseRequest(declared.Value)
+	request := spec.Parse(declared.Value)
 	switch admits, isRange := request.Admits(to); {
 	case !request.IsFromRegistry():
 		err = refusal.New(refusal.Unsupported, "Upgrade it by hand.",

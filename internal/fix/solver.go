@@ -9,6 +9,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -154,7 +155,7 @@ func (s *solver) isHopeless(n need) bool {
 		return false
 	}
 	return slices.ContainsFunc(s.edgesTo(n.PackageID), func(d lockfile.Dependent) bool {
-		_, isExact := semver.Parse(upgrade.ParseRequest(d.Spec).Range)
+		_, isExact := semver.Parse(spec.Parse(d.Spec).Range)
 		return d.Direct && (isExact || !n.ends(known))
 	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -38,7 +39,7 @@ func (p *planner) advise(step *Step) advice {
 // adviseByHand covers the packages that no command moves.
 func (p *planner) adviseByHand(step *Step) (a advice, stuck bool) {
 	e := step.edges
-	unusual := slices.IndexFunc(e.declared, func(d lockfile.Dependent) bool { return !ParseRequest(d.Spec).IsFromRegistry() })
+	unusual := slices.IndexFunc(e.declared, func(d lockfile.Dependent) bool { return !spec.Parse(d.Spec).IsFromRegistry() })
 	tie, losesTie := p.ties.LostBy(step.Name, step.From, step.To)
 	switch {
 	case len(step.copies) == 0:
@@ -65,7 +66,7 @@ func (p *planner) adviseByHand(step *Step) (a advice, stuck bool) {
 func (p *planner) whyFix(step *Step) string {
 	e := step.edges
 	inCatalog := func(d lockfile.Dependent) bool {
-		_, ok := ParseRequest(d.Spec).Catalog()
+		_, ok := spec.Parse(d.Spec).Catalog()
 		return ok
 	}
 	switch {
@@ -76,7 +77,7 @@ func (p *planner) whyFix(step *Step) string {
 	case slices.ContainsFunc(e.declared, inCatalog):
 		return "Its version is set in the workspace's catalog, so that entry must be raised."
 	case len(e.pinned) > 0:
-		parent, pin := p.label(e.pinned[0].From), ParseRequest(e.pinned[0].Spec).Range
+		parent, pin := p.label(e.pinned[0].From), spec.Parse(e.pinned[0].Spec).Range
 		return fmt.Sprintf("%s pins it to %s. fscan fix upgrades that, and adds an override only if it must.", parent, pin)
 	case len(e.unknown) > 0:
 		return fmt.Sprintf("The lockfile does not say whether %s allows %s.", p.label(e.unknown[0].From), step.To)
@@ -103,11 +104,11 @@ func (p *planner) byManager(step *Step) advice {
 	var risk *advisories.Advisory
 	updated := slices.Clone(step.edges.admitting)
 	for _, d := range step.edges.declared {
-		request := ParseRequest(d.Spec)
+		request := spec.Parse(d.Spec)
 		// pnpm's update passes over an alias.
 		canUpdate := p.updateCommand(d.Name) != "" && (p.graph.Format != lockfile.PNPM || d.Name == step.Name)
 		// A peer range is a promise to others, and is not to be narrowed.
-		keepsRange := !request.isPlain() || d.Kind == lockfile.Peer
+		keepsRange := !request.IsPlain() || d.Kind == lockfile.Peer
 		if admits, _ := request.Admits(step.To); admits && canUpdate && keepsRange {
 			updated = append(updated, d)
 			continue
@@ -121,7 +122,7 @@ func (p *planner) byManager(step *Step) advice {
 		commands, ranges = append(commands, p.addCommand(d, step.Name, raised)), append(ranges, raised.Range)
 	}
 	for _, d := range updated {
-		commands, ranges = append(commands, p.updateCommand(d.Name)), append(ranges, ParseRequest(d.Spec).Range)
+		commands, ranges = append(commands, p.updateCommand(d.Name)), append(ranges, spec.Parse(d.Spec).Range)
 	}
 	if len(updated) > 0 {
 		risk = cmp.Or(risk, p.updateRisk(step))
@@ -157,7 +158,7 @@ func (p *planner) couldUndoFix(step *Step) bool {
 		return false
 	}
 	return p.overridesNameVersions() || slices.ContainsFunc(step.edges.declared, func(d lockfile.Dependent) bool {
-		operator, _ := ParseRequest(d.Spec).style()
+		operator, _ := spec.Parse(d.Spec).Style()
 		return operator != "^" || p.majorParents[d.To]
 	})
 }

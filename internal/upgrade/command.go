@@ -4,12 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/js/spec"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
 // addCommand declares a new request where d declares the package now.
-func (p *planner) addCommand(d lockfile.Dependent, name string, request Request) string {
+func (p *planner) addCommand(d lockfile.Dependent, name string, request spec.Request) string {
 	g, operand := p.graph, name+"@"+request.Range
 	switch {
 	case request.Registry() != "":
@@ -37,7 +38,7 @@ func (p *planner) addCommand(d lockfile.Dependent, name string, request Request)
 	case d.Kind == lockfile.Peer:
 		words = append(words, save+"peer")
 	}
-	if operator, _ := request.style(); (operator == "" || operator == "=") && g.Format != lockfile.Deno {
+	if operator, _ := request.Style(); (operator == "" || operator == "=") && g.Format != lockfile.Deno {
 		words = append(words, save+"exact")
 	}
 	return inFolder(g, d.From, commandLine(words, operand))

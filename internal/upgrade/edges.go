@@ -6,6 +6,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -38,7 +39,7 @@ func (p *planner) sortEdges(step *Step) (e edges) {
 	}
 	slices.SortStableFunc(all, func(a, b lockfile.Dependent) int { return a.From - b.From })
 	for _, d := range all {
-		allowed, known := p.parseRange(ParseRequest(d.Spec).Range)
+		allowed, known := p.parseRange(spec.Parse(d.Spec).Range)
 		extension, isExtended := p.settings.ExtensionFor(p.graph.Packages[d.From].Name, d.Name, step.From)
 		switch {
 		case d.Direct:
@@ -69,7 +70,7 @@ func (p *planner) isOverridden(step *Step) bool {
 	from, _ := semver.ParseLoose(step.From)
 	to, _ := semver.ParseLoose(step.To)
 	for _, override := range p.settings.Overrides[step.Name] {
-		text := ParseRequest(override.Spec).Range
+		text := spec.Parse(override.Spec).Range
 		// A declared range has to keep step with its override.
 		if p.allows(text, from) && (len(step.edges.declared) > 0 || !p.allows(text, to)) {
 			return true
@@ -77,7 +78,7 @@ func (p *planner) isOverridden(step *Step) bool {
 	}
 	// Nothing else puts a version outside the range that asks for it.
 	return slices.ContainsFunc(slices.Concat(step.edges.declared, step.edges.indirect()), func(d lockfile.Dependent) bool {
-		allowed, known := p.parseRange(ParseRequest(d.Spec).Range)
+		allowed, known := p.parseRange(spec.Parse(d.Spec).Range)
 		return known && !allowed.Allows(from) && d.Kind != lockfile.Peer
 	})
 }

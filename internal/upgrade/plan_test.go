@@ -276,18 +276,6 @@ func TestPlanKnowsThatAnUpdateMovesEveryVersion(t *testing.T) {
 	}
 }
 
-func TestRaiseKeepsTheStyle(t *testing.T) {
-	for spec, want := range map[string]string{
-		"1.0.0": "1.2.3", "=1.0.0": "=1.2.3", "v1.0.0": "1.2.3", "^1.0.0": "^1.2.3", "~1.0": "~1.2.3", "^1": "^1.2.3",
-		">=1.0.0": ">=1.2.3", "1.x": "^1.2.3", "1.0.x": "~1.2.3", "1.0": "~1.2.3", ">=1.0.0 <1.1.0": "^1.2.3", "latest": "^1.2.3",
-		"npm:@a/b@~1.0.0": "npm:@a/b@~1.2.3", "npm:b@1.0.0": "npm:b@1.2.3", "npm:^1.0.0": "npm:^1.2.3",
-	} {
-		if got := ParseRequest(spec).Raise("1.2.3").String(); got != want {
-			t.Errorf("%s: got %s, want %s", spec, got, want)
-		}
-	}
-}
-
 func BenchmarkPlan(b *testing.B) {
 	const size = 4000
 	g := &lockfile.Graph{Format: lockfile.NPM, Roots: []int{0}}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 // A manager's command takes the highest version in a range, or a lower one if its
@@ -61,7 +62,7 @@ func startingPoints(text string, known []advisories.Advisory) (points []semver.V
 func (p *planner) updateRisk(step *Step) *advisories.Advisory {
 	texts := p.rangesOn(step.copies)
 	for _, override := range p.settings.Overrides[step.Name] {
-		texts = append(texts, ParseRequest(override.Spec).Range)
+		texts = append(texts, spec.Parse(override.Spec).Range)
 	}
 	for _, text := range texts {
 		if found := Risk(step.To, text, step.known); found != nil {
@@ -80,7 +81,7 @@ func (p *planner) riskToAnyVersion(step *Step) *advisories.Advisory {
 		target, _ := Target(version, step.known)
 		for _, text := range p.rangesOn(p.copies[[2]string{step.Name, version}]) {
 			floor := version
-			if admits, _ := (Request{Range: text}).Admits(target); admits {
+			if admits, _ := (spec.Request{Range: text}).Admits(target); admits {
 				floor = target
 			}
 			if found := Risk(floor, text, step.known); found != nil {
@@ -95,7 +96,7 @@ func (p *planner) riskToAnyVersion(step *Step) *advisories.Advisory {
 func (p *planner) rangesOn(copies []int) (texts []string) {
 	for _, i := range copies {
 		for _, d := range p.dependents[i] {
-			texts = append(texts, ParseRequest(d.Spec).Range)
+			texts = append(texts, spec.Parse(d.Spec).Range)
 		}
 	}
 	return distinct(texts)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 // Settings is what a project's files say about versions, beyond its declared ranges.
@@ -35,7 +36,7 @@ func ReadSettings(m project.Manager, files fs.FS, dir string) Settings {
 
 func (s Settings) readExtensions(place project.Place, section doctree.Node) {
 	for extended := range section.All() {
-		parent, _ := project.SplitName(extended.Key())
+		parent, _ := spec.SplitName(extended.Key())
 		for added := range extended.Get("dependencies").All() {
 			keys := slices.Concat(place.Keys, []string{extended.Key(), "dependencies", added.Key()})
 			extension := Extension{project.Place{File: place.File, Keys: keys}, parent, added.Text()}
@@ -47,7 +48,7 @@ func (s Settings) readExtensions(place project.Place, section doctree.Node) {
 // ExtensionFor returns the extension by which parent needs a version of a package.
 func (s Settings) ExtensionFor(parent, name, version string) (Extension, bool) {
 	for _, extension := range s.Extensions[name] {
-		if holds, _ := ParseRequest(extension.Spec).Admits(version); holds && extension.Parent == parent {
+		if holds, _ := spec.Parse(extension.Spec).Admits(version); holds && extension.Parent == parent {
 			return extension, true
 		}
 	}

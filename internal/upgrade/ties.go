@@ -11,6 +11,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -50,7 +51,7 @@ func (t Ties) LostBy(name, from, to string) (Tie, bool) {
 }
 
 func (t Tie) covers(version string) bool {
-	admits, _ := ParseRequest(t.versions).Admits(version)
+	admits, _ := spec.Parse(t.versions).Admits(version)
 	return admits || t.versions == ""
 }
 
@@ -104,7 +105,7 @@ func (r tieReader) read(file string) doctree.Node {
 
 func (r tieReader) add(selector string, tie Tie) {
 	var name string
-	name, tie.versions = project.SplitName(selector)
+	name, tie.versions = spec.SplitName(selector)
 	r.ties[name] = append(r.ties[name], tie)
 }
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/code/source"
-	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 	"github.com/fscan-dev/fscan/internal/usage/match"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
 )
@@ -98,7 +98,7 @@ func isScriptRunning(command source.Command, name string) bool {
 		return false
 	}
 	return slices.ContainsFunc(command.Words(), func(word string) bool {
-		withoutVersion, _ := project.SplitName(strings.TrimPrefix(word, "npm:"))
+		withoutVersion, _ := spec.SplitName(strings.TrimPrefix(word, "npm:"))
 		return withoutVersion == name || strings.HasPrefix(word, name+"/") || strings.Contains(word, "node_modules/"+name+"/") ||
 			strings.HasSuffix(word, ".bin/"+path.Base(name))
 	})

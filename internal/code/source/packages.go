@@ -10,6 +10,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 // Package is a folder with a package.json or a deno.json.
@@ -113,8 +114,8 @@ func (p *Package) Declares(name string) bool {
 func (p *Package) realName(declared string) string {
 	for ; p != nil; p = p.Parent {
 		if request, ok := p.Dependencies[declared]; ok {
-			if alias, ok := strings.CutPrefix(request, "npm:"); ok {
-				declared, _ = project.SplitName(alias)
+			if name, _, isAlias := spec.Alias(request); isAlias {
+				declared = name
 			}
 			break
 		}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 // Target is what an import names: a file of the project, a package, or neither if
@@ -95,7 +95,7 @@ func splitSpecifier(specifier string) (name, subpath string) {
 func packageTarget(from *Package, specifier string) Target {
 	specifier, isRealName := strings.CutPrefix(specifier, "npm:")
 	declared, subpath := splitSpecifier(strings.TrimPrefix(specifier, "/"))
-	declared, _ = project.SplitName(declared)
+	declared, _ = spec.SplitName(declared)
 	name := declared
 	if !isRealName {
 		name = from.realName(declared)

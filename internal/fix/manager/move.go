@@ -6,7 +6,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/js/project"
-	"github.com/fscan-dev/fscan/internal/upgrade"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 // PackageID names one version of one package.
@@ -36,9 +36,9 @@ type Move struct {
 
 // exactSpec asks for the move's version and no other, from the same registry.
 func (m Move) exactSpec() string {
-	request := upgrade.ParseRequest(m.Spec)
+	request := spec.Parse(m.Spec)
 	switch {
-	case request.Registry() != "", strings.HasSuffix(request.Prefix, "@"):
+	case request.Registry() != "", request.IsAlias():
 		return request.Prefix + m.To
 	case m.Alias != m.From.Name:
 		return "npm:" + m.From.Name + "@" + m.To

@@ -18,6 +18,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -53,7 +54,7 @@ func openPNPM(ctx context.Context, t *tool, g *lockfile.Graph, f edit.Files) (Ma
 	}
 	for i := range g.Packages {
 		for _, d := range g.Packages[i].Dependencies {
-			if registry := cmp.Or(g.Packages[d.To].NamedRegistry, upgrade.ParseRequest(d.Spec).Registry()); registry != "" {
+			if registry := cmp.Or(g.Packages[d.To].NamedRegistry, spec.Parse(d.Spec).Registry()); registry != "" {
 				p.named[g.Packages[d.To].Name] = registry
 			}
 		}

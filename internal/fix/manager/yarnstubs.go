@@ -15,9 +15,8 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
-	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
-	"github.com/fscan-dev/fscan/internal/upgrade"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 // yarnStubs stands in for a mode that yarn 1 lacks: changing the lockfile without
@@ -89,8 +88,8 @@ func addressLines(body string) string {
 }
 
 func isNotFromRegistry(descriptor string) bool {
-	_, spec := project.SplitName(descriptor)
-	request := upgrade.ParseRequest(spec)
+	_, asked := spec.SplitName(descriptor)
+	request := spec.Parse(asked)
 	_, isRange := semver.ParseRange(request.Range)
 	return !isRange && strings.ContainsAny(request.Range, ":/.")
 }
@@ -107,9 +106,9 @@ type stubManifest struct {
 // stubManifestOf repeats the entry, since yarn rewrites it from the archive's manifest.
 func stubManifestOf(block yarnBlock, address string) stubManifest {
 	m := stubManifest{Description: address, Regular: map[string]string{}, Optional: map[string]string{}}
-	name, spec := project.SplitName(block.descriptors[0])
-	if m.Name = name; strings.HasSuffix(upgrade.ParseRequest(spec).Prefix, "@") {
-		m.Name, _ = project.SplitName(strings.TrimPrefix(spec, "npm:"))
+	name, request := spec.SplitName(block.descriptors[0])
+	if m.Name = name; spec.Parse(request).IsAlias() {
+		m.Name, _ = spec.SplitName(strings.TrimPrefix(request, "npm:"))
 	}
 	var section map[string]string
 	for line := range strings.Lines(block.body) {

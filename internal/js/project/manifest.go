@@ -8,7 +8,6 @@ import (
 	"iter"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
@@ -96,14 +95,4 @@ func (m *Manifest) HasDependencies() bool {
 		return true
 	}
 	return false
-}
-
-// SplitName splits "name@spec" at the first @ that does not start a scope.
-func SplitName(s string) (name, spec string) {
-	if len(s) > 1 {
-		if i := strings.IndexByte(s[1:], '@'); i >= 0 {
-			return s[:i+1], s[i+2:]
-		}
-	}
-	return s, ""
 }

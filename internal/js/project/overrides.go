@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 // Read returns the section of the project in dir. It is absent if the file is
@@ -94,8 +95,8 @@ func selectors(key string) []Selector {
 			}
 		}
 		if start = i + 1; step != "" && step != "." && step != "**" {
-			name, spec := SplitName(step)
-			steps = append(steps, Selector{name, spec})
+			name, request := spec.SplitName(step)
+			steps = append(steps, Selector{name, request})
 		}
 	}
 	return steps

@@ -1,4 +1,6 @@
-package upgrade
+// Package spec is the grammar of dependency requests: what stands after a name in
+// package.json, such as "^1.2.0", "npm:other@1", "catalog:" or "github:owner/repository".
+package spec
 
 import (
 	"cmp"
@@ -17,8 +19,8 @@ type Request struct {
 	Range string
 }
 
-// ParseRequest splits a spec. Joining the parts gives it back.
-func ParseRequest(spec string) Request {
+// Parse splits a spec. Joining the parts gives it back.
+func Parse(spec string) Request {
 	protocol, rest, _ := strings.Cut(spec, ":")
 	if rest == "" {
 		return Request{Range: spec}
@@ -26,7 +28,9 @@ func ParseRequest(spec string) Request {
 	if at := strings.IndexByte(rest[1:], '@'); at >= 0 {
 		rest = rest[at+2:]
 	}
-	if _, isRange := semver.ParseRange(rest); protocol != "npm" && (!isRange || slices.Contains(otherProtocols, protocol)) {
+	_, isRange := semver.ParseRange(rest)
+	namesRegistry := isRange && !slices.Contains(otherProtocols, protocol)
+	if protocol != "npm" && !namesRegistry {
 		return Request{Range: spec}
 	}
 	return Request{Prefix: spec[:len(spec)-len(rest)], Range: rest}
@@ -51,6 +55,9 @@ func (r Request) IsFromRegistry() bool {
 }
 
 func (r Request) String() string { return r.Prefix + r.Range }
+
+// IsAlias reports whether the request names a package of its own, as "npm:other@1" does.
+func (r Request) IsAlias() bool { return strings.HasSuffix(r.Prefix, "@") }
 
 // Package returns the real name of the package that is requested under a name.
 func (r Request) Package(declared string) string {
@@ -83,21 +90,22 @@ func (r Request) Admits(version string) (admits, known bool) {
 
 // Raise returns the request moved up to version, in the style it has.
 func (r Request) Raise(version string) Request {
-	operator, _ := r.style()
+	operator, _ := r.Style()
 	if r.Range == "" {
 		operator = "" // The lockfile leaves it out.
 	}
 	return Request{Prefix: r.Prefix, Range: operator + version}
 }
 
-func (r Request) isPlain() bool {
-	_, plain := r.style()
+// IsPlain reports whether the range is just an operator and a version.
+func (r Request) IsPlain() bool {
+	_, plain := r.Style()
 	return plain
 }
 
-// style returns the operator that keeps the breadth of the range, and whether
+// Style returns the operator that keeps the breadth of the range, and whether
 // the range is just that operator and a version.
-func (r Request) style() (operator string, plain bool) {
+func (r Request) Style() (operator string, plain bool) {
 	text := strings.TrimSpace(r.Range)
 	version := strings.TrimLeft(text, "^~>= ")
 	operator = strings.TrimSpace(text[:len(text)-len(version)])
