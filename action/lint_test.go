@@ -53,7 +53,7 @@ func TestActionlint(t *testing.T) {
 
 func TestManualNamesEveryInputAndOutput(t *testing.T) {
 	action := readDefinition(t)
-	manual := readFile(t, glob(t, "docs/github-action.md")[0])
+	manual := readFile(t, glob(t, "docs/reference.md")[0])
 	for name := range action.Inputs {
 		expectText(t, "the manual", manual, "| `"+name+"` |")
 	}

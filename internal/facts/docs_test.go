@@ -12,11 +12,11 @@ import (
 )
 
 func TestTheManualNamesEveryJSONField(t *testing.T) {
-	page, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs", "reports.md"))
+	page, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs", "reference.md"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, section, _ := strings.Cut(string(page), "\n## json\n")
+	_, section, _ := strings.Cut(string(page), "\n## JSON\n")
 	section, _, _ = strings.Cut(section, "\n## ")
 	var check func(reflect.Type)
 	check = func(typ reflect.Type) {
@@ -26,7 +26,7 @@ func TestTheManualNamesEveryJSONField(t *testing.T) {
 			for field := range typ.Fields() {
 				if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "-" {
 					if !regexp.MustCompile("[`.]" + name + "[`.?[]").MatchString(section) {
-						t.Errorf("docs/reports.md lacks %s.%s", typ.Name(), name)
+						t.Errorf("docs/reference.md lacks %s.%s", typ.Name(), name)
 					}
 					check(field.Type)
 				}

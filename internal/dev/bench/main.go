@@ -1,5 +1,6 @@
 // Bench measures fscan beside osv-scanner and prints the table of
-// docs/performance.md. Run it on Linux, from the repository's root:
+// docs/performance.md; see docs/development/benchmark.md.
+// Run it on Linux, from the repository's root:
 //
 //	go run ./internal/dev/bench
 //

@@ -1,5 +1,5 @@
 // Replay reviews real lockfile commits, each against its parent, and prints how often
-// each problem and flag comes up: the table of docs/review.md.
+// each problem and flag comes up: the table of docs/development/review.md.
 //
 //	go run ./internal/dev/replay [-commits N] [-list] REPOSITORY...
 //

@@ -39,7 +39,7 @@ func located(name string, err error) error {
 		cause = found[2]
 	}
 	if strings.HasPrefix(cause, "cannot unmarshal") {
-		return fmt.Errorf("%s:%d: this value has the wrong type; docs/usage-rules.md lists what each key takes", name, line)
+		return fmt.Errorf("%s:%d: this value has the wrong type; docs/usage.md lists what each key takes", name, line)
 	}
 	return fmt.Errorf("%s:%d: %s; correct the YAML, and put names that start with @ or * in quotes", name, line, cause)
 }

@@ -1,5 +1,5 @@
 // Package rules reads the files that say when an advisory applies to a project's code.
-// docs/usage-rules.md describes their format, and schema/usage-rules.schema.json checks it.
+// docs/usage.md describes their format, and schema/usage-rules.schema.json checks it.
 package rules
 
 import (

@@ -30,7 +30,7 @@ func TestTheSchemaAcceptsTheBuiltinRulesAndTheManualsExamples(t *testing.T) {
 	}
 	var texts []string
 	examples := regexp.MustCompile("(?s)```yaml\n((?:rules|ways):.*?)```")
-	for _, example := range examples.FindAllStringSubmatch(readProjectFile(t, "docs/usage-rules.md"), -1) {
+	for _, example := range examples.FindAllStringSubmatch(readProjectFile(t, "docs/usage.md"), -1) {
 		if _, err := new(Set).With("example", []byte(example[1])); err != nil {
 			t.Error(err)
 		}
@@ -61,7 +61,7 @@ func TestTheSchemaAndTheManualHaveEveryKey(t *testing.T) {
 	if err := json.Unmarshal([]byte(readProjectFile(t, "schema/usage-rules.schema.json")), &schema); err != nil {
 		t.Fatal(err)
 	}
-	manual := readProjectFile(t, "docs/usage-rules.md")
+	manual := readProjectFile(t, "docs/usage.md")
 	for _, format := range []reflect.Type{reflect.TypeFor[Rule](), reflect.TypeFor[Condition](), reflect.TypeFor[Test](),
 		reflect.TypeFor[Package]()} {
 		listed := schema.Defs[strings.ToLower(format.Name())].Properties

@@ -96,7 +96,7 @@ func (s *Set) checkWays(f *file) error {
 		count := 0
 		for c := range s.Conditions(top) {
 			if c.Way != "" && s.Way(c.Way) == nil {
-				return faultAt(c.line, `there is no way called %q; define it under "ways:", or use one that docs/usage-rules.md lists`,
+				return faultAt(c.line, `there is no way called %q; define it under "ways:", or use one that docs/usage.md lists`,
 					c.Way)
 			}
 			if count++; count > maxConditions {
