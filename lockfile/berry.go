@@ -13,9 +13,6 @@ import (
 
 const berryMetadata = "__metadata"
 
-// maxPatchDepth bounds patches of patches, each of which is decoded in turn.
-const maxPatchDepth = 8
-
 type berryReader struct {
 	*builder
 	index   *descriptorIndex
@@ -44,7 +41,7 @@ func (b *builder) readBerry(lock doctree.Node) error {
 	b.Packages = make([]Package, 0, size)
 	r := berryReader{builder: b, index: newDescriptorIndex(size), needs: make([]doctree.Node, 1, size)}
 	r.cacheKey = lock.Get(berryMetadata).Get("cacheKey").Text()
-	b.addRoot(".", "", "", 0)
+	b.AddRoot(".", "", "", 0)
 	if err := r.readEntries(lock); err != nil {
 		return err
 	}
@@ -72,7 +69,7 @@ func (b *builder) readBerry(lock doctree.Node) error {
 		}
 		for _, d := range list {
 			if to := r.resolve(from, d); to != none {
-				b.link(from, d.edge(to))
+				b.Link(from, d.edge(to))
 			} else {
 				open = append(open, unanswered{from, d})
 			}
@@ -84,7 +81,7 @@ func (b *builder) readBerry(lock doctree.Node) error {
 	r.linkExtensions()
 	r.locateFolders()
 	// Yarn's built-in packageExtensions also add dependencies that no file lists.
-	b.doubtUnreached(nil)
+	b.DoubtUnreached(nil)
 	return nil
 }
 
@@ -101,27 +98,6 @@ func (r *berryReader) locateFolders() {
 			}
 		}
 	}
-}
-
-// unpatch returns what a "patch:" descriptor or locator applies its patch to. It also
-// unwraps a "virtual:" locator, which Yarn never writes down and would still fetch.
-func unpatch(name, reference string) (string, string) {
-	for range maxPatchDepth {
-		if strings.HasPrefix(reference, "virtual:") {
-			_, reference, _ = strings.Cut(reference, "#")
-			continue
-		}
-		inner, ok := strings.CutPrefix(reference, "patch:")
-		if !ok {
-			break
-		}
-		inner = before(inner, "#")
-		if decoded, err := url.PathUnescape(inner); err == nil {
-			inner = decoded
-		}
-		name, reference = spec.SplitName(inner)
-	}
-	return name, reference
 }
 
 func (r *berryReader) readEntries(lock doctree.Node) error {
@@ -157,7 +133,7 @@ func (r *berryReader) readEntries(lock doctree.Node) error {
 func (r *berryReader) addPatches(patches []doctree.Node) error {
 	originals := map[descriptor]int{}
 	for _, entry := range patches {
-		name, reference := unpatch(spec.SplitName(entry.Get("resolution").Text()))
+		name, reference := spec.Unpatch(spec.SplitName(entry.Get("resolution").Text()))
 		originals[descriptor{name, reference}] = none
 	}
 	for i := 0; i < len(r.needs) && len(patches) > 0; i++ {
@@ -167,7 +143,7 @@ func (r *berryReader) addPatches(patches []doctree.Node) error {
 		}
 	}
 	for _, entry := range patches {
-		name, reference := unpatch(spec.SplitName(entry.Get("resolution").Text()))
+		name, reference := spec.Unpatch(spec.SplitName(entry.Get("resolution").Text()))
 		to := originals[descriptor{name, reference}]
 		if to == none {
 			to = r.addEntry(entry, name, reference)
@@ -363,7 +339,7 @@ func (r *berryReader) find(from int, name, request string) int {
 		}
 	}
 	if to == none && strings.HasPrefix(request, "patch:") {
-		name, request = unpatch(name, request)
+		name, request = spec.Unpatch(name, request)
 		return r.index.find(name, spec.TrimNPM(request))
 	}
 	return to
@@ -389,13 +365,13 @@ func (r *berryReader) guess(u unanswered) {
 		r.addMinorGap(r.entryGap(u.name, u.spec, u.line, "is locked under another range"))
 	}
 	if len(entries) == 1 {
-		r.link(u.from, u.edge(entries[0]))
+		r.Link(u.from, u.edge(entries[0]))
 		return
 	}
 	if u.kind != Development {
 		u.kind = Undeclared
 	}
 	for _, to := range entries {
-		r.link(u.from, u.edge(to))
+		r.Link(u.from, u.edge(to))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/js/installtree"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/spec"
 )
@@ -19,7 +20,7 @@ type bunEntry struct {
 
 type bunReader struct {
 	*builder
-	tree  *installTree
+	tree  *installtree.Tree
 	roots map[string]int
 	// entries runs parallel to Packages.
 	entries []bunEntry
@@ -39,7 +40,7 @@ func (b *builder) readBun(lock doctree.Node) error {
 		return b.errorAt(max(workspaces.Line(), 1), `the project has no entry under "workspaces", so the file is damaged; %s`, b.restore())
 	}
 	b.Packages, b.RecordsInstallScripts = make([]Package, 0, size), b.Version != "0" && b.Version != "1"
-	r := bunReader{builder: b, tree: newInstallTree(size), roots: map[string]int{}, entries: make([]bunEntry, 0, size)}
+	r := bunReader{builder: b, tree: installtree.New(size), roots: map[string]int{}, entries: make([]bunEntry, 0, size)}
 	r.addWorkspace(own, "")
 	for workspace := range workspaces.All() {
 		if workspace.Key() != "" {
@@ -54,18 +55,18 @@ func (b *builder) readBun(lock doctree.Node) error {
 
 	r.linkEntries()
 	r.compareWithManifests(lock)
-	b.doubtUnreached(nil)
+	b.DoubtUnreached(nil)
 	return nil
 }
 
 func (r *bunReader) linkEntries() {
 	for from, e := range r.entries {
-		r.tree.enter(e.folder)
+		r.tree.Enter(e.folder)
 		p := &r.Packages[from]
 		for _, d := range declarations(e.needs) {
-			switch to := r.tree.find(d.name); {
+			switch to := r.tree.Find(d.name); {
 			case to != none:
-				r.link(from, d.edge(to))
+				r.Link(from, d.edge(to))
 			case spec.IsLocal(d.spec) || d.kind == Development && p.Source != Workspace:
 			case d.required() && p.Bundled:
 				r.unlockedNeed(from, d) // Bun throws such a lockfile away, and resolves everything anew.
@@ -83,8 +84,8 @@ func (r *bunReader) compareWithManifests(lock doctree.Node) {
 	r.lockedCatalogs = map[descriptor]catalogEntry{}
 	addCatalogs(r.lockedCatalogs, r.Path, lock)
 	r.compareRoots(r.Roots, listedIn(func(root int) doctree.Node { return r.entries[root].needs }), func(root int, name string) int {
-		r.tree.enter(r.entries[root].folder)
-		return r.tree.find(name)
+		r.tree.Enter(r.entries[root].folder)
+		return r.tree.Find(name)
 	})
 	r.compareOverrides(lockedOverrides)
 }
@@ -97,7 +98,7 @@ func (r *bunReader) skipsPeers() bool {
 
 func (r *bunReader) addWorkspace(node doctree.Node, folder string) {
 	dir := path.Clean(node.Key())
-	r.roots[dir] = r.addRoot(dir, node.Get("name").Text(), node.Get("version").Text(), node.Line())
+	r.roots[dir] = r.AddRoot(dir, node.Get("name").Text(), node.Get("version").Text(), node.Line())
 	r.entries = append(r.entries, bunEntry{folder, node})
 }
 
@@ -131,7 +132,7 @@ func (r *bunReader) addEntry(entry doctree.Node) error {
 			dir = "."
 		}
 		if root, ok := r.roots[path.Clean(dir)]; ok {
-			r.tree.place(parent, alias, root)
+			r.tree.Place(parent, alias, root)
 			r.Account.LeaveOut(ownCode)
 			return nil
 		}
@@ -152,7 +153,7 @@ func (r *bunReader) addEntry(entry doctree.Node) error {
 			p.Download = ParseDownload(item.Text())
 		}
 	}
-	r.tree.place(parent, alias, r.addChecked(p))
+	r.tree.Place(parent, alias, r.addChecked(p))
 	r.entries = append(r.entries, e)
 	return nil
 }

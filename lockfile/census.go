@@ -64,5 +64,5 @@ func looksLikeEntry(item doctree.Node) bool {
 // addChecked adds the package that an entry of the file stands for.
 func (b *builder) addChecked(p Package) int {
 	b.Account.Checked++
-	return b.add(p)
+	return b.Add(p)
 }

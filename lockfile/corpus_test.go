@@ -99,30 +99,6 @@ func mergeScopes(scopes map[string]lockfile.Scope, g *lockfile.Graph) {
 	}
 }
 
-func checkInvariants(t testing.TB, g *lockfile.Graph) {
-	t.Helper()
-	if len(g.Roots) == 0 || g.Packages[g.Roots[0]].Dir != "." {
-		t.Fatalf("roots %v do not start with the project", g.Roots)
-	}
-	workspaces := 0
-	for _, p := range g.Packages {
-		if p.Source == lockfile.Workspace {
-			workspaces++
-		}
-		if p.Source == "" || p.Scope == "" {
-			t.Errorf("incomplete package %+v", p)
-		}
-		for _, d := range p.Dependencies {
-			if to := g.Packages[d.To]; p.Scope == lockfile.Prod && d.Kind == lockfile.Regular && to.Scope != lockfile.Prod {
-				t.Errorf("%s is in production and its dependency %s is not", p.Name, to.Name)
-			}
-		}
-	}
-	if workspaces != len(g.Roots) {
-		t.Errorf("%d workspaces and %d roots", workspaces, len(g.Roots))
-	}
-}
-
 // checkLines requires each package's line to show a name that it goes by.
 func checkLines(t *testing.T, fsys fs.FS, g *lockfile.Graph) {
 	t.Helper()

@@ -69,11 +69,11 @@ func (b *builder) readDeno(lock doctree.Node) error {
 	// What is left was imported straight from source files.
 	for _, a := range r.specifiers.answers {
 		if !a.used {
-			b.link(0, Dependency{Name: b.Packages[a.to].Name, Spec: a.spec, Kind: Undeclared, To: a.to})
+			b.Link(0, Dependency{Name: b.Packages[a.to].Name, Spec: a.spec, Kind: Undeclared, To: a.to})
 		}
 	}
 	r.addRemoteModules(lock.Get("remote"))
-	b.doubtUnreached(nil)
+	b.DoubtUnreached(nil)
 	return nil
 }
 
@@ -151,7 +151,7 @@ func (r *denoReader) linkNPM(from int, entry doctree.Node) {
 				continue // a resolved peer may be in both lists
 			}
 			if ok {
-				r.link(from, Dependency{Name: alias, Kind: kind, To: to})
+				r.Link(from, Dependency{Name: alias, Kind: kind, To: to})
 			} else if kind == Regular {
 				r.missing(from, name, version, need.Line())
 			}
@@ -183,7 +183,7 @@ func (r *denoReader) linkJSR(from int, entry doctree.Node) {
 		name, spec := splitSpecifier(need.Text())
 		entries := r.entriesFor(name, spec)
 		for _, to := range entries {
-			r.link(from, Dependency{Name: withoutScheme(name), Spec: spec, To: to})
+			r.Link(from, Dependency{Name: withoutScheme(name), Spec: spec, To: to})
 		}
 		// A JSR name with no entry may be a member of the workspace.
 		if len(entries) == 0 && strings.HasPrefix(name, "npm:") {
@@ -193,7 +193,7 @@ func (r *denoReader) linkJSR(from int, entry doctree.Node) {
 }
 
 func (r *denoReader) addMember(dir string, entry doctree.Node) denoMember {
-	root := r.addRoot(dir, "", "", entry.Line())
+	root := r.AddRoot(dir, "", "", entry.Line())
 	member := denoMember{entry, r.manifestOf(root), r.readManifest(r.beside(dir, "deno.json"))}
 	if member.config == nil {
 		member.config = r.readManifest(r.beside(dir, "deno.jsonc"))
@@ -268,7 +268,7 @@ func (r *denoReader) linkMembers(members []denoMember) {
 		for need := range member.entry.Get("dependencies").All() {
 			name, spec := splitSpecifier(need.Text())
 			for _, to := range r.entriesFor(name, spec) {
-				r.link(root, Dependency{Name: withoutScheme(name), Spec: spec, To: to})
+				r.Link(root, Dependency{Name: withoutScheme(name), Spec: spec, To: to})
 			}
 		}
 		r.linkPackageJSON(root, member.entry.Get("packageJson").Get("dependencies"), member.manifest, byName)
@@ -320,7 +320,7 @@ func (r *denoReader) linkPackageJSON(root int, listed doctree.Node, m *project.M
 		found := false
 		for _, edge := range locked[name] {
 			if d.kind != Peer && !r.excludes(request, r.Packages[edge.To].Version) {
-				r.link(root, d.edge(edge.To))
+				r.Link(root, d.edge(edge.To))
 				declared[edge.To], found = true, true
 			}
 		}
@@ -328,10 +328,10 @@ func (r *denoReader) linkPackageJSON(root int, listed doctree.Node, m *project.M
 		switch source := sourceOf(d.spec); {
 		case found || d.kind == Peer:
 		case isMember:
-			r.link(root, d.edge(member))
+			r.Link(root, d.edge(member))
 		case source == File || source == Git || source == Tarball:
 			// Deno does not lock these, and they still count as not checked.
-			r.link(root, d.edge(r.add(Package{Name: d.name, Source: source})))
+			r.Link(root, d.edge(r.Add(Package{Name: d.name, Source: source})))
 		case r.leftToPNPM(d):
 		case source == Registry && d.required():
 			r.notLocked(m, d)
@@ -343,7 +343,7 @@ func (r *denoReader) linkPackageJSON(root int, listed doctree.Node, m *project.M
 		for _, edge := range locked[withoutScheme(name)] {
 			if !declared[edge.To] {
 				declared[edge.To] = true
-				r.link(root, edge)
+				r.Link(root, edge)
 			}
 		}
 	}
@@ -384,7 +384,7 @@ func (r *denoReader) addRemoteModules(remote doctree.Node) {
 		} else if module.name != "" {
 			seen[module] = true
 			to := r.addChecked(Package{Name: module.name, Version: module.spec, Source: Tarball, Line: file.Line()})
-			r.link(0, Dependency{Name: module.name, Kind: Undeclared, To: to})
+			r.Link(0, Dependency{Name: module.name, Kind: Undeclared, To: to})
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/js/spec"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
@@ -92,7 +93,7 @@ func registryShape(file string) (name, version string) {
 	}
 	version, isNamed := strings.CutPrefix(archive, base+"-")
 	version, isArchive := strings.CutSuffix(version, ".tgz")
-	if base == "" || !isNamed || !isArchive || !looksLikeVersion(version) {
+	if base == "" || !isNamed || !isArchive || !spec.LooksLikeVersion(version) {
 		return "", ""
 	}
 	return name, version

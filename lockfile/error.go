@@ -22,8 +22,8 @@ type Error struct {
 	Line int
 	// Message gives the cause, then the remedy.
 	Message string
-
-	cause error
+	// Cause is the file system's error, if there was one.
+	Cause error
 }
 
 // Error returns "path:line: message", without the line if there is none.
@@ -35,7 +35,7 @@ func (e *Error) Error() string {
 }
 
 // Unwrap returns the file system's error, if that was the cause.
-func (e *Error) Unwrap() error { return e.cause }
+func (e *Error) Unwrap() error { return e.Cause }
 
 func (b *builder) errorAt(line int, format string, args ...any) error {
 	return &Error{Path: b.Path, Line: line, Message: fmt.Sprintf(format, args...)}
@@ -86,8 +86,9 @@ func (b *builder) setVersion(node doctree.Node, known ...string) error {
 		b.Format, b.Version, strings.Join(known, ", "), b.install())
 }
 
-func (b *builder) fileError(err error) error {
-	e := &Error{Path: b.Path, Message: textfile.Cause(err).Error(), cause: err}
+// FileError says what to do about a lockfile that could not be opened.
+func FileError(name string, err error) error {
+	e := &Error{Path: name, Message: textfile.Cause(err).Error(), Cause: err}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		e.Message += "; check the path, and the target if it is a link"
@@ -96,7 +97,7 @@ func (b *builder) fileError(err error) error {
 	case errors.Is(err, textfile.ErrNotRegular):
 		e.Message += "; save the lockfile as an ordinary file"
 	case errors.Is(err, textfile.ErrTooLarge):
-		e.Message += ", far above any real lockfile; " + b.restore()
+		e.Message += ", far above any real lockfile; " + newBuilder(nil, name, false).restore()
 	}
 	return e
 }
@@ -147,7 +148,7 @@ func (b *builder) explain(err error, data []byte) error {
 	case !errors.Is(err, errUnrecognised):
 		return err
 	case b.Format == "":
-		return b.errorAt(1, "not a lockfile of npm, pnpm, Yarn, Bun or Deno, nor a CycloneDX or SPDX SBOM in JSON; "+
+		return b.errorAt(1, "not a lockfile of npm, pnpm, Yarn, Bun or Deno; "+
 			"name one of those, or the project's folder")
 	}
 	return b.errorAt(1, "the file states no lockfile version, so it is truncated or not a lockfile; %s", b.restore())

@@ -67,7 +67,7 @@ func (r *berryReader) linkExtensions() {
 		if to := r.resolve(from, d); to != none {
 			edge := d.edge(to)
 			edge.Extension = e.key
-			r.link(from, edge)
+			r.Link(from, edge)
 		} else if !reported[d] {
 			reported[d] = true
 			r.addGap(r.staleGap(e.file, d, notLocked))

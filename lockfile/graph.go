@@ -1,6 +1,9 @@
 package lockfile
 
-import "github.com/fscan-dev/fscan/internal/account"
+import (
+	"github.com/fscan-dev/fscan/internal/account"
+	"github.com/fscan-dev/fscan/internal/js/project"
+)
 
 // Format names a kind of lockfile.
 type Format string
@@ -16,6 +19,14 @@ const (
 	Deno  Format = "deno"
 )
 
+// The formats of the inventories that no package manager locks.
+const (
+	Installed  Format = "installed"
+	CycloneDX  Format = "cyclonedx"
+	SPDX       Format = "spdx"
+	OnePackage Format = "package"
+)
+
 // Source says how a package was requested, whatever host serves it.
 type Source string
 
@@ -29,6 +40,8 @@ const (
 	JSR       Source = "jsr"
 	// Bundle is a package inside another's archive, whose version the lockfile does not give.
 	Bundle Source = "bundled"
+	// Other is a component of an SBOM that is not an npm package.
+	Other Source = "other"
 )
 
 // Scope says whether a package ships with the project.
@@ -126,6 +139,15 @@ type Dependency struct {
 	Extension string
 	// To indexes Graph.Packages.
 	To int
+}
+
+// Declared lists what a package.json asks for, each name once, as edges that lead nowhere yet.
+func Declared(m *project.Manifest) []Dependency {
+	var edges []Dependency
+	for _, d := range declarations(m.Document) {
+		edges = append(edges, d.edge(none))
+	}
+	return edges
 }
 
 // Gap is a declared dependency that the lockfile has no entry for, or a manifest

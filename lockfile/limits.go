@@ -55,7 +55,7 @@ func (b *builder) withGap(gaps []Gap, gap Gap) []Gap {
 func (b *builder) refuseIfPastLimit(name string, err error) {
 	const remedy = "%v, far above any real one; restore it from version control"
 	if errors.Is(err, textfile.ErrTooLarge) {
-		b.refusal = &Error{Path: name, Message: fmt.Sprintf(remedy, err), cause: err}
+		b.refusal = &Error{Path: name, Message: fmt.Sprintf(remedy, err), Cause: err}
 	} else if syntax, ok := errors.AsType[*doctree.Error](err); ok && syntax.TooLarge {
 		b.refusal = &Error{Path: name, Line: syntax.Line, Message: fmt.Sprintf(remedy, syntax.Message)}
 	}
@@ -67,4 +67,12 @@ func (b *builder) checkSettingsSize() {
 		_, err := project.ReadText(b.fsys, b.beside(file))
 		b.refuseIfPastLimit(b.beside(file), err)
 	}
+}
+
+// checkInstallPath bounds the work that installtree does for one entry.
+func (b *builder) checkInstallPath(entry doctree.Node) error {
+	if key := entry.Key(); len(key) > doctree.MaxDepth && strings.Count(key, "/") > doctree.MaxDepth {
+		return b.errorAt(entry.Line(), "an install path is nested deeper than the limit of %d levels; %s", doctree.MaxDepth, b.restore())
+	}
+	return nil
 }

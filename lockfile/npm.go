@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/js/installtree"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/spec"
 )
@@ -24,7 +25,7 @@ type npmEntry struct {
 
 type npmReader struct {
 	*builder
-	tree *installTree
+	tree *installtree.Tree
 	// entries runs parallel to Packages.
 	entries []npmEntry
 	project *project.Manifest
@@ -47,9 +48,9 @@ func (b *builder) readNPM(lock doctree.Node) error {
 	b.Account.Seen += countLegacyEntries(legacy)
 	size := max(packages.Len(), legacy.Len()) + 1
 	b.Packages = make([]Package, 0, size)
-	r := npmReader{builder: b, tree: newInstallTree(size), entries: make([]npmEntry, 1, size)}
+	r := npmReader{builder: b, tree: installtree.New(size), entries: make([]npmEntry, 1, size)}
 	own := packages.Get("")
-	b.addRoot(".", own.Get("name").Text(), own.Get("version").Text(), own.Line())
+	b.AddRoot(".", own.Get("name").Text(), own.Get("version").Text(), own.Line())
 	r.entries[0].node = own
 	r.project = b.manifestOf(0)
 	b.setOverrides(b.declaredOverrides())
@@ -84,19 +85,8 @@ func (b *builder) readNPM(lock doctree.Node) error {
 	r.classifyByRequest()
 	r.classifyByAddress()
 	r.compareWithManifests()
-	b.doubtUnreached(func(i int) bool { return r.entries[i].dev || r.entries[i].extraneous })
+	b.DoubtUnreached(func(i int) bool { return r.entries[i].dev || r.entries[i].extraneous })
 	return nil
-}
-
-// splitInstallPath splits "a/node_modules/b" into the folder a and the name b.
-// The name is empty for a folder of the project's own.
-func splitInstallPath(key string) (parent, name string) {
-	const modules = "node_modules/"
-	i := strings.LastIndex(key, modules)
-	if i < 0 || i > 0 && key[i-1] != '/' {
-		return "", ""
-	}
-	return key[:max(i-1, 0)], key[i+len(modules):]
 }
 
 // readPackages reads the flat section of version 2 and later.
@@ -116,7 +106,7 @@ func (r *npmReader) readPackages(packages doctree.Node) error {
 			continue
 		}
 		e := npmEntry{node: node, folder: node.Key()}
-		e.parent, e.alias = splitInstallPath(e.folder)
+		e.parent, e.alias = installtree.SplitPath(e.folder)
 		p, isLink := readNPMFields(&e)
 		if isLink {
 			links = append(links, e)
@@ -151,7 +141,7 @@ func (r *npmReader) readPackages(packages doctree.Node) error {
 func (r *npmReader) linkPackages() {
 	for i := range r.entries {
 		e := &r.entries[i]
-		r.tree.enter(e.folder)
+		r.tree.Enter(e.folder)
 		list := declarations(e.node)
 		r.expect(i, len(list))
 		var bundles func(string) bool
@@ -159,8 +149,8 @@ func (r *npmReader) linkPackages() {
 			if d.kind == Development && e.alias != "" {
 				continue
 			}
-			if to := r.tree.find(d.name); to != none {
-				r.link(i, d.edge(to))
+			if to := r.tree.Find(d.name); to != none {
+				r.Link(i, d.edge(to))
 				if d.optionalPeer {
 					remember(&r.optionalPeers, edgeKey{i, d.name}, true)
 				}
@@ -209,8 +199,8 @@ func (r *npmReader) checkMarks() {
 func (r *npmReader) compareWithManifests() {
 	roots := slices.DeleteFunc(slices.Clone(r.Roots), func(root int) bool { return !r.entries[root].node.Exists() })
 	r.compareRoots(roots, listedIn(func(root int) doctree.Node { return r.entries[root].node }), func(root int, name string) int {
-		r.tree.enter(r.entries[root].folder)
-		return r.tree.find(name)
+		r.tree.Enter(r.entries[root].folder)
+		return r.tree.Find(name)
 	})
 }
 
@@ -265,7 +255,7 @@ func readNPMFields(e *npmEntry) (p Package, isLink bool) {
 	}
 	e.partial = e.partial || e.extraneous || p.Bundled
 	p.Bundled = p.Bundled && e.parent != ""
-	if !looksLikeVersion(p.Version) {
+	if !spec.LooksLikeVersion(p.Version) {
 		readLegacyVersion(&p, e)
 	}
 	p.Download = npmDownload(p.Name, e.resolved)
@@ -288,10 +278,10 @@ func npmDownload(name, resolved string) Download {
 }
 
 func (r *npmReader) addEntry(p Package, e npmEntry) int {
-	index := r.add(p)
+	index := r.Add(p)
 	r.entries = append(r.entries, e)
 	if e.alias != "" {
-		r.tree.place(e.parent, e.alias, index)
+		r.tree.Place(e.parent, e.alias, index)
 	}
 	return index
 }
@@ -319,7 +309,7 @@ func (r *npmReader) placeLinks(links []npmEntry) {
 		if !ok {
 			target = r.addEntry(Package{Source: File, Line: link.node.Line()}, npmEntry{folder: link.resolved, dev: link.dev})
 		}
-		r.tree.place(link.parent, link.alias, target)
+		r.tree.Place(link.parent, link.alias, target)
 		p, e := &r.Packages[target], &r.entries[target]
 		if p.Name == "" && target > 0 {
 			p.Name = link.alias
@@ -359,10 +349,10 @@ func (r *npmReader) linkBundled() {
 		if asked == nil {
 			asked = r.needed()
 		}
-		if grandparent, name := splitInstallPath(e.parent); !asked[i] && name != "" {
-			r.tree.enter(grandparent)
-			if holder := r.tree.find(name); holder != none {
-				r.link(holder, Dependency{Name: e.alias, To: i})
+		if grandparent, name := installtree.SplitPath(e.parent); !asked[i] && name != "" {
+			r.tree.Enter(grandparent)
+			if holder := r.tree.Find(name); holder != none {
+				r.Link(holder, Dependency{Name: e.alias, To: i})
 			}
 		}
 	}
@@ -376,7 +366,7 @@ func (r *npmReader) classifyByRequest() {
 			p, e := &r.Packages[d.To], &r.entries[d.To]
 			// Some versions of npm leave the real name out of an alias's entry.
 			name, _, isAlias := spec.Alias(d.Spec)
-			if isAlias && p.Name == e.alias && downloads(e.resolved, name) && !downloads(e.resolved, p.Name) {
+			if isAlias && p.Name == e.alias && spec.Downloads(e.resolved, name) && !spec.Downloads(e.resolved, p.Name) {
 				p.Name = name
 			}
 			source := sourceOf(d.Spec)

@@ -33,7 +33,7 @@ func (r *npmReader) readLegacy(dependencies doctree.Node) error {
 			r.entries, parents = append(r.entries, e), append(parents, parent)
 			installed[child{parent, e.alias}] = index
 			if parent == 0 {
-				r.tree.place("", e.alias, index)
+				r.tree.Place("", e.alias, index)
 			}
 		}
 	}
@@ -44,7 +44,7 @@ func (r *npmReader) readLegacy(dependencies doctree.Node) error {
 				to, found = installed[child{folder, need.Key()}]
 			}
 			if found {
-				r.link(i, Dependency{Name: need.Key(), Spec: need.Text(), To: to})
+				r.Link(i, Dependency{Name: need.Key(), Spec: need.Text(), To: to})
 			} else if !r.entries[i].partial && r.Packages[i].Source != File {
 				r.missing(i, need.Key(), need.Text(), need.Line())
 			} else if !r.Packages[i].Bundled && !r.entries[i].extraneous {
@@ -59,7 +59,7 @@ func (r *npmReader) readLegacy(dependencies doctree.Node) error {
 			if e.dev && !r.entries[parents[i]].dev {
 				d.Kind = Development
 			}
-			r.link(parents[i], d)
+			r.Link(parents[i], d)
 		}
 	}
 	return nil
@@ -145,12 +145,12 @@ func (r *npmReader) recoverVersions() {
 // linkProjectFromManifest gives the project its edges where the lockfile has no
 // entry for it. Without a manifest, the entries' dev flags decide.
 func (r *npmReader) linkProjectFromManifest() {
-	r.tree.enter("")
+	r.tree.Enter("")
 	for _, d := range declarations(document(r.project)) {
-		to := r.tree.find(d.name)
+		to := r.tree.Find(d.name)
 		switch {
 		case to != none:
-			r.link(0, d.edge(to))
+			r.Link(0, d.edge(to))
 		case d.required():
 			r.notLocked(r.project, d)
 		case r.installs(d):
@@ -161,7 +161,7 @@ func (r *npmReader) linkProjectFromManifest() {
 		return
 	}
 	for _, kind := range []Kind{Regular, Development} {
-		r.adopt(kind, func(i int) (name, spec string, ok bool) {
+		r.Adopt(kind, func(i int) (name, spec string, ok bool) {
 			e := r.entries[i]
 			return e.alias, "", e.alias != "" && e.parent == "" && !e.extraneous && e.dev == (kind == Development)
 		})

@@ -53,12 +53,13 @@ func PinsOf(m *project.Manifest, isWorkspace func(name string) bool) *Graph {
 }
 
 func pinGraph(file, owner string, pins []pin) *Graph {
-	b := &builder{Graph: Graph{Path: file, Format: Manifest}}
-	root := b.addRoot(".", owner, "", 0)
+	g := &Graph{Path: file, Format: Manifest}
+	root := g.AddRoot(".", owner, "", 0)
 	for _, p := range pins {
-		b.link(root, p.edge(b.add(Package{Name: p.target.name, Version: p.target.spec, Source: Registry, Line: p.line})))
+		g.Link(root, p.edge(g.Add(Package{Name: p.target.name, Version: p.target.spec, Source: Registry, Line: p.line})))
 	}
-	return b.finish()
+	g.Finish()
+	return g
 }
 
 // findPins fills in Graph.Pins, with the pins that the lockfile lacks.

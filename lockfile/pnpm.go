@@ -63,7 +63,7 @@ func (b *builder) readPNPM(documents []doctree.Node) error {
 		size += max(lock.Get("packages").Len(), lock.Get("snapshots").Len()) + lock.Get("importers").Len()
 	}
 	b.Packages = make([]Package, 0, size)
-	r.roots["."] = b.addRoot(".", "", "", 0)
+	r.roots["."] = b.AddRoot(".", "", "", 0)
 	// The project is in the last document; one before it locks pnpm's own tools.
 	last := documents[len(documents)-1]
 	project := b.manifestOf(0)
@@ -78,7 +78,7 @@ func (b *builder) readPNPM(documents []doctree.Node) error {
 	}
 	r.compareWithProject(last)
 	r.addBundled()
-	b.doubtUnreached(func(i int) bool { return r.flaggedDev[i] })
+	b.DoubtUnreached(func(i int) bool { return r.flaggedDev[i] })
 	return nil
 }
 
@@ -131,9 +131,9 @@ func (r *pnpmReader) addBundled() {
 			names = append(names, bounded(item))
 		}
 		for _, name := range names {
-			to := r.add(Package{Name: name, Source: Bundle, Bundled: true, Line: bundle.list.Line()})
+			to := r.Add(Package{Name: name, Source: Bundle, Bundled: true, Line: bundle.list.Line()})
 			for from := bundle.first; from < min(bundle.end, bundle.first+maxGuesses); from++ {
-				r.link(from, Dependency{Name: name, To: to})
+				r.Link(from, Dependency{Name: name, To: to})
 			}
 		}
 	}
@@ -174,7 +174,7 @@ func (r *pnpmReader) readDocument(lock doctree.Node) error {
 	for importer := range importers.All() {
 		dir := r.rebase(importer.Key())
 		if _, ok := r.roots[dir]; !ok {
-			r.roots[dir] = r.addRoot(dir, "", "", 0)
+			r.roots[dir] = r.AddRoot(dir, "", "", 0)
 		}
 		if p := &r.Packages[r.roots[dir]]; p.Line == 0 {
 			p.Line = importer.Line()
@@ -278,7 +278,7 @@ func (r *pnpmReader) readPackages(packages, snapshots doctree.Node) error {
 			d := &descriptions[i]
 			e.index, e.peers = d.entry.index, d.entry.peers
 			if d.used {
-				e.index = r.add(r.Packages[e.index])
+				e.index = r.Add(r.Packages[e.index])
 			}
 			d.used = true
 			r.Account.LeaveOut(standIn)
@@ -349,7 +349,7 @@ func (r *pnpmReader) describe(key descriptor, node doctree.Node) (p Package, pee
 		p.Source, p.Dir = File, r.rebase(bounded(resolution.Get("directory")))
 	case !resolution.Exists() && spec.Folder(".", reference) != "":
 		p.Source, p.Dir = File, r.rebase(spec.Folder(".", reference))
-	case key.name != "" && looksLikeVersion(reference):
+	case key.name != "" && spec.LooksLikeVersion(reference):
 		// With no address, pnpm makes one from the entry's own fields, which win over its key.
 		p.Source = Registry
 		if relabelled := p.Name != key.name || p.Version != "" && p.Version != reference; relabelled && address == "" {
@@ -372,7 +372,7 @@ func (r *pnpmReader) describe(key descriptor, node doctree.Node) (p Package, pee
 // splitNamedRegistry reads "work:1.0.0", a version from the registry that the settings call "work".
 func splitNamedRegistry(reference string) (registry, version string, ok bool) {
 	registry, version, _ = strings.Cut(reference, ":")
-	return registry, version, looksLikeVersion(version) && registry != "runtime" && sourceOf(reference) == Registry
+	return registry, version, spec.LooksLikeVersion(version) && registry != "runtime" && sourceOf(reference) == Registry
 }
 
 // pnpmDownload reads an address, which may be a path in the configured registry.
@@ -394,7 +394,7 @@ func (r *pnpmReader) splitHostKey(key string) (name, version string, ok bool) {
 	for range 4 { // the registry's address may have a path
 		d := r.splitKey("/" + rest)
 		version = r.withoutSuffix(d.spec)
-		if looksLikeVersion(version) && strings.Count(version, ".") >= 2 && strings.Count(d.name, "/") == strings.Count(d.name, "@") {
+		if spec.LooksLikeVersion(version) && strings.Count(version, ".") >= 2 && strings.Count(d.name, "/") == strings.Count(d.name, "@") {
 			return d.name, version, true
 		}
 		_, rest, _ = strings.Cut(rest, "/")
@@ -462,7 +462,7 @@ func (r *pnpmReader) linkImporter(root int, importer doctree.Node) error {
 
 func (r *pnpmReader) linkReference(from int, dir string, d declaration, reference string) {
 	if to := r.resolve(from, dir, d, reference); to != none {
-		r.link(from, d.edge(to))
+		r.Link(from, d.edge(to))
 	}
 }
 
@@ -501,7 +501,7 @@ func (r *pnpmReader) linkedFolder(dir string, d declaration) int {
 		}
 	}
 	if _, ok := r.folders[dir]; !ok {
-		r.folders[dir] = r.add(Package{Name: d.name, Source: File, Line: d.line})
+		r.folders[dir] = r.Add(Package{Name: d.name, Source: File, Line: d.line})
 	}
 	return r.folders[dir]
 }

@@ -93,7 +93,7 @@ func (r *pnpm13Reader) addEntry(entry doctree.Node) error {
 	first := len(r.Packages)
 	r.keys[key] = first
 	add := func(snapshot pnpm13Snapshot) {
-		snapshot.index = r.add(p)
+		snapshot.index = r.Add(p)
 		r.variants[first] = append(r.variants[first], len(r.snapshots))
 		r.snapshots = append(r.snapshots, snapshot)
 	}
@@ -215,14 +215,14 @@ func (r *pnpm13Reader) linkSnapshot(from pnpm13Snapshot) {
 			continue
 		}
 		if len(r.variants[to]) < 2 {
-			r.link(from.index, need.edge(to))
+			r.Link(from.index, need.edge(to))
 			continue
 		}
 		if scope == nil {
 			scope = r.scopeOf(from)
 		}
 		for _, index := range r.choose(r.variants[to], need.with, scope) {
-			r.link(from.index, need.edge(index))
+			r.Link(from.index, need.edge(index))
 		}
 	}
 }

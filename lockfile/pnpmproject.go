@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
@@ -159,7 +160,7 @@ func (b *builder) dropGapsOfOtherBranches() {
 	})
 	for _, entry := range entries[:min(len(entries), maxBranchLockfiles)] {
 		other := newBuilder(b.fsys, b.beside(entry.Name()), b.strict)
-		if other.read() != nil {
+		if data, err := textfile.Read(other.fsys, other.Path); err != nil || other.read(data) != nil {
 			continue
 		}
 		shared := map[gapIdentity]bool{}

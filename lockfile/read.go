@@ -18,7 +18,7 @@ import (
 
 // Read reads the lockfile at name, and the package.json files beside and below
 // it that belong to its project. The content decides the format, so the file
-// may have any name, and may be a CycloneDX or SPDX SBOM in JSON. Every error is an [*Error].
+// may have any name. Every error is an [*Error].
 func Read(fsys fs.FS, name string) (*Graph, error) { return read(fsys, name, false) }
 
 // ReadStrictly is Read, and also fills in [Graph.MinorGaps], which takes longer.
@@ -26,24 +26,26 @@ func Read(fsys fs.FS, name string) (*Graph, error) { return read(fsys, name, fal
 func ReadStrictly(fsys fs.FS, name string) (*Graph, error) { return read(fsys, name, true) }
 
 func read(fsys fs.FS, name string, strict bool) (*Graph, error) {
+	data, err := textfile.Read(fsys, name)
+	if err != nil {
+		return nil, FileError(name, err)
+	}
+	return Parse(fsys, name, data, strict)
+}
+
+// Parse is [Read], or [ReadStrictly], for a lockfile whose text the caller has, in UTF-8.
+func Parse(fsys fs.FS, name string, data []byte, strict bool) (*Graph, error) {
 	b := newBuilder(fsys, name, strict)
-	if err := b.read(); err != nil {
-		return nil, b.nameUnsupported(err)
+	if err := b.read(data); err != nil {
+		return nil, err
 	}
 	if b.Format == PNPM {
 		b.dropGapsOfOtherBranches()
 	}
-	if b.isSBOM() {
-		return b.finishSBOM(), nil
-	}
 	return b.finish(), nil
 }
 
-func (b *builder) read() error {
-	data, err := textfile.Read(b.fsys, b.Path)
-	if err != nil {
-		return b.fileError(err)
-	}
+func (b *builder) read(data []byte) error {
 	if err := b.refuseNonLockfile(data); err != nil {
 		return err
 	}
@@ -62,13 +64,7 @@ func (b *builder) parse(data []byte) error {
 	if startsAsJSON(data) {
 		document, err := doctree.ParseJSON(data)
 		if err == nil {
-			if isSBOM, err := b.readSBOM(document); isSBOM {
-				return err
-			}
 			return b.readDocuments(document)
-		}
-		if isSBOM, err := b.readSBOMSeries(data); isSBOM {
-			return err
 		}
 		if b.Format == "" && hasKey(data, berryMetadata, "importers", "specifiers", "specifier") {
 			// YAML in flow style starts as JSON does.

@@ -14,20 +14,19 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
-	"unicode/utf16"
 
+	"github.com/fscan-dev/fscan/internal/dev/graphtest"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
-// project makes a folder from alternating names and contents.
-func sample(pairs ...string) fstest.MapFS {
-	files := fstest.MapFS{}
-	for pair := range slices.Chunk(pairs, 2) {
-		files[pair[0]] = &fstest.MapFile{Data: []byte(pair[1])}
-	}
-	return files
-}
+var (
+	sample          = graphtest.Sample
+	summary         = graphtest.Summary
+	toUTF16         = graphtest.ToUTF16
+	checkInvariants = graphtest.CheckInvariants
+	packageJSON     = graphtest.PackageJSON
+)
 
 func mustRead(t testing.TB, fsys fs.FS, name string) *lockfile.Graph {
 	t.Helper()
@@ -36,25 +35,6 @@ func mustRead(t testing.TB, fsys fs.FS, name string) *lockfile.Graph {
 		t.Fatal(err)
 	}
 	return g
-}
-
-// summary lists the packages but for roots, as name@version:scope or name:source,
-// and then each gap as "stale" or "damaged".
-func summary(g *lockfile.Graph) string {
-	var words []string
-	for _, p := range g.Packages {
-		switch p.Source {
-		case lockfile.Registry:
-			words = append(words, fmt.Sprintf("%s@%s:%s", p.Name, p.Version, p.Scope))
-		case lockfile.Workspace:
-		default:
-			words = append(words, fmt.Sprintf("%s:%s", p.Name, p.Source))
-		}
-	}
-	for _, gap := range g.Gaps {
-		words = append(words, map[bool]string{true: "stale", false: "damaged"}[gap.Stale])
-	}
-	return strings.Join(words, " ")
 }
 
 const (
@@ -235,14 +215,6 @@ func TestOnlyLeavesOtherWorkspacesDevelopmentOut(t *testing.T) {
 	if len(part.Roots) != 1 || part.Packages[part.Roots[0]].Name != "@fx/api" || summary(g) != before {
 		t.Errorf("roots %v, and the whole graph is now %s", part.Roots, summary(g))
 	}
-}
-
-func toUTF16(text []byte, order binary.AppendByteOrder) []byte {
-	var out []byte
-	for _, unit := range utf16.Encode([]rune("\uFEFF" + string(text))) {
-		out = order.AppendUint16(out, unit)
-	}
-	return out
 }
 
 func TestEncodingAndNameChangeNothing(t *testing.T) {

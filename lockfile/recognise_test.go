@@ -49,7 +49,7 @@ func TestNoOtherSharedFileIsALockfile(t *testing.T) {
 			return err
 		}
 		g, err := lockfile.Read(fsys, name)
-		if err == nil && g.Format != lockfile.CycloneDX && g.Format != lockfile.SPDX && !strings.Contains(path.Base(name), "lock") {
+		if err == nil && !strings.Contains(path.Base(name), "lock") {
 			t.Errorf("%s was read as %s", name, g.Format)
 		}
 		return nil

@@ -25,21 +25,13 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
 
-// looksLikeVersion tells a version from an address or a path.
-func looksLikeVersion(s string) bool {
-	return s != "" && isDigit(s[0]) && !strings.Contains(s, "/") && !strings.Contains(s, ":") && !spec.IsArchive(s)
-}
-
 // isVersion also takes the loose spellings that the managers do, such as "v1.0.0".
 func isVersion(s string) bool {
-	if looksLikeVersion(s) {
+	if spec.LooksLikeVersion(s) {
 		return true
 	}
 	_, ok := semver.ParseLoose(s)
 	return ok
 }
-
-// downloads reports whether address is where a registry commonly keeps the named package.
-func downloads(address, name string) bool { return strings.Contains(address, "/"+name+"/-/") }
 
 func sourceOf(request string) Source { return Source(spec.SourceOf(request)) }

@@ -96,11 +96,11 @@ func (b *builder) checkYarnHeader(data []byte) error {
 // readRoots adds the project and its workspaces, which only the manifests name.
 // It returns their manifests, and whether all of them seem to be there.
 func (r *yarnReader) readRoots() (manifests []*project.Manifest, complete bool) {
-	manifests = append(manifests, r.manifestOf(r.addRoot(".", "", "", 0)))
+	manifests = append(manifests, r.manifestOf(r.AddRoot(".", "", "", 0)))
 	r.workspaces, r.folders = map[string]int{}, map[string]int{}
 	dirs, complete := r.workspacesIn(manifests[0], "workspaces").Find(r.fsys, r.beside())
 	for _, dir := range dirs {
-		root := r.addRoot(dir, "", "", 0)
+		root := r.AddRoot(dir, "", "", 0)
 		r.folders[dir] = root
 		m := r.manifestOf(root)
 		manifests = append(manifests, m)
@@ -174,7 +174,7 @@ func (r *yarnReader) addEntry(entry doctree.Node, patterns []descriptor) error {
 	}
 	relabelled := plain != "" && (p.Name != plain || p.Source != Registry)
 	isRequested := func(d descriptor) bool { return before(d.spec, "#") == before(resolved, "#") }
-	downloadsPlain := relabelled && downloads(resolved, plain) && !downloadsScoped(resolved, p.Name, plain)
+	downloadsPlain := relabelled && spec.Downloads(resolved, plain) && !downloadsScoped(resolved, p.Name, plain)
 	if downloadsPlain && !slices.ContainsFunc(patterns, isRequested) {
 		p.Name, p.Source, p.Dir = plain, Registry, ""
 	}
@@ -199,7 +199,7 @@ func (r *yarnReader) addEntry(entry doctree.Node, patterns []descriptor) error {
 
 // downloadsScoped tells @scope/name from the plain name that its address ends with.
 func downloadsScoped(address, scoped, plain string) bool {
-	return scoped != plain && downloads(address, scoped)
+	return scoped != plain && spec.Downloads(address, scoped)
 }
 
 // resolve returns the entry or workspace that answers a request, or none.
@@ -250,7 +250,7 @@ func (r *yarnReader) linkEntries() {
 			to := r.resolve(d)
 			switch {
 			case to != none:
-				r.link(from, d.edge(to))
+				r.Link(from, d.edge(to))
 			case spec.IsLocal(d.spec) || d.kind == Peer:
 			case d.kind != Optional || d.name > r.firstKeys[len(r.firstKeys)-1].name:
 				// An optional package may be left out, but entries are sorted, so one
@@ -276,7 +276,7 @@ func (r *yarnReader) linkFolder(from int, dir string) {
 			continue
 		}
 		if to := r.resolve(d); to != none {
-			r.link(from, d.edge(to))
+			r.Link(from, d.edge(to))
 		} else {
 			allLocked = false
 			r.addMinorGap(r.staleGap(m.Path, d, notLocked))
@@ -297,16 +297,16 @@ func (r *yarnReader) linkRoot(root int, m *project.Manifest) {
 			to = r.resolveOtherSection(m, d)
 		}
 		if to != none {
-			r.link(root, d.edge(to))
+			r.Link(root, d.edge(to))
 		} else if strings.HasPrefix(d.spec, "link:") {
-			r.link(root, d.edge(r.add(Package{Name: d.name, Source: File})))
+			r.Link(root, d.edge(r.Add(Package{Name: d.name, Source: File})))
 		} else {
 			r.notLocked(m, d)
 			r.unlocked = append(r.unlocked, d.name)
 			r.doubtNamesakes(r.index, d)
 			// An entry of that name that nothing else asks for is the range it had before.
 			if entries, unused := r.index.namesakes(d.name); unused && len(entries) == 1 {
-				r.link(root, Dependency{Name: d.name, Spec: d.spec, Kind: Undeclared, To: entries[0]})
+				r.Link(root, Dependency{Name: d.name, Spec: d.spec, Kind: Undeclared, To: entries[0]})
 			}
 		}
 	}
@@ -361,7 +361,7 @@ func (r *yarnReader) checkResolutions() {
 // settleUnreached deals with the entries that no manifest leads to.
 func (r *yarnReader) settleUnreached(project *project.Manifest, complete bool) {
 	if project == nil {
-		r.adopt(Undeclared, func(i int) (name, spec string, ok bool) {
+		r.Adopt(Undeclared, func(i int) (name, spec string, ok bool) {
 			key := r.firstKeys[i-r.firstEntry]
 			return key.name, key.spec, true
 		})
@@ -378,7 +378,7 @@ func (r *yarnReader) settleUnreached(project *project.Manifest, complete bool) {
 	}
 	explained := make([]bool, len(r.Packages))
 	r.reach(explained, append(targets, r.Roots...), AnyEdge)
-	r.doubtUnreached(func(i int) bool { return explained[i] })
+	r.DoubtUnreached(func(i int) bool { return explained[i] })
 	if !complete && (len(r.Gaps) > 0 || slices.Contains(explained, false)) {
 		r.doubtAll()
 	} else if slices.Contains(explained, false) {

@@ -46,16 +46,16 @@ func (b *builder) readYarn6(lock doctree.Node) error {
 		r.doubtNamesakes(r.index, u.declaration)
 	}
 	r.linkExtensions()
-	b.doubtUnreached(nil)
+	b.DoubtUnreached(nil)
 	return nil
 }
 
 // addRoots adds the project and its workspaces, which only the manifests name.
 func (r *yarn6Reader) addRoots() {
-	r.project = r.manifestOf(r.addRoot(".", "", "", 0))
+	r.project = r.manifestOf(r.AddRoot(".", "", "", 0))
 	dirs, _ := r.workspacesIn(r.project, "workspaces").Find(r.fsys, r.beside())
 	for _, dir := range dirs {
-		r.addRoot(dir, "", "", 0)
+		r.AddRoot(dir, "", "", 0)
 	}
 	r.workspaces = map[string]int{}
 	for _, root := range r.Roots {
@@ -68,7 +68,7 @@ func (r *yarn6Reader) addRoots() {
 
 func (r *yarn6Reader) readEntry(entry doctree.Node) error {
 	resolution := entry.Get("resolution")
-	name, reference := unpatch(spec.SplitName(resolution.Get("resolution").Text()))
+	name, reference := spec.Unpatch(spec.SplitName(resolution.Get("resolution").Text()))
 	if reference == "" {
 		return r.malformed(entry, "has no resolution")
 	}
@@ -146,9 +146,9 @@ func (r *yarn6Reader) linkRequest(from int, d declaration) bool {
 			break
 		}
 	}
-	to := r.answer(unpatch(d.name, r.throughCatalog(d.name, request)))
+	to := r.answer(spec.Unpatch(d.name, r.throughCatalog(d.name, request)))
 	if to != none {
-		r.link(from, d.edge(to))
+		r.Link(from, d.edge(to))
 	}
 	return to != none
 }
@@ -169,7 +169,7 @@ func (r *yarn6Reader) answer(name, request string) int {
 	}
 	key := descriptor{name, request}
 	if _, known := r.local[key]; !known {
-		r.local[key] = r.add(Package{Name: name, Source: sourceOf(request)})
+		r.local[key] = r.Add(Package{Name: name, Source: sourceOf(request)})
 	}
 	return r.local[key]
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/files/discover"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/internal/inventory"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -22,12 +23,12 @@ const standardInput = "-"
 // addLoose adds what is in no folder: standard input, or the one package that name is.
 // It reports whether name is either.
 func (s *Selection) addLoose(name string) (bool, error) {
-	read := func() (*lockfile.Graph, error) { return lockfile.ForPackage(name) }
+	read := func() (*lockfile.Graph, error) { return inventory.ForPackage(name) }
 	if name == standardInput {
 		if s.options.Stdin == nil {
 			return true, errors.New("there is no standard input to read; name a file")
 		}
-		read = sync.OnceValues(func() (*lockfile.Graph, error) { return lockfile.Parse(name, s.options.Stdin) })
+		read = sync.OnceValues(func() (*lockfile.Graph, error) { return inventory.Parse(name, s.options.Stdin) })
 	} else if g, err := read(); g == nil {
 		return err != nil, err
 	}
@@ -98,6 +99,6 @@ func (s *Selection) addInstalled(ctx context.Context, t *target) {
 	t.found.Lockfiles, t.found.Excluded = found.Trees, found.Excluded
 	t.hasPlugAndPlay = len(found.PlugAndPlay) > 0
 	for _, name := range found.Trees {
-		s.inputs = append(s.inputs, &input{target: t, root: root, name: name, path: pathOf(name), policy: t.policy, parse: lockfile.ReadInstalled})
+		s.inputs = append(s.inputs, &input{target: t, root: root, name: name, path: pathOf(name), policy: t.policy, parse: inventory.ReadInstalled})
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/fscan-dev/fscan/internal/inventory"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -16,7 +17,7 @@ type pendingGraph func() (*lockfile.Graph, error)
 // startReading reads the ref's copy of in, if it has one, while the caller reads the working tree's.
 func (b *base) startReading(in *input) pendingGraph {
 	name, _ := b.nameOf(in.file())
-	read := sync.OnceValues(func() (*lockfile.Graph, error) { return lockfile.ReadStrictly(b.tree, name) })
+	read := sync.OnceValues(func() (*lockfile.Graph, error) { return inventory.ReadStrictly(b.tree, name) })
 	if b.files[name] {
 		go func() { _, _ = read() }()
 	}
@@ -39,7 +40,7 @@ func (b *base) predecessors(in *input, g *lockfile.Graph, sameFile pendingGraph)
 	for _, other := range names {
 		read := sameFile
 		if other != name {
-			read = func() (*lockfile.Graph, error) { return lockfile.ReadStrictly(b.tree, other) }
+			read = func() (*lockfile.Graph, error) { return inventory.ReadStrictly(b.tree, other) }
 		}
 		if old, err := read(); err == nil {
 			graphs = append(graphs, old)
@@ -73,7 +74,7 @@ func (b *base) lockfilesIn(dir string, t *target) []string {
 func (b *base) splitFrom(dir string, t *target) *lockfile.Graph {
 	for _, above := range foldersAbove(dir) {
 		for _, name := range b.lockfilesIn(filepath.ToSlash(above), t) {
-			old, err := lockfile.ReadStrictly(b.tree, name)
+			old, err := inventory.ReadStrictly(b.tree, name)
 			if err != nil {
 				continue
 			}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/files/gitref"
+	"github.com/fscan-dev/fscan/internal/inventory"
 	"github.com/fscan-dev/fscan/internal/policy"
 	"github.com/fscan-dev/fscan/internal/review"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -91,7 +92,7 @@ func (s *Scanner) judgeRemoved(ctx context.Context, verdicts []*verdict) ([]*ver
 func (b *base) readHosts() []string {
 	known := review.Hosts{}
 	for name := range b.scanned {
-		if g, err := lockfile.Read(b.tree, name); err == nil {
+		if g, err := inventory.Read(b.tree, name); err == nil {
 			known.AddLockfile(g)
 		}
 	}

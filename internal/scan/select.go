@@ -15,6 +15,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/files/discover"
 	"github.com/fscan-dev/fscan/internal/files/gitref"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/internal/inventory"
 	"github.com/fscan-dev/fscan/internal/policy"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -63,9 +64,9 @@ type input struct {
 }
 
 func (s *Selection) newInput(t *target, name string) *input {
-	in := &input{target: t, root: t.dir, name: name, path: s.pathIn(t, name), policy: t.policy, parse: lockfile.Read}
+	in := &input{target: t, root: t.dir, name: name, path: s.pathIn(t, name), policy: t.policy, parse: inventory.Read}
 	if t.base != nil {
-		in.parse = lockfile.ReadStrictly
+		in.parse = inventory.ReadStrictly
 	}
 	return in
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/inventory"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -36,7 +37,7 @@ func (b *base) readVanished() *vanishedLockfiles {
 			continue
 		}
 		v.covered[path.Dir(name)] = name
-		g, err := lockfile.ReadStrictly(b.tree, name)
+		g, err := inventory.ReadStrictly(b.tree, name)
 		if err != nil {
 			continue
 		}

@@ -21,6 +21,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/files/discover"
 	"github.com/fscan-dev/fscan/internal/files/gitref"
+	"github.com/fscan-dev/fscan/internal/inventory"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/matcher"
@@ -248,7 +249,7 @@ func (s *search) readInProject(ctx context.Context, commit, name string) (g *loc
 	if path.Base(name) == project.FileName {
 		return lockfile.ReadPins(folder, name)
 	}
-	return lockfile.Read(folder, name)
+	return inventory.Read(folder, name)
 }
 
 // judgeAlone passes on the versions that are only to be counted, for which their blobs are enough.

@@ -11,6 +11,7 @@ import (
 	"testing/fstest"
 
 	"github.com/fscan-dev/fscan/internal/files/discover"
+	"github.com/fscan-dev/fscan/internal/inventory"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -146,5 +147,5 @@ func causeOf(message string) string {
 
 // readAlone reads a lockfile with no manifest beside it.
 func readAlone(name string, content []byte) (*lockfile.Graph, error) {
-	return lockfile.Read(fstest.MapFS{name: {Data: content}}, name)
+	return inventory.Read(fstest.MapFS{name: {Data: content}}, name)
 }

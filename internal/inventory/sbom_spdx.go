@@ -1,4 +1,4 @@
-package lockfile
+package inventory
 
 import (
 	"iter"
@@ -7,6 +7,7 @@ import (
 	"github.com/spdx/tools-golang/spdx/v2/common"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/lockfile"
 )
 
 func (r *sbomReader) readSPDX(document doctree.Node) error {
@@ -92,17 +93,17 @@ func (r *sbomReader) componentOfPackage(node doctree.Node) component {
 		}
 	}
 	if r.byManager && isOwnFolder(c.folder) {
-		c.source = Workspace
+		c.source = lockfile.Workspace
 	}
 	return c
 }
 
 func (r *sbomReader) linkRelationships(document doctree.Node) {
 	// Some tools call every dependency a plain one, so that says "production" only where others are marked.
-	plain := Undeclared
+	plain := lockfile.Undeclared
 	for link := range relationshipsOf(document) {
 		if r.byNPM || link.kind == common.TypeRelationshipDevDependencyOf {
-			plain = Regular
+			plain = lockfile.Regular
 			break
 		}
 	}
@@ -113,9 +114,9 @@ func (r *sbomReader) linkRelationships(document doctree.Node) {
 		case common.TypeRelationshipDependencyOf, common.TypeRelationshipPrerequisiteFor, common.TypeRelationshipOptionalDependencyOf:
 			r.depend(link.b, link.a, plain)
 		case common.TypeRelationshipRuntimeDependencyOf:
-			r.depend(link.b, link.a, Regular)
+			r.depend(link.b, link.a, lockfile.Regular)
 		case common.TypeRelationshipDevDependencyOf, common.TypeRelationshipTestDependencyOf:
-			r.depend(link.b, link.a, Development)
+			r.depend(link.b, link.a, lockfile.Development)
 		}
 	}
 }

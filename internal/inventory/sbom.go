@@ -1,9 +1,10 @@
-package lockfile
+package inventory
 
 import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"iter"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
+	"github.com/fscan-dev/fscan/lockfile"
 )
 
 // The limits of one file of SBOMs.
@@ -22,7 +24,7 @@ const (
 // sbomReader holds what CycloneDX and SPDX have in common. It takes from the document's
 // tree only the fields that a scan uses, so a fault in any other does no harm.
 type sbomReader struct {
-	*builder
+	*lockfile.Graph
 	sbomDocument
 	edges int
 	// listed holds the package of each component that is neither a project nor a problem.
@@ -46,46 +48,42 @@ type sbomDocument struct {
 	bySyft    bool
 }
 
-func (g *Graph) isSBOM() bool { return g.Format == CycloneDX || g.Format == SPDX }
-
 // sbomFormatOf returns "" for a document that is no SBOM.
-func sbomFormatOf(document doctree.Node) Format {
+func sbomFormatOf(document doctree.Node) lockfile.Format {
 	switch {
 	case document.Get("lockfileVersion").Exists():
 		return ""
 	case document.Get("bomFormat").Exists():
-		return CycloneDX
+		return lockfile.CycloneDX
 	case document.Get("spdxVersion").Exists():
-		return SPDX
+		return lockfile.SPDX
 	}
 	return ""
 }
 
-// readSBOM reads a JSON document if it is an SBOM, and refuses one of the kinds that it cannot read.
-func (b *builder) readSBOM(document doctree.Node) (isSBOM bool, err error) {
-	if sbomFormatOf(document) == "" {
-		if what := describeUnsupportedJSON(document); what != "" && !document.Get("lockfileVersion").Exists() {
-			return true, b.errorAt(0, "this is %s", what)
-		}
-		return false, nil
-	}
-	r := &sbomReader{builder: b}
-	if err := r.readDocument(document); err != nil {
-		return true, err
-	}
-	r.settle()
-	return true, nil
+var errNoSBOM = errors.New("not an SBOM")
+
+// mentionsSBOM spares nearly every lockfile a second parse.
+func mentionsSBOM(data []byte) bool {
+	return bytes.Contains(data, []byte("bomFormat")) || bytes.Contains(data, []byte("spdxVersion"))
 }
 
-// readSBOMSeries reads SBOMs that follow one another, as those of `pnpm sbom --split` do.
-func (b *builder) readSBOMSeries(data []byte) (isSBOM bool, err error) {
-	r := &sbomReader{builder: b}
-	for len(bytes.TrimSpace(data)) > 0 {
-		text := firstJSONValue(data)
-		document, err := doctree.ParseJSON(text)
-		if len(r.Roots) == 0 && sbomFormatOf(document) == "" {
-			return false, nil
-		}
+// readSBOM reads one SBOM, or several that follow one another, as those of `pnpm sbom --split` do.
+func readSBOM(name string, data []byte) (*lockfile.Graph, error) {
+	if !mentionsSBOM(data) {
+		return nil, errNoSBOM
+	}
+	text := data
+	document, err := doctree.ParseJSON(text)
+	if err != nil {
+		text = firstJSONValue(data)
+		document, err = doctree.ParseJSON(text)
+	}
+	if sbomFormatOf(document) == "" {
+		return nil, errNoSBOM
+	}
+	r := &sbomReader{Graph: &lockfile.Graph{Path: name}}
+	for {
 		if err == nil {
 			err = r.readDocument(document)
 		}
@@ -93,13 +91,20 @@ func (b *builder) readSBOMSeries(data []byte) (isSBOM bool, err error) {
 			err = r.errorAt(r.linesAbove+syntax.Line, "%s; %s", syntax.Message, exportSBOM)
 		}
 		if err != nil {
-			return true, err
+			return nil, err
+		}
+		if data = data[len(text):]; len(bytes.TrimSpace(data)) == 0 {
+			r.settle()
+			return r.Graph, nil
 		}
 		r.linesAbove += bytes.Count(text, []byte{'\n'})
-		data = data[len(text):]
+		text = firstJSONValue(data)
+		document, err = doctree.ParseJSON(text)
 	}
-	r.settle()
-	return true, nil
+}
+
+func (r *sbomReader) errorAt(line int, format string, args ...any) error {
+	return &lockfile.Error{Path: r.Path, Line: line, Message: fmt.Sprintf(format, args...)}
 }
 
 // firstJSONValue returns all of data if it does not start with a whole value.
@@ -121,9 +126,9 @@ func (r *sbomReader) readDocument(document doctree.Node) error {
 		return err
 	}
 	r.Format = format
-	r.sbomDocument = sbomDocument{linesAbove: r.linesAbove, root: r.addRoot(".", "", "", 0), byRef: map[string]int{}}
+	r.sbomDocument = sbomDocument{linesAbove: r.linesAbove, root: r.AddRoot(".", "", "", 0), byRef: map[string]int{}}
 	read := r.readCycloneDX
-	if format == SPDX {
+	if format == lockfile.SPDX {
 		read = r.readSPDX
 	}
 	if err := read(document); err != nil {
@@ -199,14 +204,14 @@ func fieldItems(holder doctree.Node, key string) iter.Seq[doctree.Node] {
 }
 
 // depend adds the edge between two components, if the SBOM lists both.
-func (r *sbomReader) depend(fromRef, toRef string, kind Kind) {
+func (r *sbomReader) depend(fromRef, toRef string, kind lockfile.Kind) {
 	from, hasFrom := r.byRef[fromRef]
 	to, hasTo := r.byRef[toRef]
 	if !hasFrom || !hasTo || from == to || to == r.root {
 		return
 	}
 	if r.edges++; r.edges <= maxSBOMEdges {
-		r.link(from, Dependency{Name: r.Packages[to].Name, Kind: kind, To: to})
+		r.Link(from, lockfile.Dependency{Name: r.Packages[to].Name, Kind: kind, To: to})
 	}
 }
 
@@ -221,8 +226,8 @@ func (r *sbomReader) markLinks() {
 		hasVersion[p.Name] = hasVersion[p.Name] || p.Version != ""
 	}
 	for i, p := range packages {
-		if p.Source == Registry && p.Version == "" && hasVersion[p.Name] {
-			packages[i].Source = File
+		if p.Source == lockfile.Registry && p.Version == "" && hasVersion[p.Name] {
+			packages[i].Source = lockfile.File
 		}
 	}
 }
@@ -232,24 +237,20 @@ func (r *sbomReader) settle() {
 	r.closeAccount()
 	// Syft lists the project among the components, and gives the root no edges.
 	if len(r.Packages[0].Dependencies) == 0 {
-		r.adopt(Undeclared, func(i int) (name, spec string, ok bool) {
+		r.Adopt(lockfile.Undeclared, func(i int) (name, spec string, ok bool) {
 			return r.Packages[i].Name, "", len(r.Packages[i].Dependencies) > 0
 		})
 	}
-}
-
-// finishSBOM lets a scope that the SBOM states stand. The others follow from the edges.
-func (b *builder) finishSBOM() *Graph {
-	stated := make([]Scope, len(b.Packages))
-	for i, p := range b.Packages {
+	// A scope that the SBOM states stands. The others follow from the edges.
+	stated := make([]lockfile.Scope, len(r.Packages))
+	for i, p := range r.Packages {
 		stated[i] = p.Scope
 	}
-	b.doubtUnreached(nil)
-	g := b.finish()
+	r.DoubtUnreached(nil)
+	r.Finish()
 	for i, scope := range stated {
-		g.Packages[i].Scope = cmp.Or(scope, g.Packages[i].Scope)
+		r.Packages[i].Scope = cmp.Or(scope, r.Packages[i].Scope)
 	}
-	return g
 }
 
 // noteTool takes note of a tool that wrote the SBOM.

@@ -1,4 +1,4 @@
-package lockfile_test
+package inventory_test
 
 import (
 	"archive/tar"
@@ -9,8 +9,19 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fscan-dev/fscan/internal/dev/graphtest"
+	"github.com/fscan-dev/fscan/internal/inventory"
 	"github.com/fscan-dev/fscan/lockfile"
 )
+
+func mustRead(t *testing.T, text string) *lockfile.Graph {
+	t.Helper()
+	g, err := inventory.Read(graphtest.Sample("bom.txt", text), "bom.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return g
+}
 
 func cycloneDX(tool string, components ...string) string {
 	return `{"bomFormat": "CycloneDX", "specVersion": "1.6",
@@ -140,13 +151,13 @@ func TestSBOMs(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			windows := strings.ReplaceAll(c[0], "\n", "\r\n")
-			for _, text := range []string{c[0], "\ufeff" + windows, string(toUTF16([]byte("\ufeff"+windows), binary.LittleEndian))} {
-				g := mustRead(t, sample("bom.txt", text), "bom.txt")
-				checkInvariants(t, g)
+			for _, text := range []string{c[0], "\ufeff" + windows, string(graphtest.ToUTF16([]byte("\ufeff"+windows), binary.LittleEndian))} {
+				g := mustRead(t, text)
+				graphtest.CheckInvariants(t, g)
 				if g.Account.Unaccounted() != 0 {
 					t.Errorf("the account is open: %+v", g.Account)
 				}
-				if got := summary(g); got != c[1] {
+				if got := graphtest.Summary(g); got != c[1] {
 					t.Errorf("got  %s\nwant %s", got, c[1])
 				}
 			}
@@ -157,7 +168,7 @@ func TestSBOMs(t *testing.T) {
 func TestSBOMAccountsForEachComponent(t *testing.T) {
 	nested := cdx("flask", "pkg:pypi/flask@1.0", `"components": [`+cdx("b", "pkg:npm/b@1.0.0")+`]`)
 	text := cycloneDX("x", nested, cdx("A", "pkg:npm/a@1.0.0"), cdx("bare", ""), `{"type": "file"}`, cdx("g", "pkg:npm/g@github:o/g"))
-	g := mustRead(t, sample("bom.json", text), "bom.json")
+	g := mustRead(t, text)
 	const want = "{Seen:7 Checked:2 Problems:1 LeftOut:map[git:1 not-a-package:1 other:1 project:1]}"
 	if got := fmt.Sprintf("%+v", g.Account); got != want {
 		t.Errorf("got %s, want %s", got, want)
@@ -170,7 +181,7 @@ func TestSBOMsHaveLinesAndEdges(t *testing.T) {
 		lockfile.SPDX: spdx("x", []string{"DOCUMENT DESCRIBES app", "app DEPENDS_ON a", "c DEPENDENCY_OF a"},
 			spdxPackage("a"), spdxPackage("c"), spdxPackage("app")),
 	} {
-		g, err := lockfile.Parse("-", strings.NewReader(text))
+		g, err := inventory.Parse("-", strings.NewReader(text))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -200,7 +211,7 @@ func TestUnsupportedFilesAreNamed(t *testing.T) {
 		{compressed.String(), "compressed", "decompress"},
 		{"PK\x03\x04\x00", "zip", "unpack"},
 		{xml, "CycloneDX SBOM in XML", "syft convert"},
-		{string(toUTF16([]byte("\ufeff"+xml), binary.LittleEndian)), "CycloneDX SBOM in XML", "syft convert"},
+		{string(graphtest.ToUTF16([]byte("\ufeff"+xml), binary.LittleEndian)), "CycloneDX SBOM in XML", "syft convert"},
 		{`<?xml version="1.0"?><project/>`, "XML file", "JSON"},
 		{"SPDXVersion: SPDX-2.3\n", "tag-value", "syft convert"},
 		{"---\nspdxVersion: SPDX-2.3\n", "YAML", "syft convert"},
@@ -217,7 +228,7 @@ func TestUnsupportedFilesAreNamed(t *testing.T) {
 		{whole[:len(whole)-9], "truncated", "export it again"},
 		{"", "empty", "check the command"},
 	} {
-		_, err := lockfile.Parse("input", strings.NewReader(c[0]))
+		_, err := inventory.Parse("input", strings.NewReader(c[0]))
 		message := fmt.Sprint(err)
 		if !strings.HasPrefix(message, "input:") || !strings.Contains(message, c[1]) || !strings.Contains(message, c[2]) ||
 			strings.Contains(message, "damaged") {
@@ -234,10 +245,10 @@ func TestForPackage(t *testing.T) {
 		"a": "", "@s/a": "", "dir/a@1.0.0": "", "./a@1.0.0": "", "a@1.0.0/yarn.lock": "", "a b@1.0.0": "",
 	} {
 		got := ""
-		if g, err := lockfile.ForPackage(text); err != nil {
+		if g, err := inventory.ForPackage(text); err != nil {
 			got = err.Error()
 		} else if g != nil {
-			got = summary(g)
+			got = graphtest.Summary(g)
 		}
 		if !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("ForPackage(%q) gives %q, want %q", text, got, want)
@@ -249,7 +260,7 @@ func FuzzSBOM(f *testing.F) {
 	f.Add(cycloneDX("pnpm", cdx("a", "pkg:npm/a@1.0.0", `"components": [`+cdx("c", "pkg:npm/c@1.0.0")+`]`)))
 	f.Add(spdx("npm/cli-1", []string{"DOCUMENT DESCRIBES app", "a DEPENDENCY_OF app"}, spdxPackage("app"), spdxPackage("a")))
 	f.Fuzz(func(t *testing.T, text string) {
-		if g, err := lockfile.Parse("-", strings.NewReader(text)); err == nil {
+		if g, err := inventory.Parse("-", strings.NewReader(text)); err == nil {
 			for _, p := range g.Packages {
 				if p.Source == "" || p.Scope == "" {
 					t.Errorf("incomplete package %+v", p)

@@ -1,4 +1,4 @@
-package lockfile
+package inventory
 
 import (
 	"cmp"
@@ -9,23 +9,25 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/internal/js/installtree"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/js/spec"
+	"github.com/fscan-dev/fscan/lockfile"
 )
 
 // installRecords is what the package managers wrote down in node_modules as they filled it.
 // A record that is absent or unreadable claims nothing.
 type installRecords struct {
-	byFolder map[string]Package
+	byFolder map[string]lockfile.Package
 	// byAlias is Yarn 1's. A package with no name stands for an address that names none.
-	byAlias map[string][]Package
+	byAlias map[string][]lockfile.Package
 }
 
 func readInstallRecords(fsys fs.FS, modules, projectDir string) installRecords {
-	r := installRecords{byFolder: map[string]Package{}, byAlias: map[string][]Package{}}
+	r := installRecords{byFolder: map[string]lockfile.Package{}, byAlias: map[string][]lockfile.Package{}}
 	read := func(name string) doctree.Node { return readRecord(fsys, path.Join(modules, name)) }
 	links := newLinkResolver(fsys)
-	place := func(location string, p Package) {
+	place := func(location string, p lockfile.Package) {
 		dir := path.Join(projectDir, location)
 		if below, ok := strings.CutPrefix(location, modulesFolder+"/"); ok {
 			dir = path.Join(links.realOrSame(modules), below)
@@ -41,8 +43,8 @@ func readInstallRecords(fsys fs.FS, modules, projectDir string) installRecords {
 		// pnpm 8 starts the key with a slash.
 		name, reference := spec.SplitName(strings.TrimPrefix(before(entry.Key(), "("), "/"))
 		for location := range entry.All() {
-			if looksLikeVersion(reference) {
-				place(strings.ReplaceAll(location.Text(), `\`, "/"), Package{Name: name, Version: reference, Source: Registry})
+			if spec.LooksLikeVersion(reference) {
+				place(strings.ReplaceAll(location.Text(), `\`, "/"), lockfile.Package{Name: name, Version: reference, Source: lockfile.Registry})
 			}
 		}
 	}
@@ -53,10 +55,10 @@ func readInstallRecords(fsys fs.FS, modules, projectDir string) installRecords {
 	}
 	for entry := range read(".yarn-integrity").Get("lockfileEntries").All() {
 		alias, _ := spec.SplitName(entry.Key())
-		download := ParseDownload(entry.Text())
-		isSame := func(p Package) bool { return p.Name == download.Name && p.Version == download.Version }
+		download := lockfile.ParseDownload(entry.Text())
+		isSame := func(p lockfile.Package) bool { return p.Name == download.Name && p.Version == download.Version }
 		if !slices.ContainsFunc(r.byAlias[alias], isSame) {
-			r.byAlias[alias] = append(r.byAlias[alias], Package{Name: download.Name, Version: download.Version, Source: Registry})
+			r.byAlias[alias] = append(r.byAlias[alias], lockfile.Package{Name: download.Name, Version: download.Version, Source: lockfile.Registry})
 		}
 	}
 	return r
@@ -77,33 +79,31 @@ func readRecord(fsys fs.FS, name string) doctree.Node {
 	return doctree.Node{}
 }
 
-func claimOfNPMEntry(entry doctree.Node) (Package, bool) {
-	_, alias := splitInstallPath(entry.Key())
+func claimOfNPMEntry(entry doctree.Node) (lockfile.Package, bool) {
+	_, alias := installtree.SplitPath(entry.Key())
 	resolved := entry.Get("resolved").Text()
-	p := Package{Name: cmp.Or(entry.Get("name").Text(), alias), Version: entry.Get("version").Text(), Source: Registry}
+	p := lockfile.Package{Name: cmp.Or(entry.Get("name").Text(), alias), Version: entry.Get("version").Text(), Source: lockfile.Registry}
 	if resolved != "" {
-		p.Download = ParseDownload(resolved)
+		p.Download = lockfile.ParseDownload(resolved)
 	}
-	if source := sourceOf(resolved); source == Git && strings.Contains(resolved, ":") || strings.HasPrefix(resolved, "file:") {
+	source := lockfile.Source(spec.SourceOf(resolved))
+	if (source == lockfile.Git && strings.Contains(resolved, ":")) || strings.HasPrefix(resolved, "file:") {
 		p.Source = source
 	}
 	return p, alias != "" && p.Version != ""
 }
 
 // claimOfLocator reads Berry's "name@npm:1.0.0", which may be patched or have a "virtual:HASH#" for its peers.
-func claimOfLocator(locator string) Package {
+func claimOfLocator(locator string) lockfile.Package {
 	name, reference := spec.SplitName(locator)
-	if strings.HasPrefix(reference, "virtual:") {
-		_, reference, _ = strings.Cut(reference, "#")
+	name, reference = spec.Unpatch(name, reference)
+	if version := before(strings.TrimPrefix(reference, "npm:"), "::"); spec.LooksLikeVersion(version) {
+		return lockfile.Package{Name: name, Version: version, Source: lockfile.Registry}
 	}
-	name, reference = unpatch(name, reference)
-	if version := before(strings.TrimPrefix(reference, "npm:"), "::"); looksLikeVersion(version) {
-		return Package{Name: name, Version: version, Source: Registry}
+	if source := lockfile.Source(spec.SourceOf(reference)); source != lockfile.Registry && source != lockfile.Workspace {
+		return lockfile.Package{Name: name, Source: source}
 	}
-	if source := sourceOf(reference); source != Registry && source != Workspace {
-		return Package{Name: name, Source: source}
-	}
-	return Package{Name: name, Source: File}
+	return lockfile.Package{Name: name, Source: lockfile.File}
 }
 
 // claimOfStore reads the name that a manager gave a package's folder in its store:
@@ -112,33 +112,33 @@ func claimOfLocator(locator string) Package {
 //	.bun/@scope+name@1.0.0+0123abcd/node_modules/@scope/name
 //	.vlt/~npm~@scope+name@1.0.0~peer.1/node_modules/@scope/name
 //	.store/@scope-name-npm-1.0.0-0123456789/package
-func claimOfStore(dir string, stated Package) (Package, bool) {
+func claimOfStore(dir string, stated lockfile.Package) (lockfile.Package, bool) {
 	if path.Base(dir) == "package" && path.Base(path.Dir(path.Dir(dir))) == ".store" {
 		return claimOfBerryStore(path.Base(path.Dir(dir)), stated)
 	}
-	holder, name := splitInstallPath(dir)
+	holder, name := installtree.SplitPath(dir)
 	key := path.Base(holder)
 	if path.Base(path.Dir(holder)) == ".vlt" {
 		key = releaseInVltKey(key)
 	}
 	reference, isOwn := strings.CutPrefix(key, strings.ReplaceAll(name, "/", "+")+"@")
 	if !isOwn || !strings.HasPrefix(path.Base(path.Dir(holder)), ".") {
-		return Package{}, false
+		return lockfile.Package{}, false
 	}
 	version := before(before(before(reference, "_"), "+"), "(")
 	// pnpm cuts a long name short, to 60 characters on Windows, and ends it with a hash.
 	const shortestCut = 60
 	isCut := len(key) >= shortestCut && strings.Count(reference, "_") == 1 && strings.HasPrefix(stated.Version, version)
 	if _, isVersion := semver.Parse(version); !isVersion || isCut {
-		return Package{}, false
+		return lockfile.Package{}, false
 	}
-	return Package{Name: name, Version: version, Source: Registry}, true
+	return lockfile.Package{Name: name, Version: version, Source: lockfile.Registry}, true
 }
 
 // releaseInVltKey returns the "@scope+name@1.0.0" in a key of vlt's, or "" if the package is from no registry.
-// The fields are the kind, which is empty for a registry, then its name and the release. Older keys have · and spec for ~ and +.
+// The fields are the kind, which is empty for a registry, then its name and the release. Older keys have · and § for ~ and +.
 func releaseInVltKey(key string) string {
-	fields := strings.Split(strings.NewReplacer("·", "~", "spec", "+", "__", "_").Replace(key), "~")
+	fields := strings.Split(strings.NewReplacer("·", "~", "§", "+", "__", "_").Replace(key), "~")
 	if len(fields) < 3 || fields[0] != "" {
 		return ""
 	}
@@ -146,11 +146,11 @@ func releaseInVltKey(key string) string {
 }
 
 // claimOfCNPM reads the names that cnpm gives folders, "_name@1.0.0@name" and "_@scope_name@1.0.0@@scope/name".
-func claimOfCNPM(alias string) (Package, bool) {
+func claimOfCNPM(alias string) (lockfile.Package, bool) {
 	rest, isMarked := strings.CutPrefix(alias, "_")
 	_, rest = spec.SplitName(rest)
 	version, name, _ := strings.Cut(rest, "@")
-	return Package{Name: name, Version: version, Source: Registry}, isMarked && name != "" && looksLikeVersion(version)
+	return lockfile.Package{Name: name, Version: version, Source: lockfile.Registry}, isMarked && name != "" && spec.LooksLikeVersion(version)
 }
 
 // isScopeFolder reports whether a folder in node_modules holds the packages of a scope, and is none itself.
@@ -159,11 +159,11 @@ func isScopeFolder(name string) bool {
 	return strings.HasPrefix(name, "@") || (isCNPMs && strings.HasPrefix(claim.Name, "@"))
 }
 
-func claimOfBerryStore(key string, stated Package) (Package, bool) {
+func claimOfBerryStore(key string, stated lockfile.Package) (lockfile.Package, bool) {
 	const protocol = "-npm-"
 	at, hashAt := strings.LastIndex(key, protocol), strings.LastIndexByte(key, '-')
 	if at < 0 || hashAt < at+len(protocol) {
-		return Package{}, false
+		return lockfile.Package{}, false
 	}
 	name, version := key[:at], key[at+len(protocol):hashAt]
 	if name == strings.ReplaceAll(stated.Name, "/", "-") {
@@ -172,5 +172,10 @@ func claimOfBerryStore(key string, stated Package) (Package, bool) {
 		name = strings.Replace(name, "-", "/", 1) // a guess, since a scope may have a dash too
 	}
 	_, isVersion := semver.Parse(version)
-	return Package{Name: name, Version: version, Source: Registry}, isVersion
+	return lockfile.Package{Name: name, Version: version, Source: lockfile.Registry}, isVersion
+}
+
+func before(s, separator string) string {
+	s, _, _ = strings.Cut(s, separator)
+	return s
 }

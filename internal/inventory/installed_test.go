@@ -1,7 +1,6 @@
-package lockfile_test
+package inventory_test
 
 import (
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,20 +9,10 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/fscan-dev/fscan/internal/dev/graphtest"
 	"github.com/fscan-dev/fscan/internal/dev/testenv"
-	"github.com/fscan-dev/fscan/lockfile"
+	"github.com/fscan-dev/fscan/internal/inventory"
 )
-
-// packageJSON takes "name version", then dependencies as "name=spec".
-func packageJSON(text string) string {
-	words := strings.Fields(text)
-	var needs []string
-	for _, word := range words[2:] {
-		name, spec, _ := strings.Cut(word, "=")
-		needs = append(needs, fmt.Sprintf("%q: %q", name, spec))
-	}
-	return fmt.Sprintf(`{"name": %q, "version": %q, "dependencies": {%s}}`, words[0], words[1], strings.Join(needs, ", "))
-}
 
 // installedTree makes a folder from alternating names and contents. Content that starts with "-> " makes
 // a link; with "= ", a folder with that packageJSON. In names and links, "nm" stands for node_modules.
@@ -35,7 +24,7 @@ func installedTree(t *testing.T, pairs ...string) string {
 	for pair := range slices.Chunk(pairs, 2) {
 		name, content := expand(pair[0]), pair[1]
 		if manifest, isPackage := strings.CutPrefix(content, "= "); isPackage {
-			name, content = name+"/package.json", packageJSON(manifest)
+			name, content = name+"/package.json", graphtest.PackageJSON(manifest)
 		}
 		testenv.Files{name: content}.Write(t, dir)
 		if target, isLink := strings.CutPrefix(content, "-> "); isLink {
@@ -50,15 +39,15 @@ func installedTree(t *testing.T, pairs ...string) string {
 
 func installedSummary(t *testing.T, fsys fs.FS, name string) string {
 	t.Helper()
-	g, err := lockfile.ReadInstalled(fsys, name)
+	g, err := inventory.ReadInstalled(fsys, name)
 	if err != nil {
 		t.Fatal(err)
 	}
-	checkInvariants(t, g)
+	graphtest.CheckInvariants(t, g)
 	if g.Account.Seen == 0 || g.Account.Unaccounted() != 0 {
 		t.Errorf("the account does not add up: %+v", g.Account)
 	}
-	return strings.Join(slices.Sorted(strings.FieldsSeq(summary(g))), " ")
+	return strings.Join(slices.Sorted(strings.FieldsSeq(graphtest.Summary(g))), " ")
 }
 
 func TestInstalled(t *testing.T) {
@@ -165,7 +154,7 @@ func TestInstalled(t *testing.T) {
 			longName + "@1.0.12:unknown"},
 		"no manifest":       {[]string{"nm/a/index.js", ""}, "a@:unknown"},
 		"a broken manifest": {[]string{"nm/a/package.json", `{"name": `}, "a@:unknown damaged"},
-		"a byte order mark": {[]string{"nm/a/package.json", "\ufeff" + packageJSON("a 1.0.0") + "\r\n"}, "a@1.0.0:unknown"},
+		"a byte order mark": {[]string{"nm/a/package.json", "\ufeff" + graphtest.PackageJSON("a 1.0.0") + "\r\n"}, "a@1.0.0:unknown"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := installedSummary(t, os.DirFS(installedTree(t, c.files...)), "node_modules"); got != c.want {
@@ -187,7 +176,7 @@ func TestInstalledAtTheEdgeOfTheFileSystem(t *testing.T) {
 			t.Errorf("%s in %s: got %s, want %s", c[1], c[0], got, c[2])
 		}
 	}
-	if _, err := lockfile.ReadInstalled(fstest.MapFS{}, "node_modules"); err == nil {
+	if _, err := inventory.ReadInstalled(fstest.MapFS{}, "node_modules"); err == nil {
 		t.Error("a folder that does not exist was read")
 	}
 }

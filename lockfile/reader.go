@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
@@ -72,28 +71,6 @@ func remember[K comparable, V any](known *map[K]V, key K, value V) {
 	(*known)[key] = value
 }
 
-// add appends a package. A reader sets Scope to Unknown on one that may be in
-// production even if no path says so.
-func (b *builder) add(p Package) int {
-	b.Packages = append(b.Packages, p)
-	return len(b.Packages) - 1
-}
-
-func (b *builder) addRoot(dir, name, version string, line int) int {
-	root := b.add(Package{Name: name, Version: version, Source: Workspace, Dir: dir, Line: line})
-	b.Roots = append(b.Roots, root)
-	return root
-}
-
-func (b *builder) link(from int, d Dependency) {
-	b.Packages[from].Dependencies = append(b.Packages[from].Dependencies, d)
-}
-
-// expect makes room for a package's edges, to save growing the list step by step.
-func (b *builder) expect(from, edges int) {
-	b.Packages[from].Dependencies = slices.Grow(b.Packages[from].Dependencies, edges)
-}
-
 func (b *builder) addGap(gap Gap) { b.Gaps = b.withGap(b.Gaps, gap) }
 
 func (b *builder) damaged(line int, fault string) {
@@ -115,60 +92,10 @@ func (b *builder) describeNeeder(index int) string {
 	return "the project"
 }
 
-func request(name, spec string) string {
-	if spec == "" {
-		return name
-	}
-	return name + "@" + plaintext.WithoutSecrets(spec)
-}
-
-// needed tells which packages some edge leads to.
-func (b *builder) needed() []bool {
-	needed := make([]bool, len(b.Packages))
-	for i := range b.Packages {
-		for _, d := range b.Packages[i].Dependencies {
-			needed[d.To] = true
-		}
-	}
-	return needed
-}
-
-// adopt gives the project an edge to each package that nothing leads to and
-// accept allows, for files that do not say what the project asked for.
-func (b *builder) adopt(kind Kind, accept func(index int) (name, spec string, ok bool)) {
-	needed := b.needed()
-	reached := make([]bool, len(b.Packages))
-	b.reach(reached, b.Roots, func(_ int, d Dependency) bool { return kind == Development || d.Kind != Development })
-	// The second pass takes what only a cycle or a development path leads to.
-	for _, takeNeeded := range []bool{false, true} {
-		for i := range b.Packages {
-			if reached[i] || needed[i] && !takeNeeded {
-				continue
-			}
-			if name, spec, ok := accept(i); ok {
-				b.link(b.Roots[0], Dependency{Name: name, Spec: spec, Kind: kind, To: i})
-				b.reach(reached, []int{i}, AnyEdge)
-			}
-		}
-	}
-}
-
-// doubtUnreached marks as Unknown the packages that no path leads to.
-func (b *builder) doubtUnreached(except func(index int) bool) {
-	reached := make([]bool, len(b.Packages))
-	b.reach(reached, b.Roots, AnyEdge)
-	for i := range b.Packages {
-		if !reached[i] && (except == nil || !except(i)) {
-			b.Packages[i].Scope = Unknown
-		}
-	}
-}
+func request(name, spec string) string { return plaintext.Request(name, spec) }
 
 func (b *builder) finish() *Graph {
 	for _, root := range b.Roots {
-		if p := &b.Packages[root]; p.Name == "" {
-			p.Name = p.Dir
-		}
 		// pnpm and Yarn fetch JSR packages under another name from an npm-style registry.
 		for _, d := range b.Packages[root].Dependencies {
 			p := &b.Packages[d.To]
@@ -177,17 +104,7 @@ func (b *builder) finish() *Graph {
 			}
 		}
 	}
-	b.assignScopes()
-	b.hideSecrets()
 	graph := b.Graph
+	graph.Finish()
 	return &graph
-}
-
-// hideSecrets takes out of the requests what an address may hold of a credential.
-func (b *builder) hideSecrets() {
-	for _, p := range b.Packages {
-		for i, d := range p.Dependencies {
-			p.Dependencies[i].Spec = plaintext.WithoutSecrets(d.Spec)
-		}
-	}
 }

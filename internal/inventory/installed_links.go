@@ -1,4 +1,4 @@
-package lockfile
+package inventory
 
 import (
 	"errors"

@@ -1,4 +1,4 @@
-package lockfile_test
+package inventory_test
 
 import (
 	"os"
@@ -7,7 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fscan-dev/fscan/internal/dev/graphtest"
 	"github.com/fscan-dev/fscan/internal/dev/lab"
+	"github.com/fscan-dev/fscan/internal/inventory"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -60,25 +62,25 @@ func TestWhatManagersInstall(t *testing.T) {
 					t.Errorf("%s: got %v and gaps %v, want %v", what, got, g.Gaps, want)
 				}
 			}
-			g, err := lockfile.Read(fsys, m.Lockfile)
+			g, err := inventory.Read(fsys, m.Lockfile)
 			check("the lockfile", g, err, 0, want...)
-			g, err = lockfile.ReadInstalled(fsys, "node_modules")
+			g, err = inventory.ReadInstalled(fsys, "node_modules")
 			check("the tree", g, err, 0, want...)
 
 			if command := sboms[c.tool]; command != "" {
 				p.Shell(command + "cyclonedx > cyclonedx.json && " + command + "spdx > spdx.json")
-				g, err = lockfile.Read(fsys, "cyclonedx.json")
+				g, err = inventory.Read(fsys, "cyclonedx.json")
 				check("CycloneDX", g, err, 0, want...)
 				inSPDX := want
 				if c.tool != "npm" { // pnpm's SPDX does not say what is for development.
 					inSPDX = strings.Fields(strings.NewReplacer(":prod", ":unknown", ":dev", ":unknown").Replace(strings.Join(want, " ")))
 				}
-				g, err = lockfile.Read(fsys, "spdx.json")
+				g, err = inventory.Read(fsys, "spdx.json")
 				check("SPDX", g, err, 0, inSPDX...)
 			}
 
-			p.Write("node_modules/hand/package.json", packageJSON("hand 1.0.0"))
-			g, err = lockfile.ReadInstalled(fsys, "node_modules")
+			p.Write("node_modules/hand/package.json", graphtest.PackageJSON("hand 1.0.0"))
+			g, err = inventory.ReadInstalled(fsys, "node_modules")
 			check("with a package put there by hand", g, err, 0, append(want, "hand@1.0.0:unknown")...)
 
 			// The file may be a hard link into the manager's cache, so it is replaced and not written to.
@@ -86,8 +88,8 @@ func TestWhatManagersInstall(t *testing.T) {
 			if err := os.Remove(path.Join(p.Dir, manifest)); err != nil {
 				t.Fatal(err)
 			}
-			p.Write(manifest, packageJSON("tool 0.9.0"))
-			g, err = lockfile.ReadInstalled(fsys, "node_modules")
+			p.Write(manifest, graphtest.PackageJSON("tool 0.9.0"))
+			g, err = inventory.ReadInstalled(fsys, "node_modules")
 			check("with a manifest rewritten", g, err, 1, append(want, "hand@1.0.0:unknown", "tool@0.9.0:dev")...)
 		})
 	}

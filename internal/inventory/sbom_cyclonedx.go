@@ -1,4 +1,4 @@
-package lockfile
+package inventory
 
 import (
 	"path"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/lockfile"
 )
 
 func (r *sbomReader) readCycloneDX(document doctree.Node) error {
@@ -42,7 +43,7 @@ func (r *sbomReader) readCycloneDX(document doctree.Node) error {
 	}
 	for composition := range fieldItems(document, "compositions") {
 		if strings.HasPrefix(fieldText(composition, "aggregate"), "incomplete") {
-			r.addGap(Gap{Path: r.Path, Line: r.lineOf(composition),
+			r.Gaps = append(r.Gaps, lockfile.Gap{Path: r.Path, Line: r.lineOf(composition),
 				Message: "the SBOM says that it is incomplete, so some packages were not checked; export a whole one, or scan the lockfile"})
 			break
 		}
@@ -75,9 +76,9 @@ func (r *sbomReader) componentOf(node doctree.Node) component {
 	}
 	switch scope := fieldText(node, "scope"); {
 	case scope == "excluded":
-		c.scope = Dev
+		c.scope = lockfile.Dev
 	case scope == "required", r.byManager:
-		c.scope = Prod
+		c.scope = lockfile.Prod
 	}
 	for reference := range fieldItems(node, "externalReferences") {
 		if fieldText(reference, "type") == "distribution" {
@@ -89,11 +90,16 @@ func (r *sbomReader) componentOf(node doctree.Node) component {
 	isUnfetched := c.folder == "" && c.address == "" && field(node, "hashes").Len() == 0
 	switch {
 	case isOwnFolder(c.folder) && (r.byManager || isPrivate), isUnfetched && r.byManager && isPrivate:
-		c.source = Workspace
+		c.source = lockfile.Workspace
 	case c.purl == "" && strings.HasPrefix(c.ref, "pkg:"):
 		c.purl = c.ref
 	}
 	return c
+}
+
+// statedSources are those that fscan's own SBOMs name in a property.
+var statedSources = []lockfile.Source{
+	lockfile.Git, lockfile.Tarball, lockfile.File, lockfile.Workspace, lockfile.JSR, lockfile.Bundle, lockfile.Other,
 }
 
 func (c *component) readProperties(node doctree.Node) (isPrivate bool) {
@@ -103,7 +109,7 @@ func (c *component) readProperties(node doctree.Node) (isPrivate bool) {
 		switch name {
 		case "cdx:npm:package:development":
 			if value == "true" {
-				c.scope = Dev
+				c.scope = lockfile.Dev
 			}
 		case "cdx:npm:package:private":
 			isPrivate = value == "true"
@@ -115,8 +121,8 @@ func (c *component) readProperties(node doctree.Node) (isPrivate bool) {
 		case "syft:package:type":
 			c.markedNPM = c.markedNPM || value == "npm"
 		case "fscan:source":
-			if c.purl == "" && slices.Contains([]Source{Git, Tarball, File, Workspace, JSR, Bundle, Other}, Source(value)) {
-				c.source = Source(value)
+			if c.purl == "" && slices.Contains(statedSources, lockfile.Source(value)) {
+				c.source = lockfile.Source(value)
 			}
 		}
 	}
@@ -124,13 +130,13 @@ func (c *component) readProperties(node doctree.Node) (isPrivate bool) {
 }
 
 // kindOfEdge derives an edge's kind from the scopes at its ends, since CycloneDX's edges have none.
-func (r *sbomReader) kindOfEdge(fromRef, toRef string) Kind {
+func (r *sbomReader) kindOfEdge(fromRef, toRef string) lockfile.Kind {
 	from, to := &r.Packages[r.byRef[fromRef]], &r.Packages[r.byRef[toRef]]
 	switch {
-	case to.Scope == Dev && from.Source == Workspace:
-		return Development
+	case to.Scope == lockfile.Dev && from.Source == lockfile.Workspace:
+		return lockfile.Development
 	case to.Scope == "":
-		return Undeclared
+		return lockfile.Undeclared
 	}
-	return Regular
+	return lockfile.Regular
 }

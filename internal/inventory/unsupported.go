@@ -1,7 +1,8 @@
-package lockfile
+package inventory
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/lockfile"
 )
 
 const (
@@ -18,29 +20,30 @@ const (
 	openImage  = "unpack its file system and scan that folder with --installed, or scan the SBOM from `syft FILE -o cyclonedx-json`"
 )
 
-// nameUnsupported returns, for a file that could not be read, an error that says what the file is. If
-// that is nothing known, it returns cause. It looks at the file's start alone, as an image may be huge.
-func (b *builder) nameUnsupported(cause error) error {
-	refusal, ok := errors.AsType[*Error](cause)
+// nameUnsupported returns, for a file that could not be read, an error that says what the file is.
+// If that is nothing known, it returns cause. There is no data for a huge file, such as an image.
+func nameUnsupported(fsys fs.FS, name string, data []byte, cause error) error {
+	refusal, ok := errors.AsType[*lockfile.Error](cause)
 	if !ok {
 		return cause
 	}
-	start := b.startOfFile()
-	if what := describeUnsupported(start); what != "" {
-		return b.errorAt(0, "this is %s", what)
+	document, _ := doctree.ParseJSON(data)
+	if what := cmp.Or(describeUnsupported(startOfFile(fsys, name)), describeUnsupportedJSON(document)); what != "" {
+		return &lockfile.Error{Path: name, Message: "this is " + what}
 	}
-	if text, _ := textfile.Decode(start); hasKey(text, "bomFormat", "spdxVersion") {
+	if fault, _, found := strings.Cut(refusal.Message, "restore it from version control"); found && mentionsSBOM(data) {
 		// An SBOM that is no valid JSON has been taken for a damaged lockfile.
-		refusal.Message = strings.Replace(refusal.Message, b.restore(), exportSBOM, 1)
+		refusal.Message = fault + exportSBOM
 	}
+	refusal.Message = strings.Replace(refusal.Message, "Bun or Deno;", "Bun or Deno, nor a CycloneDX or SPDX SBOM in JSON;", 1)
 	return refusal
 }
 
-func (b *builder) startOfFile() []byte {
-	if info, err := fs.Stat(b.fsys, b.Path); err != nil || !info.Mode().IsRegular() {
+func startOfFile(fsys fs.FS, name string) []byte {
+	if info, err := fs.Stat(fsys, name); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
-	file, err := b.fsys.Open(b.Path)
+	file, err := fsys.Open(name)
 	if err != nil {
 		return nil
 	}
@@ -52,12 +55,14 @@ func (b *builder) startOfFile() []byte {
 // describeUnsupported says what a file is and what to do with it, or returns "".
 func describeUnsupported(start []byte) string {
 	const tarMagicAt = 257
-	switch raw := string(start); {
+	raw := string(start)
+	startsWith := func(magic string) bool { return strings.HasPrefix(raw, magic) }
+	switch {
 	case len(raw) > tarMagicAt && strings.HasPrefix(raw[tarMagicAt:], "ustar"):
 		return "a tar archive, such as a container image, which fscan does not open; " + openImage
-	case hasAnyPrefix(raw, "\x1f\x8b", "\x28\xb5\x2f\xfd", "\xfd7zXZ", "BZh"):
+	case startsWith("\x1f\x8b"), startsWith("\x28\xb5\x2f\xfd"), startsWith("\xfd7zXZ"), startsWith("BZh"):
 		return "a compressed file, which fscan does not open; decompress it, and if it is a container image, " + openImage
-	case hasAnyPrefix(raw, "PK\x03\x04", "PK\x05\x06"):
+	case startsWith("PK\x03\x04"), startsWith("PK\x05\x06"):
 		return "a zip archive, which fscan does not open; unpack it and scan the folder, with --installed for its node_modules"
 	}
 	text, _ := textfile.Decode(start)
@@ -83,6 +88,7 @@ func describeUnsupported(start []byte) string {
 func describeUnsupportedJSON(document doctree.Node) string {
 	has := func(key string) bool { return document.Get(key).Exists() }
 	switch {
+	case has("lockfileVersion"), sbomFormatOf(document) != "":
 	case has("@graph") && has("@context"):
 		return "JSON-LD, as SPDX 3 is; " + convertSBOM
 	case has("artifacts") && has("descriptor"):

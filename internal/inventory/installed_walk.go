@@ -1,4 +1,4 @@
-package lockfile
+package inventory
 
 import (
 	"errors"
@@ -10,10 +10,15 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/internal/js/installtree"
 	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/lockfile"
 )
 
 const modulesFolder = "node_modules"
+
+// none stands for no folder.
+const none = -1
 
 // outside stands for the project's folder when the file system's top is node_modules itself.
 const outside = ".."
@@ -38,8 +43,8 @@ type installedFolder struct {
 	shipper *installedFolder
 
 	// stated is the name and version in the folder's manifest.
-	stated     descriptor
-	needs      []declaration
+	stated     release
+	needs      []lockfile.Dependency
 	unreadable error
 	// isMocked is set by the manifest that Berry writes in place of a package for another platform.
 	isMocked bool
@@ -54,7 +59,8 @@ type installedFolder struct {
 func (f *installedFolder) readManifest(fsys fs.FS) {
 	m, err := project.Read(fsys, path.Join(f.path, project.FileName))
 	if f.unreadable = err; err == nil {
-		f.stated, f.needs = descriptor{m.Name, m.Version}, declarations(m.Document)
+		f.stated = release{m.Name, m.Version}
+		f.needs = lockfile.Declared(m)
 		f.isMocked = m.Document.Get("mocked").True()
 	}
 }
@@ -62,11 +68,12 @@ func (f *installedFolder) readManifest(fsys fs.FS) {
 // modulesWalk finds the packages below node_modules folders. Node.js loads from
 // such a folder wherever it lies, so the walk looks for them among each package's files too.
 type modulesWalk struct {
-	*builder
+	*lockfile.Graph
+	fsys  fs.FS
 	links *linkResolver
 	// tree and byPath index folders, where the roots come first.
 	folders []*installedFolder
-	tree    *installTree
+	tree    *installtree.Tree
 	byPath  map[string]int
 	// walked holds the real path of each folder that packages were looked for in, so that no loop of links matters.
 	walked map[string]bool
@@ -76,9 +83,10 @@ type modulesWalk struct {
 	shipper *installedFolder
 }
 
-func newModulesWalk(b *builder) *modulesWalk {
+func newModulesWalk(fsys fs.FS, name string) *modulesWalk {
 	return &modulesWalk{
-		builder: b, links: newLinkResolver(b.fsys), tree: newInstallTree(0), byPath: map[string]int{}, walked: map[string]bool{},
+		Graph: &lockfile.Graph{Path: name, Format: lockfile.Installed}, fsys: fsys,
+		links: newLinkResolver(fsys), tree: installtree.New(0), byPath: map[string]int{}, walked: map[string]bool{},
 	}
 }
 
@@ -96,13 +104,13 @@ func treeKey(dir string) string {
 }
 
 func (w *modulesWalk) unreadable(name string, err error) {
-	gap, cause := Gap{Path: name}, textfile.Cause(err).Error()
+	gap, cause := lockfile.Gap{Path: name}, textfile.Cause(err).Error()
 	if syntax, ok := errors.AsType[*doctree.Error](err); ok {
 		gap.Line, cause = syntax.Line, syntax.Message
 	}
 	gap.Message = fmt.Sprintf("this cannot be read (%s), so what is installed here was not checked; look at it, and at its permissions",
 		cause)
-	w.addGap(gap)
+	w.Gaps = append(w.Gaps, gap)
 }
 
 // list returns the real path and the entries of a folder, the first time that it is asked for.
@@ -125,7 +133,7 @@ func (w *modulesWalk) list(dir string) (string, []fs.DirEntry) {
 }
 
 func (w *modulesWalk) leftOut(link string) {
-	w.addGap(Gap{Path: link,
+	w.Gaps = append(w.Gaps, lockfile.Gap{Path: link,
 		Message: "this link leads out of the scanned folder, so the packages there were not all checked; scan a folder that holds both"})
 }
 
@@ -166,7 +174,7 @@ func (w *modulesWalk) visitSetAside(parent string, entry fs.DirEntry) {
 	f.readManifest(w.fsys)
 	// The folder must be named after its package, as those of tools' caches are not.
 	own := path.Base(f.stated.name)
-	if f.stated.spec != "" && (name == setAsideByPNPM+"_"+own || strings.HasPrefix(name, "."+own+"-")) {
+	if f.stated.version != "" && (name == setAsideByPNPM+"_"+own || strings.HasPrefix(name, "."+own+"-")) {
 		w.links.noteReal(dir)
 		w.folderAt(dir, "")
 	} else {
@@ -216,7 +224,7 @@ func (w *modulesWalk) visit(dir string, entry fs.DirEntry, alias, owner string) 
 		index = w.follow(dir, alias)
 	}
 	if index != none {
-		w.tree.place(treeKey(owner), alias, index)
+		w.tree.Place(treeKey(owner), alias, index)
 	}
 }
 
@@ -300,5 +308,5 @@ func (w *modulesWalk) searchShipped() {
 func (w *modulesWalk) holdsMore(dir string, count int) bool {
 	entries, err := fs.ReadDir(w.fsys, dir)
 	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() == modulesFolder })
-	return err != nil && !isAbsent(err) || len(entries) > count
+	return (err != nil && !isAbsent(err)) || len(entries) > count
 }

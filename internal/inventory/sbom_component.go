@@ -1,4 +1,4 @@
-package lockfile
+package inventory
 
 import (
 	"cmp"
@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"path"
 	"strings"
+	"unicode"
 
 	"github.com/fscan-dev/fscan/internal/account"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/purl"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
+	"github.com/fscan-dev/fscan/lockfile"
 )
 
 // The reasons to leave out a component that has no Source to give as one.
@@ -29,14 +32,14 @@ type component struct {
 	// address is where the package is said to come from, and folder where it lies.
 	address, folder string
 	// source is set if the SBOM says outright that the package is not from a registry.
-	source Source
+	source lockfile.Source
 	// scope is empty if the SBOM does not say.
-	scope Scope
+	scope lockfile.Scope
 	// markedNPM is set if a property ties the component to npm.
 	markedNPM bool
 }
 
-// release is one reading of which package a component is.
+// release is one reading of which package a component or a folder is.
 type release struct{ name, version string }
 
 // doubts counts the components that have one kind of problem.
@@ -62,12 +65,12 @@ func (r *sbomReader) addComponent(c component) {
 		return
 	}
 	releases, doubt := r.identify(c)
-	p := Package{Name: c.name, Version: c.version, Source: cmp.Or(c.source, Other), Scope: c.scope, Line: c.line}
+	p := lockfile.Package{Name: c.name, Version: c.version, Source: cmp.Or(c.source, lockfile.Other), Scope: c.scope, Line: c.line}
 	if len(releases) > 0 {
 		p = r.packageOf(c, releases[0])
 	}
-	index := r.add(p)
-	if p.Source == Workspace {
+	index := r.Add(p)
+	if p.Source == lockfile.Workspace {
 		r.Packages[index].Dir = folderNamedAfter(p.Name)
 		r.Roots = append(r.Roots, index)
 	}
@@ -75,8 +78,8 @@ func (r *sbomReader) addComponent(c component) {
 		r.byRef[c.ref] = index
 	}
 	if len(releases) > 1 {
-		if other := r.packageOf(c, releases[1]); other.Source == Registry {
-			r.add(other)
+		if other := r.packageOf(c, releases[1]); other.Source == lockfile.Registry {
+			r.Add(other)
 		}
 	}
 	if doubt == nil || c.source != "" {
@@ -94,19 +97,19 @@ func (r *sbomReader) identify(c component) ([]release, *doubts) {
 	isName := project.IsPackageName(stated.name)
 	var err error
 	located.name, located.version, err = purl.Parse(c.purl)
-	isForeign := errors.Is(err, purl.ErrOtherEcosystem)
+	isOtherEcosystem := errors.Is(err, purl.ErrOtherEcosystem)
 	switch {
 	case err == nil && project.IsPackageName(located.name):
 		return r.readings(c, located, stated), nil
-	case isForeign && !purl.HasUnknownType(c.purl) && !purl.IsGeneric(c.purl):
+	case isOtherEcosystem && !purl.HasUnknownType(c.purl) && !purl.IsGeneric(c.purl):
 		return nil, nil
-	case c.purl != "" && !isForeign:
+	case c.purl != "" && !isOtherEcosystem:
 		return nil, &r.unreadable
 	case r.isFromNPM(c) && isName:
 		return []release{stated}, nil
 	case r.isFromNPM(c):
 		return nil, &r.unreadable
-	case isForeign:
+	case isOtherEcosystem:
 		// An ecosystem that nobody knows may be npm, misspelt.
 		if _, isVersion := semver.Parse(c.version); isVersion && purl.HasUnknownType(c.purl) && project.IsPackageName(c.name) {
 			return nil, &r.unidentified
@@ -141,8 +144,8 @@ func (r *sbomReader) readings(c component, located, stated release) []release {
 
 // isFromNPM reports whether something other than a package URL says so.
 func (r *sbomReader) isFromNPM(c component) bool {
-	return r.byManager || c.markedNPM || hasAnyPrefix(c.name, "npm:", "@") ||
-		strings.HasSuffix(c.folder, modulesFolder+"/"+c.name) || downloads(c.address, c.name)
+	return r.byManager || c.markedNPM || strings.HasPrefix(c.name, "npm:") || strings.HasPrefix(c.name, "@") ||
+		strings.HasSuffix(c.folder, modulesFolder+"/"+c.name) || spec.Downloads(c.address, c.name)
 }
 
 // mayBePackage is false for the kinds of component that npm does not serve.
@@ -159,22 +162,22 @@ func (c component) mayBePackage() bool {
 }
 
 // packageOf finds the components that have an npm name and do not come from a registry.
-func (r *sbomReader) packageOf(c component, as release) Package {
-	p := Package{Name: as.name, Version: as.version, Source: Registry, Scope: c.scope, Line: c.line}
+func (r *sbomReader) packageOf(c component, as release) lockfile.Package {
+	p := lockfile.Package{Name: as.name, Version: as.version, Source: lockfile.Registry, Scope: c.scope, Line: c.line}
 	switch {
 	case p.Version == "0.0.0-use.local": // Berry's version of a workspace, as Syft passes it on
-		p.Source, p.Version = Workspace, ""
+		p.Source, p.Version = lockfile.Workspace, ""
 	case p.Version == "UNKNOWN": // Syft's
 		p.Version = ""
-	case strings.Contains(p.Version, ":") && !isDigit(p.Version[0]): // pnpm's "file:../local"
-		if source := sourceOf(p.Version); source != Registry {
-			p.Download = ParseDownload(p.Version)
+	case strings.Contains(p.Version, ":") && !unicode.IsDigit(rune(p.Version[0])): // pnpm's "file:../local"
+		if source := lockfile.Source(spec.SourceOf(p.Version)); source != lockfile.Registry {
+			p.Download = lockfile.ParseDownload(p.Version)
 			p.Source, p.Version = source, ""
 		}
 	case r.byManager && strings.Contains(c.address, ":"):
-		p.Download = ParseDownload(c.address)
+		p.Download = lockfile.ParseDownload(c.address)
 		// A web address may be a private registry's.
-		if source := sourceOf(c.address); source == Git || strings.HasPrefix(c.address, "file:") {
+		if source := lockfile.Source(spec.SourceOf(c.address)); source == lockfile.Git || strings.HasPrefix(c.address, "file:") {
 			p.Source = source
 		}
 	}
@@ -188,7 +191,7 @@ func isOwnFolder(dir string) bool { return dir != "" && !strings.Contains(dir, m
 // closeAccount settles the components that became packages, and reports those that could not.
 func (r *sbomReader) closeAccount() {
 	for _, index := range r.listed {
-		if source := r.Packages[index].Source; source == Registry {
+		if source := r.Packages[index].Source; source == lockfile.Registry {
 			r.Account.Checked++
 		} else {
 			r.Account.LeaveOut(account.Reason(source))
@@ -204,7 +207,7 @@ func (r *sbomReader) report(d doubts, which, remedy string) {
 		return
 	}
 	r.Account.Problems += d.count
-	example := request(cmp.Or(d.first.name, "one with no name"), d.first.version)
-	r.addGap(Gap{Path: r.Path, Line: d.first.line, Message: fmt.Sprintf(
+	example := plaintext.Request(cmp.Or(d.first.name, "one with no name"), d.first.version)
+	r.Gaps = append(r.Gaps, lockfile.Gap{Path: r.Path, Line: d.first.line, Message: fmt.Sprintf(
 		"%s %s went unchecked, such as %.200s; %s", plaintext.Count(d.count, "component"), which, example, remedy)})
 }
