@@ -136,7 +136,7 @@ func loadsByName(file *source.File, name string, anywhere bool) int {
 			return bytes.Contains(callee[bytes.LastIndexAny(callee, " \t\n=(")+1:], []byte(word))
 		})
 		// Fastify's plugins name each other all the time, and are of no use to a loader that does not register them.
-		isUnexplained := !strings.Contains(name, "fastify") && file.Foreign == "" && !isLabel(file, len(bytes.TrimRight(file.Text[:at-1], " \t\r\n")))
+		isUnexplained := !strings.Contains(name, "fastify") && file.SearchedOnly == "" && !isLabel(file, len(bytes.TrimRight(file.Text[:at-1], " \t\r\n")))
 		if (anywhere || isLoaded || isUnexplained) && !bytes.HasSuffix(before, []byte("module")) {
 			return at
 		}

@@ -17,7 +17,7 @@ func (s *scope) templateUses(named names) []match.Mark {
 				continue
 			}
 			if at := s.useIn(file, member); at >= 0 {
-				reason := file.PathInPackage() + " " + file.Foreign + ", and may meet the trigger."
+				reason := file.PathInPackage() + " " + file.SearchedOnly + ", and may meet the trigger."
 				marks = append(marks, markAt(file, at, "uses "+member, reason))
 			}
 		}

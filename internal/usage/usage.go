@@ -12,9 +12,11 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/fscan-dev/fscan/internal/code/resolve"
 	"github.com/fscan-dev/fscan/internal/code/source"
 	"github.com/fscan-dev/fscan/internal/code/values"
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/usage/fastify"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -105,7 +107,7 @@ func ForFolder(fsys fs.FS, dir string, rules *Rules) *Project {
 // IsProject reports whether dir has a manifest that ForFolder reads.
 func IsProject(fsys fs.FS, dir string) bool {
 	entries, _ := fs.ReadDir(fsys, dir)
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return source.IsManifest(entry.Name()) })
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return resolve.IsManifest(entry.Name()) })
 }
 
 // Judge returns a verdict for each query. Paths in the evidence are names in the project's
@@ -142,13 +144,15 @@ func (p *Project) open(ctx context.Context) error {
 	}
 	p.entriesByName = map[string][]int{}
 	if p.graph != nil {
-		tree.Locked = map[string]bool{}
+		tree.Resolver.Locked = map[string]bool{}
 		for i, entry := range p.graph.Packages {
 			p.entriesByName[entry.Name] = append(p.entriesByName[entry.Name], i)
-			tree.Locked[entry.Name] = true
+			tree.Resolver.Locked[entry.Name] = true
 		}
 	}
 	p.workspaces = p.findWorkspaces(tree)
+	usesCLI := slices.ContainsFunc(p.workspaces, func(w *workspace) bool { return w.Sees(fastify.CLI) })
+	tree.AlsoHoldsCommands = func(name string) bool { return fastify.MayConfigureCLI(tree.Resolver, name, usesCLI) }
 	if err := tree.Read(ctx, foldersOf(p.workspaces)); err != nil {
 		return err
 	}

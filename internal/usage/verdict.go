@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/code/resolve"
 	"github.com/fscan-dev/fscan/internal/code/source"
 	"github.com/fscan-dev/fscan/internal/code/values"
 	"github.com/fscan-dev/fscan/internal/facts"
@@ -91,7 +92,7 @@ func addEvidence(evidence []facts.Evidence, marks []match.Mark) []facts.Evidence
 func (j *judge) scopes(query Query) []*scope {
 	var reaching, hoisted []*scope
 	for _, w := range j.workspaces {
-		s := &scope{workspace: w, project: j.Project, query: query, separate: map[*source.Package]bool{}}
+		s := &scope{workspace: w, project: j.Project, query: query, separate: map[*resolve.Package]bool{}}
 		switch {
 		case !w.judged:
 		case j.graph == nil || len(s.copies()) > 0:
@@ -123,7 +124,7 @@ func (j *judge) apply(rule *rules.Rule, scopes []*scope) facts.Usage {
 	named := j.namedBy(condition, name)
 	var t tally
 	for _, s := range scopes {
-		s.named, s.foreign = named, map[*source.File]bool{}
+		s.named, s.concerned = named, map[*source.File]bool{}
 		if !s.hoisted || s.importsUndeclared(named.packages) || s.hasScriptRunning() {
 			j.count(&t, s, rule, condition)
 		}
@@ -242,5 +243,5 @@ func (s *scope) obstacles(modelled []string) []string {
 }
 
 func (s *scope) hasWorkspacesInside() bool {
-	return slices.ContainsFunc(s.project.workspaces, func(w *workspace) bool { return w != s.workspace && source.Within(w.Dir, s.Dir) })
+	return slices.ContainsFunc(s.project.workspaces, func(w *workspace) bool { return w != s.workspace && resolve.Within(w.Dir, s.Dir) })
 }

@@ -7,13 +7,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/code/resolve"
 	"github.com/fscan-dev/fscan/internal/code/source"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
 // workspace is a package of the project.
 type workspace struct {
-	*source.Package
+	*resolve.Package
 	// node indexes the lockfile's packages; it is -1 without a lockfile's entry.
 	node int
 	// judged is unset for one that is only a dependency of those that were asked about.
@@ -22,7 +23,7 @@ type workspace struct {
 	siblings []*workspace
 	// own holds its files and the packages that they belong to.
 	own      []*source.File
-	packages map[*source.Package]bool
+	packages map[*resolve.Package]bool
 	commands []source.Command
 
 	files      map[*source.File]bool
@@ -45,33 +46,33 @@ func (p *Project) topFolders() []string {
 
 func (p *Project) findWorkspaces(tree *source.Tree) []*workspace {
 	var all []*workspace
-	byPackage := map[*source.Package]*workspace{}
-	add := func(pkg *source.Package) *workspace {
+	byPackage := map[*resolve.Package]*workspace{}
+	add := func(pkg *resolve.Package) *workspace {
 		if byPackage[pkg] == nil {
-			byPackage[pkg] = &workspace{Package: pkg, node: -1, packages: map[*source.Package]bool{pkg: true}}
+			byPackage[pkg] = &workspace{Package: pkg, node: -1, packages: map[*resolve.Package]bool{pkg: true}}
 			all = append(all, byPackage[pkg])
 		}
 		return byPackage[pkg]
 	}
 	if p.graph == nil {
-		for _, member := range tree.Workspaces(p.dir) {
-			add(member).judged = source.Within(member.Dir, p.dir)
+		for _, member := range tree.Resolver.Workspaces(p.dir) {
+			add(member).judged = resolve.Within(member.Dir, p.dir)
 		}
 	} else {
 		base := path.Dir(p.graph.Path)
-		for _, member := range tree.Workspaces(base) {
+		for _, member := range tree.Resolver.Workspaces(base) {
 			add(member)
 		}
 		for i, entry := range p.graph.Packages {
 			isRoot := slices.Contains(p.graph.Roots, i)
 			if entry.Dir != "" && (isRoot || entry.Source == lockfile.Workspace) {
-				w := add(tree.AddWorkspace(path.Join(base, entry.Dir)))
+				w := add(tree.Resolver.AddWorkspace(path.Join(base, entry.Dir)))
 				w.node, w.judged = i, w.judged || isRoot
 			}
 		}
 	}
 	for i := 0; i < len(all); i++ {
-		for _, sibling := range tree.Siblings(all[i].Package) {
+		for _, sibling := range tree.Resolver.Siblings(all[i].Package) {
 			w := add(sibling)
 			all[i].siblings = append(all[i].siblings, w)
 		}
@@ -109,11 +110,11 @@ func foldersOf(workspaces []*workspace) []string {
 
 // assignFiles gives each file to the nearest workspace above it.
 func assignFiles(tree *source.Tree, workspaces []*workspace) {
-	byPackage := map[*source.Package]*workspace{}
+	byPackage := map[*resolve.Package]*workspace{}
 	for _, w := range workspaces {
 		byPackage[w.Package] = w
 	}
-	nearest := func(owner *source.Package) *workspace {
+	nearest := func(owner *resolve.Package) *workspace {
 		for pkg := owner; pkg != nil; pkg = pkg.Parent {
 			if w := byPackage[pkg]; w != nil {
 				w.packages[owner] = true
@@ -135,7 +136,7 @@ func assignFiles(tree *source.Tree, workspaces []*workspace) {
 	// A file that a workspace leads to is its own, unless another is judged for it.
 	for _, w := range workspaces {
 		for _, owner := range slices.Collect(maps.Keys(w.packages)) {
-			for _, file := range owner.Leads() {
+			for _, file := range tree.Leads(owner) {
 				if other := nearest(file.Owner); other == nil || (other != w && !other.judged) {
 					w.own = append(w.own, file)
 				}
@@ -177,21 +178,21 @@ type scope struct {
 	hoisted   bool
 	withTests bool
 	named     names
-	foreign   map[*source.File]bool
+	concerned map[*source.File]bool
 	// separate caches which packages inside the workspace install the finding's package for themselves.
-	separate map[*source.Package]bool
+	separate map[*resolve.Package]bool
 }
 
 // Has implements match.Scope.
 func (s *scope) Has(file *source.File) bool {
-	return (s.withTests || !file.Test) && s.includes(file) && (file.Foreign == "" || s.mayConcern(file))
+	return (s.withTests || !file.Test) && s.includes(file) && (file.SearchedOnly == "" || s.mayConcern(file))
 }
 
 // mayConcern reports whether a file that is not parsed imports one of the rule's packages, or spells one
 // of its rarer words. Vendored bundles hold every common one, so those count only in a file that the project imports.
 func (s *scope) mayConcern(file *source.File) bool {
 	const shortestRareWord = 10
-	concerns, ok := s.foreign[file]
+	concerns, ok := s.concerned[file]
 	if !ok {
 		isOfRule := func(i source.Import) bool { return slices.Contains(s.named.packages, i.Target.Package) }
 		isRareAndSpelled := func(word string) bool {
@@ -204,7 +205,7 @@ func (s *scope) mayConcern(file *source.File) bool {
 				return bytes.Contains(file.Text, []byte("."+member+"("))
 			})
 		}
-		s.foreign[file] = concerns
+		s.concerned[file] = concerns
 	}
 	return concerns
 }
@@ -214,7 +215,7 @@ func (s *scope) includes(file *source.File) bool {
 	return s.workspace.Has(file) && !s.isSeparate(file.Owner)
 }
 
-func (s *scope) isSeparate(owner *source.Package) bool {
+func (s *scope) isSeparate(owner *resolve.Package) bool {
 	if owner == s.Package || !s.packages[owner] {
 		return false
 	}
@@ -227,8 +228,8 @@ func (s *scope) isSeparate(owner *source.Package) bool {
 }
 
 // Runs implements match.Scope. A command at the root, such as a Dockerfile's, may start any workspace.
-func (s *scope) Runs(owner *source.Package) bool {
-	return s.packages[owner] && !s.isSeparate(owner) || source.Within(s.Dir, owner.Dir)
+func (s *scope) Runs(owner *resolve.Package) bool {
+	return s.packages[owner] && !s.isSeparate(owner) || resolve.Within(s.Dir, owner.Dir)
 }
 
 // UsesPackage implements match.Scope.

@@ -3,10 +3,12 @@ package source
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/code/resolve"
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/js/project"
 )
@@ -17,7 +19,7 @@ type Command struct {
 	Path  string
 	Line  int
 	Text  string
-	Owner *Package
+	Owner *resolve.Package
 	// Script is set for a script of a package.json, or a task of a deno.json.
 	Script bool
 }
@@ -29,7 +31,7 @@ func (c Command) Words() []string {
 
 func holdsCommands(name string) bool {
 	switch {
-	case IsManifest(name), name == "Procfile", name == "Makefile", name == "fly.toml", name == "nodemon.json":
+	case resolve.IsManifest(name), name == "Procfile", name == "Makefile", name == "fly.toml", name == "nodemon.json":
 		return true
 	case strings.HasPrefix(name, ".env"), strings.Contains(name, "Dockerfile"), strings.Contains(name, "compose.y"):
 		return true
@@ -39,40 +41,28 @@ func holdsCommands(name string) bool {
 	return slices.Contains([]string{".sh", ".env", ".service"}, path.Ext(name)) || name == "angular.json"
 }
 
-// mayConfigureCLI reports whether a file, such as a Kubernetes manifest, may set the variables that fastify-cli reads.
-func (t *Tree) mayConfigureCLI(name string) bool {
-	if !slices.Contains([]string{".yaml", ".yml", ".tf", ".toml"}, path.Ext(name)) || strings.Contains(name, "lock") {
-		return false
-	}
-	usesCLI := declaredFor(t.Owner(path.Dir(name)), "fastify-cli")
-	for _, workspace := range t.workspaces {
-		usesCLI = usesCLI || declaredFor(workspace, "fastify-cli")
-	}
-	return usesCLI && strings.Contains(t.smallText(name), "FASTIFY_")
-}
-
 func (t *Tree) readCommands(name string) {
-	owner := t.Owner(path.Dir(name))
+	owner := t.Resolver.Owner(path.Dir(name))
 	if t.references > MaxReferences {
 		t.addUnreadOf(owner, name, tooManyReferences)
 		return
 	}
 	if info, err := fs.Stat(t.fsys, name); err == nil {
-		if info.Size() > maxSettingsSize {
-			t.addUnreadOf(owner, name, fmt.Sprintf("is larger than %d MB", maxSettingsSize>>20))
+		if info.Size() > resolve.MaxSettingsSize {
+			t.addUnreadOf(owner, name, fmt.Sprintf("is larger than %d MB", resolve.MaxSettingsSize>>20))
 		} else if t.size += info.Size(); t.size > MaxTotalSize {
 			t.addUnreadOf(owner, name, tooMuchSource)
 			return
 		}
 	}
-	text := t.smallText(name)
+	text := t.Resolver.SmallText(name)
 	switch base := path.Base(name); {
 	case base == project.FileName:
 		t.followManifest(owner)
-		t.addScripts(Command{Path: name, Owner: owner, Script: true}, text, "scripts", owner.manifest.Scripts)
-	case IsManifest(base):
+		t.addScripts(Command{Path: name, Owner: owner, Script: true}, text, "scripts", owner.Scripts())
+	case resolve.IsManifest(base):
 		t.followManifest(owner)
-		t.addScripts(Command{Path: name, Owner: owner, Script: true}, text, "tasks", owner.tasks)
+		t.addScripts(Command{Path: name, Owner: owner, Script: true}, text, "tasks", owner.Tasks())
 	default:
 		number := 0
 		for line := range strings.Lines(text) {
@@ -91,7 +81,7 @@ func (t *Tree) addScripts(c Command, text, section string, scripts map[string]st
 	for script := range document.Get(section).All() {
 		lines[script.Key()] = script.Line()
 	}
-	for _, script := range sortedKeys(scripts) {
+	for _, script := range slices.Sorted(maps.Keys(scripts)) {
 		c.Line, c.Text = max(lines[script], 1), scripts[script]
 		t.addCommand(c)
 	}
@@ -110,8 +100,8 @@ func (t *Tree) addCommand(c Command) {
 func (t *Tree) FilesNamed(c Command) []*File {
 	var files []*File
 	for _, word := range c.Words() {
-		if trimExtension(word) != word || strings.Contains(word, "/") {
-			if file := t.fileOrItsSource(c.Owner, word); file != nil {
+		if resolve.TrimExtension(word) != word || strings.Contains(word, "/") {
+			if file := t.add(t.Resolver.FileOrItsSource(c.Owner, word)); file != nil {
 				files = append(files, file)
 			}
 		}
@@ -129,17 +119,17 @@ func (t *Tree) isStarted(file *File) bool {
 
 func (t *Tree) scriptsRunning(file *File) []string {
 	owner := file.Owner
-	if owner.programs == nil {
-		owner.programs = map[*File][]string{}
+	if t.programs[owner] == nil {
+		t.programs[owner] = map[*File][]string{}
 		runners := []string{"node", "tsx", "ts-node", "ts-node-dev", "nodemon", "bun"}
-		for name, script := range owner.manifest.Scripts {
+		for name, script := range owner.Scripts() {
 			command := Command{Text: script, Owner: owner}
 			if slices.ContainsFunc(command.Words(), func(word string) bool { return slices.Contains(runners, word) }) {
 				for _, program := range t.FilesNamed(command) {
-					owner.programs[program] = append(owner.programs[program], name)
+					t.programs[owner][program] = append(t.programs[owner][program], name)
 				}
 			}
 		}
 	}
-	return owner.programs[file]
+	return t.programs[owner][file]
 }

@@ -106,13 +106,12 @@ const mostImportsSearched = 8
 // MayImport returns the files, of those that keep accepts, that may use a member of the packages that
 // wanted accepts. It also has those that cannot be searched, and a few that import them for other members.
 func (t *Tree) MayImport(packages []string, keep func(*File) bool, wanted func(member string) bool) []*File {
-	isMeant := func(imported Import) bool {
-		name := imported.Target.Package
+	isMeant := func(name string) bool {
 		return slices.Contains(packages, name) || strings.HasPrefix(name, packages[0]+".")
 	}
 	candidates := slices.Clone(t.unsearchable)
 	for name, importers := range t.byPackage {
-		if isMeant(Import{Target: Target{Package: name}}) {
+		if isMeant(name) {
 			candidates = append(candidates, importers...)
 		}
 	}
@@ -126,7 +125,7 @@ func (t *Tree) MayImport(packages []string, keep func(*File) bool, wanted func(m
 		mayUse := file.LoadsByName || file.Problem != ""
 		imports := 0
 		for _, imported := range file.Imports {
-			if !mayUse && isMeant(imported) && !imported.IsTypeOnly() {
+			if !mayUse && isMeant(imported.Target.Package) && !imported.IsTypeOnly() {
 				isPart := imported.Target.Subpath != "" || !slices.Contains(packages, imported.Target.Package)
 				imports++
 				mayUse = isPart || imports > mostImportsSearched || file.mayUse(imported, wanted)

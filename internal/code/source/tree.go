@@ -1,4 +1,4 @@
-// Package source finds a project's source files, searches their text, and resolves
+// Package source finds a project's source files, searches their text, and links
 // their imports. It parses no JavaScript: its searches say which files are worth that.
 package source
 
@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/fscan-dev/fscan/internal/code/resolve"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 )
 
@@ -38,10 +39,10 @@ type File struct {
 	Text []byte
 	// Problem says why there is no Text, to follow the file's name in a sentence.
 	Problem string
-	// Foreign says why a file that has Text is only searched, and never parsed: it is minified, or in another language.
-	Foreign string
+	// SearchedOnly says why a file that has Text is only searched, and never parsed: it is minified, or in another language.
+	SearchedOnly string
 	// Owner is the nearest package.json at or above the file.
-	Owner *Package
+	Owner *resolve.Package
 	// Test is set when the name marks a test, and only tests import the file.
 	Test    bool
 	Imports []Import
@@ -60,8 +61,11 @@ type File struct {
 }
 
 func (f *File) refuse(problem string) {
-	f.Problem, f.Text, f.Imports = problem, nil, nil
-	f.Foreign, f.LoadsByName = "", false
+	f.Problem = problem
+	f.Text = nil
+	f.Imports = nil
+	f.SearchedOnly = ""
+	f.LoadsByName = false
 }
 
 // Extension returns that of the file's name, in lower case.
@@ -92,26 +96,26 @@ type Tree struct {
 	Loaders []*File
 	// Commands are the lines that may start a program or set its environment.
 	Commands []Command
-	// Locked holds the names in the lockfile, if there is one. It is set before Read.
-	Locked map[string]bool
+	Resolver *resolve.Resolver
+	// AlsoHoldsCommands, if set before Read, accepts further files whose lines are Commands.
+	AlsoHoldsCommands func(name string) bool
 
-	fsys       fs.FS
-	byPath     map[string]*File
-	byStem     map[string][]*File
-	byPackage  map[string][]*File
-	listings   map[string]listing
-	packages   map[string]*Package
-	configs    map[string]*tsconfig
-	workspaces map[string]*Package
-	mentions   map[string][]*File
-	searches   map[string][]*File
+	fsys      fs.FS
+	byPath    map[string]*File
+	byStem    map[string][]*File
+	byPackage map[string][]*File
+	mentions  map[string][]*File
+	searches  map[string][]*File
+	leads     map[*resolve.Package][]*File
+	// programs holds the names of the scripts that run each of a package's files.
+	programs  map[*resolve.Package]map[*File][]string
+	published map[*resolve.Package]map[*File]bool
 	// unsearchable holds the files whose text does not tell what they import.
 	unsearchable []*File
 	// skipped holds the parents of the folders that the walk left out, by the folder's name and its owner.
-	skipped map[string]map[*Package][]string
+	skipped map[string]map[*resolve.Package][]string
 	// wanted are the folders that are still to be walked.
 	wanted     []string
-	scripts    map[string]bool
 	references int
 	// isRead is set once Files is complete. A file that is found later is read by Load.
 	isRead bool
@@ -120,12 +124,14 @@ type Tree struct {
 
 // New returns a tree that has read nothing yet.
 func New(fsys fs.FS) *Tree {
-	return &Tree{
-		fsys: fsys, byPath: map[string]*File{}, byStem: map[string][]*File{}, listings: map[string]listing{},
-		packages: map[string]*Package{}, configs: map[string]*tsconfig{}, workspaces: map[string]*Package{}, searches: map[string][]*File{},
-		byPackage: map[string][]*File{}, mentions: map[string][]*File{},
-		skipped: map[string]map[*Package][]string{}, scripts: map[string]bool{},
+	t := &Tree{
+		Resolver: resolve.New(fsys), fsys: fsys,
+		byPath: map[string]*File{}, byStem: map[string][]*File{}, byPackage: map[string][]*File{},
+		mentions: map[string][]*File{}, searches: map[string][]*File{}, skipped: map[string]map[*resolve.Package][]string{},
+		leads: map[*resolve.Package][]*File{}, programs: map[*resolve.Package]map[*File][]string{}, published: map[*resolve.Package]map[*File]bool{},
 	}
+	t.Resolver.IsKnown = func(name string) bool { return t.byPath[name] != nil }
+	return t
 }
 
 // Read reads the source under dirs, and what it imports from elsewhere.
@@ -151,13 +157,15 @@ func (t *Tree) Read(ctx context.Context, dirs []string) error {
 	return ctx.Err()
 }
 
+// add returns the file of that name, which is then part of the tree. For the empty name it returns nil.
 func (t *Tree) add(name string) *File {
 	file := t.byPath[name]
-	if file != nil {
+	if file != nil || name == "" {
 		return file
 	}
-	file = &File{Path: name, Owner: t.Owner(path.Dir(name))}
+	file = &File{Path: name, Owner: t.Resolver.Owner(path.Dir(name))}
 	t.byPath[name] = file
+	t.addUnreadSettings(file.Owner)
 	if !file.IsJSON() && !t.isRead {
 		t.Files = append(t.Files, file)
 		t.byStem[stem(name)] = append(t.byStem[stem(name)], file)
@@ -206,7 +214,7 @@ func readAll(ctx context.Context, fsys fs.FS, files []*File) error {
 
 func (f *File) search() {
 	f.Imports, f.LoadsByName = findImports(f.Text)
-	if f.Foreign = whyForeign(f); f.Foreign != "" {
+	if f.SearchedOnly = whySearchedOnly(f); f.SearchedOnly != "" {
 		f.LoadsByName = false
 	}
 	f.loadsFolders = f.LoadsByName || bytes.Contains(f.Text, []byte("autoload"))
@@ -314,18 +322,25 @@ func (t *Tree) OpenToOthers(file *File) bool {
 	return !importedByApp && !t.isRun(file)
 }
 
+// isPublished reports whether the file is an entry point of a library.
+func (t *Tree) isPublished(file *File) bool {
+	p := file.Owner
+	if t.published[p] == nil {
+		t.published[p] = map[*File]bool{}
+		for _, entry := range p.Published() {
+			if entry != "" {
+				t.published[p][t.add(t.Resolver.FileOrItsSource(p, entry))] = true
+			}
+		}
+	}
+	return t.published[p][file]
+}
+
 // stem is a file's name without folder and extension; an index file has its folder's.
 func stem(name string) string {
-	base := path.Base(trimExtension(name))
+	base := path.Base(resolve.TrimExtension(name))
 	if base == "index" {
 		return path.Base(path.Dir(name))
 	}
 	return base
-}
-
-func trimExtension(name string) string {
-	if extension := path.Ext(name); slices.Contains(extensions, extension) {
-		return strings.TrimSuffix(name, extension)
-	}
-	return name
 }

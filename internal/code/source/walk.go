@@ -6,33 +6,19 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
 
-	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/internal/code/resolve"
 )
 
-// extensions are those of source files, in the order in which an import tries them.
-var extensions = []string{".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".es6", ".vue", ".svelte", ".astro"}
-
-// otherLanguages can import packages too. Such files are searched, but not parsed.
-var otherLanguages = []string{".html", ".htm", ".mdx", ".gjs", ".gts", ".coffee", ".civet", ".marko", ".riot", ".imba", ".res"}
-
-// templateLanguages are others whose code runs with whatever the project hands it.
-var templateLanguages = []string{".ejs", ".eta", ".pug", ".jade", ".njk", ".nunjucks", ".jst", ".tpl", ".dot", ".edge", ".vto"}
-
 // IsInOtherLanguage reports whether the file is a page, a template or the like.
-func (f *File) IsInOtherLanguage() bool { return isOtherLanguage(f.Extension()) }
-
-func isOtherLanguage(extension string) bool {
-	return slices.Contains(otherLanguages, extension) || slices.Contains(templateLanguages, extension)
-}
+func (f *File) IsInOtherLanguage() bool { return resolve.IsOtherLanguage(f.Path) }
 
 // IsTemplate reports whether a file in another language has code that a template engine runs.
 func (f *File) IsTemplate() bool {
-	return slices.Contains(templateLanguages, f.Extension()) || bytes.Contains(f.Text, []byte("<%"))
+	return resolve.IsTemplateLanguage(f.Path) || bytes.Contains(f.Text, []byte("<%"))
 }
 
-func whyForeign(file *File) string {
+func whySearchedOnly(file *File) string {
 	const smallestBundle, longestAverageLine = 10 << 10, 250
 	switch size := len(file.Text); {
 	case file.IsInOtherLanguage():
@@ -52,55 +38,12 @@ var toolFolders = []string{
 	".venv",
 }
 
-// outputFolders are skipped only where the project says that they are generated.
-var outputFolders = []string{"dist", "build", "out", "lib", "coverage", "storybook-static"}
-
-type listing struct {
-	entries []fs.DirEntry
-	err     error
-}
-
-func (t *Tree) list(dir string) ([]fs.DirEntry, error) {
-	known, ok := t.listings[dir]
-	if !ok {
-		known.entries, known.err = fs.ReadDir(t.fsys, dir)
-		t.listings[dir] = known
-	}
-	return known.entries, known.err
-}
-
-// entry returns what a folder's listing says of name, or nil.
-func (t *Tree) entry(name string) fs.DirEntry {
-	if entry := t.entryFrom(name); entry != nil && entry.Name() == path.Base(name) {
-		return entry
-	}
-	return nil
-}
-
-func (t *Tree) hasEntryStarting(name string) bool {
-	_, start := path.Split(name)
-	entry := t.entryFrom(name)
-	return start == "" || start == "." || (entry != nil && strings.HasPrefix(entry.Name(), start))
-}
-
-// entryFrom returns the first entry of name's folder that does not sort before it, or nil.
-func (t *Tree) entryFrom(name string) fs.DirEntry {
-	entries, err := t.list(path.Dir(name))
-	i, _ := slices.BinarySearchFunc(entries, path.Base(name), func(e fs.DirEntry, base string) int {
-		return strings.Compare(e.Name(), base)
-	})
-	if err != nil || i == len(entries) {
-		return nil
-	}
-	return entries[i]
-}
-
 func (t *Tree) walk(ctx context.Context, dir string, roots []string, walked map[string]bool) {
 	if walked[dir] || ctx.Err() != nil {
 		return
 	}
 	walked[dir] = true
-	entries, err := t.list(dir)
+	entries, err := t.Resolver.List(dir)
 	if err != nil {
 		t.addUnread(dir, unreadable(err))
 		return
@@ -111,22 +54,22 @@ func (t *Tree) walk(ctx context.Context, dir string, roots []string, walked map[
 		case slices.Contains(toolFolders, entry.Name()):
 			t.skip(name)
 		case entry.IsDir():
-			if slices.Contains(roots, name) || !t.isGenerated(name) {
+			if slices.Contains(roots, name) || !t.Resolver.IsGenerated(name) {
 				t.walk(ctx, name, roots, walked)
 			} else {
 				t.skip(name)
 			}
-		case isSource(entry.Name()):
+		case resolve.IsSource(entry.Name()):
 			t.add(name)
-		case holdsCommands(entry.Name()) || t.mayConfigureCLI(name):
+		case holdsCommands(entry.Name()) || (t.AlsoHoldsCommands != nil && t.AlsoHoldsCommands(name)):
 			t.readCommands(name)
 		case entry.Type()&fs.ModeSymlink != 0:
 			if t.leavesFor(name, roots) {
 				t.addUnread(name, "is a link to a folder outside the project")
 			}
-		case path.Ext(name) == "" && t.isScript(name):
+		case path.Ext(name) == "" && t.Resolver.IsScript(name):
 			t.add(name)
-		case path.Ext(name) == "" && t.isShellScript(name):
+		case path.Ext(name) == "" && t.Resolver.IsShellScript(name):
 			t.readCommands(name)
 		}
 	}
@@ -134,50 +77,24 @@ func (t *Tree) walk(ctx context.Context, dir string, roots []string, walked map[
 
 // MayHaveSource reports whether Read could find anything under dir. It only lists folders, and stops at the first sign.
 func (t *Tree) MayHaveSource(dir string) bool {
-	entries, err := t.list(dir)
+	entries, err := t.Resolver.List(dir)
 	return err != nil || slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
 		if !entry.IsDir() {
-			return isSource(entry.Name()) || entry.Type()&fs.ModeSymlink != 0 ||
-				path.Ext(entry.Name()) == "" && t.isScript(path.Join(dir, entry.Name()))
+			return resolve.IsSource(entry.Name()) || entry.Type()&fs.ModeSymlink != 0 ||
+				(path.Ext(entry.Name()) == "" && t.Resolver.IsScript(path.Join(dir, entry.Name())))
 		}
 		return !slices.Contains(toolFolders, entry.Name()) && t.MayHaveSource(path.Join(dir, entry.Name()))
 	})
 }
 
 // addUnread stands a file in for a folder whose source is not known.
-func (t *Tree) addUnread(dir, problem string) { t.addUnreadOf(t.Owner(dir), dir, problem) }
+func (t *Tree) addUnread(dir, problem string) { t.addUnreadOf(t.Resolver.Owner(dir), dir, problem) }
 
-func (t *Tree) addUnreadOf(owner *Package, name, problem string) {
+func (t *Tree) addUnreadOf(owner *resolve.Package, name, problem string) {
 	if t.byPath[name] == nil {
 		t.byPath[name] = &File{Path: name, Owner: owner, Problem: problem}
 		t.Files = append(t.Files, t.byPath[name])
 	}
-}
-
-func isSource(name string) bool {
-	extension := strings.ToLower(path.Ext(name))
-	return (slices.Contains(extensions, extension) || isOtherLanguage(extension)) && !isNeverSource(name)
-}
-
-// isNeverSource reports whether a file holds only types, or is Yarn's loader.
-func isNeverSource(name string) bool {
-	base := strings.ToLower(path.Base(name))
-	return strings.HasSuffix(base, ".d.ts") || strings.HasSuffix(base, ".d.mts") || strings.HasSuffix(base, ".d.cts") ||
-		strings.HasPrefix(base, ".pnp.")
-}
-
-const maxSettingsSize = 1 << 20
-
-// smallText returns the content of a settings file, or "" if it cannot be had.
-func (t *Tree) smallText(name string) string {
-	if t.entry(name) == nil {
-		return ""
-	}
-	if info, err := fs.Stat(t.fsys, name); err != nil || info.Size() > maxSettingsSize {
-		return ""
-	}
-	text, _ := textfile.Read(t.fsys, name)
-	return string(text)
 }
 
 // leavesFor reports whether a link leads to a folder that is under none of roots.
@@ -190,44 +107,14 @@ func (t *Tree) leavesFor(link string, roots []string) bool {
 		return true
 	}
 	target = path.Join(path.Dir(link), target)
-	return !fs.ValidPath(target) || !slices.ContainsFunc(roots, func(root string) bool { return Within(target, root) })
+	return !fs.ValidPath(target) || !slices.ContainsFunc(roots, func(root string) bool { return resolve.Within(target, root) })
 }
 
-// Within reports whether name is dir or lies under it.
-func Within(name, dir string) bool {
-	return dir == "." || name == dir || strings.HasPrefix(name, dir+"/")
-}
-
-// isGenerated reports whether dir is the build output of a "src" folder beside it.
-func (t *Tree) isGenerated(dir string) bool {
-	base, parent := path.Base(dir), path.Dir(dir)
-	if !slices.Contains(outputFolders, base) || t.Owner(parent).Dir != parent {
-		return false
-	}
-	if base != "coverage" && t.entry(path.Join(parent, "src")) == nil {
-		return false
-	}
-	if t.config(parent).outDir == dir {
-		return true
-	}
-	isIgnored := false
-	for folder := range t.upwards(parent) {
-		for line := range strings.Lines(t.smallText(path.Join(folder, ".gitignore"))) {
-			if strings.HasPrefix(line, "!") && strings.Contains(line, base) {
-				return false
-			}
-			pattern := strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(line), "**/"), "/")
-			isIgnored = isIgnored || pattern == base || path.Join(folder, pattern) == dir
-		}
-	}
-	return isIgnored
-}
-
-// upwards yields dir and the folders above it, as far as the root of its repository.
-func (t *Tree) upwards(dir string) func(func(string) bool) {
-	return func(yield func(string) bool) {
-		for yield(dir) && dir != "." && t.entry(path.Join(dir, ".git")) == nil {
-			dir = path.Dir(dir)
+// addUnreadSettings stands a file in for each import map that bears on p and cannot be read.
+func (t *Tree) addUnreadSettings(p *resolve.Package) {
+	for ; p != nil; p = p.Parent {
+		if p.Unread != "" {
+			t.addUnreadOf(p, p.Unread, "is an import map that cannot be read")
 		}
 	}
 }

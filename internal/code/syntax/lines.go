@@ -2,11 +2,11 @@ package syntax
 
 import (
 	"bytes"
-	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
+	"github.com/go-json-experiment/json"
 )
 
 // lineFinder turns an offset in the parsed code into a line of the file.
@@ -54,7 +54,9 @@ func (n *Node) Line() int {
 // decodeMappings reads the generated column and original line of each segment of a source map.
 func decodeMappings(sourceMap []byte) [][]mapping {
 	const digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-	var decoded struct{ Mappings string }
+	var decoded struct {
+		Mappings string `json:"mappings"`
+	}
 	_ = json.Unmarshal(sourceMap, &decoded)
 	var lines [][]mapping
 	var at mapping

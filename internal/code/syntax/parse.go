@@ -68,8 +68,8 @@ func parseFile(file *source.File) (*Module, error) {
 		return nil, errors.New(file.Problem)
 	case len(text) > MaxSize:
 		return nil, fmt.Errorf("is larger than %d MB", MaxSize>>20)
-	case file.Foreign != "":
-		return nil, errors.New(file.Foreign)
+	case file.SearchedOnly != "":
+		return nil, errors.New(file.SearchedOnly)
 	}
 	loaders := []api.Loader{api.LoaderJSX, api.LoaderTSX}
 	switch extension {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/code/resolve"
 	"github.com/fscan-dev/fscan/internal/code/source"
 	"github.com/fscan-dev/fscan/internal/code/syntax"
 )
@@ -132,7 +133,7 @@ func (p *Program) linkAutoload(autoload *syntax.Node, dir string) {
 // startedByCLI returns the files that a command gives to fastify-cli, or else its usual one.
 func (p *Program) startedByCLI() []*source.File {
 	var files []*source.File
-	named := map[*source.Package]bool{}
+	named := map[*resolve.Package]bool{}
 	for _, command := range p.Tree.Commands {
 		words := command.Words()
 		for i, word := range words[:max(len(words)-1, 0)] {

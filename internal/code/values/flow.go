@@ -134,7 +134,7 @@ func (s *Solver) putOn(writer *syntax.Node, key string, add func(place)) {
 // readsByName finds every read of key from an object that is not the project's own.
 func (s *Solver) readsByName(key string, add func(place)) {
 	for _, module := range s.Modules(s.program.Tree.Mentioning(strings.TrimPrefix(key, "#"))) {
-		if module.Problem != "" && module.File.Foreign == "" {
+		if module.Problem != "" && module.File.SearchedOnly == "" {
 			add(place{module.Top, lost})
 		}
 		for _, member := range module.Members[key] {

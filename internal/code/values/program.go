@@ -73,7 +73,7 @@ func (p *Program) Modules(ctx context.Context, files ...*source.File) []*syntax.
 		}
 		p.Tree.Load(file)
 		size := 0
-		if len(file.Text) <= syntax.MaxSize && file.Foreign == "" {
+		if len(file.Text) <= syntax.MaxSize && file.SearchedOnly == "" {
 			size = len(file.Text)
 		}
 		if roundSize+size > syntax.MaxSize {

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/fscan-dev/fscan/internal/code/resolve"
 	"github.com/fscan-dev/fscan/internal/code/source"
 	"github.com/fscan-dev/fscan/internal/code/syntax"
 	"github.com/fscan-dev/fscan/internal/code/values"
@@ -16,7 +17,7 @@ type Scope interface {
 	// Has reports whether the file is part of the workspace's program.
 	Has(file *source.File) bool
 	// Runs reports whether the commands of a package are the workspace's.
-	Runs(owner *source.Package) bool
+	Runs(owner *resolve.Package) bool
 	// UsesPackage reports whether the workspace itself declares, imports or runs the finding's package.
 	UsesPackage() bool
 	// IsOtherCopy reports whether a file's import gives another version of the package than the finding's.

@@ -1,4 +1,4 @@
-package source
+package resolve
 
 import (
 	"encoding/json"
@@ -24,9 +24,9 @@ type mappedImports struct {
 }
 
 // readDeno adds what the deno.json at name says to p.
-func (t *Tree) readDeno(p *Package, name string) {
+func (r *Resolver) readDeno(p *Package, name string) {
 	var config denoJSON
-	t.decode(name, &config)
+	r.decode(name, &config)
 	p.manifest.Name, p.manifest.Exports = config.Name, config.Exports
 	p.tasks = map[string]string{}
 	for task, value := range config.Tasks {
@@ -40,8 +40,8 @@ func (t *Tree) readDeno(p *Package, name string) {
 	if config.ImportMap != "" {
 		var separate denoJSON
 		name := path.Join(p.Dir, config.ImportMap)
-		if t.decode(name, &separate); separate.Imports == nil && separate.Scopes == nil && t.smallText(name) == "" {
-			t.addUnreadOf(p, name, "is an import map that cannot be read")
+		if r.decode(name, &separate); separate.Imports == nil && separate.Scopes == nil && r.SmallText(name) == "" {
+			p.Unread = name
 		}
 		p.addImportMap(path.Dir(name), separate)
 	}
@@ -89,15 +89,15 @@ func fromCDN(specifier string) string {
 }
 
 // mapped resolves a specifier as Deno does, if the file is in a Deno project.
-func (t *Tree) mapped(from *File, specifier string) (Target, bool) {
-	for p := from.Owner; p != nil; p = p.Parent {
+func (r *Resolver) mapped(from, specifier string) (Target, bool) {
+	for p := r.Owner(path.Dir(from)); p != nil; p = p.Parent {
 		for _, imports := range p.importMap {
-			if !Within(from.Path, imports.scope) {
+			if !Within(from, imports.scope) {
 				continue
 			}
 			for _, target := range substitute(imports.patterns, specifier, func(target string) []string { return []string{target} }) {
 				if name, isPath := strings.CutPrefix(target, "/"); isPath {
-					return t.pathTarget(p, path.Clean(name)), true
+					return r.pathTarget(p, path.Clean(name)), true
 				}
 				return packageTarget(p, target), true
 			}

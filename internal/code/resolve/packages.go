@@ -1,4 +1,4 @@
-package source
+package resolve
 
 import (
 	"encoding/json"
@@ -22,13 +22,12 @@ type Package struct {
 	Locked bool
 	// Dependencies has the requests of every section, by the name that code imports.
 	Dependencies map[string]string
+	// Unread names an import map of its own that cannot be read, if there is one.
+	Unread string
 
 	manifest  packageJSON
 	tasks     map[string]string
 	importMap []mappedImports
-	leads     []*File
-	programs  map[*File][]string
-	published map[*File]bool
 }
 
 type packageJSON struct {
@@ -47,8 +46,8 @@ func IsManifest(name string) bool {
 	return name == project.FileName || slices.Contains(denoManifests, name)
 }
 
-func (t *Tree) hasManifest(dir string) bool {
-	exists := func(name string) bool { return t.entry(path.Join(dir, name)) != nil }
+func (r *Resolver) hasManifest(dir string) bool {
+	exists := func(name string) bool { return r.Entry(path.Join(dir, name)) != nil }
 	return exists(project.FileName) || slices.ContainsFunc(denoManifests, exists)
 }
 
@@ -56,44 +55,44 @@ var lockfiles = []string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.
 
 // Owner returns the nearest package at or above dir. Where there is none, it is an
 // empty one at the root of the file system.
-func (t *Tree) Owner(dir string) *Package {
-	if known, ok := t.packages[dir]; ok {
+func (r *Resolver) Owner(dir string) *Package {
+	if known, ok := r.packages[dir]; ok {
 		return known
 	}
 	var parent *Package
 	if dir != "." {
-		parent = t.Owner(path.Dir(dir))
+		parent = r.Owner(path.Dir(dir))
 	}
 	owner := parent
-	if t.hasManifest(dir) || parent == nil {
-		owner = t.readPackage(dir, parent)
+	if r.hasManifest(dir) || parent == nil {
+		owner = r.readPackage(dir, parent)
 	}
-	t.packages[dir] = owner
+	r.packages[dir] = owner
 	return owner
 }
 
-func (t *Tree) readPackage(dir string, parent *Package) *Package {
+func (r *Resolver) readPackage(dir string, parent *Package) *Package {
 	p := &Package{Dir: dir, Parent: parent, Dependencies: map[string]string{}}
 	for _, name := range denoManifests {
-		if t.entry(path.Join(dir, name)) != nil {
-			t.readDeno(p, path.Join(dir, name))
+		if r.Entry(path.Join(dir, name)) != nil {
+			r.readDeno(p, path.Join(dir, name))
 			break
 		}
 	}
-	t.decode(path.Join(dir, "package.json"), &p.manifest)
+	r.decode(path.Join(dir, "package.json"), &p.manifest)
 	m := &p.manifest
 	p.Name = m.Name
 	for _, section := range []map[string]string{m.PeerDependencies, m.DevDependencies, m.OptionalDependencies, m.Dependencies} {
 		maps.Copy(p.Dependencies, section)
 	}
-	p.Locked = slices.ContainsFunc(lockfiles, func(name string) bool { return t.entry(path.Join(dir, name)) != nil })
+	p.Locked = slices.ContainsFunc(lockfiles, func(name string) bool { return r.Entry(path.Join(dir, name)) != nil })
 	return p
 }
 
 // decode reads JSON with comments. What is missing or of another type is left unset:
 // an import that then cannot be resolved gives an unknown value.
-func (t *Tree) decode(name string, into any) {
-	text := []byte(t.smallText(name))
+func (r *Resolver) decode(name string, into any) {
+	text := []byte(r.SmallText(name))
 	if !json.Valid(text) {
 		text, _ = hujson.Standardize(text)
 	}
@@ -124,27 +123,27 @@ func (p *Package) realName(declared string) string {
 }
 
 // AddWorkspace lets imports of the package in dir, by its name, reach its source.
-func (t *Tree) AddWorkspace(dir string) *Package {
-	p := t.Owner(dir)
+func (r *Resolver) AddWorkspace(dir string) *Package {
+	p := r.Owner(dir)
 	if p.Dir != dir {
-		p = t.readPackage(dir, p)
-		t.packages[dir] = p
+		p = r.readPackage(dir, p)
+		r.packages[dir] = p
 	}
 	if p.Name != "" {
-		t.workspaces[p.Name] = p
+		r.workspaces[p.Name] = p
 	}
 	return p
 }
 
 // Workspaces finds the project that dir is the root or a workspace of, and adds and
 // returns its root and workspaces. A folder that is in no such project is returned alone.
-func (t *Tree) Workspaces(dir string) []*Package {
-	for root := range t.upwards(dir) {
-		globs := project.WorkspaceGlobs(t.fsys, root).Plain()
+func (r *Resolver) Workspaces(dir string) []*Package {
+	for root := range r.Upwards(dir) {
+		globs := project.WorkspaceGlobs(r.fsys, root).Plain()
 		if len(globs) == 0 {
 			continue
 		}
-		found, _ := globs.FindBy(t.fsys, root, "{package.json,deno.json,deno.jsonc}")
+		found, _ := globs.FindBy(r.fsys, root, "{package.json,deno.json,deno.jsonc}")
 		dirs := []string{root}
 		isIncluded := globs.Matcher()
 		for _, member := range found {
@@ -155,19 +154,19 @@ func (t *Tree) Workspaces(dir string) []*Package {
 		if slices.Contains(dirs, dir) {
 			var members []*Package
 			for _, member := range slices.Compact(dirs) {
-				members = append(members, t.AddWorkspace(member))
+				members = append(members, r.AddWorkspace(member))
 			}
 			return members
 		}
 	}
-	return []*Package{t.AddWorkspace(dir)}
+	return []*Package{r.AddWorkspace(dir)}
 }
 
 // Siblings returns the workspaces that p depends on.
-func (t *Tree) Siblings(p *Package) []*Package {
+func (r *Resolver) Siblings(p *Package) []*Package {
 	var siblings []*Package
 	for _, name := range sortedKeys(p.Dependencies) {
-		if sibling := t.localPackage(p, name); sibling != nil {
+		if sibling := r.localPackage(p, name); sibling != nil {
 			siblings = append(siblings, sibling)
 		}
 	}
@@ -175,35 +174,17 @@ func (t *Tree) Siblings(p *Package) []*Package {
 }
 
 // localPackage returns the workspace or folder that a dependency's name stands for, or nil.
-func (t *Tree) localPackage(from *Package, name string) *Package {
+func (r *Resolver) localPackage(from *Package, name string) *Package {
 	protocol, folder, _ := strings.Cut(from.Dependencies[name], ":")
 	if protocol == "file" || protocol == "link" || protocol == "portal" {
-		if dir := path.Join(from.Dir, folder); t.entry(path.Join(dir, "package.json")) != nil {
-			return t.Owner(dir)
+		if dir := path.Join(from.Dir, folder); r.Entry(path.Join(dir, "package.json")) != nil {
+			return r.Owner(dir)
 		}
 	}
-	if workspace := t.workspaces[name]; workspace != from || from.manifest.Exports != nil {
+	if workspace := r.workspaces[name]; workspace != from || from.manifest.Exports != nil {
 		return workspace
 	}
 	return nil
-}
-
-// isPublished reports whether the file is an entry point of a library.
-func (t *Tree) isPublished(file *File) bool {
-	p := file.Owner
-	if p.published == nil {
-		p.published = map[*File]bool{}
-		m := p.manifest
-		_, starts := m.Scripts["start"]
-		if isLibrary := !m.Private && !starts; isLibrary {
-			for _, entry := range append(targetsOf(m.Exports), m.Main, m.Module) {
-				if entry != "" {
-					p.published[t.fileOrItsSource(p, entry)] = true
-				}
-			}
-		}
-	}
-	return p.published[file]
 }
 
 // targetsOf lists the paths in a value of "exports" or "imports", under any condition.
@@ -231,3 +212,24 @@ func targetsOf(raw json.RawMessage) []string {
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
+
+// Scripts returns those of the package.json.
+func (p *Package) Scripts() map[string]string { return p.manifest.Scripts }
+
+// Tasks returns those of the deno.json.
+func (p *Package) Tasks() map[string]string { return p.tasks }
+
+// Entries returns every path that the manifest gives as a main file, a command or an export. Some may be empty.
+func (p *Package) Entries() []string {
+	m := p.manifest
+	return slices.Concat([]string{m.Main, m.Module, m.Source}, targetsOf(m.Exports), targetsOf(m.Bin), targetsOf(m.Browser))
+}
+
+// Published returns the entries that others import, if the package is a library. Some may be empty.
+func (p *Package) Published() []string {
+	m := p.manifest
+	if _, starts := m.Scripts["start"]; starts || m.Private {
+		return nil
+	}
+	return append(targetsOf(m.Exports), m.Main, m.Module)
+}

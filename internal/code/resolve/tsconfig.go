@@ -1,4 +1,4 @@
-package source
+package resolve
 
 import (
 	"encoding/json"
@@ -24,43 +24,43 @@ type tsconfigJSON struct {
 }
 
 // config returns the settings of the nearest tsconfig.json or jsconfig.json.
-func (t *Tree) config(dir string) *tsconfig {
-	if known, ok := t.configs[dir]; ok {
+func (r *Resolver) config(dir string) *tsconfig {
+	if known, ok := r.configs[dir]; ok {
 		return known
 	}
 	config := &tsconfig{paths: map[string][]string{}}
 	switch {
-	case t.entry(path.Join(dir, "tsconfig.json")) != nil:
-		t.applyConfig(config, path.Join(dir, "tsconfig.json"), map[string]bool{})
-	case t.entry(path.Join(dir, "jsconfig.json")) != nil:
-		t.applyConfig(config, path.Join(dir, "jsconfig.json"), map[string]bool{})
+	case r.Entry(path.Join(dir, "tsconfig.json")) != nil:
+		r.applyConfig(config, path.Join(dir, "tsconfig.json"), map[string]bool{})
+	case r.Entry(path.Join(dir, "jsconfig.json")) != nil:
+		r.applyConfig(config, path.Join(dir, "jsconfig.json"), map[string]bool{})
 	case dir != ".":
-		config = t.config(path.Dir(dir))
+		config = r.config(path.Dir(dir))
 	}
-	t.configs[dir] = config
+	r.configs[dir] = config
 	return config
 }
 
-func (t *Tree) applyConfig(config *tsconfig, name string, seen map[string]bool) {
+func (r *Resolver) applyConfig(config *tsconfig, name string, seen map[string]bool) {
 	if seen[name] {
 		return
 	}
 	seen[name] = true
 	var file tsconfigJSON
-	t.decode(name, &file)
+	r.decode(name, &file)
 	dir := path.Dir(name)
 	// Vite's templates keep the paths in a referenced file beside an empty tsconfig.json.
 	for _, reference := range file.References {
 		if referenced := path.Join(dir, reference.Path); path.Dir(referenced) == dir && path.Ext(referenced) == ".json" {
-			t.applyConfig(config, referenced, seen)
+			r.applyConfig(config, referenced, seen)
 		}
 	}
 	for _, base := range targetsOf(file.Extends) {
 		extended := path.Join(dir, base)
-		if name, subpath := splitSpecifier(base); t.workspaces[name] != nil {
-			extended = path.Join(t.workspaces[name].Dir, subpath)
+		if name, subpath := splitSpecifier(base); r.workspaces[name] != nil {
+			extended = path.Join(r.workspaces[name].Dir, subpath)
 		}
-		t.applyConfig(config, strings.TrimSuffix(extended, ".json")+".json", seen)
+		r.applyConfig(config, strings.TrimSuffix(extended, ".json")+".json", seen)
 	}
 	options := file.CompilerOptions
 	if options.BaseURL != nil {
@@ -90,8 +90,9 @@ func substitute[V any](patterns map[string]V, name string, targets func(V) []str
 	for pattern := range patterns {
 		prefix, suffix, hasStar := strings.Cut(pattern, "*")
 		fits := hasStar && len(name) >= len(prefix)+len(suffix) && strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix)
-		if fits && (len(prefix) > bestPrefix || len(prefix) == bestPrefix && pattern > best) {
-			best, bestPrefix, filling = pattern, len(prefix), name[len(prefix):len(name)-len(suffix)]
+		if fits && (len(prefix) > bestPrefix || (len(prefix) == bestPrefix && pattern > best)) {
+			best, bestPrefix = pattern, len(prefix)
+			filling = name[len(prefix) : len(name)-len(suffix)]
 		}
 	}
 	if bestPrefix < 0 {
