@@ -199,14 +199,7 @@ func (r *run) adopt(s *session) error {
 	}
 	facts.SortFindings(r.result.Fixed)
 	changes, _ := review.Compare(review.Input{Before: []*lockfile.Graph{s.start.graph}, After: s.current.graph, Path: path})
-	left, came := versionsOnlyIn(s.start, s.current), versionsOnlyIn(s.current, s.start)
-	for _, change := range changes {
-		// The review also names the versions that stay, and fix's own contract does not.
-		if len(left[change.Name])+len(came[change.Name]) > 0 {
-			change.From, change.To = left[change.Name], came[change.Name]
-		}
-		r.result.Changes = append(r.result.Changes, change)
-	}
+	r.result.Changes = append(r.result.Changes, changes...)
 	return nil
 }
 

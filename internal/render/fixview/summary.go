@@ -104,7 +104,7 @@ func (g group) outcome(r *fix.Result) (to string, how []string) {
 func (g group) arrived(r *fix.Result) []string {
 	for _, change := range r.Changes {
 		if change.Lockfile == g.lockfile && change.Name == g.pkg.Name {
-			return change.To
+			return onlyIn(change.To, change.From)
 		}
 	}
 	return nil
@@ -187,13 +187,17 @@ func tense(r *fix.Result, done, dryRun string) string {
 	return done
 }
 
+// onlyIn returns the versions that others lacks.
+func onlyIn(versions, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(versions), func(version string) bool { return slices.Contains(others, version) })
+}
+
 // total counts all that changes in the lockfiles, which may be far more than the steps.
 func total(r *fix.Result) string {
 	added, removed := 0, 0
 	for _, change := range r.Changes {
-		if !slices.Equal(change.From, change.To) {
-			added, removed = added+len(change.To), removed+len(change.From)
-		}
+		added += len(onlyIn(change.To, change.From))
+		removed += len(onlyIn(change.From, change.To))
 	}
 	if added+removed == 0 {
 		return "No locked version changes."
