@@ -1,7 +1,6 @@
 package fix_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"net/http"
@@ -11,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/fscan-dev/fscan/internal/dev/lab"
 	"github.com/fscan-dev/fscan/internal/dev/testenv"

@@ -12,11 +12,14 @@ import (
 // ParseJSON parses one JSON value, allowing comments and trailing commas.
 // Repeated keys are left to Node.CheckKeys.
 func ParseJSON(data []byte) (Node, error) {
-	t := newTree(data, bytes.Count(data, []byte{':'})+16)
+	return newTree(data, bytes.Count(data, []byte{':'})+16).parseJSON(data)
+}
+
+func (t *tree) parseJSON(data []byte) (Node, error) {
 	err := t.readJSON(data)
 	if err != nil && !t.isPastLimit() {
 		if plain := blankExtensions(data); !bytes.Equal(plain, data) {
-			t = &tree{source: string(plain), records: t.records[:0]}
+			t = &tree{source: string(plain), records: t.records[:0], keepsSpans: t.keepsSpans}
 			err = t.readJSON(plain)
 		}
 	}
@@ -31,6 +34,7 @@ func (t *tree) readJSON(data []byte) error {
 	var (
 		open            []int
 		key             string
+		keyStart        int
 		wantKey, hasKey bool
 		line, counted   = 1, 0
 	)
@@ -50,6 +54,8 @@ func (t *tree) readJSON(data []byte) error {
 		nodeLine := tokenLine
 		if hasKey {
 			nodeLine = line
+		} else {
+			keyStart = start
 		}
 		line, counted = tokenLine, end
 
@@ -65,6 +71,9 @@ func (t *tree) readJSON(data []byte) error {
 			open = append(open, t.add(shape, key, "", nodeLine))
 		case '}', ']':
 			t.close(open[len(open)-1])
+			if t.keepsSpans {
+				t.spans[open[len(open)-1]].End = end
+			}
 			open = open[:len(open)-1]
 		case '"':
 			text := t.source[start+1 : end-1]
@@ -80,6 +89,9 @@ func (t *tree) readJSON(data []byte) error {
 			t.add(Scalar, key, "", nodeLine)
 		default:
 			t.add(Scalar, key, t.source[start:end], nodeLine)
+		}
+		if t.keepsSpans && len(t.spans) < len(t.records) {
+			t.spans = append(t.spans, Span{KeyStart: keyStart, Start: start, End: end})
 		}
 		if t.isPastLimit() {
 			return errTooManyValues(line)

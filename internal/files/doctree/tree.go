@@ -64,6 +64,9 @@ type record struct {
 type tree struct {
 	source  string
 	records []record
+	// spans has an entry for each record, if keepsSpans is set. A scan has no use for them.
+	spans      []Span
+	keepsSpans bool
 }
 
 // newTree shares memory with data, since a copy adds a tenth to the scan of a large lockfile.

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing/fstest"
+
+	"github.com/fscan-dev/fscan/internal/files/doctree"
 )
 
 // Files holds the text of the files that a fix may change, by slash-separated
@@ -27,18 +29,44 @@ const ByteOrderMark = "\ufeff"
 
 // Fields lists the strings at or below a path, in the file's order. A file that
 // is absent or malformed has none: the package manager will say what is wrong.
+// The items of a YAML list are under the key "-", and those of a JSON list are left out.
 func (f Files) Fields(file string, path ...string) []Field {
-	var found []Field
-	collect := func(path []string, value string) {
-		found = append(found, Field{File: file, Path: slices.Clone(path), Value: value})
-	}
 	text := bytes.TrimPrefix(f[file], []byte(ByteOrderMark))
-	if strings.HasSuffix(file, ".json") {
-		walkJSON(text, path, collect)
-	} else {
-		walkYAML(text, path, collect)
+	isJSON := strings.HasSuffix(file, ".json")
+	var root doctree.Node
+	isString := func(node doctree.Node) bool { return isJSONString(text, node) }
+	if isJSON {
+		root, _ = doctree.ParseJSONWithSpans(text)
+	} else if documents, _ := doctree.ParseYAML(text); len(documents) > 0 {
+		root = documents[0]
+		isString = isYAMLString
+	}
+	var found []Field
+	var collect func(node doctree.Node, path []string)
+	collect = func(node doctree.Node, path []string) {
+		if isString(node) {
+			found = append(found, Field{File: file, Path: slices.Clone(path), Value: node.Text()})
+		}
+		for child := range node.All() {
+			if node.Kind() == doctree.Map {
+				collect(child, append(slices.Clip(path), child.Key()))
+			} else if !isJSON {
+				collect(child, append(slices.Clip(path), "-"))
+			}
+		}
+	}
+	if node, rest := descend(root, path); len(rest) == 0 {
+		collect(node, path)
 	}
 	return found
+}
+
+// descend follows path as far as it exists, and returns what is left of it.
+func descend(node doctree.Node, path []string) (doctree.Node, []string) {
+	for ; len(path) > 0 && node.Get(path[0]).Exists(); path = path[1:] {
+		node = node.Get(path[0])
+	}
+	return node, path
 }
 
 // Get returns the string at exactly this path.

@@ -89,3 +89,10 @@ func TestDeleteKeepsAnAnchorThatOthersUse(t *testing.T) {
 		t.Errorf("got %v and %q", err, f["a.yaml"])
 	}
 }
+
+func TestDeleteFindsACommaBehindAComment(t *testing.T) {
+	f := Files{"a.json": []byte("{\n \"a\": \"1\" /* One, two. */,\n \"b\": \"2\",\n}\n")}
+	if err := f.Delete("a.json", "a"); err != nil || string(f["a.json"]) != "{\n /* One, two. */\n \"b\": \"2\",\n}\n" {
+		t.Errorf("got %v and %q", err, f["a.json"])
+	}
+}

@@ -3,13 +3,17 @@ package edit
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/fscan-dev/fscan/internal/files/doctree"
 )
 
 // parseYAML returns the top mapping, which is empty for a file with no content.
+// An edit needs the library's nodes for their columns, quotes and anchors.
 func parseYAML(text []byte) (*yaml.Node, error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal(text, &document); err != nil {
@@ -21,32 +25,8 @@ func parseYAML(text []byte) (*yaml.Node, error) {
 	return document.Content[0], nil
 }
 
-func walkYAML(text []byte, path []string, visit func(path []string, value string)) {
-	root, err := parseYAML(text)
-	if err != nil {
-		return
-	}
-	var walk func(n *yaml.Node, path []string)
-	walk = func(n *yaml.Node, path []string) {
-		if n.Kind == yaml.AliasNode && n.Alias.Kind == yaml.ScalarNode {
-			n = n.Alias
-		}
-		switch {
-		case n.Kind == yaml.ScalarNode && n.Tag != "!!null":
-			visit(path, n.Value)
-		case n.Kind == yaml.SequenceNode:
-			for _, item := range n.Content {
-				walk(item, append(path[:len(path):len(path)], "-"))
-			}
-		case n.Kind == yaml.MappingNode:
-			for i := 0; i+1 < len(n.Content); i += 2 {
-				walk(n.Content[i+1], append(path[:len(path):len(path)], n.Content[i].Value))
-			}
-		}
-	}
-	if _, n, rest := descendYAML(root, path); len(rest) == 0 {
-		walk(n, path)
-	}
+func isYAMLString(node doctree.Node) bool {
+	return node.Kind() == doctree.Scalar && !slices.Contains([]string{"", "~", "null"}, node.Text())
 }
 
 // descendYAML follows path as far as it exists, and returns what is left of it.

@@ -2,11 +2,12 @@ package manager
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/go-json-experiment/json"
 )
 
 // runError is a run that ended badly, with all that it printed.
@@ -61,7 +62,7 @@ func summarize(output string, cause error) string {
 	}
 	// With --json, Yarn and pnpm 12 give the reason only as a field.
 	field := regexp.MustCompile(`"(?:message|type":"error".*"data)": ?("(?:[^"\\]|\\.)*")`).FindStringSubmatch(output)
-	if message := ""; len(lines) == 0 && field != nil && json.Unmarshal([]byte(field[1]), &message) == nil {
+	if message := ""; len(lines) == 0 && field != nil && json.Unmarshal([]byte(field[1]), &message, lenient) == nil {
 		lines = strings.Fields(message)
 	}
 	summary := []rune(strings.Join(lines, " "))

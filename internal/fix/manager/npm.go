@@ -1,12 +1,12 @@
 package manager
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
-
+	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -118,8 +118,8 @@ func (n oldNPM) Restore(ctx context.Context, f edit.Files) ([]byte, error) {
 }
 
 // setRecordedRanges rewrites what each move's parent asks for in a package-lock.json.
-func setRecordedRanges(text []byte, moves []Move, spec func(Move) string) ([]byte, error) {
-	root, err := hujson.Parse(text)
+func setRecordedRanges(text []byte, moves []Move, request func(Move) string) ([]byte, error) {
+	root, err := doctree.ParseJSONWithSpans(text)
 	if err != nil {
 		return nil, err
 	}
@@ -129,35 +129,42 @@ func setRecordedRanges(text []byte, moves []Move, spec func(Move) string) ([]byt
 			byParent[m.Parent] = append(byParent[m.Parent], m)
 		}
 	}
-	packages, _ := edit.DescendJSON(&root, []string{"packages"})
-	for location, entry := range edit.JSONMembers(packages) {
-		for _, m := range byParent[lockedID(location, entry)] {
-			for _, section := range []string{"dependencies", "optionalDependencies", "peerDependencies"} {
-				v, rest := edit.DescendJSON(entry, []string{section, m.Alias})
-				if old, _ := edit.JSONString(v); len(rest) == 0 && (old == m.Spec || old == m.exactSpec()) {
-					v.Value = hujson.String(spec(m))
-				}
+	var edited []byte
+	copied := 0
+	for entry := range root.Get("packages").All() {
+		below := byParent[lockedID(entry)]
+		for _, recorded := range recordedRanges(entry) {
+			i := slices.IndexFunc(below, func(m Move) bool {
+				return m.Alias == recorded.Key() && (recorded.Text() == m.Spec || recorded.Text() == m.exactSpec())
+			})
+			if i >= 0 {
+				edited = append(edited, text[copied:recorded.Span().Start]...)
+				edited = append(edited, edit.QuoteJSON(request(below[i]))...)
+				copied = recorded.Span().End
 			}
 		}
 	}
-	return root.Pack(), nil
+	return append(edited, text[copied:]...), nil
 }
 
-func lockedID(location string, entry *hujson.Value) PackageID {
-	const folder = "node_modules/"
-	id := PackageID{Name: location}
-	if i := strings.LastIndex(location, folder); i >= 0 {
-		id.Name = location[i+len(folder):]
-	}
-	for key, value := range edit.JSONMembers(entry) {
-		switch key {
-		case "name":
-			id.Name, _ = edit.JSONString(value)
-		case "version":
-			id.Version, _ = edit.JSONString(value)
+// recordedRanges lists what a lockfile's entry asks for, in the file's order.
+func recordedRanges(entry doctree.Node) (ranges []doctree.Node) {
+	for section := range entry.All() {
+		switch section.Key() {
+		case "dependencies", "optionalDependencies", "peerDependencies":
+			ranges = slices.AppendSeq(ranges, section.All())
 		}
 	}
-	return id
+	return ranges
+}
+
+func lockedID(entry doctree.Node) PackageID {
+	const folder = "node_modules/"
+	name := entry.Key()
+	if i := strings.LastIndex(name, folder); i >= 0 {
+		name = name[i+len(folder):]
+	}
+	return PackageID{Name: cmp.Or(entry.Get("name").Text(), name), Version: entry.Get("version").Text()}
 }
 
 // Override reaches the parent's whole subtree, so it names the version too where

@@ -3,11 +3,13 @@ package manager
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/semver"
@@ -24,6 +26,9 @@ type Release struct {
 	Peers    loose[map[string]string] `json:"peerDependencies"`
 }
 
+// lenient reads JSON as the managers' JavaScript does.
+var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
 // loose is a field that publishers fill as they like. Another type reads as absent.
 type loose[T any] struct{ Value T }
 
@@ -31,7 +36,7 @@ func (l *loose[T]) UnmarshalJSON(data []byte) error {
 	if string(data) == "true" {
 		data = []byte(`"no reason given"`) // As in "deprecated": true.
 	}
-	_ = json.Unmarshal(data, &l.Value)
+	_ = json.Unmarshal(data, &l.Value, lenient)
 	return nil
 }
 
@@ -50,10 +55,14 @@ func (r *Release) Request(name string) (spec string, peer, ok bool) {
 // decodeReleases reads one release or a list of them, after any lines of warnings.
 func decodeReleases(out []byte) ([]Release, error) {
 	for len(out) > 0 {
-		decoder := json.NewDecoder(bytes.NewReader(out))
-		releases := make([]Release, 1)
-		if out[0] == '{' && decoder.Decode(&releases[0]) == nil || out[0] == '[' && decoder.Decode(&releases) == nil {
-			return releases, nil
+		decoder := jsontext.NewDecoder(bytes.NewReader(out), lenient)
+		var one Release
+		if out[0] == '{' && json.UnmarshalDecode(decoder, &one) == nil {
+			return []Release{one}, nil
+		}
+		var several []Release
+		if out[0] == '[' && json.UnmarshalDecode(decoder, &several) == nil {
+			return several, nil
 		}
 		_, out, _ = bytes.Cut(out, []byte("\n"))
 	}

@@ -12,9 +12,8 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/tailscale/hujson"
-
 	"github.com/fscan-dev/fscan/internal/files/atomicfile"
+	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
@@ -98,8 +97,8 @@ func (s *Sandbox) readEditable(g *lockfile.Graph) (err error) {
 			return err
 		}
 		if text := s.originals[name]; text != nil && path.Base(name) == project.FileName {
-			if _, err := hujson.Parse(bytes.TrimPrefix(text, []byte(edit.ByteOrderMark))); err != nil {
-				return malformed(name+" is not JSON in UTF-8", strings.TrimPrefix(err.Error(), "hujson: "))
+			if _, err := doctree.ParseJSON(bytes.TrimPrefix(text, []byte(edit.ByteOrderMark))); err != nil {
+				return malformed(name+" is not JSON in UTF-8", err.Error())
 			}
 		}
 	}

@@ -3,9 +3,11 @@ package manager
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"path/filepath"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -37,10 +39,10 @@ func (y yarn) View(ctx context.Context, name, version string) ([]Release, error)
 	}
 	for line := range bytes.Lines(out) {
 		var event struct {
-			Type string          `json:"type"`
-			Data json.RawMessage `json:"data"`
+			Type string         `json:"type"`
+			Data jsontext.Value `json:"data"`
 		}
-		if json.Unmarshal(line, &event) == nil && event.Type == "inspect" {
+		if json.Unmarshal(line, &event, lenient) == nil && event.Type == "inspect" {
 			return decodeReleases(event.Data)
 		}
 	}

@@ -7,12 +7,13 @@ import (
 	"crypto/sha1"
 	"crypto/sha512"
 	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/js/semver"
@@ -131,7 +132,7 @@ func stubManifestOf(block yarnBlock, address string) stubManifest {
 }
 
 func packManifest(compressor *gzip.Writer, m stubManifest) ([]byte, error) {
-	text, err := json.Marshal(m)
+	text, err := json.Marshal(m, json.Deterministic(true), lenient)
 	if err != nil {
 		return nil, err
 	}
