@@ -296,8 +296,8 @@ func (r *berryReader) compareRequest(m *project.Manifest, d declaration, listed 
 // resolve returns the entry that answers a request, or none. Entries are keyed
 // by the range that is left after resolutions and catalogs.
 func (r *berryReader) resolve(from int, d declaration) int {
-	for _, rule := range r.overrides[d.name] {
-		if !r.resolutionApplies(rule, from, d) {
+	for _, rule := range r.overrides.ByName[d.name] {
+		if !r.overrides.Applies(rule, from, d.spec) {
 			continue
 		}
 		if to := r.find(0, d.name, spec.TrimNPM(rule.Spec)); to != none {
@@ -310,17 +310,6 @@ func (r *berryReader) resolve(from int, d declaration) int {
 		}
 	}
 	return r.find(from, d.name, d.spec)
-}
-
-func (r *berryReader) resolutionApplies(rule project.Override, from int, d declaration) bool {
-	if rule.Range != "" && spec.TrimNPM(rule.Range) != d.spec {
-		return false
-	}
-	if len(rule.Parents) == 0 {
-		return true
-	}
-	parent, p := rule.Parents[len(rule.Parents)-1], &r.Packages[from]
-	return parent.Name == p.Name && (parent.Range == "" || spec.TrimNPM(parent.Range) == p.Version || parent.Range == "workspace:"+p.Dir)
 }
 
 func (r *berryReader) find(from int, name, request string) int {
@@ -350,7 +339,7 @@ func (r *berryReader) find(from int, name, request string) int {
 func (r *berryReader) guess(u unanswered) {
 	entries, unused := r.index.namesakes(u.name)
 	listed, inCatalog := r.catalogEntry(u.name, u.spec)
-	rewritten := !spec.IsRange(u.spec) || len(r.overrides[u.name]) > 0
+	rewritten := !spec.IsRange(u.spec) || len(r.overrides.ByName[u.name]) > 0
 	// With no manifest a resolution cannot be ruled out, unless the file ends at this name.
 	nothingExplains := !rewritten && !unused && (r.project != nil || u.name == r.lastName)
 	switch {

@@ -287,7 +287,7 @@ func (r *denoReader) checkImports(config *project.Manifest, members map[string]i
 			d := declaration{name: name, spec: before(request, "/"), line: item.Line()}
 			_, hasEntry := r.npm[descriptor{name, ""}]
 			_, isMember := members[name]
-			fits := func(i int) bool { return !r.excludes(d.spec, r.Packages[r.specifiers.answers[i].to].Version) }
+			fits := func(i int) bool { return !r.ranges.Excludes(d.spec, r.Packages[r.specifiers.answers[i].to].Version) }
 			switch requests := r.specifiers.named("npm:" + name); {
 			case isMember || slices.ContainsFunc(requests, fits):
 			case hasEntry && len(requests) == 0:
@@ -319,7 +319,7 @@ func (r *denoReader) linkPackageJSON(root int, listed doctree.Node, m *project.M
 		}
 		found := false
 		for _, edge := range locked[name] {
-			if d.kind != Peer && !r.excludes(request, r.Packages[edge.To].Version) {
+			if d.kind != Peer && !r.ranges.Excludes(request, r.Packages[edge.To].Version) {
 				r.Link(root, d.edge(edge.To))
 				declared[edge.To], found = true, true
 			}

@@ -42,7 +42,7 @@ func (b *builder) extend(visit func(from int, e extension, d declaration, known 
 		}
 		edges := edgesByName(b.Packages[from].Dependencies)
 		for _, e := range rules {
-			if !b.selects(e.selector, from) {
+			if b.ranges.Excludes(e.selector.Range, b.Packages[from].Version) {
 				continue
 			}
 			for _, d := range e.needs {

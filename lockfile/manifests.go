@@ -99,9 +99,6 @@ func (b *builder) manifestOf(root int) *project.Manifest {
 	p := &b.Packages[root]
 	m = b.readManifest(b.beside(p.Dir, project.FileName))
 	remember(&b.manifests, root, m)
-	if root == 0 {
-		remember(&b.documents, project.FileName, document(m))
-	}
 	if m != nil && p.Name == "" {
 		p.Name = m.Name
 	}

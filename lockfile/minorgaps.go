@@ -119,7 +119,7 @@ func (b *builder) checkStandIns() {
 			redirects := func(rule project.Override) bool { return !asksRegistry(d.Name, b.overrideSpec(rule)) }
 			if !asksRegistry(d.Name, d.Spec) {
 				explained[edgeKey{d.To, d.Name}] = true
-			} else if !slices.ContainsFunc(b.overrides[d.Name], redirects) {
+			} else if !slices.ContainsFunc(b.overrides.ByName[d.Name], redirects) {
 				requests = append(requests, d)
 			}
 		}

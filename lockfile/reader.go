@@ -6,7 +6,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
@@ -28,8 +27,8 @@ type builder struct {
 	installsPeers bool
 	// rewritesRequests is set if code of the project's own may have changed what is asked for.
 	rewritesRequests bool
-	// overrides holds the rules that are in force, by the name that they replace.
-	overrides map[string][]project.Override
+	// overrides holds the rules that are in force.
+	overrides *project.Overrides
 	// formerWorkspaces holds the roots that the project's files no longer make workspaces.
 	formerWorkspaces map[int]bool
 	// extendedGlobs is set if a workspace glob has syntax, such as +(a|b), that only the managers know.
@@ -44,12 +43,9 @@ type builder struct {
 	// The rest remembers what was read or worked out before.
 	manifests   map[int]*project.Manifest
 	specs       map[*project.Manifest]map[string][]string
-	documents   map[string]doctree.Node
 	npmrcValues map[string]string
 	catalogs    map[descriptor]catalogEntry
-	ranges      map[string]*semver.Range
-	overlaps    map[[2]string]bool
-	below       map[project.Selector][]bool
+	ranges      semver.Ranges
 }
 
 type edgeKey struct {
@@ -60,7 +56,10 @@ type edgeKey struct {
 func newBuilder(fsys fs.FS, name string, strict bool) *builder {
 	// The name gives the format whose remedies apply until the content is known.
 	named, _ := project.ManagerOfLockfile(path.Base(name))
-	return &builder{Graph: Graph{Path: name, Format: Format(named.Format)}, fsys: fsys, strict: strict}
+	return &builder{
+		Graph: Graph{Path: name, Format: Format(named.Format)}, fsys: project.FilesOf(fsys), strict: strict,
+		overrides: &project.Overrides{}, ranges: semver.Ranges{},
+	}
 }
 
 // remember stores a value in a map that may not have been made yet.

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/js/project"
-	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/js/spec"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
@@ -57,32 +56,6 @@ func (b *builder) lockedOtherwise(m *project.Manifest, d declaration, to int) Ga
 	return b.staleGap(file, d, fmt.Sprintf("locks %.100s", locked))
 }
 
-// parseRange remembers its answers, since many packages ask in the same words.
-func (b *builder) parseRange(spec string) (semver.Range, bool) {
-	parsed, ok := b.ranges[spec]
-	if !ok {
-		if allowed, isRange := semver.ParseRange(spec); isRange {
-			parsed = &allowed
-		}
-		remember(&b.ranges, spec, parsed)
-	}
-	if parsed == nil {
-		return semver.Range{}, false
-	}
-	return *parsed, true
-}
-
-// excludes reports whether spec is a range that version is certainly outside.
-func (b *builder) excludes(spec, version string) bool {
-	// The managers let "*" keep a prerelease. The rest spares most requests a parse.
-	if spec == "" || spec == "*" || strings.TrimLeft(spec, "^~") == version {
-		return false
-	}
-	allowed, isRange := b.parseRange(spec)
-	installed, isVersion := semver.ParseLoose(version)
-	return isRange && isVersion && !allowed.Allows(installed)
-}
-
 // answers reports whether the manager would keep a locked package for a request.
 // A tag can lead to any version, and what a folder or repository holds is not known.
 func (b *builder) answers(index int, name, request string) bool {
@@ -102,7 +75,7 @@ func (b *builder) answers(index int, name, request string) bool {
 		return p.Source != Registry || source == JSR
 	}
 	if target, rest, isAlias := spec.Alias(request); isAlias {
-		return target == p.Name && !b.excludes(rest, version)
+		return target == p.Name && !b.ranges.Excludes(rest, version)
 	}
 	if registry, rest, ok := strings.Cut(request, ":"); ok && (registry == "npm" || registry == p.NamedRegistry) {
 		request = rest
@@ -113,7 +86,7 @@ func (b *builder) answers(index int, name, request string) bool {
 	}
 	// npm alone keeps an entry of another name if its version fits.
 	renamed := b.Format != NPM && p.Source == Registry && p.Name != name && spec.IsRange(request)
-	return !renamed && !b.excludes(request, version)
+	return !renamed && !b.ranges.Excludes(request, version)
 }
 
 // installs reports whether the manager fetches a declaration of a root or an extension.
@@ -194,7 +167,7 @@ func (b *builder) compareEdge(root int, edge *Dependency, d declaration) {
 		b.addGap(gap)
 	}
 	recorded := edge.Spec
-	if b.Format == PNPM && d.kind != Peer && len(b.overrides[d.name]) > 0 {
+	if b.Format == PNPM && d.kind != Peer && len(b.overrides.ByName[d.name]) > 0 {
 		edge.Spec = d.spec // pnpm records the override in place of the request.
 	}
 	_, inCatalog := b.catalogEntry(d.name, d.spec)

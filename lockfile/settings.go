@@ -16,15 +16,7 @@ func (b *builder) manager() project.Manager {
 
 // section returns a part of a JSON or YAML file beside the lockfile, which is parsed once.
 func (b *builder) section(file string, keys ...string) doctree.Node {
-	node, ok := b.documents[file]
-	if !ok {
-		node = project.Place{File: file}.Read(b.fsys, b.beside())
-		remember(&b.documents, file, node)
-	}
-	for _, key := range keys {
-		node = node.Get(key)
-	}
-	return node
+	return project.Place{File: file, Keys: keys}.Read(b.fsys, b.beside())
 }
 
 // setting returns a setting that pnpm takes from its own file or from .npmrc.

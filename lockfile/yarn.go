@@ -219,7 +219,7 @@ func (r *yarnReader) resolve(d declaration) int {
 	if name, _, ok := spec.Alias(d.spec); ok && r.index.find(name, d.spec) != none {
 		return r.index.find(name, d.spec) // Some versions of Bun key any alias so.
 	}
-	for _, rule := range r.overrides[d.name] {
+	for _, rule := range r.overrides.ByName[d.name] {
 		if to := r.index.find(d.name, rule.Spec); to != none {
 			return to
 		}
@@ -369,7 +369,7 @@ func (r *yarnReader) settleUnreached(project *project.Manifest, complete bool) {
 	}
 	// Yarn locks the target of a resolution even if nothing needs it.
 	var targets []int
-	for name, rules := range r.overrides {
+	for name, rules := range r.overrides.ByName {
 		for _, rule := range rules {
 			if to := r.index.find(name, rule.Spec); to != none {
 				targets = append(targets, to)

@@ -140,11 +140,8 @@ func (r *yarn6Reader) linkEntries() (open []unanswered) {
 func (r *yarn6Reader) linkRequest(from int, d declaration) bool {
 	d.spec = spec.TrimNPM(d.spec)
 	request := d.spec
-	for _, rule := range r.overrides[d.name] {
-		if r.resolutionApplies(rule, from, d) {
-			request = rule.Spec
-			break
-		}
+	if rule, ok := r.overrides.For(from, d.name, d.spec); ok {
+		request = rule.Spec
 	}
 	to := r.answer(spec.Unpatch(d.name, r.throughCatalog(d.name, request)))
 	if to != none {

@@ -26,6 +26,8 @@ type Manager struct {
 	Lockfiles []string
 	// Overrides are the places where a project forces a version, the strongest first.
 	Overrides []Place
+	// overriding says how the manager applies them.
+	overriding overriding
 	// Workspaces are the places that list a project's workspace folders.
 	Workspaces []Place
 	// Catalogs are the places that hold a "catalog" and named "catalogs" of ranges.
@@ -54,6 +56,7 @@ func in(file string, keys ...string) Place { return Place{file, keys} }
 var Managers = []Manager{
 	{
 		Name: "npm", Program: "npm", Format: "npm",
+		overriding: overriding{reachesDeep: true},
 		Lockfiles:  []string{"package-lock.json", "npm-shrinkwrap.json"},
 		Overrides:  []Place{in(FileName, "overrides")},
 		Workspaces: []Place{in(FileName, "workspaces")},
@@ -70,6 +73,7 @@ var Managers = []Manager{
 	},
 	{
 		Name: "Yarn 1", Program: "yarn", Format: "yarn",
+		overriding: overriding{reachesDeep: true, sparesProject: true},
 		Lockfiles:  []string{"yarn.lock"},
 		Overrides:  []Place{in(FileName, "resolutions")},
 		Workspaces: []Place{in(FileName, "workspaces")},
@@ -77,6 +81,7 @@ var Managers = []Manager{
 	},
 	{
 		Name: "Yarn Berry", Program: "yarn", Format: "yarn-berry",
+		overriding: overriding{matchesText: true},
 		Lockfiles:  []string{"yarn.lock"},
 		Overrides:  []Place{in(FileName, "resolutions")},
 		Workspaces: []Place{in(FileName, "workspaces")},
@@ -86,6 +91,7 @@ var Managers = []Manager{
 	},
 	{
 		Name: "Yarn 6", Program: "yarn", Format: "yarn-6", ReadOnly: true,
+		overriding: overriding{matchesText: true},
 		Lockfiles:  []string{"yarn.lock"},
 		Overrides:  []Place{in(FileName, "resolutions")},
 		Workspaces: []Place{in(FileName, "workspaces")},
@@ -95,6 +101,7 @@ var Managers = []Manager{
 	},
 	{
 		Name: "Bun", Program: "bun", Format: "bun",
+		overriding: overriding{readsOnePlace: true},
 		Lockfiles:  []string{"bun.lock"},
 		Overrides:  []Place{in(FileName, "overrides"), in(FileName, "resolutions")},
 		Workspaces: []Place{in(FileName, "workspaces")},

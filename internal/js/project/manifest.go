@@ -3,14 +3,10 @@
 package project
 
 import (
-	"fmt"
 	"io/fs"
 	"iter"
-	"path"
-	"slices"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
-	"github.com/fscan-dev/fscan/internal/files/textfile"
 )
 
 // FileName is the name of a manifest in its folder.
@@ -29,46 +25,16 @@ type Manifest struct {
 	Document doctree.Node
 }
 
-// The sizes in bytes of the largest manifest and the largest file of a manager's settings.
-const (
-	MaxSize         = 16 << 20
-	MaxSettingsSize = 1 << 20
-)
-
-// ReadText returns the text of a manifest, or of a manager's settings.
-func ReadText(fsys fs.FS, name string) ([]byte, error) {
-	if slices.ContainsFunc(Managers, func(m Manager) bool { return slices.Contains(m.Settings, path.Base(name)) }) {
-		return textfile.ReadUpTo(fsys, name, MaxSettingsSize)
-	}
-	return textfile.ReadUpTo(fsys, name, MaxSize)
-}
-
 // Read reads the manifest at name. As in Node.js, the last of a repeated key wins.
 func Read(fsys fs.FS, name string) (*Manifest, error) {
-	data, err := ReadText(fsys, name)
-	if err != nil {
-		return nil, err
+	file := ReadFile(fsys, name)
+	if file.Err != nil {
+		return nil, file.Err
 	}
-	document, err := parseJSON(data)
-	if err != nil {
-		return nil, err
+	if file.Document.Kind() != doctree.Map {
+		return nil, &doctree.Error{Line: file.Document.Line(), Message: "the file is not a JSON object"}
 	}
-	if document.Kind() != doctree.Map {
-		return nil, &doctree.Error{Line: document.Line(), Message: "the file is not a JSON object"}
-	}
-	return Of(name, document), nil
-}
-
-// maxValues is far below a lockfile's limit, since each may become a request or an override.
-const maxValues = 200_000
-
-func parseJSON(data []byte) (doctree.Node, error) {
-	document, err := doctree.ParseJSON(data)
-	if document.Size() > maxValues {
-		message := fmt.Sprintf("the file holds more values than the limit of %d", maxValues)
-		return doctree.Node{}, &doctree.Error{Line: document.Line(), Message: message, TooLarge: true}
-	}
-	return document, err
+	return Of(name, file.Document), nil
 }
 
 // Of is the manifest that a file of that name and content makes.
