@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fscan-dev/fscan/internal/render/list"
+	"github.com/fscan-dev/fscan/internal/scan"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/report"
 )
@@ -18,12 +19,11 @@ func (a *app) listCommand() *cobra.Command {
 		Short: "List every package in the lockfiles",
 		Long:  "List every package in the lockfiles, with its scope, source and line.\nIt needs no database and no network.",
 		RunE: func(command *cobra.Command, paths []string) error {
-			selection, err := a.selectLockfiles(command, &f, paths)
+			options, err := a.options(command, &f, paths)
 			if err != nil {
 				return err
 			}
-			defer selection.Close()
-			listing, err := selection.List(command.Context())
+			listing, err := scan.List(command.Context(), scan.Options(options))
 			if err != nil {
 				return err
 			}

@@ -111,15 +111,6 @@ func (a *app) inWorld(options fscan.Options) fscan.Options {
 	return options
 }
 
-// selectLockfiles finds the lockfiles at paths. The caller must close the result.
-func (a *app) selectLockfiles(command *cobra.Command, f *optionFlags, paths []string) (*scan.Selection, error) {
-	options, err := a.options(command, f, paths)
-	if err != nil {
-		return nil, err
-	}
-	return scan.Select(command.Context(), scan.Options(options))
-}
-
 // exitCode is the one place where an outcome becomes an exit code.
 func (f *optionFlags) exitCode(blocked, complete bool) int {
 	switch {

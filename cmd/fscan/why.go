@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fscan-dev/fscan/internal/render/why"
+	"github.com/fscan-dev/fscan/internal/scan"
 )
 
 func (a *app) whyCommand() *cobra.Command {
@@ -25,12 +26,11 @@ drawn is marked (*). VERSION may be a range. It exits 2 if the package is absent
 			return nil
 		},
 		RunE: func(command *cobra.Command, args []string) error {
-			selection, err := a.selectLockfiles(command, &f, args[1:])
+			options, err := a.options(command, &f, args[1:])
 			if err != nil {
 				return err
 			}
-			defer selection.Close()
-			graphs, problems, err := selection.Graphs(command.Context())
+			graphs, problems, err := scan.Graphs(command.Context(), scan.Options(options))
 			if err != nil {
 				return err
 			}

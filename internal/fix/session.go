@@ -200,7 +200,7 @@ func (s *session) takeSteps(ctx context.Context) error {
 
 // judge reads the project with the files f, and matches it under the scan's own policy.
 func (s *session) judge(ctx context.Context, f edit.Files) (*state, error) {
-	g, r, err := s.project.Judge(ctx, s.box.Changed(f))
+	g, r, err := s.project.Rescan(ctx, s.box.Changed(f))
 	if err != nil {
 		return nil, fmt.Errorf("the new lockfile cannot be scanned: %w", err)
 	}

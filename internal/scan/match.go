@@ -9,6 +9,8 @@ import (
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/policy"
+	"github.com/fscan-dev/fscan/internal/scan/history"
+	"github.com/fscan-dev/fscan/internal/scan/inputs"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/matcher"
 )
@@ -33,15 +35,26 @@ func (found matches) all() iter.Seq[match] {
 	}
 }
 
+func (found matches) findings() []*facts.Finding {
+	var list []*facts.Finding
+	for m := range found.all() {
+		list = append(list, m.Finding)
+	}
+	return list
+}
+
 // matchedPackage is one version of a package that some advisory affects, or may affect.
 type matchedPackage struct {
 	name, version string
 	// known holds the package's advisories, for any version.
 	known   []advisories.Advisory
 	matches []match
+	// held is its history, if the input is the past version that stands for it.
+	held    *history.Held
+	upgrade *facts.Upgrade
 }
 
-// match is a finding whose advice and verdict are still open.
+// match is a finding whose advice and place in the report are still open.
 type match struct {
 	*facts.Finding
 	advisory advisories.Advisory
@@ -52,35 +65,37 @@ type match struct {
 
 func (m match) isExcused() bool { return m.excuse.Reason != "" }
 
-func (m match) isNotInUse() bool { return m.Usage != nil && m.Usage.Status == facts.NotInUse }
-
 // match finds the affected packages among those that the scan chooses of a graph,
 // which may be that of in or of its predecessor.
-func (s *Scanner) match(in *input, v view) (matches, error) {
-	known, leftOut, err := s.advisories.of(v.chosen)
+func (s *Scanner) match(in *inputs.Input, whole, chosen *lockfile.Graph) (matches, error) {
+	if chosen == nil {
+		return matches{}, nil
+	}
+	known, leftOut, err := s.advisories.of(chosen)
 	if err != nil {
 		return matches{}, err
 	}
-	found, project := matches{}, projectOf(v.whole)
+	var found matches
+	owner := projectOf(whole)
 	for _, a := range leftOut {
-		found.uncertainIgnores = append(found.uncertainIgnores, in.policy.IgnoresOf(a.Package, Describe(a, s.advisories.sources))...)
+		found.uncertainIgnores = append(found.uncertainIgnores, in.Policy.IgnoresOf(a.Package, Describe(a, s.advisories.sources))...)
 	}
-	for _, result := range matcher.Match(v.chosen, known) {
+	for _, result := range matcher.Match(chosen, known) {
 		p := matchedPackage{name: result.Name, version: result.Version, known: known[result.Name]}
 		described := describePackage(result.Package)
 		for i, a := range slices.Concat(result.Affected, result.Undecided) {
-			if !s.options.wants(a) || (in.onlyMalware && !a.Malware) {
+			if !s.options.wants(a) || (in.OnlyMalware && !a.Malware) {
 				continue
 			}
 			f := &facts.Finding{
-				Lockfile: in.path, Line: result.Line, Package: described,
+				Lockfile: in.Path, Line: result.Line, Package: described,
 				Workspaces: result.Workspaces, Via: result.Via, Paths: result.Paths,
 				Advisory: Describe(a, s.advisories.sources), FixedIn: a.FixedIn(result.Version),
 			}
 			own := *f
 			own.Advisory.Aliases = ownAliases(a)
-			excuse := in.policy.Excuse(&own, project, s.advisories.now)
-			found.noteSharedIDs(in, f, a, project)
+			excuse := in.Policy.Excuse(&own, owner, s.advisories.now)
+			found.noteSharedIDs(in, f, a, owner)
 			found.warnings = append(found.warnings, s.strayRulesOf(in, a)...)
 			f.Reason, f.Until, f.State, f.Justification = excuse.Reason, excuse.Until, excuse.State, excuse.Justification
 			p.matches = append(p.matches, match{Finding: f, advisory: a, undecided: i >= len(result.Affected), excuse: excuse})
@@ -99,11 +114,11 @@ func ownAliases(a advisories.Advisory) []string {
 }
 
 // noteSharedIDs warns of an ignore by an id that could be about several advisories.
-func (found *matches) noteSharedIDs(in *input, f *facts.Finding, a advisories.Advisory, project policy.Project) {
+func (found *matches) noteSharedIDs(in *inputs.Input, f *facts.Finding, a advisories.Advisory, owner policy.Project) {
 	for id, candidates := range a.SharedAliases {
-		if len(candidates) > 1 && in.policy.Names(id, f, project) {
-			found.uncertainIgnores = append(found.uncertainIgnores, in.policy.IgnoresOf(a.Package, facts.Advisory{ID: id})...)
-			found.warnings = append(found.warnings, facts.Notice{Code: facts.AmbiguousIgnore, Path: in.path, Message: fmt.Sprintf(
+		if len(candidates) > 1 && in.Policy.Names(id, f, owner) {
+			found.uncertainIgnores = append(found.uncertainIgnores, in.Policy.IgnoresOf(a.Package, facts.Advisory{ID: id})...)
+			found.warnings = append(found.warnings, facts.Notice{Code: facts.AmbiguousIgnore, Path: in.Path, Message: fmt.Sprintf(
 				"%s is listed by several advisories of %s, so ignoring it covers none of them; use one of: %s",
 				id, a.Package, strings.Join(candidates, ", "))})
 		}
@@ -111,10 +126,10 @@ func (found *matches) noteSharedIDs(in *input, f *facts.Finding, a advisories.Ad
 }
 
 func projectOf(g *lockfile.Graph) policy.Project {
-	project := policy.Project{Name: g.Packages[g.Roots[0]].Name, Workspaces: map[string]string{}, Versions: map[string]string{}}
+	owner := policy.Project{Name: g.Packages[g.Roots[0]].Name, Workspaces: map[string]string{}, Versions: map[string]string{}}
 	for _, root := range g.Roots {
-		project.Workspaces[g.Packages[root].Dir] = g.Packages[root].Name
-		project.Versions[g.Packages[root].Name] = g.Packages[root].Version
+		owner.Workspaces[g.Packages[root].Dir] = g.Packages[root].Name
+		owner.Versions[g.Packages[root].Name] = g.Packages[root].Version
 	}
-	return project
+	return owner
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/scan/notices"
 )
 
 // The values of Options.Only that are not ids.
@@ -39,7 +40,7 @@ func (o Options) settledOnly() ([]string, error) {
 // wants reports whether Options.Only lets an advisory count.
 func (o Options) wants(a advisories.Advisory) bool {
 	return len(o.Only) == 0 || slices.ContainsFunc(o.Only, func(value string) bool {
-		return value == onlyMalware && a.Malware || hasID(value, a.ID, a.Aliases)
+		return (value == onlyMalware && a.Malware) || hasID(value, a.ID, a.Aliases)
 	})
 }
 
@@ -54,11 +55,11 @@ func hasID(id, own string, aliases []string) bool {
 
 // unknownIDs notes each id of Options.Only that no advisory has, since a scan for it
 // would be clean whatever is installed.
-func (s *Scanner) unknownIDs(verdicts []*verdict, n *notices) error {
+func (s *Scanner) unknownIDs(parts []*part, n *notices.List) error {
 	for _, id := range s.options.Only {
 		isAbout := func(f facts.Finding) bool { return hasID(id, f.Advisory.ID, f.Advisory.Aliases) }
 		// Find reads the whole database, which a finding makes needless.
-		if id == onlyMalware || slices.ContainsFunc(verdicts, func(v *verdict) bool { return slices.ContainsFunc(v.findings, isAbout) }) {
+		if id == onlyMalware || slices.ContainsFunc(parts, func(p *part) bool { return slices.ContainsFunc(p.findings, isAbout) }) {
 			continue
 		}
 		found, err := s.advisories.Find(id)
@@ -66,7 +67,7 @@ func (s *Scanner) unknownIDs(verdicts []*verdict, n *notices) error {
 			return err
 		}
 		if !slices.ContainsFunc(found, s.advisories.counts) {
-			n.problem(facts.UnknownAdvisory, "", 0, fmt.Sprintf(
+			n.Problem(facts.UnknownAdvisory, "", 0, fmt.Sprintf(
 				"--only %s: no advisory in use has this id, so nothing was checked for it; check its spelling, or run fscan db sync", id))
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/discover"
 	"github.com/fscan-dev/fscan/internal/policy"
+	"github.com/fscan-dev/fscan/internal/scan/inputs"
 )
 
 // Options has the fields of fscan.Options, which documents them and converts to it.
@@ -85,30 +86,12 @@ func (o Options) settled() (Options, error) {
 		return o, err
 	}
 	return o, cmp.Or(
-		o.checkInputs(),
+		o.inputs().Check(),
 		checkChoice("--fail-on", o.FailOn, policy.Levels()...),
 		checkChoice("--review", o.Review, policy.ReviewWarn, policy.ReviewBlock),
 		checkChoice("--omit", o.Omit, "dev", "none"),
 		checkChoice("--early-warnings", o.EarlyWarnings, Warn, Block),
 	)
-}
-
-// checkInputs refuses options that ask for different things to be read.
-func (o Options) checkInputs() error {
-	var clash string
-	switch {
-	case !o.HistoryFrom.IsZero() && !o.History:
-		return errors.New("--history-from narrows a search of history; add --history")
-	case o.History && o.Installed:
-		clash = "--history and --installed"
-	case o.History && len(o.Workspaces) > 0:
-		clash = "--history and --workspace"
-	case o.Since != "" && (o.History || o.Installed):
-		clash = o.needsFolder() + " and --since"
-	default:
-		return nil
-	}
-	return errors.New(clash + " cannot be used together; drop one of the two")
 }
 
 func checkChoice(flag, value string, choices ...string) error {
@@ -118,26 +101,21 @@ func checkChoice(flag, value string, choices ...string) error {
 	return nil
 }
 
-// settings returns the options that win over a policy file.
-func (o Options) settings() policy.Settings {
-	settings := policy.Settings{
-		FailOn: o.FailOn, IgnoreUnfixed: o.IgnoreUnfixed, IgnoreNotInUse: o.IgnoreNotInUse, Review: o.Review, Exclude: o.Exclude,
+// inputs returns the options that say what to read.
+func (o Options) inputs() inputs.Options {
+	selected := inputs.Options{
+		Dir: o.Dir, Paths: o.Paths, Workspaces: o.Workspaces, AllowNoLockfiles: o.AllowNoLockfiles,
+		Installed: o.Installed, History: o.History, HistoryFrom: o.HistoryFrom,
+		Since: o.Since, Config: o.Config, Stdin: o.Stdin, OnRead: o.OnRead,
+		Settings: policy.Settings{
+			FailOn: o.FailOn, IgnoreUnfixed: o.IgnoreUnfixed, IgnoreNotInUse: o.IgnoreNotInUse, Review: o.Review, Exclude: o.Exclude,
+		},
 	}
 	if o.Omit != "" {
-		settings.OmitDev = new(o.Omit == "dev")
+		selected.Settings.OmitDev = new(o.Omit == "dev")
 	}
-	return settings
-}
-
-func (o Options) absolute(name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
+	if isTerminal(o.Log) {
+		selected.Terminal = o.Log
 	}
-	return filepath.Join(o.Dir, name)
-}
-
-// relative returns the name that reports give to an absolute path.
-func (o Options) relative(file string) string {
-	name, _ := filepath.Rel(o.Dir, file) // Fails across Windows drives.
-	return filepath.ToSlash(cmp.Or(name, file))
+	return selected
 }

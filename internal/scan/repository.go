@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/fscan-dev/fscan/internal/files/gitref"
+	"github.com/fscan-dev/fscan/internal/files/paths"
 )
 
 // RepositoryPaths returns a function that makes a path of the report relative to
@@ -15,7 +16,7 @@ func (o Options) RepositoryPaths() func(string) string {
 	folders := sync.OnceValue(func() []string {
 		folders := make([]string, len(o.Paths))
 		for i, name := range o.Paths {
-			folders[i], _, _ = folderOf(o.absolute(name))
+			folders[i], _, _ = paths.FolderOf(o.inputs().Absolute(name))
 		}
 		return folders
 	})
@@ -31,16 +32,16 @@ func (o Options) RepositoryPaths() func(string) string {
 }
 
 func (o Options) repositoryPath(name string, scanned []string) string {
-	file := o.absolute(name)
-	holder := slices.IndexFunc(scanned, func(dir string) bool { _, ok := within(dir, file); return ok })
-	home := resolved(scanned[max(holder, 0)])
-	roots := []string{resolved(o.Dir), home}
+	file := o.inputs().Absolute(name)
+	holder := slices.IndexFunc(scanned, func(dir string) bool { _, ok := paths.Within(dir, file); return ok })
+	home := paths.Resolved(scanned[max(holder, 0)])
+	roots := []string{paths.Resolved(o.Dir), home}
 	if root, ok := gitref.Root(home); ok {
 		roots = []string{root}
 	}
 	for _, root := range roots {
-		for _, candidate := range []string{resolved(file), resolvedFolder(file)} {
-			if relative, ok := within(root, candidate); ok {
+		for _, candidate := range []string{paths.Resolved(file), paths.ResolvedFolder(file)} {
+			if relative, ok := paths.Within(root, candidate); ok {
 				return relative
 			}
 		}

@@ -1,8 +1,7 @@
-// Package scan is the pipeline: select, read, match, plan, apply policy, assemble.
+// Package scan is the one loop of a scan: inventory, match, evidence, plan, policy, report.
 //
-// Select settles what is to be read, so that bad usage fails before any download. A
-// Selection can be listed as it is. Open adds the advisories, to scan it. Lockfiles are
-// read through fs.FS, which is the disk, a commit, or the disk under an Overlay.
+// Package inputs gives the inventory, whatever the mode. Scanner.check, in loop.go, takes
+// each input through the other steps, and Scanner.report joins the results.
 package scan
 
 import (
@@ -12,38 +11,51 @@ import (
 
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/scan/inputs"
+	"github.com/fscan-dev/fscan/internal/scan/notices"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
+// Overlay holds, by absolute path, content that a scan takes in place of the disk's.
+type Overlay = inputs.Overlay
+
 // Scanner is a selection and the advisories to scan it with.
 type Scanner struct {
-	*Selection
-	advisories *Advisories
 	// KeepProjects makes a Result keep every graph.
 	KeepProjects bool
+
+	options Options
+	// disk is the part of options that names and reads files.
+	disk       inputs.Options
+	selection  *inputs.Selection
+	advisories *Advisories
 }
 
 // Open selects the lockfiles, then opens the advisories. The caller must Close the result.
 func Open(ctx context.Context, options Options) (*Scanner, error) {
-	selection, err := selectInputs(ctx, options)
+	options, err := options.settled()
 	if err != nil {
 		return nil, err
 	}
-	if selection.noLockfiles != nil && !selection.hasPins() {
-		selection.Close()
-		return nil, selection.noLockfiles
+	selection, err := inputs.Select(ctx, options.inputs())
+	if err != nil {
+		return nil, err
 	}
-	known, err := openAdvisories(ctx, options, question{packages: func() []string { return selection.packageNames(ctx) }})
+	if selection.NoLockfiles != nil && !selection.HasPins() {
+		selection.Close()
+		return nil, selection.NoLockfiles
+	}
+	known, err := openAdvisories(ctx, options, question{packages: func() []string { return packageNames(ctx, selection) }})
 	if err != nil {
 		selection.Close()
-		return nil, cmp.Or(selection.noLockfiles, err)
+		return nil, cmp.Or(selection.NoLockfiles, err)
 	}
-	return &Scanner{Selection: selection, advisories: known}, nil
+	return &Scanner{options: options, disk: options.inputs(), selection: selection, advisories: known}, nil
 }
 
 // Close releases the database and the git processes.
 func (s *Scanner) Close() {
-	s.Selection.Close()
+	s.selection.Close()
 	s.advisories.Close()
 }
 
@@ -51,6 +63,32 @@ func (s *Scanner) Close() {
 type Result struct {
 	Report   *facts.Report
 	Projects []Project
+}
+
+// Scan matches the selection against the advisories. It fails if no lockfile could
+// be read or the database is damaged; lesser faults are problems in the report.
+func (s *Scanner) Scan(ctx context.Context, changed Overlay) (*Result, error) {
+	parts, found, err := s.each(ctx, changed, func(in *inputs.Input) (*part, error) { return s.check(ctx, in, changed) })
+	if err != nil {
+		return nil, err
+	}
+	parts = slices.DeleteFunc(parts, func(p *part) bool { return p == nil })
+	hasPins := slices.ContainsFunc(parts, func(p *part) bool { return p.kind == inputs.Pins })
+	if s.selection.NoLockfiles != nil && !hasPins {
+		return nil, s.selection.NoLockfiles
+	}
+	if err := s.unknownIDs(parts, &found); err != nil {
+		return nil, err
+	}
+	r := s.report(parts, found)
+	r.Warnings = notices.Ordered(append(r.Warnings, s.ignoreWarnings(parts, r.Complete)...))
+	result := &Result{Report: r}
+	for _, p := range parts {
+		if in := p.kept; in != nil {
+			result.Projects = append(result.Projects, Project{Path: in.Path, File: in.File(), Graph: in.Whole, scanner: s, input: in})
+		}
+	}
+	return result, ctx.Err()
 }
 
 // Project is one lockfile that was scanned.
@@ -61,7 +99,7 @@ type Project struct {
 	Graph *lockfile.Graph
 
 	scanner *Scanner
-	input   *input
+	input   *inputs.Input
 }
 
 // Advisories returns the confirmed advisories of a package, as the scan saw them.
@@ -70,63 +108,16 @@ func (p Project) Advisories(name string) ([]advisories.Advisory, error) {
 	return confirmed(known.counted), cmp.Or(err, p.scanner.advisories.OnlineError())
 }
 
-// Judge reads the project again with some files changed, and reports on it alone,
+// Rescan reads the project again with some files changed, and reports on it alone,
 // without usage evidence.
-func (p Project) Judge(ctx context.Context, changed Overlay) (*lockfile.Graph, *facts.Report, error) {
-	g, err := p.scanner.parse(p.input, changed)
+func (p Project) Rescan(ctx context.Context, changed Overlay) (*lockfile.Graph, *facts.Report, error) {
+	in, gaps, err := p.input.Reread(changed)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, nil, err
 	}
-	var verdicts []*verdict
-	v := p.scanner.view(p.input, g)
-	if v.chosen != nil {
-		result, err := p.scanner.judge(p.input, p.scanner.options.folder(p.input.root, changed), v)
-		if err != nil {
-			return nil, nil, err
-		}
-		verdicts = append(verdicts, result)
-	}
-	return g, p.scanner.assemble(verdicts, p.scanner.gaps(p.input, v)), p.scanner.advisories.OnlineError()
-}
-
-// Scan matches the selection against the advisories. It fails if no lockfile could
-// be read or the database is damaged; lesser faults are problems in the report.
-func (s *Scanner) Scan(ctx context.Context, changed Overlay) (*Result, error) {
-	verdicts, projects, n, err := s.judgeAll(ctx, changed)
+	result, err := p.scanner.check(ctx, in, changed)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	if s.noLockfiles != nil && len(verdicts) == 0 {
-		return nil, s.noLockfiles
-	}
-	removed, err := s.judgeRemoved(ctx, verdicts)
-	if err = cmp.Or(err, s.unknownIDs(verdicts, &n)); err != nil {
-		return nil, err
-	}
-	r := s.assemble(append(verdicts, removed...), n)
-	r.Warnings = ordered(append(r.Warnings, s.ignoreWarnings(verdicts, r.Complete)...))
-	return &Result{Report: r, Projects: projects}, ctx.Err()
-}
-
-func (s *Scanner) judgeAll(ctx context.Context, changed Overlay) ([]*verdict, []Project, notices, error) {
-	if s.options.History {
-		verdicts, n, err := s.judgeHistories(ctx)
-		return verdicts, nil, n, err
-	}
-	verdicts := make([]*verdict, len(s.inputs))
-	projects := make([]Project, len(s.inputs))
-	found, err := s.each(ctx, changed, func(i int, v view) (err error) {
-		in := s.inputs[i]
-		if s.KeepProjects {
-			projects[i] = Project{Path: in.path, File: in.file(), Graph: v.whole, scanner: s, input: in}
-		}
-		verdicts[i], err = s.judgeFully(ctx, in, changed, v)
-		return err
-	})
-	if err != nil {
-		return nil, nil, notices{}, err
-	}
-	ofPins, err := s.judgePins(ctx, found.pins)
-	verdicts = append(slices.DeleteFunc(verdicts, func(v *verdict) bool { return v == nil }), ofPins...)
-	return verdicts, slices.DeleteFunc(projects, func(p Project) bool { return p.Graph == nil }), found.notices, err
+	return in.Whole, p.scanner.report([]*part{result}, gaps), p.scanner.advisories.OnlineError()
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/scan/notices"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
@@ -17,7 +18,7 @@ import (
 const clockSkew = 24 * time.Hour
 
 // describeSources says how fresh each source is, and notes those that are not.
-func (a *Advisories) describeSources(n *notices) facts.Database {
+func (a *Advisories) describeSources(n *notices.List) facts.Database {
 	var database facts.Database
 	if !a.options.AsOf.IsZero() {
 		database.AsOf = a.options.AsOf.Format(time.DateOnly)
@@ -45,17 +46,17 @@ func (a *Advisories) describeSources(n *notices) facts.Database {
 	}
 	a.noteSyncErrors(n)
 	if a.lacksMalware {
-		n.problem(facts.NoMalwareData, "", 0, "this is a search for malware, and the advisories in use hold no malware reports; "+
+		n.Problem(facts.NoMalwareData, "", 0, "this is a search for malware, and the advisories in use hold no malware reports; "+
 			"use a database after fscan db sync, or add a vendor's list with fscan db import --malware")
 	}
 	if err := a.OnlineError(); err != nil {
-		n.problem(facts.OnlineFailed, "", 0, err.Error())
+		n.Problem(facts.OnlineFailed, "", 0, err.Error())
 	}
 	return database
 }
 
 // noteFrozen tells of a source that was synced from a server that has stopped updating.
-func (a *Advisories) noteFrozen(source advisories.Source, required bool, n *notices) {
+func (a *Advisories) noteFrozen(source advisories.Source, required bool, n *notices.List) {
 	if source.FrozenSince.IsZero() {
 		return
 	}
@@ -63,14 +64,14 @@ func (a *Advisories) noteFrozen(source advisories.Source, required bool, n *noti
 		"the %s source's newest record is from %s, so its server seems to have stopped updating; check the mirror that you sync from",
 		source.Name, source.FrozenSince.UTC().Format(time.DateOnly))
 	if required && a.options.MaxAge >= 0 {
-		n.problem(facts.FrozenSource, "", 0, fault)
+		n.Problem(facts.FrozenSource, "", 0, fault)
 	} else {
-		n.warn(facts.FrozenSource, "", 0, fault)
+		n.Warn(facts.FrozenSource, "", 0, fault)
 	}
 }
 
 // noteAge reports whether the source is stale.
-func (a *Advisories) noteAge(source advisories.Source, required bool, n *notices) bool {
+func (a *Advisories) noteAge(source advisories.Source, required bool, n *notices.List) bool {
 	name, age := source.Name, a.now.Sub(source.UpdatedAt)
 	remedy := "run fscan db sync, or fscan db import with a snapshot from another machine"
 	if name == record.Limbo {
@@ -82,10 +83,10 @@ func (a *Advisories) noteAge(source advisories.Source, required bool, n *notices
 		return source.UpdatedAt.IsZero() // OnlineError says why.
 	case source.UpdatedAt.IsZero():
 		if required {
-			n.problem(facts.MissingSource, "", 0, fmt.Sprintf(
+			n.Problem(facts.MissingSource, "", 0, fmt.Sprintf(
 				"the %s source has never been synced, so its advisories were not checked; %s", name, remedy))
 		} else if name == record.Limbo {
-			n.warn(facts.MissingSource, "", 0, "the limbo source has never been synced, so there are no early warnings; "+remedy)
+			n.Warn(facts.MissingSource, "", 0, "the limbo source has never been synced, so there are no early warnings; "+remedy)
 		}
 		return true
 	case a.options.MaxAge < 0, !required && (name == record.Builtin || name == record.Local):
@@ -99,21 +100,21 @@ func (a *Advisories) noteAge(source advisories.Source, required bool, n *notices
 		return false
 	}
 	if required {
-		n.problem(facts.StaleSource, "", 0, fault)
+		n.Problem(facts.StaleSource, "", 0, fault)
 	} else {
-		n.warn(facts.StaleSource, "", 0, fault)
+		n.Warn(facts.StaleSource, "", 0, fault)
 	}
 	return true
 }
 
 // noteSyncErrors gives one warning for each cause, since a dead network fails all alike.
-func (a *Advisories) noteSyncErrors(n *notices) {
+func (a *Advisories) noteSyncErrors(n *notices.List) {
 	byCause := map[string][]string{}
 	for name, cause := range a.SyncErrors {
 		byCause[cause] = append(byCause[cause], name)
 	}
 	for cause, names := range byCause {
 		slices.Sort(names)
-		n.warn(facts.RefreshFailed, "", 0, fmt.Sprintf("could not refresh %s: %s", strings.Join(names, ", "), cause))
+		n.Warn(facts.RefreshFailed, "", 0, fmt.Sprintf("could not refresh %s: %s", strings.Join(names, ", "), cause))
 	}
 }

@@ -58,8 +58,8 @@ func Plan(files fs.FS, g *lockfile.Graph, needs []Need) []Step {
 	for i, need := range needs {
 		steps[i] = p.aim(need)
 	}
-	// An inventory such as an SBOM has no manager, and so no commands.
-	if p.manager.Program == "" {
+	// An inventory such as an SBOM has no manager, and so no commands. Nor has a past version, which has no files.
+	if p.manager.Program == "" || files == nil {
 		return steps
 	}
 	p.settings = ReadSettings(p.manager, files, path.Dir(g.Path))

@@ -166,7 +166,7 @@ func searchFor(t *testing.T, dir string, options Options) outcome {
 	t.Helper()
 	o := outcome{held: map[string]Held{}, versions: map[string]Version{}, latest: map[string]string{}}
 	options.Match = matchMalware
-	options.Judge = func(v Version) error {
+	options.Visit = func(v Version) error {
 		if v.Latest && o.latest[v.Path] != "" {
 			t.Errorf("%s has two latest versions", v.Path)
 		} else if v.Latest {

@@ -38,11 +38,11 @@ type Options struct {
 	// Match returns the affected packages of a graph. It must go by each entry alone,
 	// since it is mostly given only the entries that are new in a version.
 	Match func(*lockfile.Graph) ([]matcher.Result, error)
-	// WorstScope makes Judge get a version that had the package in production, if one did.
+	// WorstScope makes Visit get a version that had the package in production, if one did.
 	// It costs a full reading of every version with an affected package.
 	WorstScope bool
-	// Judge is called with the few versions that stand for a lockfile's whole history.
-	Judge func(Version) error
+	// Visit is called with the few versions that stand for a lockfile's whole history.
+	Visit func(Version) error
 	// Progress, if set, is told how much of the work is done.
 	Progress func(done, total int)
 }
@@ -112,14 +112,14 @@ func Search(ctx context.Context, dir string, options Options) (Result, error) {
 	}
 	s.noteMissingCommits()
 	s.noteSubmodules()
-	if err := s.judgeLockfiles(ctx); err != nil {
+	if err := s.visitLockfiles(ctx); err != nil {
 		return Result{}, err
 	}
-	err := s.judgeManifests(ctx)
+	err := s.visitManifests(ctx)
 	return s.result, err
 }
 
-func (s *search) judgeLockfiles(ctx context.Context) error {
+func (s *search) visitLockfiles(ctx context.Context) error {
 	var counted []Version
 	var blobs []string
 	for _, name := range s.paths(discover.IsLockfile) {
@@ -132,12 +132,12 @@ func (s *search) judgeLockfiles(ctx context.Context) error {
 		for commit, v := range s.representatives(name, timeline) {
 			if len(v.Held) == 0 {
 				counted, blobs = append(counted, v), append(blobs, timeline[commit].blob)
-			} else if err := s.judgeInProject(ctx, v); err != nil {
+			} else if err := s.visitInProject(ctx, v); err != nil {
 				return err
 			}
 		}
 	}
-	return s.judgeAlone(ctx, counted, blobs)
+	return s.visitAlone(ctx, counted, blobs)
 }
 
 // paths lists in order the files of one kind that any commit has.
@@ -227,12 +227,12 @@ func (s *search) timeline(changes map[int]*version) []*version {
 	return timeline
 }
 
-// judgeInProject reads a version with the manifests of its commit, which tell how each package got in.
-func (s *search) judgeInProject(ctx context.Context, v Version) (err error) {
+// visitInProject reads a version with the manifests of its commit, which tell how each package got in.
+func (s *search) visitInProject(ctx context.Context, v Version) (err error) {
 	if v.Graph, err = s.readInProject(ctx, v.Commit, v.Path); err != nil {
 		return err
 	}
-	return s.Judge(v)
+	return s.Visit(v)
 }
 
 func (s *search) readInProject(ctx context.Context, commit, name string) (g *lockfile.Graph, err error) {
@@ -252,8 +252,8 @@ func (s *search) readInProject(ctx context.Context, commit, name string) (g *loc
 	return inventory.Read(folder, name)
 }
 
-// judgeAlone passes on the versions that are only to be counted, for which their blobs are enough.
-func (s *search) judgeAlone(ctx context.Context, versions []Version, blobs []string) error {
+// visitAlone passes on the versions that are only to be counted, for which their blobs are enough.
+func (s *search) visitAlone(ctx context.Context, versions []Version, blobs []string) error {
 	if len(versions) == 0 {
 		return nil
 	}
@@ -262,6 +262,6 @@ func (s *search) judgeAlone(ctx context.Context, versions []Version, blobs []str
 		if v.Graph, err = readAlone(v.Path, content); err != nil {
 			return errors.Join(unreadable, err)
 		}
-		return s.Judge(v)
+		return s.Visit(v)
 	})
 }

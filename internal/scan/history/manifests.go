@@ -119,7 +119,7 @@ func covering(folders map[string]*lockedFolder, dir string) func(commit int) []*
 	}
 }
 
-func (s *search) judgeManifests(ctx context.Context) error {
+func (s *search) visitManifests(ctx context.Context) error {
 	folders := s.lockedFolders()
 	for _, name := range s.paths(func(base string) bool { return base == project.FileName }) {
 		if s.skips(name) {
@@ -141,7 +141,7 @@ func (s *search) judgeManifests(ctx context.Context) error {
 		}
 		// As in a plain scan, a folder below that is never locked while others are is most likely a fixture.
 		s.noteUnlocked(name, isUnlocked, dir == "." || isEverLocked || len(folders) == 0)
-		if err := s.judgePins(ctx, name, timeline); err != nil {
+		if err := s.visitPins(ctx, name, timeline); err != nil {
 			return err
 		}
 	}
@@ -163,13 +163,13 @@ func (v *version) pinsBeyond(lockfiles []*version) *version {
 	return &version{affected: pins, hasGraph: true}
 }
 
-// judgePins passes on a manifest only if it has a pin to tell of.
-func (s *search) judgePins(ctx context.Context, name string, timeline []*version) error {
+// visitPins passes on a manifest only if it has a pin to tell of.
+func (s *search) visitPins(ctx context.Context, name string, timeline []*version) error {
 	if !slices.ContainsFunc(releasesIn(timeline), func(r release) bool { return len(s.follow(r, timeline).Periods) > 0 }) {
 		return nil
 	}
 	for _, v := range s.representatives(name, timeline) {
-		if err := s.judgeInProject(ctx, v); err != nil {
+		if err := s.visitInProject(ctx, v); err != nil {
 			return err
 		}
 	}

@@ -1,4 +1,4 @@
-package scan
+package inputs
 
 import (
 	"fmt"
@@ -11,9 +11,11 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/files/discover"
+	"github.com/fscan-dev/fscan/internal/files/paths"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/scan/notices"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -79,31 +81,31 @@ type covered struct {
 	unreadable map[string]bool
 }
 
-func (s *Selection) coveredBy(readings []reading) covered {
+func (s *Selection) coveredBy(outlines []outline) covered {
 	all := covered{folders: map[string]bool{}, workspaces: map[string]bool{}, archives: map[string][]archive{}, unreadable: map[string]bool{}}
 	for i, in := range s.inputs {
 		if in.target.isLoose {
 			continue
 		}
-		for _, folder := range readings[i].covers.folders {
+		for _, folder := range outlines[i].covers.folders {
 			all.folders[s.pathIn(in.target, folder)] = true
 		}
-		for _, name := range readings[i].covers.workspaces {
+		for _, name := range outlines[i].covers.workspaces {
 			all.workspaces[name] = true
 		}
-		for _, a := range readings[i].covers.archives {
+		for _, a := range outlines[i].covers.archives {
 			all.archives[a.name] = append(all.archives[a.name], a)
 		}
-		if !readings[i].readable {
-			all.unreadable[filepath.Dir(in.file())] = true
+		if !outlines[i].readable {
+			all.unreadable[filepath.Dir(in.File())] = true
 		}
 	}
 	return all
 }
 
-// addUncoveredManifests adds a notice for each package.json whose dependencies no lockfile locks, and its pins.
-func (s *Selection) addUncoveredManifests(readings []reading, found *survey) {
-	all := s.coveredBy(readings)
+// addUncoveredManifests adds a notice for each package.json whose dependencies no lockfile locks, and returns their pins.
+func (s *Selection) addUncoveredManifests(outlines []outline, n *notices.List) (pins []*Input) {
+	all := s.coveredBy(outlines)
 	for _, t := range s.targets {
 		isReported := len(t.found.Lockfiles) == 0 && !s.options.AllowNoLockfiles
 		var uncovered []*project.Manifest
@@ -112,7 +114,7 @@ func (s *Selection) addUncoveredManifests(readings []reading, found *survey) {
 			if all.folders[path.Dir(name)] {
 				continue
 			}
-			m, err := project.Read(s.options.folder(t.dir, nil), file)
+			m, err := project.Read(s.options.Folder(t.dir, nil), file)
 			if err == nil {
 				uncovered = append(uncovered, m)
 				isPacked := path.Dir(file) != "." && slices.ContainsFunc(all.archives[m.Name], func(a archive) bool { return a.packs(m) })
@@ -121,16 +123,17 @@ func (s *Selection) addUncoveredManifests(readings []reading, found *survey) {
 				}
 			}
 			// What an unreadable lockfile covers cannot be told, and it is a problem itself.
-			mayBeCovered := slices.ContainsFunc(foldersAbove(s.options.absolute(name)), func(dir string) bool { return all.unreadable[dir] })
+			mayBeCovered := slices.ContainsFunc(paths.FoldersAbove(s.options.Absolute(name)), func(dir string) bool { return all.unreadable[dir] })
 			if !isReported && !mayBeCovered {
-				s.noteUncovered(t, file, err, &found.notices)
+				s.noteUncovered(t, file, err, n)
 			}
 		}
-		found.pins = append(found.pins, s.pinsOfManifests(t, uncovered, all.workspaces)...)
+		pins = append(pins, s.pinsOfManifests(t, uncovered, all.workspaces)...)
 	}
+	return pins
 }
 
-func (s *Selection) noteUncovered(t *target, file string, readError error, n *notices) {
+func (s *Selection) noteUncovered(t *target, file string, readError error, n *notices.List) {
 	message := "no lockfile covers these dependencies, so they were not checked; " + createLockfile
 	if readError != nil {
 		message = fmt.Sprintf("no lockfile covers it, and it cannot be read (%v); repair it, or skip it with --exclude", textfile.Cause(readError))
@@ -142,33 +145,36 @@ func (s *Selection) noteUncovered(t *target, file string, readError error, n *no
 	if entry, isFixture := discover.ExcludeFor(file); isFixture {
 		notice.Exclude = entry
 	}
-	if removed := s.removedLockfile(t, file); removed != "" {
-		notice.Code = facts.UnlockedChange
-		notice.Message = "the change removes " + removed + ", so what these dependencies install is unknown; restore it, or lock them again"
+	if t.ref != nil {
+		if lost, ok := t.ref.LostLockfile(file); ok {
+			notice.Code = facts.UnlockedChange
+			notice.Message = "the change removes " + s.pathIn(t, lost) +
+				", so what these dependencies install is unknown; restore it, or lock them again"
+		}
 	}
 	if path.Dir(file) == "." || notice.Code == facts.UnlockedChange {
-		n.problems = append(n.problems, notice)
+		n.Problems = append(n.Problems, notice)
 	} else {
-		n.warnings = append(n.warnings, notice)
+		n.Warnings = append(n.Warnings, notice)
 	}
 }
 
 // settleLeftovers finds the outdated lockfiles that lie in a workspace of another. That one
 // answers the workspace's requests, so one warning stands for all that the leftover lacks.
-func (s *Selection) settleLeftovers(readings []reading) {
+func (s *Selection) settleLeftovers(outlines []outline) {
 	owners := map[string]string{}
 	for i, in := range s.inputs {
-		for folder := range readings[i].covers.workspaces {
-			owners[s.pathIn(in.target, folder)] = in.path
+		for folder := range outlines[i].covers.workspaces {
+			owners[s.pathIn(in.target, folder)] = in.Path
 		}
 	}
 	isOutdated := func(n facts.Notice) bool { return n.Code == facts.OutdatedLockfile }
 	for i, in := range s.inputs {
-		r := &readings[i]
-		if owner := owners[path.Dir(in.path)]; owner != "" && owner != in.path && slices.ContainsFunc(r.warnings, isOutdated) {
-			r.warnings = slices.DeleteFunc(r.warnings, isOutdated)
+		r := &outlines[i]
+		if owner := owners[path.Dir(in.Path)]; owner != "" && owner != in.Path && slices.ContainsFunc(r.Warnings, isOutdated) {
+			r.Warnings = slices.DeleteFunc(r.Warnings, isOutdated)
 			r.pins = nil
-			r.warn(facts.LeftoverLockfile, in.path, 0, "is out of date and seems left over, since "+owner+" locks this workspace; delete it")
+			r.Warn(facts.LeftoverLockfile, in.Path, 0, "is out of date and seems left over, since "+owner+" locks this workspace; delete it")
 		}
 	}
 }
@@ -190,23 +196,10 @@ func (t *target) needsNoLockfile() bool {
 	})
 }
 
-// removedLockfile returns the ref's lockfile that covered a manifest of t, if it is gone.
-func (s *Selection) removedLockfile(t *target, file string) string {
-	if t.base == nil {
-		return ""
-	}
-	name := t.base.vanished().covered[path.Join(t.inRepository, path.Dir(file))]
-	if !t.base.scanned[name] {
-		return ""
-	}
-	name, _ = within(t.inRepository, name)
-	return s.pathIn(t, name)
-}
-
 // noLockfile explains a folder in which nothing was found.
 func (s *Selection) noLockfile(t *target) facts.Notice {
 	if s.options.Installed {
-		return facts.Notice{Code: facts.NotInstalled, Path: s.options.relative(t.dir) + "/", Message: "no node_modules folder found here or below; " +
+		return facts.Notice{Code: facts.NotInstalled, Path: s.options.Relative(t.dir) + "/", Message: "no node_modules folder found here or below; " +
 			"scan its lockfiles without --installed, or pass --allow-no-lockfiles"}
 	}
 	for _, file := range append([]string{project.FileName}, t.found.Manifests...) {
@@ -214,7 +207,7 @@ func (s *Selection) noLockfile(t *target) facts.Notice {
 			return member
 		}
 	}
-	notice := facts.Notice{Code: facts.NoLockfile, Path: s.options.relative(t.dir) + "/"}
+	notice := facts.Notice{Code: facts.NoLockfile, Path: s.options.Relative(t.dir) + "/"}
 	switch {
 	case len(t.found.Ignored) > 0:
 		notice.Message = "no lockfile found, apart from those that .gitignore hides; name one to scan it: fscan " +
@@ -237,11 +230,23 @@ func (s *Selection) noLockfile(t *target) facts.Notice {
 func (s *Selection) workspaceMember(t *target, file string) (facts.Notice, bool) {
 	dir := filepath.Join(t.dir, path.Dir(file))
 	owner, ok := discover.Owner(dir)
-	if _, scanned := within(t.dir, owner); !ok || scanned {
+	if _, scanned := paths.Within(t.dir, owner); !ok || scanned {
 		return facts.Notice{}, false
 	}
-	workspace, _ := within(filepath.Dir(owner), dir)
-	return facts.Notice{Code: facts.NoLockfile, Path: s.options.relative(dir) + "/", Message: fmt.Sprintf(
+	workspace, _ := paths.Within(filepath.Dir(owner), dir)
+	return facts.Notice{Code: facts.NoLockfile, Path: s.options.Relative(dir) + "/", Message: fmt.Sprintf(
 		"no lockfile here, since this is a workspace of %s; scan it with: fscan --workspace %s %s",
-		s.options.relative(owner), plaintext.ShellWord(workspace), plaintext.ShellWord(s.options.relative(filepath.Dir(owner))))}, true
+		s.options.Relative(owner), plaintext.ShellWord(workspace), plaintext.ShellWord(s.options.Relative(filepath.Dir(owner))))}, true
+}
+
+// offerExclude gives the notices about a file of t the exclude entry that skips it, if
+// it looks like a fixture.
+func offerExclude(t *target, name string, list []facts.Notice) {
+	entry, isFixture := discover.ExcludeFor(name)
+	if !isFixture || t.isFile {
+		return
+	}
+	for i := range list {
+		list[i].Exclude = entry
+	}
 }

@@ -1,4 +1,4 @@
-package scan
+package inputs
 
 import (
 	"context"
@@ -15,8 +15,8 @@ import (
 // Overlay holds, by absolute path, content that a scan takes in place of the disk's.
 type Overlay map[string][]byte
 
-// folder returns the files below an absolute path, as a scan reads them.
-func (o Options) folder(dir string, changed Overlay) fs.FS {
+// Folder returns the files below an absolute path, as a scan reads them.
+func (o Options) Folder(dir string, changed Overlay) fs.FS {
 	if len(changed) == 0 && o.OnRead == nil {
 		return os.DirFS(dir)
 	}
@@ -55,20 +55,11 @@ func (f folder) ReadLink(name string) (string, error) { return fs.ReadLink(f.hol
 
 func (f folder) ReadDir(name string) ([]fs.DirEntry, error) { return fs.ReadDir(os.DirFS(f.dir), name) }
 
-// folderOf returns the folder to scan for an absolute path: itself, or a file's own.
-func folderOf(file string) (dir string, isFile bool, err error) {
-	info, err := os.Stat(file)
-	if err != nil || info.IsDir() {
-		return file, false, err
-	}
-	return filepath.Dir(file), true, nil
-}
-
 const maxPolicyFile = 32 << 20
 
 // readPolicyFile reads a file, by its name in a report, from anywhere on the disk.
 func (o Options) readPolicyFile(name string) ([]byte, error) {
-	file := o.absolute(name)
+	file := o.Absolute(name)
 	if o.OnRead != nil {
 		o.OnRead(file)
 	}
@@ -77,7 +68,7 @@ func (o Options) readPolicyFile(name string) ([]byte, error) {
 		return nil, fmt.Errorf("%s: %w", name, textfile.Cause(err))
 	}
 	// Opening a pipe can wait for ever, so only one that the user names is read.
-	if !info.Mode().IsRegular() && (info.IsDir() || file != o.absolute(o.Config)) {
+	if !info.Mode().IsRegular() && (info.IsDir() || file != o.Absolute(o.Config)) {
 		return nil, fmt.Errorf("%s is not a regular file; replace or remove it", name)
 	}
 	opened, err := os.Open(file)
@@ -90,33 +81,6 @@ func (o Options) readPolicyFile(name string) ([]byte, error) {
 		return nil, fmt.Errorf("%s is over %d MB; check that it is the right file", name, maxPolicyFile>>20)
 	}
 	return data, err
-}
-
-// within returns file's path below dir, with forward slashes, if it is below it.
-func within(dir, file string) (string, bool) {
-	relative, err := filepath.Rel(dir, file)
-	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
-}
-
-// foldersAbove lists the folders that hold a file, the nearest first.
-func foldersAbove(file string) []string {
-	var folders []string
-	for dir := filepath.Dir(file); dir != file; file, dir = dir, filepath.Dir(dir) {
-		folders = append(folders, dir)
-	}
-	return folders
-}
-
-// resolved follows symbolic links as far as the path exists.
-func resolved(file string) string {
-	if target, err := filepath.EvalSymlinks(file); err == nil || file == filepath.Dir(file) {
-		return filepath.Clean(target)
-	}
-	return resolvedFolder(file)
-}
-
-func resolvedFolder(file string) string {
-	return filepath.Join(resolved(filepath.Dir(file)), filepath.Base(file))
 }
 
 // cancellable lists no more folders once its context ends, which stops a long search.

@@ -1,13 +1,15 @@
-package scan
+package inputs
 
 import (
+	"cmp"
+	"context"
 	"io"
-	"os"
+	"runtime"
 	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -15,6 +17,27 @@ const (
 	progressDelay = time.Second
 	stepsPerPart  = 1000
 )
+
+// maxWorkers bounds how many graphs are in memory at once.
+const maxWorkers = 8
+
+// sideBySide does each of some parts of a job, several at a time. A long one may tell how far it has come.
+func (o Options) sideBySide(ctx context.Context, title string, parts int, work func(ctx context.Context, i int, tell func(done, total int)) error) error {
+	p := &progress{log: o.Terminal, title: title, start: time.Now(), parts: make([]int, parts)}
+	defer p.close()
+	group, untilFailure := errgroup.WithContext(ctx)
+	group.SetLimit(min(runtime.GOMAXPROCS(0), maxWorkers))
+	for i := range parts {
+		group.Go(func() error {
+			defer p.set(i, 1, 1)
+			if err := untilFailure.Err(); err != nil {
+				return err
+			}
+			return work(untilFailure, i, func(done, total int) { p.set(i, done, total) })
+		})
+	}
+	return cmp.Or(group.Wait(), ctx.Err())
+}
 
 // progress shows on a terminal how far work of several equal parts has come.
 type progress struct {
@@ -27,25 +50,13 @@ type progress struct {
 	bar   *progressbar.ProgressBar
 }
 
-func (s *Selection) newProgress(title string, parts int) *progress {
-	p := &progress{title: title, start: time.Now(), parts: make([]int, parts)}
-	if isTerminal(s.options.Log) {
-		p.log = s.options.Log
-	}
-	return p
-}
-
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
-
 // set says how much of one part is done.
 func (p *progress) set(part, done, total int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	steps := stepsPerPart * done / max(total, 1)
-	p.done, p.parts[part] = p.done+steps-p.parts[part], steps
+	p.done += steps - p.parts[part]
+	p.parts[part] = steps
 	if p.log != nil && p.bar == nil && time.Since(p.start) >= progressDelay {
 		p.bar = progressbar.NewOptions(stepsPerPart*len(p.parts),
 			progressbar.OptionSetWriter(p.log), progressbar.OptionSetDescription(p.title), progressbar.OptionSetWidth(24),

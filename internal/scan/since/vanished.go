@@ -1,4 +1,4 @@
-package scan
+package since
 
 import (
 	"io/fs"
@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/files/paths"
 	"github.com/fscan-dev/fscan/internal/inventory"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -26,31 +27,35 @@ type vanishedLockfiles struct {
 	sizes   []int
 }
 
-func (b *base) readVanished() *vanishedLockfiles {
+func (b *Base) readVanished() *vanishedLockfiles {
 	v := &vanishedLockfiles{
 		byFolder: map[string][]*lockfile.Graph{}, byContent: map[string][]*lockfile.Graph{}, holders: map[string][]int{},
 		byName: map[string]*lockfile.Graph{}, covered: map[string]string{},
 	}
 	for _, name := range b.lockfiles["."] {
-		file := filepath.Join(b.root, name)
-		if _, err := fs.Lstat(os.DirFS(b.root), name); err == nil && resolvedFolder(file) == file {
+		file := filepath.Join(b.Root, name)
+		if _, err := fs.Lstat(os.DirFS(b.Root), name); err == nil && paths.ResolvedFolder(file) == file {
 			continue
 		}
 		v.covered[path.Dir(name)] = name
-		g, err := inventory.ReadStrictly(b.tree, name)
+		g, err := inventory.ReadStrictly(b.Tree, name)
 		if err != nil {
 			continue
 		}
 		v.byName[name] = g
-		for _, folder := range coverageOf(g).folders {
-			v.covered[folder] = name
+		for i := range g.Packages {
+			if dir := g.Packages[i].Dir; dir != "" {
+				v.covered[path.Join(path.Dir(name), dir)] = name
+			}
 		}
-		names, content := registryNames(g), contentOf(g)
+		names := registryNames(g)
 		for name := range names {
 			v.holders[name] = append(v.holders[name], len(v.graphs))
 		}
-		v.graphs, v.sizes = append(v.graphs, g), append(v.sizes, len(names))
+		v.graphs = append(v.graphs, g)
+		v.sizes = append(v.sizes, len(names))
 		v.byFolder[path.Dir(name)] = append(v.byFolder[path.Dir(name)], g)
+		content := contentOf(g)
 		v.byContent[content] = append(v.byContent[content], g)
 	}
 	return v
@@ -66,17 +71,19 @@ func (v *vanishedLockfiles) mostLike(g *lockfile.Graph, counts func(*lockfile.Gr
 	if i := slices.IndexFunc(unchanged, counts); i >= 0 {
 		return unchanged[i]
 	}
-	names, common := registryNames(g), make([]int, len(v.graphs))
+	names := registryNames(g)
+	common := make([]int, len(v.graphs))
 	for name := range names {
 		for _, holder := range v.holders[name] {
 			common[holder]++
 		}
 	}
-	project, best := g.Packages[g.Roots[0]], 0.0
+	root := g.Packages[g.Roots[0]]
+	best := 0.0
 	for i, old := range v.graphs {
 		similarity := float64(common[i]) / float64(max(len(names)+v.sizes[i]-common[i], 1))
 		// A project that keeps its name may grow as it moves.
-		keepsName := project.Name != project.Dir && project.Name == old.Packages[old.Roots[0]].Name
+		keepsName := root.Name != root.Dir && root.Name == old.Packages[old.Roots[0]].Name
 		grew := keepsName && float64(common[i]) >= enough*float64(v.sizes[i])
 		if similarity > best && (similarity >= enough || grew) && counts(old) {
 			best, source = similarity, old

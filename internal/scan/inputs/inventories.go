@@ -1,4 +1,4 @@
-package scan
+package inputs
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/files/discover"
+	"github.com/fscan-dev/fscan/internal/files/paths"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/inventory"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
@@ -37,40 +38,25 @@ func (s *Selection) addLoose(name string) (bool, error) {
 	}
 	t := &target{dir: s.options.Dir, isFile: true, isLoose: true, found: discover.Result{Lockfiles: []string{name}}}
 	var err error
-	t.policy, err = s.policyOf(t)
+	t.policy, t.policyFile, err = s.Policies.ofFolder(t.dir, true, nil)
 	s.targets = append(s.targets, t)
-	s.inputs = append(s.inputs, &input{
-		target: t, root: t.dir, name: name, path: name, policy: t.policy,
-		parse: func(fs.FS, string) (*lockfile.Graph, error) { return read() },
+	s.inputs = append(s.inputs, &Input{
+		IsLoose: true,
+		target:  t, Root: t.dir, Name: name, Path: name, Policy: t.policy,
+		selection: s, parse: func(fs.FS, string) (*lockfile.Graph, error) { return read() },
 	})
 	return true, err
 }
 
-// needsFolder returns the flag, if any, that only a folder can serve.
-func (o Options) needsFolder() string {
-	switch {
-	case o.History:
-		return "--history"
-	case o.Installed:
-		return "--installed"
-	case o.Since != "":
-		return "--since"
-	}
-	return ""
-}
-
-// isSweep reports whether the scan is of many paths for an incident, where one fault must not stop the rest.
-func (o Options) isSweep() bool { return (o.History || o.Installed) && len(o.Paths) > 1 }
-
 // passesOver reports whether a path is left out with a notice: a stray file or a broken link, such as ~/src/* may name.
 func (s *Selection) passesOver(name string, isFile bool, statErr error) bool {
-	file := s.options.absolute(name)
+	file := s.options.Absolute(name)
 	_, linkErr := os.Lstat(file)
 	switch {
 	case statErr != nil && linkErr == nil && s.options.isSweep():
-		s.unreadableFolder(s.options.relative(file), textfile.Cause(statErr))
+		s.found.UnreadableFolder(s.options.Relative(file), textfile.Cause(statErr))
 	case isFile && !discover.IsLockfile(filepath.Base(file)) && (s.options.History || s.options.isSweep()):
-		s.warn(facts.SkippedFile, s.options.relative(file), 0,
+		s.found.Warn(facts.SkippedFile, s.options.Relative(file), 0,
 			"was skipped, since "+s.options.needsFolder()+" searches folders; to scan a file, drop the flag")
 	default:
 		return false
@@ -78,27 +64,26 @@ func (s *Selection) passesOver(name string, isFile bool, statErr error) bool {
 	return true
 }
 
-func (n *notices) unreadablePolicy(path string, cause error) {
-	n.problem(facts.UnreadablePolicy, path, 0, "was searched without its own policy, which cannot be read: "+cause.Error())
-}
-
 // addInstalled adds the node_modules folders below t. They are read from the top of the
 // disk, since their links may lead to a store anywhere on it.
 func (s *Selection) addInstalled(ctx context.Context, t *target) {
 	root := filepath.VolumeName(t.dir) + string(filepath.Separator)
-	top, _ := within(root, t.dir)
-	pathOf := func(name string) string { return s.options.relative(filepath.Join(root, name)) }
+	top, _ := paths.Within(root, t.dir)
+	pathOf := func(name string) string { return s.options.Relative(filepath.Join(root, name)) }
 	found := discover.FindInstalled(cancellable{ctx, os.DirFS(root)}, top, t.policy.Exclude())
 	for _, unreadable := range found.Unreadable {
-		s.unreadableFolder(pathOf(unreadable.Path), unreadable.Err)
+		s.found.UnreadableFolder(pathOf(unreadable.Path), unreadable.Err)
 	}
 	for _, loader := range found.PlugAndPlay {
-		s.problem(facts.PlugAndPlay, pathOf(loader), 0, "this project's packages are in Yarn's cache and not in node_modules, so they were "+
+		s.found.Problem(facts.PlugAndPlay, pathOf(loader), 0, "this project's packages are in Yarn's cache and not in node_modules, so they were "+
 			"not checked; scan its lockfile, without --installed: fscan "+plaintext.ShellWord(path.Join(path.Dir(pathOf(loader)), "yarn.lock")))
 	}
 	t.found.Lockfiles, t.found.Excluded = found.Trees, found.Excluded
 	t.hasPlugAndPlay = len(found.PlugAndPlay) > 0
 	for _, name := range found.Trees {
-		s.inputs = append(s.inputs, &input{target: t, root: root, name: name, path: pathOf(name), policy: t.policy, parse: inventory.ReadInstalled})
+		s.inputs = append(s.inputs, &Input{
+			Root: root, Name: name, Path: pathOf(name), Policy: t.policy,
+			target: t, selection: s, parse: inventory.ReadInstalled,
+		})
 	}
 }

@@ -1,4 +1,4 @@
-package scan
+package inputs
 
 import (
 	"cmp"
@@ -14,25 +14,26 @@ import (
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/files/discover"
 	"github.com/fscan-dev/fscan/internal/files/gitref"
+	"github.com/fscan-dev/fscan/internal/files/paths"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
-	"github.com/fscan-dev/fscan/internal/inventory"
 	"github.com/fscan-dev/fscan/internal/policy"
-	"github.com/fscan-dev/fscan/lockfile"
+	"github.com/fscan-dev/fscan/internal/scan/notices"
+	"github.com/fscan-dev/fscan/internal/scan/since"
 )
 
 // Selection is the lockfiles that some Options name, each with its policy.
 type Selection struct {
+	// NoLockfiles is the error of a selection that has none. Only a finding in a manifest's pins stands in its place.
+	NoLockfiles error
+	Policies    *Policies
+
 	options Options
 	targets []*target
-	inputs  []*input
-	// policies holds each policy file that was read, by absolute path.
-	policies map[string]policyFile
+	// inputs are not read yet.
+	inputs []*Input
 	// bases holds Options.Since in each repository, by its top folder.
-	bases         map[string]*base
-	policyChanges []string
-	// noLockfiles is the error of a selection that has none. Only a finding in a manifest's pins stands in its place.
-	noLockfiles error
-	notices
+	bases map[string]*since.Base
+	found notices.List
 }
 
 // target is one path that the user named.
@@ -47,77 +48,49 @@ type target struct {
 	found      discover.Result
 	// hasPlugAndPlay is set if a search for installed packages met such a project, and has said so.
 	hasPlugAndPlay bool
-	// base is nil without Options.Since. inRepository is the path of dir there.
-	base         *base
-	inRepository string
-}
-
-// input is one lockfile to read.
-type input struct {
-	target *target
-	// name is relative to the absolute folder root; path to the working directory.
-	root, name, path string
-	policy           policy.Policy
-	parse            func(files fs.FS, name string) (*lockfile.Graph, error)
-	// onlyMalware is set where no other advisory counts.
-	onlyMalware bool
-}
-
-func (s *Selection) newInput(t *target, name string) *input {
-	in := &input{target: t, root: t.dir, name: name, path: s.pathIn(t, name), policy: t.policy, parse: inventory.Read}
-	if t.base != nil {
-		in.parse = inventory.ReadStrictly
-	}
-	return in
-}
-
-func (in *input) file() string { return filepath.Join(in.root, filepath.FromSlash(in.name)) }
-
-func (s *Selection) parse(in *input, changed Overlay) (*lockfile.Graph, error) {
-	return in.parse(s.options.folder(in.root, changed), in.name)
+	// ref is nil without Options.Since.
+	ref *since.Folder
 }
 
 // Select finds the lockfiles and reads the policy. The caller must Close the result.
 func Select(ctx context.Context, options Options) (*Selection, error) {
-	s, err := selectInputs(ctx, options)
-	if err == nil && s.noLockfiles != nil {
-		s.Close()
-		return nil, s.noLockfiles
-	}
-	return s, err
-}
-
-func selectInputs(ctx context.Context, options Options) (*Selection, error) {
-	options, err := options.settled()
-	s := &Selection{options: options, policies: map[string]policyFile{}, bases: map[string]*base{}}
+	s := &Selection{options: options, Policies: newPolicies(options), bases: map[string]*since.Base{}}
 	for _, name := range options.Paths {
-		if err == nil {
-			err = errors.Join(s.add(ctx, name), ctx.Err())
+		if err := errors.Join(s.add(ctx, name), ctx.Err()); err != nil {
+			s.Close()
+			return nil, err
 		}
 	}
-	if err == nil && (!options.History || len(s.targets) == 0) {
-		s.noLockfiles = s.checkTargets()
-	}
-	if err != nil {
-		s.Close()
-		return nil, err
+	s.found.Include(s.Policies.found)
+	if !options.History || len(s.targets) == 0 {
+		s.NoLockfiles = s.checkTargets()
 	}
 	// Overlapping paths name a lockfile twice; the first one's policy holds.
-	slices.SortStableFunc(s.inputs, func(a, b *input) int { return strings.Compare(a.path, b.path) })
-	s.inputs = slices.CompactFunc(s.inputs, func(a, b *input) bool { return a.path == b.path })
+	slices.SortStableFunc(s.inputs, func(a, b *Input) int { return strings.Compare(a.Path, b.Path) })
+	s.inputs = slices.CompactFunc(s.inputs, func(a, b *Input) bool { return a.Path == b.Path })
 	s.noteUnusedPolicies()
 	return s, nil
+}
+
+// Excluded lists the globs that left something out.
+func (s *Selection) Excluded() []string {
+	var globs []string
+	for _, t := range s.targets {
+		globs = append(globs, t.found.Excluded...)
+	}
+	slices.Sort(globs)
+	return slices.Compact(globs)
 }
 
 // Close releases what reading a git ref holds.
 func (s *Selection) Close() {
 	for _, b := range s.bases {
-		b.tree.Close()
+		b.Tree.Close()
 	}
 }
 
 func (s *Selection) add(ctx context.Context, name string) error {
-	dir, isFile, err := folderOf(s.options.absolute(name))
+	dir, isFile, err := paths.FolderOf(s.options.Absolute(name))
 	if err != nil || name == standardInput {
 		if isLoose, err := s.addLoose(name); isLoose {
 			return err
@@ -131,22 +104,18 @@ func (s *Selection) add(ctx context.Context, name string) error {
 		return fmt.Errorf("%s: %w; check the path and its permissions", name, textfile.Cause(err))
 	}
 	t := &target{dir: dir, isFile: isFile}
-	if t.base, err = s.baseOf(ctx, dir); err != nil {
+	if t.ref, err = s.refOf(ctx, dir, isFile); err != nil {
 		return err
 	}
-	if t.base != nil {
-		name, _ := t.base.nameOf(filepath.Join(dir, policy.FileName))
-		t.inRepository = path.Dir(name)
-	}
-	if t.policy, err = s.policyOf(t); err != nil && s.options.isSweep() && s.options.Config == "" {
-		s.unreadablePolicy(s.options.relative(dir)+"/", err)
-		t.policy = policy.Policy{}.Overridden(s.options.settings())
+	if t.policy, t.policyFile, err = s.Policies.ofFolder(dir, isFile, t.ref); err != nil && s.options.isSweep() && s.options.Config == "" {
+		s.found.UnreadablePolicy(s.options.Relative(dir)+"/", err)
+		t.policy = policy.Policy{}.Overridden(s.options.Settings)
 	} else if err != nil {
 		return err
 	}
 	s.targets = append(s.targets, t)
 	if isFile {
-		t.found.Lockfiles = []string{filepath.Base(s.options.absolute(name))}
+		t.found.Lockfiles = []string{filepath.Base(s.options.Absolute(name))}
 	}
 	switch {
 	case s.options.History:
@@ -159,12 +128,12 @@ func (s *Selection) add(ctx context.Context, name string) error {
 	case !isFile:
 		t.found = s.discover(ctx, t)
 	}
-	if t.base != nil {
-		t.base.addTarget(t)
+	if t.ref != nil {
+		t.ref.AddHidden(&t.found, t.policy.Exclude())
 	}
 	for _, name := range t.found.Lockfiles {
 		in := s.newInput(t, name)
-		if in.policy, err = s.policyOfInput(in); err != nil {
+		if in.Policy, err = s.policyOfInput(in); err != nil {
 			return err
 		}
 		s.inputs = append(s.inputs, in)
@@ -172,29 +141,45 @@ func (s *Selection) add(ctx context.Context, name string) error {
 	return nil
 }
 
+// refOf places a folder in the ref of Options.Since, if there is one.
+func (s *Selection) refOf(ctx context.Context, dir string, isFile bool) (*since.Folder, error) {
+	if s.options.Since == "" {
+		return nil, nil
+	}
+	root, ok := gitref.Root(paths.Resolved(dir))
+	if !ok {
+		return nil, fmt.Errorf("--since needs a git repository, and %s is not in one; clone the project, or scan without --since",
+			s.options.Relative(dir))
+	}
+	if s.bases[root] == nil {
+		base, err := since.Open(ctx, root, s.options.Since, s.options.Folder(root, nil))
+		if err != nil {
+			return nil, err
+		}
+		s.bases[root] = base
+	}
+	return s.bases[root].Folder(dir, isFile), nil
+}
+
 func (s *Selection) discover(ctx context.Context, t *target) discover.Result {
-	found := discover.Find(cancellable{ctx, s.options.folder(t.dir, nil)}, discover.Options{
+	found := discover.Find(cancellable{ctx, s.options.Folder(t.dir, nil)}, discover.Options{
 		Exclude: t.policy.Exclude(),
 		Tracked: func() []string {
-			if _, ok := gitref.Root(resolved(t.dir)); !ok {
+			if _, ok := gitref.Root(paths.Resolved(t.dir)); !ok {
 				return nil
 			}
 			tracked, err := gitref.Tracked(ctx, t.dir)
 			if err != nil {
-				s.warn(facts.GitUnavailable, s.options.relative(t.dir), 0, fmt.Sprintf(
+				s.found.Warn(facts.GitUnavailable, s.options.Relative(t.dir), 0, fmt.Sprintf(
 					"cannot tell whether git tracks any lockfile that .gitignore hides (%v); name such a lockfile to scan it", err))
 			}
 			return tracked
 		},
 	})
 	for _, unreadable := range found.Unreadable {
-		s.unreadableFolder(s.pathIn(t, unreadable.Path), unreadable.Err)
+		s.found.UnreadableFolder(s.pathIn(t, unreadable.Path), unreadable.Err)
 	}
 	return found
-}
-
-func (n *notices) unreadableFolder(path string, cause error) {
-	n.problem(facts.UnreadableFolder, path, 0, fmt.Sprintf("cannot be read: %v; grant access to it, or skip it with --exclude", cause))
 }
 
 // checkTargets refuses a scan of nothing, and notes each folder that has no lockfile.
@@ -205,21 +190,21 @@ func (s *Selection) checkTargets() error {
 			empty = append(empty, s.noLockfile(t))
 		}
 	}
-	s.problems = append(s.problems, empty...)
+	s.found.Problems = append(s.found.Problems, empty...)
 	if len(empty) == len(s.targets) {
-		return cmp.Or(failure(s.problems), failure(s.warnings))
+		return cmp.Or(notices.Failure(s.found.Problems), notices.Failure(s.found.Warnings))
 	}
 	return nil
 }
 
 func (s *Selection) pathIn(t *target, name string) string {
-	return path.Join(s.options.relative(t.dir), name)
+	return path.Join(s.options.Relative(t.dir), name)
 }
 
 // pathOf returns the report's name for one that an input's graph or error gives.
-func (s *Selection) pathOf(in *input, name string) string {
-	if name == in.name {
-		return in.path
+func (s *Selection) pathOf(in *Input, name string) string {
+	if name == in.Name {
+		return in.Path
 	}
-	return s.options.relative(filepath.Join(in.root, name))
+	return s.options.Relative(filepath.Join(in.Root, name))
 }

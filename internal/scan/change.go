@@ -1,0 +1,67 @@
+package scan
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/scan/inputs"
+	"github.com/fscan-dev/fscan/internal/scan/since"
+)
+
+// markExisting marks the matches that the ref of --since had too, and returns all that it had.
+func (s *Scanner) markExisting(ctx context.Context, in *inputs.Input, now matches) (since.Findings, error) {
+	if in.Ref == nil {
+		return nil, nil
+	}
+	needsUsage := slices.ContainsFunc(now.findings(), func(f *facts.Finding) bool { return since.NeedsUsage(f, in.Policy) })
+	before := since.Findings{}
+	for _, old := range in.Ref.Before {
+		chosen := in.Choose(old)
+		found, err := s.match(in, old, chosen)
+		if err == nil && needsUsage && chosen != nil {
+			err = s.addUsage(ctx, in, in.Ref.Base.Root, in.Ref.Base.Tree, chosen, found)
+		}
+		if err != nil {
+			return nil, err
+		}
+		for m := range found.all() {
+			if !m.undecided {
+				wasReported := !m.isExcused() && !m.advisory.Unconfirmed && !in.Policy.Omits(m.Finding)
+				before.Add(m.Finding, wasReported)
+			}
+		}
+	}
+	for m := range now.all() {
+		m.Existing = before.Has(m.Finding)
+	}
+	return before, nil
+}
+
+// addChange adds what the change does to a lockfile: the findings it clears, and its review.
+func (s *Scanner) addChange(in *inputs.Input, now matches, before since.Findings, result *part) {
+	if in.Ref == nil || in.Kind == inputs.Pins {
+		return
+	}
+	// A project that is still there has only lost its lockfile, and none of its flaws.
+	if in.Kind != inputs.Removed || !hasManifest(in) {
+		result.cleared = before.Cleared(now.findings())
+	}
+	if in.Ref.Err != nil {
+		result.Warn(facts.UnreadableBase, in.Path, 0, fmt.Sprintf(
+			"the lockfile in %s cannot be read, so its findings count as new and the change is not reviewed: %v", s.options.Since, in.Ref.Err))
+		return
+	}
+	changes, problems := in.Ref.Review(in.Whole, in.Path, in.Policy)
+	result.changes = changes
+	result.Problems = append(result.Problems, problems...)
+}
+
+func hasManifest(in *inputs.Input) bool {
+	_, err := fs.Stat(in.Files, path.Join(path.Dir(in.Name), project.FileName))
+	return err == nil
+}

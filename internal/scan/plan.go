@@ -1,0 +1,45 @@
+package scan
+
+import (
+	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/render/advice"
+	"github.com/fscan-dev/fscan/internal/scan/inputs"
+	"github.com/fscan-dev/fscan/internal/upgrade"
+)
+
+// plan gives each package its upgrade, on the whole graph, and each match its advice.
+func plan(in *inputs.Input, found matches) {
+	if len(found.packages) == 0 {
+		return
+	}
+	needs := make([]upgrade.Need, len(found.packages))
+	for i, p := range found.packages {
+		needs[i] = upgrade.Need{Name: p.name, Version: p.version, Known: confirmed(p.known)}
+	}
+	for i, step := range upgrade.Plan(in.Files, in.Whole, needs) {
+		p := &found.packages[i]
+		for _, m := range p.matches {
+			if p.hasLeft() {
+				// A target could be older than the version that the project has now.
+				m.Advice = advice.ForPast(m.advisory.Malware, len(m.Refs) > 0)
+				continue
+			}
+			m.UpgradeTo = step.To
+			m.Advice = step.Advice(m.advisory)
+			if version, other := step.Obstacle(m.advisory); other != nil {
+				m.Obstacle = &facts.Obstacle{Version: version, Advisory: other.ID, Severity: string(other.Severity), Malware: other.Malware}
+			}
+		}
+		isCheckedOut := in.Kind != inputs.Past || (p.held != nil && p.held.AtHead)
+		if step.To == "" || !isCheckedOut {
+			continue
+		}
+		p.upgrade = &facts.Upgrade{
+			Lockfile: in.Path, Name: step.Name, From: step.From, To: step.To, Major: step.Major, Remaining: step.Remaining,
+			Command: step.Command, Commands: step.Commands, ByFix: step.ByFix, Note: step.Note,
+		}
+		if in.Kind == inputs.Past {
+			p.upgrade.Note = advice.ScanForCommand(in.Path)
+		}
+	}
+}

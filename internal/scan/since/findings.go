@@ -1,0 +1,73 @@
+package since
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/policy"
+	"github.com/fscan-dev/fscan/lockfile"
+)
+
+// Findings is what today's advisories find in the ref.
+type Findings map[flaw][]oldFinding
+
+// flaw is an advisory on a package, whatever the version.
+type flaw struct{ name, id string }
+
+func flawOf(f *facts.Finding) flaw { return flaw{f.Package.Name, f.Advisory.ID} }
+
+type oldFinding struct {
+	*facts.Finding
+	wasReported bool
+}
+
+// Add notes a finding of the ref, and whether a scan of the ref would have reported it.
+func (before Findings) Add(f *facts.Finding, wasReported bool) {
+	before[flawOf(f)] = append(before[flawOf(f)], oldFinding{f, wasReported})
+}
+
+// Has reports whether the ref had f. It did not if f has since reached production, has
+// escaped an ignore by a further workspace or dependency, or is no longer known to be unused.
+func (before Findings) Has(f *facts.Finding) bool {
+	const dev = string(lockfile.Dev)
+	return slices.ContainsFunc(before[flawOf(f)], func(old oldFinding) bool {
+		nowShips := old.Package.Scope == dev && f.Package.Scope != dev
+		hasNewWay := func() bool { return !isSubset(f.Workspaces, old.Workspaces) || !isSubset(f.Via, old.Via) }
+		lostItsIgnore := old.Reason != "" && f.Reason == ""
+		escaped := lostItsIgnore && hasNewWay()
+		nowUsed := isNotInUse(old.Finding) && !isNotInUse(f)
+		return !nowShips && !escaped && !nowUsed
+	})
+}
+
+// Cleared returns the findings that the ref reported, and that now does not have at all.
+func (before Findings) Cleared(now []*facts.Finding) []facts.Finding {
+	gone := maps.Clone(before)
+	for _, f := range now {
+		delete(gone, flawOf(f))
+	}
+	var cleared []facts.Finding
+	for _, list := range gone {
+		for _, old := range list {
+			if old.wasReported {
+				f := *old.Finding
+				f.Line, f.Usage = 0, nil // They point into the ref's files.
+				cleared = append(cleared, f)
+			}
+		}
+	}
+	return cleared
+}
+
+// NeedsUsage reports whether Has depends on the ref's usage evidence for f.
+func NeedsUsage(f *facts.Finding, p policy.Policy) bool {
+	return p.Summary().IgnoreNotInUse && f.Usage != nil && !isNotInUse(f)
+}
+
+func isNotInUse(f *facts.Finding) bool { return f.Usage != nil && f.Usage.Status == facts.NotInUse }
+
+func isSubset(some, all []string) bool {
+	set := setOf(all)
+	return !slices.ContainsFunc(some, func(item string) bool { return !set[item] })
+}

@@ -1,0 +1,84 @@
+package since
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/files/gitref"
+	"github.com/fscan-dev/fscan/internal/inventory"
+	"github.com/fscan-dev/fscan/internal/policy"
+	"github.com/fscan-dev/fscan/internal/review"
+	"github.com/fscan-dev/fscan/lockfile"
+)
+
+// Review tells how the packages of after differ from the ref's. after is nil for a lockfile
+// that the change removes. file is its name in the report.
+func (c *Comparison) Review(after *lockfile.Graph, file string, p policy.Policy) ([]facts.Change, []facts.Notice) {
+	changes, problems := review.Compare(review.Input{
+		Before: c.Before, After: after, Path: file,
+		Registries: review.ReadRegistries(c.Base.committed, path.Dir(c.name)),
+		KnownHosts: func() review.Hosts {
+			known := review.Hosts{}
+			for _, host := range slices.Concat(p.Registries(), c.Base.hosts()) {
+				known.Add(host)
+			}
+			known.AddRegistries(review.ReadRegistries(c.Base.Tree, path.Dir(c.name)))
+			return known
+		},
+	})
+	for i := range changes {
+		changes[i].Blocking = len(changes[i].Flags) > 0 && p.Summary().Review == policy.ReviewBlock
+	}
+	return changes, problems
+}
+
+// readHosts lists the hosts that any of the ref's scanned lockfiles downloads from.
+func (b *Base) readHosts() []string {
+	known := review.Hosts{}
+	for name := range b.scanned {
+		if g, err := inventory.Read(b.Tree, name); err == nil {
+			known.AddLockfile(g)
+		}
+	}
+	return slices.Collect(maps.Keys(known))
+}
+
+// committedFiles is a working tree without the files that git does not track. A .npmrc
+// that a developer or a CI job keeps there is no part of the change.
+type committedFiles struct {
+	base    *Base
+	disk    fs.FS
+	tracked func() map[string]bool
+}
+
+func newCommittedFiles(ctx context.Context, b *Base, disk fs.FS) committedFiles {
+	return committedFiles{b, disk, sync.OnceValue(func() map[string]bool {
+		names, err := gitref.Tracked(ctx, b.Root)
+		if err != nil {
+			return nil
+		}
+		return setOf(names)
+	})}
+}
+
+func (c committedFiles) Stat(name string) (fs.FileInfo, error) {
+	info, err := fs.Stat(c.disk, name)
+	// Where git cannot say, the file counts.
+	if err == nil && !c.base.files[name] && c.tracked() != nil && !c.tracked()[filepath.ToSlash(name)] {
+		return nil, &fs.PathError{Op: "stat", Path: name, Err: fs.ErrNotExist}
+	}
+	return info, err
+}
+
+func (c committedFiles) Open(name string) (fs.File, error) {
+	if _, err := c.Stat(name); err != nil {
+		return nil, err
+	}
+	return c.disk.Open(name)
+}
