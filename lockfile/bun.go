@@ -67,7 +67,7 @@ func (r *bunReader) linkEntries() {
 			switch to := r.tree.Find(d.name); {
 			case to != none:
 				r.Link(from, d.edge(to))
-			case spec.IsLocal(d.spec) || d.kind == Development && p.Source != Workspace:
+			case spec.IsLocal(d.spec) || (d.kind == Development && p.Source != Workspace):
 			case d.required() && p.Bundled:
 				r.unlockedNeed(from, d) // Bun throws such a lockfile away, and resolves everything anew.
 			case d.required():

@@ -64,7 +64,7 @@ func hostOf(scheme, authority string) string {
 	host := strings.ToLower(authority[strings.LastIndexByte(authority, '@')+1:])
 	if colon := strings.LastIndexByte(host, ':'); colon > strings.LastIndexByte(host, ']') {
 		port := host[colon+1:]
-		isUsual := scheme == "https" && port == "443" || scheme == "http" && port == "80"
+		isUsual := (scheme == "https" && port == "443") || (scheme == "http" && port == "80")
 		// Git's "host:owner/repository" has no port.
 		if isUsual || !isNumber(port) {
 			return host[:colon]

@@ -392,7 +392,7 @@ func (r *npmReader) classifyByAddress() {
 	}
 	for i, e := range r.entries {
 		p := &r.Packages[i]
-		if p.Source != Registry || e.resolved == "" || len(overrides) == 0 && strings.HasSuffix(e.resolved, ".tgz") {
+		if p.Source != Registry || e.resolved == "" || (len(overrides) == 0 && strings.HasSuffix(e.resolved, ".tgz")) {
 			continue
 		}
 		source := sourceOf(e.resolved)

@@ -98,7 +98,7 @@ func (r *pnpmReader) compareWithProject(lock doctree.Node) {
 	}
 	excused := func(root int, d declaration) bool {
 		wanted := r.wanted(root, d.name, d.spec)
-		return wanted == dropped || hasAnyPrefix(wanted, "link:", "workspace:") || d.kind == Optional && r.ignored[d.name]
+		return wanted == dropped || hasAnyPrefix(wanted, "link:", "workspace:") || (d.kind == Optional && r.ignored[d.name])
 	}
 	r.compareRoots(r.Roots, excused, find)
 	if r.Rush {
@@ -167,7 +167,7 @@ func (r *pnpmReader) readDocument(lock doctree.Node) error {
 	if err := r.requireMaps(importers, packages, snapshots); err != nil {
 		return err
 	}
-	if !importers.Exists() && (r.major == "13" || r.major == "9" && !packages.Exists()) {
+	if !importers.Exists() && (r.major == "13" || (r.major == "9" && !packages.Exists())) {
 		return r.errorAt(lock.Line(), "the lockfile has no %q section, so it is truncated or damaged; %s", projectsKey, r.restore())
 	}
 	r.countEntries(lock)
@@ -352,7 +352,7 @@ func (r *pnpmReader) describe(key descriptor, node doctree.Node) (p Package, pee
 	case key.name != "" && spec.LooksLikeVersion(reference):
 		// With no address, pnpm makes one from the entry's own fields, which win over its key.
 		p.Source = Registry
-		if relabelled := p.Name != key.name || p.Version != "" && p.Version != reference; relabelled && address == "" {
+		if relabelled := p.Name != key.name || (p.Version != "" && p.Version != reference); relabelled && address == "" {
 			p.Download = pnpmDownload(p.Name + "/-/" + path.Base(p.Name) + "-" + cmp.Or(p.Version, reference) + ".tgz")
 		}
 		p.Name, p.Version = key.name, reference

@@ -26,7 +26,7 @@ func sortsBefore(name, other string) bool { return name+"@" < other+"@" }
 // out of order there, as they are after an edit and never after a cut.
 func (r *yarnReader) lastName() string {
 	count := len(r.firstKeys)
-	if count == 0 || count > 1 && sortsBefore(r.firstKeys[count-1].name, r.firstKeys[count-2].name) {
+	if count == 0 || (count > 1 && sortsBefore(r.firstKeys[count-1].name, r.firstKeys[count-2].name)) {
 		return ""
 	}
 	return r.firstKeys[count-1].name

@@ -90,7 +90,7 @@ func (f pathFinder) pathsTo(p Package) (paths [][]string) {
 		path := f.spell(arrival, target)
 		loops := slices.Contains(path[1:len(path)-1], target)
 		repeats := slices.ContainsFunc(paths, func(other []string) bool { return slices.Equal(other, path) })
-		if len(paths) == 0 || !loops && !repeats {
+		if len(paths) == 0 || (!loops && !repeats) {
 			paths = append(paths, path)
 		}
 		if len(paths) == maxPaths {

@@ -51,7 +51,7 @@ func (e entry) name() string {
 }
 
 func (e entry) version() string {
-	if e.Version == "" || e.isExternal() && e.isPublished() {
+	if e.Version == "" || (e.isExternal() && e.isPublished()) {
 		return e.Download.Version
 	}
 	return e.Version

@@ -84,5 +84,11 @@ func (c *comparison) weakens(old *hashSet, hashes []lockfile.Hash) bool {
 		return kind == integrity && kindOf(hashes[0]) == integrity && hashes[0].WeakerThan(old.weakest)
 	}
 	// Which entries Berry leaves without a checksum depends on its version.
-	return kind == c.hashKind || c.hashKind == "" && (kind == integrity) == (c.After.Format != lockfile.Berry)
+	if c.hashKind != "" || kind == "" {
+		return kind == c.hashKind
+	}
+	if c.After.Format == lockfile.Berry {
+		return kind != integrity
+	}
+	return kind == integrity
 }

@@ -24,7 +24,7 @@ func (h Hosts) Add(hostOrAddress string) { h[hostIn(hostOrAddress)] = true }
 // one dependency is on GitHub says nothing for the other repositories there.
 func (h Hosts) AddLockfile(g *lockfile.Graph) {
 	for e := range entriesOf(g) {
-		if e.isPublished() || e.Source == lockfile.Tarball && e.Download.Host != "" {
+		if e.isPublished() || (e.Source == lockfile.Tarball && e.Download.Host != "") {
 			h[e.host()] = true
 		}
 	}
@@ -65,13 +65,13 @@ func (e entry) host() string {
 // followsSettings reports whether the registry settings decide where e comes from.
 // npm reads its own registry's host as "whichever is configured".
 func (c *comparison) followsSettings(e entry) bool {
-	return e.host() == "" || e.host() == npmHost && c.After.Format == lockfile.NPM
+	return e.host() == "" || (e.host() == npmHost && c.After.Format == lockfile.NPM)
 }
 
 // unknownHost returns the host of a published entry, if the ref did not know it and no
 // hash of the ref's vouches for what it serves.
 func (c *comparison) unknownHost(e entry, old *content) string {
-	if !e.isPublished() || old != nil && old.hashes.vouchesFor(e.Hashes) {
+	if !e.isPublished() || (old != nil && old.hashes.vouchesFor(e.Hashes)) {
 		return ""
 	}
 	hosts := []string{e.host()}

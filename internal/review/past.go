@@ -7,7 +7,7 @@ import (
 )
 
 // past is what the ref said of one package, indexed so that each new entry is
-// judged in constant time however many copies there are.
+// compared in constant time however many copies there are.
 type past struct {
 	releases map[release]bool
 	// contents holds what was known of each version.
