@@ -2,8 +2,6 @@
 package report
 
 import (
-	"io"
-
 	"github.com/fscan-dev/fscan/internal/facts"
 )
 
@@ -19,12 +17,10 @@ type (
 	Database    = facts.Database
 	Evidence    = facts.Evidence
 	Finding     = facts.Finding
-	Format      = facts.Format
 	Lockfile    = facts.Lockfile
 	Notice      = facts.Notice
 	NoticeCode  = facts.NoticeCode
 	Obstacle    = facts.Obstacle
-	Options     = facts.Options
 	Package     = facts.Package
 	Period      = facts.Period
 	Policy      = facts.Policy
@@ -37,14 +33,6 @@ type (
 
 // The values of those parts.
 const (
-	Console          = facts.Console
-	JSON             = facts.JSON
-	SARIF            = facts.SARIF
-	Markdown         = facts.Markdown
-	HTML             = facts.HTML
-	CycloneDX        = facts.CycloneDX
-	GitHub           = facts.GitHub
-	GitLab           = facts.GitLab
 	InUse            = facts.InUse
 	NotInUse         = facts.NotInUse
 	UsageUnknown     = facts.UsageUnknown
@@ -57,16 +45,10 @@ const (
 	SchemaVersion    = facts.SchemaVersion
 )
 
-// Formats lists the output formats.
-func Formats() []Format { return facts.Formats() }
+func (r *Report) value() *facts.Report { return (*facts.Report)(r) }
 
 // Blocking counts the findings, early warnings and flagged changes that fail the scan.
-func (r *Report) Blocking() int { return (*facts.Report)(r).Blocking() }
+func (r *Report) Blocking() int { return r.value().Blocking() }
 
 // MissingInputs counts the problems by which a lockfile or a source of advisories went unread.
-func (r *Report) MissingInputs() int { return (*facts.Report)(r).MissingInputs() }
-
-// Write renders r to w.
-func (r *Report) Write(w io.Writer, format Format, options Options) error {
-	return (*facts.Report)(r).Write(w, format, options)
-}
+func (r *Report) MissingInputs() int { return r.value().MissingInputs() }

@@ -15,14 +15,14 @@ import (
 // What the ref of Policy.Since had, and does not block, comes after all that is new.
 func SortFindings(findings []Finding) {
 	sorted := make([]Finding, len(findings))
-	for i, f := range sortedBy(findings, compareFully) {
+	for i, f := range SortedBy(findings, compareFully) {
 		sorted[i] = *f
 	}
 	copy(findings, sorted)
 }
 
-// sortedBy sorts pointers, since a Finding is slow to move.
-func sortedBy(findings []Finding, compare func(a, b *Finding) int) []*Finding {
+// SortedBy sorts pointers, since a Finding is slow to move.
+func SortedBy(findings []Finding, compare func(a, b *Finding) int) []*Finding {
 	pointers := make([]*Finding, len(findings))
 	for i := range findings {
 		pointers[i] = &findings[i]
@@ -31,60 +31,60 @@ func sortedBy(findings []Finding, compare func(a, b *Finding) int) []*Finding {
 	return pointers
 }
 
-// tier is the first key of the order, and a heading in the console.
-type tier int
+// Tier is the first key of the order, and a heading in the console.
+type Tier int
 
 const (
-	tierMalware tier = iota
-	tierExploited
-	tierInUse
-	tierUnknownUse
-	tierNotInUse
-	tierPreexisting
+	TierMalware Tier = iota
+	TierExploited
+	TierInUse
+	TierUnknownUse
+	TierNotInUse
+	TierPreexisting
 )
 
-func (f *Finding) tier() tier {
-	if isPreexisting(*f) && !f.Advisory.Malware {
-		return tierPreexisting
+func (f *Finding) Tier() Tier {
+	if IsPreexisting(*f) && !f.Advisory.Malware {
+		return TierPreexisting
 	}
-	return f.tierIfNew()
+	return f.TierIfNew()
 }
 
-func (f *Finding) tierIfNew() tier {
+func (f *Finding) TierIfNew() Tier {
 	switch {
 	case f.Advisory.Malware:
-		return tierMalware
+		return TierMalware
 	case f.Advisory.Exploited:
-		return tierExploited
-	case f.usageStatus() == InUse:
-		return tierInUse
-	case f.usageStatus() == NotInUse:
-		return tierNotInUse
+		return TierExploited
+	case f.UsageStatus() == InUse:
+		return TierInUse
+	case f.UsageStatus() == NotInUse:
+		return TierNotInUse
 	}
-	return tierUnknownUse
+	return TierUnknownUse
 }
 
-// compareUrgency is negative when a is to be dealt with before b.
-func compareUrgency(a, b *Finding) int {
-	return cmp.Or(compareClass(a, b), cmp.Compare(b.Advisory.EPSS, a.Advisory.EPSS), cmp.Compare(b.Advisory.Score, a.Advisory.Score))
+// CompareUrgency is negative when a is to be dealt with before b.
+func CompareUrgency(a, b *Finding) int {
+	return cmp.Or(CompareClass(a, b), cmp.Compare(b.Advisory.EPSS, a.Advisory.EPSS), cmp.Compare(b.Advisory.Score, a.Advisory.Score))
 }
 
-// compareClass is compareUrgency without the scores, so that like findings tie.
-func compareClass(a, b *Finding) int {
+// CompareClass is compareUrgency without the scores, so that like findings tie.
+func CompareClass(a, b *Finding) int {
 	return cmp.Or(
-		cmp.Compare(a.tier(), b.tier()),
-		cmp.Compare(a.tierIfNew(), b.tierIfNew()),
-		trueFirst(a.Blocking, b.Blocking),
-		trueFirst(!a.usedOnlyInTests(), !b.usedOnlyInTests()),
+		cmp.Compare(a.Tier(), b.Tier()),
+		cmp.Compare(a.TierIfNew(), b.TierIfNew()),
+		TrueFirst(a.Blocking, b.Blocking),
+		TrueFirst(!a.usedOnlyInTests(), !b.usedOnlyInTests()),
 		severity.Compare(a.Advisory.Severity, b.Advisory.Severity),
-		trueFirst(len(a.Refs) > 0, len(b.Refs) > 0),
-		trueFirst(a.Package.Scope != "dev", b.Package.Scope != "dev"),
+		TrueFirst(len(a.Refs) > 0, len(b.Refs) > 0),
+		TrueFirst(a.Package.Scope != "dev", b.Package.Scope != "dev"),
 	)
 }
 
 // compareFully leaves no ties. Each step runs only if needed, as the last parses versions.
 func compareFully(a, b *Finding) int {
-	if order := compareUrgency(a, b); order != 0 {
+	if order := CompareUrgency(a, b); order != 0 {
 		return order
 	}
 	if order := cmp.Or(strings.Compare(a.Lockfile, b.Lockfile), strings.Compare(a.Package.Name, b.Package.Name)); order != 0 {
@@ -96,7 +96,7 @@ func compareFully(a, b *Finding) int {
 	return strings.Compare(a.Advisory.ID, b.Advisory.ID)
 }
 
-func trueFirst(a, b bool) int {
+func TrueFirst(a, b bool) int {
 	switch {
 	case a == b:
 		return 0
@@ -104,15 +104,4 @@ func trueFirst(a, b bool) int {
 		return -1
 	}
 	return 1
-}
-
-// pickBlockingFirst chooses up to limit groups for a format that cannot show them
-// all, so that what fails the scan is never what is left out. It keeps their order.
-func pickBlockingFirst(groups []packageGroup, limit int) (picked, others []packageGroup) {
-	blockingRoom := min(count(groups, packageGroup.blocks), limit)
-	room := map[bool]int{true: blockingRoom, false: limit - blockingRoom}
-	return partition(groups, func(g packageGroup) bool {
-		room[g.blocks()]--
-		return room[g.blocks()] >= 0
-	})
 }

@@ -1,7 +1,9 @@
 // Package facts holds the result of a scan as plain values, whose JSON form is fscan's output contract.
 package facts
 
-import "time"
+import (
+	"time"
+)
 
 // SchemaVersion is the version of the JSON form. Fields are only ever added.
 const SchemaVersion = 1

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/dev/testenv"
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/report"
 )
 
 // repository commits each state in turn, in a folder below dir.
@@ -170,7 +171,7 @@ func TestOwnSBOMGivesTheSameFindings(t *testing.T) {
 	}
 	r, want := describe(Options{Components: true})
 	var sbom bytes.Buffer
-	if err := r.Write(&sbom, facts.CycloneDX, facts.Options{}); err != nil {
+	if err := (*report.Report)(r).Write(&sbom, report.CycloneDX, report.Options{}); err != nil {
 		t.Fatal(err)
 	}
 	again, got := describe(Options{Paths: []string{"-"}, Stdin: &sbom})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/fix"
+	mdreport "github.com/fscan-dev/fscan/internal/render/markdown"
 	"github.com/fscan-dev/fscan/internal/text/markdown"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/internal/text/terminal"
@@ -32,7 +33,7 @@ func WriteMarkdown(w io.Writer, r *fix.Result) error {
 	b.WriteString("\n\n")
 	b.fixed()
 	b.overrides()
-	if err := (&facts.Report{Changes: r.Changes}).WriteReview(b); err != nil {
+	if err := mdreport.WriteReview(b, &facts.Report{Changes: r.Changes}); err != nil {
 		return err
 	}
 	b.left()

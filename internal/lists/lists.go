@@ -1,0 +1,62 @@
+// Package lists counts, splits and groups slices.
+package lists
+
+func Count[T any](items []T, test func(T) bool) int {
+	n := 0
+	for _, item := range items {
+		if test(item) {
+			n++
+		}
+	}
+	return n
+}
+
+// Partition returns the items that pass the test, and the others.
+func Partition[T any](items []T, test func(T) bool) (passing, others []T) {
+	for _, item := range items {
+		if test(item) {
+			passing = append(passing, item)
+		} else {
+			others = append(others, item)
+		}
+	}
+	return passing, others
+}
+
+func Map[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+// GroupBy gathers the items that share a key, in the order of each key's first item.
+func GroupBy[T any, K comparable](items []T, keyOf func(T) K) [][]T {
+	var groups [][]T
+	index := map[K]int{}
+	for _, item := range items {
+		key := keyOf(item)
+		i, seen := index[key]
+		if !seen {
+			i, index[key] = len(groups), len(groups)
+			groups = append(groups, nil)
+		}
+		groups[i] = append(groups[i], item)
+	}
+	return groups
+}
+
+// Distinct drops repeats, and keeps the order.
+func Distinct(words []string) []string {
+	return Map(GroupBy(words, func(word string) string { return word }), func(same []string) string { return same[0] })
+}
+
+// FirstFew returns up to limit items, and how many are left. It never leaves just
+// one, since "and 1 more" takes the room that the item would.
+func FirstFew[T any](items []T, limit int) (first []T, more int) {
+	if len(items)-1 <= limit {
+		return items, 0
+	}
+	return items[:limit], len(items) - limit
+}

@@ -1,0 +1,223 @@
+package console
+
+import (
+	"path"
+	"slices"
+
+	"github.com/fatih/color"
+
+	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/lists"
+	"github.com/fscan-dev/fscan/internal/render"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
+	"github.com/fscan-dev/fscan/internal/text/terminal"
+)
+
+const (
+	// A report within both of these is shown whole.
+	wholePackages = 12
+	wholeFindings = 45
+	// A folded report shows this many packages in full, and advisories of each.
+	foldedPackages   = 7
+	foldedAdvisories = 2
+)
+
+// writeFindings writes the packages in the order of urgency, under a heading for
+// each tier. A long report shows the first few in full, gives a line to each other
+// that must not be missed, and counts the rest. named is set if a list of the
+// affected packages stands above, which makes those lines needless.
+func (c *console) writeFindings(named bool) {
+	groups := c.view.Findings
+	isLong := len(groups) > wholePackages || len(c.report.Findings) > wholeFindings
+	hasLongReview := len(c.report.Changes) > render.WholeChanges
+	c.folded = !c.verbose && (isLong || hasLongReview)
+	if folder := c.onlyFolder(); folder != "" && len(groups) > 0 {
+		c.Blank()
+		spans := []terminal.Span{terminal.Words("Affected packages in"), terminal.Unit(c.report.Lockfiles[0].Path, color.Bold)}
+		if c.hasCommands() {
+			spans = append(spans, terminal.Unit("(run the commands in that folder)", color.Faint))
+		}
+		c.Line(0, 2, spans...)
+	}
+	inFull := groups
+	if c.folded {
+		inFull = pickInFull(groups)
+	}
+	if c.folded && !named {
+		c.writeStartHere(inFull)
+	}
+	isInFull := map[facts.PackageKey]bool{}
+	for _, g := range inFull {
+		isInFull[g.Findings[0].PackageKey()] = true
+	}
+	shown, hidden := lists.Partition(groups, func(g render.Group) bool {
+		return isInFull[g.Findings[0].PackageKey()] || !named && mustBeNamed(g)
+	})
+	for i, section := range lists.GroupBy(shown, render.Group.Tier) {
+		c.writeTierHeading(section[0].Tier(), i == 0)
+		afterBrief := false
+		for _, g := range section {
+			isBrief := !isInFull[g.Findings[0].PackageKey()]
+			if !isBrief || !afterBrief {
+				c.Blank()
+			}
+			if afterBrief = isBrief; isBrief {
+				c.writeBrief(g)
+			} else {
+				c.writePackage(g)
+			}
+		}
+	}
+	c.writeNotShown(hidden)
+	c.writeNextSteps()
+}
+
+// onlyFolder returns the folder of a scan's only lockfile, unless it is the working
+// directory. It is said once, and not again for each package.
+func (c *console) onlyFolder() string {
+	if lockfiles := c.report.Lockfiles; len(lockfiles) == 1 && !lockfiles[0].IsOnePackage() && path.Dir(lockfiles[0].Path) != "." {
+		return path.Dir(lockfiles[0].Path)
+	}
+	return ""
+}
+
+func (c *console) hasCommands() bool {
+	return slices.ContainsFunc(c.report.Upgrades, func(u facts.Upgrade) bool { return len(u.CommandLines()) > 0 })
+}
+
+// mustBeNamed is true of malware, and of new flaws that are exploited, in use, or
+// critical in production without being known not to be in use.
+func mustBeNamed(g render.Group) bool {
+	return slices.ContainsFunc(g.Findings, func(f facts.Finding) bool {
+		criticalInProduction := f.Advisory.Severity == "critical" && f.Package.Scope != "dev"
+		return f.Tier() <= facts.TierInUse || f.Tier() == facts.TierUnknownUse && criticalInProduction
+	})
+}
+
+// pickInFull chooses what a long report shows in full: all malware that fits a
+// whole report, then the most urgent packages. Beside a change's review or its new
+// findings, what the ref had is only counted.
+func pickInFull(groups []render.Group) []render.Group {
+	malware, others := lists.Partition(groups, func(g render.Group) bool { return g.Tier() == facts.TierMalware })
+	malware = malware[:min(len(malware), wholePackages)]
+	others = slices.DeleteFunc(others, func(g render.Group) bool { return g.Tier() == facts.TierPreexisting })
+	picked, _ := render.PickBlockingFirst(others, max(foldedPackages-len(malware), 0))
+	return slices.Concat(malware, picked)
+}
+
+func (c *console) writeTierHeading(t facts.Tier, isFirst bool) {
+	switch t {
+	case facts.TierMalware:
+		c.writeHeading("Malware", "")
+	case facts.TierExploited:
+		c.writeHeading("Known to be exploited", "")
+	case facts.TierInUse:
+		c.writeHeading("In use", "(the code meets the advisory's trigger)")
+	case facts.TierNotInUse:
+		c.writeHeading("Not in use", "(no use of the package meets the advisory's trigger)")
+	case facts.TierPreexisting:
+		c.writeHeading("Already in "+c.view.Since, "(not blocking)")
+	case facts.TierUnknownUse:
+		title := "Other findings"
+		if isFirst {
+			title = "Findings"
+		}
+		c.writeHeading(title, "")
+	}
+}
+
+func (c *console) writeStartHere(inFull []render.Group) {
+	upgrades, cleared := 0, 0
+	for _, g := range inFull {
+		if n := g.Cleared(); n > 0 {
+			upgrades, cleared = upgrades+1, cleared+n
+		}
+	}
+	if upgrades == 0 || c.report.Policy.Since != "" {
+		return
+	}
+	subject := "the " + plaintext.Number(upgrades) + " most urgent upgrades clear"
+	if upgrades == 1 {
+		subject = "the most urgent upgrade clears"
+	}
+	share := plaintext.Number(cleared) + " of " + plaintext.Count(len(c.report.Findings), "finding")
+	c.Blank()
+	c.Line(0, 0, terminal.Unit("Start here:", color.Bold), terminal.Words(subject+" "+share+"."))
+}
+
+// writeBrief gives a package one line.
+func (c *console) writeBrief(g render.Group) {
+	worst := g.WorstSeverity()
+	spans := slices.Concat([]terminal.Span{severityLabel(worst)}, c.packageTitle(g))
+	spans = append(spans, terminal.Unit("· "+plaintext.Count(len(g.Findings), "finding")), c.place(&g.Findings[0]))
+	if line, inUse := g.Findings[0].DecidingLine(); inUse {
+		spans = append(spans, terminal.Unit("· in use at "+line.Location()))
+	}
+	c.Line(2, 2+severityWidth+1, spans...)
+}
+
+// writeNotShown counts the packages that were left out, and names the critical ones.
+func (c *console) writeNotShown(hidden []render.Group) {
+	if len(hidden) == 0 {
+		return
+	}
+	c.writeHeading("Not shown", "(--verbose shows every finding)")
+	const malware, production, development, notInUse = "Malware", "Production", "Development", "Not in use"
+	preexisting := "Already in " + c.view.Since
+	sections := map[string][]render.Group{}
+	for _, g := range hidden {
+		section := production
+		switch {
+		case g.Tier() == facts.TierMalware:
+			section = malware
+		case g.Tier() == facts.TierPreexisting:
+			section = preexisting
+		case g.Tier() == facts.TierNotInUse:
+			section = notInUse
+		case g.Findings[0].Package.Scope == "dev":
+			section = development
+		}
+		sections[section] = append(sections[section], g)
+	}
+	for _, section := range []string{malware, production, development, notInUse, preexisting} {
+		if groups := sections[section]; len(groups) > 0 {
+			c.writeTotal(section, groups)
+		}
+	}
+}
+
+func (c *console) writeTotal(section string, groups []render.Group) {
+	const named = 12
+	var findings []facts.Finding
+	var critical []string
+	for _, g := range groups {
+		findings = append(findings, g.Findings...)
+		if g.WorstSeverity() == "critical" && g.Tier() != facts.TierPreexisting {
+			critical = append(critical, g.Findings[0].Package.Name)
+		}
+	}
+	total := section + ": " + render.CountBySeverity(findings, "finding") + " in " + plaintext.Count(len(groups), "package")
+	if blocking := lists.Count(findings, facts.IsBlocking); blocking < len(findings) {
+		total += "; " + plaintext.Number(blocking) + " blocking"
+	}
+	c.Line(2, 4, terminal.Words(total+"."))
+	if len(critical) > 0 {
+		c.Line(4, 6, terminal.Unit("Critical:", severityStyle("critical")...), terminal.Words(render.SomeOf(lists.Distinct(critical), named)))
+	}
+}
+
+func (c *console) writeNextSteps() {
+	var steps []string
+	if via := c.view.MostFindingsVia; via != "" {
+		steps = append(steps, via)
+	}
+	if c.folded && c.hasCommands() && c.report.Policy.Since == "" {
+		steps = append(steps, "Run fscan fix to apply the upgrades.")
+	}
+	if len(steps) > 0 {
+		c.Blank()
+	}
+	for _, step := range steps {
+		c.Line(0, 0, terminal.Words(step))
+	}
+}

@@ -1,0 +1,98 @@
+package console
+
+import (
+	"strings"
+
+	"github.com/fatih/color"
+
+	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/lists"
+	"github.com/fscan-dev/fscan/internal/render"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
+	"github.com/fscan-dev/fscan/internal/text/terminal"
+)
+
+// Without --verbose these keep the review of any change within one screen.
+const (
+	// A longer review shows this many flagged changes, and groups where none is flagged.
+	foldedFlagged = 4
+	foldedGroups  = 6
+)
+
+// writeReview tells what a change does to the packages, flagged ones first.
+func (c *console) writeReview() {
+	v := c.view.Review
+	if v.IsEmpty() {
+		return
+	}
+	c.writeHeading("Since "+c.view.Since+":", v.Summary())
+	isWhole := c.verbose || len(v.Changes) <= render.WholeChanges
+	flagged, groups := v.Flagged, v.Groups
+	if !isWhole {
+		// A flagged change takes two lines, and one group always shows.
+		flagged = flagged[:min(len(flagged), foldedFlagged)]
+		groups = groups[:min(len(groups), max(foldedGroups-2*len(flagged), 1))]
+	}
+	for _, change := range flagged {
+		c.writeFlagged(change)
+	}
+	c.writeMore(2, len(v.Flagged)-len(flagged), "flagged change")
+	for _, g := range groups {
+		c.writeChangeGroup(g, isWhole)
+	}
+	switch more := len(v.Groups) - len(groups); {
+	case more > 0:
+		c.Line(2, 4, faint("and those under "+plaintext.Count(more, "more direct dependency")+"; --verbose lists every change"))
+	case !isWhole:
+		c.Line(2, 4, faint("--verbose lists every change"))
+	}
+	c.writeCleared()
+}
+
+func (c *console) writeFlagged(change facts.Change) {
+	mark := terminal.Unit("! flagged", color.Bold, color.FgYellow)
+	if change.Blocking {
+		mark = terminal.Unit("! blocking", color.Bold, color.FgRed)
+	}
+	c.Line(2, 4, mark, terminal.Unit(change.Name, color.Bold), terminal.Words(render.DescribeChange(change)+" "+render.ChangeOrigin(change)))
+	notes := strings.Join(render.FlagNotes(change), " ")
+	c.Line(4, 4, terminal.Words(notes, color.FgYellow), terminal.Unit("· "+facts.Location(change.Lockfile, change.Line), color.Faint))
+}
+
+func (c *console) writeChangeGroup(g render.ChangeGroup, isWhole bool) {
+	name, what := g.Title()
+	if !isWhole && g.Effect() != "" {
+		what += ", " + g.Effect()
+	}
+	spans := []terminal.Span{terminal.Unit(name, color.Bold), terminal.Words(what)}
+	if len(c.report.Lockfiles) > 1 {
+		spans = append(spans, terminal.Unit("· "+g.Lockfile, color.Faint))
+	}
+	c.Line(2, 4, spans...)
+	if !isWhole {
+		return
+	}
+	for _, change := range g.Changes {
+		verb := terminal.Pad(render.ChangeVerb(change), len("lowered"))
+		c.Line(4, 6, terminal.Unit(verb, color.Faint), terminal.Words(change.Name+" "+render.ChangeVersions(change)))
+	}
+}
+
+func (c *console) writeCleared() {
+	groups := c.view.Review.Cleared
+	if len(groups) == 0 {
+		return
+	}
+	if !c.verbose {
+		names := lists.Distinct(lists.Map(groups, func(g render.Group) string { return g.Findings[0].Package.Name }))
+		c.Line(2, 4, terminal.Words("This clears "+render.CountBySeverity(c.report.Cleared, "finding")+" in "+render.SomeOf(names, 3)+".", color.FgGreen))
+		return
+	}
+	c.Line(2, 4, terminal.Words(c.view.Review.ClearedNote, color.FgGreen))
+	for _, g := range groups {
+		for _, e := range g.Entries() {
+			text := e.Package.NameAtVersion() + ": " + render.AdvisoryHeadline(e.Advisory)
+			c.Line(detailColumn, c.advisoryColumn(), severityLabel(e.Advisory.Severity), terminal.Words(text), faint(e.Advisory.ID))
+		}
+	}
+}

@@ -1,0 +1,247 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/lists"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
+)
+
+// Review is Report.Changes, arranged for a person to read in place of the lockfile's diff.
+type Review struct {
+	Changes []facts.Change
+	// Flagged is the changes that ask for a person's eye, the most pressing first.
+	Flagged []facts.Change
+	// Groups holds every change once, flagged ones too.
+	Groups []ChangeGroup
+	// Cleared has the findings that the change removes, and clearedNote counts them.
+	Cleared     []Group
+	ClearedNote string
+}
+
+// WholeChanges is the most changes that a review gives a line each.
+const WholeChanges = 10
+
+// ChangeGroup is what one direct dependency of one lockfile caused.
+type ChangeGroup struct {
+	Lockfile string
+	// Via is empty for changes that no direct dependency leads to.
+	Via string
+	// Direct is the change to that dependency itself, if it has one.
+	Direct *facts.Change
+	// Changes are the others: flagged ones, then added, removed, raised and lowered.
+	Changes []facts.Change
+	// flagRank is that of its most pressing change.
+	flagRank int
+}
+
+// cause names a direct dependency of a lockfile.
+type cause struct{ lockfile, name string }
+
+func NewReview(r *facts.Report) Review {
+	v := Review{Changes: r.Changes, Cleared: ByPackage(r, r.Cleared), ClearedNote: ClearedSentence(r)}
+	v.Flagged, _ = lists.Partition(r.Changes, facts.IsFlagged)
+	slices.SortStableFunc(v.Flagged, func(a, b facts.Change) int {
+		return cmp.Or(facts.TrueFirst(a.Blocking, b.Blocking), cmp.Compare(flagRank(a), flagRank(b)))
+	})
+
+	changedDirectly := map[cause]bool{}
+	for _, c := range r.Changes {
+		if c.Direct {
+			changedDirectly[cause{c.Lockfile, c.Name}] = true
+		}
+	}
+	causeOf := func(c facts.Change) cause { return causeOfChange(c, changedDirectly) }
+	for _, changes := range lists.GroupBy(r.Changes, causeOf) {
+		v.Groups = append(v.Groups, newChangeGroup(causeOf(changes[0]), changes))
+	}
+	slices.SortStableFunc(v.Groups, func(a, b ChangeGroup) int {
+		return cmp.Or(
+			cmp.Compare(a.flagRank, b.flagRank),
+			facts.TrueFirst(a.Direct != nil, b.Direct != nil),
+			cmp.Compare(len(b.Changes), len(a.Changes)),
+		)
+	})
+	return v
+}
+
+// causeOfChange picks, of the direct dependencies that lead to c, one that changed too.
+func causeOfChange(c facts.Change, changedDirectly map[cause]bool) cause {
+	switch {
+	case c.Direct:
+		return cause{c.Lockfile, c.Name}
+	case len(c.Via) == 0:
+		return cause{lockfile: c.Lockfile}
+	}
+	changed := slices.IndexFunc(c.Via, func(name string) bool { return changedDirectly[cause{c.Lockfile, name}] })
+	return cause{c.Lockfile, c.Via[max(changed, 0)]}
+}
+
+func newChangeGroup(of cause, changes []facts.Change) ChangeGroup {
+	g := ChangeGroup{Lockfile: of.lockfile, Via: of.name, flagRank: slices.Min(lists.Map(changes, flagRank))}
+	if i := slices.IndexFunc(changes, func(c facts.Change) bool { return c.Direct }); i >= 0 {
+		direct := changes[i]
+		g.Direct, changes = &direct, slices.Delete(changes, i, i+1)
+	}
+	flagged, others := lists.Partition(changes, facts.IsFlagged)
+	g.Changes = slices.Concat(flagged, slices.Concat(byVerb(others)...))
+	return g
+}
+
+func (v Review) IsEmpty() bool { return len(v.Changes) == 0 && len(v.Cleared) == 0 }
+
+// Summary returns, for instance, "3 packages changed: 2 added, 1 raised; 1 flagged."
+func (v Review) Summary() string {
+	if len(v.Changes) == 0 {
+		return "No package changed."
+	}
+	summary := plaintext.Count(len(v.Changes), "package") + " changed: " + verbCounts(v.Changes)
+	if len(v.Flagged) > 0 {
+		summary += "; " + plaintext.Number(len(v.Flagged)) + " flagged"
+	}
+	return summary + "."
+}
+
+// ClearedSentence counts the findings that the change removes, if any.
+func ClearedSentence(r *facts.Report) string {
+	if len(r.Cleared) == 0 {
+		return ""
+	}
+	return "This clears " + CountBySeverity(r.Cleared, "finding") + "."
+}
+
+// Title returns the name of the group's cause, and what happened to the cause itself.
+func (g ChangeGroup) Title() (name, what string) {
+	switch {
+	case g.Direct != nil:
+		return g.Via, DescribeChange(*g.Direct)
+	case g.Via == "":
+		return "", "Under no direct dependency"
+	}
+	return g.Via, "unchanged"
+}
+
+// Effect returns, for instance, "with 12 added, 3 raised", or nothing.
+func (g ChangeGroup) Effect() string {
+	if len(g.Changes) == 0 {
+		return ""
+	}
+	return "with " + verbCounts(g.Changes)
+}
+
+// changeVerbs is the order in which kinds of change are told.
+var changeVerbs = [...]string{"added", "removed", "raised", "lowered", "altered"}
+
+// ChangeVerb says what kind of change c is. "altered" keeps the versions, and changes
+// their source or what they need.
+func ChangeVerb(c facts.Change) string {
+	gone, come := c.Moved()
+	switch {
+	case len(gone)+len(come) == 0:
+		return "altered"
+	case len(gone) == 0:
+		return "added"
+	case len(come) == 0:
+		return "removed"
+	case slices.Contains(c.Flags, facts.Downgrade), semver.Order(slices.MaxFunc(come, semver.Order), slices.MaxFunc(gone, semver.Order)) < 0:
+		return "lowered"
+	}
+	return "raised"
+}
+
+// byVerb returns the changes of each of changeVerbs.
+func byVerb(changes []facts.Change) [][]facts.Change {
+	kinds := make([][]facts.Change, len(changeVerbs))
+	for _, c := range changes {
+		i := slices.Index(changeVerbs[:], ChangeVerb(c))
+		kinds[i] = append(kinds[i], c)
+	}
+	return kinds
+}
+
+// verbCounts returns, for instance, "2 added, 1 raised".
+func verbCounts(changes []facts.Change) string {
+	var parts []string
+	for i, kind := range byVerb(changes) {
+		if len(kind) > 0 {
+			parts = append(parts, plaintext.Number(len(kind))+" "+changeVerbs[i])
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// ChangeVersions returns "1.0.0 → 1.1.0", or the one side that an addition or a removal has.
+func ChangeVersions(c facts.Change) string {
+	const named = 4
+	gone, come := c.Moved()
+	from, to := SomeOf(gone, named), SomeOf(come, named)
+	if from == "" || to == "" {
+		return cmp.Or(from, to, SomeOf(c.To, named))
+	}
+	return from + " → " + to
+}
+
+// DescribeChange follows the package's name, as in "4.2.1 added".
+func DescribeChange(c facts.Change) string {
+	return strings.TrimSpace(ChangeVersions(c) + " " + ChangeVerb(c))
+}
+
+// ChangeOrigin returns, for instance, "through axios".
+func ChangeOrigin(c facts.Change) string {
+	const named = 3
+	switch {
+	case c.Direct:
+		return "as a direct dependency"
+	case len(c.Via) > 0:
+		return "through " + SomeOf(c.Via, named)
+	}
+	return ""
+}
+
+// ChangeHeadline returns, for instance, "plain-crypto-js 4.2.1 added through axios".
+func ChangeHeadline(c facts.Change) string {
+	return strings.TrimSpace(c.Name + " " + DescribeChange(c) + " " + ChangeOrigin(c))
+}
+
+// flagRank is lower for a change that more likely runs a stranger's code.
+func flagRank(c facts.Change) int {
+	pressing := []facts.ChangeFlag{facts.InstallScript, facts.NewSource, facts.NewHost, facts.HashWeakened, facts.GainedDependency, facts.Downgrade}
+	if i := slices.IndexFunc(pressing, func(flag facts.ChangeFlag) bool { return slices.Contains(c.Flags, flag) }); i >= 0 {
+		return i
+	}
+	return len(pressing)
+}
+
+// FlagNotes explains each flag in a sentence.
+func FlagNotes(c facts.Change) []string {
+	return lists.Map(c.Flags, func(flag facts.ChangeFlag) string { return flagNote(c, flag) })
+}
+
+func flagNote(c facts.Change, flag facts.ChangeFlag) string {
+	const named = 3
+	switch flag {
+	case facts.InstallScript:
+		if len(c.From) > 0 {
+			return "It now runs an install script."
+		}
+		return "It runs an install script."
+	case facts.NewSource:
+		if c.Host != "" {
+			return "It comes from git or a tarball at " + c.Host + ", not from a registry."
+		}
+		return "It comes from git or a tarball, not from a registry."
+	case facts.NewHost:
+		return "It comes from " + cmp.Or(c.Host, "a host") + ", which the project did not use before."
+	case facts.HashWeakened:
+		return "Its hash was weakened or removed."
+	case facts.GainedDependency:
+		return "The same version now needs " + cmp.Or(SomeOf(c.Gained, named), "another package") + "."
+	case facts.Downgrade:
+		return "It moves to a lower version."
+	}
+	return "It is flagged as " + string(flag) + "."
+}

@@ -1,0 +1,32 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/lists"
+	"github.com/fscan-dev/fscan/internal/render"
+)
+
+// remarksOn lists what a service's format can say only in a message: the policy
+// where it needs telling, the review of a change, and what a history cannot show.
+func remarksOn(r *facts.Report) []Notice {
+	var remarks []Notice
+	for _, change := range r.Policy.Changes {
+		remarks = append(remarks, Notice{Code: "policy-change", Message: "Policy change, not applied to this scan: " + change})
+	}
+	if policies := render.PolicySentences(r); len(policies) > 1 {
+		remarks = append(remarks, lists.Map(policies, func(s string) Notice { return Notice{Code: "policy", Message: s} })...)
+	}
+	if review := render.NewReview(r); !review.IsEmpty() {
+		remarks = append(remarks, Notice{Code: "changes", Message: render.JoinSentences(review.Summary(), review.ClearedNote)})
+		for _, c := range review.Flagged {
+			message := render.JoinSentences(render.ChangeHeadline(c), strings.Join(render.FlagNotes(c), " "))
+			remarks = append(remarks, Notice{Code: "flagged-change", Path: c.Lockfile, Line: c.Line, Message: message})
+		}
+	}
+	if r.Selection.History {
+		remarks = append(remarks, Notice{Code: "history", Message: render.HistoryCaveat})
+	}
+	return remarks
+}
