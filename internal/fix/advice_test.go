@@ -14,6 +14,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/dev/lab"
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/fix/edit"
+	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
@@ -152,6 +153,21 @@ func (p *project) followAdvice(r *rand.Rand) {
 	for _, u := range upgrades {
 		for _, command := range u.Commands {
 			p.Shell(strings.Replace(command, "fscan fix", "fscan fix --offline --fail-on none", 1))
+		}
+	}
+	// What the mildest commands leave, fscan fix must clear with the flags that it asks for.
+	if slices.ContainsFunc(upgrades, func(u facts.Upgrade) bool { return u.ByFix }) {
+		left := p.fix(0, "--dry-run", "--fail-on", "none")
+		if len(left.Steps) > 0 {
+			p.T.Errorf("the commands left what plain fix can do: %s", methods(left))
+		}
+		for _, f := range left.Remaining {
+			if f.Code != refusal.NeedsMajor && f.Code != refusal.NeedsOverride {
+				p.T.Errorf("after the commands: %s", f.Reason)
+			}
+		}
+		if len(left.Remaining) > 0 {
+			p.fix(0, "--major", "--overrides")
 		}
 	}
 	for _, f := range lab.RunJSON[facts.Report](p.Project, 0, "--offline").Findings {

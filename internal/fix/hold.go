@@ -26,7 +26,7 @@ func (a *attempt) namesakes(ctx context.Context, moves []manager.Move) (held []m
 	solver, names := a.solver(a.state), manager.Aliases(moves, func(m manager.Move) bool { return m.Declared == nil })
 	for _, d := range slices.Concat(a.state.dependents...) {
 		// npm wants an overridden declaration to stay as it is written.
-		if !slices.Contains(names, d.Name) || len(solver.settings.Overrides[d.Name]) > 0 && d.Direct {
+		if !slices.Contains(names, d.Name) || (d.Direct && len(solver.holders.OverridesOn(d)) > 0) {
 			continue
 		}
 		stay, err := solver.stay(ctx, d)

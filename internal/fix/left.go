@@ -6,6 +6,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
+	"github.com/fscan-dev/fscan/internal/render/advice"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 )
 
@@ -31,12 +32,8 @@ func (r *run) whyLeft(f *facts.Finding) *refusal.Refusal {
 		// With an answer, even a finding that has no fix might have gone with its parent.
 		return r.withBetterNext(f, *refusal.Of(r.refusals[f.Lockfile][id]))
 	case isLeft && f.FixedIn != "":
-		why := refusal.New(refusal.NewFinding, "Upgrade by hand if that is the lesser risk.",
-			"Fixed in %s, but other advisories affect that version.", f.FixedIn)
-		if obstacle := upgrade.Obstacle(id.Version, f.FixedIn, known); obstacle != nil {
-			why.Reason = upgrade.DescribeObstacle(id.Version, f.FixedIn, obstacle)
-		}
-		return why
+		why := upgrade.WhyNoTarget(id.Version, f.FixedIn, upgrade.Obstacle(id.Version, f.FixedIn, known))
+		return refusal.New(refusal.NewFinding, "Upgrade by hand if that is the lesser risk.", "%s", advice.Words(why))
 	case isLeft:
 		return noFix()
 	case r.stopped[f.Lockfile] != nil:
@@ -57,7 +54,7 @@ func (r *run) withBetterNext(f *facts.Finding, why refusal.Refusal) *refusal.Ref
 	for _, u := range r.result.Scan.Upgrades {
 		isOwn := u.Lockfile == f.Lockfile && u.Name == f.Package.Name && u.From == f.Package.Version
 		if isOwn && (u.ByFix || len(u.Commands) == 0) && why.Next == refusal.FollowTheScan {
-			why.Next = "Upgrade it by hand. " + u.Note
+			why.Next = strings.TrimSpace("Upgrade it by hand. " + u.Note)
 		}
 	}
 	return &why

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/semver"
@@ -38,10 +37,6 @@ func (s *solver) edgeMove(ctx context.Context, d lockfile.Dependent, to string) 
 func (s *solver) moveUnderParent(
 	ctx context.Context, d lockfile.Dependent, id manager.PackageID, to string, good []string, t trail,
 ) ([]manager.Move, error) {
-	if extension, ok := s.settings.ExtensionFor(s.idAt(d.From).Name, d.Name, id.Version); ok && to != "" {
-		m, err := s.moveRange(edit.Field{File: extension.File, Path: extension.Keys, Value: extension.Spec}, d.Name, id, to, false)
-		return []manager.Move{m}, cmp.Or(err, s.checkLine(id, to))
-	}
 	m, err := s.edgeMove(ctx, d, to)
 	if err != nil {
 		return nil, err

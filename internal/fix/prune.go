@@ -110,7 +110,7 @@ func keep(format string, args ...any) error { return refusal.New("", "", format,
 // planRemoval returns the reason to keep an override, if one shows without running an install.
 func (s *solver) planRemoval(ctx context.Context, o project.Override) (removal, error) {
 	r := removal{Override: o}
-	if s.lacksParentOf(o) {
+	if s.holders.LacksParentOf(o) {
 		return r, nil
 	}
 	request := spec.Parse(o.Spec)
@@ -137,16 +137,6 @@ func (s *solver) planRemoval(ctx context.Context, o project.Override) (removal, 
 		}
 	}
 	return r, nil
-}
-
-// lacksParentOf reports whether an override is limited to a parent that the project no longer has.
-func (s *state) lacksParentOf(o project.Override) bool {
-	return slices.ContainsFunc(o.Parents, func(parent project.Selector) bool {
-		isAlias := func(d lockfile.Dependency) bool { return d.Name == parent.Name }
-		return manager.IsPlainName(parent.Name) && !slices.ContainsFunc(s.graph.Packages, func(p lockfile.Package) bool {
-			return p.Name == parent.Name || slices.ContainsFunc(p.Dependencies, isAlias)
-		})
-	})
 }
 
 // checkRemoval keeps an override that one range still needs, or that guards it.

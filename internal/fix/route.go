@@ -1,13 +1,14 @@
 package fix
 
 import (
+	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/spec"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -45,19 +46,27 @@ func (s *solver) moveEach(ctx context.Context, id manager.PackageID, to string, 
 	if err := checkTies(s.ties, id, to); err != nil {
 		return nil, err
 	}
-	moves, err := s.raiseOverrides(id, to)
+	holds, overrides := s.holders.Of(s.copies[id])
+	if to == "" {
+		overrides = nil // There is nothing to raise them to.
+	}
+	moves, err := s.raiseOverrides(overrides, id, to)
 	if err != nil {
 		return nil, err
 	}
-	overridden := len(moves) > 0
-	for _, d := range s.edgesTo(id) {
+	overridden := len(overrides) > 0
+	for _, hold := range holds {
+		d := hold.Dependent
 		var more []manager.Move
 		switch {
-		case d.Direct:
+		case hold.By == upgrade.ByProject:
 			more, err = s.moveDeclared(d, id, to, overridden)
-		case s.graph.Packages[d.To].Bundled:
+		case hold.By == upgrade.ByBundle:
 			more, err = s.moveBundler(ctx, id, s.bundlerOf(d), t)
-		case !overridden && !s.isInjected(d.From):
+		case overridden && hold.IsOverridden, s.isInjected(d.From):
+		case hold.By == upgrade.ByExtension && to != "":
+			more, err = s.moveExtension(hold, id, to)
+		default:
 			more, err = s.moveUnderParent(ctx, d, id, to, good, t)
 		}
 		if err != nil {
@@ -76,25 +85,23 @@ func (s *state) isInjected(index int) bool {
 }
 
 // raiseOverrides moves the project's own overrides that hold a package where it is.
-func (s *solver) raiseOverrides(id manager.PackageID, to string) ([]manager.Move, error) {
+func (s *solver) raiseOverrides(overrides []project.Override, id manager.PackageID, to string) ([]manager.Move, error) {
 	var moves []manager.Move
-	for _, name := range slices.Sorted(maps.Keys(s.settings.Overrides)) {
-		for _, override := range s.settings.Overrides[name] {
-			request := spec.Parse(override.Spec)
-			if to == "" || request.Package(name) != id.Name {
-				continue
-			}
-			if holds, _ := request.Admits(id.Version); !holds {
-				continue
-			}
-			m, err := s.raise(edit.Field{File: override.File, Path: override.Keys, Value: override.Spec}, name, id, to)
-			if err != nil {
-				return nil, err
-			}
-			moves = append(moves, m)
+	for _, override := range overrides {
+		m, err := s.raise(edit.Field{File: override.File, Path: override.Keys, Value: override.Spec}, override.Name, id, to)
+		if err != nil {
+			return nil, err
 		}
+		moves = append(moves, m)
 	}
 	return moves, nil
+}
+
+// moveExtension moves a package that the project's packageExtensions add to another.
+func (s *solver) moveExtension(hold upgrade.Hold, id manager.PackageID, to string) ([]manager.Move, error) {
+	declared := edit.Field{File: hold.Extension.File, Path: hold.Extension.Keys, Value: hold.Extension.Spec}
+	m, err := s.moveRange(declared, hold.Name, id, to, false)
+	return []manager.Move{m}, cmp.Or(err, s.checkLine(id, to))
 }
 
 // raise returns the move that lifts a range which the project writes.

@@ -215,8 +215,9 @@ type outcome struct {
 }
 
 func (s *session) solver(at *state) *solver {
+	settings := upgrade.ReadSettings(at.manager, at.files.FS(), ".")
 	return &solver{
-		state: at, settings: upgrade.ReadSettings(at.manager, at.files.FS(), "."), ties: s.ties,
+		state: at, settings: settings, holders: upgrade.NewHolders(at.manager, settings, at.graph, at.dependents), ties: s.ties,
 		registry: s.registry, known: s.project.Advisories, tooNew: s.tooNew,
 		allowMajor: s.options.Major, allowOverrides: s.allowOverrides, mustForce: s.mustForce,
 	}

@@ -39,6 +39,7 @@ type plan struct {
 type solver struct {
 	*state
 	settings upgrade.Settings
+	holders  *upgrade.Holders
 	ties     upgrade.Ties
 	registry *manager.Registry
 	known    func(name string) ([]advisories.Advisory, error)

@@ -11,6 +11,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -86,6 +87,7 @@ func (c solverCase) solve() (outcome string, questions int) {
 		state: newState(f, g), registry: manager.NewRegistry(listed), allowMajor: c.major, allowOverrides: c.overrides,
 		known: func(name string) ([]advisories.Advisory, error) { return known[name], nil },
 	}
+	s.holders = upgrade.NewHolders(s.manager, s.settings, g, s.dependents)
 	p, err := s.solve(context.Background(), n)
 	if err != nil {
 		return refusal.Of(err).Code + ": " + refusal.Of(err).Next, listed.questions

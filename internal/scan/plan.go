@@ -25,7 +25,7 @@ func plan(in *inputs.Input, found matches) {
 				continue
 			}
 			m.UpgradeTo = step.To
-			m.Advice = step.Advice(m.advisory)
+			m.Advice = advice.Words(step.Advice(m.advisory)...)
 			if version, other := step.Obstacle(m.advisory); other != nil {
 				m.Obstacle = &facts.Obstacle{Version: version, Advisory: other.ID, Severity: string(other.Severity), Malware: other.Malware}
 			}
@@ -36,7 +36,7 @@ func plan(in *inputs.Input, found matches) {
 		}
 		p.upgrade = &facts.Upgrade{
 			Lockfile: in.Path, Name: step.Name, From: step.From, To: step.To, Major: step.Major, Remaining: step.Remaining,
-			Command: step.Command, Commands: step.Commands, ByFix: step.ByFix, Note: step.Note,
+			Command: step.Command, Commands: step.Commands, ByFix: step.ByFix, Note: advice.Words(step.Notes...),
 		}
 		if in.Kind == inputs.Past {
 			p.upgrade.Note = advice.ScanForCommand(in.Path)

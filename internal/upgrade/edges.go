@@ -22,7 +22,11 @@ type edges struct {
 	bundled []lockfile.Dependent
 	// extended are added by the project's packageExtensions.
 	extended []Extension
+	// overrides keep the version where it is.
+	overrides []project.Override
 }
+
+func (e edges) isUnused() bool { return len(e.declared)+len(e.indirect()) == 0 }
 
 func (e edges) indirect() []lockfile.Dependent {
 	return slices.Concat(e.admitting, e.pinned, e.unknown)
@@ -33,21 +37,19 @@ func (p *planner) sortEdges(step *Step) (e edges) {
 	if !ok {
 		return e
 	}
-	var all []lockfile.Dependent
-	for _, i := range step.copies {
-		all = append(all, p.dependents[i]...)
-	}
-	slices.SortStableFunc(all, func(a, b lockfile.Dependent) int { return a.From - b.From })
-	for _, d := range all {
+	holds, overrides := p.holders.Of(step.copies)
+	e.overrides = overrides
+	slices.SortStableFunc(holds, func(a, b Hold) int { return a.From - b.From })
+	for _, hold := range holds {
+		d := hold.Dependent
 		allowed, known := p.parseRange(spec.Parse(d.Spec).Range)
-		extension, isExtended := p.settings.ExtensionFor(p.graph.Packages[d.From].Name, d.Name, step.From)
 		switch {
-		case d.Direct:
+		case hold.By == ByProject:
 			e.declared = append(e.declared, d)
-		case p.graph.Packages[d.To].Bundled:
+		case hold.By == ByBundle:
 			e.bundled = append(e.bundled, d)
-		case isExtended:
-			e.extended = append(e.extended, extension)
+		case hold.By == ByExtension:
+			e.extended = append(e.extended, hold.Extension)
 		case !known:
 			e.unknown = append(e.unknown, d)
 		case allowed.Allows(to):
@@ -69,10 +71,9 @@ func (p *planner) sortEdges(step *Step) (e edges) {
 func (p *planner) isOverridden(step *Step) bool {
 	from, _ := semver.ParseLoose(step.From)
 	to, _ := semver.ParseLoose(step.To)
-	for _, override := range p.settings.Overrides[step.Name] {
-		text := spec.Parse(override.Spec).Range
+	for _, override := range step.edges.overrides {
 		// A declared range has to keep step with its override.
-		if p.allows(text, from) && (len(step.edges.declared) > 0 || !p.allows(text, to)) {
+		if len(step.edges.declared) > 0 || !p.allows(spec.Parse(override.Spec).Range, to) {
 			return true
 		}
 	}

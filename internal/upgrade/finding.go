@@ -1,10 +1,10 @@
 package upgrade
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/facts"
 )
 
 // Obstacle returns the version that fixes an advisory which the step leaves, and the
@@ -20,39 +20,43 @@ func (s Step) clears(a advisories.Advisory) bool {
 	return s.To != "" && !slices.Contains(s.Remaining, a.ID)
 }
 
-// Advice says in a sentence or two what to do about one advisory of the step's package.
-func (s Step) Advice(a advisories.Advisory) string {
-	// Some worms wipe the disk when their token is revoked.
-	const rotate = ". Isolate the machines that installed it, then rotate their secrets."
-	replace := "Replace " + s.Name + ", or ignore the advisory with a reason."
+// Advice says what to do about one advisory of the step's package.
+func (s Step) Advice(a advisories.Advisory) []facts.Advice {
+	advice := facts.Advice{Package: s.Name, To: s.To}
+	replace := facts.Advice{Code: facts.AdviceReplace, Package: s.Name}
 	everyVersion := slices.ContainsFunc(a.Ranges, func(r advisories.Range) bool { return r.From == "" && r.To == "" })
 	fixedIn, obstacle := s.Obstacle(a)
 	switch {
 	case a.Unconfirmed:
-		return "No second source confirms this report yet. Read it before you act on it."
+		advice.Code = facts.AdviceUnconfirmed
 	case a.Malware && s.clears(a):
-		return "This version is malware. Move " + s.Name + " to " + s.To + rotate
+		advice.Code = facts.AdviceMalwareMove
 	case a.Malware && everyVersion:
-		return "This package is malware. Remove " + s.Name + rotate
+		advice.Code = facts.AdviceMalwareRemove
 	case a.Malware:
-		return "This version is malware. Remove " + s.Name + " or pin it to the nearest version that the advisory does not name" + rotate +
-			" To list the versions, run: " + listVersions(s.Name)
+		advice.Code = facts.AdviceMalwarePin
+		advice.Command = listVersions(s.Name)
 	case s.clears(a) && s.malware:
-		return "Move " + s.Name + " to " + s.To + "."
+		advice.Code = facts.AdviceMove
 	case s.clears(a):
-		return "Upgrade " + s.Name + " to " + s.To + "."
+		advice.Code = facts.AdviceUpgrade
 	case obstacle != nil:
-		return DescribeObstacle(s.From, fixedIn, obstacle) + " " + replace
+		return []facts.Advice{WhyNoTarget(s.From, fixedIn, obstacle), replace}
 	case fixedIn != "":
-		return "Fixed in " + fixedIn + ", but other advisories affect that version."
+		advice = WhyNoTarget(s.From, fixedIn, nil)
+	default:
+		return []facts.Advice{{Code: facts.AdviceNoFix}, replace}
 	}
-	return "No fix is known. " + replace
+	return []facts.Advice{advice}
 }
 
-// DescribeObstacle says why a version that fixes an advisory is no target.
-func DescribeObstacle(installed, fixedIn string, obstacle *advisories.Advisory) string {
-	if obstacle.Malware {
-		return fmt.Sprintf("Fixed in %s, but that version is malware (%s).", fixedIn, obstacle.ID)
+// WhyNoTarget says why a version that fixes an advisory is no target. The obstacle may be nil.
+func WhyNoTarget(installed, fixedIn string, obstacle *advisories.Advisory) facts.Advice {
+	switch {
+	case obstacle == nil:
+		return facts.Advice{Code: facts.AdviceFixIsAffected, To: fixedIn}
+	case obstacle.Malware:
+		return facts.Advice{Code: facts.AdviceFixIsMalware, To: fixedIn, Advisory: obstacle.ID}
 	}
-	return fmt.Sprintf("Fixed in %s, but that version has %s (%s), which %s does not.", fixedIn, obstacle.ID, obstacle.Severity, installed)
+	return facts.Advice{Code: facts.AdviceFixIsWorse, From: installed, To: fixedIn, Advisory: obstacle.ID, Severity: string(obstacle.Severity)}
 }

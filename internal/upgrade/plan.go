@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
@@ -26,16 +27,16 @@ type Step struct {
 	Name, From string
 	// To is empty where no version is known to help. It is below From only for malware.
 	To string
-	// Commands are to be run in the lockfile's folder, in order. They are a promise:
-	// after them only Remaining is left, whichever other steps were taken. Where that
-	// cannot be promised there are none, and Note says what to do.
+	// Commands are to be run in the lockfile's folder, in order. After the manager's,
+	// only Remaining is left, whichever other steps were taken; fscan fix does as much, or
+	// says what it needs. Where there are none, Notes say what to do.
 	Commands []string
 	// Command is Commands as one line.
 	Command string
 	// ByFix is set when the command is fscan fix, and not the package manager's.
 	ByFix bool
-	// Note says in a sentence or two what the commands leave unsaid.
-	Note string
+	// Notes hold what the commands leave unsaid.
+	Notes []facts.Advice
 	// Major is set when To is another major version, or another minor below 1.0.
 	Major bool
 	// Remaining lists the advisories that still apply after the step.
@@ -65,15 +66,18 @@ func Plan(files fs.FS, g *lockfile.Graph, needs []Need) []Step {
 	p.settings = ReadSettings(p.manager, files, path.Dir(g.Path))
 	p.ties = ReadTies(files, path.Dir(g.Path), g)
 	p.hooks = hooksOf(files, g)
+	p.holders = NewHolders(p.manager, p.settings, g, p.dependents)
 	for i := range steps {
 		steps[i].edges = p.sortEdges(&steps[i])
 	}
-	p.markParents(steps)
+	p.abovePinned = p.findAbovePinned(steps)
 	for i := range steps {
 		if step := &steps[i]; step.To != "" {
-			a := p.advise(step)
-			step.Commands, step.ByFix, step.Note = a.commands, a.byFix, a.note
-			step.Command = strings.Join(a.commands, " && ")
+			r := p.advise(step)
+			step.Commands = r.commands
+			step.Command = strings.Join(r.commands, " && ")
+			step.ByFix = r.byFix
+			step.Notes = r.notes
 		}
 	}
 	return steps
@@ -92,9 +96,9 @@ type planner struct {
 	// copies holds the same by name and version.
 	copies     map[[2]string][]int
 	dependents [][]lockfile.Dependent
-	// parents holds the packages that fscan fix may upgrade for the sake of one
-	// below them, and majorParents those that it may take to a new major version.
-	parents, majorParents map[int]bool
+	holders    *Holders
+	// abovePinned holds the packages that lead to one whose parent may not allow its target.
+	abovePinned map[int]bool
 
 	// These remember answers by name.
 	versions, seen map[string][]string
@@ -163,28 +167,20 @@ func (p *planner) lockedVersions(name string) []string {
 	return p.versions[name]
 }
 
-// markParents finds the packages above each that may be pinned.
-func (p *planner) markParents(steps []Step) {
-	var all, major []int
+// findAbovePinned finds the packages above each that may be pinned.
+func (p *planner) findAbovePinned(steps []Step) map[int]bool {
+	var parents []int
 	for i := range steps {
-		step := &steps[i]
-		if step.To == "" || step.malware {
+		if steps[i].malware {
 			continue
 		}
-		for _, d := range slices.Concat(step.edges.pinned, step.edges.unknown) {
-			all = append(all, d.From)
-			if step.Major {
-				major = append(major, d.From)
-			}
+		for _, d := range slices.Concat(steps[i].edges.pinned, steps[i].edges.unknown) {
+			parents = append(parents, d.From)
 		}
 	}
-	p.parents, p.majorParents = p.withAncestors(all), p.withAncestors(major)
-}
-
-func (p *planner) withAncestors(start []int) map[int]bool {
 	found := map[int]bool{}
-	for _, i := range lockfile.Above(p.dependents, start, lockfile.AnyEdge) {
-		found[i] = true
+	for _, index := range lockfile.Above(p.dependents, parents, lockfile.AnyEdge) {
+		found[index] = true
 	}
 	return found
 }

@@ -7,6 +7,7 @@ import (
 	"testing/fstest"
 
 	"github.com/fscan-dev/fscan/advisories"
+	"github.com/fscan-dev/fscan/internal/render/advice"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -42,7 +43,9 @@ func sample(format lockfile.Format, edges ...edge) *lockfile.Graph {
 	return g
 }
 
-const fixLeaf, forceLeaf = "fscan fix --package leaf", "fscan fix --overrides --package leaf"
+const fixLeaf = "fscan fix --package leaf"
+
+func noteOf(step Step) string { return advice.Words(step.Notes...) }
 
 func planLeaf(g *lockfile.Graph, all ...advisories.Advisory) Step {
 	return Plan(fstest.MapFS{}, g, []Need{{Name: g.Packages[leaf].Name, Version: "1.0.0", Known: all}})[0]
@@ -62,16 +65,16 @@ func TestPlanCommands(t *testing.T) {
 		{lockfile.NPM, []edge{{trial, "leaf", "*", 0}}, "npm update leaf", "later major versions"},
 		{lockfile.NPM, []edge{{trial, "leaf", "^1 || ^2", peer}, {trial, "leaf", "1.0.0", dev}}, "npm install --save-dev --save-exact leaf@1.1.0", ""},
 		{lockfile.NPM, []edge{{mid, "leaf", "^1.0.0", 0}}, "npm update leaf", ""},
-		{lockfile.NPM, []edge{{mid, "leaf", "1.0.0", 0}}, forceLeaf, "mid@2.0.0 pins it to 1.0.0"},
-		{lockfile.NPM, []edge{{mid, "leaf", "^0.9.0", 0}}, forceLeaf, "An override holds it"},
+		{lockfile.NPM, []edge{{mid, "leaf", "1.0.0", 0}}, fixLeaf, "mid@2.0.0 pins it to 1.0.0"},
+		{lockfile.NPM, []edge{{mid, "leaf", "^0.9.0", 0}}, fixLeaf, "An override holds it"},
 		{lockfile.NPM, []edge{{trial, "leaf", "1.0.0", 0}, {mid, "leaf", "^1.0.0", 0}}, "npm install --save-exact leaf@1.1.0 && npm update leaf", ""},
-		{lockfile.NPM, []edge{{trial, "leaf", "1.0.0", 0}, {mid, "leaf", "1.0.0", 0}}, forceLeaf, "mid@2.0.0 pins it"},
+		{lockfile.NPM, []edge{{trial, "leaf", "1.0.0", 0}, {mid, "leaf", "1.0.0", 0}}, fixLeaf, "mid@2.0.0 pins it"},
 		{lockfile.NPM, []edge{{trial, "leaf", "^1.0.0", peer}}, "npm update leaf", ""},
 		{lockfile.NPM, nil, "npm install", "Nothing in the lockfile"},
 		{lockfile.PNPM, []edge{{trial, "leaf", "1.0.0", 0}, {api, "leaf", "^1.0.0", dev}},
 			"pnpm add --workspace-root --save-exact leaf@1.1.0 && pnpm --filter ./packages/api add --save-dev 'leaf@^1.1.0'", ""},
-		{lockfile.PNPM, []edge{{mid, "leaf", "", 0}}, forceLeaf, "does not say whether mid@2.0.0 allows 1.1.0"},
-		{lockfile.PNPM, []edge{{mid, "nick", "", 0}}, forceLeaf, "does not say whether mid@2.0.0 allows 1.1.0"},
+		{lockfile.PNPM, []edge{{mid, "leaf", "", 0}}, fixLeaf, "does not say whether mid@2.0.0 allows 1.1.0"},
+		{lockfile.PNPM, []edge{{mid, "nick", "", 0}}, fixLeaf, "does not say whether mid@2.0.0 allows 1.1.0"},
 		{lockfile.NPM, []edge{{mid, "nick", "npm:leaf@^1.0.0", 0}}, "npm update nick", ""},
 		{lockfile.PNPM, []edge{{api, "leaf", "catalog:", 0}}, "fscan fix --package leaf", "catalog"},
 		{lockfile.Yarn, []edge{{api, "leaf", "1.0.0", dev}}, "yarn workspace @acme/api add --dev --exact leaf@1.1.0", ""},
@@ -91,8 +94,8 @@ func TestPlanCommands(t *testing.T) {
 		{lockfile.Deno, []edge{{mid, "leaf", "", 0}}, "", "deno.lock"},
 	} {
 		step := planLeaf(sample(c.format, c.edges...), fixed("A", "", "1.1.0"))
-		if step.Command != c.command || !strings.Contains(step.Note, c.note) || c.note == "" && step.Note != "" {
-			t.Errorf("%s %v:\n got %q, %q\nwant %q, %q", c.format, c.edges, step.Command, step.Note, c.command, c.note)
+		if step.Command != c.command || !strings.Contains(noteOf(step), c.note) || c.note == "" && noteOf(step) != "" {
+			t.Errorf("%s %v:\n got %q, %q\nwant %q, %q", c.format, c.edges, step.Command, noteOf(step), c.command, c.note)
 		}
 	}
 }
@@ -113,29 +116,66 @@ func TestPlanQuotesOddNames(t *testing.T) {
 func TestPlanPointsAtTheBundler(t *testing.T) {
 	g := sample(lockfile.NPM, edge{mid, "leaf", "^1.0.0", 0})
 	g.Packages[leaf].Bundled = true
-	if step := planLeaf(g, fixed("A", "", "1.1.0")); step.Command != "" || !strings.Contains(step.Note, "bundled inside mid@2.0.0") {
+	if step := planLeaf(g, fixed("A", "", "1.1.0")); step.Command != "" || !strings.Contains(noteOf(step), "bundled inside mid@2.0.0") {
 		t.Errorf("got %+v", step)
 	}
 }
 
 func TestPlanPromisesNothingOfAParentsUpgrade(t *testing.T) {
-	for spec, want := range map[string]string{"2.0.0": "fscan fix --package mid", "^2.0.0": "npm install 'mid@^2.1.0'"} {
+	for spec, want := range map[string]string{"2.0.0": "fscan fix --package mid", "^2.0.0": "fscan fix --package mid"} {
 		g := sample(lockfile.NPM, edge{mid, "leaf", "1.0.0", 0})
 		g.Packages[trial].Dependencies[0].Spec = spec
 		steps := Plan(fstest.MapFS{}, g, []Need{
 			{Name: "leaf", Version: "1.0.0", Known: known(fixed("A", "", "1.0.1"))},
 			{Name: "mid", Version: "2.0.0", Known: known(fixed("B", "", "2.1.0"))},
 		})
-		if steps[0].Command != forceLeaf || !steps[0].ByFix || strings.Contains(steps[0].Note, "2.1.0") || steps[1].Command != want {
-			t.Errorf("%s: got %q, %q and %q", spec, steps[0].Command, steps[0].Note, steps[1].Command)
+		if steps[0].Command != fixLeaf || !steps[0].ByFix || strings.Contains(noteOf(steps[0]), "2.1.0") || steps[1].Command != want {
+			t.Errorf("%s: got %q, %q and %q", spec, steps[0].Command, noteOf(steps[0]), steps[1].Command)
 		}
 	}
 }
 
-func TestPlanGivesFixItsFlags(t *testing.T) {
-	step := planLeaf(sample(lockfile.NPM, edge{trial, "leaf", "1.0.0", 0}, edge{mid, "leaf", "^1.0.0", 0}), fixed("A", "", "2.0.0"))
-	if step.Command != "fscan fix --major --overrides --package leaf" {
-		t.Errorf("got %s", step.Command)
+func TestPlanGivesTheMildestFixForABreakingUpgrade(t *testing.T) {
+	const major = "fscan fix --major --package leaf"
+	for _, c := range []struct {
+		format lockfile.Format
+		edges  []edge
+		want   string
+	}{
+		{lockfile.NPM, []edge{{trial, "leaf", "^1.0.0", 0}}, major},
+		{lockfile.NPM, []edge{{trial, "leaf", "1.0.0", 0}, {mid, "leaf", "^1.0.0", 0}}, major},
+		{lockfile.NPM, []edge{{mid, "leaf", "^1.0.0", 0}}, fixLeaf}, // A later mid may bring it.
+		{lockfile.NPM, []edge{{mid, "leaf", ">=1.0.0", 0}}, fixLeaf},
+		{lockfile.NPM, nil, "npm install"},
+		{lockfile.Deno, []edge{{trial, "leaf", "1.0.0", 0}}, "deno add npm:leaf@2.0.0"},
+	} {
+		if got := planLeaf(sample(c.format, c.edges...), fixed("A", "", "2.0.0")).Command; got != c.want {
+			t.Errorf("%s %v: got %s, want %s", c.format, c.edges, got, c.want)
+		}
+	}
+}
+
+func TestOnlyAnOverrideThatAppliesHoldsAVersion(t *testing.T) {
+	for _, c := range []struct {
+		format   lockfile.Format
+		manifest string
+		holds    bool
+	}{
+		{lockfile.NPM, `{"overrides": {"mid": {"leaf": "1.0.0"}}}`, true},
+		{lockfile.NPM, `{"overrides": {"absent": {"leaf": "1.0.0"}}}`, false},
+		{lockfile.NPM, `{"overrides": {"mid@1": {"leaf": "1.0.0"}}}`, false},
+		{lockfile.NPM, `{"overrides": {"leaf@<1": "1.0.0"}}`, false},
+		{lockfile.PNPM, `{"pnpm": {"overrides": {"mid>leaf@<1": "1.0.0"}}}`, true},
+		{lockfile.PNPM, `{"pnpm": {"overrides": {"absent>leaf": "1.0.0"}}}`, false},
+		{lockfile.Berry, `{"resolutions": {"absent/leaf": "1.0.0"}}`, false},
+		{lockfile.Yarn, `{"resolutions": {"absent/leaf": "1.0.0"}}`, true},
+	} {
+		need := Need{Name: "leaf", Version: "1.0.0", Known: known(fixed("A", "", "1.1.0"))}
+		files := fstest.MapFS{"package.json": {Data: []byte(c.manifest)}}
+		step := Plan(files, sample(c.format, edge{mid, "leaf", "^1.0.0", 0}), []Need{need})[0]
+		if strings.Contains(noteOf(step), "An override holds it at 1.0.0") != c.holds {
+			t.Errorf("%s %s: got %q, %q", c.format, c.manifest, step.Command, noteOf(step))
+		}
 	}
 }
 
@@ -156,8 +196,8 @@ func TestPlanReadsTheProjectsFiles(t *testing.T) {
 	} {
 		need := Need{Name: "leaf", Version: "1.0.0", Known: known(fixed("A", "", "1.1.0"))}
 		step := Plan(fstest.MapFS{c.file: {Data: []byte(c.text)}}, sample(c.format, edge{c.from, "leaf", "1.0.0", 0}), []Need{need})[0]
-		if step.Command != c.command || !strings.Contains(step.Note, c.note) {
-			t.Errorf("%s: got %q, %q", c.text, step.Command, step.Note)
+		if step.Command != c.command || !strings.Contains(noteOf(step), c.note) {
+			t.Errorf("%s: got %q, %q", c.text, step.Command, noteOf(step))
 		}
 	}
 }
@@ -165,8 +205,8 @@ func TestPlanReadsTheProjectsFiles(t *testing.T) {
 func TestPlanGivesNoCommandForAnAddress(t *testing.T) {
 	g := sample(lockfile.NPM, edge{trial, "leaf", "https://registry.example.com/leaf/-/leaf-1.0.0.tgz", 0})
 	g.Packages[leaf].Source = lockfile.Tarball
-	if step := planLeaf(g, fixed("A", "", "1.1.0")); step.Command != "" || !strings.Contains(step.Note, "Change the address") {
-		t.Errorf("got %q, %q", step.Command, step.Note)
+	if step := planLeaf(g, fixed("A", "", "1.1.0")); step.Command != "" || !strings.Contains(noteOf(step), "Change the address") {
+		t.Errorf("got %q, %q", step.Command, noteOf(step))
 	}
 }
 
@@ -180,8 +220,8 @@ func TestAdviceSaysWhyThereIsNoTarget(t *testing.T) {
 	for want, other := range map[string]advisories.Advisory{"has B (critical), which 1.0.0 does not": critical, "is malware (MAL)": malware("1.1.0")} {
 		step := planLeaf(sample(lockfile.NPM, edge{trial, "leaf", "^1.0.0", 0}), flaw, other)
 		version, obstacle := step.Obstacle(flaw)
-		if step.To != "" || version != "1.1.0" || obstacle.ID != other.ID || !strings.Contains(step.Advice(flaw), want) {
-			t.Errorf("got %q and %q, want %q", step.To, step.Advice(flaw), want)
+		if step.To != "" || version != "1.1.0" || obstacle.ID != other.ID || !strings.Contains(advice.Words(step.Advice(flaw)...), want) {
+			t.Errorf("got %q and %q, want %q", step.To, advice.Words(step.Advice(flaw)...), want)
 		}
 	}
 }
@@ -215,7 +255,7 @@ func TestPlanOnMalware(t *testing.T) {
 		g := sample(c.format, edge{c.from, "leaf", "^1.0.0", 0})
 		g.Packages[leaf].Version = c.installed
 		step := Plan(fstest.MapFS{}, g, []Need{{Name: "leaf", Version: c.installed, Known: c.known}})[0]
-		if said := step.Note + step.Advice(c.known[len(c.known)-1]); step.Command != c.command || !strings.Contains(said, c.sentence) {
+		if said := noteOf(step) + advice.Words(step.Advice(c.known[len(c.known)-1])...); step.Command != c.command || !strings.Contains(said, c.sentence) {
 			t.Errorf("got %q, %q; want %q, %q", step.Command, said, c.command, c.sentence)
 		}
 	}
@@ -261,8 +301,8 @@ func TestPlanAvoidsACommandThatEndsInALaterAdvisory(t *testing.T) {
 		{mid, "^1.0.0", fixed("B", "2.0.0", ""), "npm update leaf", ""},
 	} {
 		step := planLeaf(sample(lockfile.NPM, edge{c.from, "leaf", c.spec, 0}), fixed("A", "", "1.0.1"), c.later)
-		if step.Command != c.want || !strings.Contains(step.Note, c.note) {
-			t.Errorf("%s with %v: got %q, %q", c.spec, c.later.Ranges, step.Command, step.Note)
+		if step.Command != c.want || !strings.Contains(noteOf(step), c.note) {
+			t.Errorf("%s with %v: got %q, %q", c.spec, c.later.Ranges, step.Command, noteOf(step))
 		}
 	}
 }
