@@ -55,7 +55,8 @@ func Load(read ReadFile, file string) (Policy, error) {
 	}
 	c := configReader{read: read, path: file}
 	c.document(data)
-	c.policy.ignores, c.policy.vex = []ignoreList{newIgnoreList(c.ignores)}, newVEX(c.statements)
+	c.policy.ignores = []ignoreList{newIgnoreList(c.ignores)}
+	c.policy.vex = newVEX(c.statements)
 	return c.policy, c.err
 }
 

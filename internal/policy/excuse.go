@@ -36,7 +36,7 @@ func (p Policy) Excuse(f *facts.Finding, project Project, now time.Time) Excuse 
 			open = &ways{reached: setOf(f.Workspaces), workspaces: setOf(f.Workspaces), via: setOf(f.Via)}
 		}
 		workspaces := open.workspacesOf(i, project)
-		if !i.matches(f) || i.workspace != "" && workspaces == nil {
+		if !i.matches(f) || (i.workspace != "" && workspaces == nil) {
 			continue
 		}
 		excuse.Matched = append(excuse.Matched, i)

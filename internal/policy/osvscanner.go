@@ -177,7 +177,8 @@ func (l *lineFinder) next(text string) int {
 	if !found {
 		return 0
 	}
-	l.rest, l.passed = after, l.passed+lineAfter(before)-1
+	l.rest = after
+	l.passed += lineAfter(before) - 1
 	return l.passed + 1
 }
 

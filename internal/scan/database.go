@@ -90,12 +90,15 @@ func openAdvisories(ctx context.Context, options Options, q question) (*Advisori
 		}
 		a.lacksMalware = !hasMalware
 	}
-	a.now, a.sources = options.Now(), a.Sources()
+	a.now = options.Now()
+	a.sources = a.Sources()
 	return a, nil
 }
 
 func (a *Advisories) refresh(ctx context.Context, config feeds.Config, q question) {
-	config.Packages, config.Required, config.MaxAge = q.packages, a.required, max(a.options.MaxAge, 0)
+	config.Packages = q.packages
+	config.Required = a.required
+	config.MaxAge = max(a.options.MaxAge, 0)
 	if a.options.Online {
 		a.online = feeds.NewOnline(ctx, config)
 		config.Online = a.online

@@ -48,7 +48,8 @@ func (a *Advisories) lookUp(name string) (packageAdvisories, error) {
 
 // of returns the advisories of the registry packages of g, by name, and those left out.
 func (a *Advisories) of(g *lockfile.Graph) (counted map[string][]advisories.Advisory, leftOut []advisories.Advisory, err error) {
-	counted, names := map[string][]advisories.Advisory{}, matcher.Names(g)
+	counted = map[string][]advisories.Advisory{}
+	names := matcher.Names(g)
 	if a.online != nil {
 		a.online.Ask(names)
 	}
@@ -58,7 +59,8 @@ func (a *Advisories) of(g *lockfile.Graph) (counted map[string][]advisories.Advi
 			return nil, nil, err
 		}
 		if len(known.counted)+len(known.leftOut) > 0 {
-			counted[name], leftOut = known.counted, append(leftOut, known.leftOut...)
+			counted[name] = known.counted
+			leftOut = append(leftOut, known.leftOut...)
 		}
 	}
 	return counted, leftOut, nil

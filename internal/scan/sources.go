@@ -72,7 +72,8 @@ func (a *Advisories) noteFrozen(source advisories.Source, required bool, n *noti
 
 // noteAge reports whether the source is stale.
 func (a *Advisories) noteAge(source advisories.Source, required bool, n *notices.List) bool {
-	name, age := source.Name, a.now.Sub(source.UpdatedAt)
+	name := source.Name
+	age := a.now.Sub(source.UpdatedAt)
 	remedy := "run fscan db sync, or fscan db import with a snapshot from another machine"
 	if name == record.Limbo {
 		remedy = "run fscan db sync --source limbo" // a plain sync leaves it out

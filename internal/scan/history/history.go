@@ -131,7 +131,8 @@ func (s *search) visitLockfiles(ctx context.Context) error {
 		s.noteUnreadable(name, timeline)
 		for commit, v := range s.representatives(name, timeline) {
 			if len(v.Held) == 0 {
-				counted, blobs = append(counted, v), append(blobs, timeline[commit].blob)
+				counted = append(counted, v)
+				blobs = append(blobs, timeline[commit].blob)
 			} else if err := s.visitInProject(ctx, v); err != nil {
 				return err
 			}
@@ -204,7 +205,8 @@ func (s *search) listVersions(ctx context.Context) (err error) {
 
 func (s *search) isWanted(change gitref.Change) bool {
 	name, isBelow := strings.CutPrefix(change.Path, s.repository.Prefix)
-	isSubmodule, base := change.IsSubmodule || change.WasSubmodule, path.Base(name)
+	isSubmodule := change.IsSubmodule || change.WasSubmodule
+	base := path.Base(name)
 	isWantedKind := isSubmodule || discover.IsLockfile(base) || namesWorkspaces(base)
 	return isBelow && isWantedKind && fs.ValidPath(name) && !discover.Skips(nil, name)
 }

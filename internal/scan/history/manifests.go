@@ -125,7 +125,8 @@ func (s *search) visitManifests(ctx context.Context) error {
 		if s.skips(name) {
 			continue
 		}
-		dir, timeline := path.Dir(name), s.timeline(s.changes[name])
+		dir := path.Dir(name)
+		timeline := s.timeline(s.changes[name])
 		s.noteUnreadable(name, timeline)
 		lockfilesIn := covering(folders, dir)
 		isUnlocked := make([]bool, len(timeline))

@@ -100,7 +100,8 @@ func (g *commitGraph) periods(has []bool, from time.Time) []facts.Period {
 	}
 	var periods []facts.Period
 	for i, c := range slices.Backward(g.commits) {
-		own, isStart := outcome{end: i}, has[i]
+		own := outcome{end: i}
+		isStart := has[i]
 		if has[i] {
 			own = outcomes[i]
 		}
@@ -119,7 +120,7 @@ func (g *commitGraph) periods(has []bool, from time.Time) []facts.Period {
 		if own.end == none {
 			continue
 		}
-		if end := g.commits[own.end]; !end.Time.Before(from) || own.isBranchHead && !own.isOpen {
+		if end := g.commits[own.end]; !end.Time.Before(from) || (own.isBranchHead && !own.isOpen) {
 			periods = append(periods, facts.Period{AddedIn: c.ID, AddedAt: c.Time, RemovedIn: end.ID, RemovedAt: end.Time})
 		}
 	}

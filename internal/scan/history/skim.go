@@ -95,7 +95,8 @@ func (c *entryCache) skim(name string, content []byte) (skimmed, error) {
 	if len(content) < smallVersion {
 		return skimmed{}, nil
 	}
-	base, content := path.Base(name), bytes.TrimPrefix(content, []byte("\uFEFF"))
+	base := path.Base(name)
+	content = bytes.TrimPrefix(content, []byte("\uFEFF"))
 	s, ok := syntaxOf(base, content)
 	if !ok {
 		return skimmed{}, nil
@@ -170,15 +171,18 @@ func (c *entryCache) remainderOf(base string, s syntax, pieces []piece) remainde
 		case entry:
 			id := entryID{section, p.hash}
 			isFirst, isLast := pieces[i-1].kind != entry, i+1 == len(pieces) || pieces[i+1].kind != entry
-			isEdge := isLast || isFirst && s != pnpmSyntax
+			isEdge := isLast || (isFirst && s != pnpmSyntax)
 			if p.known == nil || p.section != section {
-				p.known, p.section = c.entries[id], section
+				p.known = c.entries[id]
+				p.section = section
 			}
 			if p.known != nil && !isEdge {
 				rest.known = append(rest.known, p.known)
 				continue
 			}
-			rest.entryLines, rest.ids, rest.isEdge = append(rest.entryLines, line), append(rest.ids, id), append(rest.isEdge, isEdge)
+			rest.entryLines = append(rest.entryLines, line)
+			rest.ids = append(rest.ids, id)
+			rest.isEdge = append(rest.isEdge, isEdge)
 		case frame:
 		}
 		rest.text = append(rest.text, p.text...)

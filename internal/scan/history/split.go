@@ -157,7 +157,7 @@ func indentOf(line []byte) int {
 // Then no entry has a bracket or quote open at its end, and each means the same in any company.
 func agrees(s syntax, text []byte, headingLines, entryLines []int) (keys []string, ok bool) {
 	documents, err := parse(s, text)
-	if err != nil || s != jsonSyntax && hasAnchor(text) {
+	if err != nil || (s != jsonSyntax && hasAnchor(text)) {
 		return nil, false
 	}
 	var headings, entries []int

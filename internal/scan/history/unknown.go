@@ -21,7 +21,8 @@ func (s *search) problem(code facts.NoticeCode, name, format string, args ...any
 
 // noteMissingCommits tells of what a shallow, single-branch or partial clone left out.
 func (s *search) noteMissingCommits() {
-	boundary, isUnlisted := none, make([]bool, len(s.commits))
+	boundary := none
+	isUnlisted := make([]bool, len(s.commits))
 	for i, c := range s.commits {
 		if c.Shallow {
 			boundary = s.later(boundary, i)

@@ -125,7 +125,7 @@ func (s *search) matchVersion(v *version, g *lockfile.Graph) error {
 // not say what is for development, and Yarn 1's do not list the workspaces that entries may need.
 func (s *search) needsManifests(g *lockfile.Graph, guess skimmed) bool {
 	wantsScopes := s.WorstScope && (len(guess.affected) > 0 || !guess.isSplit)
-	return wantsScopes && g.Format != lockfile.NPM && g.Format != lockfile.PNPM || g.Format == lockfile.Yarn && damage(g) != ""
+	return (wantsScopes && g.Format != lockfile.NPM && g.Format != lockfile.PNPM) || (g.Format == lockfile.Yarn && damage(g) != "")
 }
 
 // damage describes the first entry that a lockfile needs and lacks, or what the reader passed over.
