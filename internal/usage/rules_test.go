@@ -110,8 +110,10 @@ func TestEachRuleHasACaseThatMeetsItAndOneThatDoesNot(t *testing.T) {
 	used := 0
 	for _, rule := range builtin {
 		for _, id := range rule.IDs {
-			if found, _ := usage.BuiltinRules().Describe(rule.Packages[0], []string{id}); found.Trigger != rule.Trigger {
-				t.Errorf("%s is not found, or two rules have it", id)
+			for _, pkg := range rule.Packages {
+				if found, _ := usage.BuiltinRules().Describe(pkg, []string{id}); found.Trigger != rule.Trigger {
+					t.Errorf("%s is not in the file of %s, or two rules have it", id, pkg)
+				}
 			}
 		}
 		if rule.Kind == rules.Other {

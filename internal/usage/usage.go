@@ -158,10 +158,12 @@ func (p *Project) open(ctx context.Context) error {
 	}
 	assignFiles(tree, p.workspaces)
 	p.packages = p.rules.Packages()
-	libraries := map[string]values.Library{}
+	readOnly := map[string]bool{}
+	framework := fastify.Framework{SchemaBuilders: map[string]bool{}}
 	for name, model := range p.packages {
-		libraries[name] = values.Library{ReadsOnly: model.ReadsOnly, BuildsSchemas: model.BuildsSchemas}
+		readOnly[name] = model.ReadsOnly
+		framework.SchemaBuilders[name] = model.BuildsSchemas
 	}
-	p.program = values.NewProgram(tree, libraries)
+	p.program = values.NewProgram(tree, framework, readOnly)
 	return nil
 }

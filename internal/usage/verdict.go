@@ -203,8 +203,8 @@ func (j *judge) outcome(s *scope, condition *rules.Condition) (outcome match.Out
 		j.solvers[s.withTests] = solver
 	}
 	if !solver.Exhausted() {
-		matcher := match.Matcher{Program: j.program, Solver: solver, Rules: j.rules, Packages: j.packages, Scope: s, Memory: &j.memory}
-		outcome = matcher.Judge(condition)
+		matcher := match.Matcher{Solver: solver, Rules: j.rules, Packages: j.packages, Scope: s, Memory: &j.memory}
+		outcome = matcher.Match(condition)
 	}
 	return outcome, !solver.Exhausted()
 }

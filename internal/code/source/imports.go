@@ -51,7 +51,7 @@ func isSpecifierByte(c byte) bool {
 
 // IsWordByte reports whether c can be part of a JavaScript name.
 func IsWordByte(c byte) bool {
-	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || c == '_' || c == '$' || c >= 0x80
+	return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '$' || c >= 0x80
 }
 
 func trimSpace(text []byte) []byte { return bytes.TrimRightFunc(text, unicode.IsSpace) }
@@ -106,14 +106,14 @@ func computesName(text []byte, function string) bool {
 			return false
 		}
 		text = bytes.TrimLeft(after, " \t\r\n")
-		if len(text) == 0 || text[0] != '"' && text[0] != '\'' {
+		if len(text) == 0 || (text[0] != '"' && text[0] != '\'') {
 			return true
 		}
 		name, rest, _ := bytes.Cut(text[1:], text[:1])
 		if bytes.Contains(name, []byte(`\`)) {
 			return true
 		}
-		if rest = bytes.TrimLeft(rest, " \t\r\n"); len(rest) == 0 || rest[0] != ')' && rest[0] != ',' {
+		if rest = bytes.TrimLeft(rest, " \t\r\n"); len(rest) == 0 || (rest[0] != ')' && rest[0] != ',') {
 			return true
 		}
 	}
@@ -165,7 +165,7 @@ func (f *File) mayUse(imported Import, wanted func(member string) bool) bool {
 		return false
 	case strings.HasPrefix(clause, "{"):
 		return slices.ContainsFunc(words, wanted)
-	case len(words) == 1 || len(words) == 2 && words[0] == "as":
+	case len(words) == 1 || (len(words) == 2 && words[0] == "as"):
 		return f.usesWhole(words[len(words)-1], wanted)
 	}
 	return true
@@ -187,7 +187,7 @@ func (f *File) usesWhole(name string, wanted func(member string) bool) bool {
 		if end == 0 {
 			bare++
 		}
-		if bare > 1 || end > 0 && wanted(string(member[:end])) {
+		if bare > 1 || (end > 0 && wanted(string(member[:end]))) {
 			return true
 		}
 	}

@@ -37,7 +37,9 @@ func (t *Tree) Mentioning(name string) []*File {
 }
 
 // MayAssign returns the files that may give key a value on an object that exists already.
-func (t *Tree) MayAssign(key string) []*File {
+// Signs are further words that show a file to change objects.
+func (t *Tree) MayAssign(key string, signs ...string) []*File {
+	signs = append([]string{"Object.assign", "defineProperty", "Reflect."}, signs...)
 	return slices.DeleteFunc(t.Mentioning(key), func(file *File) bool {
 		for at := range WordsIn(file.Text, key) {
 			after := bytes.TrimLeft(file.Text[at+len(key):], "'\"`] \t\r\n?|&")
@@ -45,8 +47,7 @@ func (t *Tree) MayAssign(key string) []*File {
 				return false
 			}
 		}
-		has := func(text string) bool { return bytes.Contains(file.Text, []byte(text)) }
-		return !has("Object.assign") && !has("defineProperty") && !has("Reflect.") && !has("onRoute")
+		return !slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(file.Text, []byte(sign)) })
 	})
 }
 

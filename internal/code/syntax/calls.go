@@ -189,7 +189,7 @@ func (l *lowerer) objectAssign(args []*Node) *Node {
 	return target
 }
 
-// expandMethod spells out what a method of arrays, promises, functions or Fastify does, and
+// expandMethod spells out what a method of arrays, promises, functions or a framework does, and
 // returns its result, or nil for any other method. The receiver's type is not known yet, so the
 // call itself stays too, in case the method is the project's own.
 func (l *lowerer) expandMethod(call, receiver *Node, name string) *Node {
@@ -231,11 +231,8 @@ func (l *lowerer) expandMethod(call, receiver *Node, name string) *Node {
 			l.Node(Store, AnyKey, receiver, value)
 		}
 		return nothing
-	case "register":
-		l.Node(Register, "", arg(0), l.Settled(arg(1)), receiver)
-		return nothing
-	case "decorate", "decorateRequest", "decorateReply":
-		l.store(receiver, keyOf(arg(0)), arg(1)).Flags |= Decorates
+	}
+	if l.expander.Expand(&l.Builder, receiver, name, arg) {
 		return nothing
 	}
 	var result *Node

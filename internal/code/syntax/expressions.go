@@ -16,11 +16,11 @@ type key struct {
 
 func indexKey(i int) string { return strconv.Itoa(i) }
 
-func (l *lowerer) keyed(op Op, k key, inputs ...*Node) *Node {
+func (b *Builder) keyed(op Op, k key, inputs ...*Node) *Node {
 	if k.node == nil {
-		return l.Node(op, k.text, inputs...)
+		return b.Node(op, k.text, inputs...)
 	}
-	n := l.Node(op, AnyKey, append(inputs, k.node)...)
+	n := b.Node(op, AnyKey, append(inputs, k.node)...)
 	n.Flags = Computed
 	return n
 }
@@ -31,9 +31,9 @@ func (l *lowerer) member(object *Node, k key) *Node {
 	return n
 }
 
-func (l *lowerer) store(object *Node, k key, value *Node) *Node {
-	n := l.keyed(Store, k, object, value)
-	l.module.Stores[n.Text] = append(l.module.Stores[n.Text], n)
+func (b *Builder) store(object *Node, k key, value *Node) *Node {
+	n := b.keyed(Store, k, object, value)
+	b.module.Stores[n.Text] = append(b.module.Stores[n.Text], n)
 	return n
 }
 

@@ -16,7 +16,8 @@ import (
 // because the tree has no positions: the builder's offset follows the tokens as they are met.
 type lowerer struct {
 	Builder
-	code []byte
+	expander Expander
+	code     []byte
 	// cursor is the end of the last token met.
 	cursor    int
 	variables map[*js.Var]*Node
@@ -52,11 +53,11 @@ type frame struct {
 	base *Node
 }
 
-func lower(file *source.File, tree *js.AST, code []byte, lines lineFinder) (*Module, error) {
+func lower(file *source.File, tree *js.AST, code []byte, lines lineFinder, expander Expander) (*Module, error) {
 	m := Placeholder(file)
 	m.lines, m.Members, m.Stores = lines, map[string][]*Node{}, map[string][]*Node{}
 	l := &lowerer{
-		Builder: Builder{module: m}, code: code,
+		Builder: Builder{module: m}, code: code, expander: expander,
 		variables: map[*js.Var]*Node{}, imported: map[string]*Node{}, loaders: map[*js.Var]bool{},
 	}
 	l.global, l.commonJS = l.Node(Global, ""), l.Node(Join, "")

@@ -35,7 +35,7 @@ const (
 	Function           // returns In[0]
 	Param              // parameter Index of the function In[0]
 	Call               // calls In[0] with the other inputs
-	Register           // Fastify's In[2].register(In[0], In[1]); autoload gives more prefixes as In[3]
+	Register           // the framework Text calls the plugin In[0] with an instance and the options In[1]; it may add inputs
 	Settle             // In[0]; for a function, In[1], which is what calling it gives
 	Import             // the module Text, or In[0] if it is Computed
 	Lose               // hands In[0] to code that is not seen
@@ -78,8 +78,8 @@ const (
 	Reference
 	// Element marks a Member that stands for iteration, as in for-of and forEach.
 	Element
-	// Decorates marks a Store by Fastify's decorate, which does nothing else with the value.
-	Decorates
+	// Kept marks a Store by a framework that does nothing else with the value.
+	Kept
 )
 
 // Receiver is the Index of the Param that stands for "this".
@@ -195,10 +195,8 @@ func (b *Builder) Opaque(t Type, origin string) *Node {
 	return n
 }
 
-// Settled makes the value of options that may be given as a function that returns them.
-func (b *Builder) Settled(options *Node) *Node {
-	return b.Node(Settle, "", options, b.Node(Call, "", options, b.Opaque(Any, "the server")))
-}
+// Store makes a write of value to object, under the key that name gives.
+func (b *Builder) Store(object, name, value *Node) *Node { return b.store(object, keyOf(name), value) }
 
 // Placeholder returns a module without content, for nodes that stand for what a framework does with file.
 func Placeholder(file *source.File) *Module {

@@ -25,8 +25,14 @@ const (
 // unseen names the function that stands for markup and JSX in generated code.
 const unseen = "__markup"
 
+// Expander spells out the methods of a framework. It is called from several goroutines at once.
+type Expander interface {
+	// Expand makes nodes for what a call of receiver's method does, and reports whether it knows the method.
+	Expand(b *Builder, receiver *Node, method string, argument func(i int) *Node) bool
+}
+
 // Parse reads a file. Nothing in it is run.
-func Parse(file *source.File) *Module {
+func Parse(file *source.File, expander Expander) *Module {
 	done := make(chan *Module, 1)
 	go func() {
 		// No source file may fail a scan, whatever a parser makes of it.
@@ -35,7 +41,7 @@ func Parse(file *source.File) *Module {
 				done <- Unparsed(file, fmt.Sprintf("caused an internal error (%v)", cause))
 			}
 		}()
-		m, err := parseFile(file)
+		m, err := parseFile(file, expander)
 		if err != nil {
 			unparsed := Unparsed(file, err.Error())
 			if m != nil {
@@ -61,7 +67,7 @@ func Unparsed(file *source.File, problem string) *Module {
 	return m
 }
 
-func parseFile(file *source.File) (*Module, error) {
+func parseFile(file *source.File, expander Expander) (*Module, error) {
 	text, extension := file.Text, file.Extension()
 	switch {
 	case file.Problem != "":
@@ -91,7 +97,7 @@ func parseFile(file *source.File) (*Module, error) {
 	if loaders[0] == api.LoaderJSX {
 		// Plain JavaScript needs no translation, which is most of the cost.
 		if tree, code, err := parseScript(text); err == nil {
-			return lower(file, tree, code, lineFinder{code: code})
+			return lower(file, tree, code, lineFinder{code: code}, expander)
 		}
 	}
 	if nestsTooDeeply(text) {
@@ -111,7 +117,7 @@ func parseFile(file *source.File) (*Module, error) {
 		if err != nil {
 			return nil, errors.New("uses syntax that fscan cannot read, or nests too deeply")
 		}
-		return lower(file, tree, code, lineFinder{code: code, original: text, options: &options})
+		return lower(file, tree, code, lineFinder{code: code, original: text, options: &options}, expander)
 	}
 	return nil, failure
 }

@@ -2,6 +2,7 @@ package values
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/code/syntax"
@@ -104,7 +105,7 @@ func (s *Solver) keysOf(n *syntax.Node) *set[string] {
 			return
 		}
 		s.valuesOf(n.In[len(n.In)-1]).each(func(v Value) {
-			isSymbol := v.Type == syntax.Symbol || v.Package == Globals && strings.HasPrefix(v.Text, ".Symbol")
+			isSymbol := v.Type == syntax.Symbol || (v.Package == Globals && strings.HasPrefix(v.Text, ".Symbol"))
 			switch {
 			case isSymbol:
 				out.add("Symbol()")
@@ -133,7 +134,7 @@ func (s *Solver) load(n *syntax.Node, specifier string, out *set[Value]) {
 		out.add(unknown(n, "a module whose name is computed"))
 		return
 	}
-	target := s.program.resolve(n, specifier)
+	target := s.Program.resolve(n, specifier)
 	switch {
 	case target.Package != "":
 		v := Value{Kind: Foreign, Package: target.Package, Node: n}
@@ -143,12 +144,12 @@ func (s *Solver) load(n *syntax.Node, specifier string, out *set[Value]) {
 		out.add(v)
 	case target.File == nil:
 		out.add(unknown(n, "a module that was not found"))
-	case s.module(target.File).Problem != "":
-		out.add(unknown(n, path.Base(target.File.Path)+", which "+s.module(target.File).Problem))
+	case s.Module(target.File).Problem != "":
+		out.add(unknown(n, path.Base(target.File.Path)+", which "+s.Module(target.File).Problem))
 	case n.Is(syntax.Required):
-		s.valuesOf(s.module(target.File).Exports).each(out.add)
+		s.valuesOf(s.Module(target.File).Exports).each(out.add)
 	default:
-		s.valuesOf(s.module(target.File).Namespace).each(out.add)
+		s.valuesOf(s.Module(target.File).Namespace).each(out.add)
 	}
 }
 
@@ -166,13 +167,13 @@ func (s *Solver) argument(param *syntax.Node, caller place, out *set[Value]) {
 		}
 	case call.Op == syntax.Register:
 		if index == 0 {
-			out.add(Value{Kind: Plugin, Node: call})
+			out.add(Value{Kind: Instance, Node: call})
 		}
-		if index == 1 || index == 0 && rest {
+		if index == 1 || (index == 0 && rest) {
 			s.valuesOf(call.In[1]).each(out.add)
 		}
 		if index > 1 {
-			out.add(unknown(param, "Fastify"))
+			out.add(unknown(param, call.Text))
 		}
 	default:
 		for i, argument := range call.In[1:] {
@@ -192,7 +193,7 @@ func reaches(call *syntax.Node, i int, param *syntax.Node) bool {
 	if index != syntax.Receiver && call.Is(syntax.Rest) && i >= int(call.Index) {
 		return index >= int(call.Index) || param.Is(syntax.Rest)
 	}
-	return i == index || i > index && param.Is(syntax.Rest)
+	return i == index || (i > index && param.Is(syntax.Rest))
 }
 
 // result adds what a call gives when callee is called.
@@ -205,13 +206,18 @@ func (s *Solver) result(call *syntax.Node, callee Value, out *set[Value]) {
 		s.valuesOf(callee.Node.In[0]).each(out.add)
 	case !callee.IsOpen() || call.Is(syntax.Replaced):
 	case call.Is(syntax.Expanded) && callee.Text == arrayMethod:
+	case s.Program.framework.Result(s, call, callee, out.add):
 	case callee.Kind == Foreign:
 		s.foreignResult(call, callee, out)
-	case callee.Kind == Plugin && isChained(callee.Text):
-		out.add(Value{Kind: Plugin, Node: callee.Node})
 	case callee.Kind == Changed:
 		out.add(callee)
 	default:
 		out.add(unknown(callee.Node, callee.Origin()))
 	}
+}
+
+// IsUnknown reports whether n may be an object whose origin is not known at all.
+func (s *Solver) IsUnknown(n *syntax.Node) bool {
+	found := s.Of(n)
+	return len(found) == 0 || slices.ContainsFunc(found, func(v Value) bool { return v.MayBeObject() && v.Kind != Foreign })
 }

@@ -115,7 +115,7 @@ func (s *Solver) putOn(writer *syntax.Node, key string, add func(place)) {
 			add(place{writer, lost})
 			return
 		}
-		if !writer.Is(syntax.Decorates) {
+		if !writer.Is(syntax.Kept) {
 			add(place{writer, stored})
 		}
 		s.readsByName(key, add)
@@ -133,7 +133,7 @@ func (s *Solver) putOn(writer *syntax.Node, key string, add func(place)) {
 
 // readsByName finds every read of key from an object that is not the project's own.
 func (s *Solver) readsByName(key string, add func(place)) {
-	for _, module := range s.Modules(s.program.Tree.Mentioning(strings.TrimPrefix(key, "#"))) {
+	for _, module := range s.Modules(s.Program.Tree.Mentioning(strings.TrimPrefix(key, "#"))) {
 		if module.Problem != "" && module.File.SearchedOnly == "" {
 			add(place{module.Top, lost})
 		}
@@ -149,6 +149,7 @@ func (s *Solver) readsByName(key string, add func(place)) {
 
 // pass follows a value that is argument i of a call.
 func (s *Solver) pass(origin, call *syntax.Node, i int, callee Value, add func(place)) {
+	treatment := s.Program.framework.Treats(call, callee, i)
 	switch {
 	case callee.Is(syntax.Function):
 		for _, param := range callee.parameters() {
@@ -156,24 +157,24 @@ func (s *Solver) pass(origin, call *syntax.Node, i int, callee Value, add func(p
 				add(place{node: param})
 			}
 		}
-	case !callee.IsOpen() || isSpelledOut(origin, call, i):
-	case returnsItsArgument(callee) && i == 0:
+	case !callee.IsOpen() || treatment == SpelledOut || isSpelledOut(origin, call, i):
+	case treatment == Returns:
 		add(place{node: call})
-	case s.onlyReads(call, callee):
+	case s.onlyReads(call, callee, treatment):
 		add(place{call, shown})
 	default:
 		add(place{call, lost})
 	}
 }
 
-// isSpelledOut reports whether other nodes already say what an expanded method does with argument i.
+// isSpelledOut reports whether other nodes already say what a built-in method does with argument i.
 func isSpelledOut(origin, call *syntax.Node, i int) bool {
 	if !call.Is(syntax.Expanded) {
 		return false
 	}
 	method := call.In[0].Text
-	if method == "push" || method == "unshift" || method == "register" || strings.HasPrefix(method, "decorate") {
-		return i < 2 || method == "push" || method == "unshift"
+	if method == "push" || method == "unshift" {
+		return true
 	}
 	if method == "call" || method == "apply" || method == "bind" {
 		return false
@@ -187,7 +188,7 @@ func (s *Solver) passToPlugin(origin *syntax.Node, edge syntax.Edge, add func(pl
 	switch edge.Index {
 	case 0:
 		// What is no plugin went to some other method called "register".
-		if origin.Op == syntax.Object && origin != origin.Module.Namespace || origin.Op == syntax.Array || origin.Is(syntax.Constructs) {
+		if (origin.Op == syntax.Object && origin != origin.Module.Namespace) || origin.Op == syntax.Array || origin.Is(syntax.Constructs) {
 			add(place{register, shown})
 		}
 	case 1:
@@ -198,7 +199,7 @@ func (s *Solver) passToPlugin(origin *syntax.Node, edge syntax.Edge, add func(pl
 					return
 				}
 				for _, param := range plugin.parameters() {
-					if param.Index == 1 || param.Index == 0 && param.Is(syntax.Rest) {
+					if param.Index == 1 || (param.Index == 0 && param.Is(syntax.Rest)) {
 						add(place{node: param})
 					}
 				}

@@ -88,11 +88,11 @@ func (s *Solver) visit(t Trail, see func(user *syntax.Node, index int)) Trail {
 // isSharedObject reports whether n is one of the objects on which projects put things for their own code
 // to read. What is put on another package's object, such as app.locals, may be read by anything.
 func isSharedObject(n *syntax.Node) bool {
-	return n.Op == syntax.Global || n.Op == syntax.Member && (n.Text == "prototype" || n.Text == "globalProperties")
+	return n.Op == syntax.Global || (n.Op == syntax.Member && (n.Text == "prototype" || n.Text == "globalProperties"))
 }
 
 func (t Trail) isSelf(member string) bool {
-	return member == "default" || t.IsSelf != nil && t.IsSelf(member)
+	return member == "default" || (t.IsSelf != nil && t.IsSelf(member))
 }
 
 // Step follows a trail through one member, call or chain. A name may list several, as in "a|b".
@@ -171,7 +171,7 @@ func (s *Solver) chain(t Trail) Trail {
 	for len(t.Origins) > 0 {
 		var found []*syntax.Node
 		t = s.visit(t, func(user *syntax.Node, index int) {
-			isLink := user.Op == syntax.Call || user.Op == syntax.Member && user.Text != "value" && !user.Is(syntax.Element)
+			isLink := user.Op == syntax.Call || (user.Op == syntax.Member && user.Text != "value" && !user.Is(syntax.Element))
 			if index == 0 && isLink && !seen[user] {
 				seen[user] = true
 				found = append(found, user)
@@ -195,8 +195,8 @@ func (s *Solver) Uses(t Trail, op ...syntax.Op) ([]*syntax.Node, Trail) {
 	return found, next
 }
 
-// MayReach reports whether the value of origin goes out of sight anywhere but in a call of a package that isForeign accepts.
-func (s *Solver) MayReach(origin *syntax.Node, isForeign func(name string) bool) bool {
+// MayReach reports whether the value of origin goes out of sight anywhere but in a call of a package that isUnrelated accepts.
+func (s *Solver) MayReach(origin *syntax.Node, isUnrelated func(name string) bool) bool {
 	places := s.placesOf(origin)
 	s.run()
 	return slices.ContainsFunc(places.items, func(p place) bool {
@@ -206,7 +206,7 @@ func (s *Solver) MayReach(origin *syntax.Node, isForeign func(name string) bool)
 			})
 		}
 		return p.node.Op != syntax.Call || slices.ContainsFunc(s.Of(p.node.In[0]), func(callee Value) bool {
-			return callee.IsOpen() && (callee.Kind != Foreign || !isForeign(callee.Package))
+			return callee.IsOpen() && (callee.Kind != Foreign || !isUnrelated(callee.Package))
 		})
 	})
 }
@@ -219,7 +219,8 @@ func (s *Solver) Mentions(origin *syntax.Node) []*syntax.Node {
 	var follow func(n *syntax.Node)
 	follow = func(n *syntax.Node) {
 		isVariable := n.Op == syntax.Join && n.Text != "" && !n.Is(syntax.Reference)
-		if seen[n] = true; len(n.Users) == 0 && !isVariable || n.Is(syntax.Reference) {
+		seen[n] = true
+		if (len(n.Users) == 0 && !isVariable) || n.Is(syntax.Reference) {
 			found = append(found, n)
 			return
 		}

@@ -11,9 +11,9 @@ import (
 // maxPathSteps bounds the path of a foreign value, which a loop could grow for ever.
 const maxPathSteps = 6
 
-// extend adds a member or a call to a foreign value's path. Past the limit the path ends in "…".
-func (v Value) extend(step string) Value {
-	v.IsSchema = false
+// Extend adds a member or a call to a foreign value's path. Past the limit the path ends in "…".
+func (v Value) Extend(step string) Value {
+	v.IsObject = false
 	switch {
 	case step == ".default" && !strings.Contains(v.Text, "("), strings.HasSuffix(v.Text, "…"):
 	case strings.Count(v.Text, ".")+strings.Count(v.Text, "(") >= maxPathSteps:
@@ -32,14 +32,11 @@ func (s *Solver) foreignProperty(object Value, key string, at *syntax.Node, see 
 	switch {
 	case object.Package == Globals && (object.Text == ".process.env" || object.Text == ".Bun.env"):
 		see(Value{Kind: Unknown, Text: "the environment", IsSetting: true, Node: at})
-	case key == "autoConfig" && !object.IsResult():
-		s.autoConfigOf(object, see)
+	case s.Program.framework.Property(s, object, key, at, see):
 	case strings.Contains(key, Gap):
 		see(unknown(at, object.Origin()))
-	case object.IsSchema && at.Op != syntax.Member:
-		s.schemaKeyword(object, key, see)
 	default:
-		see(object.extend("." + key))
+		see(object.Extend("." + key))
 	}
 }
 
@@ -47,8 +44,6 @@ func (s *Solver) foreignResult(call *syntax.Node, callee Value, out *set[Value])
 	arguments := call.In[1:]
 	name := callee.Package + callee.Text
 	switch {
-	case returnsItsArgument(callee) && len(arguments) > 0:
-		s.valuesOf(arguments[0]).each(out.add)
 	case name == Globals+".process.cwd":
 		out.add(stringValue(call, path.Join("/", call.Module.File.Owner.Dir)))
 	case name == Globals+".URL" && len(arguments) == 2 && strings.HasPrefix(arguments[1].Text, fileScheme):
@@ -66,16 +61,8 @@ func (s *Solver) foreignResult(call *syntax.Node, callee Value, out *set[Value])
 	case callee.Package == Globals && resultType(callee.Text) != syntax.Any:
 		out.add(Value{Kind: Unknown, Type: resultType(callee.Text), Text: "a call of " + callee.Text[1:], Node: call})
 	default:
-		result := callee.extend("()")
-		result.Node, result.IsSchema = call, s.buildsSchema(callee)
-		if result.IsSchema {
-			// A schema's methods chain without end, and only the first and the last say what it is.
-			first, _, _ := strings.Cut(callee.Text, "(")
-			result.Text = first + "()"
-			if first != callee.Text {
-				result.Text += "." + builderName(callee.Text) + "()"
-			}
-		}
+		result := callee.Extend("()")
+		result.Node = call
 		out.add(result)
 	}
 }
@@ -92,7 +79,7 @@ func pathFunction(name string) func(parts []string, workingDir string) string {
 	case "node:path.resolve", "node:path.posix.resolve", "upath.resolve":
 		return func(parts []string, resolved string) string {
 			for i, part := range parts {
-				if strings.HasPrefix(part, "/") || i == 0 && strings.HasPrefix(part, Gap) {
+				if strings.HasPrefix(part, "/") || (i == 0 && strings.HasPrefix(part, Gap)) {
 					resolved = ""
 				}
 				resolved = path.Join(resolved, part)
@@ -135,27 +122,16 @@ func resultType(global string) syntax.Type {
 }
 
 // onlyReads reports whether a function that is not the project's leaves its arguments as they are.
-func (s *Solver) onlyReads(call *syntax.Node, callee Value) bool {
+func (s *Solver) onlyReads(call *syntax.Node, callee Value, treatment Treatment) bool {
 	if callee.Package == Globals {
 		first, _, _ := strings.Cut(strings.TrimPrefix(callee.Text, "."), ".")
 		return resultType(callee.Text) != syntax.Any || first == "console" || callee.Text == ".Array.isArray" ||
 			callee.Text == ".Object.hasOwn"
 	}
-	library := s.program.libraries[callee.Package]
 	isNode := strings.HasPrefix(callee.Package, "node:") &&
 		!slices.Contains([]string{"node:events", "node:util", "node:vm"}, callee.Package)
-	if library.ReadsOnly || library.BuildsSchemas || isNode {
-		return true
-	}
-	if call.In[0].Op != syntax.Member {
-		return false
-	}
-	// The methods of loggers and servers are known by name, since their receiver is often a parameter.
-	method := call.In[0].Text
-	if isAmong(method, "log trace debug info warn error fatal child inspect includes indexOf") {
-		return true
-	}
-	isOfServer := slices.Contains(routeMethods, method) ||
-		isAmong(method, "route listen send json addSchema addHook addContentTypeParser enableCors useStaticAssets")
-	return isOfServer && (callee.Kind != Foreign || callee.IsResult())
+	// The methods of loggers are known by name, since their receiver is often a parameter.
+	isHarmlessMethod := call.In[0].Op == syntax.Member &&
+		isAmong(call.In[0].Text, "log trace debug info warn error fatal child inspect includes indexOf")
+	return treatment == OnlyReads || s.Program.readOnly[callee.Package] || isNode || isHarmlessMethod
 }

@@ -20,18 +20,12 @@ const (
 	MaxNodes      = 1_500_000
 )
 
-// Library is what the analysis is told of a package, whose code it never reads.
-type Library struct {
-	// ReadsOnly is set if its functions do not write to the objects that they are given.
-	ReadsOnly     bool
-	BuildsSchemas bool
-}
-
 // Program is a tree of source, parsed as far as has been needed.
 type Program struct {
 	Tree *source.Tree
 
-	libraries map[string]Library
+	framework Framework
+	readOnly  map[string]bool
 	modules   map[*source.File]*syntax.Module
 	parsed    int
 	nodes     int
@@ -43,10 +37,10 @@ type Program struct {
 	linked          bool
 }
 
-// NewProgram parses nothing yet.
-func NewProgram(tree *source.Tree, libraries map[string]Library) *Program {
+// NewProgram parses nothing yet. ReadOnly names the packages whose functions do not write to what they are given.
+func NewProgram(tree *source.Tree, framework Framework, readOnly map[string]bool) *Program {
 	return &Program{
-		Tree: tree, libraries: libraries, modules: map[*source.File]*syntax.Module{},
+		Tree: tree, framework: framework, readOnly: readOnly, modules: map[*source.File]*syntax.Module{},
 		implied: map[*source.File][]*syntax.Node{}, impliedFiles: map[*syntax.Node]*source.File{},
 		impliedPackages: map[string][]*syntax.Node{}, targets: map[request]source.Target{},
 	}
@@ -65,7 +59,8 @@ func (p *Program) Modules(ctx context.Context, files ...*source.File) []*syntax.
 		for _, i := range round {
 			p.nodes += modules[i].Nodes
 		}
-		round, roundSize = nil, 0
+		round = nil
+		roundSize = 0
 	}
 	for i, file := range files {
 		if modules[i] = p.modules[file]; modules[i] != nil {
@@ -88,7 +83,7 @@ func (p *Program) Modules(ctx context.Context, files ...*source.File) []*syntax.
 		round = append(round, i)
 		roundSize += size
 		group.Go(func() error {
-			modules[i] = syntax.Parse(file)
+			modules[i] = syntax.Parse(file, p.framework)
 			return nil
 		})
 	}
@@ -101,26 +96,12 @@ func (p *Program) Modules(ctx context.Context, files ...*source.File) []*syntax.
 	return modules
 }
 
-// Implied returns the imports of a package that a framework makes for the project.
-func (p *Program) Implied(name string) []*syntax.Node { return p.impliedPackages[name] }
-
-// Place returns the node to show for n. One that stands for a framework's doing has no line of its own.
-func (s *Solver) Place(n *syntax.Node) *syntax.Node {
-	if n.Module.Namespace != nil || n.Module.Problem != "" {
-		return n
-	}
-	module := s.module(n.Module.File)
-	if n.Op != syntax.Register && module.Exported("options") != module.Top {
-		return module.Exported("options")
-	}
-	return module.Exported("default")
-}
-
-func (s *Solver) module(file *source.File) *syntax.Module {
-	if module := s.program.modules[file]; module != nil {
+// Module parses one file.
+func (s *Solver) Module(file *source.File) *syntax.Module {
+	if module := s.Program.modules[file]; module != nil {
 		return module
 	}
-	return s.program.Modules(s.ctx, file)[0]
+	return s.Program.Modules(s.ctx, file)[0]
 }
 
 // Modules is Program.Modules, for the files that the solver looks at.
@@ -128,7 +109,7 @@ func (s *Solver) Modules(files []*source.File) []*syntax.Module {
 	if !s.withTests {
 		files = slices.DeleteFunc(slices.Clone(files), func(file *source.File) bool { return file.Test })
 	}
-	return s.program.Modules(s.ctx, files...)
+	return s.Program.Modules(s.ctx, files...)
 }
 
 // resolve finds what an import node means by specifier, which may be a computed path.
@@ -140,7 +121,7 @@ func (p *Program) resolve(n *syntax.Node, specifier string) source.Target {
 	if ok {
 		return target
 	}
-	if name, ok := absolutePath(specifier); ok && n.Is(syntax.Computed) {
+	if name, ok := AbsolutePath(specifier); ok && n.Is(syntax.Computed) {
 		target = source.Target{File: p.Tree.FileAt(name)}
 	} else {
 		target = p.Tree.Resolve(n.Module.File, specifier)
@@ -149,8 +130,8 @@ func (p *Program) resolve(n *syntax.Node, specifier string) source.Target {
 	return target
 }
 
-// absolutePath turns a path or URL that starts at __dirname or its kin into a name in the file system.
-func absolutePath(text string) (name string, ok bool) {
+// AbsolutePath turns a path or URL that starts at __dirname or its kin into a name in the file system.
+func AbsolutePath(text string) (name string, ok bool) {
 	text = strings.TrimPrefix(text, fileScheme)
 	if !strings.HasPrefix(text, "/") {
 		return "", false
@@ -161,13 +142,13 @@ func absolutePath(text string) (name string, ok bool) {
 // Targets returns what an import can load, and the known start of each name that is neither known nor a path.
 func (s *Solver) Targets(n *syntax.Node) (targets []source.Target, starts []string) {
 	if !n.Is(syntax.Computed) {
-		return []source.Target{s.program.resolve(n, n.Text)}, nil
+		return []source.Target{s.Program.resolve(n, n.Text)}, nil
 	}
 	specifiers := s.keysOf(n)
 	s.run()
 	for _, specifier := range specifiers.items {
 		if !strings.Contains(specifier, Gap) {
-			targets = append(targets, s.program.resolve(n, specifier))
+			targets = append(targets, s.Program.resolve(n, specifier))
 		} else if _, isPath := pathPattern(n, specifier); !isPath {
 			starts = append(starts, strings.TrimPrefix(specifier[:strings.Index(specifier, Gap)], fileScheme))
 		}
@@ -183,13 +164,13 @@ func pathPattern(n *syntax.Node, specifier string) (string, bool) {
 	if strings.HasPrefix(specifier, ".") {
 		return path.Join(path.Dir(n.Module.File.Path), specifier), true
 	}
-	return absolutePath(specifier)
+	return AbsolutePath(specifier)
 }
 
 // linksTo finds the imports of a module, and whether code that is not seen may import it too.
 func (s *Solver) linksTo(m *syntax.Module) *set[place] {
 	return answer(s, s.links, m, place{m.Top, lost}, func(out *set[place]) {
-		p := s.program
+		p := s.Program
 		for _, n := range p.implied[m.File] {
 			out.add(place{node: n})
 		}
@@ -233,7 +214,7 @@ type request struct {
 
 func (s *Solver) computedImports() *set[request] {
 	return answer(s, s.computed, struct{}{}, request{}, func(out *set[request]) {
-		for _, loader := range s.Modules(s.program.Tree.Loaders) {
+		for _, loader := range s.Modules(s.Program.Tree.Loaders) {
 			for _, n := range loader.Imports {
 				if n.Is(syntax.Computed) {
 					s.keysOf(n).each(func(specifier string) { out.add(request{n, specifier}) })

@@ -18,7 +18,7 @@ func (s *Solver) Property(v Value, key string) []Value {
 		return known.items
 	}
 	var found []Value
-	s.property(v, key, v.Node, func(item Value) { found = append(found, item) })
+	s.WatchProperty(v, key, func(item Value) { found = append(found, item) })
 	s.run()
 	return found
 }
@@ -38,8 +38,8 @@ func (s *Solver) property(object Value, key string, at *syntax.Node, see func(Va
 		s.propertyOf(object.Node, key).each(see)
 	case object.Kind == Foreign:
 		s.foreignProperty(object, key, at, see)
-	case object.Kind == Plugin && object.Text == "":
-		see(Value{Kind: Plugin, Text: key, Node: object.Node})
+	case object.Kind == Instance && object.Text == "":
+		see(Value{Kind: Instance, Text: key, Node: object.Node})
 	case object.Kind == Changed:
 		see(object)
 	case object.MayBeObject():
@@ -58,7 +58,7 @@ func isPrototypeKey(key string) bool {
 }
 
 func isIndex(key string) bool {
-	return strings.Contains(key, Gap) || key != "" && strings.Trim(key, "0123456789") == ""
+	return strings.Contains(key, Gap) || (key != "" && strings.Trim(key, "0123456789") == "")
 }
 
 func isArrayMethod(key string) bool {
@@ -162,8 +162,8 @@ func (s *Solver) copied(from *syntax.Node, key string, out *set[Value], lacking 
 			lacking()
 			return
 		}
-		s.property(object, key, object.Node, func(v Value) {
-			if v.Type == syntax.Absent || v.IsOpen() && object.IsOpen() {
+		s.WatchProperty(object, key, func(v Value) {
+			if v.Type == syntax.Absent || (v.IsOpen() && object.IsOpen()) {
 				lacking()
 			}
 			if v.Type != syntax.Absent {

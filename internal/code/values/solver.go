@@ -25,7 +25,7 @@ const (
 
 // Solver answers questions about one Program, and remembers the answers.
 type Solver struct {
-	program   *Program
+	Program   *Program
 	ctx       context.Context
 	withTests bool
 	queue     []func()
@@ -53,7 +53,10 @@ type slot struct {
 
 // NewSolver returns a solver that stops when ctx ends. Without withTests it acts as if there were no test files.
 func NewSolver(ctx context.Context, program *Program, withTests bool) *Solver {
-	program.linkFrameworks(ctx)
+	if !program.linked {
+		program.linked = true
+		program.framework.Link(newSolver(ctx, program))
+	}
 	s := newSolver(ctx, program)
 	s.withTests = withTests
 	return s
@@ -61,7 +64,7 @@ func NewSolver(ctx context.Context, program *Program, withTests bool) *Solver {
 
 func newSolver(ctx context.Context, program *Program) *Solver {
 	return &Solver{
-		program: program, ctx: ctx,
+		Program: program, ctx: ctx,
 		values: map[*syntax.Node]*set[Value]{}, properties: map[slot]*set[Value]{}, keys: map[*syntax.Node]*set[string]{},
 		places: map[*syntax.Node]*set[place]{}, reads: map[slot]*set[place]{}, callers: map[*syntax.Node]*set[place]{},
 		writes: map[*syntax.Node]*set[write]{}, links: map[*syntax.Module]*set[place]{}, computed: map[struct{}]*set[request]{},

@@ -39,7 +39,7 @@ func (s *Solver) combine(parts []*syntax.Node, see func([]Value), tooMany func()
 func (s *Solver) concat(n *syntax.Node, parts []*syntax.Node, operator string, out *set[Value]) {
 	s.combine(parts, func(chosen []Value) {
 		isText := func(v Value) bool { return v.Type == syntax.String }
-		if operator != "" && (operator != "+" || !isText(chosen[0]) && !isText(chosen[1])) {
+		if operator != "" && (operator != "+" || (!isText(chosen[0]) && !isText(chosen[1]))) {
 			out.add(calculate(n, operator, chosen[0], chosen[1]))
 			return
 		}

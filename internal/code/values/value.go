@@ -21,8 +21,8 @@ const (
 	// Foreign comes from Package, by the members and calls in Text, such as ".create().listen".
 	// Node is the import or the last of those calls.
 	Foreign
-	// Plugin is the Fastify instance that the Register in Node gives its plugin.
-	Plugin
+	// Instance is what the Register in Node gives its plugin, or its member Text.
+	Instance
 	// Unknown is any value of Type. Text completes "comes from".
 	Unknown
 	// Changed is whatever unseen code wrote into an object that was handed to it at Node.
@@ -39,8 +39,8 @@ type Value struct {
 	Type    syntax.Type
 	Text    string
 	Package string
-	// IsSchema is set for a Foreign value that a schema library built.
-	IsSchema bool
+	// IsObject is set for a Foreign value that the Framework knows to be an object, and whose keys it can tell.
+	IsObject bool
 	// IsSetting is set for an environment variable, which is no object or function.
 	IsSetting bool
 	// Node is where the value comes from.
@@ -79,10 +79,10 @@ func (v Value) Truthy() Truth {
 			return Certain(v.Text != "")
 		}
 		return Certain(!v.isNullish() && v.Text != "false" && v.Text != "0" && v.Text != "NaN")
-	case Partial, Own, Plugin:
+	case Partial, Own, Instance:
 		return Yes
 	}
-	return max(Maybe, Certain(v.IsSchema))
+	return max(Maybe, Certain(v.IsObject))
 }
 
 // IsOpen reports whether the value is out of the analysis's sight.
@@ -119,8 +119,8 @@ func (v Value) Origin() string {
 		return "the global " + name
 	case v.Kind == Foreign:
 		return "the package " + v.Package
-	case v.Kind == Plugin:
-		return "the Fastify instance"
+	case v.Kind == Instance:
+		return "the " + v.Node.Text + " instance"
 	case v.Kind == Changed && v.Text == "":
 		return "an object that other code may change"
 	case v.Kind == Partial:

@@ -80,7 +80,7 @@ func is(quality string, v values.Value) values.Truth {
 		return values.Certain(isDynamic && !isDate && (v.Type == syntax.String || v.Type == syntax.Any))
 	case v.IsSetting && slices.Contains([]string{"function", "array", "object", "regexp"}, quality):
 		return values.No
-	case v.IsSchema:
+	case v.IsObject:
 		return values.Certain(quality == "object" || quality == "present")
 	case v.MayBeObject():
 		return values.Maybe
@@ -116,7 +116,7 @@ func equalsAny(constants rules.Scalars, v values.Value) values.Truth {
 	for _, constant := range constants {
 		sameSort := constant.IsString == (v.Type == syntax.String)
 		switch {
-		case v.IsSchema:
+		case v.IsObject:
 		case v.Kind == values.Constant:
 			truth = max(truth, values.Certain(sameSort && constant.Text == v.Text))
 		case v.MayBeObject(), v.Kind != values.Own && sameSort:

@@ -24,7 +24,7 @@ func (m *Matcher) computedMembers(c *rules.Condition, name string, outcome *Outc
 				found = append(found, member)
 			case values.Maybe:
 				isLikely := m.Solver.KnowsPartOfKey(member, name) || c.Method != nil && isInvoked(member) && m.mayBeRequest(member.In[0])
-				if isLikely && m.isUnknown(member.In[0]) {
+				if isLikely && m.Solver.IsUnknown(member.In[0]) {
 					outcome.doubt(m.mark(member, "picks a member by a computed name"), "A member whose name is computed may be "+name+".")
 				}
 			}
@@ -36,7 +36,7 @@ func (m *Matcher) computedMembers(c *rules.Condition, name string, outcome *Outc
 // filesThatMayCompute returns those that call a computed member, and those that join a start or an end of name to something.
 func (m *Matcher) filesThatMayCompute(name string) []*source.File {
 	const shortestPart = 3
-	tree := m.Program.Tree
+	tree := m.Solver.Program.Tree
 	var files []*source.File
 	for _, call := range []string{"](", "]?.(", "]!(", "].call(", "].apply(", "].bind("} {
 		files = append(files, tree.Containing(call)...)

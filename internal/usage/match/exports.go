@@ -47,7 +47,9 @@ func (m *Matcher) exportSites(c *rules.Condition, tests []*rules.Test, outcome *
 
 // maySpell reports whether any file has one of a step's names, or calls a member by a computed name.
 func (m *Matcher) maySpell(step string) bool {
-	isSpelled := func(text string) bool { return slices.ContainsFunc(m.Program.Tree.Containing(text), m.Scope.Has) }
+	isSpelled := func(text string) bool {
+		return slices.ContainsFunc(m.Solver.Program.Tree.Containing(text), m.Scope.Has)
+	}
 	return slices.ContainsFunc(strings.Split(step, "|"), isSpelled) || isSpelled("](")
 }
 
@@ -79,7 +81,7 @@ func fold(name string) string {
 func (m *Matcher) importsOf(name string, wanted []rules.Export, anyMember bool, outcome *Outcome) packageImports {
 	model := m.Packages[name]
 	isPackage := func(other string) bool { return other == name || slices.Contains(model.Also, other) }
-	found := packageImports{whole: slices.Clone(m.Program.Implied(name)), parts: map[string][]*syntax.Node{}}
+	found := packageImports{whole: slices.Clone(m.Solver.Program.Implied(name)), parts: map[string][]*syntax.Node{}}
 	found.open = m.globalsOf(model, wanted)
 	for _, module := range m.parse(m.importers(name, wanted, anyMember), outcome) {
 		for _, text := range module.Strings {
@@ -118,7 +120,7 @@ func (m *Matcher) globalsOf(model rules.Package, wanted []rules.Export) []*synta
 	}
 	var found []*syntax.Node
 	for member := range strings.SplitSeq(wanted[0].Steps[0], "|") {
-		for _, module := range m.parse(m.Program.Tree.Containing(model.Global+"."+member), new(Outcome)) {
+		for _, module := range m.parse(m.Solver.Program.Tree.Containing(model.Global+"."+member), new(Outcome)) {
 			for _, read := range module.Members[model.Global] {
 				if read.In[0].Op == syntax.Global {
 					found = append(found, read)
@@ -149,7 +151,7 @@ func (m *Matcher) importers(name string, wanted []rules.Export, anyMember bool) 
 				slices.Contains(strings.Split(export.Steps[0], "|"), member))
 		})
 	}
-	return m.Program.Tree.MayImport(append([]string{name}, m.Packages[name].Also...), m.Scope.Has, isWanted)
+	return m.Solver.Program.Tree.MayImport(append([]string{name}, m.Packages[name].Also...), m.Scope.Has, isWanted)
 }
 
 // follow returns the trail of an export.
@@ -227,21 +229,15 @@ func describe(export rules.Export, origin *syntax.Node) string {
 func (m *Matcher) strays(export rules.Export, outcome *Outcome) {
 	names := strings.Split(export.Steps[len(export.Steps)-1], "|")
 	for _, name := range names {
-		for _, module := range m.parse(m.Program.Tree.Mentioning(name), outcome) {
+		for _, module := range m.parse(m.Solver.Program.Tree.Mentioning(name), outcome) {
 			for _, member := range module.Members[name] {
-				if values.IsCalled(member) && m.isUnknown(member.In[0]) {
+				if values.IsCalled(member) && m.Solver.IsUnknown(member.In[0]) {
 					outcome.doubt(m.mark(member, "calls "+name+" on an object that is not known"),
 						"An object of "+export.Package+" is handed to other code, and may come back.")
 				}
 			}
 		}
 	}
-}
-
-// isUnknown reports whether n may be an object whose origin is not known at all.
-func (m *Matcher) isUnknown(n *syntax.Node) bool {
-	found := m.Solver.Of(n)
-	return len(found) == 0 || slices.ContainsFunc(found, func(v values.Value) bool { return v.MayBeObject() && v.Kind != values.Foreign })
 }
 
 func (m *Matcher) registrations(name string, trail values.Trail, outcome *Outcome) []site {
@@ -301,9 +297,9 @@ func (m *Matcher) assignments(export rules.Export, imports packageImports, outco
 		return sites
 	}
 	for _, name := range names {
-		for _, module := range m.parse(m.Program.Tree.Mentioning(name), outcome) {
+		for _, module := range m.parse(m.Solver.Program.Tree.Mentioning(name), outcome) {
 			for _, store := range module.Stores[name] {
-				if !slices.Contains(writes, store) && m.isUnknown(store.In[0]) {
+				if !slices.Contains(writes, store) && m.Solver.IsUnknown(store.In[0]) {
 					unsure := "An object of " + export.Package + " is handed to other code, and may come back."
 					sites = append(sites, site{node: store, what: "sets " + name, arguments: store.In[1:2], unsure: unsure})
 				}

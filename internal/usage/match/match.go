@@ -9,10 +9,11 @@ import (
 	"github.com/fscan-dev/fscan/internal/code/source"
 	"github.com/fscan-dev/fscan/internal/code/syntax"
 	"github.com/fscan-dev/fscan/internal/code/values"
+	"github.com/fscan-dev/fscan/internal/usage/fastify"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
 )
 
-// Scope is the part of a tree that is judged.
+// Scope is the part of a tree that is looked at.
 type Scope interface {
 	// Has reports whether the file is part of the workspace's program.
 	Has(file *source.File) bool
@@ -49,7 +50,9 @@ type Outcome struct {
 
 func (o *Outcome) add(other Outcome) {
 	o.Truth = max(o.Truth, other.Truth)
-	o.Hits, o.Doubts, o.Misses = append(o.Hits, other.Hits...), append(o.Doubts, other.Doubts...), append(o.Misses, other.Misses...)
+	o.Hits = append(o.Hits, other.Hits...)
+	o.Doubts = append(o.Doubts, other.Doubts...)
+	o.Misses = append(o.Misses, other.Misses...)
 }
 
 func (o *Outcome) doubt(mark Mark, reason string) {
@@ -60,15 +63,15 @@ func (o *Outcome) doubt(mark Mark, reason string) {
 // weaken turns hits into doubts.
 func (o *Outcome) weaken(reason string) {
 	hits := o.Hits
-	o.Hits, o.Truth = nil, min(o.Truth, values.Maybe)
+	o.Hits = nil
+	o.Truth = min(o.Truth, values.Maybe)
 	for _, hit := range hits {
 		o.doubt(hit[0], reason)
 	}
 }
 
-// Matcher judges one workspace.
+// Matcher holds conditions against one workspace.
 type Matcher struct {
-	Program  *values.Program
 	Solver   *values.Solver
 	Rules    *rules.Set
 	Packages map[string]rules.Package
@@ -81,35 +84,39 @@ type Matcher struct {
 }
 
 // Memory holds what one Matcher learns of a program's text, for the next.
-type Memory struct{ routeCalls map[*source.File]routeCalls }
+type Memory struct {
+	routeCalls map[*source.File]fastify.RouteCalls
+}
 
 // sampleSize is how many of the files that a search finds are tried before the rest.
 const sampleSize = 16
 
-// Judge decides a condition. One hit settles it, so a few files are tried first: a package that
+// Match decides a condition. One hit settles it, so a few files are tried first: a package that
 // is used everywhere then costs little.
-func (m *Matcher) Judge(c *rules.Condition) Outcome {
+func (m *Matcher) Match(c *rules.Condition) Outcome {
 	sample := *m
-	sample.lateWrites, sample.isSample, sample.leftOut = nil, true, false
-	if outcome := sample.judge(c, nil); outcome.Truth == values.Yes || !sample.leftOut {
+	sample.lateWrites = nil
+	sample.isSample = true
+	sample.leftOut = false
+	if outcome := sample.decide(c, nil); outcome.Truth == values.Yes || !sample.leftOut {
 		return outcome
 	}
 	m.leftOut = true
 	if m.isSample {
 		return Outcome{}
 	}
-	return m.judge(c, nil)
+	return m.decide(c, nil)
 }
 
-// judge decides c, where each place that it finds must also pass the tests of the conditions above it.
-func (m *Matcher) judge(c *rules.Condition, tests []*rules.Test) Outcome {
+// decide answers for c, where each place that it finds must also pass the tests of the conditions above it.
+func (m *Matcher) decide(c *rules.Condition, tests []*rules.Test) Outcome {
 	// A condition on one wrapper says nothing of a copy that the wrapper does not use.
 	if len(c.Through) == 1 && m.Scope.UsesOtherCopy(c.Through[0]) {
 		return Outcome{}
 	}
 	gate := Outcome{Truth: values.Yes}
 	if c.If != nil {
-		if gate = m.Judge(c.If); gate.Truth == values.No {
+		if gate = m.Match(c.If); gate.Truth == values.No {
 			return Outcome{}
 		}
 	}
@@ -123,13 +130,13 @@ func (m *Matcher) judge(c *rules.Condition, tests []*rules.Test) Outcome {
 	var outcome Outcome
 	switch {
 	case c.All != nil:
-		outcome = m.judgeAll(c.All, tests)
+		outcome = m.decideAll(c.All, tests)
 	case c.Any != nil || c.Way != "":
 		for _, alternative := range slices.Concat(c.Any, m.Rules.Way(c.Way)) {
-			outcome.add(m.judge(alternative, tests))
+			outcome.add(m.decide(alternative, tests))
 		}
 	default:
-		outcome = m.judgeSites(c, tests)
+		outcome = m.decideSites(c, tests)
 	}
 	if c.Says != "" {
 		for _, hit := range outcome.Hits {
@@ -154,12 +161,12 @@ func unsureIfTested(c *rules.Condition, tests []*rules.Test) *rules.Condition {
 	return &unsure
 }
 
-// judgeAll gives the hits of the first condition, each followed by a hit of every other.
-func (m *Matcher) judgeAll(conditions []*rules.Condition, tests []*rules.Test) Outcome {
+// decideAll gives the hits of the first condition, each followed by a hit of every other.
+func (m *Matcher) decideAll(conditions []*rules.Condition, tests []*rules.Test) Outcome {
 	all := Outcome{Truth: values.Yes}
 	var misses []Mark
 	for i, c := range conditions {
-		outcome := m.judge(c, tests)
+		outcome := m.decide(c, tests)
 		tests = nil
 		if outcome.Truth == values.No {
 			return Outcome{Misses: append(outcome.Misses, misses...)}
@@ -209,7 +216,7 @@ func callSite(call *syntax.Node, what string) site {
 	return site{node: call, what: what, arguments: arguments}
 }
 
-func (m *Matcher) judgeSites(c *rules.Condition, tests []*rules.Test) Outcome {
+func (m *Matcher) decideSites(c *rules.Condition, tests []*rules.Test) Outcome {
 	var outcome Outcome
 	var sites []site
 	switch {
@@ -231,7 +238,7 @@ func (m *Matcher) judgeSites(c *rules.Condition, tests []*rules.Test) Outcome {
 		own[s.node] = true
 	}
 	for _, s := range sites {
-		outcome.add(m.judgeSite(&trial{Matcher: m, condition: c, site: s, ownCalls: own}, tests))
+		outcome.add(m.decideSite(&trial{Matcher: m, condition: c, site: s, ownCalls: own}, tests))
 	}
 	if c.Route {
 		// Routes are many, and a few make the point.
@@ -242,7 +249,7 @@ func (m *Matcher) judgeSites(c *rules.Condition, tests []*rules.Test) Outcome {
 
 func (m *Matcher) mark(n *syntax.Node, what string) Mark {
 	file := n.Module.File
-	return Mark{Path: file.Path, Line: func() int { return m.Solver.Place(n).Line() }, What: what, InTest: file.Test}
+	return Mark{Path: file.Path, Line: func() int { return fastify.Place(m.Solver, n).Line() }, What: what, InTest: file.Test}
 }
 
 // parse returns the modules of those files that are in scope, and raises a doubt for each that cannot be had.
@@ -271,7 +278,7 @@ func (m *Matcher) raise(doubts []values.Doubt, subject string, outcome *Outcome)
 
 func (m *Matcher) commands(c *rules.Condition, tests []*rules.Test) Outcome {
 	var outcome Outcome
-	for _, command := range m.Program.Tree.Commands {
+	for _, command := range m.Solver.Program.Tree.Commands {
 		if found := c.Command.FindString(command.Text); found != "" && m.Scope.Runs(command.Owner) {
 			mark := Mark{Path: command.Path, Line: func() int { return command.Line },
 				What: "has a command or setting that bears on the trigger"}
@@ -285,7 +292,7 @@ func (m *Matcher) commands(c *rules.Condition, tests []*rules.Test) Outcome {
 }
 
 func (m *Matcher) files(c *rules.Condition, outcome *Outcome) []site {
-	named := slices.DeleteFunc(slices.Clone(m.Program.Tree.Files), func(file *source.File) bool {
+	named := slices.DeleteFunc(slices.Clone(m.Solver.Program.Tree.Files), func(file *source.File) bool {
 		return !m.Scope.Has(file) || !slices.ContainsFunc(c.File, func(glob string) bool {
 			matches, _ := path.Match(glob, file.PathInPackage())
 			return matches
@@ -301,8 +308,8 @@ func (m *Matcher) files(c *rules.Condition, outcome *Outcome) []site {
 		sites = append(sites, site{node: exported, what: "exports the settings", arguments: []*syntax.Node{options}})
 	}
 	if len(named) == 0 && c.OrAbsent && m.Scope.UsesPackage() {
-		if i := slices.IndexFunc(m.Program.Tree.Files, m.Scope.Has); i >= 0 {
-			sites = append(sites, site{node: syntax.Placeholder(m.Program.Tree.Files[i]).Top, what: "is in a project with no " + c.File[0]})
+		if i := slices.IndexFunc(m.Solver.Program.Tree.Files, m.Scope.Has); i >= 0 {
+			sites = append(sites, site{node: syntax.Placeholder(m.Solver.Program.Tree.Files[i]).Top, what: "is in a project with no " + c.File[0]})
 		}
 	}
 	return sites

@@ -48,9 +48,9 @@ func (m *Matcher) members(c *rules.Condition, outcome *Outcome) []site {
 
 func (m *Matcher) filesWithMember(name string, isSuffix, isCommon bool) []*source.File {
 	if isSuffix {
-		return m.Program.Tree.Containing(name)
+		return m.Solver.Program.Tree.Containing(name)
 	}
-	return slices.DeleteFunc(m.Program.Tree.Mentioning(name), func(file *source.File) bool {
+	return slices.DeleteFunc(m.Solver.Program.Tree.Mentioning(name), func(file *source.File) bool {
 		if !isCommon || file.Problem != "" {
 			return false
 		}
@@ -105,7 +105,7 @@ func (m *Matcher) receiver(n *syntax.Node, on []string) values.Truth {
 		_, isModelled := m.Packages[v.Package]
 		switch {
 		case !v.MayBeObject():
-		case v.Kind == values.Plugin, v.Node.Op == syntax.Param, slices.Contains(on, v.Package):
+		case v.Kind == values.Instance, v.Node.Op == syntax.Param, slices.Contains(on, v.Package):
 			return values.Yes
 		case on == nil:
 			// In a component's markup, a bare name is a member of the component.

@@ -8,6 +8,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/code/source"
 	"github.com/fscan-dev/fscan/internal/code/syntax"
 	"github.com/fscan-dev/fscan/internal/code/values"
+	"github.com/fscan-dev/fscan/internal/usage/fastify"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
 )
 
@@ -15,21 +16,18 @@ import (
 // argument 0, and the path as argument 1.
 func (m *Matcher) routes(tests []*rules.Test, outcome *Outcome) []site {
 	keys, needsOptions := keysOf(tests)
-	methods := append([]string{"route"}, values.RouteMethods()...)
-	files := slices.DeleteFunc(slices.Clone(m.Program.Tree.Files), func(file *source.File) bool {
-		return !m.Scope.Has(file) || !m.mayHaveRoute(file, methods, keys, needsOptions)
+	files := slices.DeleteFunc(slices.Clone(m.Solver.Program.Tree.Files), func(file *source.File) bool {
+		return !m.Scope.Has(file) || !m.mayHaveRoute(file, keys, needsOptions)
 	})
-	isNamed := !needsOptions || slices.ContainsFunc(keys, func(key string) bool { return len(m.Program.Tree.Containing(key)) > 0 })
+	isNamed := !needsOptions || slices.ContainsFunc(keys, func(key string) bool { return len(m.Solver.Program.Tree.Containing(key)) > 0 })
+	finder := fastify.RouteFinder{
+		Solver: m.Solver, KeyIsNamed: isNamed,
+		MayComeFrom: func(n *syntax.Node, packages []string) bool { return m.receiver(n, packages) != values.No },
+	}
 	var sites []site
 	for _, module := range m.parse(files, outcome) {
-		for _, method := range append(methods, syntax.AnyKey) {
-			for _, member := range module.Members[method] {
-				for _, edge := range member.Users {
-					if edge.Index == 0 && edge.User.Op == syntax.Call && len(edge.User.In) > 1 {
-						sites = append(sites, m.route(edge.User, isNamed)...)
-					}
-				}
-			}
+		for _, route := range finder.In(module) {
+			sites = append(sites, site{node: route.Call, what: "declares a route", arguments: []*syntax.Node{route.Options, route.Path}})
 		}
 	}
 	if needsOptions {
@@ -38,22 +36,23 @@ func (m *Matcher) routes(tests []*rules.Test, outcome *Outcome) []site {
 	return sites
 }
 
-func (m *Matcher) mayHaveRoute(file *source.File, methods, keys []string, needsOptions bool) bool {
+func (m *Matcher) mayHaveRoute(file *source.File, keys []string, needsOptions bool) bool {
 	calls, ok := m.Memory.routeCalls[file]
 	if !ok {
-		if calls = routeCallsIn(file.Text, methods); m.Memory.routeCalls == nil {
-			m.Memory.routeCalls = map[*source.File]routeCalls{}
+		calls = fastify.RouteCallsIn(file.Text)
+		if m.Memory.routeCalls == nil {
+			m.Memory.routeCalls = map[*source.File]fastify.RouteCalls{}
 		}
 		m.Memory.routeCalls[file] = calls
 	}
 	hasKey := func(key string) bool { return bytes.Contains(file.Text, []byte(key)) }
 	switch {
-	case file.Problem != "" || calls == otherCalls:
+	case file.Problem != "" || calls == fastify.OtherCalls:
 		return true
 	case needsOptions:
-		return calls == plainOptions && slices.ContainsFunc(keys, hasKey)
+		return calls == fastify.PlainOptions && slices.ContainsFunc(keys, hasKey)
 	}
-	return calls != noCalls
+	return calls != fastify.NoCalls
 }
 
 // strayRouteOptions is a safety net. Decorators, autoload and other helpers declare routes from
@@ -66,13 +65,10 @@ func (m *Matcher) strayRouteOptions(tests []*rules.Test, keys []string, outcome 
 			if len(steps) == 0 {
 				continue
 			}
-			files = append(files, slices.DeleteFunc(m.Program.Tree.Mentioning(steps[0]), func(file *source.File) bool {
+			files = append(files, slices.DeleteFunc(m.Solver.Program.Tree.Mentioning(steps[0]), func(file *source.File) bool {
 				return file.Test || slices.ContainsFunc(steps, func(step string) bool { return !bytes.Contains(file.Text, []byte(step)) })
 			})...)
 		}
-	}
-	isUnrelated := func(name string) bool {
-		return !strings.Contains(name, "fastify") && !strings.HasPrefix(name, "@nestjs/")
 	}
 	var sites []site
 	for _, module := range m.parse(files, outcome) {
@@ -81,7 +77,7 @@ func (m *Matcher) strayRouteOptions(tests []*rules.Test, keys []string, outcome 
 				sites = append(sites, site{
 					node: entry, what: "may set the options of a route", arguments: []*syntax.Node{object}, farFetched: true,
 					unsure:     "An object that meets the trigger is handed to code that is not followed.",
-					isRuledOut: func() bool { return !m.Solver.MayReach(object, isUnrelated) },
+					isRuledOut: func() bool { return !m.Solver.MayReach(object, fastify.IsUnrelated) },
 				})
 			}
 		}
@@ -98,11 +94,13 @@ func keysOf(tests []*rules.Test) (keys []string, needsOptions bool) {
 		}
 		for _, option := range test.Option {
 			first, _, _ := strings.Cut(option, ".")
-			keys, needsOptions = append(keys, first), needsOptions && first != "*"
+			keys = append(keys, first)
+			needsOptions = needsOptions && first != "*"
 		}
 		if test.Option == nil {
 			more, needed := keysOf(slices.Concat(test.All, test.Any))
-			keys, needsOptions = append(keys, more...), needsOptions && needed
+			keys = append(keys, more...)
+			needsOptions = needsOptions && needed
 		}
 	}
 	return keys, needsOptions
@@ -113,67 +111,4 @@ func passesWhenMissing(test *rules.Test) bool {
 	allPass := !slices.ContainsFunc(test.All, func(t *rules.Test) bool { return !passesWhenMissing(t) })
 	onePasses := test.Any == nil || slices.ContainsFunc(test.Any, passesWhenMissing)
 	return compare(test, missing) != values.No && allPass && onePasses
-}
-
-// route returns the site of a call, if it may declare a route. HTTP clients, maps and other
-// routers have methods of the same names, so an unknown receiver is judged by the arguments.
-func (m *Matcher) route(call *syntax.Node, keyIsNamed bool) []site {
-	member, arguments := call.In[0], call.In[1:]
-	some := func(n *syntax.Node, is func(values.Value) bool) bool { return slices.ContainsFunc(m.Solver.Of(n), is) }
-	isServer := some(member.In[0], isInstance)
-	if !isServer && m.receiver(member.In[0], []string{"@nestjs/core"}) == values.No {
-		return nil
-	}
-	hasHandler := func(v values.Value) bool {
-		return v.Is(syntax.Object) && slices.ContainsFunc(m.Solver.Property(v, "handler"), func(h values.Value) bool {
-			return h.Kind == values.Own || h.IsOpen() && (isServer || h.Kind != values.Changed)
-		})
-	}
-	path := arguments[0]
-	var options *syntax.Node
-	isRoute := isServer
-	switch {
-	case member.Text == "route":
-		options, path = path, syntax.At(call).Detached("url", path)
-		isRoute = isServer || some(options, hasHandler) || some(options, values.Value.MayBeObject) && m.isUnknown(member.In[0])
-	case call.Is(syntax.Rest) && call.Index < 2:
-		// The options are among the spread arguments.
-	case call.Is(syntax.Rest):
-		options, isRoute = arguments[1], isServer || some(path, isPath)
-	case len(arguments) == 2:
-		// What cannot be worked out here is nearly always a handler.
-		mayBeOptions := func(v values.Value) bool { return v.IsResult() || v.MayBeObject() && keyIsNamed }
-		options = arguments[1]
-		hasOptions := some(options, hasHandler) || isServer && some(options, mayBeOptions)
-		isRoute = isServer || some(path, isPath) && (hasOptions || some(options, isFunction))
-		if !hasOptions {
-			options = syntax.At(call).Literal(syntax.Undefined, "undefined")
-		}
-	case len(arguments) == 3:
-		mayBePath := func(v values.Value) bool { return isPath(v) || v.Kind != values.Constant && v.Kind != values.Own }
-		hasPath := some(path, isPath) && some(arguments[2], values.Value.MayBeObject)
-		options, isRoute = arguments[1], isServer || hasPath || some(path, mayBePath) && some(arguments[2], isFunction)
-	default:
-		return nil
-	}
-	if !isRoute {
-		return nil
-	}
-	return []site{{node: call, what: "declares a route", arguments: []*syntax.Node{options, path}}}
-}
-
-func isFunction(v values.Value) bool { return v.Is(syntax.Function) }
-
-func isPath(v values.Value) bool {
-	return v.Type == syntax.String && (strings.HasPrefix(v.Text, "/") || v.Text == "*")
-}
-
-func isInstance(v values.Value) bool {
-	return v.Kind == values.Plugin && v.Text == "" || v.IsResult() && isServerPath(v)
-}
-
-// isServerPath reports whether a foreign value is Fastify's instance, and not something that it is decorated with.
-func isServerPath(v values.Value) bool {
-	return v.Package == "fastify" && (strings.HasSuffix(v.Text, ")") || strings.HasSuffix(v.Text, "…")) ||
-		strings.HasPrefix(v.Package, "@nestjs/") && strings.HasSuffix(v.Text, ".getInstance()")
 }

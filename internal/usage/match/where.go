@@ -1,12 +1,14 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/code/syntax"
 	"github.com/fscan-dev/fscan/internal/code/values"
+	"github.com/fscan-dev/fscan/internal/usage/fastify"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
 )
 
@@ -15,7 +17,7 @@ type trial struct {
 	*Matcher
 	condition *rules.Condition
 	site      site
-	// ownCalls are all the condition's sites. Handing options to them is what is being judged, and no escape.
+	// ownCalls are all the condition's sites. Handing options to them is what is being tested, and no escape.
 	ownCalls map[*syntax.Node]bool
 }
 
@@ -27,7 +29,7 @@ type finding struct {
 	value values.Value
 }
 
-func (m *Matcher) judgeSite(t *trial, tests []*rules.Test) Outcome {
+func (m *Matcher) decideSite(t *trial, tests []*rules.Test) Outcome {
 	here := m.mark(t.site.node, t.site.what)
 	result := finding{truth: values.Yes}
 	if len(tests) > 0 || t.condition.Under != "" {
@@ -41,7 +43,7 @@ func (m *Matcher) judgeSite(t *trial, tests []*rules.Test) Outcome {
 		}
 	case t.site.isRuledOut != nil && t.site.isRuledOut():
 	case result.truth == values.Maybe:
-		name := orElse(result.name, "the options")
+		name := cmp.Or(result.name, "the options")
 		reason := "The value of " + name + " comes from " + result.value.Origin() + "."
 		if result.value.IsUndefined() {
 			reason = "The code may or may not set " + name + "."
@@ -61,13 +63,6 @@ func (m *Matcher) judgeSite(t *trial, tests []*rules.Test) Outcome {
 	return outcome
 }
 
-func orElse(text, fallback string) string {
-	if text == "" {
-		return fallback
-	}
-	return text
-}
-
 // explain returns the lines of a hit, starting with the one that decides it.
 func (m *Matcher) explain(result finding, here Mark) []Mark {
 	v, isArgument := result.value, strings.HasPrefix(result.name, "argument")
@@ -75,7 +70,7 @@ func (m *Matcher) explain(result finding, here Mark) []Mark {
 	case result.name == "":
 	case v.IsUndefined():
 		here.What += " without " + result.name
-	case v.IsOpen() || v.Kind == values.Partial && isArgument:
+	case v.IsOpen() || (v.Kind == values.Partial && isArgument):
 		here.What += ", where " + result.name + " is not a constant"
 	case isArgument:
 		here.What += " with " + show(v)
@@ -188,7 +183,7 @@ func (t *trial) test(test *rules.Test, subjects []values.Value, name string) fin
 	case test.Argument != nil:
 		subjects, name = t.argument(*test.Argument), "argument "+strconv.Itoa(*test.Argument+1)
 	case test.Prefix:
-		subjects, name = t.Solver.Prefixes(t.site.node), "prefix"
+		subjects, name = fastify.Prefixes(t.Solver, t.site.node), "prefix"
 	}
 	if test.Option == nil {
 		return t.best(test, subjects, name)
@@ -208,7 +203,7 @@ func (t *trial) test(test *rules.Test, subjects []values.Value, name string) fin
 			found = []values.Value{{Type: syntax.Absent, Node: t.site.node}}
 		}
 		named := slices.DeleteFunc(append([]string{name}, keys...), func(key string) bool { return key == "" || key == "*" || key == "[]" })
-		if result := t.best(test, found, orElse(strings.Join(named, "."), "options")); result.truth > best.truth {
+		if result := t.best(test, found, cmp.Or(strings.Join(named, "."), "options")); result.truth > best.truth {
 			best = result
 		}
 	}
@@ -244,7 +239,7 @@ func (t *trial) passes(test *rules.Test, v values.Value, name string) finding {
 	}
 	// The first test that names a value explains a hit, and the weakest explains a doubt.
 	and := func(other finding) {
-		if other.truth < result.truth || result.name == "" && other.truth == result.truth {
+		if other.truth < result.truth || (result.name == "" && other.truth == result.truth) {
 			result = other
 		}
 	}
@@ -282,9 +277,9 @@ func (t *trial) writesOutOfSight(test *rules.Test) []values.Value {
 			continue
 		}
 		last := keys[len(keys)-1]
-		for _, module := range t.parse(t.Program.Tree.MayAssign(last), new(Outcome)) {
+		for _, module := range t.parse(t.Solver.Program.Tree.MayAssign(last, fastify.RouteHook), new(Outcome)) {
 			check := func(write *syntax.Node, rest []string, enough values.Truth) {
-				if t.isUnknown(write.In[0]) && t.best(test, t.at(t.Solver.Of(write.In[1]), rest), last).truth >= enough {
+				if t.Solver.IsUnknown(write.In[0]) && t.best(test, t.at(t.Solver.Of(write.In[1]), rest), last).truth >= enough {
 					found = append(found, values.Value{Kind: values.Unknown, Text: "an assignment to an object that is not known",
 						Node: write})
 				}

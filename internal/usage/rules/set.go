@@ -1,61 +1,10 @@
 package rules
 
 import (
-	"bytes"
-	"embed"
-	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
-	"sync"
-
-	"go.yaml.in/yaml/v3"
 )
-
-//go:embed builtin/*.yaml
-var embedded embed.FS
-
-// sharedFile holds the built-in packages and ways. The other built-in files hold only rules.
-const sharedFile = "builtin/ways.yaml"
-
-// ruleStart is how each built-in rule begins, which lets one be found and decoded without the others.
-const ruleStart = "\n  - ids: ["
-
-// builtinRules holds, under each id, the functions that decode the rules that have it.
-var builtinRules = sync.OnceValue(func() map[string][]func() *Rule {
-	index := map[string][]func() *Rule{}
-	for _, name := range builtinNames() {
-		text, _ := embedded.ReadFile(name)
-		for _, rest := range bytes.Split(text, []byte(ruleStart))[1:] {
-			decodeRule := sync.OnceValue(func() *Rule { return mustDecode(slices.Concat([]byte("rules:"+ruleStart), rest)).Rules[0] })
-			ids, _, _ := bytes.Cut(rest, []byte("]"))
-			for id := range strings.SplitSeq(strings.ToUpper(string(ids)), ", ") {
-				index[id] = append(index[id], decodeRule)
-			}
-		}
-	}
-	return index
-})
-
-func builtinNames() []string {
-	names, _ := fs.Glob(embedded, "builtin/*.yaml")
-	return names
-}
-
-var shared = sync.OnceValue(func() *file {
-	text, _ := embedded.ReadFile(sharedFile)
-	return mustDecode(text)
-})
-
-// mustDecode is for built-in text, all of which a test checks.
-func mustDecode(text []byte) *file {
-	var f file
-	if err := yaml.Unmarshal(text, &f); err != nil {
-		panic(err)
-	}
-	return &f
-}
 
 // Set is the built-in rules and any that were added. The zero value has the built-in ones.
 // It never changes, and is safe for concurrent use.
@@ -144,18 +93,19 @@ func (s *Set) Packages() map[string]Package {
 
 // Added returns the rules that are not built in and have any of an advisory's ids, in the order in which they were read.
 func (s *Set) Added(ids []string) []*Rule {
-	isNamed := func(id string) bool {
-		return slices.ContainsFunc(ids, func(other string) bool { return strings.EqualFold(id, other) })
-	}
 	var found []*Rule
 	for _, f := range s.added {
 		for _, rule := range f.Rules {
-			if slices.ContainsFunc(rule.IDs, isNamed) {
+			if slices.ContainsFunc(ids, rule.hasID) {
 				found = append(found, rule)
 			}
 		}
 	}
 	return found
+}
+
+func (r *Rule) hasID(id string) bool {
+	return slices.ContainsFunc(r.IDs, func(own string) bool { return strings.EqualFold(own, id) })
 }
 
 // Place returns where an added rule is written.
@@ -169,8 +119,8 @@ func (s *Set) Find(name string, ids []string) *Rule {
 		}
 	}
 	for _, id := range ids {
-		for _, decodeRule := range builtinRules()[strings.ToUpper(id)] {
-			if rule := decodeRule(); slices.Contains(rule.Packages, name) {
+		for _, rule := range builtinRules(name) {
+			if rule.hasID(id) && slices.Contains(rule.Packages, name) {
 				return rule
 			}
 		}
@@ -189,24 +139,4 @@ func (s *Set) Trigger(rule *Rule, name string) *Condition {
 		return &Condition{Any: []*Condition{{Way: name}, anyUse}}
 	}
 	return anyUse
-}
-
-// Builtin decodes and checks every built-in rule.
-func Builtin() ([]*Rule, error) {
-	var all []*Rule
-	for _, name := range builtinNames() {
-		text, _ := embedded.ReadFile(name)
-		f, err := decode(text)
-		if err == nil {
-			err = new(Set).checkWays(f)
-		}
-		if err != nil {
-			return nil, located(name, err)
-		}
-		if name != sharedFile && (f.Ways != nil || f.Packages != nil) {
-			return nil, fmt.Errorf("%s: packages and ways belong in %s", name, sharedFile)
-		}
-		all = append(all, f.Rules...)
-	}
-	return all, nil
 }

@@ -1,34 +1,4 @@
-# Build tools and frameworks.
-
 rules:
-  - ids: [GHSA-67mh-4wv8-2f99]
-    package: esbuild
-    kind: call
-    trigger: esbuild's own development server is started, from code or a command. Bundling alone does not count.
-    firm: true
-    when:
-      any:
-        - use: [esbuild:serve, esbuild:context().serve]
-        - command: '\besbuild\b.* --serve'
-          says: starts esbuild's server
-
-  - ids: [GHSA-vg6x-rcgg-rjx6, CVE-2025-24010]
-    package: vite
-    kind: other
-    trigger: The Vite development server is run, even on localhost alone.
-
-  # Not firm: the option is often given by hand, which leaves no trace in the project.
-  - ids: [GHSA-9crc-q9x8-hgqq, CVE-2025-24964]
-    package: vitest
-    kind: option
-    trigger: Vitest runs with its api option, which its UI and its browser mode switch on.
-    when:
-      any:
-        - command: '\bvitest\b.* --(api|ui|browser)'
-          says: runs Vitest with its server
-        - call: [vitest:defineConfig|defineProject, vite:defineConfig]
-          where: { option: [test.api, test.ui, test.browser.enabled], is: truthy }
-
   - ids: [GHSA-7gfc-8cq8-jh5f, CVE-2024-51479]
     package: next
     kind: other

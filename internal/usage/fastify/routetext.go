@@ -1,4 +1,4 @@
-package match
+package fastify
 
 import (
 	"bytes"
@@ -7,27 +7,29 @@ import (
 	"github.com/fscan-dev/fscan/internal/code/source"
 )
 
-// routeCalls is what a file's text shows of the calls that may declare routes. Most files of
-// routes need not be parsed to see that they lack an option. Any doubt gives otherCalls.
-type routeCalls uint8
+// RouteCalls is what a file's text shows of the calls that may declare routes. Most files of
+// routes need not be parsed to see that they lack an option. Any doubt gives OtherCalls.
+type RouteCalls uint8
 
+// The answers, from the least to the most in doubt.
 const (
-	noCalls routeCalls = iota
-	// noOptions: each has a handler right after its path.
-	noOptions
-	// plainOptions: each has at most a literal whose keys are all spelled out.
-	plainOptions
-	otherCalls
+	NoCalls RouteCalls = iota
+	// NoOptions: each has a handler right after its path.
+	NoOptions
+	// PlainOptions: each has at most a literal whose keys are all spelled out.
+	PlainOptions
+	OtherCalls
 )
 
-func routeCallsIn(text []byte, methods []string) routeCalls {
-	calls := noCalls
-	for rest := text; calls != otherCalls; {
+// RouteCallsIn searches the text of a file.
+func RouteCallsIn(text []byte) RouteCalls {
+	calls := NoCalls
+	for rest := text; calls != OtherCalls; {
 		i := bytes.IndexByte(rest, '(')
 		if i < 0 {
 			break
 		}
-		method := calledMethod(text[:len(text)-len(rest)+i], methods)
+		method := calledMethod(text[:len(text)-len(rest)+i])
 		if rest = rest[i+1:]; method != "" {
 			calls = max(calls, routeCall(method, trimStart(rest)))
 		}
@@ -35,26 +37,26 @@ func routeCallsIn(text []byte, methods []string) routeCalls {
 	return calls
 }
 
-func routeCall(method string, arguments []byte) routeCalls {
+func routeCall(method string, arguments []byte) RouteCalls {
 	if method != "route" {
 		if path := arguments[:len(arguments)-len(skipSimple(arguments))]; isProse(path) {
-			return noCalls
+			return NoCalls
 		}
 		afterPath, isSimple := bytes.CutPrefix(trimStart(skipSimple(arguments)), []byte(","))
 		if !isSimple && (method == "[" || !hasSecondArgument(arguments)) {
-			return noCalls
+			return NoCalls
 		} else if !isSimple {
-			return otherCalls
+			return OtherCalls
 		}
 		arguments = trimStart(afterPath)
 	}
 	switch {
 	case startsFunction(arguments):
-		return noOptions
+		return NoOptions
 	case startsPlainLiteral(arguments):
-		return plainOptions
+		return PlainOptions
 	}
-	return otherCalls
+	return OtherCalls
 }
 
 // isProse reports whether an argument is a string that starts with a word and a space, as a query does and no path can.
@@ -96,8 +98,8 @@ func startsPlainLiteral(text []byte) bool {
 	return false
 }
 
-// calledMethod returns which of methods the text before a parenthesis ends in, "[" for a computed one, or "".
-func calledMethod(before []byte, methods []string) string {
+// calledMethod returns which of routeDeclarers the text before a parenthesis ends in, "[" for a computed one, or "".
+func calledMethod(before []byte) string {
 	before = bytes.TrimSuffix(bytes.TrimRight(before, " \t\r\n"), []byte("?."))
 	if bytes.HasSuffix(before, []byte("]")) {
 		return "["
@@ -121,8 +123,8 @@ func calledMethod(before []byte, methods []string) string {
 		start--
 	}
 	isMember := bytes.HasSuffix(bytes.TrimRight(before[:start], " \t\r\n"), []byte("."))
-	if i := slices.Index(methods, string(before[start:])); i >= 0 && isMember {
-		return methods[i]
+	if i := slices.Index(routeDeclarers, string(before[start:])); i >= 0 && isMember {
+		return routeDeclarers[i]
 	}
 	return ""
 }

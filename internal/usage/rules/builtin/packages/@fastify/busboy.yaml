@@ -1,0 +1,20 @@
+rules:
+  - ids: [GHSA-wh8h-qr34-3rj3, CVE-2026-124724]
+    package: "@fastify/busboy"
+    kind: option
+    trigger: The parser runs with a finite limits.parts. @fastify/multipart sets one by default.
+    workaround: "Partial only: listen for errors on the parser stream."
+    firm: true
+    when:
+      any:
+        - call: "@fastify/busboy"
+          where: { option: limits.parts, is: number }
+        - plugin: "@fastify/multipart"
+          through: "@fastify/multipart"
+
+  - ids: [GHSA-pvmq-3jr9-v5qh, CVE-2026-128835]
+    package: "@fastify/busboy"
+    kind: always
+    trigger: Any parsing of an untrusted multipart body is exposed, by way of @fastify/multipart too.
+    workaround: Set Fastify's handlerTimeout (which is the trigger of CVE-2026-120216).
+    firm: true
