@@ -11,6 +11,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/files/paths"
 	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/render/evidence"
 	"github.com/fscan-dev/fscan/internal/scan/inputs"
 	"github.com/fscan-dev/fscan/internal/usage"
 )
@@ -59,7 +60,7 @@ func Triggers(ctx context.Context, options Options, found []advisories.Advisory)
 	name, _ := paths.Within(root, dir)
 	verdicts, err := usage.ForFolder(os.DirFS(root), name, p.UsageRules()).Judge(ctx, queries)
 	for i, verdict := range verdicts {
-		triggers[i].Usage = placeUsage(disk, verdict, root)
+		triggers[i].Usage = placeUsage(disk, evidence.Usage(verdict), root)
 	}
 	return triggers, err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/files/gitref"
 	"github.com/fscan-dev/fscan/internal/files/paths"
+	"github.com/fscan-dev/fscan/internal/render/evidence"
 	"github.com/fscan-dev/fscan/internal/scan/inputs"
 	"github.com/fscan-dev/fscan/internal/usage"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -49,7 +50,7 @@ func (s *Scanner) addUsage(ctx context.Context, in *inputs.Input, root string, f
 	}
 	verdicts, err := usage.ForLockfile(files, g, in.Policy.UsageRules()).Judge(ctx, queries)
 	for i, verdict := range verdicts {
-		asked[i].Usage = placeUsage(s.disk, verdict, root)
+		asked[i].Usage = placeUsage(s.disk, evidence.Usage(verdict), root)
 	}
 	return err
 }

@@ -17,14 +17,23 @@ func isOwn(entry lockfile.Package) bool { return entry.Source == lockfile.Worksp
 
 // dependentsIn returns, for each package that the workspace reaches, those that depend on it there.
 func (w *workspace) dependentsIn(graph *lockfile.Graph) map[int][]int {
-	if w.dependents != nil || w.node < 0 {
+	if w.dependents != nil {
 		return w.dependents
 	}
-	w.dependents = map[int][]int{w.node: nil}
-	for pending := []int{w.node}; len(pending) > 0; pending = pending[1:] {
+	w.nodes = map[int]bool{}
+	w.dependents = map[int][]int{}
+	var pending []int
+	for _, member := range append([]*workspace{w}, w.members...) {
+		if member.node >= 0 {
+			w.nodes[member.node] = true
+			w.dependents[member.node] = nil
+			pending = append(pending, member.node)
+		}
+	}
+	for ; len(pending) > 0; pending = pending[1:] {
 		from := pending[0]
 		for _, dependency := range graph.Packages[from].Dependencies {
-			if dependency.Kind == lockfile.Development && from != w.node {
+			if dependency.Kind == lockfile.Development && !w.nodes[from] {
 				continue
 			}
 			if _, seen := w.dependents[dependency.To]; !seen {
@@ -34,6 +43,41 @@ func (w *workspace) dependentsIn(graph *lockfile.Graph) map[int][]int {
 		}
 	}
 	return w.dependents
+}
+
+// edge is a dependency, seen from the package that it leads to.
+type edge struct {
+	from          int
+	isDevelopment bool
+}
+
+func edgesInto(graph *lockfile.Graph) [][]edge {
+	edges := make([][]edge, len(graph.Packages))
+	for from, entry := range graph.Packages {
+		for _, dependency := range entry.Dependencies {
+			edges[dependency.To] = append(edges[dependency.To], edge{from, dependency.Kind == lockfile.Development})
+		}
+	}
+	return edges
+}
+
+// reaching returns the entries that reach one of targets. Only the first step may be a development dependency.
+func (p *Project) reaching(targets []int) map[int]bool {
+	reaches, visited := map[int]bool{}, map[int]bool{}
+	for pending := slices.Clone(targets); len(pending) > 0; pending = pending[1:] {
+		if visited[pending[0]] {
+			continue
+		}
+		visited[pending[0]] = true
+		reaches[pending[0]] = true
+		for _, e := range p.edgesInto[pending[0]] {
+			reaches[e.from] = true
+			if !e.isDevelopment {
+				pending = append(pending, e.from)
+			}
+		}
+	}
+	return reaches
 }
 
 // entries returns the lockfile's entries called name that the workspace reaches.
@@ -73,7 +117,7 @@ func (s *scope) directDependencies() []string {
 		return []string{s.query.Package}
 	}
 	s.above(func(dependent, of int) bool {
-		isDirect := dependent == s.node || isOwn(s.project.graph.Packages[dependent])
+		isDirect := s.nodes[dependent] || isOwn(s.project.graph.Packages[dependent])
 		if isDirect {
 			names[s.project.graph.Packages[of].Name] = true
 		}
@@ -97,7 +141,7 @@ func (s *scope) unmodelled(modelled []string) []string {
 			return matches
 		})
 		switch {
-		case dependent == s.node || isOwn(entries[dependent]) || isPassive:
+		case s.nodes[dependent] || isOwn(entries[dependent]) || isPassive:
 		case slices.Contains(modelled, name):
 			return true
 		default:
@@ -116,7 +160,7 @@ func (s *scope) isOnlyNested(modelled []string) bool {
 	isReached := false
 	s.above(func(dependent, _ int) bool {
 		entry := s.project.graph.Packages[dependent]
-		isReached = isReached || dependent == s.node || isOwn(entry)
+		isReached = isReached || s.nodes[dependent] || isOwn(entry)
 		return slices.Contains(modelled, entry.Name)
 	})
 	return !isReached
@@ -126,7 +170,7 @@ func (s *scope) isOnlyNested(modelled []string) bool {
 func (p *Project) isKin(a, b string) bool {
 	family := func(name string) string {
 		for first, model := range p.packages {
-			if slices.Contains(model.Also, name) || model.Whole != nil && strings.HasPrefix(name, first+".") {
+			if slices.Contains(model.Also, name) || (model.Whole != nil && strings.HasPrefix(name, first+".")) {
 				return first
 			}
 		}
@@ -147,6 +191,9 @@ func (s *scope) isSeparateKin(name string) bool {
 
 // UsesOtherCopy implements match.Scope.
 func (s *scope) UsesOtherCopy(dependent string) bool {
+	if s.isGroup() {
+		return false
+	}
 	usesOther := false
 	for _, i := range s.entries(dependent) {
 		for _, dependency := range s.project.graph.Packages[i].Dependencies {

@@ -10,9 +10,10 @@ import (
 	"github.com/fscan-dev/fscan/internal/js/spec"
 	"github.com/fscan-dev/fscan/internal/usage/match"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
+	"github.com/fscan-dev/fscan/internal/usage/verdict"
 )
 
-func markAt(file *source.File, offset int, what, reason string) match.Mark {
+func markAt(file *source.File, offset int, what string, reason verdict.Reason) match.Mark {
 	return match.Mark{Path: file.Path, Line: func() int { return file.LineAt(offset) }, What: what, Reason: reason, InTest: file.Test}
 }
 
@@ -28,7 +29,7 @@ func (s *scope) imports(packages []string) []match.Mark {
 				break
 			}
 			if at := s.importOffset(file, name); at > 0 {
-				found = append(found, markAt(file, at, "imports "+name, ""))
+				found = append(found, markAt(file, at, "imports "+name, verdict.Reason{}))
 				if !file.Test {
 					inApp++
 				}
@@ -68,24 +69,24 @@ func (s *scope) indirectUses(rule *rules.Rule, named names) []match.Mark {
 	for _, wrapper := range s.project.packages[name].Wrappers {
 		if !slices.Contains(named.dependents, wrapper) && !s.UsesOtherCopy(wrapper) {
 			for _, mark := range s.imports([]string{wrapper}) {
-				mark.Reason = "No rule says how " + name + " is used by " + wrapper + "."
+				mark.Reason = verdict.Reason{Code: verdict.UnmodelledDependents, Subject: name, Dependents: []string{wrapper}}
 				marks = append(marks, mark)
 			}
 		}
 	}
 	for _, command := range tree.Commands {
 		if !named.readsCommands && s.Runs(command.Owner) && isScriptRunning(command, name) {
-			reason := "A script runs " + name + ", and what it does there is not worked out."
+			reason := verdict.RunByScript.About(name)
 			marks = append(marks, match.Mark{Path: command.Path, Line: func() int { return command.Line }, What: "runs " + name,
 				Reason: reason})
 		}
 	}
-	isImported := len(s.imports([]string{name})) > 0
+	isImported := !s.isGroup() && len(s.imports([]string{name})) > 0
 	for _, file := range tree.Containing(name) {
 		if !file.Test && s.includes(file) {
 			// A name alone, as in "view engine", starts ordinary use, which meets only a trigger of kind always.
 			if at := loadsByName(file, name, rule.Kind == rules.Always && !isImported); at > 0 {
-				marks = append(marks, markAt(file, at, "names "+name+" in a string", "Other code may load "+name+" by its name."))
+				marks = append(marks, markAt(file, at, "names "+name+" in a string", verdict.LoadedByName.About(name)))
 			}
 		}
 	}
@@ -113,7 +114,7 @@ func (s *scope) hasScriptRunning() bool {
 func loadsByName(file *source.File, name string, anywhere bool) int {
 	has := func(text string) bool { return bytes.Contains(file.Text, []byte(text)) }
 	makesGlobals := file.InjectsNames() || slices.ContainsFunc(file.Importers(), (*source.File).InjectsNames)
-	anywhere = anywhere || makesGlobals || file.LoadsByName && !has("createRequire")
+	anywhere = anywhere || makesGlobals || (file.LoadsByName && !has("createRequire"))
 	runsCommands := has("child_process") || has("execa") || has("shelljs")
 	for at := range source.WordsIn(file.Text, name) {
 		end := at + len(name)
@@ -123,7 +124,8 @@ func loadsByName(file *source.File, name string, anywhere bool) int {
 		// Nuxt's modules, such as "nuxt-lodash", make exports global.
 		isNuxtModule := bytes.HasSuffix(file.Text[:at], []byte("nuxt-"))
 		isOpened := strings.Contains("'\"`", string(file.Text[at-1]))
-		isQuoted := isNuxtModule || isOpened && (file.Text[end] == file.Text[at-1] || runsCommands && file.Text[end] == ' ')
+		isClosed := file.Text[end] == file.Text[at-1] || (runsCommands && file.Text[end] == ' ')
+		isQuoted := isNuxtModule || (isOpened && isClosed)
 		isKey := bytes.HasPrefix(bytes.TrimLeft(file.Text[end:], " \t"), []byte(":"))
 		isInjected := makesGlobals && (isKey || (isOpened && file.Text[end] == '/'))
 		if (!isQuoted && !isInjected) || file.ImportsAt(at-1) || file.IsComment(at) {

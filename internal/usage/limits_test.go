@@ -8,6 +8,7 @@ import (
 	"testing/fstest"
 
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/render/evidence"
 	"github.com/fscan-dev/fscan/internal/usage"
 )
 
@@ -111,12 +112,12 @@ func FuzzJudge(f *testing.F) {
 			t.Fatal(err)
 		}
 		for _, verdict := range verdicts {
-			if strings.Contains(verdict.Reason, "internal error") {
-				t.Fatal(verdict.Reason)
+			if reason := evidence.Usage(verdict).Reason; strings.Contains(reason, "internal error") {
+				t.Fatal(reason)
 			}
-			for _, evidence := range verdict.Evidence {
-				if evidence.Line < 1 || evidence.Line > len(text)+1 {
-					t.Errorf("line %d", evidence.Line)
+			for _, place := range verdict.Evidence {
+				if place.Line < 1 || place.Line > len(text)+1 {
+					t.Errorf("line %d", place.Line)
 				}
 			}
 		}

@@ -2,7 +2,6 @@ package usage_test
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"maps"
@@ -12,7 +11,10 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/render/evidence"
 	"github.com/fscan-dev/fscan/internal/usage"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -22,7 +24,7 @@ type entry struct {
 	Name         string            `json:"name,omitempty"`
 	Version      string            `json:"version,omitempty"`
 	Resolved     string            `json:"resolved,omitempty"`
-	Link         bool              `json:"link,omitempty"`
+	Link         bool              `json:"link,omitzero"`
 	Workspaces   []string          `json:"workspaces,omitempty"`
 	Dependencies map[string]string `json:"dependencies,omitempty"`
 }
@@ -225,7 +227,7 @@ func TestVerdictsOnALockfile(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			got := verdicts[0]
+			got := evidence.Usage(verdicts[0])
 			isFirst := c.first == "" || len(got.Evidence) > 0 && got.Evidence[0].Path == c.first
 			if got.Status != c.want || !strings.Contains(got.Reason, c.reason) || got.TestsOnly != c.testsOnly || !isFirst {
 				t.Errorf("got %+v", got)

@@ -23,11 +23,11 @@ type names struct {
 	readsCommands bool
 }
 
-func (j *judge) namedBy(condition *rules.Condition, name string) names {
-	named := names{packages: []string{name}, words: match.Words(j.rules, condition), readsCommands: j.packages[name].Command}
+func (b *batch) namedBy(condition *rules.Condition, name string) names {
+	named := names{packages: []string{name}, words: match.Words(b.rules, condition), readsCommands: b.packages[name].Command}
 	// A package that re-exports this one is followed as if it were this one.
-	named.dependents = slices.Clone(j.packages[name].Also)
-	for c := range j.rules.Conditions(condition) {
+	named.dependents = slices.Clone(b.packages[name].Also)
+	for c := range b.rules.Conditions(condition) {
 		named.dependents = append(named.dependents, c.Through...)
 		named.readsCommands = named.readsCommands || c.Command != nil
 		for _, text := range slices.Concat(c.Use, c.Call, c.Assign, c.Plugin) {
@@ -40,7 +40,7 @@ func (j *judge) namedBy(condition *rules.Condition, name string) names {
 					named.members = append(named.members, strings.Split(step, "|")...)
 				}
 			}
-			named.concernsPackage = named.concernsPackage || j.isKin(export.Package, name)
+			named.concernsPackage = named.concernsPackage || b.isKin(export.Package, name)
 		}
 		named.members = append(named.members, c.Method...)
 		isByName := c.Method != nil || c.Property != nil || c.Route || c.Command != nil || c.File != nil

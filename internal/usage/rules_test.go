@@ -1,16 +1,17 @@
 package usage_test
 
 import (
-	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
+	"github.com/go-json-experiment/json"
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/render/evidence"
 	"github.com/fscan-dev/fscan/internal/usage"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
 )
@@ -71,7 +72,7 @@ func (a app) judge(t testing.TB) facts.Usage {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return verdicts[0]
+	return evidence.Usage(verdicts[0])
 }
 
 // expect checks the status, and that the evidence starts at a line that is marked "here", if the app has one.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/code/source"
 	"github.com/fscan-dev/fscan/internal/usage/match"
+	"github.com/fscan-dev/fscan/internal/usage/verdict"
 )
 
 // templateUses finds the templates and pages that seem to use a member that the trigger names.
@@ -17,7 +18,7 @@ func (s *scope) templateUses(named names) []match.Mark {
 				continue
 			}
 			if at := s.useIn(file, member); at >= 0 {
-				reason := file.PathInPackage() + " " + file.SearchedOnly + ", and may meet the trigger."
+				reason := verdict.Reason{Code: verdict.FileNotParsed, Subject: file.PathInPackage(), Detail: file.SearchedOnly}
 				marks = append(marks, markAt(file, at, "uses "+member, reason))
 			}
 		}

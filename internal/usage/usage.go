@@ -1,7 +1,7 @@
 // Package usage says whether a project's own code meets the trigger of an advisory, and on which line.
 //
-// The work is done by its sub-packages, in this order: source finds files and resolves imports,
-// syntax parses, values follows values, and match holds them against the conditions that rules reads.
+// The packages under internal/code read the source and follow its values, with what package fastify tells them.
+// Package match holds those values against the conditions that package rules reads.
 // This package picks the workspaces to judge, and turns their outcomes into one verdict.
 // No code of the project is run.
 package usage
@@ -15,9 +15,9 @@ import (
 	"github.com/fscan-dev/fscan/internal/code/resolve"
 	"github.com/fscan-dev/fscan/internal/code/source"
 	"github.com/fscan-dev/fscan/internal/code/values"
-	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/usage/fastify"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
+	"github.com/fscan-dev/fscan/internal/usage/verdict"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -90,7 +90,9 @@ type Project struct {
 	program       *values.Program
 	packages      map[string]rules.Package
 	workspaces    []*workspace
+	byPackage     map[*resolve.Package]*workspace
 	entriesByName map[string][]int
+	edgesInto     [][]edge
 }
 
 // ForLockfile returns the project of a lockfile that was read from fsys. It reads nothing yet.
@@ -112,7 +114,7 @@ func IsProject(fsys fs.FS, dir string) bool {
 
 // Judge returns a verdict for each query. Paths in the evidence are names in the project's
 // file system. Source that cannot be read gives unknown verdicts: the only error is that of ctx.
-func (p *Project) Judge(ctx context.Context, queries []Query) ([]facts.Usage, error) {
+func (p *Project) Judge(ctx context.Context, queries []Query) ([]verdict.Verdict, error) {
 	if len(queries) == 0 {
 		return nil, nil
 	}
@@ -121,10 +123,10 @@ func (p *Project) Judge(ctx context.Context, queries []Query) ([]facts.Usage, er
 	if err := p.open(ctx); err != nil {
 		return nil, err
 	}
-	j := &judge{Project: p, ctx: ctx, solvers: map[bool]*values.Solver{}}
-	verdicts := make([]facts.Usage, len(queries))
+	b := &batch{Project: p, ctx: ctx, solvers: map[bool]*values.Solver{}}
+	verdicts := make([]verdict.Verdict, len(queries))
 	for i, query := range queries {
-		verdicts[i] = j.verdict(query)
+		verdicts[i] = b.judge(query)
 		if err := ctx.Err(); err != nil {
 			// What was worked out after that is incomplete, so none of it is kept.
 			p.program = nil
@@ -144,19 +146,21 @@ func (p *Project) open(ctx context.Context) error {
 	}
 	p.entriesByName = map[string][]int{}
 	if p.graph != nil {
+		p.edgesInto = edgesInto(p.graph)
 		tree.Resolver.Locked = map[string]bool{}
 		for i, entry := range p.graph.Packages {
 			p.entriesByName[entry.Name] = append(p.entriesByName[entry.Name], i)
 			tree.Resolver.Locked[entry.Name] = true
 		}
 	}
-	p.workspaces = p.findWorkspaces(tree)
+	p.findWorkspaces(tree)
 	usesCLI := slices.ContainsFunc(p.workspaces, func(w *workspace) bool { return w.Sees(fastify.CLI) })
 	tree.AlsoHoldsCommands = func(name string) bool { return fastify.MayConfigureCLI(tree.Resolver, name, usesCLI) }
 	if err := tree.Read(ctx, foldersOf(p.workspaces)); err != nil {
 		return err
 	}
-	assignFiles(tree, p.workspaces)
+	p.assignFiles(tree)
+	markThoseLackingSource(p.workspaces)
 	p.packages = p.rules.Packages()
 	readOnly := map[string]bool{}
 	framework := fastify.Framework{SchemaBuilders: map[string]bool{}}

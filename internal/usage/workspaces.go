@@ -1,7 +1,6 @@
 package usage
 
 import (
-	"bytes"
 	"maps"
 	"path"
 	"slices"
@@ -25,9 +24,25 @@ type workspace struct {
 	own      []*source.File
 	packages map[*resolve.Package]bool
 	commands []source.Command
+	// enclosing holds its folder and those above it.
+	enclosing map[string]bool
+	// lacksSource is set if it has no files, and no other workspace in it or among its dependencies.
+	lacksSource bool
+	// members is set for one that stands for several.
+	members []*workspace
 
-	files      map[*source.File]bool
+	files map[*source.File]bool
+	// nodes holds its node, or those of its members.
+	nodes      map[int]bool
 	dependents map[int][]int
+}
+
+func newWorkspace(pkg *resolve.Package) *workspace {
+	w := &workspace{Package: pkg, node: -1, packages: map[*resolve.Package]bool{pkg: true}, enclosing: map[string]bool{}}
+	for dir := pkg.Dir; !w.enclosing[dir]; dir = path.Dir(dir) {
+		w.enclosing[dir] = true
+	}
+	return w
 }
 
 // topFolders returns folders that hold all the workspaces.
@@ -44,15 +59,15 @@ func (p *Project) topFolders() []string {
 	return dirs
 }
 
-func (p *Project) findWorkspaces(tree *source.Tree) []*workspace {
+func (p *Project) findWorkspaces(tree *source.Tree) {
 	var all []*workspace
-	byPackage := map[*resolve.Package]*workspace{}
+	p.byPackage = map[*resolve.Package]*workspace{}
 	add := func(pkg *resolve.Package) *workspace {
-		if byPackage[pkg] == nil {
-			byPackage[pkg] = &workspace{Package: pkg, node: -1, packages: map[*resolve.Package]bool{pkg: true}}
-			all = append(all, byPackage[pkg])
+		if p.byPackage[pkg] == nil {
+			p.byPackage[pkg] = newWorkspace(pkg)
+			all = append(all, p.byPackage[pkg])
 		}
-		return byPackage[pkg]
+		return p.byPackage[pkg]
 	}
 	if p.graph == nil {
 		for _, member := range tree.Resolver.Workspaces(p.dir) {
@@ -63,11 +78,15 @@ func (p *Project) findWorkspaces(tree *source.Tree) []*workspace {
 		for _, member := range tree.Resolver.Workspaces(base) {
 			add(member)
 		}
+		isRoot := map[int]bool{}
+		for _, root := range p.graph.Roots {
+			isRoot[root] = true
+		}
 		for i, entry := range p.graph.Packages {
-			isRoot := slices.Contains(p.graph.Roots, i)
-			if entry.Dir != "" && (isRoot || entry.Source == lockfile.Workspace) {
+			if entry.Dir != "" && (isRoot[i] || entry.Source == lockfile.Workspace) {
 				w := add(tree.Resolver.AddWorkspace(path.Join(base, entry.Dir)))
-				w.node, w.judged = i, w.judged || isRoot
+				w.node = i
+				w.judged = w.judged || isRoot[i]
 			}
 		}
 	}
@@ -77,46 +96,50 @@ func (p *Project) findWorkspaces(tree *source.Tree) []*workspace {
 			all[i].siblings = append(all[i].siblings, w)
 		}
 	}
-	return all
+	p.workspaces = all
 }
 
-// family returns w and the workspaces that it depends on, however indirectly.
-func (w *workspace) family() []*workspace {
-	family := []*workspace{w}
-	seen := map[*workspace]bool{w: true}
-	for i := 0; i < len(family); i++ {
-		for _, sibling := range family[i].siblings {
-			if !seen[sibling] {
-				seen[sibling] = true
-				family = append(family, sibling)
-			}
+// withSiblings returns the workspaces and those that they depend on, however indirectly.
+func withSiblings(workspaces ...*workspace) []*workspace {
+	var family []*workspace
+	seen := map[*workspace]bool{}
+	for pending := slices.Clone(workspaces); len(pending) > 0; pending = pending[1:] {
+		if w := pending[0]; !seen[w] {
+			seen[w] = true
+			family = append(family, w)
+			pending = append(pending, w.siblings...)
 		}
 	}
 	return family
 }
 
 func foldersOf(workspaces []*workspace) []string {
+	judged := slices.DeleteFunc(slices.Clone(workspaces), func(w *workspace) bool { return !w.judged })
 	var dirs []string
-	for _, w := range workspaces {
-		if w.judged {
-			for _, member := range w.family() {
-				dirs = append(dirs, member.Dir)
-			}
-		}
+	for _, w := range withSiblings(judged...) {
+		dirs = append(dirs, w.Dir)
 	}
 	slices.Sort(dirs)
 	return slices.Compact(dirs)
 }
 
-// assignFiles gives each file to the nearest workspace above it.
-func assignFiles(tree *source.Tree, workspaces []*workspace) {
-	byPackage := map[*resolve.Package]*workspace{}
+func markThoseLackingSource(workspaces []*workspace) {
+	hasWorkspaceInside := map[string]bool{}
 	for _, w := range workspaces {
-		byPackage[w.Package] = w
+		for dir := range w.enclosing {
+			hasWorkspaceInside[dir] = hasWorkspaceInside[dir] || dir != w.Dir
+		}
 	}
+	for _, w := range workspaces {
+		w.lacksSource = len(w.own) == 0 && len(w.siblings) == 0 && !hasWorkspaceInside[w.Dir]
+	}
+}
+
+// assignFiles gives each file to the nearest workspace above it.
+func (p *Project) assignFiles(tree *source.Tree) {
 	nearest := func(owner *resolve.Package) *workspace {
 		for pkg := owner; pkg != nil; pkg = pkg.Parent {
-			if w := byPackage[pkg]; w != nil {
+			if w := p.byPackage[pkg]; w != nil {
 				w.packages[owner] = true
 				return w
 			}
@@ -134,7 +157,7 @@ func assignFiles(tree *source.Tree, workspaces []*workspace) {
 		}
 	}
 	// A file that a workspace leads to is its own, unless another is judged for it.
-	for _, w := range workspaces {
+	for _, w := range p.workspaces {
 		for _, owner := range slices.Collect(maps.Keys(w.packages)) {
 			for _, file := range tree.Leads(owner) {
 				if other := nearest(file.Owner); other == nil || (other != w && !other.judged) {
@@ -150,7 +173,7 @@ func (w *workspace) Has(file *source.File) bool {
 	if w.files == nil {
 		w.files = map[*source.File]bool{}
 		var pending []*source.File
-		for _, member := range w.family() {
+		for _, member := range withSiblings(w) {
 			for _, own := range member.own {
 				if member == w || !own.Test {
 					pending = append(pending, own)
@@ -167,99 +190,4 @@ func (w *workspace) Has(file *source.File) bool {
 		}
 	}
 	return w.files[file]
-}
-
-// scope is a workspace, as far as it concerns one finding.
-type scope struct {
-	*workspace
-	project *Project
-	query   Query
-	// hoisted is set if the lockfile gives the workspace no version of the package.
-	hoisted   bool
-	withTests bool
-	named     names
-	concerned map[*source.File]bool
-	// separate caches which packages inside the workspace install the finding's package for themselves.
-	separate map[*resolve.Package]bool
-}
-
-// Has implements match.Scope.
-func (s *scope) Has(file *source.File) bool {
-	return (s.withTests || !file.Test) && s.includes(file) && (file.SearchedOnly == "" || s.mayConcern(file))
-}
-
-// mayConcern reports whether a file that is not parsed imports one of the rule's packages, or spells one
-// of its rarer words. Vendored bundles hold every common one, so those count only in a file that the project imports.
-func (s *scope) mayConcern(file *source.File) bool {
-	const shortestRareWord = 10
-	concerns, ok := s.concerned[file]
-	if !ok {
-		isOfRule := func(i source.Import) bool { return slices.Contains(s.named.packages, i.Target.Package) }
-		isRareAndSpelled := func(word string) bool {
-			isRare := len(word) >= shortestRareWord && word != strings.ToLower(word)
-			return isRare && bytes.Contains(file.Text, []byte(word))
-		}
-		concerns = slices.ContainsFunc(file.Imports, isOfRule) || slices.ContainsFunc(s.named.words, isRareAndSpelled)
-		if !concerns && len(file.Importers()) > 0 {
-			concerns = slices.ContainsFunc(s.named.members, func(member string) bool {
-				return bytes.Contains(file.Text, []byte("."+member+"("))
-			})
-		}
-		s.concerned[file] = concerns
-	}
-	return concerns
-}
-
-// includes leaves out a project inside the workspace that has its own lockfile and its own copy of the package.
-func (s *scope) includes(file *source.File) bool {
-	return s.workspace.Has(file) && !s.isSeparate(file.Owner)
-}
-
-func (s *scope) isSeparate(owner *resolve.Package) bool {
-	if owner == s.Package || !s.packages[owner] {
-		return false
-	}
-	separate, ok := s.separate[owner]
-	if !ok {
-		separate = owner.Locked && owner.Declares(s.query.Package) || s.isSeparate(owner.Parent)
-		s.separate[owner] = separate
-	}
-	return separate
-}
-
-// Runs implements match.Scope. A command at the root, such as a Dockerfile's, may start any workspace.
-func (s *scope) Runs(owner *resolve.Package) bool {
-	return s.packages[owner] && !s.isSeparate(owner) || resolve.Within(s.Dir, owner.Dir)
-}
-
-// UsesPackage implements match.Scope.
-func (s *scope) UsesPackage() bool {
-	return s.Declares(s.query.Package) || len(s.imports([]string{s.query.Package})) > 0 || s.hasScriptRunning()
-}
-
-// IsOtherCopy implements match.Scope.
-func (s *scope) IsOtherCopy(from *source.File, target source.Target) bool {
-	graph := s.project.graph
-	if graph == nil {
-		return false
-	}
-	if target.Package != s.query.Package {
-		return s.isSeparateKin(target.Package)
-	}
-	for owner := from.Owner; owner != nil; owner = owner.Parent {
-		i := slices.IndexFunc(s.project.workspaces, func(w *workspace) bool { return w.Package == owner && w.node >= 0 })
-		if i < 0 {
-			continue
-		}
-		isDeclared, isThis := false, false
-		for _, dependency := range graph.Packages[s.project.workspaces[i].node].Dependencies {
-			if dependency.Name == target.Declared {
-				isDeclared, isThis = true, isThis || s.query.is(graph.Packages[dependency.To])
-			}
-		}
-		if isDeclared {
-			return !isThis
-		}
-	}
-	return false
 }

@@ -1,9 +1,10 @@
 package resolve
 
 import (
-	"encoding/json"
 	"path"
 	"strings"
+
+	"github.com/fscan-dev/fscan/internal/files/doctree"
 )
 
 // tsconfig is what the TypeScript settings of a folder say about imports.
@@ -11,16 +12,6 @@ import (
 type tsconfig struct {
 	baseURL, outDir string
 	paths           map[string][]string
-}
-
-type tsconfigJSON struct {
-	Extends         json.RawMessage
-	References      []struct{ Path string }
-	CompilerOptions struct {
-		BaseURL *string
-		OutDir  string
-		Paths   map[string][]string
-	}
 }
 
 // config returns the settings of the nearest tsconfig.json or jsconfig.json.
@@ -46,38 +37,51 @@ func (r *Resolver) applyConfig(config *tsconfig, name string, seen map[string]bo
 		return
 	}
 	seen[name] = true
-	var file tsconfigJSON
-	r.decode(name, &file)
+	// Settings that cannot be read say nothing: an import that is then not resolved gives an unknown value.
+	file, _ := doctree.ParseJSON([]byte(r.SmallText(name)))
 	dir := path.Dir(name)
 	// Vite's templates keep the paths in a referenced file beside an empty tsconfig.json.
-	for _, reference := range file.References {
-		if referenced := path.Join(dir, reference.Path); path.Dir(referenced) == dir && path.Ext(referenced) == ".json" {
+	for reference := range file.Get("references").All() {
+		if referenced := path.Join(dir, reference.Get("path").Text()); path.Dir(referenced) == dir && path.Ext(referenced) == ".json" {
 			r.applyConfig(config, referenced, seen)
 		}
 	}
-	for _, base := range targetsOf(file.Extends) {
+	for _, base := range textsOf(file.Get("extends")) {
 		extended := path.Join(dir, base)
 		if name, subpath := splitSpecifier(base); r.workspaces[name] != nil {
 			extended = path.Join(r.workspaces[name].Dir, subpath)
 		}
 		r.applyConfig(config, strings.TrimSuffix(extended, ".json")+".json", seen)
 	}
-	options := file.CompilerOptions
-	if options.BaseURL != nil {
-		config.baseURL = path.Join(dir, *options.BaseURL)
+	options := file.Get("compilerOptions")
+	if baseURL := options.Get("baseUrl"); baseURL.Exists() {
+		config.baseURL = path.Join(dir, baseURL.Text())
 	}
-	if options.OutDir != "" {
-		config.outDir = path.Join(dir, options.OutDir)
+	if outDir := options.Get("outDir").Text(); outDir != "" {
+		config.outDir = path.Join(dir, outDir)
 	}
 	if config.baseURL != "" {
 		dir = config.baseURL
 	}
-	for pattern, targets := range options.Paths {
+	for targets := range options.Get("paths").All() {
+		pattern := targets.Key()
 		config.paths[pattern] = nil
-		for _, target := range targets {
+		for _, target := range textsOf(targets) {
 			config.paths[pattern] = append(config.paths[pattern], path.Join(dir, target))
 		}
 	}
+}
+
+// textsOf reads a list of strings, or one by itself.
+func textsOf(node doctree.Node) []string {
+	if node.Text() != "" {
+		return []string{node.Text()}
+	}
+	var texts []string
+	for item := range node.All() {
+		texts = append(texts, item.Text())
+	}
+	return texts
 }
 
 // substitute finds the pattern that fits name best, as tsconfig's "paths" and

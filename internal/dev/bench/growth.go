@@ -13,20 +13,23 @@ type growth struct {
 	work string
 	size int
 	// write makes a project of size n in dir, and returns further flags for its scan.
-	// Each has n findings, which are all ignored or all known to the ref.
+	// Each has n findings, none of which fails it.
 	write func(dir string, n int) ([]string, error)
+	// oneFinding is set where there is instead just one, which is not in use.
+	oneFinding bool
 }
 
 func (b *bench) growthRows() ([]row, error) {
 	var rows []row
 	for _, g := range []growth{
-		{"%d workspaces, each with an ignore by folder", 1000, writeWorkspaceIgnores},
-		{"%d ignores on as many findings", 10_000, ignoresIn(".fscan.yaml", "ignore:\n", "- {id: %s, package: %s, reason: r}\n", "")},
-		{"%d ignores in `osv-scanner.toml`", 10_000, ignoresIn("osv-scanner.toml", "", "[[IgnoredVulns]]\nid = %q # %s\n", "")},
+		{"%d workspaces, each with an ignore by folder", 1000, writeWorkspaceIgnores, false},
+		{"Usage evidence for %d workspaces, each depending on three others", 1000, writeLinkedWorkspaces, true},
+		{"%d ignores on as many findings", 10_000, ignoresIn(".fscan.yaml", "ignore:\n", "- {id: %s, package: %s, reason: r}\n", ""), false},
+		{"%d ignores in `osv-scanner.toml`", 10_000, ignoresIn("osv-scanner.toml", "", "[[IgnoredVulns]]\nid = %q # %s\n", ""), false},
 		{"%d VEX statements", 10_000, ignoresIn("vex.json", `{"@context": "https://openvex.dev/ns/v0.2.0", "statements": [`,
 			`{"vulnerability": {"name": %q}, "status": "fixed", "products": [{"@id": "pkg:npm/%s"}]},`,
-			`{"vulnerability": {"name": "other"}, "status": "fixed"}]}`)},
-		{"`--since` after renaming the parent of %d projects", 400, writeRenamedProjects},
+			`{"vulnerability": {"name": "other"}, "status": "fixed"}]}`), false},
+		{"`--since` after renaming the parent of %d projects", 400, writeRenamedProjects, false},
 	} {
 		var scans []command
 		for _, n := range []int{g.size / 10, g.size} {
@@ -77,7 +80,13 @@ func (b *bench) growthScan(g growth, n int) (command, error) {
 		b.fscan, project, "--db", database, "--offline", "--require-source", "builtin", "--max-age", "0", "--format", "json",
 	}, flags...)}
 	r, err := b.report(scan)
-	if err == nil && len(r.Findings)+len(r.Ignored) != n {
+	switch {
+	case err != nil:
+	case g.oneFinding:
+		if len(r.Findings) != 1 || r.Findings[0].Usage == nil || r.Findings[0].Usage.Status != "not-in-use" {
+			err = fmt.Errorf(g.work+": expected one finding that is not in use", n)
+		}
+	case len(r.Findings)+len(r.Ignored) != n:
 		err = fmt.Errorf(g.work+": %d findings and %d ignored", n, len(r.Findings), len(r.Ignored))
 	}
 	return scan, err
@@ -137,6 +146,35 @@ func writeWorkspaceIgnores(dir string, n int) ([]string, error) {
 		return fmt.Sprintf(`"w/%s": {"name": "w-%[1]s", "dependencies": {%s}}, "node_modules/w-%[1]s": {"link": true, "resolved": "w/%[1]s"}, %[3]s`,
 			name, needs, lockEntry("", name))
 	}))
+}
+
+// writeLinkedWorkspaces makes each workspace import the next three, so that most reach most others.
+// All use one package without meeting its trigger, so that no early hit ends the search.
+func writeLinkedWorkspaces(dir string, n int) ([]string, error) {
+	files := map[string]string{
+		"package.json": `{"workspaces": ["w/*"]}`,
+		".fscan.yaml":  "usage-rules: rules.yaml\n",
+		"rules.yaml":   "rules: [{ids: CVE-2099-10000, package: fx-0, kind: call, trigger: It is called., firm: true, when: {call: 'fx-0:risky'}}]",
+	}
+	entries := []string{lockEntry("", "fx-0")}
+	for i := range n {
+		needs, code := request("", "fx-0"), "import fx from 'fx-0'\nfx.safe()\n"
+		for step := 1; step <= 3; step++ {
+			other := fmt.Sprintf("w-%d", (i+step)%n)
+			needs += ", " + request("", other)
+			code += fmt.Sprintf("import %q\n", other)
+		}
+		manifest := fmt.Sprintf(`{"name": "w-%d", "version": "1.0.0", "dependencies": {%s}}`, i, needs)
+		files[fmt.Sprintf("w/%d/package.json", i)] = manifest
+		files[fmt.Sprintf("w/%d/index.js", i)] = code
+		entries = append(entries, fmt.Sprintf(`"w/%d": %s, "node_modules/w-%[1]d": {"link": true, "resolved": "w/%[1]d"}`, i, manifest))
+	}
+	for name, text := range files {
+		if err := writeFile(filepath.Join(dir, name), text); err != nil {
+			return nil, err
+		}
+	}
+	return []string{"--fail-on", "none"}, writeLockfile(dir, `"workspaces": ["w/*"]`, strings.Join(entries, ",\n"))
 }
 
 // writeRenamedProjects gives every project its own package, and 150 that all share.

@@ -8,6 +8,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/code/syntax"
 	"github.com/fscan-dev/fscan/internal/code/values"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
+	"github.com/fscan-dev/fscan/internal/usage/verdict"
 )
 
 // computedMembers finds the members such as request[key] whose key is worked out to be name,
@@ -25,7 +26,7 @@ func (m *Matcher) computedMembers(c *rules.Condition, name string, outcome *Outc
 			case values.Maybe:
 				isLikely := m.Solver.KnowsPartOfKey(member, name) || c.Method != nil && isInvoked(member) && m.mayBeRequest(member.In[0])
 				if isLikely && m.Solver.IsUnknown(member.In[0]) {
-					outcome.doubt(m.mark(member, "picks a member by a computed name"), "A member whose name is computed may be "+name+".")
+					outcome.doubt(m.mark(member, "picks a member by a computed name"), verdict.ComputedMember.About(name))
 				}
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/code/syntax"
 	"github.com/fscan-dev/fscan/internal/code/values"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
+	"github.com/fscan-dev/fscan/internal/usage/verdict"
 )
 
 // exportSites finds the places where parts of packages are used, called, assigned to or registered.
@@ -29,15 +30,16 @@ func (m *Matcher) exportSites(c *rules.Condition, tests []*rules.Test, outcome *
 			// A file that only starts chains need not be parsed.
 			wanted = variants[:1]
 		}
-		imports := m.importsOf(export.Package, wanted, c.Plugin != nil || c.Use != nil && len(export.Steps) == 0, outcome)
+		imports := m.importsOf(export.Package, wanted, c.Plugin != nil || (c.Use != nil && len(export.Steps) == 0), outcome)
 		for _, variant := range variants {
 			sites = append(sites, m.sitesOf(c, variant, imports, outcome)...)
 		}
 		// A module whose name is computed may be this package, if it is used just as the trigger says.
-		isUnregistered := c.Plugin != nil && len(sites) == 0
+		isUnregistered := c.Plugin != nil && (len(sites) == 0 || m.IsGroup)
 		if len(imports.open) > 0 && (len(export.Steps) > 0 || len(tests) > 0 || isUnregistered) {
 			for _, s := range m.sitesOf(c, export, packageImports{whole: imports.open}, new(Outcome)) {
-				s.unsure, s.farFetched = "A global, or a module whose name is computed, may be "+export.Package+".", !isUnregistered
+				s.unsure = verdict.GlobalOrComputedModule.About(export.Package)
+				s.farFetched = !isUnregistered
 				sites = append(sites, s)
 			}
 		}
@@ -86,7 +88,7 @@ func (m *Matcher) importsOf(name string, wanted []rules.Export, anyMember bool, 
 	for _, module := range m.parse(m.importers(name, wanted, anyMember), outcome) {
 		for _, text := range module.Strings {
 			if isPackage(text.Text) && bytes.Contains(module.File.Text, []byte("createRequire")) {
-				outcome.doubt(m.mark(text, "names "+name+" in a string"), "Other code may load "+name+" by its name.")
+				outcome.doubt(m.mark(text, "names "+name+" in a string"), verdict.LoadedByName.About(name))
 			}
 		}
 		for _, n := range module.Imports {
@@ -105,7 +107,7 @@ func (m *Matcher) importsOf(name string, wanted []rules.Export, anyMember bool, 
 				if start == "" {
 					found.open = append(found.open, n)
 				} else if strings.HasPrefix(name, start) || strings.HasPrefix(start, name+"/") {
-					outcome.doubt(m.mark(n, "loads a module by a computed name"), "A module whose name is computed may be "+name+".")
+					outcome.doubt(m.mark(n, "loads a module by a computed name"), verdict.ComputedModule.About(name))
 				}
 			}
 		}
@@ -233,7 +235,7 @@ func (m *Matcher) strays(export rules.Export, outcome *Outcome) {
 			for _, member := range module.Members[name] {
 				if values.IsCalled(member) && m.Solver.IsUnknown(member.In[0]) {
 					outcome.doubt(m.mark(member, "calls "+name+" on an object that is not known"),
-						"An object of "+export.Package+" is handed to other code, and may come back.")
+						verdict.ObjectMayReturn.About(export.Package))
 				}
 			}
 		}
@@ -253,7 +255,7 @@ func (m *Matcher) registrations(name string, trail values.Trail, outcome *Outcom
 				packages[plugin.Package] = true
 			}
 			if delete(packages, ""); len(packages) > 1 {
-				s.mixedUp = "One call registers several plugins, and which options go to which is not followed."
+				s.mixedUp = verdict.Reason{Code: verdict.SeveralPlugins}
 			}
 			sites = append(sites, s)
 		case syntax.Member:
@@ -289,7 +291,7 @@ func (m *Matcher) assignments(export rules.Export, imports packageImports, outco
 		} else if truth := m.Solver.Reads(write, names); truth == values.No {
 			continue
 		} else if truth == values.Maybe {
-			s.unsure = "A key that is computed at run time may be " + names[0] + "."
+			s.unsure = verdict.ComputedKey.About(names[0])
 		}
 		sites = append(sites, s)
 	}
@@ -300,7 +302,7 @@ func (m *Matcher) assignments(export rules.Export, imports packageImports, outco
 		for _, module := range m.parse(m.Solver.Program.Tree.Mentioning(name), outcome) {
 			for _, store := range module.Stores[name] {
 				if !slices.Contains(writes, store) && m.Solver.IsUnknown(store.In[0]) {
-					unsure := "An object of " + export.Package + " is handed to other code, and may come back."
+					unsure := verdict.ObjectMayReturn.About(export.Package)
 					sites = append(sites, site{node: store, what: "sets " + name, arguments: store.In[1:2], unsure: unsure})
 				}
 			}

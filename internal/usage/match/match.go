@@ -11,6 +11,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/code/values"
 	"github.com/fscan-dev/fscan/internal/usage/fastify"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
+	"github.com/fscan-dev/fscan/internal/usage/verdict"
 )
 
 // Scope is the part of a tree that is looked at.
@@ -34,8 +35,8 @@ type Mark struct {
 	Line func() int
 	// What reads on from the place.
 	What string
-	// Reason is a sentence, for a doubt.
-	Reason string
+	// Reason is set for a doubt.
+	Reason verdict.Reason
 	InTest bool
 }
 
@@ -55,13 +56,13 @@ func (o *Outcome) add(other Outcome) {
 	o.Misses = append(o.Misses, other.Misses...)
 }
 
-func (o *Outcome) doubt(mark Mark, reason string) {
+func (o *Outcome) doubt(mark Mark, reason verdict.Reason) {
 	mark.Reason = reason
 	o.add(Outcome{Truth: values.Maybe, Doubts: []Mark{mark}})
 }
 
 // weaken turns hits into doubts.
-func (o *Outcome) weaken(reason string) {
+func (o *Outcome) weaken(reason verdict.Reason) {
 	hits := o.Hits
 	o.Hits = nil
 	o.Truth = min(o.Truth, values.Maybe)
@@ -77,6 +78,9 @@ type Matcher struct {
 	Packages map[string]rules.Package
 	Scope    Scope
 	Memory   *Memory
+	// IsGroup is set if Scope is several workspaces. The outcome then has all that any of them could have,
+	// so what one has does not make up for what another may lack.
+	IsGroup bool
 
 	lateWrites map[*rules.Test][]values.Value
 	// isSample is set while only a few files are tried, and leftOut once that has skipped one.
@@ -120,9 +124,14 @@ func (m *Matcher) decide(c *rules.Condition, tests []*rules.Test) Outcome {
 			return Outcome{}
 		}
 	}
-	if c.Use != nil || c.Property != nil {
+	var unsure verdict.Reason
+	if (c.Use != nil || c.Property != nil) && len(tests) > 0 {
 		// A mere use shows no options, so the tests of a rule that shares this condition cannot clear it.
-		c, tests = unsureIfTested(c, tests), nil
+		unsure.Code = verdict.OptionsNotFollowed
+		tests = nil
+	}
+	if c.Unsure != "" {
+		unsure = verdict.Reason{Code: verdict.RuleIsUnsure, Detail: c.Unsure}
 	}
 	if c.Where != nil {
 		tests = append(slices.Clip(tests), c.Where)
@@ -143,22 +152,13 @@ func (m *Matcher) decide(c *rules.Condition, tests []*rules.Test) Outcome {
 			hit[0].What = c.Says
 		}
 	}
-	if c.Unsure != "" {
-		outcome.weaken(c.Unsure)
+	if unsure.Code != verdict.None {
+		outcome.weaken(unsure)
 	}
 	if gate.Truth == values.Maybe {
 		outcome.weaken(gate.Doubts[0].Reason)
 	}
 	return outcome
-}
-
-func unsureIfTested(c *rules.Condition, tests []*rules.Test) *rules.Condition {
-	if len(tests) == 0 || c.Unsure != "" {
-		return c
-	}
-	unsure := *c
-	unsure.Unsure = "The options of this use are not followed."
-	return &unsure
 }
 
 // decideAll gives the hits of the first condition, each followed by a hit of every other.
@@ -199,9 +199,9 @@ type site struct {
 	// arguments are those of a call. A nil one is not known, like all that follow it.
 	arguments []*syntax.Node
 	// unsure is the reason why the site may not be what the condition means.
-	unsure string
+	unsure verdict.Reason
 	// mixedUp is the reason why its arguments may be meant for something else.
-	mixedUp string
+	mixedUp verdict.Reason
 	// farFetched is set where only a certain match is worth a doubt.
 	farFetched bool
 	// isRuledOut, if set, is asked only of a site that matches, since it costs more.
@@ -260,7 +260,8 @@ func (m *Matcher) parse(files []*source.File, outcome *Outcome) []*syntax.Module
 	}
 	return slices.DeleteFunc(m.Solver.Modules(files), func(module *syntax.Module) bool {
 		if module.Problem != "" {
-			outcome.doubt(m.mark(module.Top, module.Problem), module.File.PathInPackage()+" "+module.Problem+", and may meet the trigger.")
+			reason := verdict.Reason{Code: verdict.FileNotParsed, Subject: module.File.PathInPackage(), Detail: module.Problem}
+			outcome.doubt(m.mark(module.Top, module.Problem), reason)
 		}
 		return module.Problem != ""
 	})
@@ -271,7 +272,7 @@ func (m *Matcher) raise(doubts []values.Doubt, subject string, outcome *Outcome)
 		// Tests hand everything to assertions and mocks.
 		module := doubt.Node.Module
 		if m.Scope.Has(module.File) && (!module.File.Test || module.Problem != "" || doubt.IsComputed) {
-			outcome.doubt(m.mark(doubt.Node, doubt.What), "Not every use of "+subject+" could be followed.")
+			outcome.doubt(m.mark(doubt.Node, doubt.What), verdict.UseNotFollowed.About(subject))
 		}
 	}
 }
@@ -286,7 +287,7 @@ func (m *Matcher) commands(c *rules.Condition, tests []*rules.Test) Outcome {
 		}
 	}
 	if len(tests) > 0 {
-		outcome.weaken("The package is run by a command, whose options are not worked out.")
+		outcome.weaken(verdict.Reason{Code: verdict.RunByCommand})
 	}
 	return outcome
 }
@@ -307,7 +308,7 @@ func (m *Matcher) files(c *rules.Condition, outcome *Outcome) []site {
 		}
 		sites = append(sites, site{node: exported, what: "exports the settings", arguments: []*syntax.Node{options}})
 	}
-	if len(named) == 0 && c.OrAbsent && m.Scope.UsesPackage() {
+	if (len(named) == 0 || m.IsGroup) && c.OrAbsent && m.Scope.UsesPackage() {
 		if i := slices.IndexFunc(m.Solver.Program.Tree.Files, m.Scope.Has); i >= 0 {
 			sites = append(sites, site{node: syntax.Placeholder(m.Solver.Program.Tree.Files[i]).Top, what: "is in a project with no " + c.File[0]})
 		}

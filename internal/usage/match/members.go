@@ -10,6 +10,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/code/syntax"
 	"github.com/fscan-dev/fscan/internal/code/values"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
+	"github.com/fscan-dev/fscan/internal/usage/verdict"
 )
 
 // members finds methods and properties by name. Their object, such as a request, is
@@ -31,7 +32,7 @@ func (m *Matcher) members(c *rules.Condition, outcome *Outcome) []site {
 			// A name in a string may be looked up in another file.
 			for _, text := range module.Strings {
 				if c.On == nil && fits(text.Text) && !module.File.Test {
-					outcome.doubt(m.mark(text, "names "+text.Text+" in a string"), text.Text+" may be looked up by its name.")
+					outcome.doubt(m.mark(text, "names "+text.Text+" in a string"), verdict.LookedUpByName.About(text.Text))
 				}
 			}
 		}
@@ -91,7 +92,7 @@ func (m *Matcher) memberSites(c *rules.Condition, member *syntax.Node, outcome *
 	}
 	for i := range sites {
 		if receiver == values.Maybe {
-			sites[i].unsure = "The object that has " + name + " could not be told from others with such a member."
+			sites[i].unsure = verdict.ObjectNotKnown.About(name)
 		}
 	}
 	return sites

@@ -10,6 +10,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/code/values"
 	"github.com/fscan-dev/fscan/internal/usage/fastify"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
+	"github.com/fscan-dev/fscan/internal/usage/verdict"
 )
 
 // routes finds the declarations of Fastify routes. Each site has the options as
@@ -76,7 +77,7 @@ func (m *Matcher) strayRouteOptions(tests []*rules.Test, keys []string, outcome 
 			if object := entry.Users[0].User; slices.Contains(keys, entry.Text) {
 				sites = append(sites, site{
 					node: entry, what: "may set the options of a route", arguments: []*syntax.Node{object}, farFetched: true,
-					unsure:     "An object that meets the trigger is handed to code that is not followed.",
+					unsure:     verdict.Reason{Code: verdict.ObjectHandedOn},
 					isRuledOut: func() bool { return !m.Solver.MayReach(object, fastify.IsUnrelated) },
 				})
 			}

@@ -10,6 +10,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/code/values"
 	"github.com/fscan-dev/fscan/internal/usage/fastify"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
+	"github.com/fscan-dev/fscan/internal/usage/verdict"
 )
 
 // trial is the testing of one site.
@@ -44,9 +45,9 @@ func (m *Matcher) decideSite(t *trial, tests []*rules.Test) Outcome {
 	case t.site.isRuledOut != nil && t.site.isRuledOut():
 	case result.truth == values.Maybe:
 		name := cmp.Or(result.name, "the options")
-		reason := "The value of " + name + " comes from " + result.value.Origin() + "."
+		reason := verdict.Reason{Code: verdict.ValueNotKnown, Subject: name, Detail: result.value.Origin()}
 		if result.value.IsUndefined() {
-			reason = "The code may or may not set " + name + "."
+			reason = verdict.MaybeSet.About(name)
 		}
 		outcome.doubt(here, reason)
 		if from := result.value.Node; from != nil && from.Module.Namespace != nil {
@@ -54,9 +55,9 @@ func (m *Matcher) decideSite(t *trial, tests []*rules.Test) Outcome {
 		}
 	default:
 		outcome = Outcome{Truth: values.Yes, Hits: [][]Mark{m.explain(result, here)}}
-		if t.site.unsure != "" {
+		if t.site.unsure.Code != verdict.None {
 			outcome.weaken(t.site.unsure)
-		} else if t.site.mixedUp != "" && len(tests) > 0 {
+		} else if t.site.mixedUp.Code != verdict.None && len(tests) > 0 {
 			outcome.weaken(t.site.mixedUp)
 		}
 	}

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -9,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v3"
 
@@ -56,7 +57,9 @@ func TestTheSchemaAcceptsTheBuiltinRulesAndTheManualsExamples(t *testing.T) {
 
 func TestTheSchemaAndTheManualHaveEveryKey(t *testing.T) {
 	var schema struct {
-		Defs map[string]struct{ Properties map[string]json.RawMessage } `json:"$defs"`
+		Defs map[string]struct {
+			Properties map[string]jsontext.Value `json:"properties"`
+		} `json:"$defs"`
 	}
 	if err := json.Unmarshal([]byte(readProjectFile(t, "schema/usage-rules.schema.json")), &schema); err != nil {
 		t.Fatal(err)
