@@ -318,7 +318,7 @@ func (r *berryReader) find(from int, name, request string) int {
 	}
 	// Without the catalog's file, guess finds the entries by name.
 	if listed, ok := r.catalogEntry(name, request); ok {
-		request, from = spec.TrimNPM(listed.spec), 0
+		request, from = spec.TrimNPM(listed.Spec), 0
 	}
 	to := r.index.find(name, request)
 	if to != none && r.Packages[to].Source != Registry && spec.IsLocal(request) {
@@ -349,7 +349,7 @@ func (r *berryReader) guess(u unanswered) {
 	case !rewritten && r.project != nil:
 		r.addGap(r.entryGap(u.name, u.spec, u.line, "is locked under another range, as by a resolution that package.json no longer has"))
 	case inCatalog:
-		r.addGap(r.staleGap(listed.file, declaration{name: u.name, spec: listed.spec, line: listed.line}, "locks another range of it"))
+		r.addGap(r.staleGap(r.beside(listed.File), declaration{name: u.name, spec: listed.Spec, line: listed.Line}, "locks another range of it"))
 	case sourceOf(u.spec) != Workspace && !spec.IsLocal(u.spec):
 		r.addMinorGap(r.entryGap(u.name, u.spec, u.line, "is locked under another range"))
 	}

@@ -4,8 +4,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/js/installtree"
 	"github.com/fscan-dev/fscan/internal/js/project"
@@ -81,8 +79,7 @@ func (r *bunReader) compareWithManifests(lock doctree.Node) {
 	r.installsPeers = !r.skipsPeers()
 	lockedOverrides := project.OverridesIn(r.Path, lock.Get("overrides"))
 	r.setOverrides(lockedOverrides)
-	r.lockedCatalogs = map[descriptor]catalogEntry{}
-	addCatalogs(r.lockedCatalogs, r.Path, lock)
+	r.lockedCatalogs = project.CatalogsIn(r.Path, lock)
 	r.compareRoots(r.Roots, listedIn(func(root int) doctree.Node { return r.entries[root].needs }), func(root int, name string) int {
 		r.tree.Enter(r.entries[root].folder)
 		return r.tree.Find(name)
@@ -91,9 +88,7 @@ func (r *bunReader) compareWithManifests(lock doctree.Node) {
 }
 
 func (r *bunReader) skipsPeers() bool {
-	var settings struct{ Install struct{ Peer *bool } }
-	text, _ := project.ReadText(r.fsys, r.beside("bunfig.toml")) // Without the file nothing is set.
-	return toml.Unmarshal(text, &settings) == nil && settings.Install.Peer != nil && !*settings.Install.Peer
+	return r.section(project.BunSettings, "install", "peer").Text() == "false"
 }
 
 func (r *bunReader) addWorkspace(node doctree.Node, folder string) {

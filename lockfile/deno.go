@@ -17,7 +17,7 @@ type denoReader struct {
 	npm, jsr map[descriptor]int
 	// specifiers answers requests; its names start with "npm:" or "jsr:".
 	specifiers   *descriptorIndex
-	pnpmCatalogs map[descriptor]catalogEntry
+	pnpmCatalogs project.Catalogs
 }
 
 // denoMember is a root's part of the lockfile, with its package.json and deno.json.
@@ -356,13 +356,13 @@ func (r *denoReader) leftToPNPM(d declaration) bool {
 		return false
 	}
 	if r.pnpmCatalogs == nil {
-		r.pnpmCatalogs = map[descriptor]catalogEntry{}
+		r.pnpmCatalogs = project.Catalogs{}
 		pnpm, _ := project.ManagerOf(PNPM)
 		if r.exists(r.beside(pnpm.Lockfiles[0])) {
-			addCatalogs(r.pnpmCatalogs, project.PNPMSettings, r.section(project.PNPMSettings))
+			r.pnpmCatalogs = pnpm.ReadCatalogs(r.fsys, r.beside())
 		}
 	}
-	_, ok := r.pnpmCatalogs[catalogKey(d.name, d.spec)]
+	_, ok := r.pnpmCatalogs.Find(d.name, d.spec)
 	return ok
 }
 

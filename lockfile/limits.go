@@ -64,8 +64,7 @@ func (b *builder) refuseIfPastLimit(name string, err error) {
 // checkSettingsSize serves every reader of the settings, each of which takes an unreadable file as absent.
 func (b *builder) checkSettingsSize() {
 	for _, file := range b.manager().Settings {
-		_, err := project.ReadText(b.fsys, b.beside(file))
-		b.refuseIfPastLimit(b.beside(file), err)
+		b.refuseIfPastLimit(b.beside(file), project.ReadFile(b.fsys, b.beside(file)).Err)
 	}
 }
 

@@ -101,7 +101,7 @@ func (b *builder) checkEntries() {
 // nothing asks for them as folders. The manager would go to the registry after all.
 func (b *builder) checkStandIns() {
 	linksByRange := b.Format == PNPM && (b.rewritesRequests || b.hasSeparateLockfiles() || b.isInLargerWorkspace() ||
-		b.setting("linkWorkspacePackages", "link-workspace-packages") != "")
+		b.setting("linkWorkspacePackages") != "")
 	if b.Format == Deno || linksByRange {
 		return
 	}
@@ -132,7 +132,7 @@ func (b *builder) checkStandIns() {
 }
 
 func (b *builder) hasSeparateLockfiles() bool {
-	return b.Format == PNPM && b.setting("sharedWorkspaceLockfile", "shared-workspace-lockfile") == "false"
+	return b.Format == PNPM && b.setting("sharedWorkspaceLockfile") == "false"
 }
 
 // rechecks reports whether the manager resolves an entry's request anew when the locked package does not answer it.
@@ -189,7 +189,7 @@ func (b *builder) checkSettings() {
 	}
 	// npm also reads 0 and null as false.
 	isOff := func(value string) bool { return value != "" && value != "true" }
-	pnpmKeepsIt := b.Format == PNPM && b.setting("lockfile", "lockfile") == "true"
+	pnpmKeepsIt := b.Format == PNPM && b.setting("lockfile") == "true"
 	for _, key := range []string{"package-lock", "shrinkwrap"} {
 		if (b.Format == NPM || b.Format == PNPM) && isOff(b.npmrc(key)) && !pnpmKeepsIt {
 			note(".npmrc", key+"=false")
@@ -219,11 +219,8 @@ func (b *builder) checkSettings() {
 			note(project.PNPMSettings, "sharedWorkspaceLockfile: false")
 		}
 	case Yarn:
-		text, _ := project.ReadText(b.fsys, b.beside(".yarnrc")) // Without the file nothing is set.
-		for line := range strings.Lines(string(text)) {
-			words := strings.Fields(strings.ReplaceAll(line, `"`, ""))
-			flags := []string{"--no-lockfile", "--install.no-lockfile", "--*.no-lockfile"}
-			if len(words) > 1 && words[1] == "true" && slices.Contains(flags, words[0]) {
+		for _, flag := range []string{"--no-lockfile", "--install.no-lockfile", "--*.no-lockfile"} {
+			if b.section(project.YarnSettings, flag).True() {
 				note(".yarnrc", "--no-lockfile")
 			}
 		}

@@ -185,18 +185,18 @@ func (r *pnpm13Reader) impliedReference(d declaration) string {
 		}
 		return r.byName[d.name]
 	}
-	listed, inCatalog := r.lockedCatalogs[catalogKey(d.name, d.spec)]
+	listed, inCatalog := r.lockedCatalogs.Find(d.name, d.spec)
 	if !inCatalog {
 		return strings.TrimPrefix(d.spec, "npm:")
 	}
-	name, request, isAlias := spec.Alias(listed.spec)
-	if jsr, ok := strings.CutPrefix(listed.spec, "jsr:"); ok {
+	name, request, isAlias := spec.Alias(listed.Spec)
+	if jsr, ok := strings.CutPrefix(listed.Spec, "jsr:"); ok {
 		name, isAlias = jsrName(d.name, jsr), true
 	}
 	if isAlias {
-		return name + "@" + cmp.Or(listed.version, request)
+		return name + "@" + cmp.Or(listed.Version, request)
 	}
-	return cmp.Or(listed.version, listed.spec)
+	return cmp.Or(listed.Version, listed.Spec)
 }
 
 // jsrName returns the name under which JSR's npm registry serves "@scope/name".

@@ -76,12 +76,11 @@ func (r *pnpmReader) readSettings(lock doctree.Node) {
 	for name := range recorded.Get("ignoredOptionalDependencies").All() {
 		r.ignored[name.Text()] = true
 	}
-	r.lockedCatalogs = map[descriptor]catalogEntry{}
-	addCatalogs(r.lockedCatalogs, r.Path, recorded)
+	r.lockedCatalogs = project.CatalogsIn(r.Path, recorded)
 	// Every pnpm that reads format 9 or later installs peers unless it is told not to.
 	peers, isOld := lock.Get("settings").Get("autoInstallPeers"), hasAnyPrefix(lock.Get("lockfileVersion").Text(), "5", "6")
 	r.installsPeers = peers.True() || !peers.Exists() && !isOld
-	if setting := r.setting("autoInstallPeers", "auto-install-peers"); setting != "" {
+	if setting := r.setting("autoInstallPeers"); setting != "" {
 		r.installsPeers = setting == "true"
 	}
 	r.rewritesRequests = r.Rush || recorded.Get("pnpmfileChecksum").Exists()
@@ -99,7 +98,7 @@ func (r *pnpmReader) checkRecordedSettings(lock doctree.Node) {
 			setting, value, r.install())})
 	}
 	peers := lock.Get("settings").Get("autoInstallPeers")
-	if peers.Exists() && !peers.True() && r.setting(peers.Key(), "auto-install-peers") == "" {
+	if peers.Exists() && !peers.True() && r.setting(peers.Key()) == "" {
 		note(peers.Key(), peers.Text(), peers.Line())
 	}
 	const ignoredKey = "ignoredOptionalDependencies"
@@ -114,7 +113,7 @@ func (r *pnpmReader) checkRecordedSettings(lock doctree.Node) {
 			note(ignoredKey, name.Text(), name.Line())
 		}
 	}
-	if checksum := recordedSettings(lock).Get("pnpmfileChecksum"); checksum.Exists() && !r.mayHavePNPMFile() {
+	if checksum := recordedSettings(lock).Get("pnpmfileChecksum"); checksum.Exists() && project.PNPMHooks(r.fsys, r.beside()) == "" {
 		note("pnpmfile", ".pnpmfile.cjs", checksum.Line())
 	}
 }
@@ -126,24 +125,11 @@ func (b *builder) exists(name string) bool {
 
 // isInLargerWorkspace reports whether the lockfile is one project's own, as sharedWorkspaceLockfile: false leaves it.
 func (b *builder) isInLargerWorkspace() bool {
-	for dir := b.beside(); !b.exists(path.Join(dir, project.PNPMSettings)); dir = path.Dir(dir) {
-		if dir == path.Dir(dir) {
-			return false
-		}
-	}
-	return !b.exists(b.beside(project.PNPMSettings))
-}
-
-// mayHavePNPMFile reports whether the project has hooks, which a config dependency may bring too.
-func (b *builder) mayHavePNPMFile() bool {
-	hasPlugins := b.section(project.PNPMSettings, "configDependencies").Exists() ||
-		b.section(project.FileName, "pnpm", "configDependencies").Exists()
-	isNamed := b.section(project.PNPMSettings, "pnpmfile").Exists() || b.npmrc("pnpmfile") != ""
-	return hasPlugins || isNamed || b.exists(b.beside(".pnpmfile.cjs")) || b.exists(b.beside(".pnpmfile.mjs"))
+	return project.PNPMWorkspace(b.fsys, b.beside()) != "."
 }
 
 func (b *builder) hasBranchLockfiles() bool {
-	return b.setting("gitBranchLockfile", "git-branch-lockfile") == "true"
+	return b.setting("gitBranchLockfile") == "true"
 }
 
 // dropGapsOfOtherBranches serves gitBranchLockfile, under which an install writes

@@ -38,14 +38,13 @@ type builder struct {
 	// yarnKeys holds the requests that a Yarn 1 file has entries for.
 	yarnKeys *descriptorIndex
 	// lockedCatalogs holds the catalogs that the lockfile records.
-	lockedCatalogs map[descriptor]catalogEntry
+	lockedCatalogs project.Catalogs
 
 	// The rest remembers what was read or worked out before.
-	manifests   map[int]*project.Manifest
-	specs       map[*project.Manifest]map[string][]string
-	npmrcValues map[string]string
-	catalogs    map[descriptor]catalogEntry
-	ranges      semver.Ranges
+	manifests map[int]*project.Manifest
+	specs     map[*project.Manifest]map[string][]string
+	catalogs  project.Catalogs
+	ranges    semver.Ranges
 }
 
 type edgeKey struct {

@@ -47,7 +47,8 @@ func (b *builder) notLocked(m *project.Manifest, d declaration) {
 func (b *builder) lockedOtherwise(m *project.Manifest, d declaration, to int) Gap {
 	file, p := m.Path, &b.Packages[to]
 	if entry, ok := b.catalogEntry(d.name, d.spec); ok {
-		file, d.spec, d.line = entry.file, entry.spec, entry.line
+		file = b.beside(entry.File)
+		d.spec, d.line = entry.Spec, entry.Line
 	}
 	locked := p.Version
 	if p.Name != d.name || locked == "" {
@@ -207,8 +208,8 @@ func sameRequest(a, b string) bool {
 
 // lockedRequest returns what a request stood for when the lockfile was written.
 func (b *builder) lockedRequest(name, spec string) string {
-	if entry, ok := b.lockedCatalogs[catalogKey(name, spec)]; ok {
-		return entry.spec
+	if entry, ok := b.lockedCatalogs.Find(name, spec); ok {
+		return entry.Spec
 	}
 	return b.throughCatalog(name, spec)
 }

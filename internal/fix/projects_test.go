@@ -264,7 +264,7 @@ func testBrokenInstall(p *project) {
 var unsafeSettings = map[string]map[string]string{
 	"npm": {".npmrc": npmrcSettings},
 	"pnpm": {
-		".npmrc": npmrcSettings + "pnpmfile=CODE\nglobal-pnpmfile=CODE\nnpm-path=CODE\nlockfile-dir=DIR\nlockfile-directory=DIR\n" +
+		".npmrc": npmrcSettings + "global-pnpmfile=CODE\nnpm-path=CODE\nlockfile-dir=DIR\nlockfile-directory=DIR\n" +
 			"store-dir=DIR/w\ncache-dir=DIR/w\nstate-dir=DIR/w\nmodules-dir=DIR/w\nvirtual-store-dir=DIR/w\ndir=DIR\n",
 		"pnpm-workspace.yaml": "globalPnpmfile: CODE\nlockfileDir: DIR\nstoreDir: DIR/w\ncacheDir: DIR/w\nstateDir: DIR/w\nmodulesDir: DIR/w\n" +
 			"scriptShell: CODE\nnodeOptions: --require CODE\nignoreScripts: false\ndangerouslyAllowAllBuilds: true\ngitBranchLockfile: true\n",

@@ -1,14 +1,13 @@
 package review
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/pelletier/go-toml/v2"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/js/project"
@@ -39,8 +38,8 @@ func ReadRegistries(fsys fs.FS, dir string) Registries {
 	var registries Registries
 	for ; ; dir = path.Dir(dir) {
 		s := settings{fsys, dir, &registries}
-		s.readLines(".npmrc", "=")
-		s.readLines(".yarnrc", " \t")
+		s.readLines(project.NPMSettings)
+		s.readLines(project.YarnSettings)
 		s.readBerry()
 		s.readPNPM()
 		s.readBun()
@@ -85,20 +84,10 @@ func (s settings) add(file, scope, address string) {
 
 func scoped(name string) string { return "@" + strings.TrimPrefix(name, "@") }
 
-// readLines reads a file whose lines are a key, a separator and a value.
-func (s settings) readLines(file, separators string) {
-	const padding = " \t\r\n\"'"
-	text, _ := project.ReadText(s.fsys, path.Join(s.dir, file))
-	for line := range strings.Lines(string(text)) {
-		line = strings.TrimSpace(line)
-		end := strings.IndexAny(line, separators)
-		if end < 0 {
-			continue
-		}
-		key, value := strings.Trim(line[:end], padding), strings.TrimLeft(line[end+1:], padding)
-		if end := strings.IndexAny(value, padding+";#"); end >= 0 {
-			value = value[:end]
-		}
+// readLines reads a file that has a setting on each line.
+func (s settings) readLines(file string) {
+	for setting := range s.document(file).All() {
+		key, value := setting.Key(), setting.Text()
 		switch scope, isScoped := strings.CutSuffix(key, ":registry"); {
 		case key == "registry", key == "--registry", key == "--install.registry":
 			s.add(file, everyScope, value)
@@ -144,27 +133,12 @@ func (s settings) readPNPM() {
 }
 
 func (s settings) readBun() {
-	const file = "bunfig.toml"
+	const file = project.BunSettings
 	// Each registry is an address, or a table that has one.
-	var config struct {
-		Install struct {
-			Registry any
-			Scopes   map[string]any
-		}
-	}
-	addressOf := func(registry any) string {
-		if table, ok := registry.(map[string]any); ok {
-			registry = table["url"]
-		}
-		address, _ := registry.(string)
-		return address
-	}
-	text, err := project.ReadText(s.fsys, path.Join(s.dir, file))
-	if err != nil || toml.Unmarshal(text, &config) != nil {
-		return
-	}
-	s.add(file, everyScope, addressOf(config.Install.Registry))
-	for scope, registry := range config.Install.Scopes {
-		s.add(file, scoped(scope), addressOf(registry))
+	addressOf := func(registry doctree.Node) string { return cmp.Or(registry.Text(), registry.Get("url").Text()) }
+	install := s.document(file).Get("install")
+	s.add(file, everyScope, addressOf(install.Get("registry")))
+	for scope := range install.Get("scopes").All() {
+		s.add(file, scoped(scope.Key()), addressOf(scope))
 	}
 }

@@ -17,7 +17,7 @@ func hooksOf(files fs.FS, g *lockfile.Graph) string {
 		return ""
 	}
 	if g.Format == lockfile.PNPM {
-		if hooks := PNPMHooks(files, path.Dir(g.Path)); hooks != "" {
+		if hooks := project.PNPMHooks(files, path.Dir(g.Path)); hooks != "" {
 			return hooks
 		}
 	}
@@ -32,24 +32,6 @@ func LockedHooks(lock []byte) string {
 		return "an .npm-extension file"
 	case bytes.Contains(lock, []byte("\npnpmfileChecksum:")):
 		return "a pnpmfile"
-	}
-	return ""
-}
-
-// PNPMHooks names the code by which the project in dir takes part in pnpm's resolving, or returns "".
-func PNPMHooks(files fs.FS, dir string) string {
-	for _, name := range []string{".pnpmfile.cjs", ".pnpmfile.mjs", "pnpmfile.js"} {
-		if _, err := fs.Stat(files, path.Join(dir, name)); err == nil {
-			return name
-		}
-	}
-	settings := project.Place{File: project.PNPMSettings}.Read(files, dir)
-	inManifest := project.Place{File: project.FileName, Keys: []string{"pnpm"}}.Read(files, dir)
-	switch pnpmfile := settings.Get("pnpmfile"); {
-	case pnpmfile.Text() != "" || pnpmfile.Len() > 0:
-		return "a pnpmfile"
-	case settings.Get("configDependencies").Len()+inManifest.Get("configDependencies").Len() > 0:
-		return "configDependencies"
 	}
 	return ""
 }

@@ -76,7 +76,7 @@ func ReadTies(files fs.FS, dir string, g *lockfile.Graph) Ties {
 	}
 	root := "."
 	if g.Format == lockfile.PNPM {
-		root = r.pnpmWorkspace()
+		root = project.PNPMWorkspace(files, dir)
 	}
 	for _, file := range []string{project.PNPMSettings, project.BerrySettings} {
 		r.readSettings(path.Join(root, file), r.read(path.Join(root, file)))
@@ -107,16 +107,6 @@ func (r tieReader) add(selector string, tie Tie) {
 	var name string
 	name, tie.versions = spec.SplitName(selector)
 	r.ties[name] = append(r.ties[name], tie)
-}
-
-// pnpmWorkspace returns the way up to the settings, which are above a project that has its own lockfile.
-func (r tieReader) pnpmWorkspace() string {
-	for up := "."; fs.ValidPath(path.Join(r.dir, up)); up = path.Join(up, "..") {
-		if _, err := fs.Stat(r.files, path.Join(r.dir, up, project.PNPMSettings)); err == nil {
-			return up
-		}
-	}
-	return "."
 }
 
 func (r tieReader) readManifest(folder string) {

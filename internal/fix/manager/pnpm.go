@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -19,7 +19,6 @@ import (
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/spec"
-	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -72,7 +71,7 @@ func (p pnpm) rootManifest() string { return path.Join(p.box.root, project.FileN
 // refuseHooks stops at a project whose code takes part in resolving it. Without that
 // code, pnpm would write a lockfile that the project's own install refuses.
 func (p pnpm) refuseHooks(f edit.Files) error {
-	switch hooks := upgrade.PNPMHooks(os.DirFS(p.box.original(p.box.root)), "."); {
+	switch hooks := project.PNPMHooks(os.DirFS(p.box.original(p.box.root)), "."); {
 	case hooks != "":
 		return RunsProjectCode("pnpm", hooks)
 	case len(f.Fields(p.settingsFile(), "include")) > 0:
@@ -85,16 +84,13 @@ func (p pnpm) refuseHooks(f edit.Files) error {
 // unsharedWorkspace returns the way up from a project to its pnpm workspace, if each
 // project there has its own lockfile, or "".
 func unsharedWorkspace(projectDir string) string {
-	unshared := regexp.MustCompile(`(?m)^[\x{feff}"']*shared-?[wW]orkspace-?[lL]ockfile\W+false\b`)
-	for dir, up := projectDir, "."; dir != filepath.Dir(dir); dir, up = filepath.Dir(dir), path.Join(up, "..") {
-		// Copying them reports what cannot be read.
-		settings, _ := atomicfile.ReadIfPresent(filepath.Join(dir, project.PNPMSettings))
-		npmrc, _ := atomicfile.ReadIfPresent(filepath.Join(dir, ".npmrc"))
-		if settings != nil && (unshared.Match(settings) || unshared.Match(npmrc)) {
-			return up
-		} else if settings != nil {
-			break
-		}
+	top := filepath.VolumeName(projectDir) + string(filepath.Separator)
+	files := os.DirFS(top)
+	dir := path.Clean(filepath.ToSlash(strings.TrimPrefix(projectDir, top)))
+	up := project.PNPMWorkspace(files, dir)
+	_, err := fs.Stat(files, path.Join(dir, up, project.PNPMSettings))
+	if err == nil && project.PNPMSetting(files, path.Join(dir, up), "sharedWorkspaceLockfile") == "false" {
+		return up
 	}
 	return ""
 }

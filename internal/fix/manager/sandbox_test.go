@@ -76,6 +76,7 @@ func TestNoManagerStartsOnProjectCode(t *testing.T) {
 	}{
 		{lockfile.NPM, "app/lock", `{"packages": {"": {"npmExtensionHash": "sha512-a"}}}`},
 		{lockfile.PNPM, "app/.pnpmfile.cjs", ""},
+		{lockfile.PNPM, "app/.npmrc", "pnpmfile=hooks.cjs\n"},
 		{lockfile.PNPM, "app/lock", "lockfileVersion: '9.0'\r\npnpmfileChecksum: abc\r\n"},
 		{lockfile.PNPM, "app/pnpm-workspace.yaml", "configDependencies:\n  a: 1.0.0\n"},
 		{lockfile.PNPM, "app/pnpm-workspace.yaml", "pnpmfile: [hooks.js]\n"},

@@ -11,6 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/js/project"
 )
@@ -70,15 +71,15 @@ func safeSettings(name string, text []byte) (safe []byte, dropped []string, err 
 		return nil, nil, err
 	}
 	switch name {
-	case ".npmrc":
-		safe, dropped = safeLines(text, npmSettings, `^"?([^\s="]+)"?\s*(=.*)?$`)
-	case ".yarnrc":
-		safe, dropped = safeLines(text, yarnSettings, `^"?([^\s"]+?)"?:?\s+("[^"\\]*"|[^\s",]+)\s*(#.*)?$`)
+	case project.NPMSettings:
+		safe, dropped = safeLines(doctree.ParseINI(text), text, npmSettings, `^"?[^\s="]+"?\s*(=.*)?$`)
+	case project.YarnSettings:
+		safe, dropped = safeLines(doctree.ParseYarnRC(text), text, yarnSettings, `^"?[^\s"]+"?:?\s+("[^"\\]*"|[^\s",]+)\s*(#.*)?$`)
 	case project.PNPMSettings:
 		return safeYAML(text, npmSettings)
 	case project.BerrySettings:
 		return safeYAML(text, berrySettings)
-	case "bunfig.toml":
+	case project.BunSettings:
 		return safeBunfig(text)
 	default:
 		// A version such as "path:./bin" or "../../bin" names a program of the project's.
@@ -90,20 +91,19 @@ func safeSettings(name string, text []byte) (safe []byte, dropped []string, err 
 	return safe, dropped, nil
 }
 
-// safeLines filters a file with a setting on each line. The pattern's first group is its name.
-func safeLines(text []byte, list, pattern string) (safe []byte, dropped []string) {
-	setting := regexp.MustCompile(pattern)
+// safeLines keeps the lines of listed settings. A line must also match the pattern of
+// a plain one, since the manager could find a second setting in any other.
+func safeLines(settings doctree.Node, text []byte, list, pattern string) (safe []byte, dropped []string) {
+	plain := regexp.MustCompile(pattern)
 	// As in "@scope:registry" and "//host/path/:_authToken".
 	qualifier := regexp.MustCompile(`^(@|//)[^;#]*:`)
-	for line := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return r == '\r' || r == '\n' }) {
-		line = strings.TrimSpace(line)
-		m := setting.FindStringSubmatch(line)
-		switch {
-		case m == nil || strings.ContainsAny(line[:1], "#;"):
-		case isListed(list, strings.TrimSuffix(qualifier.ReplaceAllString(m[1], ""), "[]")):
+	lines := doctree.Lines(text)
+	for setting := range settings.All() {
+		line := strings.TrimSpace(lines[setting.Line()-1])
+		if isListed(list, qualifier.ReplaceAllString(setting.Key(), "")) && plain.MatchString(line) {
 			safe = append(safe, line+"\n"...)
-		default:
-			dropped = append(dropped, m[1])
+		} else {
+			dropped = append(dropped, setting.Key())
 		}
 	}
 	return safe, dropped

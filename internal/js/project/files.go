@@ -109,6 +109,12 @@ func load(fsys fs.FS, name string) File {
 // Parse parses UTF-8 text in the syntax that a file of that name has.
 func Parse(name string, text []byte) (doctree.Node, error) {
 	switch path.Ext(name) {
+	case NPMSettings:
+		return doctree.ParseINI(text), nil
+	case YarnSettings:
+		return doctree.ParseYarnRC(text), nil
+	case ".toml":
+		return doctree.ParseTOML(text)
 	case ".yaml", ".yml":
 		documents, err := doctree.ParseYAML(text)
 		if len(documents) == 0 {
@@ -124,25 +130,12 @@ func Parse(name string, text []byte) (doctree.Node, error) {
 	return document, err
 }
 
-// ReadText returns the text of a manifest, or of a manager's settings.
-func ReadText(fsys fs.FS, name string) ([]byte, error) {
-	file := ReadFile(fsys, name)
-	if file.Text != nil {
-		return file.Text, nil
-	}
-	return nil, file.Err
-}
-
 // Read returns the section of the project in dir. It is absent if the file is
 // absent or malformed: the package manager will say what is wrong.
 func (p Place) Read(fsys fs.FS, dir string) doctree.Node {
-	return p.In(ReadFile(fsys, path.Join(dir, p.File)).Document)
-}
-
-// In returns the section of a file that has been read.
-func (p Place) In(document doctree.Node) doctree.Node {
+	node := ReadFile(fsys, path.Join(dir, p.File)).Document
 	for _, key := range p.Keys {
-		document = document.Get(key)
+		node = node.Get(key)
 	}
-	return document
+	return node
 }

@@ -6,8 +6,11 @@ import (
 	"strings"
 )
 
-// The settings files that also say what to install.
+// The managers' settings files.
 const (
+	NPMSettings   = ".npmrc"
+	YarnSettings  = ".yarnrc"
+	BunSettings   = "bunfig.toml"
 	PNPMSettings  = "pnpm-workspace.yaml"
 	BerrySettings = ".yarnrc.yml"
 	aubeSettings  = "aube-workspace.yaml"
@@ -60,7 +63,7 @@ var Managers = []Manager{
 		Lockfiles:  []string{"package-lock.json", "npm-shrinkwrap.json"},
 		Overrides:  []Place{in(FileName, "overrides")},
 		Workspaces: []Place{in(FileName, "workspaces")},
-		Settings:   []string{".npmrc"},
+		Settings:   []string{NPMSettings},
 	},
 	{
 		Name: "pnpm", Program: "pnpm", Format: "pnpm",
@@ -69,7 +72,7 @@ var Managers = []Manager{
 		Workspaces: []Place{in(PNPMSettings, "packages")},
 		Catalogs:   []Place{in(PNPMSettings)},
 		Extensions: []Place{in(PNPMSettings, "packageExtensions"), in(FileName, "pnpm", "packageExtensions")},
-		Settings:   []string{".npmrc", PNPMSettings},
+		Settings:   []string{NPMSettings, PNPMSettings},
 	},
 	{
 		Name: "Yarn 1", Program: "yarn", Format: "yarn",
@@ -77,7 +80,7 @@ var Managers = []Manager{
 		Lockfiles:  []string{"yarn.lock"},
 		Overrides:  []Place{in(FileName, "resolutions")},
 		Workspaces: []Place{in(FileName, "workspaces")},
-		Settings:   []string{".npmrc", ".yarnrc"}, InheritsSettings: true,
+		Settings:   []string{NPMSettings, YarnSettings}, InheritsSettings: true,
 	},
 	{
 		Name: "Yarn Berry", Program: "yarn", Format: "yarn-berry",
@@ -106,14 +109,14 @@ var Managers = []Manager{
 		Overrides:  []Place{in(FileName, "overrides"), in(FileName, "resolutions")},
 		Workspaces: []Place{in(FileName, "workspaces")},
 		Catalogs:   []Place{in(FileName), in(FileName, "workspaces")},
-		Settings:   []string{".npmrc", "bunfig.toml"},
+		Settings:   []string{NPMSettings, BunSettings},
 	},
 	{
 		Name: "Deno", Program: "deno", Format: "deno",
 		Lockfiles:  []string{"deno.lock"},
 		Overrides:  []Place{in(FileName, "overrides")},
 		Workspaces: []Place{in("deno.json", "workspace"), in("deno.jsonc", "workspace"), in(FileName, "workspaces")},
-		Settings:   []string{".npmrc"},
+		Settings:   []string{NPMSettings},
 	},
 	{
 		Name: "aube", Program: "aube", Format: "pnpm", ReadOnly: true,
@@ -124,7 +127,7 @@ var Managers = []Manager{
 		},
 		Workspaces: []Place{in(aubeSettings, "packages"), in(PNPMSettings, "packages"), in(FileName, "workspaces")},
 		Catalogs:   []Place{in(PNPMSettings), in(aubeSettings)},
-		Settings:   []string{".npmrc", aubeSettings, PNPMSettings},
+		Settings:   []string{NPMSettings, aubeSettings, PNPMSettings},
 	},
 }
 
