@@ -11,6 +11,7 @@ import (
 
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/scan/inputs"
 	"github.com/fscan-dev/fscan/internal/scan/notices"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -37,7 +38,9 @@ func Open(ctx context.Context, options Options) (*Scanner, error) {
 	if err != nil {
 		return nil, err
 	}
-	selection, err := inputs.Select(ctx, options.inputs())
+	disk := options.inputs()
+	disk.Memory = &project.Memory{}
+	selection, err := inputs.Select(ctx, disk)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +53,7 @@ func Open(ctx context.Context, options Options) (*Scanner, error) {
 		selection.Close()
 		return nil, cmp.Or(selection.NoLockfiles, err)
 	}
-	return &Scanner{options: options, disk: options.inputs(), selection: selection, advisories: known}, nil
+	return &Scanner{options: options, disk: disk, selection: selection, advisories: known}, nil
 }
 
 // Close releases the database and the git processes.
@@ -68,6 +71,7 @@ type Result struct {
 // Scan matches the selection against the advisories. It fails if no lockfile could
 // be read or the database is damaged; lesser faults are problems in the report.
 func (s *Scanner) Scan(ctx context.Context, changed Overlay) (*Result, error) {
+	defer s.disk.Memory.Close() // A fix may change the files before they are read again.
 	parts, found, err := s.each(ctx, changed, func(in *inputs.Input) (*part, error) { return s.check(ctx, in, changed) })
 	if err != nil {
 		return nil, err

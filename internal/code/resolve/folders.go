@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 type listing struct {
@@ -61,6 +62,9 @@ func (r *Resolver) SmallText(name string) string {
 	}
 	if info, err := fs.Stat(r.fsys, name); err != nil || info.Size() > MaxSettingsSize {
 		return ""
+	}
+	if IsManifest(path.Base(name)) {
+		return string(project.ReadFile(r.fsys, name).Text)
 	}
 	text, _ := textfile.Read(r.fsys, name)
 	return string(text)

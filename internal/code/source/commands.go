@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/code/resolve"
-	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
@@ -55,17 +54,16 @@ func (t *Tree) readCommands(name string) {
 			return
 		}
 	}
-	text := t.Resolver.SmallText(name)
 	switch base := path.Base(name); {
 	case base == project.FileName:
 		t.followManifest(owner)
-		t.addScripts(Command{Path: name, Owner: owner, Script: true}, text, "scripts", owner.Scripts())
+		t.addScripts(Command{Path: name, Owner: owner, Script: true}, "scripts", owner.Scripts())
 	case resolve.IsManifest(base):
 		t.followManifest(owner)
-		t.addScripts(Command{Path: name, Owner: owner, Script: true}, text, "tasks", owner.Tasks())
+		t.addScripts(Command{Path: name, Owner: owner, Script: true}, "tasks", owner.Tasks())
 	default:
 		number := 0
-		for line := range strings.Lines(text) {
+		for line := range strings.Lines(t.Resolver.SmallText(name)) {
 			number++
 			if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
 				t.addCommand(Command{Path: name, Line: number, Text: line, Owner: owner})
@@ -74,9 +72,9 @@ func (t *Tree) readCommands(name string) {
 	}
 }
 
-// addScripts adds a command like c for each of scripts, which stand in text under the key section.
-func (t *Tree) addScripts(c Command, text, section string, scripts map[string]string) {
-	document, _ := doctree.ParseJSON([]byte(text))
+// addScripts adds a command like c for each of scripts, which stand in its file under the key section.
+func (t *Tree) addScripts(c Command, section string, scripts map[string]string) {
+	document := project.ReadFile(t.fsys, c.Path).Document
 	lines := map[string]int{}
 	for script := range document.Get(section).All() {
 		lines[script.Key()] = script.Line()

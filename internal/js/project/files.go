@@ -21,14 +21,21 @@ const (
 // maxValues is far below a lockfile's limit, since each may become a request or an override.
 const maxValues = 200_000
 
-// Files is a file system that remembers the manifests and settings read from it, so that
-// each is parsed once. It is safe for concurrent use, and does not notice later changes.
-type Files struct {
-	fs.FS
+// Memory holds the manifests and settings that were read, so that each is parsed once.
+// It is safe for concurrent use, and does not notice that a file changes. The zero value is ready.
+type Memory struct {
 	mutex sync.Mutex
 	// When recent weighs maxWeight it takes the place of older, which bounds the memory.
 	recent, older map[string]func() File
 	weight        int
+	closed        bool
+}
+
+// Files is a file system whose manifests and settings are read through a Memory.
+type Files struct {
+	fs.FS
+	dir    string
+	memory *Memory
 }
 
 // The weights are rough sizes in bytes.
@@ -43,7 +50,18 @@ func FilesOf(fsys fs.FS) *Files {
 	if files, ok := fsys.(*Files); ok {
 		return files
 	}
-	return &Files{FS: fsys, recent: map[string]func() File{}}
+	return &Files{FS: fsys, memory: &Memory{}}
+}
+
+// Files wraps the file system of the folder dir. Folders that overlap share what is read.
+func (m *Memory) Files(fsys fs.FS, dir string) *Files { return &Files{FS: fsys, dir: dir, memory: m} }
+
+// Close forgets everything, and has each later read go to the file.
+func (m *Memory) Close() {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.closed = true
+	m.recent, m.older = nil, nil
 }
 
 func (f *Files) Stat(name string) (fs.FileInfo, error)      { return fs.Stat(f.FS, name) }
@@ -51,28 +69,31 @@ func (f *Files) Lstat(name string) (fs.FileInfo, error)     { return fs.Lstat(f.
 func (f *Files) ReadLink(name string) (string, error)       { return fs.ReadLink(f.FS, name) }
 func (f *Files) ReadDir(name string) ([]fs.DirEntry, error) { return fs.ReadDir(f.FS, name) }
 
-func (f *Files) loaderOf(name string) func() File {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	if loader, ok := f.recent[name]; ok {
+func (m *Memory) loaderOf(key string, load func() File) func() File {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.closed {
+		return load
+	}
+	if loader, ok := m.recent[key]; ok {
 		return loader
 	}
-	if loader, ok := f.older[name]; ok {
+	if loader, ok := m.older[key]; ok {
 		return loader
 	}
-	if f.weight >= maxWeight {
-		f.older = f.recent
-		f.recent = map[string]func() File{}
-		f.weight = 0
+	if m.recent == nil || m.weight >= maxWeight {
+		m.older = m.recent
+		m.recent = map[string]func() File{}
+		m.weight = 0
 	}
-	f.recent[name] = sync.OnceValue(func() File {
-		file := load(f.FS, name)
-		f.mutex.Lock()
-		defer f.mutex.Unlock()
-		f.weight += fileWeight + len(file.Text) + valueWeight*file.Document.Size()
+	m.recent[key] = sync.OnceValue(func() File {
+		file := load()
+		m.mutex.Lock()
+		defer m.mutex.Unlock()
+		m.weight += fileWeight + len(file.Text) + valueWeight*file.Document.Size()
 		return file
 	})
-	return f.recent[name]
+	return m.recent[key]
 }
 
 // File is a manifest or a file of settings. It is shared, and must not be changed.
@@ -87,8 +108,8 @@ type File struct {
 // ReadFile reads and parses a file: once, if fsys is a Files.
 func ReadFile(fsys fs.FS, name string) File {
 	// Installed packages are many, and would crowd out the project's own files.
-	if files, ok := fsys.(*Files); ok && !strings.Contains(name, "node_modules/") {
-		return files.loaderOf(name)()
+	if files, ok := fsys.(*Files); ok && fs.ValidPath(name) && !strings.Contains(name, "node_modules/") {
+		return files.memory.loaderOf(path.Join(files.dir, name), func() File { return load(files.FS, name) })()
 	}
 	return load(fsys, name)
 }

@@ -61,7 +61,7 @@ func TestFilesForgetPastTheirLimit(t *testing.T) {
 		disk[name] = &fstest.MapFile{Data: text}
 		ReadFile(files, name)
 	}
-	if kept := (len(files.recent) + len(files.older)) * len(text); kept > 2*(maxWeight+len(text)) {
+	if kept := (len(files.memory.recent) + len(files.memory.older)) * len(text); kept > 2*(maxWeight+len(text)) {
 		t.Errorf("kept %d bytes", kept)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"testing/fstest"
 
 	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // Overlay holds, by absolute path, content that a scan takes in place of the disk's.
@@ -17,10 +18,11 @@ type Overlay map[string][]byte
 
 // Folder returns the files below an absolute path, as a scan reads them.
 func (o Options) Folder(dir string, changed Overlay) fs.FS {
-	if len(changed) == 0 && o.OnRead == nil {
-		return os.DirFS(dir)
+	files := folder{dir, changed, o.OnRead}
+	if len(changed) > 0 || o.Memory == nil {
+		return project.FilesOf(files)
 	}
-	return folder{dir, changed, o.OnRead}
+	return o.Memory.Files(files, filepath.ToSlash(dir))
 }
 
 // folder is a part of the disk under an overlay.

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/policy"
 )
 
@@ -23,6 +24,8 @@ type Options struct {
 	Settings policy.Settings
 	Stdin    io.Reader
 	OnRead   func(path string)
+	// Memory, if set, keeps the manifests and settings of the disk from being read twice.
+	Memory *project.Memory
 	// Terminal, if set, is shown the progress of long work.
 	Terminal io.Writer
 }
