@@ -21,7 +21,7 @@ func TestEachProjectFileIsOpenedOnce(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(r.Findings) == 0 || r.Findings[0].Usage == nil || r.Findings[0].Fix == nil {
+	if len(r.Findings) == 0 || r.Findings[0].Usage == nil || r.Findings[0].UpgradeTo == "" {
 		t.Fatalf("the scan has no finding with usage evidence and a plan: %+v", r.Findings)
 	}
 	for _, file := range []string{"/a/package.json", "/a/.npmrc", "/a/pnpm-workspace.yaml"} {
