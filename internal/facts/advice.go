@@ -32,7 +32,12 @@ const (
 	AdviceMalwareMove
 	AdviceMalwareRemove
 	AdviceMalwarePin
+
+	// What to do about a version that --history found.
 	AdviceMalwareGone
+	AdviceOnOtherRefs
+	AdviceGone
+	AdviceScanForCommand
 
 	// Why no command moves a package.
 	AdviceAddress

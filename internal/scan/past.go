@@ -52,6 +52,20 @@ func (p *matchedPackage) hasLeft() bool {
 	return !endsUnreadable
 }
 
+// pastAdvice is that on a version which the project has moved on from.
+func pastAdvice(f *facts.Finding) (list []facts.Advice) {
+	if f.Advisory.Malware {
+		list = append(list, facts.Advice{Code: facts.AdviceMalwareGone})
+	}
+	if len(f.Refs) > 0 {
+		list = append(list, facts.Advice{Code: facts.AdviceOnOtherRefs})
+	}
+	if list == nil {
+		return []facts.Advice{{Code: facts.AdviceGone}}
+	}
+	return list
+}
+
 // trimPast drops what the several versions of one file would each repeat.
 func trimPast(in *inputs.Input, result *part) {
 	if in.Kind != inputs.Past {

@@ -21,7 +21,7 @@ func plan(in *inputs.Input, found matches) {
 		for _, m := range p.matches {
 			if p.hasLeft() {
 				// A target could be older than the version that the project has now.
-				m.Advice = advice.ForPast(m.advisory.Malware, len(m.Refs) > 0)
+				m.Advice = advice.Words(pastAdvice(m.Finding)...)
 				continue
 			}
 			m.UpgradeTo = step.To
@@ -39,7 +39,8 @@ func plan(in *inputs.Input, found matches) {
 			Command: step.Command, Commands: step.Commands, ByFix: step.ByFix, Note: advice.Words(step.Notes...),
 		}
 		if in.Kind == inputs.Past {
-			p.upgrade.Note = advice.ScanForCommand(in.Path)
+			// What to run depends on today's manifests.
+			p.upgrade.Note = advice.Words(facts.Advice{Code: facts.AdviceScanForCommand, Place: in.Path})
 		}
 	}
 }

@@ -45,8 +45,15 @@ func sentence(a facts.Advice) string {
 	case facts.AdviceMalwarePin:
 		return fmt.Sprintf("This version is malware. Remove %s or pin it to the nearest version that the advisory does not name. "+
 			"%s To list the versions, run: %s", a.Package, isolateFirst, a.Command)
+
 	case facts.AdviceMalwareGone:
 		return "This version is malware. " + isolateFirst
+	case facts.AdviceOnOtherRefs:
+		return "Do not install from the branches and tags that still have it."
+	case facts.AdviceGone:
+		return "This lockfile no longer has this version."
+	case facts.AdviceScanForCommand:
+		return fmt.Sprintf("A scan of %s without --history gives the command.", a.Place)
 
 	case facts.AdviceAddress:
 		return fmt.Sprintf("A download address names this version. Change the address to that of %s, or lock again.", a.To)
