@@ -52,11 +52,17 @@ func Distinct(words []string) []string {
 	return Map(GroupBy(words, func(word string) string { return word }), func(same []string) string { return same[0] })
 }
 
-// FirstFew returns up to limit items, and how many are left. It never leaves just
+// Shown says how many of n items to show, given a limit. It never leaves out just
 // one, since "and 1 more" takes the room that the item would.
-func FirstFew[T any](items []T, limit int) (first []T, more int) {
-	if len(items)-1 <= limit {
-		return items, 0
+func Shown(n, limit int) int {
+	if n-1 <= limit {
+		return n
 	}
-	return items[:limit], len(items) - limit
+	return limit
+}
+
+// FirstFew returns the items that are Shown, and how many are left.
+func FirstFew[T any](items []T, limit int) (first []T, more int) {
+	shown := Shown(len(items), limit)
+	return items[:shown], len(items) - shown
 }

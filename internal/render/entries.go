@@ -37,6 +37,9 @@ func (e Entry) Clears() bool {
 	return e.Kind != EarlyWarning && e.UpgradeTo != "" && e.FixedIn != ""
 }
 
+// Worst is WorstOf this finding alone.
+func (e Entry) Worst() string { return WorstOf([]facts.Finding{*e.Finding}) }
+
 // Group is the findings of one version of one package in one lockfile.
 type Group struct {
 	// The first finding is the most urgent. All share its Lockfile, Line, Package,

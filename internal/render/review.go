@@ -23,8 +23,8 @@ type Review struct {
 	ClearedNote string
 }
 
-// WholeChanges is the most changes that a review gives a line each.
-const WholeChanges = 10
+// wholeChanges is the most changes that a review gives a line each.
+const wholeChanges = 10
 
 // ChangeGroup is what one direct dependency of one lockfile caused.
 type ChangeGroup struct {
@@ -94,6 +94,9 @@ func newChangeGroup(of cause, changes []facts.Change) ChangeGroup {
 
 func (v Review) IsEmpty() bool { return len(v.Changes) == 0 && len(v.Cleared) == 0 }
 
+// IsSmall reports whether there is room to give each change a line.
+func (v Review) IsSmall() bool { return len(v.Changes) <= wholeChanges }
+
 // Summary returns, for instance, "3 packages changed: 2 added, 1 raised; 1 flagged."
 func (v Review) Summary() string {
 	if len(v.Changes) == 0 {
@@ -114,16 +117,19 @@ func ClearedSentence(r *facts.Report) string {
 	return "This clears " + CountBySeverity(r.Cleared, "finding") + "."
 }
 
-// Title returns the name of the group's cause, and what happened to the cause itself.
-func (g ChangeGroup) Title() (name, what string) {
+// What says what happened to the group's cause itself. It follows Via.
+func (g ChangeGroup) What() string {
 	switch {
 	case g.Direct != nil:
-		return g.Via, DescribeChange(*g.Direct)
+		return DescribeChange(*g.Direct)
 	case g.Via == "":
-		return "", "Under no direct dependency"
+		return "Under no direct dependency"
 	}
-	return g.Via, "unchanged"
+	return "unchanged"
 }
+
+// BringsFlags reports whether a change that the cause brought along is flagged.
+func (g ChangeGroup) BringsFlags() bool { return slices.ContainsFunc(g.Changes, facts.IsFlagged) }
 
 // Effect returns, for instance, "with 12 added, 3 raised", or nothing.
 func (g ChangeGroup) Effect() string {

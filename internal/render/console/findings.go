@@ -29,7 +29,7 @@ const (
 func (c *console) writeFindings(named bool) {
 	groups := c.view.Findings
 	isLong := len(groups) > wholePackages || len(c.report.Findings) > wholeFindings
-	hasLongReview := len(c.report.Changes) > render.WholeChanges
+	hasLongReview := !c.view.Review.IsSmall()
 	c.folded = !c.verbose && (isLong || hasLongReview)
 	if folder := c.onlyFolder(); folder != "" && len(groups) > 0 {
 		c.Blank()

@@ -26,7 +26,7 @@ func (c *console) writeReview() {
 		return
 	}
 	c.writeHeading("Since "+c.view.Since+":", v.Summary())
-	isWhole := c.verbose || len(v.Changes) <= render.WholeChanges
+	isWhole := c.verbose || v.IsSmall()
 	flagged, groups := v.Flagged, v.Groups
 	if !isWhole {
 		// A flagged change takes two lines, and one group always shows.
@@ -60,11 +60,11 @@ func (c *console) writeFlagged(change facts.Change) {
 }
 
 func (c *console) writeChangeGroup(g render.ChangeGroup, isWhole bool) {
-	name, what := g.Title()
+	what := g.What()
 	if !isWhole && g.Effect() != "" {
 		what += ", " + g.Effect()
 	}
-	spans := []terminal.Span{terminal.Unit(name, color.Bold), terminal.Words(what)}
+	spans := []terminal.Span{terminal.Unit(g.Via, color.Bold), terminal.Words(what)}
 	if len(c.report.Lockfiles) > 1 {
 		spans = append(spans, terminal.Unit("· "+g.Lockfile, color.Faint))
 	}

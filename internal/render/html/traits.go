@@ -2,17 +2,26 @@ package html
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/internal/render"
-	"github.com/fscan-dev/fscan/internal/text/plaintext"
+	"github.com/fscan-dev/fscan/internal/severity"
 )
 
+// Each finding on the page lists its traits, such as "confirmed high blocking". The
+// filters choose by traits, and every count names the traits that it counts, so the
+// script can count again without knowing what they mean:
+//
+//	data-count="high blocking"  the number of findings shown that have both
+//	data-packages="cleared"     the number of packages with such a finding
+//	data-noun="upgrade"         follows either number
+//	data-if, data-unless        the element shows only with, or without, such a finding
+//	data-bar                    a bar as long as their number
+
 // traitsOf lists all that the filters and counts can ask about a finding.
-func (p *htmlPage) traitsOf(e render.Entry) []string {
+func (p *page) traitsOf(e render.Entry) []string {
 	traits := []string{e.Advisory.Severity}
 	add := func(applies bool, trait string) {
 		if applies {
@@ -28,7 +37,7 @@ func (p *htmlPage) traitsOf(e render.Entry) []string {
 	add(e.Package.Scope != "dev", "not-dev")
 
 	add(e.Blocking, "blocking")
-	add(p.report.Policy.Since != "" && !e.Existing && e.Kind != render.Ignored, "new")
+	add(p.Since != "" && !e.Existing && e.Kind != render.Ignored, "new")
 	add(e.Existing, "existing")
 	add(e.Advisory.Malware, "malware")
 	add(e.Advisory.Exploited, "exploited")
@@ -45,66 +54,40 @@ func (p *htmlPage) traitsOf(e render.Entry) []string {
 	add(e.UsageStatus() == facts.NotInUse, "not-in-use")
 	add(e.UsageStatus() != facts.InUse && e.UsageStatus() != facts.NotInUse, "use-unknown")
 	add(len(e.Refs) > 0, "still-there")
-	add(len(e.Refs) == 0 && len(e.Periods) > 0, "gone")
+	add(facts.IsGone(*e.Finding), "gone")
 	return traits
 }
 
 // traitLists holds the traits of some findings, one list for each.
 type traitLists [][]string
 
-// having counts the findings that have every one of the traits, which spaces part.
-func (t traitLists) having(traits string) int {
+// Having counts the findings that have every one of the traits, which spaces part.
+func (t traitLists) Having(traits string) int {
 	wanted := strings.Fields(traits)
 	return lists.Count(t, func(has []string) bool {
 		return !slices.ContainsFunc(wanted, func(trait string) bool { return !slices.Contains(has, trait) })
 	})
 }
 
-// packageCard is a package's findings, as the page shows and counts them.
-type packageCard struct {
-	render.Group
-	id     string
-	traits traitLists
+// All reports whether every finding has the traits.
+func (t traitLists) All(traits string) bool { return t.Having(traits) == len(t) }
+
+func traitsOfCards(cards []card) traitLists {
+	return slices.Concat(lists.Map(cards, func(c card) traitLists { return c.Traits })...)
 }
 
-func (p *htmlPage) makeCards() {
-	p.cardOf = map[facts.PackageKey]packageCard{}
-	for _, kind := range []render.Kind{render.Confirmed, render.EarlyWarning, render.Ignored} {
-		for _, g := range render.GroupsOfKind(p.report, kind) {
-			card := packageCard{g, "package-" + strconv.Itoa(len(p.cards)), lists.Map(g.Entries(), p.traitsOf)}
-			p.cards = append(p.cards, card)
-			if kind == render.Confirmed {
-				p.cardOf[g.Findings[0].PackageKey()] = card
-			}
-		}
-	}
+// counter is a number that the script counts again. Noun may be empty.
+type counter struct {
+	Traits, Noun string
+	N            int
 }
 
-func traitsOfCards(cards []packageCard) traitLists {
-	return slices.Concat(lists.Map(cards, func(c packageCard) traitLists { return c.traits })...)
+func (t traitLists) Counter(traits, noun string) counter {
+	return counter{traits, noun, t.Having(traits)}
 }
 
-// counter writes how many of the findings have the traits, and then the noun, if any.
-func (w *htmlWriter) counter(findings traitLists, traits, noun string) {
-	if n := findings.having(traits); noun == "" {
-		w.write(`<span data-count="%s">%s</span>`, traits, plaintext.Number(n))
-	} else {
-		w.write(`<span data-count="%s" data-noun="%s">%s</span>`, traits, noun, plaintext.Count(n, noun))
-	}
-}
-
-// tagIf writes a tag that shows while a finding with the trait does.
-func (w *htmlWriter) tagIf(findings traitLists, trait, tone, text string) {
-	if findings.having(trait) > 0 {
-		w.write(` <span class="tag %s" data-if="%s">%s</span>`, tone, trait, text)
-	}
-}
-
-// tagUnless writes a tag that shows while no finding with the trait does.
-func (w *htmlWriter) tagUnless(findings traitLists, trait, tone, text string) {
-	if n := findings.having(trait); n < len(findings) {
-		w.write(` <span class="tag %s" data-unless="%s"`, tone, trait)
-		w.flag("hidden", n > 0)
-		w.write(">%s</span>", text)
-	}
+// BarWidth is the length of a bar of the chart, beside that of the commonest severity.
+func (t traitLists) BarWidth(traits string) string {
+	longest := max(slices.Max(lists.Map(severity.WorstFirst[:], t.Having)), 1)
+	return percentage(100 * float64(t.Having(traits)) / float64(longest))
 }

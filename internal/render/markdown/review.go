@@ -40,8 +40,8 @@ func (m *document) review() {
 		return []string{"⚠️ " + shortCode(c.Name), ShortText(render.DescribeChange(c) + " " + render.ChangeOrigin(c)), why, where}
 	}), mostFlagged, "flagged change")
 
-	if len(v.Changes) <= render.WholeChanges {
-		m.list(m.changeLines(v.Groups), render.WholeChanges*2, listSize)
+	if v.IsSmall() {
+		m.list(m.changeLines(v.Groups), math.MaxInt, listSize)
 	} else {
 		m.list(lists.Map(v.Groups, func(g render.ChangeGroup) string { return m.changeGroupLine(g, g.Effect()) }), mostGroups, listSize/2)
 		m.openDetails("Each change", false)
@@ -71,8 +71,7 @@ func (m *document) changeLines(groups []render.ChangeGroup) []string {
 }
 
 func (m *document) changeGroupLine(g render.ChangeGroup, effect string) string {
-	name, what := g.Title()
-	line := "- " + strings.TrimSpace(shortCode(name)+" "+ShortText(what))
+	line := "- " + strings.TrimSpace(shortCode(g.Via)+" "+ShortText(g.What()))
 	if len(m.report.Lockfiles) > 1 {
 		line += " in " + shortCode(g.Lockfile)
 	}

@@ -1,0 +1,71 @@
+package html
+
+import (
+	"slices"
+
+	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/lists"
+	"github.com/fscan-dev/fscan/internal/render"
+)
+
+// card is a package's findings, as the page shows and counts them.
+type card struct {
+	render.Group
+	ID     string
+	Traits traitLists
+}
+
+// First is the most urgent finding.
+func (c card) First() *facts.Finding { return &c.Findings[0] }
+
+// WholeHistory names every period and ref, of which the timeline has only a few.
+func (c card) WholeHistory() []string {
+	f := c.Main().Finding
+	return render.HistoryNotes(f, len(f.Periods)+len(f.Refs))
+}
+
+// StepRemedy is the remedy, where the plan's commands do not speak for themselves.
+func (c card) StepRemedy() string {
+	if main := c.Main(); main.Advisory.Malware || c.Cleared() == 0 {
+		return main.Remedy()
+	}
+	return ""
+}
+
+// StepObstacles says what stands in the way, beyond StepRemedy.
+func (c card) StepObstacles() []string {
+	told := c.StepRemedy()
+	return lists.Distinct(lists.Map(c.Entries(), func(e render.Entry) string { return e.ObstacleBeyond(told) }))
+}
+
+// row is one finding of a card.
+type row struct {
+	render.Entry
+	Traits []string
+	// Told is the remedy that the card already gives.
+	Told string
+}
+
+func (c card) Rows() []row {
+	told := c.Main().Remedy()
+	rows := make([]row, len(c.Findings))
+	for i, e := range c.Entries() {
+		rows[i] = row{e, c.Traits[i], told}
+	}
+	return rows
+}
+
+// Particulars follow the advisory's ids.
+func (r row) Particulars() []string {
+	particulars := slices.Concat(r.Advisory.CWEs, render.AdvisorySignals(facts.Advisory{EPSS: r.Advisory.EPSS}))
+	if r.Advisory.Published != "" {
+		particulars = append(particulars, "published "+r.Advisory.Published)
+	}
+	if fix := render.FixNote(r.Finding); fix != "" {
+		particulars = append(particulars, fix)
+	}
+	return particulars
+}
+
+func (r row) IsConfirmed() bool { return r.Kind == render.Confirmed }
+func (r row) IsIgnored() bool   { return r.Kind == render.Ignored }
