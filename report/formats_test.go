@@ -158,3 +158,13 @@ func BenchmarkFormats(b *testing.B) {
 		})
 	}
 }
+
+func TestMalwareGetsOnlyTheReportsOwnAdvice(t *testing.T) {
+	r := fullFixture()
+	r.Findings[0].Advice = ""
+	for _, format := range Formats() {
+		if out := rendered(t, r, format, fixtureOptions); strings.Contains(out, "rotate the secrets") {
+			t.Errorf("%s gives advice of its own:\n%s", format, out)
+		}
+	}
+}

@@ -25,6 +25,7 @@ func narrowedPage() *Report {
 func malwareFinding(name, version string) Finding {
 	f := madeUpFinding(name, version, "MAL-2026-7", "critical", "Malicious code in "+name, "")
 	f.Advisory.Malware = true
+	f.Advice = "Isolate every machine that installed it, then remove it and rotate the secrets."
 	return f
 }
 
