@@ -31,8 +31,8 @@ type AffectedPackage struct {
 	Lockfiles []string
 }
 
-// ProjectRows lists those with findings, worst first, then those with problems, then the rest.
-func ProjectRows(r *facts.Report) []Project {
+// projectRows lists those with findings, worst first, then those with problems, then the rest.
+func projectRows(r *facts.Report) []Project {
 	var rows []Project
 	byPath, byManifest := map[string]int{}, map[string]int{}
 	for i, l := range r.Lockfiles {

@@ -43,7 +43,7 @@ type ChangeGroup struct {
 type cause struct{ lockfile, name string }
 
 func NewReview(r *facts.Report) Review {
-	v := Review{Changes: r.Changes, Cleared: ByPackage(r, r.Cleared), ClearedNote: ClearedSentence(r)}
+	v := Review{Changes: r.Changes, Cleared: ByPackage(r, r.Cleared), ClearedNote: clearedSentence(r)}
 	v.Flagged, _ = lists.Partition(r.Changes, facts.IsFlagged)
 	slices.SortStableFunc(v.Flagged, func(a, b facts.Change) int {
 		return cmp.Or(facts.TrueFirst(a.Blocking, b.Blocking), cmp.Compare(flagRank(a), flagRank(b)))
@@ -109,8 +109,8 @@ func (v Review) Summary() string {
 	return summary + "."
 }
 
-// ClearedSentence counts the findings that the change removes, if any.
-func ClearedSentence(r *facts.Report) string {
+// clearedSentence counts the findings that the change removes, if any.
+func clearedSentence(r *facts.Report) string {
 	if len(r.Cleared) == 0 {
 		return ""
 	}

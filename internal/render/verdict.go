@@ -9,8 +9,8 @@ import (
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
-// OutcomeOf names the result in a word: Failed, Incomplete, Passed or Clean.
-func OutcomeOf(r *facts.Report) string {
+// outcomeOf names the result in a word: Failed, Incomplete, Passed or Clean.
+func outcomeOf(r *facts.Report) string {
 	toMention := len(r.Findings) + len(r.Ignored) + len(r.EarlyWarnings) + len(r.Warnings) + lists.Count(r.Changes, facts.IsFlagged)
 	switch {
 	case r.Blocking() > 0:
@@ -39,7 +39,7 @@ func NewVerdict(r *facts.Report) Verdict {
 		packages += l.Packages
 		notChecked += l.Unchecked()
 	}
-	v, total := Verdict{Outcome: OutcomeOf(r), Limits: limitsOf(r)}, plaintext.Count(packages, "package")
+	v, total := Verdict{Outcome: outcomeOf(r), Limits: limitsOf(r)}, plaintext.Count(packages, "package")
 	switch {
 	case len(r.Findings) > 0 && r.Selection.History:
 		// The total counts each lockfile's latest version, which need not have them.

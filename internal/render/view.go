@@ -70,7 +70,7 @@ func NewView(r *facts.Report, now time.Time) *View {
 		EarlyWarnings:   GroupsOfKind(r, EarlyWarning),
 		Ignored:         GroupsOfKind(r, Ignored),
 		MostFindingsVia: MostFindingsVia(r),
-		Projects:        ProjectRows(r),
+		Projects:        projectRows(r),
 		Review:          NewReview(r),
 		ReviewLeads:     nothingNew && !slices.ContainsFunc(r.Findings, facts.IsMalware),
 		Problems:        UnfoldedNotices(r.Problems),
