@@ -24,7 +24,7 @@ func (s *Scanner) markExisting(ctx context.Context, in *inputs.Input, now matche
 		chosen := in.Choose(old)
 		found, err := s.match(in, old, chosen)
 		if err == nil && needsUsage && chosen != nil {
-			err = s.addUsage(ctx, in, in.Ref.Base.Root, in.Ref.Base.Tree, chosen, found)
+			err = s.addUsage(ctx, in, in.Ref.Base.Root, in.Ref.Base.Files, chosen, found)
 		}
 		if err != nil {
 			return nil, err

@@ -1,20 +1,13 @@
 package resolve
 
 import (
-	"encoding/json"
+	"cmp"
 	"path"
 	"slices"
 	"strings"
-)
 
-// denoJSON is a deno.json, or an import map by itself.
-type denoJSON struct {
-	Name, ImportMap string
-	Exports         json.RawMessage
-	Tasks           map[string]json.RawMessage
-	Imports         map[string]string
-	Scopes          map[string]map[string]string
-}
+	"github.com/fscan-dev/fscan/internal/files/doctree"
+)
 
 // mappedImports is the part of an import map that holds for the files at or under scope.
 type mappedImports struct {
@@ -25,22 +18,17 @@ type mappedImports struct {
 
 // readDeno adds what the deno.json at name says to p.
 func (r *Resolver) readDeno(p *Package, name string) {
-	var config denoJSON
-	r.decode(name, &config)
-	p.manifest.Name, p.manifest.Exports = config.Name, config.Exports
+	config := r.document(name)
+	p.manifest.Name, p.manifest.Exports = config.Get("name").Text(), config.Get("exports")
 	p.tasks = map[string]string{}
-	for task, value := range config.Tasks {
-		var described struct{ Command string }
-		if json.Unmarshal(value, &described.Command) != nil {
-			_ = json.Unmarshal(value, &described)
-		}
-		p.tasks[task] = described.Command
+	for task := range config.Get("tasks").All() {
+		p.tasks[task.Key()] = cmp.Or(task.Text(), task.Get("command").Text())
 	}
 	p.addImportMap(p.Dir, config)
-	if config.ImportMap != "" {
-		var separate denoJSON
-		name := path.Join(p.Dir, config.ImportMap)
-		if r.decode(name, &separate); separate.Imports == nil && separate.Scopes == nil && r.SmallText(name) == "" {
+	if file := config.Get("importMap").Text(); file != "" {
+		name := path.Join(p.Dir, file)
+		separate := r.document(name)
+		if !separate.Exists() {
 			p.Unread = name
 		}
 		p.addImportMap(path.Dir(name), separate)
@@ -48,11 +36,12 @@ func (r *Resolver) readDeno(p *Package, name string) {
 	slices.SortStableFunc(p.importMap, func(a, b mappedImports) int { return len(b.scope) - len(a.scope) })
 }
 
-func (p *Package) addImportMap(dir string, config denoJSON) {
-	for _, scope := range sortedKeys(config.Scopes) {
-		p.addImports(dir, path.Join(dir, scope), config.Scopes[scope])
+func (p *Package) addImportMap(dir string, config doctree.Node) {
+	scopes := valuesIn(config.Get("scopes"))
+	for _, scope := range sortedKeys(scopes) {
+		p.addImports(dir, path.Join(dir, scope), textsIn(scopes[scope]))
 	}
-	p.addImports(dir, ".", config.Imports)
+	p.addImports(dir, ".", textsIn(config.Get("imports")))
 }
 
 func (p *Package) addImports(dir, scope string, imports map[string]string) {

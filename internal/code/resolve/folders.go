@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/textfile"
-	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 type listing struct {
@@ -62,9 +61,6 @@ func (r *Resolver) SmallText(name string) string {
 	}
 	if info, err := fs.Stat(r.fsys, name); err != nil || info.Size() > MaxSettingsSize {
 		return ""
-	}
-	if IsManifest(path.Base(name)) {
-		return string(project.ReadFile(r.fsys, name).Text)
 	}
 	text, _ := textfile.Read(r.fsys, name)
 	return string(text)

@@ -1,14 +1,13 @@
 package resolve
 
 import (
-	"encoding/json"
+	"cmp"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
-
+	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/spec"
 )
@@ -31,12 +30,11 @@ type Package struct {
 }
 
 type packageJSON struct {
-	Name, Main, Module, Source                                            string
-	Private                                                               bool
-	Scripts                                                               map[string]string
-	Dependencies, DevDependencies, OptionalDependencies, PeerDependencies map[string]string
-	Exports, Bin, Browser                                                 json.RawMessage
-	Imports                                                               map[string]json.RawMessage
+	Name, Main, Module, Source string
+	Private                    bool
+	Scripts                    map[string]string
+	Exports, Bin, Browser      doctree.Node
+	Imports                    map[string]doctree.Node
 }
 
 var denoManifests = []string{"deno.json", "deno.jsonc"}
@@ -79,24 +77,19 @@ func (r *Resolver) readPackage(dir string, parent *Package) *Package {
 			break
 		}
 	}
-	r.decode(path.Join(dir, "package.json"), &p.manifest)
-	m := &p.manifest
-	p.Name = m.Name
-	for _, section := range []map[string]string{m.PeerDependencies, m.DevDependencies, m.OptionalDependencies, m.Dependencies} {
-		maps.Copy(p.Dependencies, section)
+	top := r.document(path.Join(dir, project.FileName))
+	p.Name = cmp.Or(top.Get("name").Text(), p.manifest.Name)
+	p.manifest = packageJSON{
+		Main: top.Get("main").Text(), Module: top.Get("module").Text(), Source: top.Get("source").Text(),
+		Private: top.Get("private").True(), Scripts: textsIn(top.Get("scripts")),
+		Exports: cmp.Or(top.Get("exports"), p.manifest.Exports), Bin: top.Get("bin"), Browser: top.Get("browser"),
+		Imports: valuesIn(top.Get("imports")),
+	}
+	for _, section := range []string{"peerDependencies", "devDependencies", "optionalDependencies", "dependencies"} {
+		maps.Copy(p.Dependencies, textsIn(top.Get(section)))
 	}
 	p.Locked = slices.ContainsFunc(lockfiles, func(name string) bool { return r.Entry(path.Join(dir, name)) != nil })
 	return p
-}
-
-// decode reads JSON with comments. What is missing or of another type is left unset:
-// an import that then cannot be resolved gives an unknown value.
-func (r *Resolver) decode(name string, into any) {
-	text := []byte(r.SmallText(name))
-	if !json.Valid(text) {
-		text, _ = hujson.Standardize(text)
-	}
-	_ = json.Unmarshal(text, into)
 }
 
 // Declares reports whether the package asks for name, under that name or an alias.
@@ -181,34 +174,48 @@ func (r *Resolver) localPackage(from *Package, name string) *Package {
 			return r.Owner(dir)
 		}
 	}
-	if workspace := r.workspaces[name]; workspace != from || from.manifest.Exports != nil {
+	if workspace := r.workspaces[name]; workspace != from || from.manifest.Exports.Exists() {
 		return workspace
 	}
 	return nil
 }
 
 // targetsOf lists the paths in a value of "exports" or "imports", under any condition.
-func targetsOf(raw json.RawMessage) []string {
-	var (
-		single     string
-		list       []json.RawMessage
-		conditions map[string]json.RawMessage
-	)
-	if json.Unmarshal(raw, &single) == nil {
-		return []string{single}
+func targetsOf(value doctree.Node) []string {
+	if value.Kind() == doctree.Scalar && value.Text() != "null" && value.Text() != "false" {
+		return []string{value.Text()}
 	}
-	if json.Unmarshal(raw, &conditions) == nil {
-		for _, condition := range sortedKeys(conditions) {
-			list = append(list, conditions[condition])
-		}
-	} else if json.Unmarshal(raw, &list) != nil {
-		return nil
-	}
+	// A list's items have no keys, and so keep their order.
+	byKey := func(a, b doctree.Node) int { return strings.Compare(a.Key(), b.Key()) }
 	var targets []string
-	for _, item := range list {
+	for _, item := range slices.SortedStableFunc(value.All(), byKey) {
 		targets = append(targets, targetsOf(item)...)
 	}
 	return targets
+}
+
+// document returns a manifest or an import map, which is absent if it cannot be read.
+func (r *Resolver) document(name string) doctree.Node {
+	if r.Entry(name) == nil {
+		return doctree.Node{}
+	}
+	return project.ReadFile(r.fsys, name).Document
+}
+
+func valuesIn(section doctree.Node) map[string]doctree.Node {
+	values := map[string]doctree.Node{}
+	for value := range section.All() {
+		values[value.Key()] = value
+	}
+	return values
+}
+
+func textsIn(section doctree.Node) map[string]string {
+	texts := map[string]string{}
+	for value := range section.All() {
+		texts[value.Key()] = value.Text()
+	}
+	return texts
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

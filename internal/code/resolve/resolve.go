@@ -3,7 +3,6 @@
 package resolve
 
 import (
-	"encoding/json"
 	"io/fs"
 	"path"
 	"slices"
@@ -232,8 +231,7 @@ func (r *Resolver) throughLinks(name string) string {
 
 func (r *Resolver) entryPoint(p *Package, subpath string) string {
 	m := p.manifest
-	var subpaths map[string]json.RawMessage
-	_ = json.Unmarshal(m.Exports, &subpaths)
+	subpaths := valuesIn(m.Exports)
 	candidates := append(substitute(subpaths, "./"+subpath, targetsOf), subpath, path.Join("src", subpath))
 	if subpath == "" {
 		exported := m.Exports

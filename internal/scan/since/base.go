@@ -15,6 +15,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/files/discover"
 	"github.com/fscan-dev/fscan/internal/files/gitref"
 	"github.com/fscan-dev/fscan/internal/files/paths"
+	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
 // Base is a repository as it was at the ref that a change is compared with.
@@ -22,6 +23,8 @@ import (
 type Base struct {
 	Root string
 	Tree *gitref.Tree
+	// Files is Tree, for reading projects.
+	Files *project.Files
 	// files holds every name. By folder, beside lists the lockfiles in it, and
 	// lockfiles those at any depth.
 	files             map[string]bool
@@ -42,7 +45,7 @@ func Open(ctx context.Context, root, ref string, disk fs.FS) (*Base, error) {
 		return nil, fmt.Errorf("--since: %w", err)
 	}
 	b := &Base{
-		Root: root, Tree: tree, files: setOf(tree.Files()),
+		Root: root, Tree: tree, Files: project.FilesOf(tree), files: setOf(tree.Files()),
 		beside: map[string][]string{}, lockfiles: map[string][]string{}, scanned: map[string]bool{},
 	}
 	for _, name := range tree.Files() {

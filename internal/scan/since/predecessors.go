@@ -35,7 +35,7 @@ func (c *Comparison) Lockfiles() []Lockfile {
 // ref's copy meanwhile. It returns nil if read does.
 func (f *Folder) Compare(file string, read func() *lockfile.Graph) *Comparison {
 	name, _ := f.NameOf(file)
-	sameFile := sync.OnceValues(func() (*lockfile.Graph, error) { return inventory.ReadStrictly(f.Tree, name) })
+	sameFile := sync.OnceValues(func() (*lockfile.Graph, error) { return inventory.ReadStrictly(f.Files, name) })
 	if f.files[name] {
 		go func() { _, _ = sameFile() }()
 		defer func() { _, _ = sameFile() }() // The ref's tree is closed after the scan.
@@ -64,7 +64,7 @@ func (f *Folder) predecessors(name string, g *lockfile.Graph, sameFile func() (*
 	for _, other := range names {
 		read := sameFile
 		if other != name {
-			read = func() (*lockfile.Graph, error) { return inventory.ReadStrictly(f.Tree, other) }
+			read = func() (*lockfile.Graph, error) { return inventory.ReadStrictly(f.Files, other) }
 		}
 		if old, err := read(); err == nil {
 			graphs = append(graphs, old)
@@ -98,7 +98,7 @@ func (f *Folder) lockfilesIn(dir string) []string {
 func (f *Folder) splitFrom(dir string) *lockfile.Graph {
 	for _, above := range paths.FoldersAbove(dir) {
 		for _, name := range f.lockfilesIn(filepath.ToSlash(above)) {
-			old, err := inventory.ReadStrictly(f.Tree, name)
+			old, err := inventory.ReadStrictly(f.Files, name)
 			if err != nil {
 				continue
 			}

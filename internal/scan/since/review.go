@@ -28,7 +28,7 @@ func (c *Comparison) Review(after *lockfile.Graph, file string, p policy.Policy)
 			for _, host := range slices.Concat(p.Registries(), c.Base.hosts()) {
 				known.Add(host)
 			}
-			known.AddRegistries(review.ReadRegistries(c.Base.Tree, path.Dir(c.name)))
+			known.AddRegistries(review.ReadRegistries(c.Base.Files, path.Dir(c.name)))
 			return known
 		},
 	})
@@ -42,7 +42,7 @@ func (c *Comparison) Review(after *lockfile.Graph, file string, p policy.Policy)
 func (b *Base) readHosts() []string {
 	known := review.Hosts{}
 	for name := range b.scanned {
-		if g, err := inventory.Read(b.Tree, name); err == nil {
+		if g, err := inventory.Read(b.Files, name); err == nil {
 			known.AddLockfile(g)
 		}
 	}

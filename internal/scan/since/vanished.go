@@ -38,7 +38,7 @@ func (b *Base) readVanished() *vanishedLockfiles {
 			continue
 		}
 		v.covered[path.Dir(name)] = name
-		g, err := inventory.ReadStrictly(b.Tree, name)
+		g, err := inventory.ReadStrictly(b.Files, name)
 		if err != nil {
 			continue
 		}
