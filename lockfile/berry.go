@@ -14,7 +14,7 @@ import (
 const berryMetadata = "__metadata"
 
 type berryReader struct {
-	*builder
+	*comparison
 	index   *descriptorIndex
 	project *project.Manifest
 	// needs runs parallel to Packages.
@@ -32,24 +32,24 @@ type unanswered struct {
 	declaration
 }
 
-func (b *builder) readBerry(lock doctree.Node) error {
-	if err := b.setVersion(lock.Get(berryMetadata).Get("version"), "1", "2", "3", "4", "5", "6", "7", "8", "9", "10"); err != nil {
+func readBerry(c *comparison, lock doctree.Node) error {
+	if err := c.setVersion(lock.Get(berryMetadata).Get("version"), "1", "2", "3", "4", "5", "6", "7", "8", "9", "10"); err != nil {
 		return err
 	}
 	size := lock.Len()
-	b.Account.Seen = size - 1 // All but the metadata.
-	b.Packages = make([]Package, 0, size)
-	r := berryReader{builder: b, index: newDescriptorIndex(size), needs: make([]doctree.Node, 1, size)}
+	c.Account.Seen = size - 1 // All but the metadata.
+	c.Packages = make([]Package, 0, size)
+	r := berryReader{comparison: c, index: newDescriptorIndex(size), needs: make([]doctree.Node, 1, size)}
 	r.cacheKey = lock.Get(berryMetadata).Get("cacheKey").Text()
-	b.AddRoot(".", "", "", 0)
+	c.AddRoot(".", "", "", 0)
 	if err := r.readEntries(lock); err != nil {
 		return err
 	}
 	if !r.needs[0].Exists() {
-		b.damaged(1, "the project itself has no entry")
+		c.damaged(1, "the project itself has no entry")
 	}
 	r.project = r.workspaceManifest(0)
-	b.setOverrides(b.declaredOverrides())
+	c.setOverrides(c.declaredOverrides())
 
 	var open []unanswered
 	for from, needs := range r.needs {
@@ -62,14 +62,14 @@ func (b *builder) readBerry(lock doctree.Node) error {
 		for need := range needs.Get("optionalDependencies").All() {
 			list = append(list, declaration{name: need.Key(), spec: spec.TrimNPM(need.Text()), kind: Optional, line: need.Line()})
 		}
-		b.expect(from, len(list))
+		c.expect(from, len(list))
 		markOptional(list, needs.Get("dependenciesMeta"))
-		if b.Packages[from].Source == Workspace {
+		if c.Packages[from].Source == Workspace {
 			r.applyManifest(from, list)
 		}
 		for _, d := range list {
 			if to := r.resolve(from, d); to != none {
-				b.Link(from, d.edge(to))
+				c.Link(from, d.edge(to))
 			} else {
 				open = append(open, unanswered{from, d})
 			}
@@ -81,7 +81,7 @@ func (b *builder) readBerry(lock doctree.Node) error {
 	r.linkExtensions()
 	r.locateFolders()
 	// Yarn's built-in packageExtensions also add dependencies that no file lists.
-	b.DoubtUnreached(nil)
+	c.DoubtUnreached(nil)
 	return nil
 }
 

@@ -17,28 +17,28 @@ type bunEntry struct {
 }
 
 type bunReader struct {
-	*builder
+	*comparison
 	tree  *installtree.Tree
 	roots map[string]int
 	// entries runs parallel to Packages.
 	entries []bunEntry
 }
 
-func (b *builder) readBun(lock doctree.Node) error {
-	if err := b.setVersion(lock.Get("lockfileVersion"), "0", "1", "2", "3"); err != nil {
+func readBun(c *comparison, lock doctree.Node) error {
+	if err := c.setVersion(lock.Get("lockfileVersion"), "0", "1", "2", "3"); err != nil {
 		return err
 	}
 	workspaces, packages := lock.Get("workspaces"), lock.Get("packages")
-	if err := b.requireMaps(workspaces, packages); err != nil {
+	if err := c.requireMaps(workspaces, packages); err != nil {
 		return err
 	}
-	b.countEntries(lock)
+	c.countEntries(lock)
 	own, size := workspaces.Get(""), packages.Len()+1
 	if !own.Exists() {
-		return b.errorAt(max(workspaces.Line(), 1), `the project has no entry under "workspaces", so the file is damaged; %s`, b.restore())
+		return c.errorAt(max(workspaces.Line(), 1), `the project has no entry under "workspaces", so the file is damaged; %s`, c.restore())
 	}
-	b.Packages, b.RecordsInstallScripts = make([]Package, 0, size), b.Version != "0" && b.Version != "1"
-	r := bunReader{builder: b, tree: installtree.New(size), roots: map[string]int{}, entries: make([]bunEntry, 0, size)}
+	c.Packages, c.RecordsInstallScripts = make([]Package, 0, size), c.Version != "0" && c.Version != "1"
+	r := bunReader{comparison: c, tree: installtree.New(size), roots: map[string]int{}, entries: make([]bunEntry, 0, size)}
 	r.addWorkspace(own, "")
 	for workspace := range workspaces.All() {
 		if workspace.Key() != "" {
@@ -53,7 +53,7 @@ func (b *builder) readBun(lock doctree.Node) error {
 
 	r.linkEntries()
 	r.compareWithManifests(lock)
-	b.DoubtUnreached(nil)
+	c.DoubtUnreached(nil)
 	return nil
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 type denoReader struct {
-	*builder
+	*comparison
 	// npm and jsr hold the entries by key, and by name alone, which dependents
 	// use when there is one version.
 	npm, jsr map[descriptor]int
@@ -26,26 +26,26 @@ type denoMember struct {
 	manifest, config *project.Manifest
 }
 
-func (b *builder) readDeno(lock doctree.Node) error {
-	if err := b.setVersion(lock.Get("version"), "3", "4", "5"); err != nil {
+func readDeno(c *comparison, lock doctree.Node) error {
+	if err := c.setVersion(lock.Get("version"), "3", "4", "5"); err != nil {
 		return err
 	}
-	b.RecordsInstallScripts = b.Version == "5"
+	c.RecordsInstallScripts = c.Version == "5"
 	content := lock
-	if b.Version == "3" && !lock.Get("npm").Exists() {
+	if c.Version == "3" && !lock.Get("npm").Exists() {
 		content = lock.Get("packages")
-		b.countEntries(content)
+		c.countEntries(content)
 	}
-	b.countEntries(lock)
+	c.countEntries(lock)
 	npm, jsr, specifiers, workspace := content.Get("npm"), content.Get("jsr"), content.Get("specifiers"), lock.Get("workspace")
-	if err := b.requireMaps(content, npm, jsr, specifiers, workspace); err != nil {
+	if err := c.requireMaps(content, npm, jsr, specifiers, workspace); err != nil {
 		return err
 	}
-	if stray := lock.Get("packages"); b.Version != "3" && stray.Exists() {
-		return b.malformed(stray, "is not a section of this version")
+	if stray := lock.Get("packages"); c.Version != "3" && stray.Exists() {
+		return c.malformed(stray, "is not a section of this version")
 	}
-	b.Packages = make([]Package, 0, npm.Len()+jsr.Len()+1)
-	r := denoReader{builder: b, specifiers: newDescriptorIndex(specifiers.Len())}
+	c.Packages = make([]Package, 0, npm.Len()+jsr.Len()+1)
+	r := denoReader{comparison: c, specifiers: newDescriptorIndex(specifiers.Len())}
 	members := r.addMembers(workspace)
 	var err error
 	if r.npm, err = r.addEntries(npm, Registry); err != nil {
@@ -56,7 +56,7 @@ func (b *builder) readDeno(lock doctree.Node) error {
 	}
 	r.markLinks(workspace, members[0].config)
 	r.readSpecifiers(specifiers)
-	from := len(b.Roots)
+	from := len(c.Roots)
 	for entry := range npm.All() {
 		r.linkNPM(from, entry)
 		from++
@@ -69,11 +69,11 @@ func (b *builder) readDeno(lock doctree.Node) error {
 	// What is left was imported straight from source files.
 	for _, a := range r.specifiers.answers {
 		if !a.used {
-			b.Link(0, Dependency{Name: b.Packages[a.to].Name, Spec: a.spec, Kind: Undeclared, To: a.to})
+			c.Link(0, Dependency{Name: c.Packages[a.to].Name, Spec: a.spec, Kind: Undeclared, To: a.to})
 		}
 	}
 	r.addRemoteModules(lock.Get("remote"))
-	b.DoubtUnreached(nil)
+	c.DoubtUnreached(nil)
 	return nil
 }
 

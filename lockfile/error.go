@@ -97,7 +97,7 @@ func FileError(name string, err error) error {
 	case errors.Is(err, textfile.ErrNotRegular):
 		e.Message += "; save the lockfile as an ordinary file"
 	case errors.Is(err, textfile.ErrTooLarge):
-		e.Message += ", far above any real lockfile; " + newBuilder(nil, name, false).restore()
+		e.Message += ", far above any real lockfile; " + newBuilder(name).restore()
 	}
 	return e
 }

@@ -15,15 +15,15 @@ type extension struct {
 }
 
 // readExtensions indexes the rules by the name of the package that they extend.
-func (b *builder) readExtensions() map[string][]extension {
+func (c *comparison) readExtensions() map[string][]extension {
 	extensions := map[string][]extension{}
-	for _, place := range b.manager().Extensions {
-		for rule := range b.section(place.File, place.Keys...).All() {
+	for _, place := range c.manager().Extensions {
+		for rule := range c.section(place.File, place.Keys...).All() {
 			name, request := spec.SplitName(rule.Key())
 			needs := slices.DeleteFunc(declarations(rule), func(d declaration) bool { return d.kind == Development })
 			if len(extensions[name]) < maxNamesakes {
 				needs = needs[:min(len(needs), maxNamesakes)]
-				e := extension{rule.Key(), b.beside(place.File), project.Selector{Name: name, Range: request}, needs}
+				e := extension{rule.Key(), c.beside(place.File), project.Selector{Name: name, Range: request}, needs}
 				extensions[name] = append(extensions[name], e)
 			}
 		}
@@ -33,22 +33,22 @@ func (b *builder) readExtensions() map[string][]extension {
 
 // extend calls visit with each dependency that an extension adds to a package.
 // known is the package's own edge of that name, or nil.
-func (b *builder) extend(visit func(from int, e extension, d declaration, known *Dependency)) {
-	extensions := b.readExtensions()
-	for from := range b.Packages {
-		rules := extensions[b.Packages[from].Name]
+func (c *comparison) extend(visit func(from int, e extension, d declaration, known *Dependency)) {
+	extensions := c.readExtensions()
+	for from := range c.Packages {
+		rules := extensions[c.Packages[from].Name]
 		if len(rules) == 0 {
 			continue
 		}
-		edges := edgesByName(b.Packages[from].Dependencies)
+		edges := edgesByName(c.Packages[from].Dependencies)
 		for _, e := range rules {
-			if b.ranges.Excludes(e.selector.Range, b.Packages[from].Version) {
+			if c.ranges.Excludes(e.selector.Range, c.Packages[from].Version) {
 				continue
 			}
 			for _, d := range e.needs {
 				var known *Dependency
 				if i, ok := edges[d.name]; ok {
-					known = &b.Packages[from].Dependencies[i]
+					known = &c.Packages[from].Dependencies[i]
 				}
 				visit(from, e, d, known)
 			}
@@ -72,19 +72,6 @@ func (r *berryReader) linkExtensions() {
 			reported[d] = true
 			r.addGap(r.staleGap(e.file, d, notLocked))
 			r.doubtNamesakes(r.index, d)
-		}
-	})
-}
-
-// checkExtensions finds what pnpm, which lists such edges like any other, has yet to add.
-func (r *pnpmReader) checkExtensions() {
-	r.extend(func(from int, e extension, d declaration, known *Dependency) {
-		wanted := r.wanted(from, d.name, d.spec)
-		if !r.installs(d) || wanted == dropped || r.ignored[d.name] {
-			return
-		}
-		if known == nil || d.kind != Peer && !r.answers(known.To, d.name, wanted) {
-			r.addMinorGap(r.staleGap(e.file, d, notLocked))
 		}
 	})
 }

@@ -62,9 +62,9 @@ func (b *builder) refuseIfPastLimit(name string, err error) {
 }
 
 // checkSettingsSize serves every reader of the settings, each of which takes an unreadable file as absent.
-func (b *builder) checkSettingsSize() {
-	for _, file := range b.manager().Settings {
-		b.refuseIfPastLimit(b.beside(file), project.ReadFile(b.fsys, b.beside(file)).Err)
+func (c *comparison) checkSettingsSize() {
+	for _, file := range c.manager().Settings {
+		c.refuseIfPastLimit(c.beside(file), project.ReadFile(c.fsys, c.beside(file)).Err)
 	}
 }
 

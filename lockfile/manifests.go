@@ -63,8 +63,8 @@ func declarations(entry doctree.Node) []declaration {
 }
 
 // specsOf lists every range that a manifest gives for a name, but as a peer.
-func (b *builder) specsOf(m *project.Manifest) map[string][]string {
-	specs, ok := b.specs[m]
+func (c *comparison) specsOf(m *project.Manifest) map[string][]string {
+	specs, ok := c.specs[m]
 	if !ok {
 		specs = map[string][]string{}
 		for _, d := range everyDeclaration(document(m)) {
@@ -72,7 +72,7 @@ func (b *builder) specsOf(m *project.Manifest) map[string][]string {
 				specs[d.name] = append(specs[d.name], d.spec)
 			}
 		}
-		remember(&b.specs, m, specs)
+		remember(&c.specs, m, specs)
 	}
 	return specs
 }
@@ -91,14 +91,14 @@ func (b *builder) beside(elem ...string) string {
 
 // manifestOf reads a root's package.json, and takes from it the name and version
 // that the lockfile lacks. It returns nil if there is none or it is unreadable.
-func (b *builder) manifestOf(root int) *project.Manifest {
-	m, known := b.manifests[root]
+func (c *comparison) manifestOf(root int) *project.Manifest {
+	m, known := c.manifests[root]
 	if known {
 		return m
 	}
-	p := &b.Packages[root]
-	m = b.readManifest(b.beside(p.Dir, project.FileName))
-	remember(&b.manifests, root, m)
+	p := &c.Packages[root]
+	m = c.readManifest(c.beside(p.Dir, project.FileName))
+	remember(&c.manifests, root, m)
 	if m != nil && p.Name == "" {
 		p.Name = m.Name
 	}
@@ -108,36 +108,36 @@ func (b *builder) manifestOf(root int) *project.Manifest {
 	return m
 }
 
-func (b *builder) readManifest(name string) *project.Manifest {
+func (c *comparison) readManifest(name string) *project.Manifest {
 	if !fs.ValidPath(name) {
 		return nil
 	}
-	m, err := b.openManifest(name)
-	b.refuseIfPastLimit(name, err)
+	m, err := c.openManifest(name)
+	c.refuseIfPastLimit(name, err)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		gap, cause := Gap{Path: name, Stale: true, Workspace: b.folderOfFile(name)}, textfile.Cause(err).Error()
+		gap, cause := Gap{Path: name, Stale: true, Workspace: c.folderOfFile(name)}, textfile.Cause(err).Error()
 		var syntax *doctree.Error
 		if errors.As(err, &syntax) {
 			gap.Line, cause = syntax.Line, syntax.Message
 		}
-		gap.Message = fmt.Sprintf("this manifest cannot be read (%s), so it was not compared with %s; repair it", cause, path.Base(b.Path))
-		b.addGap(gap)
+		gap.Message = fmt.Sprintf("this manifest cannot be read (%s), so it was not compared with %s; repair it", cause, path.Base(c.Path))
+		c.addGap(gap)
 	}
 	return m
 }
 
 // openManifest reads a manifest, or the one that the package manager would read in its place.
-func (b *builder) openManifest(file string) (*project.Manifest, error) {
-	m, err := project.Read(b.fsys, file)
-	if b.Format != PNPM || !errors.Is(err, fs.ErrNotExist) {
+func (c *comparison) openManifest(file string) (*project.Manifest, error) {
+	m, err := project.Read(c.fsys, file)
+	if c.Format != PNPM || !errors.Is(err, fs.ErrNotExist) {
 		return m, err
 	}
 	dir := path.Dir(file)
-	if name := path.Join(dir, project.JSON5FileName); b.exists(name) {
-		b.addMinorGap(Gap{Path: name, Stale: true, Workspace: b.folderOfFile(name), Name: project.JSON5FileName,
+	if name := path.Join(dir, project.JSON5FileName); c.exists(name) {
+		c.addMinorGap(Gap{Path: name, Stale: true, Workspace: c.folderOfFile(name), Name: project.JSON5FileName,
 			Message: fmt.Sprintf("fscan does not read JSON5, so this was not compared with %s; save it as %s",
-				path.Base(b.Path), project.FileName)})
-	} else if document := (project.Place{File: project.YAMLFileName}).Read(b.fsys, dir); document.Kind() == doctree.Map {
+				path.Base(c.Path), project.FileName)})
+	} else if document := (project.Place{File: project.YAMLFileName}).Read(c.fsys, dir); document.Kind() == doctree.Map {
 		return project.Of(path.Join(dir, project.YAMLFileName), document), nil
 	}
 	return nil, err
@@ -152,19 +152,19 @@ func document(m *project.Manifest) doctree.Node {
 }
 
 // workspaceGlobs reads the list of workspaces in a file. One past the limits makes Read fail.
-func (b *builder) workspaceGlobs(file string, list doctree.Node) project.Workspaces {
+func (c *comparison) workspaceGlobs(file string, list doctree.Node) project.Workspaces {
 	globs, err := project.WorkspacesOf(list)
 	if refusal, ok := errors.AsType[*doctree.Error](err); ok {
-		b.refusal = &Error{Path: file, Line: refusal.Line, Message: refusal.Message}
+		c.refusal = &Error{Path: file, Line: refusal.Line, Message: refusal.Message}
 	}
-	b.extendedGlobs = b.extendedGlobs || strings.Contains(strings.Join(globs, ""), "(")
+	c.extendedGlobs = c.extendedGlobs || strings.Contains(strings.Join(globs, ""), "(")
 	return globs
 }
 
 // workspacesIn reads the list under a key of a manifest that may be nil.
-func (b *builder) workspacesIn(m *project.Manifest, key string) project.Workspaces {
+func (c *comparison) workspacesIn(m *project.Manifest, key string) project.Workspaces {
 	if m == nil {
 		return nil
 	}
-	return b.workspaceGlobs(m.Path, m.Document.Get(key))
+	return c.workspaceGlobs(m.Path, m.Document.Get(key))
 }

@@ -1,6 +1,7 @@
 package lockfile
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -11,48 +12,64 @@ import (
 	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
-func (b *builder) addMinorGap(gap Gap) {
-	if b.strict {
-		b.MinorGaps = b.withGap(b.MinorGaps, gap)
+// prediction finds the MinorGaps: what an install would resolve anew. Only the review of a change needs it.
+type prediction struct {
+	*comparison
+	// optionalPeers holds the edges of an npm lockfile that are such peers.
+	optionalPeers map[edgeKey]bool
+	// yarnKeys holds the requests that a Yarn 1 file has entries for.
+	yarnKeys *descriptorIndex
+}
+
+type edgeKey struct {
+	from int
+	name string
+}
+
+func (c *comparison) isStrict() bool { return c.prediction != nil }
+
+func (c *comparison) addMinorGap(gap Gap) {
+	if c.isStrict() {
+		c.MinorGaps = c.withGap(c.MinorGaps, gap)
 	}
 }
 
 // unlockedNeed notes something that an entry may do without, and an install would still fetch.
-func (b *builder) unlockedNeed(from int, d declaration) {
-	if !b.strict || spec.IsLocal(d.spec) {
+func (c *comparison) unlockedNeed(from int, d declaration) {
+	if !c.isStrict() || spec.IsLocal(d.spec) {
 		return
 	}
-	fault := fmt.Sprintf("is asked for by %s and has no entry", b.describeNeeder(from))
-	if d.kind == Peer && b.Format == NPM {
+	fault := fmt.Sprintf("is asked for by %s and has no entry", c.describeNeeder(from))
+	if d.kind == Peer && c.Format == NPM {
 		fault += " (if you install with --legacy-peer-deps, say so in .npmrc)"
 	}
-	b.addMinorGap(b.entryGap(d.name, d.spec, b.Packages[from].Line, fault))
+	c.addMinorGap(c.entryGap(d.name, d.spec, c.Packages[from].Line, fault))
 }
 
 // findMinorGaps makes the checks that are alike for every package manager.
-func (b *builder) findMinorGaps() {
-	if !b.strict || b.manager().Program == "" {
+func (pr *prediction) findMinorGaps() {
+	if pr.manager().Program == "" {
 		return
 	}
-	if b.manifests[0] == nil && (b.Format == Berry || b.Format == Yarn6) {
-		b.MinorGaps = nil // Nothing is installed, and the overrides that would explain them are not known.
+	if pr.manifests[0] == nil && (pr.Format == Berry || pr.Format == Yarn6) {
+		pr.MinorGaps = nil // Nothing is installed, and the overrides that would explain them are not known.
 		return
 	}
-	b.checkSettings()
-	b.checkWorkspaces()
-	b.checkEntries()
-	b.checkStandIns()
-	for _, root := range b.Roots {
-		b.checkRoot(root)
+	pr.checkSettings()
+	pr.checkWorkspaces()
+	pr.checkEntries()
+	pr.checkStandIns()
+	for _, root := range pr.Roots {
+		pr.checkRoot(root)
 	}
-	b.checkFolders()
+	pr.checkFolders()
 
 	// Each gap is listed once, and not at all if it is among the others.
 	seen := map[gapIdentity]bool{}
-	for _, gap := range b.Gaps {
+	for _, gap := range pr.Gaps {
 		seen[gap.identity()] = seen[gap.identity()] || !gap.Answered
 	}
-	b.MinorGaps = slices.DeleteFunc(b.MinorGaps, func(gap Gap) bool {
+	pr.MinorGaps = slices.DeleteFunc(pr.MinorGaps, func(gap Gap) bool {
 		repeated := seen[gap.identity()]
 		seen[gap.identity()] = true
 		return repeated
@@ -65,33 +82,33 @@ func (g Gap) identity() gapIdentity { return gapIdentity{g.Workspace, g.Name, g.
 
 // checkEntries finds the entries that lack a version, and the requests of entries
 // that lead to a package which does not answer them.
-func (b *builder) checkEntries() {
+func (pr *prediction) checkEntries() {
 	direct := map[int]bool{}
-	for _, root := range b.Roots {
-		for _, d := range b.Packages[root].Dependencies {
+	for _, root := range pr.Roots {
+		for _, d := range pr.Packages[root].Dependencies {
 			direct[d.To] = true
 		}
 	}
-	for from, p := range b.Packages {
+	for from, p := range pr.Packages {
 		if _, isVersion := semver.ParseLoose(p.Version); p.Source == Registry && !isVersion {
-			b.addMinorGap(b.entryGap(p.Name, p.Version, p.Line, "is locked without a version, so it was not checked"))
+			pr.addMinorGap(pr.entryGap(p.Name, p.Version, p.Line, "is locked without a version, so it was not checked"))
 		}
-		if p.Bundled || b.manifests[from] != nil {
+		if p.Bundled || pr.manifests[from] != nil {
 			continue
 		}
 		for _, d := range p.Dependencies {
-			to := &b.Packages[d.To]
-			if to.Bundled || !b.rechecks(from, d, direct[d.To]) {
+			to := &pr.Packages[d.To]
+			if to.Bundled || !pr.rechecks(from, d, direct[d.To]) {
 				continue
 			}
 			// Yarn 1 has one entry for a request wherever it is made, so a resolution may miss.
-			if b.Format == Yarn && b.answers(d.To, d.Name, d.Spec) {
+			if pr.Format == Yarn && pr.answers(d.To, d.Name, d.Spec) {
 				continue
 			}
-			if wanted := b.wanted(from, d.Name, d.Spec); !b.answers(d.To, d.Name, wanted) {
+			if wanted := pr.wanted(from, d.Name, d.Spec); !pr.answers(d.To, d.Name, wanted) {
 				locked := request(to.Name, to.Version)
-				fault := fmt.Sprintf("is what %s should get, but %.200s is locked", b.describeNeeder(from), locked)
-				b.addMinorGap(b.entryGap(d.Name, wanted, p.Line, fault))
+				fault := fmt.Sprintf("is what %s should get, but %.200s is locked", pr.describeNeeder(from), locked)
+				pr.addMinorGap(pr.entryGap(d.Name, wanted, p.Line, fault))
 			}
 		}
 	}
@@ -99,128 +116,129 @@ func (b *builder) checkEntries() {
 
 // checkStandIns finds the folders that answer a request for a registry's package, though
 // nothing asks for them as folders. The manager would go to the registry after all.
-func (b *builder) checkStandIns() {
-	linksByRange := b.Format == PNPM && (b.rewritesRequests || b.hasSeparateLockfiles() || b.isInLargerWorkspace() ||
-		b.setting("linkWorkspacePackages") != "")
-	if b.Format == Deno || linksByRange {
+func (pr *prediction) checkStandIns() {
+	linksByRange := pr.Format == PNPM && (pr.rewritesRequests || pr.hasSeparateLockfiles() || pr.isInLargerWorkspace() ||
+		pr.setting("linkWorkspacePackages") != "")
+	if pr.Format == Deno || linksByRange {
 		return
 	}
 	asksRegistry := func(name, spec string) bool {
-		spec = b.throughCatalog(name, spec)
+		spec = pr.throughCatalog(name, spec)
 		return sourceOf(spec) == Registry && !strings.Contains(strings.TrimPrefix(spec, "npm:"), ":")
 	}
 	explained := map[edgeKey]bool{}
 	var requests []Dependency
-	for _, p := range b.Packages {
+	for _, p := range pr.Packages {
 		for _, d := range p.Dependencies {
-			if b.Packages[d.To].Source != File || d.Kind == Peer || d.Spec == "" {
+			if pr.Packages[d.To].Source != File || d.Kind == Peer || d.Spec == "" {
 				continue
 			}
-			redirects := func(rule project.Override) bool { return !asksRegistry(d.Name, b.overrideSpec(rule)) }
+			redirects := func(rule project.Override) bool { return !asksRegistry(d.Name, pr.overrideSpec(rule)) }
 			if !asksRegistry(d.Name, d.Spec) {
 				explained[edgeKey{d.To, d.Name}] = true
-			} else if !slices.ContainsFunc(b.overrides.ByName[d.Name], redirects) {
+			} else if !slices.ContainsFunc(pr.overrides.ByName[d.Name], redirects) {
 				requests = append(requests, d)
 			}
 		}
 	}
 	for _, d := range requests {
 		if !explained[edgeKey{d.To, d.Name}] {
-			b.addMinorGap(b.entryGap(d.Name, d.Spec, b.Packages[d.To].Line, "is locked as a folder that nothing asks for, so it was not checked"))
+			pr.addMinorGap(pr.entryGap(d.Name, d.Spec, pr.Packages[d.To].Line,
+				"is locked as a folder that nothing asks for, so it was not checked"))
 		}
 	}
 }
 
-func (b *builder) hasSeparateLockfiles() bool {
-	return b.Format == PNPM && b.setting("sharedWorkspaceLockfile") == "false"
+func (pr *prediction) hasSeparateLockfiles() bool {
+	return pr.Format == PNPM && pr.setting("sharedWorkspaceLockfile") == "false"
 }
 
 // rechecks reports whether the manager resolves an entry's request anew when the locked package does not answer it.
-func (b *builder) rechecks(from int, d Dependency, isDirect bool) bool {
+func (pr *prediction) rechecks(from int, d Dependency, isDirect bool) bool {
 	switch {
 	case d.Kind == Peer:
 		// npm replaces neither a root's own choice, nor anything for an optional peer.
-		return b.Format == NPM && b.installsPeers && !isDirect && !b.optionalPeers[edgeKey{from, d.Name}]
-	case b.Packages[d.To].Source == Workspace:
+		return pr.Format == NPM && pr.installsPeers && !isDirect && !pr.optionalPeers[edgeKey{from, d.Name}]
+	case pr.Packages[d.To].Source == Workspace:
 		return d.Spec != ""
 	}
-	return b.Format == NPM || b.Format == Yarn
+	return pr.Format == NPM || pr.Format == Yarn
 }
 
 // checkRoot holds a root's edges to its manifest, whatever the lockfile's copy of that says.
-func (b *builder) checkRoot(root int) {
-	m := b.manifests[root]
-	if m == nil || b.Format == Deno || b.rewritesRequests {
+func (pr *prediction) checkRoot(root int) {
+	m := pr.manifests[root]
+	if m == nil || pr.Format == Deno || pr.rewritesRequests {
 		return
 	}
-	edges := edgesByName(b.Packages[root].Dependencies)
-	for _, d := range b.requests(m) {
+	edges := edgesByName(pr.Packages[root].Dependencies)
+	for _, d := range pr.requests(m) {
 		i, locked := edges[d.name]
-		if !locked || !b.installs(d) {
+		if !locked || !pr.installs(d) {
 			continue
 		}
-		edge := b.Packages[root].Dependencies[i]
-		to := &b.Packages[edge.To]
+		edge := pr.Packages[root].Dependencies[i]
+		to := &pr.Packages[edge.To]
 		// Berry and Bun trust an entry that was locked for these very words.
-		trustsEntries := b.Format == Berry || b.Format == Yarn6 || b.Format == Bun
+		trustsEntries := pr.Format == Berry || pr.Format == Yarn6 || pr.Format == Bun
 		if trustsEntries && edge.Spec == d.spec && to.Source != Workspace {
 			continue
 		}
-		wanted := b.wanted(root, d.name, d.spec)
-		asksForFolder := b.Format == NPM && wanted == d.spec && sourceOf(wanted) == File
-		otherFolder := asksForFolder && to.Dir != "" && to.Dir != path.Join(b.Packages[root].Dir, spec.LocalPath(wanted))
-		if otherFolder || !b.answers(edge.To, d.name, wanted) {
-			if wanted != b.throughCatalog(d.name, d.spec) {
+		wanted := pr.wanted(root, d.name, d.spec)
+		asksForFolder := pr.Format == NPM && wanted == d.spec && sourceOf(wanted) == File
+		otherFolder := asksForFolder && to.Dir != "" && to.Dir != path.Join(pr.Packages[root].Dir, spec.LocalPath(wanted))
+		if otherFolder || !pr.answers(edge.To, d.name, wanted) {
+			if wanted != pr.throughCatalog(d.name, d.spec) {
 				d.spec = wanted
 			}
-			b.addMinorGap(b.lockedOtherwise(m, d, edge.To))
+			pr.addMinorGap(pr.lockedOtherwise(m, d, edge.To))
 		}
 	}
 }
 
 // checkSettings finds a setting under which a plain install does not read the lockfile.
-func (b *builder) checkSettings() {
+func (pr *prediction) checkSettings() {
 	note := func(file, setting string) {
-		b.addMinorGap(Gap{
-			Path: b.beside(file), Stale: true, Workspace: ".", Name: setting,
+		pr.addMinorGap(Gap{
+			Path: pr.beside(file), Stale: true, Workspace: ".", Name: setting,
 			Message: fmt.Sprintf("with %s an install passes over %s, so nothing that it brings was checked; remove the setting",
-				setting, path.Base(b.Path)),
+				setting, path.Base(pr.Path)),
 		})
 	}
 	// npm also reads 0 and null as false.
 	isOff := func(value string) bool { return value != "" && value != "true" }
-	pnpmKeepsIt := b.Format == PNPM && b.setting("lockfile") == "true"
+	pnpmKeepsIt := pr.Format == PNPM && pr.setting("lockfile") == "true"
 	for _, key := range []string{"package-lock", "shrinkwrap"} {
-		if (b.Format == NPM || b.Format == PNPM) && isOff(b.npmrc(key)) && !pnpmKeepsIt {
+		if (pr.Format == NPM || pr.Format == PNPM) && isOff(pr.npmrc(key)) && !pnpmKeepsIt {
 			note(".npmrc", key+"=false")
 		}
 	}
-	switch b.Format {
+	switch pr.Format {
 	case PNPM:
-		if isOff(b.npmrc("lockfile")) {
+		if isOff(pr.npmrc("lockfile")) {
 			note(".npmrc", "lockfile=false")
 		}
 		for _, key := range []string{"lockfile", "useLockfile"} {
-			if isOff(b.section(project.PNPMSettings, key).Text()) {
+			if isOff(pr.section(project.PNPMSettings, key).Text()) {
 				note(project.PNPMSettings, key+": false")
 			}
 		}
-		if dir := b.npmrc("lockfile-dir"); path.Clean(dir) != "." {
+		if dir := pr.npmrc("lockfile-dir"); path.Clean(dir) != "." {
 			note(".npmrc", "lockfile-dir")
 		}
-		if dir := b.section(project.PNPMSettings, "lockfileDir").Text(); path.Clean(dir) != "." {
+		if dir := pr.section(project.PNPMSettings, "lockfileDir").Text(); path.Clean(dir) != "." {
 			note(project.PNPMSettings, "lockfileDir")
 		}
 		// Any branch's lockfile then excuses a gap, so turning this on is for a person to approve.
-		if b.hasBranchLockfiles() {
+		if pr.hasBranchLockfiles() {
 			note(project.PNPMSettings, "gitBranchLockfile")
 		}
-		if b.hasSeparateLockfiles() && len(b.Roots) > 1 && !b.Rush {
+		if pr.hasSeparateLockfiles() && len(pr.Roots) > 1 && !pr.Rush {
 			note(project.PNPMSettings, "sharedWorkspaceLockfile: false")
 		}
 	case Yarn:
 		for _, flag := range []string{"--no-lockfile", "--install.no-lockfile", "--*.no-lockfile"} {
-			if b.section(project.YarnSettings, flag).True() {
+			if pr.section(project.YarnSettings, flag).True() {
 				note(".yarnrc", "--no-lockfile")
 			}
 		}
@@ -228,27 +246,27 @@ func (b *builder) checkSettings() {
 }
 
 // checkFolders compares each folder dependency with its manifest.
-func (b *builder) checkFolders() {
+func (pr *prediction) checkFolders() {
 	seen := map[string]bool{}
-	for from, p := range b.Packages {
+	for from, p := range pr.Packages {
 		if p.Source != File || p.Dir == "" || seen[p.Dir] {
 			continue
 		}
 		seen[p.Dir] = true
-		m, err := b.openManifest(b.beside(p.Dir, project.FileName))
+		m, err := pr.openManifest(pr.beside(p.Dir, project.FileName))
 		if err != nil {
 			continue // The manager cannot install it either.
 		}
 		edges := edgesByName(p.Dependencies)
 		for _, d := range declarations(m.Document) {
 			// npm and Bun install for a folder what they would for a workspace.
-			isLeftOut := d.kind == Development && b.Format != NPM && b.Format != Bun
-			wanted := b.wanted(from, d.name, d.spec)
-			if isLeftOut || !b.installs(d) || spec.IsLocal(d.spec) || wanted == dropped {
+			isLeftOut := d.kind == Development && pr.Format != NPM && pr.Format != Bun
+			wanted := pr.wanted(from, d.name, d.spec)
+			if isLeftOut || !pr.installs(d) || spec.IsLocal(d.spec) || wanted == dropped {
 				continue
 			}
-			if i, ok := edges[d.name]; !ok || d.kind != Peer && !b.answers(p.Dependencies[i].To, d.name, wanted) {
-				b.addMinorGap(b.staleGap(m.Path, d, notLocked))
+			if i, ok := edges[d.name]; !ok || (d.kind != Peer && !pr.answers(p.Dependencies[i].To, d.name, wanted)) {
+				pr.addMinorGap(pr.staleGap(m.Path, d, notLocked))
 			}
 		}
 	}
@@ -256,43 +274,43 @@ func (b *builder) checkFolders() {
 
 // checkWorkspaces notes the roots that are workspaces no longer, and what new workspaces ask for.
 // Yarn 1 and Deno take their roots from the manifests, so they have neither if plain globs name them all.
-func (b *builder) checkWorkspaces() {
-	if ((b.Format == Yarn || b.Format == Yarn6) && !b.extendedGlobs) || b.Format == Deno {
+func (pr *prediction) checkWorkspaces() {
+	if ((pr.Format == Yarn || pr.Format == Yarn6) && !pr.extendedGlobs) || pr.Format == Deno {
 		return
 	}
-	dirs := b.declaredWorkspaces()
+	dirs := pr.declaredWorkspaces()
 	declared, known := map[string]bool{".": true}, map[string]bool{}
 	for _, dir := range dirs {
 		declared[dir] = true
 	}
-	for _, root := range b.Roots {
-		dir := b.Packages[root].Dir
-		if known[dir] = true; !declared[dir] && !strings.HasPrefix(dir, "../") && !b.extendedGlobs {
-			remember(&b.formerWorkspaces, root, true)
+	for _, root := range pr.Roots {
+		dir := pr.Packages[root].Dir
+		if known[dir] = true; !declared[dir] && !strings.HasPrefix(dir, "../") && !pr.extendedGlobs {
+			remember(&pr.formerWorkspaces, root, true)
 		}
 	}
 	for _, dir := range dirs {
-		if known[dir] || b.hasSeparateLockfiles() && b.exists(b.beside(dir, path.Base(b.Path))) {
+		if known[dir] || (pr.hasSeparateLockfiles() && pr.exists(pr.beside(dir, path.Base(pr.Path)))) {
 			continue
 		}
 		known[dir] = true
-		m, _ := b.openManifest(b.beside(dir, project.FileName)) // The manager stops at a broken one.
-		for _, d := range b.requests(m) {
-			if b.installs(d) && sourceOf(d.spec) != Workspace && !b.yarnKeys.has(d.name, d.spec) {
-				b.addMinorGap(b.staleGap(m.Path, d, "lacks this workspace, so it was not checked"))
+		m, _ := pr.openManifest(pr.beside(dir, project.FileName)) // The manager stops at a broken one.
+		for _, d := range pr.requests(m) {
+			if pr.installs(d) && sourceOf(d.spec) != Workspace && !pr.yarnKeys.has(d.name, d.spec) {
+				pr.addMinorGap(pr.staleGap(m.Path, d, "lacks this workspace, so it was not checked"))
 			}
 		}
 	}
 }
 
 // declaredWorkspaces lists the folders that the project's files make workspaces.
-func (b *builder) declaredWorkspaces() []string {
+func (pr *prediction) declaredWorkspaces() []string {
 	var dirs []string
 	find := func(projectDir string, globs project.Workspaces) {
 		globs = globs.Plain()
-		found, _ := globs.Find(b.fsys, b.beside(projectDir))
-		if b.Format == PNPM {
-			others, _ := globs.FindBy(b.fsys, b.beside(projectDir), "{"+project.YAMLFileName+","+project.JSON5FileName+"}")
+		found, _ := globs.Find(pr.fsys, pr.beside(projectDir))
+		if pr.Format == PNPM {
+			others, _ := globs.FindBy(pr.fsys, pr.beside(projectDir), "{"+project.YAMLFileName+","+project.JSON5FileName+"}")
 			found = append(found, others...)
 		}
 		isWorkspace := globs.Matcher()
@@ -302,19 +320,31 @@ func (b *builder) declaredWorkspaces() []string {
 			}
 		}
 	}
-	for _, place := range b.manager().Workspaces {
-		find(".", b.workspaceGlobs(b.beside(place.File), b.section(place.File, place.Keys...)))
+	for _, place := range pr.manager().Workspaces {
+		find(".", pr.workspaceGlobs(pr.beside(place.File), pr.section(place.File, place.Keys...)))
 	}
 	// In Berry a workspace may have workspaces of its own.
 	seen := map[string]bool{}
-	for i := 0; b.Format == Berry && i < len(dirs); i++ {
-		if m, err := project.Read(b.fsys, b.beside(dirs[i], project.FileName)); err == nil && !seen[dirs[i]] {
+	for i := 0; pr.Format == Berry && i < len(dirs); i++ {
+		if m, err := project.Read(pr.fsys, pr.beside(dirs[i], project.FileName)); err == nil && !seen[dirs[i]] {
 			seen[dirs[i]] = true
-			find(dirs[i], b.workspacesIn(m, "workspaces"))
+			find(dirs[i], pr.workspacesIn(m, "workspaces"))
 		}
 	}
-	if b.Rush {
-		dirs = append(dirs, b.rushProjects()...)
+	if pr.Rush {
+		dirs = append(dirs, pr.rushProjects()...)
+	}
+	return dirs
+}
+
+// rushProjects lists the folders of the projects that rush.json gives to this lockfile.
+func (pr *prediction) rushProjects() []string {
+	rush, _ := pr.findRush()
+	var dirs []string
+	for project := range pr.section(path.Join(rush.top, rushSettings), "projects").All() {
+		if rush.subspace == "" || rush.subspace == cmp.Or(project.Get("subspaceName").Text(), "default") {
+			dirs = append(dirs, path.Join(rush.top, project.Get("projectFolder").Text()))
+		}
 	}
 	return dirs
 }

@@ -24,7 +24,7 @@ type npmEntry struct {
 }
 
 type npmReader struct {
-	*builder
+	*comparison
 	tree *installtree.Tree
 	// entries runs parallel to Packages.
 	entries []npmEntry
@@ -33,46 +33,46 @@ type npmReader struct {
 	recovered map[int]bool
 }
 
-func (b *builder) readNPM(lock doctree.Node) error {
-	b.Version = "1"
+func readNPM(c *comparison, lock doctree.Node) error {
+	c.Version = "1"
 	if version := lock.Get("lockfileVersion"); version.Exists() {
-		if err := b.setVersion(version, "1", "2", "3", "4"); err != nil {
+		if err := c.setVersion(version, "1", "2", "3", "4"); err != nil {
 			return err
 		}
 	}
 	packages, legacy := lock.Get("packages"), lock.Get("dependencies")
-	if err := b.requireMaps(packages, legacy); err != nil {
+	if err := c.requireMaps(packages, legacy); err != nil {
 		return err
 	}
-	b.countEntries(lock)
-	b.Account.Seen += countLegacyEntries(legacy)
+	c.countEntries(lock)
+	c.Account.Seen += countLegacyEntries(legacy)
 	size := max(packages.Len(), legacy.Len()) + 1
-	b.Packages = make([]Package, 0, size)
-	r := npmReader{builder: b, tree: installtree.New(size), entries: make([]npmEntry, 1, size)}
+	c.Packages = make([]Package, 0, size)
+	r := npmReader{comparison: c, tree: installtree.New(size), entries: make([]npmEntry, 1, size)}
 	own := packages.Get("")
-	b.AddRoot(".", own.Get("name").Text(), own.Get("version").Text(), own.Line())
+	c.AddRoot(".", own.Get("name").Text(), own.Get("version").Text(), own.Line())
 	r.entries[0].node = own
-	r.project = b.manifestOf(0)
-	b.setOverrides(b.declaredOverrides())
-	b.installsPeers = b.npmrc("legacy-peer-deps") != "true"
-	if b.Packages[0].Name == "" {
-		b.Packages[0].Name = lock.Get("name").Text()
+	r.project = c.manifestOf(0)
+	c.setOverrides(c.declaredOverrides())
+	c.installsPeers = c.npmrc("legacy-peer-deps") != "true"
+	if c.Packages[0].Name == "" {
+		c.Packages[0].Name = lock.Get("name").Text()
 	}
 
 	var err error
 	switch {
 	case packages.Len() > 1, packages.Exists() && legacy.Len() == 0:
 		err = cmp.Or(r.readPackages(packages), r.readLegacyCopy(legacy))
-	case legacy.Exists(), before(b.Version, ".") == "1":
+	case legacy.Exists(), before(c.Version, ".") == "1":
 		err = r.readLegacy(legacy)
 		if own.Exists() {
-			b.Account.LeaveOut(ownCode)
+			c.Account.LeaveOut(ownCode)
 		}
 		if packages.Exists() && legacy.Len() > 0 {
-			b.addMinorGap(b.entryGap(`"packages"`, "", packages.Line(), `is empty, and npm 7 and later then pass over "dependencies"`))
+			c.addMinorGap(c.entryGap(`"packages"`, "", packages.Line(), `is empty, and npm 7 and later then pass over "dependencies"`))
 		}
 	default:
-		err = b.errorAt(1, `the lockfile has no "packages" section, so it is damaged; %s`, b.restore())
+		err = c.errorAt(1, `the lockfile has no "packages" section, so it is damaged; %s`, c.restore())
 	}
 	if err != nil {
 		return err
@@ -85,7 +85,7 @@ func (b *builder) readNPM(lock doctree.Node) error {
 	r.classifyByRequest()
 	r.classifyByAddress()
 	r.compareWithManifests()
-	b.DoubtUnreached(func(i int) bool { return r.entries[i].dev || r.entries[i].extraneous })
+	c.DoubtUnreached(func(i int) bool { return r.entries[i].dev || r.entries[i].extraneous })
 	return nil
 }
 
@@ -127,7 +127,7 @@ func (r *npmReader) readPackages(packages doctree.Node) error {
 	}
 	r.placeLinks(links)
 	r.linkPackages()
-	if r.strict {
+	if r.isStrict() {
 		r.checkMarks()
 	}
 	for i, e := range r.entries[1:] {
@@ -151,8 +151,8 @@ func (r *npmReader) linkPackages() {
 			}
 			if to := r.tree.Find(d.name); to != none {
 				r.Link(i, d.edge(to))
-				if d.optionalPeer {
-					remember(&r.optionalPeers, edgeKey{i, d.name}, true)
+				if d.optionalPeer && r.isStrict() {
+					remember(&r.prediction.optionalPeers, edgeKey{i, d.name}, true)
 				}
 				continue
 			}
@@ -166,32 +166,6 @@ func (r *npmReader) linkPackages() {
 			case r.installs(d) && !p.Bundled && !e.extraneous && !strings.HasPrefix(e.folder, "../"):
 				r.unlockedNeed(i, d)
 			}
-		}
-	}
-}
-
-// checkMarks finds the entries in use whose "extraneous" or "inBundle" is untrue. Such a mark
-// excuses what an entry lacks, but npm works both out anew and then fetches it.
-func (r *npmReader) checkMarks() {
-	var bundled []int
-	for i, e := range r.entries {
-		bundles := bundledNames(e.node)
-		for _, d := range r.Packages[i].Dependencies {
-			if bundles(d.Name) {
-				bundled = append(bundled, d.To)
-			}
-		}
-	}
-	inUse, inBundle := make([]bool, len(r.Packages)), make([]bool, len(r.Packages))
-	r.reach(inUse, r.Roots, func(_ int, d Dependency) bool { return d.Kind != Peer })
-	r.reach(inBundle, bundled, func(_ int, d Dependency) bool { return r.entries[d.To].node.Get("inBundle").True() })
-	for i, e := range r.entries {
-		switch p := &r.Packages[i]; {
-		case !inUse[i] || inBundle[i] || strings.HasPrefix(e.folder, "../"):
-		case p.Bundled:
-			r.addMinorGap(r.entryGap(p.Name, p.Version, p.Line, "is marked as bundled, but no package bundles it"))
-		case e.extraneous:
-			r.addMinorGap(r.entryGap(p.Name, p.Version, p.Line, "is marked as extraneous, but the project needs it"))
 		}
 	}
 }

@@ -12,17 +12,17 @@ import (
 const dropped = "-"
 
 // declaredOverrides lists the overrides in the project's own files.
-func (b *builder) declaredOverrides() []project.Override {
-	rules := b.manager().ReadOverrides(b.fsys, b.beside())
+func (c *comparison) declaredOverrides() []project.Override {
+	rules := c.manager().ReadOverrides(c.fsys, c.beside())
 	for i := range rules {
-		rules[i].File = b.beside(rules[i].File)
+		rules[i].File = c.beside(rules[i].File)
 	}
 	return rules
 }
 
 // setOverrides puts rules in force.
-func (b *builder) setOverrides(rules []project.Override) {
-	b.overrides = b.manager().NewOverrides(rules, &b.Graph)
+func (c *comparison) setOverrides(rules []project.Override) {
+	c.overrides = c.manager().NewOverrides(rules, &c.Graph)
 }
 
 // Len counts the packages.
@@ -42,25 +42,25 @@ func (g *Graph) Reached(start []int) []bool {
 }
 
 // overrideSpec returns what a rule asks for. "$name" stands for the project's own request.
-func (b *builder) overrideSpec(rule project.Override) string {
+func (c *comparison) overrideSpec(rule project.Override) string {
 	if name, ok := strings.CutPrefix(rule.Spec, "$"); ok {
-		if specs := b.specsOf(b.manifests[0])[name]; len(specs) > 0 {
-			return b.throughCatalog(name, specs[0])
+		if specs := c.specsOf(c.manifests[0])[name]; len(specs) > 0 {
+			return c.throughCatalog(name, specs[0])
 		}
 	}
-	return b.throughCatalog(rule.Name, rule.Spec)
+	return c.throughCatalog(rule.Name, rule.Spec)
 }
 
 // wanted returns what the manager looks for when package from asks for name at
 // spec: the request after catalogs, and after the narrowest override that applies.
-func (b *builder) wanted(from int, name, spec string) string {
-	spec = b.throughCatalog(name, spec)
-	rule, ok := b.overrides.For(from, name, spec)
-	if culprit := b.overrides.PastLimit; culprit != nil && b.refusal == nil {
-		b.refusal = &Error{Path: culprit.File, Line: culprit.Line, Message: project.ErrTooManyPairs.Error()}
+func (c *comparison) wanted(from int, name, spec string) string {
+	spec = c.throughCatalog(name, spec)
+	rule, ok := c.overrides.For(from, name, spec)
+	if culprit := c.overrides.PastLimit; culprit != nil && c.refusal == nil {
+		c.refusal = &Error{Path: culprit.File, Line: culprit.Line, Message: project.ErrTooManyPairs.Error()}
 	}
 	if ok {
-		return b.overrideSpec(rule)
+		return c.overrideSpec(rule)
 	}
 	return spec
 }
@@ -74,25 +74,25 @@ func overrideKey(rule project.Override) string {
 }
 
 // unappliedOverride is the gap for a rule that the lockfile was not written under.
-func (b *builder) unappliedOverride(rule project.Override) Gap {
+func (c *comparison) unappliedOverride(rule project.Override) Gap {
 	fault := "was written without this override"
-	if b.Format == PNPM && path.Base(rule.File) == project.FileName {
+	if c.Format == PNPM && path.Base(rule.File) == project.FileName {
 		fault += ", which pnpm 11 and later read only from " + project.PNPMSettings
 	}
-	gap := b.staleGap(rule.File, declaration{name: rule.Name, spec: b.overrideSpec(rule), line: rule.Line}, fault)
+	gap := c.staleGap(rule.File, declaration{name: rule.Name, spec: c.overrideSpec(rule), line: rule.Line}, fault)
 	gap.Name = overrideKey(rule)
 	return gap
 }
 
 // compareOverrides serves the formats that record the overrides they were written under.
 // A new rule that every locked version fits changes no install.
-func (b *builder) compareOverrides(locked []project.Override) {
-	declared := b.declaredOverrides()
-	if len(declared) == 0 && (len(locked) == 0 || !b.strict) {
+func (c *comparison) compareOverrides(locked []project.Override) {
+	declared := c.declaredOverrides()
+	if len(declared) == 0 && (len(locked) == 0 || !c.isStrict()) {
 		return
 	}
 	needed := map[string][]int{}
-	for _, p := range b.Packages {
+	for _, p := range c.Packages {
 		for _, d := range p.Dependencies {
 			if targets := needed[d.Name]; len(targets) < maxNamesakes && !slices.Contains(targets, d.To) {
 				needed[d.Name] = append(targets, d.To)
@@ -108,23 +108,23 @@ func (b *builder) compareOverrides(locked []project.Override) {
 	for _, rule := range declared {
 		key := overrideKey(rule)
 		spec, isLocked := lockedSpecs[key]
-		same := isLocked && (sameRequest(spec, rule.Spec) || spec == b.overrideSpec(rule))
+		same := isLocked && (sameRequest(spec, rule.Spec) || spec == c.overrideSpec(rule))
 		moves := func(to int) bool {
-			wanted := b.overrideSpec(rule)
-			return !isVersioned(wanted) || !b.answers(to, rule.Name, wanted)
+			wanted := c.overrideSpec(rule)
+			return !isVersioned(wanted) || !c.answers(to, rule.Name, wanted)
 		}
 		switch {
 		case same || !slices.ContainsFunc(needed[rule.Name], moves):
 		case seen[key]:
-			b.addMinorGap(b.unappliedOverride(rule))
+			c.addMinorGap(c.unappliedOverride(rule))
 		default:
-			b.addGap(b.unappliedOverride(rule))
+			c.addGap(c.unappliedOverride(rule))
 		}
 		seen[key] = true
 	}
 	for _, rule := range locked {
 		if key := overrideKey(rule); !seen[key] && (len(needed[rule.Name]) > 0 || rule.Spec == dropped) {
-			b.addMinorGap(b.entryGap(key, rule.Spec, rule.Line, "is an override that the project no longer has"))
+			c.addMinorGap(c.entryGap(key, rule.Spec, rule.Line, "is an override that the project no longer has"))
 		}
 	}
 }

@@ -63,8 +63,8 @@ func pinGraph(file, owner string, pins []pin) *Graph {
 }
 
 // findPins fills in Graph.Pins, with the pins that the lockfile lacks.
-func (b *builder) findPins() {
-	pins := append(b.pinnedRequests(), b.pinnedOverrides()...)
+func (c *comparison) findPins() {
+	pins := append(c.pinnedRequests(), c.pinnedOverrides()...)
 	if len(pins) == 0 {
 		return
 	}
@@ -73,9 +73,9 @@ func (b *builder) findPins() {
 		locked[p.name] = nil
 		locked[p.target.name] = nil
 	}
-	for i := range b.Packages {
-		if copies, isPinned := locked[b.Packages[i].Name]; isPinned {
-			locked[b.Packages[i].Name] = append(copies, &b.Packages[i])
+	for i := range c.Packages {
+		if copies, isPinned := locked[c.Packages[i].Name]; isPinned {
+			locked[c.Packages[i].Name] = append(copies, &c.Packages[i])
 		}
 	}
 	var files []string
@@ -93,17 +93,17 @@ func (b *builder) findPins() {
 		byFile[p.file] = append(byFile[p.file], p)
 	}
 	for _, file := range files {
-		b.Pins = append(b.Pins, pinGraph(file, byFile[file][0].owner, byFile[file]))
+		c.Pins = append(c.Pins, pinGraph(file, byFile[file][0].owner, byFile[file]))
 	}
 }
 
 // pinnedRequests lists what the project and its workspaces pin, after catalogs and overrides.
-func (b *builder) pinnedRequests() []pin {
+func (c *comparison) pinnedRequests() []pin {
 	var pins []pin
-	for _, root := range b.Roots {
-		m := b.manifests[root]
-		for _, d := range b.requests(m) {
-			if target, ok := pinnedBy(d.name, b.wanted(root, d.name, d.spec)); ok && b.installs(d) {
+	for _, root := range c.Roots {
+		m := c.manifests[root]
+		for _, d := range c.requests(m) {
+			if target, ok := pinnedBy(d.name, c.wanted(root, d.name, d.spec)); ok && c.installs(d) {
 				pins = append(pins, pin{declaration: d, target: target, file: m.Path, owner: m.Name})
 			}
 		}
@@ -112,13 +112,13 @@ func (b *builder) pinnedRequests() []pin {
 }
 
 // pinnedOverrides lists the overrides that send every copy of a package to one version.
-func (b *builder) pinnedOverrides() []pin {
+func (c *comparison) pinnedOverrides() []pin {
 	var pins []pin
-	for _, rule := range b.declaredOverrides() {
+	for _, rule := range c.declaredOverrides() {
 		coversAll := len(rule.Parents) == 0 && rule.Range == ""
-		if target, ok := pinnedBy(rule.Name, b.overrideSpec(rule)); ok && coversAll {
+		if target, ok := pinnedBy(rule.Name, c.overrideSpec(rule)); ok && coversAll {
 			d := declaration{name: rule.Name, spec: rule.Spec, kind: Undeclared, line: rule.Line}
-			pins = append(pins, pin{declaration: d, target: target, file: rule.File, owner: b.Packages[0].Name})
+			pins = append(pins, pin{declaration: d, target: target, file: rule.File, owner: c.Packages[0].Name})
 		}
 	}
 	return pins

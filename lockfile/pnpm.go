@@ -27,7 +27,8 @@ func truncated(text string) string { return text[:min(len(text), maxFieldSize)] 
 func bounded(node doctree.Node) string { return truncated(node.Text()) }
 
 type pnpmReader struct {
-	*builder
+	*comparison
+	rush rushLayout
 	// roots and folders hold the workspaces and other linked folders by path.
 	roots, folders  map[string]int
 	lockedOverrides []project.Override
@@ -55,18 +56,20 @@ type pnpmEntry struct {
 	needs, peers doctree.Node
 }
 
-func (b *builder) readPNPM(documents []doctree.Node) error {
-	r := pnpmReader{builder: b, roots: map[string]int{}, folders: map[string]int{}, ignored: map[string]bool{}, flaggedDev: map[int]bool{}}
-	b.findRush()
+func readPNPM(c *comparison, documents []doctree.Node) error {
+	r := pnpmReader{
+		comparison: c, roots: map[string]int{}, folders: map[string]int{}, ignored: map[string]bool{}, flaggedDev: map[int]bool{},
+	}
+	r.rush, r.Rush = c.findRush()
 	size := 100 // for linked folders and bundled packages, which have no entry
 	for _, lock := range documents {
 		size += max(lock.Get("packages").Len(), lock.Get("snapshots").Len()) + lock.Get("importers").Len()
 	}
-	b.Packages = make([]Package, 0, size)
-	r.roots["."] = b.AddRoot(".", "", "", 0)
+	c.Packages = make([]Package, 0, size)
+	r.roots["."] = c.AddRoot(".", "", "", 0)
 	// The project is in the last document; one before it locks pnpm's own tools.
 	last := documents[len(documents)-1]
-	project := b.manifestOf(0)
+	project := c.manifestOf(0)
 	r.readSettings(last)
 	for _, lock := range slices.Backward(documents) {
 		if err := r.readDocument(lock); err != nil {
@@ -74,11 +77,11 @@ func (b *builder) readPNPM(documents []doctree.Node) error {
 		}
 	}
 	if isTooling(last) && (project == nil || project.HasDependencies()) {
-		b.damaged(last.Line(), "the document that locks pnpm itself is not followed by the project's")
+		c.damaged(last.Line(), "the document that locks pnpm itself is not followed by the project's")
 	}
 	r.compareWithProject(last)
 	r.addBundled()
-	b.DoubtUnreached(func(i int) bool { return r.flaggedDev[i] })
+	c.DoubtUnreached(func(i int) bool { return r.flaggedDev[i] })
 	return nil
 }
 
@@ -105,7 +108,7 @@ func (r *pnpmReader) compareWithProject(lock doctree.Node) {
 		return // Rush writes pnpm's settings from files of its own.
 	}
 	r.compareOverrides(r.lockedOverrides)
-	if r.strict {
+	if r.isStrict() {
 		r.checkExtensions()
 		r.checkConfigDependencies()
 		r.checkRecordedSettings(lock)

@@ -35,57 +35,59 @@ func read(fsys fs.FS, name string, strict bool) (*Graph, error) {
 
 // Parse is [Read], or [ReadStrictly], for a lockfile whose text the caller has, in UTF-8.
 func Parse(fsys fs.FS, name string, data []byte, strict bool) (*Graph, error) {
-	b := newBuilder(fsys, name, strict)
-	if err := b.read(data); err != nil {
+	c := newComparison(fsys, name, strict)
+	if err := c.read(data); err != nil {
 		return nil, err
 	}
-	if b.Format == PNPM {
-		b.dropGapsOfOtherBranches()
+	if c.Format == PNPM {
+		c.dropGapsOfOtherBranches()
 	}
-	return b.finish(), nil
+	return c.finish(), nil
 }
 
-func (b *builder) read(data []byte) error {
-	if err := b.refuseNonLockfile(data); err != nil {
+func (c *comparison) read(data []byte) error {
+	if err := c.refuseNonLockfile(data); err != nil {
 		return err
 	}
-	if err := b.parse(data); err != nil {
-		return b.explain(err, data)
+	if err := c.parse(data); err != nil {
+		return c.explain(err, data)
 	}
-	b.findMinorGaps()
-	b.checkSettingsSize()
-	b.findPins()
-	return b.refusal
+	if c.isStrict() {
+		c.prediction.findMinorGaps()
+	}
+	c.checkSettingsSize()
+	c.findPins()
+	return c.refusal
 }
 
 var errUnrecognised = errors.New("not a lockfile")
 
-func (b *builder) parse(data []byte) error {
+func (c *comparison) parse(data []byte) error {
 	if startsAsJSON(data) {
 		document, err := doctree.ParseJSON(data)
 		if err == nil {
-			return b.readDocuments(document)
+			return c.readDocuments(document)
 		}
-		if b.Format == "" && hasKey(data, berryMetadata, "importers", "specifiers", "specifier") {
+		if c.Format == "" && hasKey(data, berryMetadata, "importers", "specifiers", "specifier") {
 			// YAML in flow style starts as JSON does.
 			if documents, _ := doctree.ParseYAML(data); len(documents) > 0 && isYAMLFormat(formatOf(documents[0], "")) {
-				return b.readDocuments(documents...)
+				return c.readDocuments(documents...)
 			}
 		}
-		if !isYAMLFormat(b.Format) {
+		if !isYAMLFormat(c.Format) {
 			return err
 		}
-	} else if isYarnClassic(data, b.Format) {
-		b.Format = Yarn
-		return b.readYarn(data)
-	} else if !isYAMLFormat(b.Format) && !hasKey(data, berryMetadata, "lockfileVersion") {
+	} else if isYarnClassic(data, c.Format) {
+		c.Format = Yarn
+		return readYarn(c, data)
+	} else if !isYAMLFormat(c.Format) && !hasKey(data, berryMetadata, "lockfileVersion") {
 		return errUnrecognised
 	}
 	documents, err := doctree.ParseYAML(data)
 	if err != nil {
 		return err
 	}
-	return b.readDocuments(documents...)
+	return c.readDocuments(documents...)
 }
 
 func startsAsJSON(data []byte) bool {
@@ -114,25 +116,25 @@ func hasKey(data []byte, keys ...string) bool {
 	return false
 }
 
-func (b *builder) readDocuments(documents ...doctree.Node) error {
+func (c *comparison) readDocuments(documents ...doctree.Node) error {
 	if len(documents) == 0 {
-		return b.errorAt(1, "the file is empty but for comments; %s", b.restore())
+		return c.errorAt(1, "the file is empty but for comments; %s", c.restore())
 	}
 	first := documents[0]
-	format := formatOf(first, b.Format)
+	format := formatOf(first, c.Format)
 	if format == "" {
-		if path.Base(b.Path) == "package.json" || looksLikeManifest(first) {
-			return b.errorAt(1, "this is a package.json, which holds ranges and not installed versions; "+
+		if path.Base(c.Path) == "package.json" || looksLikeManifest(first) {
+			return c.errorAt(1, "this is a package.json, which holds ranges and not installed versions; "+
 				"scan its folder or the lockfile beside it (`npm install --package-lock-only` writes one)")
 		}
 		if hasAny(first, "lockfileVersion") {
-			return b.errorAt(1, "this has a lockfileVersion, but not the sections of npm, pnpm or Bun; if it is another "+
-				"manager's, such as vlt's, scan what that installed with --installed, and otherwise %s", b.restore())
+			return c.errorAt(1, "this has a lockfileVersion, but not the sections of npm, pnpm or Bun; if it is another "+
+				"manager's, such as vlt's, scan what that installed with --installed, and otherwise %s", c.restore())
 		}
 		return errUnrecognised
 	}
-	b.Format = format
-	if err := b.checkEntryCount(documents...); err != nil {
+	c.Format = format
+	if err := c.checkEntryCount(documents...); err != nil {
 		return err
 	}
 	for _, document := range documents {
@@ -141,20 +143,20 @@ func (b *builder) readDocuments(documents ...doctree.Node) error {
 		}
 	}
 	if format == PNPM {
-		return b.readPNPM(documents)
+		return readPNPM(c, documents)
 	}
 	if len(documents) > 1 {
-		return b.errorAt(documents[1].Line(), "a second document follows the lockfile; %s", b.restore())
+		return c.errorAt(documents[1].Line(), "a second document follows the lockfile; %s", c.restore())
 	}
 	switch format {
 	case Berry:
-		return b.readBerry(first)
+		return readBerry(c, first)
 	case Yarn6:
-		return b.readYarn6(first)
+		return readYarn6(c, first)
 	case Bun:
-		return b.readBun(first)
+		return readBun(c, first)
 	case Deno:
-		return b.readDeno(first)
+		return readDeno(c, first)
 	}
-	return b.readNPM(first)
+	return readNPM(c, first)
 }

@@ -44,60 +44,60 @@ func (b *builder) notLocked(m *project.Manifest, d declaration) {
 
 // lockedOtherwise is the gap for a declaration that leads to a package which does
 // not answer it. If a catalog has the request, that is where it changed.
-func (b *builder) lockedOtherwise(m *project.Manifest, d declaration, to int) Gap {
-	file, p := m.Path, &b.Packages[to]
-	if entry, ok := b.catalogEntry(d.name, d.spec); ok {
-		file = b.beside(entry.File)
+func (c *comparison) lockedOtherwise(m *project.Manifest, d declaration, to int) Gap {
+	file, p := m.Path, &c.Packages[to]
+	if entry, ok := c.catalogEntry(d.name, d.spec); ok {
+		file = c.beside(entry.File)
 		d.spec, d.line = entry.Spec, entry.Line
 	}
 	locked := p.Version
 	if p.Name != d.name || locked == "" {
 		locked = request(p.Name, p.Version)
 	}
-	return b.staleGap(file, d, fmt.Sprintf("locks %.100s", locked))
+	return c.staleGap(file, d, fmt.Sprintf("locks %.100s", locked))
 }
 
 // answers reports whether the manager would keep a locked package for a request.
 // A tag can lead to any version, and what a folder or repository holds is not known.
-func (b *builder) answers(index int, name, request string) bool {
-	p := &b.Packages[index]
+func (c *comparison) answers(index int, name, request string) bool {
+	p := &c.Packages[index]
 	workspaceName, version := "", p.Version
-	if m := b.manifests[index]; m != nil {
+	if m := c.manifests[index]; m != nil {
 		workspaceName, version = m.Name, m.Version // A workspace answers by what it is now.
 	}
 	switch source := sourceOf(request); {
 	case source == Tarball && !spec.IsLocal(request):
 		wanted := ParseDownload(request)
 		// pnpm locks an address in its own registry as the version that it names.
-		return wanted == p.Download || p.Download.Address == "" && wanted.versionOf(p.Name) == p.Version
+		return wanted == p.Download || (p.Download.Address == "" && wanted.versionOf(p.Name) == p.Version)
 	case source == Git:
 		return p.Source == Git || p.Source == Tarball
 	case source != Registry:
 		return p.Source != Registry || source == JSR
 	}
 	if target, rest, isAlias := spec.Alias(request); isAlias {
-		return target == p.Name && !b.ranges.Excludes(rest, version)
+		return target == p.Name && !c.ranges.Excludes(rest, version)
 	}
 	if registry, rest, ok := strings.Cut(request, ":"); ok && (registry == "npm" || registry == p.NamedRegistry) {
 		request = rest
 	}
 	// A range that no workspace answers any longer goes to the registry.
-	if b.formerWorkspaces[index] || workspaceName != "" && workspaceName != name {
+	if c.formerWorkspaces[index] || (workspaceName != "" && workspaceName != name) {
 		return false
 	}
 	// npm alone keeps an entry of another name if its version fits.
-	renamed := b.Format != NPM && p.Source == Registry && p.Name != name && spec.IsRange(request)
-	return !renamed && !b.ranges.Excludes(request, version)
+	renamed := c.Format != NPM && p.Source == Registry && p.Name != name && spec.IsRange(request)
+	return !renamed && !c.ranges.Excludes(request, version)
 }
 
 // installs reports whether the manager fetches a declaration of a root or an extension.
-func (b *builder) installs(d declaration) bool {
-	return d.kind != Peer || b.installsPeers && !d.optionalPeer
+func (c *comparison) installs(d declaration) bool {
+	return d.kind != Peer || (c.installsPeers && !d.optionalPeer)
 }
 
 // requests lists what a root's manifest asks for. Where several sections have a
 // name, the kind is the widest, and the range is the one that the manager goes by.
-func (b *builder) requests(m *project.Manifest) []declaration {
+func (c *comparison) requests(m *project.Manifest) []declaration {
 	list := declarations(document(m))
 	development := map[string]declaration{}
 	for _, d := range everyDeclaration(document(m)) {
@@ -107,11 +107,11 @@ func (b *builder) requests(m *project.Manifest) []declaration {
 	}
 	for i := range list {
 		d := &list[i]
-		if b.Format == PNPM {
+		if c.Format == PNPM {
 			d.optionalPeer = false // pnpm fetches a root's peers even then.
 		}
 		// Yarn 1 goes by the first section that narrows the version at all.
-		developmentWins := b.Format != PNPM && (b.Format != Yarn || d.spec == "*" || d.spec == "")
+		developmentWins := c.Format != PNPM && (c.Format != Yarn || d.spec == "*" || d.spec == "")
 		if other, ok := development[d.name]; ok && developmentWins {
 			d.spec, d.line = other.spec, other.line
 		}
@@ -130,66 +130,66 @@ func edgesByName(edges []Dependency) map[string]int {
 // compareRoots checks the edges that the lockfile gave each root against its manifest.
 // excused tells the declarations that the lockfile may have no edge for, and find
 // the package that one of the others would load, or none.
-func (b *builder) compareRoots(roots []int, excused func(root int, d declaration) bool, find func(root int, name string) int) {
+func (c *comparison) compareRoots(roots []int, excused func(root int, d declaration) bool, find func(root int, name string) int) {
 	for _, root := range roots {
-		b.manifestOf(root) // One root may need the version of a later one.
+		c.manifestOf(root) // One root may need the version of a later one.
 	}
 	for _, root := range roots {
-		m := b.manifests[root]
-		edges := edgesByName(b.Packages[root].Dependencies)
-		for _, d := range b.requests(m) {
+		m := c.manifests[root]
+		edges := edgesByName(c.Packages[root].Dependencies)
+		for _, d := range c.requests(m) {
 			if i, locked := edges[d.name]; locked {
-				b.compareEdge(root, &b.Packages[root].Dependencies[i], d)
+				c.compareEdge(root, &c.Packages[root].Dependencies[i], d)
 				continue
 			}
-			if !b.installs(d) || excused(root, d) {
+			if !c.installs(d) || excused(root, d) {
 				continue
 			}
 			to := find(root, d.name)
 			// npm lets a package that is installed anyway serve as a peer.
-			mayShare := d.kind == Peer && b.Format == NPM && to != none
-			if mayShare && b.answers(to, d.name, b.wanted(root, d.name, d.spec)) {
+			mayShare := d.kind == Peer && c.Format == NPM && to != none
+			if mayShare && c.answers(to, d.name, c.wanted(root, d.name, d.spec)) {
 				continue
 			}
-			b.notLocked(m, d)
+			c.notLocked(m, d)
 			if to != none && d.kind != Development {
-				b.Packages[to].Scope = Unknown
+				c.Packages[to].Scope = Unknown
 			}
 		}
 	}
 }
 
-func (b *builder) compareEdge(root int, edge *Dependency, d declaration) {
-	m := b.manifests[root]
+func (c *comparison) compareEdge(root int, edge *Dependency, d declaration) {
+	m := c.manifests[root]
 	if edge.Kind == Development && (d.kind == Regular || d.kind == Optional) {
 		edge.Kind = Undeclared
-		gap := b.staleGap(m.Path, d, "has it for development only")
+		gap := c.staleGap(m.Path, d, "has it for development only")
 		gap.Answered = true
-		b.addGap(gap)
+		c.addGap(gap)
 	}
 	recorded := edge.Spec
-	if b.Format == PNPM && d.kind != Peer && len(b.overrides.ByName[d.name]) > 0 {
+	if c.Format == PNPM && d.kind != Peer && len(c.overrides.ByName[d.name]) > 0 {
 		edge.Spec = d.spec // pnpm records the override in place of the request.
 	}
-	_, inCatalog := b.catalogEntry(d.name, d.spec)
+	_, inCatalog := c.catalogEntry(d.name, d.spec)
 	// The lockfile may have the range of another section, which MinorGaps compare.
-	unchanged := recorded == d.spec || slices.Contains(b.specsOf(m)[d.name], recorded)
-	if unchanged && !inCatalog || !b.installs(d) {
+	unchanged := recorded == d.spec || slices.Contains(c.specsOf(m)[d.name], recorded)
+	if (unchanged && !inCatalog) || !c.installs(d) {
 		return
 	}
-	wanted, toProject := b.wanted(root, d.name, d.spec), b.Packages[edge.To].Source == Workspace
+	wanted, toProject := c.wanted(root, d.name, d.spec), c.Packages[edge.To].Source == Workspace
 	switch {
-	case b.answers(edge.To, d.name, wanted):
-	case toProject || b.rewritesRequests:
-		b.addMinorGap(b.lockedOtherwise(m, d, edge.To))
+	case c.answers(edge.To, d.name, wanted):
+	case toProject || c.rewritesRequests:
+		c.addMinorGap(c.lockedOtherwise(m, d, edge.To))
 	default:
-		b.addGap(b.lockedOtherwise(m, d, edge.To))
+		c.addGap(c.lockedOtherwise(m, d, edge.To))
 	}
 	// What a new tag or path leads to cannot be told. One that was overridden is not in use.
-	d.spec = b.throughCatalog(d.name, d.spec)
-	inUse := wanted == d.spec && !toProject && !b.rewritesRequests
-	if inUse && !isVersioned(d.spec) && !sameRequest(d.spec, b.lockedRequest(d.name, recorded)) {
-		b.addMinorGap(b.staleGap(m.Path, d, "locks another request for it"))
+	d.spec = c.throughCatalog(d.name, d.spec)
+	inUse := wanted == d.spec && !toProject && !c.rewritesRequests
+	if inUse && !isVersioned(d.spec) && !sameRequest(d.spec, c.lockedRequest(d.name, recorded)) {
+		c.addMinorGap(c.staleGap(m.Path, d, "locks another request for it"))
 	}
 }
 
@@ -203,13 +203,13 @@ func isVersioned(request string) bool {
 
 // sameRequest allows for the managers' ways of spelling a path.
 func sameRequest(a, b string) bool {
-	return a == b || spec.IsLocal(a) && spec.IsLocal(b) && spec.LocalPath(a) == spec.LocalPath(b)
+	return a == b || (spec.IsLocal(a) && spec.IsLocal(b) && spec.LocalPath(a) == spec.LocalPath(b))
 }
 
 // lockedRequest returns what a request stood for when the lockfile was written.
-func (b *builder) lockedRequest(name, spec string) string {
-	if entry, ok := b.lockedCatalogs.Find(name, spec); ok {
+func (c *comparison) lockedRequest(name, spec string) string {
+	if entry, ok := c.lockedCatalogs.Find(name, spec); ok {
 		return entry.Spec
 	}
-	return b.throughCatalog(name, spec)
+	return c.throughCatalog(name, spec)
 }

@@ -13,33 +13,35 @@ func (b *builder) manager() project.Manager {
 }
 
 // section returns a part of a JSON or YAML file beside the lockfile, which is parsed once.
-func (b *builder) section(file string, keys ...string) doctree.Node {
-	return project.Place{File: file, Keys: keys}.Read(b.fsys, b.beside())
+func (c *comparison) section(file string, keys ...string) doctree.Node {
+	return project.Place{File: file, Keys: keys}.Read(c.fsys, c.beside())
 }
 
 // setting returns a setting that pnpm takes from its own file or from .npmrc.
-func (b *builder) setting(name string) string { return project.PNPMSetting(b.fsys, b.beside(), name) }
+func (c *comparison) setting(name string) string {
+	return project.PNPMSetting(c.fsys, c.beside(), name)
+}
 
 // npmrc returns the value of a key in the project's .npmrc.
-func (b *builder) npmrc(key string) string { return b.section(project.NPMSettings, key).Text() }
+func (c *comparison) npmrc(key string) string { return c.section(project.NPMSettings, key).Text() }
 
 // catalogEntry looks a "catalog:" request up in the project's settings.
-func (b *builder) catalogEntry(name, request string) (project.CatalogEntry, bool) {
+func (c *comparison) catalogEntry(name, request string) (project.CatalogEntry, bool) {
 	if !strings.HasPrefix(request, "catalog:") {
 		return project.CatalogEntry{}, false
 	}
-	if b.catalogs == nil {
-		b.catalogs = b.manager().ReadCatalogs(b.fsys, b.beside())
+	if c.catalogs == nil {
+		c.catalogs = c.manager().ReadCatalogs(c.fsys, c.beside())
 	}
-	return b.catalogs.Find(name, request)
+	return c.catalogs.Find(name, request)
 }
 
 // throughCatalog returns what a request stands for: itself, unless a catalog has it.
-func (b *builder) throughCatalog(name, request string) string {
-	if entry, ok := b.catalogEntry(name, request); ok {
+func (c *comparison) throughCatalog(name, request string) string {
+	if entry, ok := c.catalogEntry(name, request); ok {
 		return entry.Spec
 	}
-	if entry, ok := b.lockedCatalogs.Find(name, request); ok {
+	if entry, ok := c.lockedCatalogs.Find(name, request); ok {
 		return entry.Spec
 	}
 	return request

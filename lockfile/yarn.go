@@ -21,7 +21,7 @@ func isYarnClassic(data []byte, named Format) bool {
 }
 
 type yarnReader struct {
-	*builder
+	*comparison
 	index      *descriptorIndex
 	workspaces map[string]int
 	// firstEntry indexes Packages; firstKeys and needs run parallel from there.
@@ -34,28 +34,30 @@ type yarnReader struct {
 	unlocked []string
 }
 
-func (b *builder) readYarn(data []byte) error {
-	if err := b.checkYarnHeader(data); err != nil {
+func readYarn(c *comparison, data []byte) error {
+	if err := c.checkYarnHeader(data); err != nil {
 		return err
 	}
 	lock, err := doctree.ParseYarn(data)
 	if err != nil {
 		return err
 	}
-	if err := b.checkEntryCount(lock); err != nil {
+	if err := c.checkEntryCount(lock); err != nil {
 		return err
 	}
 	size := lock.Len()
 	if size == 0 && !bytes.Contains(data, []byte("yarn lockfile v1")) {
-		return b.readDocuments()
+		return c.readDocuments()
 	}
-	b.Account.Seen = size
-	b.Packages = make([]Package, 0, size+100) // The roots have no entries.
-	r := yarnReader{builder: b, index: newDescriptorIndex(size)}
-	b.yarnKeys = r.index
+	c.Account.Seen = size
+	c.Packages = make([]Package, 0, size+100) // The roots have no entries.
+	r := yarnReader{comparison: c, index: newDescriptorIndex(size)}
+	if c.isStrict() {
+		c.prediction.yarnKeys = r.index
+	}
 	manifests, complete := r.readRoots()
-	b.setOverrides(b.declaredOverrides())
-	r.firstEntry = len(b.Packages)
+	c.setOverrides(c.declaredOverrides())
+	r.firstEntry = len(c.Packages)
 	for entry := range lock.All() {
 		if err := entry.CheckKeys(); err != nil {
 			return err
@@ -66,14 +68,14 @@ func (b *builder) readYarn(data []byte) error {
 	}
 	if size > 0 && endsInsideEntry(data) {
 		lastLine := lineAt(data, len(bytes.TrimRight(data, " \t\r\n")))
-		return b.errorAt(lastLine, "the file is truncated: it ends in the middle of an entry; %s", b.restore())
+		return c.errorAt(lastLine, "the file is truncated: it ends in the middle of an entry; %s", c.restore())
 	}
 	r.checkLastEntry()
 	r.linkEntries()
 	for i, m := range manifests {
-		r.linkRoot(b.Roots[i], m)
-		if b.strict {
-			r.checkKeys(b.Roots[i], m)
+		r.linkRoot(c.Roots[i], m)
+		if c.isStrict() {
+			r.checkKeys(c.Roots[i], m)
 		}
 	}
 	r.checkResolutions()
@@ -309,27 +311,6 @@ func (r *yarnReader) linkRoot(root int, m *project.Manifest) {
 				r.Link(root, Dependency{Name: d.name, Spec: d.spec, Kind: Undeclared, To: entries[0]})
 			}
 		}
-	}
-}
-
-// checkKeys notes the requests of a root that no entry has as a key. Yarn resolves
-// those anew, even if an entry fits.
-func (r *yarnReader) checkKeys(root int, m *project.Manifest) {
-	for _, d := range r.requests(m) {
-		target, _, _ := spec.Alias(d.spec)
-		_, isWorkspace := r.workspaces[d.name]
-		if d.kind == Peer || isWorkspace || sourceOf(d.spec) == Workspace || r.wanted(root, d.name, d.spec) != d.spec {
-			continue
-		}
-		// Yarn rewrites paths to be relative to the lockfile.
-		samePath := func(i int) bool {
-			key := spec.LocalPath(r.index.answers[i].spec)
-			return spec.IsLocal(d.spec) && (key == spec.LocalPath(d.spec) || key == path.Join(r.Packages[root].Dir, spec.LocalPath(d.spec)))
-		}
-		if r.index.has(d.name, d.spec) || r.index.has(target, d.spec) || slices.ContainsFunc(r.index.named(d.name), samePath) {
-			continue
-		}
-		r.addMinorGap(r.staleGap(m.Path, d, "locks another request for it"))
 	}
 }
 

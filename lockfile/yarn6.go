@@ -19,18 +19,18 @@ type yarn6Reader struct {
 	local map[descriptor]int
 }
 
-func (b *builder) readYarn6(lock doctree.Node) error {
-	if err := b.setVersion(lock.Get(berryMetadata).Get("version"), "9"); err != nil {
+func readYarn6(c *comparison, lock doctree.Node) error {
+	if err := c.setVersion(lock.Get(berryMetadata).Get("version"), "9"); err != nil {
 		return err
 	}
 	entries := lock.Get(yarn6Entries)
-	if err := b.requireMaps(entries); err != nil {
+	if err := c.requireMaps(entries); err != nil {
 		return err
 	}
-	b.countEntries(lock)
-	r := yarn6Reader{berryReader: berryReader{builder: b, index: newDescriptorIndex(entries.Len())}, local: map[descriptor]int{}}
+	c.countEntries(lock)
+	r := yarn6Reader{berryReader: berryReader{comparison: c, index: newDescriptorIndex(entries.Len())}, local: map[descriptor]int{}}
 	r.addRoots()
-	b.setOverrides(b.declaredOverrides())
+	c.setOverrides(c.declaredOverrides())
 	for entry := range entries.All() {
 		if err := r.readEntry(entry); err != nil {
 			return err
@@ -42,11 +42,11 @@ func (b *builder) readYarn6(lock doctree.Node) error {
 		r.guess(u)
 	}
 	for _, u := range unlocked {
-		r.notLocked(b.manifests[u.from], u.declaration)
+		r.notLocked(c.manifests[u.from], u.declaration)
 		r.doubtNamesakes(r.index, u.declaration)
 	}
 	r.linkExtensions()
-	b.DoubtUnreached(nil)
+	c.DoubtUnreached(nil)
 	return nil
 }
 
