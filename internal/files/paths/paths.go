@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 )
 
-
 // FolderOf returns the folder to scan for an absolute path: itself, or a file's own.
 func FolderOf(file string) (dir string, isFile bool, err error) {
 	info, err := os.Stat(file)
