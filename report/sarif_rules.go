@@ -134,7 +134,7 @@ func packageHelp(e render.Entry, m render.Markup, o Options) string {
 	return help
 }
 
-func markdownMarkup() render.Markup { return render.Markup{markdown.Text, markdown.Code} }
+func markdownMarkup() render.Markup { return render.Markup{Text: markdown.Text, Code: markdown.Code} }
 
 // cweNumbers returns the advisory's well-formed weakness ids, each once.
 func cweNumbers(a Advisory) []int {

@@ -6,7 +6,6 @@ package journal
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +13,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/fscan-dev/fscan/internal/files/atomicfile"
 )
