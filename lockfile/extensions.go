@@ -7,25 +7,19 @@ import (
 	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
-// extension is a rule of packageExtensions, by which a project adds to what a package needs.
+// extension is a rule of packageExtensions, with the dependencies that it adds.
 type extension struct {
-	key, file string
-	selector  project.Selector
-	needs     []declaration
+	project.Extension
+	needs []declaration
 }
 
 // readExtensions indexes the rules by the name of the package that they extend.
 func (c *comparison) readExtensions() map[string][]extension {
 	extensions := map[string][]extension{}
-	for _, place := range c.manager().Extensions {
-		for rule := range c.section(place.File, place.Keys...).All() {
-			name, request := spec.SplitName(rule.Key())
-			needs := slices.DeleteFunc(declarations(rule), func(d declaration) bool { return d.kind == Development })
-			if len(extensions[name]) < maxNamesakes {
-				needs = needs[:min(len(needs), maxNamesakes)]
-				e := extension{rule.Key(), c.beside(place.File), project.Selector{Name: name, Range: request}, needs}
-				extensions[name] = append(extensions[name], e)
-			}
+	for _, e := range c.manager().ReadExtensions(c.fsys, c.beside()) {
+		if len(extensions[e.Name]) < maxNamesakes {
+			needs := slices.DeleteFunc(declarations(e.Rule), func(d declaration) bool { return d.kind == Development })
+			extensions[e.Name] = append(extensions[e.Name], extension{e, needs[:min(len(needs), maxNamesakes)]})
 		}
 	}
 	return extensions
@@ -42,7 +36,7 @@ func (c *comparison) extend(visit func(from int, e extension, d declaration, kno
 		}
 		edges := edgesByName(c.Packages[from].Dependencies)
 		for _, e := range rules {
-			if c.ranges.Excludes(e.selector.Range, c.Packages[from].Version) {
+			if c.ranges.Excludes(e.Range, c.Packages[from].Version) {
 				continue
 			}
 			for _, d := range e.needs {
@@ -66,11 +60,11 @@ func (r *berryReader) linkExtensions() {
 		d.spec = spec.TrimNPM(d.spec)
 		if to := r.resolve(from, d); to != none {
 			edge := d.edge(to)
-			edge.Extension = e.key
+			edge.Extension = e.Rule.Key()
 			r.Link(from, edge)
 		} else if !reported[d] {
 			reported[d] = true
-			r.addGap(r.staleGap(e.file, d, notLocked))
+			r.addGap(r.staleGap(r.beside(e.File), d, notLocked))
 			r.doubtNamesakes(r.index, d)
 		}
 	})

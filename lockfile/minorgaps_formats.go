@@ -112,7 +112,7 @@ func (r *pnpmReader) checkExtensions() {
 			return
 		}
 		if known == nil || d.kind != Peer && !r.answers(known.To, d.name, wanted) {
-			r.addMinorGap(r.staleGap(e.file, d, notLocked))
+			r.addMinorGap(r.staleGap(r.beside(e.File), d, notLocked))
 		}
 	})
 }

@@ -1,6 +1,7 @@
 package lockfile
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/js/semver"
@@ -13,12 +14,7 @@ func before(s, separator string) string {
 }
 
 func hasAnyPrefix(s string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(s, prefix) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }

@@ -2,7 +2,6 @@ package fix
 
 import (
 	"path"
-	"slices"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/js/project"
@@ -23,27 +22,16 @@ func (s *state) declarations(dir, name string) []edit.Field {
 			break
 		}
 		declared, ok := s.files.Get(file, section, name)
-		if catalog, inCatalog := spec.Parse(declared.Value).Catalog(); inCatalog {
-			declared, ok = s.catalogEntry(catalog, name)
+		if _, inCatalog := spec.Parse(declared.Value).Catalog(); inCatalog {
+			entry, isListed := s.manager.ReadCatalogs(s.files.FS(), ".").Find(name, declared.Value)
+			if !isListed {
+				continue
+			}
+			declared, ok = s.files.Get(entry.File, entry.Keys...)
 		}
 		if ok {
 			found = append(found, declared)
 		}
 	}
 	return found
-}
-
-func (s *state) catalogEntry(catalog, name string) (edit.Field, bool) {
-	paths := [][]string{{"catalogs", catalog, name}}
-	if catalog == "default" {
-		paths = append(paths, []string{"catalog", name})
-	}
-	for _, keys := range paths {
-		for _, place := range s.manager.Catalogs {
-			if entry, ok := s.files.Get(place.File, slices.Concat(place.Keys, keys)...); ok {
-				return entry, true
-			}
-		}
-	}
-	return edit.Field{}, false
 }

@@ -199,10 +199,7 @@ func leftAt(n need, target, version string, known []advisories.Advisory) (left i
 		if !slices.Contains(n.advisories, a.ID) {
 			continue
 		}
-		fix := a.FixedIn(n.Version)
-		if fix == "" {
-			fix = target
-		}
+		fix := cmp.Or(a.FixedIn(n.Version), target)
 		if a.Affects(version) || n.floor == n.Version && (fix == "" || isBelow(version, fix)) {
 			left++
 		}

@@ -88,11 +88,9 @@ func (p *planner) isOverridden(step *Step) bool {
 // which the managers' commands keep one. They all keep a peer beside a development dependency.
 func (p *planner) isDeclaredTwice(d lockfile.Dependent) bool {
 	dir := path.Join(path.Dir(p.graph.Path), p.graph.Packages[d.From].Dir)
-	if _, ok := p.manifests[dir]; !ok {
-		p.manifests[dir] = project.Place{File: project.FileName}.Read(p.files, dir)
-	}
+	manifest := project.Place{File: project.FileName}.Read(p.files, dir)
 	sections := slices.DeleteFunc([]string{"dependencies", "optionalDependencies", "devDependencies", "peerDependencies"},
-		func(section string) bool { return p.manifests[dir].Get(section).Get(d.Name).Text() == "" })
+		func(section string) bool { return manifest.Get(section).Get(d.Name).Text() == "" })
 	return len(sections) > 1 && sections[0] != "devDependencies"
 }
 
@@ -101,15 +99,10 @@ func (p *planner) allows(text string, version semver.Version) bool {
 	return ok && allowed.Allows(version)
 }
 
-// parseRange remembers its answers, since many dependents ask in the same words.
+// parseRange takes no empty text for a range, since that is a request which the lockfile leaves out.
 func (p *planner) parseRange(text string) (semver.Range, bool) {
-	allowed, ok := p.ranges[text]
-	if !ok && text != "" {
-		if allowed, ok = semver.ParseRange(text); ok {
-			p.ranges[text] = allowed
-		}
-	}
-	return allowed, ok
+	allowed, ok := p.ranges.Parse(text)
+	return allowed, ok && text != ""
 }
 
 func (p *planner) label(index int) string {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/facts"
-	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -54,7 +53,7 @@ func Plan(files fs.FS, g *lockfile.Graph, needs []Need) []Step {
 	if len(needs) == 0 {
 		return nil
 	}
-	p := newPlanner(files, g, needs)
+	p := newPlanner(g, needs)
 	steps := make([]Step, len(needs))
 	for i, need := range needs {
 		steps[i] = p.aim(need)
@@ -63,9 +62,10 @@ func Plan(files fs.FS, g *lockfile.Graph, needs []Need) []Step {
 	if p.manager.Program == "" || files == nil {
 		return steps
 	}
-	p.settings = ReadSettings(p.manager, files, path.Dir(g.Path))
-	p.ties = ReadTies(files, path.Dir(g.Path), g)
-	p.hooks = hooksOf(files, g)
+	p.files = project.FilesOf(files)
+	p.settings = ReadSettings(p.manager, p.files, path.Dir(g.Path))
+	p.ties = ReadTies(p.files, path.Dir(g.Path), g)
+	p.hooks = hooksOf(p.files, g)
 	p.holders = NewHolders(p.manager, p.settings, g, p.dependents)
 	for i := range steps {
 		steps[i].edges = p.sortEdges(&steps[i])
@@ -102,18 +102,17 @@ type planner struct {
 
 	// These remember answers by name.
 	versions, seen map[string][]string
-	manifests      map[string]doctree.Node
-	ranges         map[string]semver.Range
+	ranges         semver.Ranges
 	// risks remembers updateRisk by name, since a package may have many versions.
 	risks map[string]*advisories.Advisory
 }
 
-func newPlanner(files fs.FS, g *lockfile.Graph, needs []Need) *planner {
+func newPlanner(g *lockfile.Graph, needs []Need) *planner {
 	p := &planner{
-		files: files, graph: g, dependents: g.Dependents(),
+		graph: g, dependents: g.Dependents(),
 		named: make(map[string][]int, len(needs)), copies: map[[2]string][]int{},
 		versions: map[string][]string{}, seen: map[string][]string{},
-		manifests: map[string]doctree.Node{}, ranges: map[string]semver.Range{}, risks: map[string]*advisories.Advisory{},
+		ranges: semver.Ranges{}, risks: map[string]*advisories.Advisory{},
 	}
 	p.manager = project.WriterOf(g.Format, g.Path)
 	for _, need := range needs {

@@ -2,9 +2,7 @@ package upgrade
 
 import (
 	"io/fs"
-	"slices"
 
-	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/spec"
 )
@@ -28,21 +26,13 @@ func ReadSettings(m project.Manager, files fs.FS, dir string) Settings {
 	for _, override := range m.ReadOverrides(files, dir) {
 		s.Overrides[override.Name] = append(s.Overrides[override.Name], override)
 	}
-	for _, place := range m.Extensions {
-		s.readExtensions(place, place.Read(files, dir))
-	}
-	return s
-}
-
-func (s Settings) readExtensions(place project.Place, section doctree.Node) {
-	for extended := range section.All() {
-		parent, _ := spec.SplitName(extended.Key())
-		for added := range extended.Get("dependencies").All() {
-			keys := slices.Concat(place.Keys, []string{extended.Key(), "dependencies", added.Key()})
-			extension := Extension{project.Place{File: place.File, Keys: keys}, parent, added.Text()}
+	for _, rule := range m.ReadExtensions(files, dir) {
+		for added := range rule.Rule.Get("dependencies").All() {
+			extension := Extension{rule.Below("dependencies", added.Key()), rule.Name, added.Text()}
 			s.Extensions[added.Key()] = append(s.Extensions[added.Key()], extension)
 		}
 	}
+	return s
 }
 
 // ExtensionFor returns the extension by which parent needs a version of a package.

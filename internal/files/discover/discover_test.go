@@ -134,7 +134,7 @@ func TestOwner(t *testing.T) {
 	for member, want := range map[string]string{
 		"npm/p/a": "npm/package-lock.json", "npm/q": "", "npm": "", "pnpm/p/a/b": "pnpm/pnpm-lock.yaml", "pnpm/p/old": "", "deno/p": "deno/deno.lock",
 	} {
-		if got, ok := Owner(filepath.Join(dir, member)); ok != (want != "") || ok && got != filepath.Join(dir, want) {
+		if got, ok := Owner(filepath.Join(dir, member), os.DirFS); ok != (want != "") || ok && got != filepath.Join(dir, want) {
 			t.Errorf("Owner(%s) = %q, want %q", member, got, want)
 		}
 	}

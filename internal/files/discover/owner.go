@@ -2,7 +2,6 @@ package discover
 
 import (
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -10,15 +9,15 @@ import (
 )
 
 // Owner returns the lockfile of the nearest project above absDir that has that
-// folder as a workspace.
-func Owner(absDir string) (absLockfile string, ok bool) {
+// folder as a workspace. open gives the files of a folder.
+func Owner(absDir string, open func(absDir string) fs.FS) (absLockfile string, ok bool) {
 	absDir = filepath.Clean(absDir)
 	for below, dir := absDir, filepath.Dir(absDir); dir != below; below, dir = dir, filepath.Dir(dir) {
 		member, err := filepath.Rel(dir, absDir)
 		if err != nil {
 			break
 		}
-		fsys := os.DirFS(dir)
+		fsys := open(dir)
 		for _, name := range append(project.LockfileNames(), project.BunBinaryLockfile) {
 			if _, err := fs.Stat(fsys, name); err == nil && hasWorkspace(fsys, name, filepath.ToSlash(member)) {
 				return filepath.Join(dir, name), true

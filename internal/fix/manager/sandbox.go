@@ -146,10 +146,7 @@ func (s *Sandbox) mirror(absolute string) string {
 
 // Start returns the editable files, with the lockfile as plain UTF-8 and LF.
 func (s *Sandbox) Start() (edit.Files, error) {
-	f := edit.Files{}
-	for name, text := range s.originals {
-		f[name] = text
-	}
+	f := maps.Clone(s.originals)
 	text, err := textfile.Decode(f[s.Lockfile])
 	f[s.Lockfile] = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	return f, err

@@ -3,10 +3,9 @@ package project
 import (
 	"cmp"
 	"io/fs"
-	"slices"
-	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/js/spec"
 )
 
 // CatalogEntry is the request that a "catalog:" stands for.
@@ -21,8 +20,6 @@ type CatalogEntry struct {
 
 // Catalogs holds entries by the names of their catalog and their package.
 type Catalogs map[[2]string]CatalogEntry
-
-const defaultCatalog = "default"
 
 // ReadCatalogs reads the catalogs of the project in dir.
 func (m Manager) ReadCatalogs(fsys fs.FS, dir string) Catalogs {
@@ -41,27 +38,27 @@ func CatalogsIn(file string, section doctree.Node) Catalogs {
 }
 
 func (c Catalogs) add(place Place, section doctree.Node) {
-	add := func(name string, catalog doctree.Node, keys ...string) {
+	add := func(name string, at Place, catalog doctree.Node) {
 		for item := range catalog.All() {
 			request := cmp.Or(item.Text(), item.Get("specifier").Text())
 			c[[2]string{name, item.Key()}] = CatalogEntry{
-				Place: Place{place.File, slices.Concat(place.Keys, keys, []string{item.Key()})}, Line: item.Line(),
+				Place: at.Below(item.Key()), Line: item.Line(),
 				Spec: request[:min(len(request), maxRangeSize)], Version: item.Get("version").Text(),
 			}
 		}
 	}
-	add(defaultCatalog, section.Get("catalog"), "catalog")
+	add(spec.DefaultCatalog, place.Below("catalog"), section.Get("catalog"))
 	for catalog := range section.Get("catalogs").All() {
-		add(catalog.Key(), catalog, "catalogs", catalog.Key())
+		add(catalog.Key(), place.Below("catalogs", catalog.Key()), catalog)
 	}
 }
 
 // Find returns the entry that a request for a package refers to, if it does.
 func (c Catalogs) Find(name, request string) (CatalogEntry, bool) {
-	catalog, ok := strings.CutPrefix(request, "catalog:")
+	catalog, ok := spec.Request{Range: request}.Catalog()
 	if !ok {
 		return CatalogEntry{}, false
 	}
-	entry, ok := c[[2]string{cmp.Or(catalog, defaultCatalog), name}]
+	entry, ok := c[[2]string{catalog, name}]
 	return entry, ok
 }

@@ -52,6 +52,9 @@ type Place struct {
 	Keys []string
 }
 
+// Below returns the place that further keys lead to.
+func (p Place) Below(keys ...string) Place { return Place{p.File, slices.Concat(p.Keys, keys)} }
+
 func in(file string, keys ...string) Place { return Place{file, keys} }
 
 // Managers has a row for each package manager. Where two share a lockfile's name, the first

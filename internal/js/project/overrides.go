@@ -34,7 +34,7 @@ func (m Manager) ReadOverrides(fsys fs.FS, dir string) []Override {
 	for _, place := range m.Overrides {
 		section := place.Read(fsys, dir)
 		for _, override := range OverridesIn(place.File, section) {
-			override.Keys = slices.Concat(place.Keys, override.Keys)
+			override.Place = place.Below(override.Keys...)
 			overrides = append(overrides, override)
 		}
 		if m.overriding.readsOnePlace && section.Exists() {

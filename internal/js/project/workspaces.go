@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -159,11 +160,6 @@ func (w withoutModules) Stat(name string) (fs.FileInfo, error) { return fs.Stat(
 
 func (w withoutModules) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := fs.ReadDir(w.FS, name)
-	kept := entries[:0]
-	for _, entry := range entries {
-		if entry.Name() != "node_modules" && entry.Name() != ".git" {
-			kept = append(kept, entry)
-		}
-	}
-	return kept, err
+	isHidden := func(entry fs.DirEntry) bool { return entry.Name() == "node_modules" || entry.Name() == ".git" }
+	return slices.DeleteFunc(entries, isHidden), err
 }

@@ -65,13 +65,13 @@ func (r Request) Package(declared string) string {
 	return cmp.Or(strings.TrimSuffix(aliased, "@"), declared)
 }
 
-// Catalog returns the name of the catalog that holds the range; "default" if unnamed.
+// DefaultCatalog is the name of the catalog that "catalog:" alone refers to.
+const DefaultCatalog = "default"
+
+// Catalog returns the name of the catalog that holds the range.
 func (r Request) Catalog() (name string, ok bool) {
 	name, ok = strings.CutPrefix(r.Range, "catalog:")
-	if name = strings.TrimSpace(name); name == "" {
-		name = "default"
-	}
-	return name, ok
+	return cmp.Or(strings.TrimSpace(name), DefaultCatalog), ok
 }
 
 // Admits reports whether the request allows version. It is not known for a tag,

@@ -3,7 +3,6 @@ package inputs
 import (
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -180,11 +179,11 @@ func (s *Selection) settleLeftovers(outlines []outline) {
 }
 
 // needsNoLockfile reports whether the manifests of t show that it has no dependencies.
-func (t *target) needsNoLockfile() bool {
+func (s *Selection) needsNoLockfile(t *target) bool {
 	if !slices.Contains(t.found.Manifests, project.FileName) || len(t.found.Ignored) > 0 {
 		return false
 	}
-	files := os.DirFS(t.dir)
+	files := s.options.Folder(t.dir, nil)
 	for _, other := range []string{"deno.json", "deno.jsonc"} {
 		if _, err := fs.Stat(files, other); err == nil {
 			return false // Deno also installs what source files import.
@@ -229,7 +228,7 @@ func (s *Selection) noLockfile(t *target) facts.Notice {
 // one of the target's manifests as a workspace.
 func (s *Selection) workspaceMember(t *target, file string) (facts.Notice, bool) {
 	dir := filepath.Join(t.dir, path.Dir(file))
-	owner, ok := discover.Owner(dir)
+	owner, ok := discover.Owner(dir, func(above string) fs.FS { return s.options.Folder(above, nil) })
 	if _, scanned := paths.Within(t.dir, owner); !ok || scanned {
 		return facts.Notice{}, false
 	}

@@ -186,7 +186,7 @@ func (s *Selection) discover(ctx context.Context, t *target) discover.Result {
 func (s *Selection) checkTargets() error {
 	var empty []facts.Notice
 	for _, t := range s.targets {
-		if len(t.found.Lockfiles) == 0 && !t.hasPlugAndPlay && !s.options.AllowNoLockfiles && !t.needsNoLockfile() {
+		if len(t.found.Lockfiles) == 0 && !t.hasPlugAndPlay && !s.options.AllowNoLockfiles && !s.needsNoLockfile(t) {
 			empty = append(empty, s.noLockfile(t))
 		}
 	}
