@@ -41,7 +41,7 @@ type Change struct {
 
 type entry struct {
 	Path string `json:"path"`
-	Old  []byte `json:"old"`
+	Old  []byte `json:"old,omitzero"` // Absent for a file that the write creates.
 	// NewSum shows whether the file is still as the write left it.
 	NewSum string `json:"newSha256"`
 }
