@@ -61,9 +61,7 @@ func (a *Advisory) describe(r *report) {
 	a.Aliases = append(append(a.Aliases, r.ID), r.Aliases...)
 	a.Summary = cmp.Or(a.Summary, r.Summary)
 	a.Description = cmp.Or(a.Description, r.Details)
-	if a.URL == "" {
-		a.URL = r.page()
-	}
+	a.URL = cmp.Or(a.URL, r.page())
 	if len(a.CWEs) == 0 {
 		a.CWEs = r.CWEs
 	}

@@ -154,8 +154,7 @@ func (db *Database) addWithdrawals(reports []*report) ([]*report, error) {
 	for _, r := range reports {
 		ids = append(append(append(ids, r.ID), r.Aliases...), r.Linked...)
 	}
-	slices.Sort(ids)
-	for _, id := range slices.Compact(ids) {
+	for _, id := range sortedSet(ids) {
 		for _, source := range advisorySources {
 			records, err := db.withdrawn(source, id)
 			if err != nil {

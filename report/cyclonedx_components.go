@@ -9,6 +9,7 @@ import (
 
 	cdx "github.com/CycloneDX/cyclonedx-go"
 
+	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/internal/render"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
@@ -45,10 +46,7 @@ func newCDXInventory(lockfiles []Lockfile) *cdxInventory {
 
 // addLockfile returns the lockfile's project.
 func (inv *cdxInventory) addLockfile(l Lockfile) *cdxNode {
-	added := make([]*cdxNode, len(l.Components))
-	for i, c := range l.Components {
-		added[i] = inv.add(l.Path, c)
-	}
+	added := lists.Map(l.Components, func(c Component) *cdxNode { return inv.add(l.Path, c) })
 	for i, c := range l.Components {
 		for _, dependency := range c.DependsOn {
 			if added[dependency] != added[i] {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/internal/render"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
@@ -74,10 +75,7 @@ func newSARIFRun(r *facts.Report, o Options, files *sourceFiles, entries []rende
 		byRule[index] = append(byRule[index], e)
 		results[i] = newSARIFResult(e, index, r.Policy.Since, o, files)
 	}
-	rules := make([]sarifRule, len(byRule))
-	for i, affected := range byRule {
-		rules[i] = newSARIFRule(affected, o)
-	}
+	rules := lists.Map(byRule, func(affected []render.Entry) sarifRule { return newSARIFRule(affected, o) })
 	return sarifRun{
 		Tool: sarifTool{sarifDriver{
 			Name: "fscan", FullName: "fscan " + o.toolVersion(), Version: o.toolVersion(),

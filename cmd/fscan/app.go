@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
@@ -83,10 +84,7 @@ func requireSubcommands(root *cobra.Command) {
 		}
 		command.Args = cobra.ArbitraryArgs
 		command.RunE = func(command *cobra.Command, args []string) error {
-			var names []string
-			for _, sub := range command.Commands() {
-				names = append(names, sub.Name())
-			}
+			names := lists.Map(command.Commands(), (*cobra.Command).Name)
 			fault := "a subcommand is missing"
 			if len(args) > 0 {
 				fault = fmt.Sprintf("unknown command %q", args[0])

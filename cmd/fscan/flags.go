@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/fscan-dev/fscan/internal/lists"
 )
 
 // choice is a flag that takes one of a few words.
@@ -38,11 +40,7 @@ func (c choice[T]) Set(text string) error {
 }
 
 func (c choice[T]) words() []string {
-	words := make([]string, len(c.choices))
-	for i, word := range c.choices {
-		words[i] = string(word)
-	}
-	return words
+	return lists.Map(c.choices, func(word T) string { return string(word) })
 }
 
 // age is a flag for a length of time, which may be given in days or weeks.

@@ -47,6 +47,15 @@ func GroupBy[T any, K comparable](items []T, keyOf func(T) K) [][]T {
 	return groups
 }
 
+// Set returns a map in which each of the items is true.
+func Set[T comparable](items []T) map[T]bool {
+	set := make(map[T]bool, len(items))
+	for _, item := range items {
+		set[item] = true
+	}
+	return set
+}
+
 // Distinct drops repeats, and keeps the order.
 func Distinct(words []string) []string {
 	return Map(GroupBy(words, func(word string) string { return word }), func(same []string) string { return same[0] })

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/lists"
 )
 
 // Project is what ignores and VEX statements can call a lockfile's project by.
@@ -33,7 +34,7 @@ func (p Policy) Excuse(f *facts.Finding, project Project, now time.Time) Excuse 
 	var open *ways
 	for _, i := range p.IgnoresOf(f.Package.Name, f.Advisory) {
 		if open == nil {
-			open = &ways{reached: setOf(f.Workspaces), workspaces: setOf(f.Workspaces), via: setOf(f.Via)}
+			open = &ways{reached: lists.Set(f.Workspaces), workspaces: lists.Set(f.Workspaces), via: lists.Set(f.Via)}
 		}
 		workspaces := open.workspacesOf(i, project)
 		if !i.matches(f) || (i.workspace != "" && workspaces == nil) {
@@ -95,12 +96,4 @@ func (p Policy) Names(id string, f *facts.Finding, project Project) bool {
 	probe.Advisory = facts.Advisory{ID: id}
 	byID := slices.ContainsFunc(p.IgnoresOf(f.Package.Name, probe.Advisory), func(i *Ignore) bool { return i.id != "" })
 	return byID || p.vex.silencing(&probe, project) != nil
-}
-
-func setOf(list []string) map[string]bool {
-	set := make(map[string]bool, len(list))
-	for _, item := range list {
-		set[item] = true
-	}
-	return set
 }

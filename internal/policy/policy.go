@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/internal/severity"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/internal/usage"
@@ -129,7 +130,7 @@ func (p Policy) Changes(next Policy) []string {
 		changes = append(changes, fmt.Sprintf("changes fail-on from %s to %s", before.FailOn, after.FailOn))
 	}
 	old, current := p.rules(), next.rules()
-	wasThere, isThere := setOf(old), setOf(current)
+	wasThere, isThere := lists.Set(old), lists.Set(current)
 	for _, rule := range current {
 		if !wasThere[rule] {
 			changes = append(changes, "adds "+rule)

@@ -55,13 +55,10 @@ type Group struct {
 func EntriesOfKinds(r *facts.Report, kinds ...Kind) []Entry {
 	var entries []Entry
 	for _, kind := range kinds {
-		entries = append(entries, entriesOf(r, findingsOfKind(r, kind), kind)...)
+		findings := [...][]facts.Finding{r.Findings, r.EarlyWarnings, r.Ignored}[kind]
+		entries = append(entries, entriesOf(r, findings, kind)...)
 	}
 	return entries
-}
-
-func findingsOfKind(r *facts.Report, kind Kind) []facts.Finding {
-	return [...][]facts.Finding{r.Findings, r.EarlyWarnings, r.Ignored}[kind]
 }
 
 // entriesOf sorts findings, since a report that other code built may be in any order.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/code/resolve"
 	"github.com/fscan-dev/fscan/internal/code/source"
+	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -115,10 +116,7 @@ func withSiblings(workspaces ...*workspace) []*workspace {
 
 func foldersOf(workspaces []*workspace) []string {
 	judged := slices.DeleteFunc(slices.Clone(workspaces), func(w *workspace) bool { return !w.judged })
-	var dirs []string
-	for _, w := range withSiblings(judged...) {
-		dirs = append(dirs, w.Dir)
-	}
+	dirs := lists.Map(withSiblings(judged...), func(w *workspace) string { return w.Dir })
 	slices.Sort(dirs)
 	return slices.Compact(dirs)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/spec"
+	"github.com/fscan-dev/fscan/internal/lists"
 )
 
 // Package is a folder with a package.json or a deno.json.
@@ -145,11 +146,7 @@ func (r *Resolver) Workspaces(dir string) []*Package {
 			}
 		}
 		if slices.Contains(dirs, dir) {
-			var members []*Package
-			for _, member := range slices.Compact(dirs) {
-				members = append(members, r.AddWorkspace(member))
-			}
-			return members
+			return lists.Map(slices.Compact(dirs), r.AddWorkspace)
 		}
 	}
 	return []*Package{r.AddWorkspace(dir)}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/code/syntax"
+	"github.com/fscan-dev/fscan/internal/lists"
 )
 
 // maxPathSteps bounds the path of a foreign value, which a loop could grow for ever.
@@ -52,10 +53,7 @@ func (s *Solver) foreignResult(call *syntax.Node, callee Value, out *set[Value])
 		})
 	case pathFunction(name) != nil && len(arguments) > 0 && !call.Is(syntax.Rest):
 		s.combine(arguments, func(chosen []Value) {
-			var parts []string
-			for _, v := range chosen {
-				parts = append(parts, textOf(v))
-			}
+			parts := lists.Map(chosen, textOf)
 			out.add(stringValue(call, pathFunction(name)(parts, path.Join("/", call.Module.File.Owner.Dir))))
 		}, func() { out.add(unknown(call, "a path with very many values")) })
 	case callee.Package == Globals && resultType(callee.Text) != syntax.Any:

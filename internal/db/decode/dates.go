@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
@@ -29,12 +30,9 @@ func Time(text string) time.Time {
 // UndatedNote tells of the advisories among records whose date of publication is
 // missing or could not be read. It is "" if there are none.
 func UndatedNote(records []record.Record) string {
-	count := 0
-	for _, r := range records {
-		if r.Published.IsZero() && !r.Withdrawn && len(r.Affected) > 0 && !record.IsListed(r.ID) {
-			count++
-		}
-	}
+	count := lists.Count(records, func(r record.Record) bool {
+		return r.Published.IsZero() && !r.Withdrawn && len(r.Affected) > 0 && !record.IsListed(r.ID)
+	})
 	if count == 0 {
 		return ""
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/db/feeds/publishers"
 	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/db/store"
+	"github.com/fscan-dev/fscan/internal/lists"
 )
 
 // githubPlan is the order in which one sync reads repositories. An ETag is good only with
@@ -27,7 +28,7 @@ func planGitHub(t *task, state githubState, repositories []publishers.Repository
 		return githubPlan{others: repositories}
 	}
 	var plan githubPlan
-	packages := setOf(t.packages())
+	packages := lists.Set(t.packages())
 	for _, r := range repositories {
 		switch checked := state.Repositories[r.Name].Checked; {
 		case r.PublishesAny(packages):
@@ -82,14 +83,6 @@ func ownRepositoryIsDue(cfg Config, stored store.Source) bool {
 	if len(due) == 0 {
 		return false
 	}
-	packages := setOf(cfg.packages())
+	packages := lists.Set(cfg.packages())
 	return slices.ContainsFunc(due, func(r publishers.Repository) bool { return r.PublishesAny(packages) })
-}
-
-func setOf(names []string) map[string]bool {
-	set := make(map[string]bool, len(names))
-	for _, name := range names {
-		set[name] = true
-	}
-	return set
 }

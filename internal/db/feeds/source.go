@@ -12,6 +12,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/db/feeds/httpclient"
 	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/db/store"
+	"github.com/fscan-dev/fscan/internal/lists"
 )
 
 // Config is the world that a sync works in.
@@ -147,11 +148,7 @@ func sources() []source {
 
 // Names returns the names of the sources that can be synced.
 func Names() []string {
-	var names []string
-	for _, s := range sources() {
-		names = append(names, s.name)
-	}
-	return names
+	return lists.Map(sources(), func(s source) string { return s.name })
 }
 
 // joinNotes joins those that are not empty.

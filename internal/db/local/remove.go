@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/db/store"
+	"github.com/fscan-dev/fscan/internal/lists"
 )
 
 // Remove takes out the import with this name or path, and returns how many records went.
@@ -29,10 +30,7 @@ func Remove(ctx context.Context, cfg Config, name string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	var names []string
-	for _, i := range imports {
-		names = append(names, i.Name)
-	}
+	names := lists.Map(imports, func(i Stored) string { return i.Name })
 	hint := "`fscan db status` lists the imports"
 	if hasSource(w.Store, name) {
 		hint = "to remove the source of that name, add --source"

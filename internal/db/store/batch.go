@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/lists"
 )
 
 // Batch collects records for one source. It holds them encoded, in a fraction of
@@ -80,13 +81,7 @@ func (b *Batch) Newest(now time.Time) time.Time {
 func (b *Batch) Count() int { return countItems(b.items) }
 
 func countItems(items []item) int {
-	n := 0
-	for _, it := range items {
-		if it.counts {
-			n++
-		}
-	}
-	return n
+	return lists.Count(items, func(it item) bool { return it.counts })
 }
 
 // sorted returns the items in key order, one for each key.

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 	"strings"
+
+	"github.com/fscan-dev/fscan/internal/lists"
 )
 
 // Diff is how the files of a commit differ from those of an earlier one.
@@ -33,10 +35,7 @@ type Change struct {
 // Diffs compares each commit with its first parent, and keeps the changes that are wanted.
 // It calls progress with the number of commits that are done.
 func (r *Repository) Diffs(ctx context.Context, commits []Commit, wanted func(Change) bool, progress func(done int)) ([]Diff, error) {
-	trees := make([]string, len(commits))
-	for i, c := range commits {
-		trees[i] = c.tree
-	}
+	trees := lists.Map(commits, func(c Commit) string { return c.tree })
 	absent, err := r.absent(ctx, trees)
 	if err != nil {
 		return nil, err

@@ -14,6 +14,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/fscan-dev/fscan/internal/lists"
 )
 
 // Repository reads the history of a clone or a bare mirror. It never fetches.
@@ -212,10 +214,7 @@ func (r *Repository) absent(ctx context.Context, objects []string) (map[string]b
 	if !r.isPartial {
 		return nil, nil
 	}
-	absent := make(map[string]bool, len(objects))
-	for _, id := range objects {
-		absent[id] = true
-	}
+	absent := lists.Set(objects)
 	args := []string{"cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)"}
 	return absent, stream(ctx, r.dir, "", args, func(out *bufio.Reader) error {
 		return eachLine(out, func(id string) { delete(absent, id) })

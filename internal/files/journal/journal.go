@@ -17,6 +17,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/fscan-dev/fscan/internal/files/atomicfile"
+	"github.com/fscan-dev/fscan/internal/lists"
 )
 
 // FileName is the journal's name in the lockfile's folder.
@@ -51,10 +52,7 @@ func sum(text []byte) string { return fmt.Sprintf("%x", sha256.Sum256(text)) }
 // Apply records the changes and makes them. The caller then calls Commit or Undo.
 // A new file gets the owner of the file model.
 func Apply(dir, model string, changes []Change) error {
-	entries := make([]entry, len(changes))
-	for i, c := range changes {
-		entries[i] = entry{c.Path, c.Old, sum(c.New)}
-	}
+	entries := lists.Map(changes, func(c Change) entry { return entry{c.Path, c.Old, sum(c.New)} })
 	text, err := json.Marshal(entries)
 	if err != nil {
 		return err

@@ -6,15 +6,12 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/lists"
 )
 
 // Words returns the sentences for some advice, in order.
 func Words(all ...facts.Advice) string {
-	sentences := make([]string, len(all))
-	for i, a := range all {
-		sentences[i] = sentence(a)
-	}
-	return strings.Join(sentences, " ")
+	return strings.Join(lists.Map(all, sentence), " ")
 }
 
 // isolateFirst has this order because some worms wipe the disk when their token is revoked.

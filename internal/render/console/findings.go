@@ -46,10 +46,7 @@ func (c *console) writeFindings(named bool) {
 	if c.folded && !named {
 		c.writeStartHere(inFull)
 	}
-	isInFull := map[facts.PackageKey]bool{}
-	for _, g := range inFull {
-		isInFull[g.Findings[0].PackageKey()] = true
-	}
+	isInFull := lists.Set(lists.Map(inFull, func(g render.Group) facts.PackageKey { return g.Findings[0].PackageKey() }))
 	shown, hidden := lists.Partition(groups, func(g render.Group) bool {
 		return isInFull[g.Findings[0].PackageKey()] || !named && mustBeNamed(g)
 	})
@@ -188,10 +185,9 @@ func (c *console) writeNotShown(hidden []render.Group) {
 
 func (c *console) writeTotal(section string, groups []render.Group) {
 	const named = 12
-	var findings []facts.Finding
+	findings := render.FindingsIn(groups)
 	var critical []string
 	for _, g := range groups {
-		findings = append(findings, g.Findings...)
 		if g.WorstSeverity() == "critical" && g.Tier() != facts.TierPreexisting {
 			critical = append(critical, g.Findings[0].Package.Name)
 		}

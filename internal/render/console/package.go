@@ -136,7 +136,9 @@ func (c *console) advisoryColumn() int {
 }
 
 func (c *console) writeAdvisories(g render.Group) {
-	notInUse, entries := lists.Partition(g.Entries(), func(e render.Entry) bool { return c.foldsAsNotInUse(e) })
+	notInUse, entries := lists.Partition(g.Entries(), func(e render.Entry) bool {
+		return !c.verbose && e.TierIfNew() == facts.TierNotInUse && e.Obstacle == nil
+	})
 	var rest []render.Entry
 	if c.folded && len(entries) > foldedAdvisories+1 {
 		// What fails the scan, is in use or stands in the way of a fix must not be what is folded away.
@@ -160,10 +162,6 @@ func (c *console) writeAdvisories(g render.Group) {
 		ids := lists.Map(notInUse, func(e render.Entry) string { return e.Advisory.ID + " (" + e.Advisory.Severity + ")" })
 		c.Line(detailColumn, detailColumn+2, terminal.Unit("Not in use:", color.FgGreen), faint(render.SomeOf(ids, 3)+"; --verbose says why"))
 	}
-}
-
-func (c *console) foldsAsNotInUse(e render.Entry) bool {
-	return !c.verbose && e.TierIfNew() == facts.TierNotInUse && e.Obstacle == nil
 }
 
 func (c *console) writeAdvisory(e render.Entry) {

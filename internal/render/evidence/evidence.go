@@ -7,17 +7,14 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/internal/usage/verdict"
 )
 
 // Usage returns a verdict as a report has it.
 func Usage(v verdict.Verdict) facts.Usage {
-	var reasons []string
-	for _, reason := range v.Reasons {
-		reasons = append(reasons, sentence(reason))
-	}
 	return facts.Usage{
-		Status: v.Status, Reason: strings.Join(reasons, " "), Trigger: v.Trigger, Workaround: v.Workaround,
+		Status: v.Status, Reason: strings.Join(lists.Map(v.Reasons, sentence), " "), Trigger: v.Trigger, Workaround: v.Workaround,
 		Evidence: v.Evidence, TestsOnly: v.TestsOnly,
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/fscan-dev/fscan/internal/fix"
+	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/internal/text/terminal"
 )
@@ -42,10 +43,7 @@ func (c console) write(r *fix.Result) {
 
 func (c console) answer(r *fix.Result) {
 	c.text(0, verdict(r), color.Bold)
-	var names []string
-	for _, file := range r.Files {
-		names = append(names, file.Path)
-	}
+	names := lists.Map(r.Files, func(file fix.File) string { return file.Path })
 	switch {
 	case r.Written:
 		c.text(0, total(r))

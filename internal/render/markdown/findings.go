@@ -105,10 +105,7 @@ func (m *document) part(p part, limit int) {
 	for i, g := range p.groups {
 		block := m.packageBlock(g)
 		if m.Len()+len(block) > limit {
-			left := 0
-			for _, g := range p.groups[i:] {
-				left += len(g.Findings)
-			}
+			left := len(render.FindingsIn(p.groups[i:]))
 			fmt.Fprintf(m, "**Not shown, to fit a comment: %s in %s.** `--format html` and `--format json` have them all.\n\n",
 				plaintext.Count(left, g.Kind.Noun()), plaintext.Count(len(p.groups)-i, "package"))
 			break
