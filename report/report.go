@@ -42,6 +42,9 @@ const (
 	HashWeakened     = facts.HashWeakened
 	GainedDependency = facts.GainedDependency
 	Downgrade        = facts.Downgrade
+	Fresh            = facts.Fresh
+	ProvenanceLost   = facts.ProvenanceLost
+	Unpublished      = facts.Unpublished
 	SchemaVersion    = facts.SchemaVersion
 )
 

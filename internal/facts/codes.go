@@ -35,9 +35,12 @@ const (
 	UnusedUsageRule NoticeCode = "unused-usage-rule"
 	UsageNotRead    NoticeCode = "usage-not-read"
 
-	ContentChanged NoticeCode = "content-changed"
-	UnlockedChange NoticeCode = "unlocked-change"
-	UnreadableBase NoticeCode = "unreadable-base"
+	ContentChanged   NoticeCode = "content-changed"
+	UnlockedChange   NoticeCode = "unlocked-change"
+	UnreadableBase   NoticeCode = "unreadable-base"
+	UnverifiedChange NoticeCode = "unverified-change"
+	RegistryMismatch NoticeCode = "registry-mismatch"
+	RegistryFailed   NoticeCode = "registry-failed"
 
 	ShallowHistory    NoticeCode = "shallow-history"
 	PartialHistory    NoticeCode = "partial-history"
@@ -110,6 +113,9 @@ var Codes = []CodeMeaning{
 	// Under --since.
 	{ContentChanged, AlwaysProblem, "A version that the ref had has another hash, or comes from an unknown host with no hash to show that it is the same."},
 	{UnlockedChange, AlwaysProblem, "The change makes a manifest ask for something that no lockfile answers."},
+	{UnverifiedChange, AlwaysProblem, "The change steers the install in a way that fscan cannot check. A maintainer looks, then passes `--allow-unverified`."},
+	{RegistryMismatch, AlwaysProblem, "A new version's hash is not the published one, or it brings an unlocked package whose name has a malware report."},
+	{RegistryFailed, AlwaysProblem, "A registry that was asked about a new version gave no usable answer."},
 	{UnreadableBase, AlwaysWarning, "The `--since` ref's copy of a lockfile, policy file or submodule cannot be read."},
 
 	// Under --history and --installed.

@@ -123,6 +123,8 @@ func (r *Report) BlockingChanges() int {
 // went unread. With none, Findings is whole for all that is locked, even if the
 // scan is incomplete, so a service may close the alerts that it lacks.
 func (r *Report) MissingInputs() int {
-	despiteReadingAll := []NoticeCode{UnreadableRange, AddressMismatch, ContentChanged}
+	despiteReadingAll := []NoticeCode{
+		UnreadableRange, AddressMismatch, ContentChanged, UnverifiedChange, RegistryMismatch, RegistryFailed,
+	}
 	return lists.Count(r.Problems, func(n Notice) bool { return !slices.Contains(despiteReadingAll, n.Code) })
 }

@@ -91,6 +91,9 @@ type Lockfile struct {
 	// LeftOut counts the packages that were not matched, by the reason: their source, such as
 	// git, or "unreadable-version", or "omit-dev". All but the last are among NotChecked.
 	LeftOut map[string]int `json:"leftOut,omitempty"`
+	// NotVerified counts the versions that are new since Policy.Since, and that no
+	// registry was asked about or could vouch for.
+	NotVerified int `json:"notVerified,omitzero"`
 	// Project is the name that the project gives itself, or else its folder's.
 	Project string `json:"project,omitempty"`
 	// Policy is set when the lockfiles of a scan are not all under Report.Policy.
@@ -249,6 +252,8 @@ type Change struct {
 	Host string `json:"host,omitempty"`
 	// Gained names what a package with the GainedDependency flag newly needs.
 	Gained []string `json:"gained,omitempty"`
+	// Published is when the registry got the new version, or the latest of several.
+	Published time.Time `json:"published,omitzero"`
 	// Blocking is set on a flagged change when Policy.Review is "block".
 	Blocking bool `json:"blocking,omitzero"`
 }
@@ -264,6 +269,9 @@ const (
 	HashWeakened     ChangeFlag = "hash-weakened"
 	GainedDependency ChangeFlag = "gained-dependency"
 	Downgrade        ChangeFlag = "downgrade"
+	Fresh            ChangeFlag = "fresh"
+	ProvenanceLost   ChangeFlag = "provenance-lost"
+	Unpublished      ChangeFlag = "unpublished"
 )
 
 // Upgrade is the one step to take for one version of one package.
