@@ -10,13 +10,17 @@ import (
 // Env maps environment variables to their values.
 type Env map[string]string
 
-// LoopbackEnv points the address of every source at a server that answers 404, so
-// that no test can reach a real service. Set the ones that a test serves itself.
+// LoopbackEnv points the address of every source and the registry at a server that answers
+// 404, so that no test can reach a real service. Set the ones that a test serves itself.
 func LoopbackEnv(t testing.TB) Env {
 	t.Helper()
 	server := httptest.NewServer(http.NotFoundHandler())
 	t.Cleanup(server.Close)
-	return EnvFor(server.URL)
+	env := EnvFor(server.URL)
+	// The user's own settings would route scopes to real registries.
+	home := t.TempDir()
+	env["HOME"], env["USERPROFILE"] = home, home
+	return env
 }
 
 // EnvFor points the address of every source at a path of its own under base.
@@ -31,6 +35,7 @@ func EnvFor(base string) Env {
 		"FSCAN_EUVD_URL":       base + "/euvd",
 		"FSCAN_KEV_URL":        base + "/kev.json",
 		"FSCAN_EPSS_URL":       base + "/epss.csv.gz",
+		"FSCAN_REGISTRY_URL":   base + "/registry",
 		"FSCAN_SNAPSHOT_URL":   "",
 		"FSCAN_SNAPSHOT_TOKEN": "",
 		"GITHUB_TOKEN":         "",

@@ -48,9 +48,10 @@ func (l *Lab) NewProject(t *testing.T, m Manager, dir string) *Project {
 	return p
 }
 
-// UseRegistry points the project's manager at a registry.
+// UseRegistry points the project's manager, and fscan, at a registry.
 func (p *Project) UseRegistry(address string) {
-	p.Env = append(p.Env, "npm_config_registry="+address, "pnpm_config_registry="+address, p.Manager.RegistryVariable+"="+address)
+	p.Env = append(p.Env, "npm_config_registry="+address, "pnpm_config_registry="+address, p.Manager.RegistryVariable+"="+address,
+		"FSCAN_REGISTRY_URL="+address)
 }
 
 // Write saves a file of the project.
