@@ -50,6 +50,9 @@ type Options struct {
 	BlockExisting bool
 	// Review is "block" to let a flagged change block, or "warn" to overrule the policy.
 	Review string
+	// AllowUnverified turns the problem "unverified-change" into a warning, for a
+	// change that a maintainer has looked at.
+	AllowUnverified bool
 
 	// Database is the advisory database's file, or "builtin" for the baseline alone.
 	// The default is $FSCAN_DB, or else a file in the user's cache.

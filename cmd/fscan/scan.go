@@ -57,6 +57,7 @@ Exit codes:
 	flags.StringVar(&f.Since, "since", "", "only findings that `GITREF` did not have can block; policy is read from it too")
 	addChoice(command, &f.Review, "review", []string{policy.ReviewWarn, policy.ReviewBlock},
 		"with --since, whether a flagged change blocks; `MODE` is warn (default) or block")
+	flags.BoolVar(&f.AllowUnverified, "allow-unverified", false, "with --since, accept what fscan cannot verify, once a maintainer has looked")
 	f.addReading(command)
 	f.addInstalled(command)
 	flags.BoolVar(&f.History, "history", false, "search every commit's lockfiles, for malware unless --only says otherwise")

@@ -28,6 +28,7 @@ type Options struct {
 	Since                         string
 	BlockExisting                 bool
 	Review                        string
+	AllowUnverified               bool
 
 	Database                 string
 	Offline, Online, Refresh bool

@@ -47,6 +47,9 @@ func (s *Scanner) report(parts []*part, n notices.List) *facts.Report {
 	}
 	r.Policy.Since = s.options.Since
 	r.Policy.Changes = s.selection.Policies.Changes()
+	if s.options.AllowUnverified {
+		n.Lift(facts.UnverifiedChange)
+	}
 	r.Warnings = notices.Ordered(n.Warnings)
 	r.Problems = n.ProblemsOfScan()
 	r.Complete = len(r.Problems) == 0

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/lists"
 )
 
 // List gathers warnings, and the problems that make a scan incomplete.
@@ -33,6 +34,13 @@ func (n *List) Include(other List) {
 	n.Warnings = append(n.Warnings, other.Warnings...)
 	n.Problems = append(n.Problems, other.Problems...)
 	n.Accounts = append(n.Accounts, other.Accounts...)
+}
+
+// Lift turns the problems of one code into warnings.
+func (n *List) Lift(code facts.NoticeCode) {
+	lifted, kept := lists.Partition(n.Problems, func(problem facts.Notice) bool { return problem.Code == code })
+	n.Warnings = append(n.Warnings, lifted...)
+	n.Problems = kept
 }
 
 // Ordered sorts notices by place, without repeats.
