@@ -99,6 +99,7 @@ func (a *Advisories) refresh(ctx context.Context, config feeds.Config, q questio
 	config.Packages = q.packages
 	config.Required = a.required
 	config.MaxAge = max(a.options.MaxAge, 0)
+	config.Urgent = a.options.Since != "" || a.options.History || a.options.Installed
 	if a.options.Online {
 		a.online = feeds.NewOnline(ctx, config)
 		config.Online = a.online

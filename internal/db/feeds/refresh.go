@@ -20,6 +20,8 @@ import (
 const (
 	// freshFor is how long a scan uses data without refreshing it.
 	freshFor = 6 * time.Hour
+	// urgentFreshFor takes its place for osv under Config.Urgent. OSV exports this often.
+	urgentFreshFor = 15 * time.Minute
 	// restFor is how long scans leave a source alone after an attempt that fell short.
 	// A service's Retry-After lengthens it, up to longestRest.
 	restFor     = 15 * time.Minute
@@ -136,7 +138,11 @@ func (c Config) due(s store.Source) bool {
 	if s.Name == record.GitHub && s.Error == "" && ownRepositoryIsDue(c, s) {
 		return true
 	}
-	return (c.stale(s) || !c.within(s.UpdatedAt, freshFor)) && !c.resting(s)
+	period := freshFor
+	if c.Urgent && s.Name == record.OSV {
+		period = urgentFreshFor
+	}
+	return (c.stale(s) || !c.within(s.UpdatedAt, period)) && !c.resting(s)
 }
 
 // stale reports whether the scan would find a source absent or too old.

@@ -38,6 +38,8 @@ type Config struct {
 	// gets the time it needs.
 	Required []string
 	MaxAge   time.Duration
+	// Urgent is set for a scan that must know of malware reported minutes ago.
+	Urgent bool
 	// Online, if it is not nil, takes the place of the osv source.
 	Online *Online
 
