@@ -84,7 +84,7 @@ func cdxScanProperties(r *facts.Report, o Options) *[]cdx.Property {
 	for _, n := range r.Warnings {
 		add("warning:"+string(n.Code), n.String())
 	}
-	for _, n := range remarksOn(r) {
+	for _, n := range remarksOn(r, o.Now) {
 		if n.Code != "policy-change" {
 			add("note:"+string(n.Code), n.String())
 		}

@@ -25,6 +25,8 @@ type annotation struct {
 	lines []string
 	// blocks makes it an error.
 	blocks bool
+	// leads is set for malware that the change under review brings.
+	leads bool
 }
 
 // writeGitHub writes workflow commands: one annotation for each package, flagged
@@ -41,7 +43,7 @@ func writeGitHub(w io.Writer, r *facts.Report, o Options) error {
 		annotations = append(annotations, usageAnnotations(g, o)...)
 	}
 	review := render.NewReview(r)
-	flags := lists.Map(review.Flagged, func(c Change) annotation { return flagAnnotation(c, o) })
+	flags := lists.Map(flaggedIn(review), func(c Change) annotation { return flagAnnotation(c, o) })
 	isError := func(a annotation) bool { return a.blocks }
 	blocking, passing := lists.Partition(annotations, isError)
 	blockingFlags, passingFlags := lists.Partition(flags, isError)
@@ -60,7 +62,7 @@ func writeGitHub(w io.Writer, r *facts.Report, o Options) error {
 	for _, g := range slices.Concat(oldEarly, render.ByPackage(r, old), render.GroupsOfKind(r, render.Ignored)) {
 		packageAnnotation(g, r.Policy.Since, o).writeLog(&b, "note")
 	}
-	for _, n := range remarksOn(r) {
+	for _, n := range remarksOn(r, o.Now) {
 		if isAnnotated := n.Code == "policy-change" || n.Code == "flagged-change"; !isAnnotated {
 			annotation{title: n.Message}.writeLog(&b, "note")
 		}
@@ -71,11 +73,15 @@ func writeGitHub(w io.Writer, r *facts.Report, o Options) error {
 }
 
 // shareRoom puts a few notices and flags before the findings, and the rest after,
-// so that no kind can crowd the others out.
+// so that no kind can crowd the others out. Only malware that the change brings goes before them.
 func shareRoom(notices, flags, findings []annotation) []annotation {
 	const ahead = 3
 	n, f := min(len(notices), ahead), min(len(flags), ahead)
-	return slices.Concat(notices[:n], flags[:f], findings, flags[f:], notices[n:])
+	m := 0
+	for m < min(len(findings), ahead) && findings[m].leads {
+		m++
+	}
+	return slices.Concat(findings[:m], notices[:n], flags[:f], findings[m:], flags[f:], notices[n:])
 }
 
 func noticeAnnotations(groups []render.NoticeGroup, title string, o Options) []annotation {
@@ -86,15 +92,17 @@ func noticeAnnotations(groups []render.NoticeGroup, title string, o Options) []a
 }
 
 func flagAnnotation(c Change, o Options) annotation {
+	line := render.NewLeadLine(c, o.Now)
 	return annotation{
 		path: o.repositoryPath(c.Lockfile), line: max(c.Line, 1), blocks: c.Blocking,
-		title: render.ChangeHeadline(c), lines: render.FlagNotes(c),
+		title: line.Headline(), lines: []string{line.String()},
 	}
 }
 
 func packageAnnotation(g render.Group, since string, o Options) annotation {
 	main := g.Main()
 	a := annotation{path: o.repositoryPath(main.Lockfile), line: max(main.Line, 1), blocks: g.Blocks()}
+	a.leads = since != "" && facts.BringsMalware(*main.Finding)
 	a.title = main.Package.NameAtVersion() + ": " + render.CountBySeverity(g.Findings, g.Kind.Noun())
 	if g.Kind != render.Ignored {
 		a.lines = append(a.lines, main.Solution(render.PlainMarkup(), a.path))

@@ -20,8 +20,8 @@ func workflowCommands(out string) (heads, messages []string) {
 func TestGitHubAnnotatesOnlyWhatTheChangeBrings(t *testing.T) {
 	heads, messages := workflowCommands(rendered(t, fullFixture(), GitHub, fixtureOptions))
 	want := []string{
-		"error file=web/yarn.lock,line=88,title=fscan%3A the scan is incomplete",
 		"error file=package-lock.json,line=22,title=colour-utlis@1.0.0%3A 1 finding (1 critical)",
+		"error file=web/yarn.lock,line=88,title=fscan%3A the scan is incomplete",
 		"error file=package-lock.json,line=21,title=@acme/proxy@11.6.2%3A 2 findings (1 high%2C 1 medium)",
 		"warning title=fscan%3A warning",
 		"warning file=package-lock.json,line=19,title=tiny-glob@0.2.0%3A 1 finding (1 low)",

@@ -126,7 +126,7 @@ func gitlabMessages(r *facts.Report, o Options) []gitlabMessage {
 	for _, n := range r.Warnings {
 		add("warn", inRepository(n, o).String())
 	}
-	for _, n := range remarksOn(r) {
+	for _, n := range remarksOn(r, o.Now) {
 		add("info", inRepository(n, o).String())
 	}
 	for _, f := range r.Ignored {

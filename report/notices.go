@@ -1,7 +1,7 @@
 package report
 
 import (
-	"strings"
+	"time"
 
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/lists"
@@ -10,7 +10,7 @@ import (
 
 // remarksOn lists what a service's format can say only in a message: the policy
 // where it needs telling, the review of a change, and what a history cannot show.
-func remarksOn(r *facts.Report) []Notice {
+func remarksOn(r *facts.Report, now time.Time) []Notice {
 	var remarks []Notice
 	for _, change := range r.Policy.Changes {
 		remarks = append(remarks, Notice{Code: "policy-change", Message: "Policy change, not applied to this scan: " + change})
@@ -20,8 +20,8 @@ func remarksOn(r *facts.Report) []Notice {
 	}
 	if review := render.NewReview(r); !review.IsEmpty() {
 		remarks = append(remarks, Notice{Code: "changes", Message: render.JoinSentences(review.Summary(), review.ClearedNote)})
-		for _, c := range review.Flagged {
-			message := render.JoinSentences(render.ChangeHeadline(c), strings.Join(render.FlagNotes(c), " "))
+		for _, c := range flaggedIn(review) {
+			message := render.AsSentence(render.NewLeadLine(c, now).String())
 			remarks = append(remarks, Notice{Code: "flagged-change", Path: c.Lockfile, Line: c.Line, Message: message})
 		}
 	}
@@ -29,4 +29,10 @@ func remarksOn(r *facts.Report) []Notice {
 		remarks = append(remarks, Notice{Code: "history", Message: render.HistoryCaveat})
 	}
 	return remarks
+}
+
+// flaggedIn leaves out malware that has no flag, since its finding tells all there is.
+func flaggedIn(review render.Review) []Change {
+	flagged, _ := lists.Partition(review.Leading, facts.IsFlagged)
+	return flagged
 }

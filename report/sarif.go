@@ -113,7 +113,7 @@ func sarifNotifications(r *facts.Report, o Options, omitted int) []sarifNotifica
 	for _, n := range r.Warnings {
 		add("warning", n)
 	}
-	for _, n := range remarksOn(r) {
+	for _, n := range remarksOn(r, o.Now) {
 		add("note", n)
 	}
 	return notifications

@@ -105,3 +105,29 @@ func TrueFirst(a, b bool) int {
 	}
 	return 1
 }
+
+// CompareChanges is the order of a review: what brings malware, what blocks, what has
+// more flags, and then what has the more pressing flag.
+func CompareChanges(a, b Change) int {
+	return cmp.Or(
+		TrueFirst(a.Malware, b.Malware),
+		TrueFirst(a.Blocking, b.Blocking),
+		cmp.Compare(len(b.Flags), len(a.Flags)),
+		cmp.Compare(flagRank(a), flagRank(b)),
+	)
+}
+
+// pressingFlags starts with what most likely runs a stranger's code. Fresh comes late,
+// since one ordinary update can bring dozens of fresh versions.
+var pressingFlags = []ChangeFlag{
+	InstallScript, Unpublished, ProvenanceLost, NewSource, NewHost, HashWeakened, GainedDependency, Fresh, Downgrade,
+}
+
+func flagRank(c Change) int {
+	for rank, flag := range pressingFlags {
+		if slices.Contains(c.Flags, flag) {
+			return rank
+		}
+	}
+	return len(pressingFlags)
+}

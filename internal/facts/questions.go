@@ -77,6 +77,9 @@ func (c Change) Moved() (gone, come []string) {
 
 func IsFlagged(c Change) bool { return len(c.Flags) > 0 }
 
+// BringsMalware reports whether f is malware that the ref of Policy.Since did not have.
+func BringsMalware(f Finding) bool { return f.Advisory.Malware && !f.Existing }
+
 // KnowsExploited reports whether the data can show that no finding is exploited.
 func (r *Report) KnowsExploited() bool {
 	return slices.ContainsFunc(r.Database.Sources, func(s Source) bool { return s.Name == "kev" && !s.UpdatedAt.IsZero() })

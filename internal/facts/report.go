@@ -26,6 +26,7 @@ type Report struct {
 	Warnings      []Notice  `json:"warnings"`
 	Problems      []Notice  `json:"problems"`
 	// Changes is how the packages differ from those of Policy.Since; nil without it.
+	// They are in the order of CompareChanges.
 	Changes []Change `json:"changes,omitzero"`
 	// Cleared holds the findings that Policy.Since had and the change removes.
 	Cleared []Finding `json:"cleared,omitempty"`
@@ -254,6 +255,8 @@ type Change struct {
 	Gained []string `json:"gained,omitempty"`
 	// Published is when the registry got the new version, or the latest of several.
 	Published time.Time `json:"published,omitzero"`
+	// Malware is set when the change brings a version that is reported as malware.
+	Malware bool `json:"malware,omitzero"`
 	// Blocking is set on a flagged change when Policy.Review is "block".
 	Blocking bool `json:"blocking,omitzero"`
 }

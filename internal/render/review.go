@@ -14,8 +14,10 @@ import (
 // Review is Report.Changes, arranged for a person to read in place of the lockfile's diff.
 type Review struct {
 	Changes []facts.Change
-	// Flagged is the changes that ask for a person's eye, the most pressing first.
-	Flagged []facts.Change
+	// Leading is the changes that bring malware or are flagged, the most pressing first.
+	Leading []facts.Change
+	// Malware counts those that bring malware, which no format folds away.
+	Malware int
 	// Groups holds every change once, flagged ones too.
 	Groups []ChangeGroup
 	// Cleared has the findings that the change removes, and clearedNote counts them.
@@ -33,10 +35,9 @@ type ChangeGroup struct {
 	Via string
 	// Direct is the change to that dependency itself, if it has one.
 	Direct *facts.Change
-	// Changes are the others: flagged ones, then added, removed, raised and lowered.
-	Changes []facts.Change
-	// flagRank is that of its most pressing change.
-	flagRank int
+	// Changes are the others: leading ones, then added, removed, raised and lowered.
+	Changes      []facts.Change
+	mostPressing facts.Change
 }
 
 // cause names a direct dependency of a lockfile.
@@ -44,10 +45,8 @@ type cause struct{ lockfile, name string }
 
 func NewReview(r *facts.Report) Review {
 	v := Review{Changes: r.Changes, Cleared: ByPackage(r, r.Cleared), ClearedNote: clearedSentence(r)}
-	v.Flagged, _ = lists.Partition(r.Changes, facts.IsFlagged)
-	slices.SortStableFunc(v.Flagged, func(a, b facts.Change) int {
-		return cmp.Or(facts.TrueFirst(a.Blocking, b.Blocking), cmp.Compare(flagRank(a), flagRank(b)))
-	})
+	v.Leading, _ = splitLeading(r.Changes)
+	v.Malware = lists.Count(v.Leading, func(c facts.Change) bool { return c.Malware })
 
 	changedDirectly := map[cause]bool{}
 	for _, c := range r.Changes {
@@ -61,12 +60,19 @@ func NewReview(r *facts.Report) Review {
 	}
 	slices.SortStableFunc(v.Groups, func(a, b ChangeGroup) int {
 		return cmp.Or(
-			cmp.Compare(a.flagRank, b.flagRank),
+			facts.CompareChanges(a.mostPressing, b.mostPressing),
 			facts.TrueFirst(a.Direct != nil, b.Direct != nil),
 			cmp.Compare(len(b.Changes), len(a.Changes)),
 		)
 	})
 	return v
+}
+
+// splitLeading returns, in order, the changes that ask for a person's eye, and then the others.
+func splitLeading(changes []facts.Change) (leading, others []facts.Change) {
+	leading, others = lists.Partition(changes, func(c facts.Change) bool { return c.Malware || facts.IsFlagged(c) })
+	slices.SortStableFunc(leading, facts.CompareChanges)
+	return leading, others
 }
 
 // causeOfChange picks, of the direct dependencies that lead to c, one that changed too.
@@ -82,13 +88,13 @@ func causeOfChange(c facts.Change, changedDirectly map[cause]bool) cause {
 }
 
 func newChangeGroup(of cause, changes []facts.Change) ChangeGroup {
-	g := ChangeGroup{Lockfile: of.lockfile, Via: of.name, flagRank: slices.Min(lists.Map(changes, flagRank))}
+	g := ChangeGroup{Lockfile: of.lockfile, Via: of.name, mostPressing: slices.MinFunc(changes, facts.CompareChanges)}
 	if i := slices.IndexFunc(changes, func(c facts.Change) bool { return c.Direct }); i >= 0 {
 		direct := changes[i]
 		g.Direct, changes = &direct, slices.Delete(changes, i, i+1)
 	}
-	flagged, others := lists.Partition(changes, facts.IsFlagged)
-	g.Changes = slices.Concat(flagged, slices.Concat(byVerb(others)...))
+	leading, others := splitLeading(changes)
+	g.Changes = slices.Concat(leading, slices.Concat(byVerb(others)...))
 	return g
 }
 
@@ -103,8 +109,11 @@ func (v Review) Summary() string {
 		return "No package changed."
 	}
 	summary := plaintext.Count(len(v.Changes), "package") + " changed: " + verbCounts(v.Changes)
-	if len(v.Flagged) > 0 {
-		summary += "; " + plaintext.Number(len(v.Flagged)) + " flagged"
+	if v.Malware > 0 {
+		summary += "; " + plaintext.Number(v.Malware) + " malware"
+	}
+	if flagged := lists.Count(v.Leading, facts.IsFlagged); flagged > 0 {
+		summary += "; " + plaintext.Number(flagged) + " flagged"
 	}
 	return summary + "."
 }
@@ -130,6 +139,9 @@ func (g ChangeGroup) What() string {
 
 // BringsFlags reports whether a change that the cause brought along is flagged.
 func (g ChangeGroup) BringsFlags() bool { return slices.ContainsFunc(g.Changes, facts.IsFlagged) }
+
+// BringsMalware reports whether the cause, or what it brought along, is malware.
+func (g ChangeGroup) BringsMalware() bool { return g.mostPressing.Malware }
 
 // Effect returns, for instance, "with 12 added, 3 raised", or nothing.
 func (g ChangeGroup) Effect() string {
@@ -194,60 +206,4 @@ func ChangeVersions(c facts.Change) string {
 // DescribeChange follows the package's name, as in "4.2.1 added".
 func DescribeChange(c facts.Change) string {
 	return strings.TrimSpace(ChangeVersions(c) + " " + ChangeVerb(c))
-}
-
-// ChangeOrigin returns, for instance, "through axios".
-func ChangeOrigin(c facts.Change) string {
-	const named = 3
-	switch {
-	case c.Direct:
-		return "as a direct dependency"
-	case len(c.Via) > 0:
-		return "through " + SomeOf(c.Via, named)
-	}
-	return ""
-}
-
-// ChangeHeadline returns, for instance, "plain-crypto-js 4.2.1 added through axios".
-func ChangeHeadline(c facts.Change) string {
-	return strings.TrimSpace(c.Name + " " + DescribeChange(c) + " " + ChangeOrigin(c))
-}
-
-// flagRank is lower for a change that more likely runs a stranger's code.
-func flagRank(c facts.Change) int {
-	pressing := []facts.ChangeFlag{facts.InstallScript, facts.NewSource, facts.NewHost, facts.HashWeakened, facts.GainedDependency, facts.Downgrade}
-	if i := slices.IndexFunc(pressing, func(flag facts.ChangeFlag) bool { return slices.Contains(c.Flags, flag) }); i >= 0 {
-		return i
-	}
-	return len(pressing)
-}
-
-// FlagNotes explains each flag in a sentence.
-func FlagNotes(c facts.Change) []string {
-	return lists.Map(c.Flags, func(flag facts.ChangeFlag) string { return flagNote(c, flag) })
-}
-
-func flagNote(c facts.Change, flag facts.ChangeFlag) string {
-	const named = 3
-	switch flag {
-	case facts.InstallScript:
-		if len(c.From) > 0 {
-			return "It now runs an install script."
-		}
-		return "It runs an install script."
-	case facts.NewSource:
-		if c.Host != "" {
-			return "It comes from git or a tarball at " + c.Host + ", not from a registry."
-		}
-		return "It comes from git or a tarball, not from a registry."
-	case facts.NewHost:
-		return "It comes from " + cmp.Or(c.Host, "a host") + ", which the project did not use before."
-	case facts.HashWeakened:
-		return "Its hash was weakened or removed."
-	case facts.GainedDependency:
-		return "The same version now needs " + cmp.Or(SomeOf(c.Gained, named), "another package") + "."
-	case facts.Downgrade:
-		return "It moves to a lower version."
-	}
-	return "It is flagged as " + string(flag) + "."
 }

@@ -34,10 +34,11 @@ type Verdict struct {
 }
 
 func NewVerdict(r *facts.Report) Verdict {
-	packages, notChecked := 0, 0
+	var packages, notChecked, notVerified int
 	for _, l := range r.Lockfiles {
 		packages += l.Packages
 		notChecked += l.Unchecked()
+		notVerified += l.NotVerified
 	}
 	v, total := Verdict{Outcome: outcomeOf(r), Limits: limitsOf(r)}, plaintext.Count(packages, "package")
 	switch {
@@ -76,6 +77,7 @@ func NewVerdict(r *facts.Report) Verdict {
 	addNumber(len(r.Ignored), "ignored")
 	addCount(len(r.EarlyWarnings), "early warning")
 	addNumber(notChecked, "not checked")
+	add(notVerified > 0, plaintext.Count(notVerified, "new version")+" not verified by a registry")
 	addCount(len(r.Warnings), "warning")
 	if v.Outcome == "Incomplete" {
 		addCount(len(r.Problems), "problem")

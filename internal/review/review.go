@@ -45,8 +45,7 @@ func Compare(in Input) (changes []facts.Change, problems []facts.Notice) {
 		changes[i] = differences[i].describe(in.Path, via)
 	}
 	slices.SortFunc(changes, func(a, b facts.Change) int {
-		flaggedFirst := cmp.Compare(min(len(b.Flags), 1), min(len(a.Flags), 1))
-		return cmp.Or(flaggedFirst, strings.Compare(a.Name, b.Name))
+		return cmp.Or(facts.CompareChanges(a, b), strings.Compare(a.Name, b.Name))
 	})
 	return changes, withoutRepeats(c.problems)
 }

@@ -40,6 +40,8 @@ func (s *Scanner) report(parts []*part, n notices.List) *facts.Report {
 	for _, findings := range [][]facts.Finding{r.Findings, r.Ignored, r.EarlyWarnings, r.Cleared} {
 		facts.SortFindings(findings)
 	}
+	markMalware(r.Changes, r.Findings)
+	slices.SortStableFunc(r.Changes, facts.CompareChanges)
 	if slices.ContainsFunc(policies, func(p facts.Policy) bool { return !reflect.DeepEqual(p, r.Policy) }) {
 		for i := range r.Lockfiles {
 			r.Lockfiles[i].Policy = &policies[i]
@@ -54,6 +56,22 @@ func (s *Scanner) report(parts []*part, n notices.List) *facts.Report {
 	r.Problems = n.ProblemsOfScan()
 	r.Complete = len(r.Problems) == 0
 	return r
+}
+
+// markMalware sets Malware on the changes that bring it.
+func markMalware(changes []facts.Change, findings []facts.Finding) {
+	brought := map[facts.PackageKey]bool{}
+	for i := range findings {
+		if facts.BringsMalware(findings[i]) {
+			brought[findings[i].PackageKey()] = true
+		}
+	}
+	for i := range changes {
+		c := &changes[i]
+		c.Malware = slices.ContainsFunc(c.To, func(version string) bool {
+			return brought[facts.PackageKey{Lockfile: c.Lockfile, Name: c.Name, Version: version}]
+		})
+	}
 }
 
 // describe says what narrowed the scan.

@@ -206,7 +206,7 @@ test("a clean page names its project and what narrowed the scan", async () => {
 test("a review leads with what is flagged, under its cause", async () => {
   const page = await open("review");
   const [flagged] = await texts(page, "#review li");
-  assert.match(flagged, /^plain-crypto 4\.2\.1 added through http-client .*It runs an install script\. package-lock\.json:40/);
+  assert.match(flagged, /^plain-crypto 4\.2\.1, added through http-client: runs an install script package-lock\.json:40/);
   assert.match((await texts(page, ".cause"))[0], /^http-client 1\.14\.0 → 1\.14\.1 raised .*added plain-crypto/);
   assert.match((await texts(page, ".cleared"))[0], /This clears 1 finding.*Long padding/);
 });

@@ -1,8 +1,6 @@
 package console
 
 import (
-	"strings"
-
 	"github.com/fatih/color"
 
 	"github.com/fscan-dev/fscan/internal/facts"
@@ -19,7 +17,7 @@ const (
 	foldedGroups  = 6
 )
 
-// writeReview tells what a change does to the packages, flagged ones first.
+// writeReview tells what a change does to the packages, malware and flagged ones first.
 func (c *console) writeReview() {
 	v := c.view.Review
 	if v.IsEmpty() {
@@ -27,16 +25,16 @@ func (c *console) writeReview() {
 	}
 	c.writeHeading("Since "+c.view.Since+":", v.Summary())
 	isWhole := c.verbose || v.IsSmall()
-	flagged, groups := v.Flagged, v.Groups
+	flagged, groups := v.Leading, v.Groups
 	if !isWhole {
 		// A flagged change takes two lines, and one group always shows.
-		flagged = flagged[:min(len(flagged), foldedFlagged)]
+		flagged = flagged[:min(len(flagged), max(foldedFlagged, v.Malware))]
 		groups = groups[:min(len(groups), max(foldedGroups-2*len(flagged), 1))]
 	}
 	for _, change := range flagged {
 		c.writeFlagged(change)
 	}
-	c.writeMore(2, len(v.Flagged)-len(flagged), "flagged change")
+	c.writeMore(2, len(v.Leading)-len(flagged), "flagged change")
 	for _, g := range groups {
 		c.writeChangeGroup(g, isWhole)
 	}
@@ -51,12 +49,15 @@ func (c *console) writeReview() {
 
 func (c *console) writeFlagged(change facts.Change) {
 	mark := terminal.Unit("! flagged", color.Bold, color.FgYellow)
-	if change.Blocking {
+	switch {
+	case change.Malware:
+		mark = terminal.Unit("! malware", color.Bold, color.FgRed)
+	case change.Blocking:
 		mark = terminal.Unit("! blocking", color.Bold, color.FgRed)
 	}
-	c.Line(2, 4, mark, terminal.Unit(change.Name, color.Bold), terminal.Words(render.DescribeChange(change)+" "+render.ChangeOrigin(change)))
-	notes := strings.Join(render.FlagNotes(change), " ")
-	c.Line(4, 4, terminal.Words(notes, color.FgYellow), terminal.Unit("· "+facts.Location(change.Lockfile, change.Line), color.Faint))
+	line := render.NewLeadLine(change, c.view.Now)
+	c.Line(2, 4, mark, terminal.Unit(line.Name, color.Bold), terminal.Words(line.What+":"), terminal.Words(line.Why, color.FgYellow),
+		terminal.Unit("· "+facts.Location(change.Lockfile, change.Line), color.Faint))
 }
 
 func (c *console) writeChangeGroup(g render.ChangeGroup, isWhole bool) {

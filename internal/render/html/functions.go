@@ -32,13 +32,11 @@ func (p *page) functions() template.FuncMap {
 		"trimSuffix":  strings.TrimSuffix,
 
 		"advisoryPage":   render.AdvisoryPage,
-		"changeOrigin":   render.ChangeOrigin,
 		"changeVerb":     render.ChangeVerb,
 		"changeVersions": render.ChangeVersions,
 		"describePolicy": render.DescribePolicy,
 		"entriesIn":      render.EntriesIn,
 		"excludeAdvice":  func() string { return render.ExcludeAdvice },
-		"flagNotes":      render.FlagNotes,
 		"headline":       render.AdvisoryHeadline,
 		"historyCaveat":  func() string { return render.HistoryCaveat },
 		"historyNotes":   render.HistoryNotes,

@@ -108,8 +108,13 @@ func (p *page) ProjectTables() projectTables {
 // changes that show, which take two lines each.
 func (p *page) FewCauses(fewFlagged int) int {
 	const rows = 9
-	return rows - 2*min(len(p.Review.Flagged), fewFlagged)
+	return max(rows-2*min(len(p.Review.Leading), fewFlagged), p.Review.Malware)
 }
+
+// FewLeading is how many leading changes show outside the fold: a few, and all malware.
+func (p *page) FewLeading(few int) int { return max(few, p.Review.Malware) }
+
+func (p *page) LeadLine(c facts.Change) render.LeadLine { return render.NewLeadLine(c, p.Now) }
 
 // NewFindings lists the findings on the changed packages that the ref did not have.
 func (p *page) NewFindings(c facts.Change) []facts.Finding {

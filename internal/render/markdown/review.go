@@ -23,7 +23,7 @@ func WriteReview(w io.Writer, r *facts.Report) error {
 	return err
 }
 
-// review tells what a change does to the packages, flagged ones first.
+// review tells what a change does to the packages, malware and flagged ones first.
 func (m *document) review() {
 	const mostFlagged, mostGroups = 20, 6
 	v := m.view.Review
@@ -31,14 +31,7 @@ func (m *document) review() {
 		return
 	}
 	m.WriteString("### Dependency changes\n\n" + v.Summary() + "\n\n")
-	m.table([]string{"Flagged", "Change", "Why", "Where"}, lists.Map(v.Flagged, func(c facts.Change) []string {
-		why := ShortText(strings.Join(render.FlagNotes(c), " "))
-		if c.Blocking {
-			why = "**Blocks.** " + why
-		}
-		where := shortCode(facts.Location(c.Lockfile, c.Line))
-		return []string{"⚠️ " + shortCode(c.Name), ShortText(render.DescribeChange(c) + " " + render.ChangeOrigin(c)), why, where}
-	}), mostFlagged, "flagged change")
+	m.table([]string{"Look at this", "Where"}, lists.Map(v.Leading, m.leadingRow), mostFlagged, "change")
 
 	if v.IsSmall() {
 		m.list(m.changeLines(v.Groups), math.MaxInt, listSize)
@@ -49,6 +42,21 @@ func (m *document) review() {
 		m.WriteString("</details>\n\n")
 	}
 	m.cleared()
+}
+
+func (m *document) leadingRow(c facts.Change) []string {
+	mark := "⚠️ "
+	switch {
+	case c.Malware:
+		mark = severityMark("malware") + " "
+	case c.Blocking:
+		mark = "⚠️ **Blocks:** "
+	}
+	line := render.NewLeadLine(c, m.view.Now)
+	return []string{
+		mark + shortCode(line.Name) + " " + ShortText(line.What+": "+line.Why),
+		shortCode(facts.Location(c.Lockfile, c.Line)),
+	}
 }
 
 // list writes up to most lines in size bytes, and counts the rest.
