@@ -27,6 +27,12 @@ inputs:
       Set to block to fail a pull request for a flagged change, such as a new install script.
       Left empty, .fscan.yaml decides, and without that a flag is only shown.
     default: ""
+  allow-unverified:
+    description: Pass a change that steers the install in a way that fscan cannot check. Set it only once a maintainer has looked.
+    default: "false"
+  registry:
+    description: The address of the registry to ask about new versions. Left empty, the runner's own npm settings decide.
+    default: ""
   ignore-not-in-use:
     description: Show a finding without failing the job when the project's code does not meet its trigger.
     default: "false"
@@ -207,6 +213,8 @@ runs:
         INPUT_OMIT_DEV: ${{ inputs.omit-dev }}
         INPUT_ONLY_NEW: ${{ inputs.only-new }}
         INPUT_REVIEW: ${{ inputs.review }}
+        INPUT_ALLOW_UNVERIFIED: ${{ inputs.allow-unverified }}
+        INPUT_REGISTRY: ${{ inputs.registry }}
         INPUT_IGNORE_NOT_IN_USE: ${{ inputs.ignore-not-in-use }}
         INPUT_ONLINE: ${{ inputs.online }}
         INPUT_UPLOAD_SARIF: ${{ inputs.upload-sarif }}

@@ -22,12 +22,14 @@ if enabled upload-sarif "$INPUT_UPLOAD_SARIF"; then upload=true; else upload=fal
 # With or without only-new, the policy is the base's, so that a change cannot approve itself.
 [[ -z $BASE ]] || arguments+=("--since=$BASE")
 [[ -z $BASE || -z $INPUT_REVIEW ]] || arguments+=("--review=$INPUT_REVIEW")
+if enabled allow-unverified "$INPUT_ALLOW_UNVERIFIED" && [[ -n $BASE ]]; then arguments+=(--allow-unverified); fi
 enabled only-new "$INPUT_ONLY_NEW" || arguments+=(--block-existing)
 
 # Uploads in one category replace each other, so each path gets its own.
 category=fscan${path#.}
 output category "${INPUT_CATEGORY:-${category%/}}"
 
+[[ -z $INPUT_REGISTRY ]] || export FSCAN_REGISTRY_URL=$INPUT_REGISTRY
 [[ -z $INPUT_SNAPSHOT_URL ]] || export FSCAN_SNAPSHOT_URL=$INPUT_SNAPSHOT_URL
 [[ -z $INPUT_SNAPSHOT_TOKEN ]] || export FSCAN_SNAPSHOT_TOKEN=$INPUT_SNAPSHOT_TOKEN
 [[ -z $INPUT_TOKEN ]] || export GITHUB_TOKEN=$INPUT_TOKEN
