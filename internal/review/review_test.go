@@ -187,7 +187,7 @@ func TestTokensStayOut(t *testing.T) {
 		at(a2.id, host+"x/-/x-1.0.0.tgz?token=SECRET"), pkg{id: "b@2.0.0"}, at("c@1.0.0", host+"c.tgz#SECRET"),
 		from("d@1.0.0", host+"d.tgz?SECRET"), from("e@1.0.0", "git+https://SECRET@example.com/e.git#1111111"),
 	), ".npmrc", "registry="+host+"\n//registry.example.com/SECRET/:_authToken=SECRET"))
-	want := "address-mismatch content-changed content-changed c:new-host d:new-source e:new-source"
+	want := "address-mismatch content-changed content-changed d:new-source e:new-source c:new-host"
 	if got := alarms(changes, problems); got != want {
 		t.Errorf("got %s", got)
 	}
