@@ -84,6 +84,8 @@ func newFixture(t *testing.T, main files) *fixture {
 			github:     map[string]string{"token": token},
 		},
 	}
+	registry := feedtest.NewRegistry(t)
+	registry.Change(func() { registry.AnyNameHas = "1.0.0" })
 	f.env = f.osv.Env()
 	maps.Copy(f.env, map[string]string{
 		"PATH":                os.Getenv("PATH"),
@@ -92,6 +94,7 @@ func newFixture(t *testing.T, main files) *fixture {
 		"RUNNER_OS":           "Linux",
 		"RUNNER_ARCH":         "X64",
 		"FSCAN_BINARY":        testenv.Binary(t),
+		"FSCAN_REGISTRY_URL":  registry.URL,
 		"FSCAN_RELEASES_URL":  f.osv.URL + "/no-releases",
 	})
 	f.git(root, "init", "--quiet", "--initial-branch=main", f.origin)

@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/fscan-dev/fscan/internal/lists"
+	"github.com/fscan-dev/fscan/internal/policy"
 )
 
 // choice is a flag that takes one of a few words.
@@ -58,16 +58,8 @@ func (a *age) String() string {
 }
 
 func (a *age) Set(text string) error {
-	d, err := time.ParseDuration(text)
-	for suffix, unit := range map[string]time.Duration{"d": day, "w": 7 * day} {
-		if number, ok := strings.CutSuffix(text, suffix); ok {
-			// Read as hours, so that an overflow is refused.
-			if d, err = time.ParseDuration(number + "h"); err == nil {
-				d, err = time.ParseDuration(strconv.FormatFloat(d.Hours()*unit.Hours(), 'f', -1, 64) + "h")
-			}
-		}
-	}
-	if err != nil || d < 0 {
+	d, ok := policy.ParseAge(text)
+	if !ok {
 		return errors.New("write a length of time such as 7d or 12h, or 0 for no limit")
 	}
 	*a = age(d)

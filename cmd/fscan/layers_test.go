@@ -27,6 +27,7 @@ var layers = strings.Fields(`
 	usage usage/match usage/fastify usage/rules usage/verdict
 	code/values code/syntax code/source code/resolve
 	matcher reach
+	js/registry
 	db/feeds db/local db/feeds/httpclient db/feeds/publishers db/decode db/decode/malwarelist db/decode/rangetext
 	advisories db/baseline db/store db/record
 	inventory files/discover lockfile

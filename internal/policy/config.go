@@ -35,7 +35,8 @@ const (
 
 func configKeys() []string {
 	return []string{
-		"version", "fail-on", "omit", "ignore-unfixed", "ignore-not-in-use", "review", "registries", "usage-rules", "exclude", "vex", "ignore",
+		"version", "fail-on", "omit", "ignore-unfixed", "ignore-not-in-use", "review", "min-age", "registries",
+		"usage-rules", "exclude", "vex", "ignore",
 	}
 }
 
@@ -145,6 +146,7 @@ func (c *configReader) settings(node *yaml.Node) {
 	s.IgnoreUnfixed = c.boolean(fields["ignore-unfixed"], "ignore-unfixed")
 	s.IgnoreNotInUse = c.boolean(fields["ignore-not-in-use"], "ignore-not-in-use")
 	s.Review = c.choice(fields["review"], "review", []string{ReviewWarn, ReviewBlock})
+	c.minAge(fields["min-age"])
 	for _, item := range items(fields["registries"]) {
 		c.registry(item)
 	}
@@ -166,6 +168,15 @@ func (c *configReader) settings(node *yaml.Node) {
 	for _, item := range items(fields["vex"]) {
 		c.vex(item)
 	}
+}
+
+func (c *configReader) minAge(node *yaml.Node) {
+	text := c.text(node, "min-age")
+	length, ok := ParseAge(text)
+	if node != nil && !ok {
+		c.fail(node, fmt.Sprintf("min-age cannot be %q; write a length of time such as 3d or 12h, or 0 for none", text))
+	}
+	c.policy.minAge = minAge{text, length}
 }
 
 func (c *configReader) registry(node *yaml.Node) {

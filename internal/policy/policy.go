@@ -45,6 +45,7 @@ type Policy struct {
 	ignores    []ignoreList
 	vex        vex
 	registries []string
+	minAge     minAge
 	// usageRules is nil unless the project has files of its own rules.
 	usageRules *usage.Rules
 	usageFiles []namedFile
@@ -157,6 +158,9 @@ func (p Policy) rules() []string {
 	}
 	if p.Summary().Review != "" {
 		rules = append(rules, "review: block")
+	}
+	if p.minAge.text != "" {
+		rules = append(rules, "min-age: "+p.minAge.text)
 	}
 	for _, host := range p.registries {
 		rules = append(rules, "the registry "+plaintext.WithoutSecrets(host))

@@ -84,6 +84,7 @@ func TestBadConfigurationNamesLineAndRemedy(t *testing.T) {
 		"ignore:\n- {via: pm2, reason: r}":                          `:2: an ignore by via alone covers future advisories too`,
 		"ignore:\n- {id: [], via: a, reason: r, until: 2027-01-01}": `:2: this ignore's id is empty`,
 		"ignore:\n- {id: X, via: [], reason: r}":                    `:2: this ignore's via is empty`,
+		"min-age: 3":                                                `:1: min-age cannot be "3"`,
 		"review: yes":                                               `:1: review cannot be "yes"`,
 		"registries: ['*.example.com']":                             `:1: this registry is not a host`,
 		"usage-rules: absent.yaml":                                  `:1: cannot read the usage rules`,

@@ -16,6 +16,8 @@ import (
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
+const npmHost = "registry.npmjs.org"
+
 // sha512Of and sha1Of return the integrity of an archive that is known by a word.
 func sha512Of(content string) string {
 	sum := sha512.Sum512([]byte(content))

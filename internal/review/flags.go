@@ -9,7 +9,8 @@ import (
 
 // flagOrder is the order of a change's flags.
 var flagOrder = []facts.ChangeFlag{
-	facts.InstallScript, facts.NewSource, facts.NewHost, facts.HashWeakened, facts.GainedDependency, facts.Downgrade,
+	facts.Fresh, facts.InstallScript, facts.ProvenanceLost, facts.Unpublished,
+	facts.NewSource, facts.NewHost, facts.HashWeakened, facts.GainedDependency, facts.Downgrade,
 }
 
 // inspect returns the flags of one entry, and notes its problems.

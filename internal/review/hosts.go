@@ -1,15 +1,12 @@
 package review
 
 import (
-	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/js/registry"
 	"github.com/fscan-dev/fscan/lockfile"
 )
-
-const npmHost = "registry.npmjs.org"
-
-var publicHosts = []string{npmHost, "registry.npmjs.com", "registry.yarnpkg.com"}
 
 // localFile stands for the host of an address that is a path.
 const localFile = "a local file"
@@ -65,7 +62,7 @@ func (e entry) host() string {
 // followsSettings reports whether the registry settings decide where e comes from.
 // npm reads its own registry's host as "whichever is configured".
 func (c *comparison) followsSettings(e entry) bool {
-	return e.host() == "" || (e.host() == npmHost && c.After.Format == lockfile.NPM)
+	return e.host() == "" || (e.host() == registry.PublicHost && c.After.Format == lockfile.NPM)
 }
 
 // unknownHost returns the host of a published entry, if the ref did not know it and no
@@ -78,11 +75,11 @@ func (c *comparison) unknownHost(e entry, old *content) string {
 	if c.followsSettings(e) {
 		scope, _, _ := strings.Cut(e.name(), "/")
 		if hosts = c.configured[scope]; hosts == nil {
-			hosts = c.configured[everyScope]
+			hosts = c.configured[project.EveryScope]
 		}
 	}
 	for _, host := range hosts {
-		if !slices.Contains(publicHosts, host) && !c.ownHosts()[host] && !c.moreHosts()[host] {
+		if !registry.IsPublic(host) && !c.ownHosts()[host] && !c.moreHosts()[host] {
 			return host
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/js/semver"
@@ -28,6 +29,8 @@ type Input struct {
 	KnownHosts func() Hosts
 	// Registries serve the entries of After that have no address of their own.
 	Registries Registries
+	// Inquiry is nil if no registry is asked.
+	Inquiry *Inquiry
 }
 
 // Compare returns the packages that differ, flagged ones first and then by name,
@@ -40,6 +43,7 @@ func Compare(in Input) (changes []facts.Change, problems []facts.Notice) {
 			differences = append(differences, d)
 		}
 	}
+	c.askRegistry(differences)
 	changes = make([]facts.Change, len(differences))
 	for i, via := range c.causes(differences) {
 		changes[i] = differences[i].describe(in.Path, via)
@@ -123,6 +127,8 @@ type difference struct {
 	flaggedLine int
 	host        string
 	gained      []string
+	// published is the date of the latest new version, if the registry gave one.
+	published time.Time
 	// These are filled when a downgrade is in question.
 	lowestBefore, highestAfter map[request]string
 }
@@ -157,6 +163,7 @@ func (d *difference) describe(path string, via []string) facts.Change {
 		Line: d.flaggedLine, Scope: string(lockfile.Dev), Via: append([]string{}, via...), Flags: []facts.ChangeFlag{},
 		Host: strings.Clone(d.host), Gained: slices.Compact(slices.Sorted(slices.Values(d.gained))),
 	}
+	change.Published = d.published
 	for _, flag := range flagOrder {
 		if slices.Contains(d.flags, flag) {
 			change.Flags = append(change.Flags, flag)

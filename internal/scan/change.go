@@ -43,9 +43,9 @@ func (s *Scanner) markExisting(ctx context.Context, in *inputs.Input, now matche
 }
 
 // addChange adds what the change does to a lockfile: the findings it clears, and its review.
-func (s *Scanner) addChange(in *inputs.Input, now matches, before since.Findings, result *part) {
+func (s *Scanner) addChange(ctx context.Context, in *inputs.Input, now matches, before since.Findings, result *part) error {
 	if in.Ref == nil || in.Kind == inputs.Pins {
-		return
+		return nil
 	}
 	// A project that is still there has only lost its lockfile, and none of its flaws.
 	if in.Kind != inputs.Removed || !hasManifest(in) {
@@ -54,11 +54,17 @@ func (s *Scanner) addChange(in *inputs.Input, now matches, before since.Findings
 	if in.Ref.Err != nil {
 		result.Warn(facts.UnreadableBase, in.Path, 0, fmt.Sprintf(
 			"the lockfile in %s cannot be read, so its findings count as new and the change is not reviewed: %v", s.options.Since, in.Ref.Err))
-		return
+		return nil
 	}
-	changes, problems := in.Ref.Review(in.Whole, in.Path, in.Policy)
+	var failed error
+	inquiry := s.inquiry(ctx, in, result.cleared, &failed)
+	changes, problems := in.Ref.Review(in.Whole, in.Path, in.Policy, inquiry)
+	if inquiry != nil && result.lockfile != nil {
+		result.lockfile.NotVerified = inquiry.NotVerified
+	}
 	result.changes = changes
 	result.Problems = append(result.Problems, problems...)
+	return failed
 }
 
 func hasManifest(in *inputs.Input) bool {

@@ -65,7 +65,9 @@ func (s *Scanner) check(ctx context.Context, in *inputs.Input, changed Overlay) 
 
 	// Report.
 	result.lockfile = s.describeLockfile(in, &result.List)
-	s.addChange(in, found, before, result)
+	if err := s.addChange(ctx, in, found, before, result); err != nil {
+		return nil, err
+	}
 	trimPast(in, result)
 	if s.KeepProjects && in.Kind == inputs.Present {
 		result.kept = in

@@ -12,6 +12,7 @@ import (
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/js/registry"
 	"github.com/fscan-dev/fscan/internal/scan/inputs"
 	"github.com/fscan-dev/fscan/internal/scan/notices"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -30,6 +31,8 @@ type Scanner struct {
 	disk       inputs.Options
 	selection  *inputs.Selection
 	advisories *Advisories
+	// registry is nil if none is asked.
+	registry *registry.Client
 }
 
 // Open selects the lockfiles, then opens the advisories. The caller must Close the result.
@@ -53,13 +56,18 @@ func Open(ctx context.Context, options Options) (*Scanner, error) {
 		selection.Close()
 		return nil, cmp.Or(selection.NoLockfiles, err)
 	}
-	return &Scanner{options: options, disk: disk, selection: selection, advisories: known}, nil
+	s := &Scanner{options: options, disk: disk, selection: selection, advisories: known}
+	s.registry = s.openRegistry()
+	return s, nil
 }
 
 // Close releases the database and the git processes.
 func (s *Scanner) Close() {
 	s.selection.Close()
 	s.advisories.Close()
+	if s.registry != nil {
+		s.registry.Close()
+	}
 }
 
 // Result is a report and, if asked for, the projects that it is about.

@@ -41,6 +41,7 @@ func suites() []suite {
 		{"startup", (*bench).startupRows},
 		{"tenfold", (*bench).tenfoldRows},
 		{"since", (*bench).sinceRows},
+		{"registry", (*bench).registryRows},
 		{"usage", (*bench).usageRows},
 		{"history", (*bench).historyRows},
 		{"installed", (*bench).installedRows},

@@ -95,7 +95,7 @@ type packageJSON struct {
 	Name         string            `json:"name"`
 	Version      string            `json:"version"`
 	Deprecated   string            `json:"deprecated,omitempty"`
-	Scripts      map[string]string `json:"scripts"`
+	Scripts      map[string]string `json:"scripts,omitempty"`
 	Dependencies map[string]string `json:"dependencies,omitempty"`
 	Peers        map[string]string `json:"peerDependencies,omitempty"`
 	Dist         map[string]string `json:"dist,omitempty"`
@@ -107,7 +107,7 @@ func (l *Lab) Scripts() map[string]string {
 	return map[string]string{"preinstall": touch, "install": touch, "postinstall": touch, "prepare": touch}
 }
 
-// Publish takes lines of "name version", then "deprecated", "dependency=range" or "peer:dependency=range".
+// Publish takes lines of "name version", then "deprecated", "scriptless", "dependency=range" or "peer:dependency=range".
 func (l *Lab) Publish(t *testing.T, lines string) {
 	for line := range strings.Lines(strings.TrimSpace(lines)) {
 		words := strings.Fields(line)
@@ -119,6 +119,8 @@ func (l *Lab) Publish(t *testing.T, lines string) {
 				m.Peers[peer] = spec
 			} else if isDependency {
 				m.Dependencies[name] = spec
+			} else if word == "scriptless" {
+				m.Scripts = nil
 			} else {
 				m.Deprecated = "Broken build"
 			}

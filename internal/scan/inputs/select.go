@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -140,6 +141,9 @@ func (s *Selection) add(ctx context.Context, name string) error {
 	}
 	return nil
 }
+
+// Repositories lists the top folders of those that Options.Since is read in.
+func (s *Selection) Repositories() []string { return slices.Collect(maps.Keys(s.bases)) }
 
 // refOf places a folder in the ref of Options.Since, if there is one.
 func (s *Selection) refOf(ctx context.Context, dir string, isFile bool) (*since.Folder, error) {

@@ -19,9 +19,9 @@ import (
 
 // Review tells how the packages of after differ from the ref's. after is nil for a lockfile
 // that the change removes. file is its name in the report.
-func (c *Comparison) Review(after *lockfile.Graph, file string, p policy.Policy) ([]facts.Change, []facts.Notice) {
+func (c *Comparison) Review(after *lockfile.Graph, file string, p policy.Policy, inquiry *review.Inquiry) ([]facts.Change, []facts.Notice) {
 	changes, problems := review.Compare(review.Input{
-		Before: c.Before, After: after, Path: file,
+		Before: c.Before, After: after, Path: file, Inquiry: inquiry,
 		Registries: review.ReadRegistries(c.Base.committed, path.Dir(c.name)),
 		KnownHosts: func() review.Hosts {
 			known := review.Hosts{}
