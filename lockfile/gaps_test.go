@@ -137,14 +137,6 @@ func TestChangesThatTheLockfileDoesNotAnswer(t *testing.T) {
 		{"entry with a peer", "npm", "fx-new@1", npmEntry(`"peerDependencies": {"fx-new": "1"}`)},
 		{"entry outside its request", "npm", "fx-leaf@6", []edit{{"package-lock.json", `"fx-leaf": "1.0.0"`, `"fx-leaf": "6"`}}},
 		{"entry without a version", "npm", "fx-mid@", []edit{{"package-lock.json", "fx-mid\": {\n      \"version\": \"1.0.0\",", `fx-mid": {`}}},
-		{"lockfile turned off", "npm pnpm", ". package-lock=false@", []edit{{".npmrc", "", "package-lock=false # note\r\n"}}},
-		{"quoted key", "npm", ". package-lock=false@", []edit{{".npmrc", "", `"package\u002dlock" = 0`}}},
-		{"no section", "npm", ". package-lock=false@", []edit{{".npmrc", "", "[x\rpackage-lock=false\nlockfile=true"}}},
-		{"section", "npm", "", []edit{{".npmrc", "", "[x]\npackage-lock=false"}}},
-		{"shrinkwrap turned off", "npm pnpm", ". shrinkwrap=false@", []edit{{".npmrc", "", "shrinkwrap=false"}}},
-		{"lockfile elsewhere", "pnpm", ". lockfileDir@", []edit{{settings, "", "lockfileDir: sub"}}},
-		{"lockfile here", "pnpm", "", []edit{{settings, "", "lockfileDir: ./"}}},
-		{"lockfile no longer shared", "pnpm", ". sharedWorkspaceLockfile: false@", []edit{{settings, "", "sharedWorkspaceLockfile: false"}}},
 		{"peers off in the lockfile", "pnpm", "autoInstallPeers@false", []edit{peersOff}},
 		{"peers off in both", "pnpm", "", []edit{peersOff, {settings, "", "autoInstallPeers: false"}}},
 		{"peers unrecorded", "pnpm", ". b@1", append(section(`"peerDependencies": {"b": "1"}`), edit{peersOff.file, peersOff.old, ""})},
@@ -168,7 +160,6 @@ func TestChangesThatTheLockfileDoesNotAnswer(t *testing.T) {
 		{"folder for a range", "yarn", "fx-leaf@1.0.0", []edit{{"yarn.lock", "fx-leaf@1.0.0:", `fx-leaf@1.0.0, "fx-leaf@file:y":`},
 			{"yarn.lock", "fx-leaf/-/", ""}}},
 		{"folder for a range", "berry", "fx-leaf@1.0.0", []edit{{"yarn.lock", `resolution: "fx-leaf@npm:`, `resolution: "fx-leaf@other:`}}},
-		{"lockfile turned off", "yarn", ". --no-lockfile@", []edit{{".yarnrc", "", "--install.no-lockfile true\n"}}},
 	} {
 		for manager := range strings.FieldsSeq(c.managers) {
 			t.Run(c.label+"/"+manager, func(t *testing.T) {
@@ -218,14 +209,13 @@ func TestEmptiedLockfileAnswersNothing(t *testing.T) {
 }
 
 func TestBranchLockfilesShareTheirGaps(t *testing.T) {
-	const setting = ". gitBranchLockfile@"
 	for _, c := range []struct {
 		name, want string
 		edits      []edit
 	}{
-		{"pnpm-lock.yaml", setting, []edit{{"package.json", "^1.0.0", "1.0.0"}}},
-		{"pnpm-lock.topic.yaml", setting, []edit{{"package.json", "^1.0.0", "1.1.0"}}},
-		{"pnpm-lock.yaml", ". fx-leaf@2, " + setting, []edit{{"package.json", "^1.0.0", "2"}}},
+		{"pnpm-lock.yaml", "", []edit{{"package.json", "^1.0.0", "1.0.0"}}},
+		{"pnpm-lock.topic.yaml", "", []edit{{"package.json", "^1.0.0", "1.1.0"}}},
+		{"pnpm-lock.yaml", ". fx-leaf@2", []edit{{"package.json", "^1.0.0", "2"}}},
 		{"pnpm-lock.yaml", ". fx-leaf@1.0.0", []edit{{"package.json", "^1.0.0", "1.0.0"}, {"pnpm-workspace.yaml", "true", "false"}}},
 	} {
 		files := inMemory(t, "testdata/cases/pnpm-branch-lockfile")

@@ -55,7 +55,6 @@ func (pr *prediction) findMinorGaps() {
 		pr.MinorGaps = nil // Nothing is installed, and the overrides that would explain them are not known.
 		return
 	}
-	pr.checkSettings()
 	pr.checkWorkspaces()
 	pr.checkEntries()
 	pr.checkStandIns()
@@ -192,55 +191,6 @@ func (pr *prediction) checkRoot(root int) {
 				d.spec = wanted
 			}
 			pr.addMinorGap(pr.lockedOtherwise(m, d, edge.To))
-		}
-	}
-}
-
-// checkSettings finds a setting under which a plain install does not read the lockfile.
-func (pr *prediction) checkSettings() {
-	note := func(file, setting string) {
-		pr.addMinorGap(Gap{
-			Path: pr.beside(file), Stale: true, Workspace: ".", Name: setting,
-			Message: fmt.Sprintf("with %s an install passes over %s, so nothing that it brings was checked; remove the setting",
-				setting, path.Base(pr.Path)),
-		})
-	}
-	// npm also reads 0 and null as false.
-	isOff := func(value string) bool { return value != "" && value != "true" }
-	pnpmKeepsIt := pr.Format == PNPM && pr.setting("lockfile") == "true"
-	for _, key := range []string{"package-lock", "shrinkwrap"} {
-		if (pr.Format == NPM || pr.Format == PNPM) && isOff(pr.npmrc(key)) && !pnpmKeepsIt {
-			note(".npmrc", key+"=false")
-		}
-	}
-	switch pr.Format {
-	case PNPM:
-		if isOff(pr.npmrc("lockfile")) {
-			note(".npmrc", "lockfile=false")
-		}
-		for _, key := range []string{"lockfile", "useLockfile"} {
-			if isOff(pr.section(project.PNPMSettings, key).Text()) {
-				note(project.PNPMSettings, key+": false")
-			}
-		}
-		if dir := pr.npmrc("lockfile-dir"); path.Clean(dir) != "." {
-			note(".npmrc", "lockfile-dir")
-		}
-		if dir := pr.section(project.PNPMSettings, "lockfileDir").Text(); path.Clean(dir) != "." {
-			note(project.PNPMSettings, "lockfileDir")
-		}
-		// Any branch's lockfile then excuses a gap, so turning this on is for a person to approve.
-		if pr.hasBranchLockfiles() {
-			note(project.PNPMSettings, "gitBranchLockfile")
-		}
-		if pr.hasSeparateLockfiles() && len(pr.Roots) > 1 && !pr.Rush {
-			note(project.PNPMSettings, "sharedWorkspaceLockfile: false")
-		}
-	case Yarn:
-		for _, flag := range []string{"--no-lockfile", "--install.no-lockfile", "--*.no-lockfile"} {
-			if pr.section(project.YarnSettings, flag).True() {
-				note(".yarnrc", "--no-lockfile")
-			}
 		}
 	}
 }

@@ -92,18 +92,6 @@ func (r *pnpmReader) checkRecordedSettings(lock doctree.Node) {
 	}
 }
 
-// checkConfigDependencies finds those that only the settings name, as up to pnpm 10.
-func (r *pnpmReader) checkConfigDependencies() {
-	locked := edgesByName(r.Packages[0].Dependencies)
-	for item := range r.section(project.PNPMSettings, "configDependencies").All() {
-		// The version may be followed by "+" and a hash.
-		d := declaration{name: item.Key(), spec: before(item.Text(), "+"), line: item.Line()}
-		if i, ok := locked[d.name]; !ok || !r.answers(r.Packages[0].Dependencies[i].To, d.name, d.spec) {
-			r.addMinorGap(r.staleGap(r.beside(project.PNPMSettings), d, notLocked))
-		}
-	}
-}
-
 // checkExtensions finds what pnpm, which lists such edges like any other, has yet to add.
 func (r *pnpmReader) checkExtensions() {
 	r.extend(func(from int, e extension, d declaration, known *Dependency) {

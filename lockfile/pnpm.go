@@ -110,7 +110,6 @@ func (r *pnpmReader) compareWithProject(lock doctree.Node) {
 	r.compareOverrides(r.lockedOverrides)
 	if r.isStrict() {
 		r.checkExtensions()
-		r.checkConfigDependencies()
 		r.checkRecordedSettings(lock)
 	}
 }

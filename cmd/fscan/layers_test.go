@@ -23,7 +23,7 @@ var layers = strings.Fields(`
 	render/advice render/evidence
 	policy
 	upgrade
-	review
+	review review/steering
 	usage usage/match usage/fastify usage/rules usage/verdict
 	code/values code/syntax code/source code/resolve
 	matcher reach

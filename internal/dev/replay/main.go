@@ -1,5 +1,5 @@
-// Replay reviews real lockfile commits, each against its parent, and prints how often
-// each problem and flag comes up: the table of docs/development/review.md.
+// Replay reviews real commits to lockfiles, manifests and settings, each against its parent,
+// and prints how often each problem and flag comes up: the table of docs/development/review.md.
 //
 //	go run ./internal/dev/replay [-commits N] [-list] REPOSITORY...
 //
@@ -24,13 +24,14 @@ import (
 	"github.com/fscan-dev/fscan/internal/files/gitref"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/review"
+	"github.com/fscan-dev/fscan/internal/review/steering"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/report"
 )
 
 func main() {
 	log.SetFlags(0)
-	commits := flag.Int("commits", 100, "how many of each repository's latest lockfile commits to replay")
+	commits := flag.Int("commits", 100, "how many of each repository's latest such commits to replay")
 	list := flag.Bool("list", false, "print every problem and flag before the table")
 	flag.Parse()
 	if flag.NArg() == 0 {
@@ -56,7 +57,7 @@ type replay struct {
 
 func (r replay) repository(ctx context.Context, dir string, limit int) error {
 	args := []string{"-C", dir, "log", "--first-parent", "--min-parents=1", "--format=%H", "-n", strconv.Itoa(limit), "--"}
-	commits, err := exec.CommandContext(ctx, "git", append(args, project.LockfileNames()...)...).Output()
+	commits, err := exec.CommandContext(ctx, "git", append(args, pathspecs()...)...).Output()
 	if err != nil {
 		return fmt.Errorf("git log: %w", err)
 	}
@@ -66,6 +67,15 @@ func (r replay) repository(ctx context.Context, dir string, limit int) error {
 		}
 	}
 	return nil
+}
+
+// pathspecs name the lockfiles at the top, and the manifests, settings and hooks at any depth.
+func pathspecs() []string {
+	specs := project.LockfileNames()
+	for _, name := range steering.FileNames() {
+		specs = append(specs, ":(glob)**/"+name)
+	}
+	return specs
 }
 
 func (r replay) commit(ctx context.Context, dir, commit string) error {
@@ -132,6 +142,9 @@ func reviewOf(before, after fs.FS, old []*lockfile.Graph, g *lockfile.Graph) (ev
 		Before: predecessors, After: g, Path: g.Path,
 		KnownHosts: func() review.Hosts { return hosts }, Registries: review.ReadRegistries(after, "."),
 	})
+	problems = append(problems, steering.Review(steering.Change{
+		Before: before, After: after, IsCommitted: func(string) bool { return true }, Dir: ".", Graph: g, Former: predecessors,
+	})...)
 	opened, _ := review.Unlocked(predecessors, g)
 	for _, gap := range opened {
 		problems = append(problems, report.Notice{Code: facts.UnlockedChange, Path: gap.Path, Line: gap.Line, Message: gap.Message})

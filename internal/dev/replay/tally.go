@@ -20,6 +20,7 @@ const (
 
 var rows = []string{
 	reviewed, recordsScripts, string(facts.AddressMismatch), string(facts.ContentChanged), string(facts.UnlockedChange),
+	string(facts.UnverifiedChange),
 	string(report.InstallScript), string(report.NewSource), string(report.NewHost),
 	string(report.HashWeakened), string(report.GainedDependency), string(report.Downgrade),
 }

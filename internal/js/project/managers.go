@@ -13,7 +13,7 @@ const (
 	BunSettings   = "bunfig.toml"
 	PNPMSettings  = "pnpm-workspace.yaml"
 	BerrySettings = ".yarnrc.yml"
-	aubeSettings  = "aube-workspace.yaml"
+	AubeSettings  = "aube-workspace.yaml"
 )
 
 // BunBinaryLockfile is recognised only to say how to convert it.
@@ -125,12 +125,12 @@ var Managers = []Manager{
 		Name: "aube", Program: "aube", Format: "pnpm", ReadOnly: true,
 		Lockfiles: []string{"aube-lock.yaml"},
 		Overrides: []Place{
-			in(aubeSettings, "overrides"), in(PNPMSettings, "overrides"), in(FileName, "overrides"),
+			in(AubeSettings, "overrides"), in(PNPMSettings, "overrides"), in(FileName, "overrides"),
 			in(FileName, "aube", "overrides"), in(FileName, "pnpm", "overrides"), in(FileName, "resolutions"),
 		},
-		Workspaces: []Place{in(aubeSettings, "packages"), in(PNPMSettings, "packages"), in(FileName, "workspaces")},
-		Catalogs:   []Place{in(PNPMSettings), in(aubeSettings)},
-		Settings:   []string{NPMSettings, aubeSettings, PNPMSettings},
+		Workspaces: []Place{in(AubeSettings, "packages"), in(PNPMSettings, "packages"), in(FileName, "workspaces")},
+		Catalogs:   []Place{in(PNPMSettings), in(AubeSettings)},
+		Settings:   []string{NPMSettings, AubeSettings, PNPMSettings},
 	},
 }
 

@@ -86,6 +86,9 @@ func (s *Selection) read(in *Input, changed Overlay) outline {
 		o.noteWorkspaces(in, s.options.Workspaces)
 	}
 	_, isManaged := project.ManagerOf(in.Whole.Format)
+	if isManaged && in.Ref != nil {
+		o.Problems = append(o.Problems, s.fromRepository(in.target, in.Ref.Steering(in.Whole))...)
+	}
 	in.HasSource = isManaged && !in.target.isFile
 	if isManaged && !in.IsLoose && journal.Pending(os.DirFS(in.Root), path.Dir(in.Name)) {
 		o.Warn(facts.InterruptedFix, in.Path, 0, journal.Warning)
@@ -113,6 +116,11 @@ func (s *Selection) survey(outlines []outline) (pins []*Input, found notices.Lis
 	}
 	if len(outlines) > 0 && !slices.ContainsFunc(outlines, func(o outline) bool { return o.readable }) {
 		return nil, found, notices.Failure(found.Problems)
+	}
+	for _, t := range s.targets {
+		if t.ref != nil && len(t.found.Lockfiles) == 0 {
+			found.Problems = append(found.Problems, s.fromRepository(t, t.ref.Steering())...)
+		}
 	}
 	pins = append(pins, s.addUncoveredManifests(outlines, &found)...)
 	// Several lockfiles of one project lack the same pins.

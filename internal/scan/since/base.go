@@ -35,7 +35,7 @@ type Base struct {
 	vanished func() *vanishedLockfiles
 	hosts    func() []string
 	// committed is the working tree, as far as it is part of the change.
-	committed fs.FS
+	committed committedFiles
 }
 
 // Open reads ref in the repository at root, whose working tree is disk. The caller must close its Tree.

@@ -1,16 +1,11 @@
 package since
 
 import (
-	"context"
-	"io/fs"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/fscan-dev/fscan/internal/facts"
-	"github.com/fscan-dev/fscan/internal/files/gitref"
 	"github.com/fscan-dev/fscan/internal/inventory"
 	"github.com/fscan-dev/fscan/internal/policy"
 	"github.com/fscan-dev/fscan/internal/review"
@@ -47,38 +42,4 @@ func (b *Base) readHosts() []string {
 		}
 	}
 	return slices.Collect(maps.Keys(known))
-}
-
-// committedFiles is a working tree without the files that git does not track. A .npmrc
-// that a developer or a CI job keeps there is no part of the change.
-type committedFiles struct {
-	base    *Base
-	disk    fs.FS
-	tracked func() map[string]bool
-}
-
-func newCommittedFiles(ctx context.Context, b *Base, disk fs.FS) committedFiles {
-	return committedFiles{b, disk, sync.OnceValue(func() map[string]bool {
-		names, err := gitref.Tracked(ctx, b.Root)
-		if err != nil {
-			return nil
-		}
-		return setOf(names)
-	})}
-}
-
-func (c committedFiles) Stat(name string) (fs.FileInfo, error) {
-	info, err := fs.Stat(c.disk, name)
-	// Where git cannot say, the file counts.
-	if err == nil && !c.base.files[name] && c.tracked() != nil && !c.tracked()[filepath.ToSlash(name)] {
-		return nil, &fs.PathError{Op: "stat", Path: name, Err: fs.ErrNotExist}
-	}
-	return info, err
-}
-
-func (c committedFiles) Open(name string) (fs.File, error) {
-	if _, err := c.Stat(name); err != nil {
-		return nil, err
-	}
-	return c.disk.Open(name)
 }
