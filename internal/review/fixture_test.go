@@ -142,10 +142,10 @@ func read(t testing.TB, fsys fstest.MapFS) *lockfile.Graph {
 func reviewOf(t testing.TB, before, after fstest.MapFS) ([]facts.Change, []facts.Notice) {
 	t.Helper()
 	hosts, g := Hosts{}, read(t, after)
-	hosts.AddRegistries(ReadRegistries(before, "."))
+	hosts.AddSettings(before, ".")
 	changes, problems := Compare(Input{
 		Before: []*lockfile.Graph{read(t, before)}, After: g, Path: g.Path,
-		KnownHosts: func() Hosts { return hosts }, Registries: ReadRegistries(after, "."),
+		KnownHosts: func() Hosts { return hosts },
 	})
 	return changes, append(Mismatches(g, g.Path), problems...)
 }

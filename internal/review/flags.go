@@ -54,13 +54,11 @@ func (c *comparison) hasNewScript(e entry, old *content, past *past) bool {
 }
 
 // mayBeAPlainMove reports whether ordinary work could put e on an unknown host with no
-// hash to prove it, which then gets a flag and is no problem. It happens in two ways.
+// hash to prove it, which then gets a flag and is no problem.
 func (c *comparison) mayBeAPlainMove(e entry, old *content, past *past) bool {
-	// The settings name another registry, and Berry has no checksum for a platform's own packages.
-	movedBySettings := old != nil && c.followsSettings(e)
 	// The new package manager writes down the host that the old one kept to itself.
 	firstWrittenDown := !c.sameManager && !past.hadAddress
-	return (movedBySettings || firstWrittenDown) && !c.isWeakened(e, old, past)
+	return firstWrittenDown && !c.isWeakened(e, old, past)
 }
 
 // hasOtherContent reports whether e has another hash although its name and version, or

@@ -1,7 +1,11 @@
 package review
 
 import (
+	"io/fs"
+	"path"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/registry"
@@ -27,12 +31,26 @@ func (h Hosts) AddLockfile(g *lockfile.Graph) {
 	}
 }
 
-// AddRegistries takes every host that the settings name.
-func (h Hosts) AddRegistries(registries Registries) {
-	for _, r := range registries {
-		h[r.host] = true
+// AddSettings takes the registries that any manager's settings name, in dir and the
+// folders above it. A file that is absent or malformed names none.
+func (h Hosts) AddSettings(fsys fs.FS, dir string) {
+	for ; ; dir = path.Dir(dir) {
+		for _, file := range project.RoutingFiles {
+			for _, route := range project.Routes(file, project.Place{File: file}.Read(fsys, dir)) {
+				if host := hostIn(withDefault().ReplaceAllString(route.Address, "$1")); host != "" && strings.Contains(route.Address, "//") {
+					h[host] = true
+				}
+			}
+		}
+		if dir == path.Dir(dir) {
+			return
+		}
 	}
 }
+
+// withDefault matches a variable that has a default, as in "${REGISTRY:-https://…}".
+// Variables are never looked up: their values belong to a machine, and may be secret.
+var withDefault = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{\w+:?-([^}]*)\}`) })
 
 func hostsOf(graphs []*lockfile.Graph) Hosts {
 	hosts := Hosts{}
@@ -59,29 +77,15 @@ func (e entry) host() string {
 	return e.Download.Host
 }
 
-// followsSettings reports whether the registry settings decide where e comes from.
-// npm reads its own registry's host as "whichever is configured".
-func (c *comparison) followsSettings(e entry) bool {
-	return e.host() == "" || (e.host() == registry.PublicHost && c.After.Format == lockfile.NPM)
-}
-
 // unknownHost returns the host of a published entry, if the ref did not know it and no
 // hash of the ref's vouches for what it serves.
 func (c *comparison) unknownHost(e entry, old *content) string {
-	if !e.isPublished() || (old != nil && old.hashes.vouchesFor(e.Hashes)) {
+	// Where the entry names no host the settings decide, and the steering package reviews those.
+	if !e.isPublished() || e.host() == "" || (old != nil && old.hashes.vouchesFor(e.Hashes)) {
 		return ""
 	}
-	hosts := []string{e.host()}
-	if c.followsSettings(e) {
-		scope, _, _ := strings.Cut(e.name(), "/")
-		if hosts = c.configured[scope]; hosts == nil {
-			hosts = c.configured[project.EveryScope]
-		}
-	}
-	for _, host := range hosts {
-		if !registry.IsPublic(host) && !c.ownHosts()[host] && !c.moreHosts()[host] {
-			return host
-		}
+	if host := e.host(); !registry.IsPublic(host) && !c.ownHosts()[host] && !c.moreHosts()[host] {
+		return host
 	}
 	return ""
 }

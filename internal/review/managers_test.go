@@ -75,6 +75,7 @@ func newTrial(t *testing.T, l *lab.Lab, m lab.Manager, files testenv.Files) tria
 
 // gate runs the scan that the Action runs, and returns its exit code and what it raised.
 func (p trial) gate(args ...string) (exit int, raised []string) {
+	testenv.Git(p.T, p.Dir, "add", "--all") // What git does not track is no part of a change.
 	command, stdout := p.Command(append(args, "--offline", "--since", "HEAD", "--format", "json", ".")...)
 	_ = command.Run() // The exit code is the answer.
 	var r facts.Report
@@ -139,8 +140,8 @@ func (p trial) install() (found []string) {
 }
 
 func (p trial) doOrdinaryWork() {
-	expectSilence := func(work string) {
-		if exit, raised := p.gate("--review", "block"); exit != 0 || len(raised) > 0 {
+	expectSilence := func(work string, args ...string) {
+		if exit, raised := p.gate(append(args, "--review", "block")...); exit != 0 || len(raised) > 0 {
 			p.T.Errorf("after %s the gate exits with %d and raises %q", work, exit, raised)
 		}
 		testenv.Commit(p.T, p.Dir)
@@ -155,7 +156,7 @@ func (p trial) doOrdinaryWork() {
 	p.Write(".npmrc", "registry="+private+"\n")
 	p.remove(p.Manager.Lockfile)
 	p.Shell(p.Manager.Install)
-	expectSilence("a move to another registry")
+	expectSilence("a move to another registry", "--allow-unverified")
 
 	next := lab.Managers[(slices.IndexFunc(lab.Managers, func(m lab.Manager) bool { return m.Tool == p.Manager.Tool })+1)%len(lab.Managers)]
 	other := newTrial(p.T, p.Lab, next, testenv.Files{"package.json": p.Read("package.json")})
@@ -163,7 +164,7 @@ func (p trial) doOrdinaryWork() {
 	other.Shell(next.Install)
 	p.remove(p.Manager.Lockfile)
 	p.Write(next.Lockfile, other.Read(next.Lockfile))
-	expectSilence("a change to " + next.Tool)
+	expectSilence("a change to "+next.Tool, "--allow-unverified")
 }
 
 func (p trial) check(err error) {

@@ -1,36 +1,34 @@
 package review
 
 import (
-	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
 )
 
-func TestReadRegistries(t *testing.T) {
+func TestHostsOfSettings(t *testing.T) {
 	for _, test := range []struct{ file, text, want string }{
 		{".npmrc", "; registry=https://no.example\n# registry=https://no.example\nregistry = https://A.example:443/npm/ ; ours\n" +
 			"@s:registry=\"http://b.example:4873\"\n//c.example/npm/:_authToken=${TOKEN}\nproxy=http://no.example\n",
-			" c.example, * a.example, @s b.example:4873"},
-		{".npmrc", "registry=${REGISTRY}\n@s:registry=https://${TOKEN}@a.example/\n", "@s a.example"},
-		{".yarnrc", "# a comment\nregistry \"https://a.example\"\n\"@s:registry\" \"https://b.example\"\n", "* a.example, @s b.example"},
+			"a.example, b.example:4873, c.example"},
+		{".npmrc", "registry=${REGISTRY}\n@s:registry=https://${TOKEN}@a.example/\n", "a.example"},
+		{".yarnrc", "# a comment\nregistry \"https://a.example\"\n\"@s:registry\" \"https://b.example\"\n", "a.example, b.example"},
 		{".yarnrc.yml", "npmRegistryServer: \"${REGISTRY:-https://a.example}\"\nnpmScopes:\n  s:\n    npmRegistryServer: https://b.example\n" +
-			"npmRegistries:\n  //c.example:\n    npmAuthToken: x\n", " c.example, * a.example, @s b.example"},
+			"npmRegistries:\n  //c.example:\n    npmAuthToken: x\n", "a.example, b.example, c.example"},
 		{"pnpm-workspace.yaml", "registries:\n  default: https://a.example\n  '@s': https://b.example\n" +
 			"namedRegistries:\n  work: https://c.example\n",
-			" c.example, * a.example, @s b.example"},
+			"a.example, b.example, c.example"},
 		{"bunfig.toml", "[install]\nregistry = { url = \"https://a.example\", token = \"x\" }\n[install.scopes]\ns = \"https://u:p@b.example\"\n",
-			"* a.example, @s b.example"},
+			"a.example, b.example"},
 		{"bunfig.toml", "[install\n", ""},
 		{".yarnrc.yml", "npmScopes: [\n", ""},
 	} {
 		saved := map[string]string{"as it is": test.text, "on Windows": "\ufeff" + strings.ReplaceAll(test.text, "\n", "\r\n")}
 		for how, text := range saved {
-			var got []string
-			for _, r := range ReadRegistries(files("web/"+test.file, text, "other/.npmrc", "registry=https://no.example"), "web/app") {
-				got = append(got, fmt.Sprint(r.scope, " ", r.host))
-			}
-			if slices.Sort(got); strings.Join(got, ", ") != test.want {
+			hosts := Hosts{}
+			hosts.AddSettings(files("web/"+test.file, text, "other/.npmrc", "registry=https://no.example"), "web/app")
+			if got := slices.Sorted(maps.Keys(hosts)); strings.Join(got, ", ") != test.want {
 				t.Errorf("%s, saved %s: got %q, want %q", test.file, how, got, test.want)
 			}
 		}

@@ -1,6 +1,6 @@
 // Package review says what a change to a lockfile would install: which packages
 // differ from the ref's, which of them ask for a person's eye, and which cannot be
-// trusted at all. It works on graphs, and only ReadRegistries reads files.
+// trusted at all. It works on graphs, and only Hosts.AddSettings reads files.
 package review
 
 import (
@@ -27,8 +27,6 @@ type Input struct {
 	// KnownHosts gives the hosts that the ref knows besides the public ones and those
 	// of Before. It is called only if there is another, and may be nil.
 	KnownHosts func() Hosts
-	// Registries serve the entries of After that have no address of their own.
-	Registries Registries
 	// Inquiry is nil if no registry is asked.
 	Inquiry *Inquiry
 }
@@ -66,8 +64,6 @@ type comparison struct {
 	comparesScripts bool
 	// hashKind is that of After's hashes, or empty if it has none.
 	hashKind string
-	// configured lists the hosts that After's settings give each scope.
-	configured map[string][]string
 	// These are worked out when first needed.
 	ownHosts, moreHosts func() Hosts
 	dependents          map[*lockfile.Graph][][]lockfile.Dependent
@@ -80,7 +76,6 @@ func newComparison(in Input) *comparison {
 	c := &comparison{
 		Input: in, byName: make(map[string]*difference, len(in.After.Packages)),
 		sameManager: true, sameFormat: true, comparesScripts: in.After.RecordsInstallScripts,
-		configured: in.Registries.byScope(in.After.Format),
 		ownHosts:   sync.OnceValue(func() Hosts { return hostsOf(in.Before) }),
 		moreHosts:  func() Hosts { return nil },
 		dependents: map[*lockfile.Graph][][]lockfile.Dependent{},

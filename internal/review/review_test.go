@@ -18,9 +18,8 @@ import (
 )
 
 const (
-	private     = "https://registry.example.com/"
-	privateYarn = "npmRegistryServer: " + private
-	repository  = "git+ssh://git@github.com/acme/a.git#"
+	private    = "https://registry.example.com/"
+	repository = "git+ssh://git@github.com/acme/a.git#"
 )
 
 var a1, a2, b1 = pkg{id: "a@1.0.0"}, pkg{id: "a@2.0.0"}, pkg{id: "b@1.0.0"}
@@ -51,16 +50,13 @@ func TestOrdinaryWorkIsSilent(t *testing.T) {
 		"a hash that was never there": {npmLock(pkg{id: a1.id, noHash: true}), npmLock(pkg{id: a2.id, noHash: true})},
 		"a bundled copy": {npmLock(a1), npmLock(a1, needsA,
 			pkg{id: a1.id, as: nestedA.as, nested: true, bundled: true, noHash: true})},
-		"Yarn's public registry":     {npmLock(a1), npmLock(at(a2.id, "https://registry.yarnpkg.com/a/-/a-2.0.0.tgz"))},
-		"the next commit in git":     {npmLock(from(a1.id, repository+"1111111")), npmLock(from(a1.id, repository+"2222222"))},
-		"a host of the lockfile":     {npmLock(at(a1.id, private+"a/-/a-1.0.0.tgz")), npmLock(at(a2.id, private+"a/-/a-2.0.0.tgz"))},
-		"a host of the settings":     {with(npmLock(a1), ".npmrc", "registry="+private), npmLock(at(a2.id, private+"a/-/a-2.0.0.tgz"))},
-		"npm to Berry":               {npmLock(a1, pkg{id: platform.id}), berryLock("10c0", a1, platform)},
-		"Berry to npm":               {berryLock("10c0", a1), npmLock(pkg{id: a1.id, script: true})},
-		"another cacheKey":           {berryLock("8", a1, pkg{id: platform.id}), berryLock("10c0", a1, platform)},
-		"Berry's settings moved":     {berryLock("8", a1), with(berryLock("8", a1), ".yarnrc.yml", privateYarn)},
-		"another scope's registry":   {npmLock(a1), with(npmLock(a2), ".npmrc", "@acme:registry="+private)},
-		"another manager's settings": {npmLock(a1), with(npmLock(a2), ".yarnrc.yml", privateYarn)},
+		"Yarn's public registry": {npmLock(a1), npmLock(at(a2.id, "https://registry.yarnpkg.com/a/-/a-2.0.0.tgz"))},
+		"the next commit in git": {npmLock(from(a1.id, repository+"1111111")), npmLock(from(a1.id, repository+"2222222"))},
+		"a host of the lockfile": {npmLock(at(a1.id, private+"a/-/a-1.0.0.tgz")), npmLock(at(a2.id, private+"a/-/a-2.0.0.tgz"))},
+		"a host of the settings": {with(npmLock(a1), ".npmrc", "registry="+private), npmLock(at(a2.id, private+"a/-/a-2.0.0.tgz"))},
+		"npm to Berry":           {npmLock(a1, pkg{id: platform.id}), berryLock("10c0", a1, platform)},
+		"Berry to npm":           {berryLock("10c0", a1), npmLock(pkg{id: a1.id, script: true})},
+		"another cacheKey":       {berryLock("8", a1, pkg{id: platform.id}), berryLock("10c0", a1, platform)},
 	} {
 		if got := alarms(reviewOf(t, change[0], change[1])); got != "" {
 			t.Errorf("%s: got %s", name, got)
@@ -110,10 +106,6 @@ func TestAlarms(t *testing.T) {
 		{"a host that only looks public", npmLock(a1), npmLock(at(a2.id, "https://"+npmHost+"@example.com/a.tgz")), "content-changed"},
 		{"a host that only git knew", npmLock(a1, from(b1.id, "git+https://example.com/b.git#1111111")),
 			npmLock(at(a2.id, "https://example.com/a.tgz")), "content-changed"},
-		{"a host from the change's own settings", npmLock(a1), with(npmLock(a2), ".npmrc", "registry="+private), "content-changed"},
-		{"the same for Berry", berryLock("8", a1), with(berryLock("8", a2), ".yarnrc.yml", privateYarn), "content-changed"},
-		{"a move that no checksum proves", berryLock("8", platform), with(berryLock("8", platform), ".yarnrc.yml", privateYarn),
-			"a-linux:new-host"},
 		{"a host that Berry did not write down", berryLock("8", a1), npmLock(at(a1.id, moved)), "a:new-host"},
 		{"an entry that claims to be bundled", npmLock(a1), npmLock(pkg{id: a1.id, address: moved, hash: other, bundled: true}),
 			"content-changed"},
@@ -187,7 +179,7 @@ func TestTokensStayOut(t *testing.T) {
 		at(a2.id, host+"x/-/x-1.0.0.tgz?token=SECRET"), pkg{id: "b@2.0.0"}, at("c@1.0.0", host+"c.tgz#SECRET"),
 		from("d@1.0.0", host+"d.tgz?SECRET"), from("e@1.0.0", "git+https://SECRET@example.com/e.git#1111111"),
 	), ".npmrc", "registry="+host+"\n//registry.example.com/SECRET/:_authToken=SECRET"))
-	want := "address-mismatch content-changed content-changed d:new-source e:new-source c:new-host"
+	want := "address-mismatch content-changed d:new-source e:new-source c:new-host"
 	if got := alarms(changes, problems); got != want {
 		t.Errorf("got %s", got)
 	}

@@ -132,7 +132,7 @@ type event struct{ kind, text string }
 
 func reviewOf(before, after fs.FS, old []*lockfile.Graph, g *lockfile.Graph) (events []event) {
 	hosts, predecessors := review.Hosts{}, old
-	hosts.AddRegistries(review.ReadRegistries(before, "."))
+	hosts.AddSettings(before, ".")
 	for _, other := range old {
 		if hosts.AddLockfile(other); other.Path == g.Path {
 			predecessors = []*lockfile.Graph{other}
@@ -140,7 +140,7 @@ func reviewOf(before, after fs.FS, old []*lockfile.Graph, g *lockfile.Graph) (ev
 	}
 	changes, problems := review.Compare(review.Input{
 		Before: predecessors, After: g, Path: g.Path,
-		KnownHosts: func() review.Hosts { return hosts }, Registries: review.ReadRegistries(after, "."),
+		KnownHosts: func() review.Hosts { return hosts },
 	})
 	problems = append(problems, steering.Review(steering.Change{
 		Before: before, After: after, IsCommitted: func(string) bool { return true }, Dir: ".", Graph: g, Former: predecessors,

@@ -111,6 +111,8 @@ func (r *review) compareFolder(dir string) {
 		kind := strings.ToLower(base)
 		t, isSettings := settingsTables[kind]
 		switch {
+		case kind == project.NPMSettings && r.graph.Format == lockfile.Berry:
+			// Berry never reads it.
 		case isSettings:
 			r.compareSettings(name, t, hasLockfile)
 		case kind == project.FileName || kind == project.YAMLFileName:

@@ -9,7 +9,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/files/gitref"
 )
 
-// committedFiles is a working tree without the files that git does not track. A .npmrc
+// committedFiles is a working tree, and tells which of its files git tracks. A .npmrc
 // that a developer or a CI job keeps there is no part of the change.
 type committedFiles struct {
 	base *Base
@@ -49,19 +49,4 @@ func (c committedFiles) has(name string) bool {
 		}
 	}
 	return false
-}
-
-func (c committedFiles) Stat(name string) (fs.FileInfo, error) {
-	info, err := fs.Stat(c.disk, name)
-	if err == nil && !c.has(name) {
-		return nil, &fs.PathError{Op: "stat", Path: name, Err: fs.ErrNotExist}
-	}
-	return info, err
-}
-
-func (c committedFiles) Open(name string) (fs.File, error) {
-	if _, err := c.Stat(name); err != nil {
-		return nil, err
-	}
-	return c.disk.Open(name)
 }

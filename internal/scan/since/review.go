@@ -17,13 +17,12 @@ import (
 func (c *Comparison) Review(after *lockfile.Graph, file string, p policy.Policy, inquiry *review.Inquiry) ([]facts.Change, []facts.Notice) {
 	changes, problems := review.Compare(review.Input{
 		Before: c.Before, After: after, Path: file, Inquiry: inquiry,
-		Registries: review.ReadRegistries(c.Base.committed, path.Dir(c.name)),
 		KnownHosts: func() review.Hosts {
 			known := review.Hosts{}
 			for _, host := range slices.Concat(p.Registries(), c.Base.hosts()) {
 				known.Add(host)
 			}
-			known.AddRegistries(review.ReadRegistries(c.Base.Files, path.Dir(c.name)))
+			known.AddSettings(c.Base.Files, path.Dir(c.name))
 			return known
 		},
 	})
