@@ -82,7 +82,7 @@ func TestAMoveWithTheSameHashIsNoChange(t *testing.T) {
 
 func TestAlarms(t *testing.T) {
 	const moved = private + "a/-/a-1.0.0.tgz"
-	other, platform := sha512Of("other"), pkg{id: "a-linux@1.0.0", noHash: true}
+	other := sha512Of("other")
 	weak := pkg{id: a1.id, hash: sha1Of(a1.id)}
 	needsA := pkg{id: "b@1.0.0", needs: []string{"a"}}
 	for _, test := range []struct {

@@ -23,6 +23,8 @@ type judge func(edit) bool
 
 func turnsTo(safe string) judge { return func(e edit) bool { return e.after.Text() == safe } }
 
+func isRemoved(e edit) bool { return !e.after.Exists() }
+
 // staysPublic accepts spelling out the default registry, and leaving it out again.
 func staysPublic(e edit) bool {
 	isPublic := func(value doctree.Node) bool {
@@ -70,7 +72,11 @@ var releasePattern = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func releaseOf(value doctree.Node) (release, bool) {
-	parts := releasePattern().FindStringSubmatch(value.Text())
+	text := value.Text()
+	if value.Key() != "packageManager" {
+		text = value.Key() + "@" + text // Volta has a key for each manager.
+	}
+	parts := releasePattern().FindStringSubmatch(text)
 	if parts == nil {
 		return release{}, false
 	}

@@ -86,6 +86,9 @@ func TestOneFileChanges(t *testing.T) {
 		{lockfile.NPM, manifest, "{}", pinned("npm@11.0.0"), 0},
 		{lockfile.NPM, manifest, "{}", pinned("npm@6.0.0"), 1},
 		{lockfile.NPM, manifest, "{}", pinned("yarn@1.22.0"), 1},
+		{lockfile.NPM, manifest, `{"volta": {"npm": "10.0.0", "extends": "x"}}`, `{"volta": {"npm": "11.0.0"}}`, 0},
+		{lockfile.NPM, manifest, `{"volta": {"npm": "10.0.0"}}`, `{"volta": {"npm": "6.0.0"}}`, 1},
+		{lockfile.Berry, npmrc, gone, "package-lock=false", 0},
 		{lockfile.PNPM, manifest, pinned("pnpm@10.9.0"), pinned("pnpm@10.10.0+sha512.ab"), 0},
 		{lockfile.PNPM, manifest, pinned("pnpm@10.9.0"), pinned("pnpm@10.1.0"), 1},
 		{lockfile.PNPM, manifest, pinned("pnpm@10.9.0"), pinned("pnpm@11.0.0"), 1},
@@ -128,7 +131,7 @@ func TestFilesThatSettingsName(t *testing.T) {
 		"app/.yarnrc.yml": "yarnPath: y.cjs\nplugins:\n  - path: p.cjs\n", "app/.npmrc": "userconfig=../ci.rc\nnode-options=--require=./n",
 		"app/y.cjs": "1\n", "app/p.cjs": "require('./lib/q')\n", "app/lib/q.js": "1\n", "ci.rc": gone, "app/n.js": "1\n", "app/main.js": "1\n",
 	}
-	g := graph(lockfile.Berry, "8")
+	g := graph(lockfile.Yarn, "1")
 	for _, name := range []string{"app/y.cjs", "app/p.cjs", "app/lib/q.js", "ci.rc", "app/n.js"} {
 		if got := places(t, before, files{name: "2", "app/main.js": "2"}, g, g); got != name+":1" {
 			t.Errorf("%s: got %q", name, got)

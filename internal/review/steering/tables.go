@@ -109,6 +109,7 @@ var manifestTable = table{
 	judged: map[string]judge{
 		"packageManager": keepsManager, "scripts>*": installsNothing, "dependenciesMeta>*>built": turnsTo("false"),
 		"pnpm>onlyBuiltDependencies": allowsNoMore, "pnpm>allowBuilds": allowsNoMore,
+		"volta>npm": keepsManager, "volta>pnpm": keepsManager, "volta>yarn": keepsManager, "volta>extends": isRemoved,
 		"trustedDependencies": allowsNoMore, "allowScripts": allowsNoMore,
 	},
 }
