@@ -27,7 +27,10 @@ func (r *review) sides(name string) (before, after project.File) {
 func isAbsent(file project.File) bool { return errors.Is(file.Err, fs.ErrNotExist) }
 
 // isUnread reports whether a file is there, and even its text is unknown.
-func isUnread(file project.File) bool { return file.Err != nil && file.Text == nil && !isAbsent(file) }
+func isUnread(file project.File) bool {
+	_, isSyntax := errors.AsType[*doctree.Error](file.Err)
+	return file.Err != nil && !isSyntax && !isAbsent(file)
+}
 
 // isSameText allows for a checkout that converts the ends of lines.
 func isSameText(before, after project.File) bool {
@@ -87,15 +90,21 @@ func (r *review) followValue(file string, value doctree.Node) {
 	// A path may also be the argument of an option.
 	names := strings.FieldsFunc(value.Text(), func(letter rune) bool { return strings.ContainsRune(` ="'`, letter) })
 	for _, name := range append(names, value.Text()) {
-		r.follow(path.Join(path.Dir(file), strings.ReplaceAll(name, `\`, "/")))
+		r.follow(file, strings.ReplaceAll(name, `\`, "/"))
 	}
 }
 
-// follow compares what Node.js would load by that name, if it is in the repository.
-func (r *review) follow(name string) {
-	for _, ending := range []string{"", ".js", ".cjs", ".json", "/index.js"} {
-		if r.isFile(name+ending) && path.Base(name+ending) != project.FileName {
-			r.compareHook(name + ending)
+// follow compares what one file names, if that is in the repository.
+func (r *review) follow(from, written string) {
+	endings := []string{""}
+	// Node.js completes a relative path.
+	if strings.HasPrefix(written, ".") && strings.Trim(written, "./") != "" {
+		endings = append(endings, ".js", ".cjs", ".json", "/index.js")
+	}
+	for _, ending := range endings {
+		name := path.Join(path.Dir(from), written+ending)
+		if path.Base(name) != project.FileName && r.isFile(name) {
+			r.compareHook(name)
 		}
 	}
 }
@@ -126,7 +135,7 @@ func (r *review) compareHook(name string) {
 	// A larger file is a bundle, such as a release of Yarn.
 	if len(after.Text) <= project.MaxSettingsSize {
 		for _, match := range relativeImport().FindAllSubmatch(after.Text, -1) {
-			r.follow(path.Join(path.Dir(name), string(match[1])))
+			r.follow(name, string(match[1]))
 		}
 	}
 }

@@ -83,10 +83,13 @@ func (t table) isHarmless(keys []string) bool {
 	return slices.ContainsFunc(t.harmless, func(row string) bool { return matches(strings.Split(fold(row), ">"), folded) })
 }
 
-// fold gives one spelling to "save-exact" and "saveExact". A flag keeps its leading dashes.
+// fold gives one spelling to "save-exact" and "saveExact". A flag has only one,
+// since Yarn 1 takes the value of a flag that it does not know for another argument.
 func fold(key string) string {
-	name := strings.TrimLeft(key, "-")
-	return key[:len(key)-len(name)] + strings.ToLower(strings.ReplaceAll(name, "-", ""))
+	if strings.HasPrefix(key, "-") {
+		return key
+	}
+	return strings.ToLower(strings.ReplaceAll(key, "-", ""))
 }
 
 func (t table) judgeOf(keys []string) judge {

@@ -102,6 +102,8 @@ func TestOneFileChanges(t *testing.T) {
 		{lockfile.PNPM, "pnpm-workspace.yaml", gone, "# empty", 1},
 		{lockfile.PNPM, "app/pnpm-lock.topic.yaml", gone, "x", 1},
 		{lockfile.Yarn, "app/.yarnrc", gone, "# why\nnetwork-timeout 600000\n--install.frozen-lockfile true", 0},
+		{lockfile.Yarn, "app/.yarnrc", gone, "--frozenlockfile \"--no-lockfile\"", 1},
+		{lockfile.PNPM, "app/.pnpmfile.cjs", "", "", 0},
 		{lockfile.Yarn, ".yarnrc", gone, "--cwd sub", 1},
 		{lockfile.Yarn, "app/.yarnrc", gone, "emoji true --cwd sub", 1},
 		{lockfile.Berry, berry, gone, "nodeLinker: pnp\npackageExtensions: {}", 0},
@@ -129,11 +131,11 @@ func TestOneFileChanges(t *testing.T) {
 func TestFilesThatSettingsName(t *testing.T) {
 	before := files{
 		"app/.yarnrc.yml": "yarnPath: y.cjs\nplugins:\n  - path: p.cjs\n", "app/.npmrc": "userconfig=../ci.rc\nnode-options=--require=./n",
-		"app/y.cjs": "1\n", "app/p.cjs": "require('./lib/q')\n", "app/lib/q.js": "1\n", "ci.rc": gone, "app/n.js": "1\n", "app/main.js": "1\n",
+		"app/y.cjs": "1\n", "app/p.cjs": "require('./lib/q')\n", "app/lib/q.js": "1\n", "ci.rc": gone, "app/n.js": "1\n", "app/index.js": "1\n",
 	}
 	g := graph(lockfile.Yarn, "1")
 	for _, name := range []string{"app/y.cjs", "app/p.cjs", "app/lib/q.js", "ci.rc", "app/n.js"} {
-		if got := places(t, before, files{name: "2", "app/main.js": "2"}, g, g); got != name+":1" {
+		if got := places(t, before, files{name: "2", "app/index.js": "2"}, g, g); got != name+":1" {
 			t.Errorf("%s: got %q", name, got)
 		}
 	}

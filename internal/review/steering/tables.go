@@ -29,7 +29,7 @@ const (
 		timing unicode update-notifier always-auth email //*:_authToken //*:_auth //*:username //*:_password //*:always-auth `
 
 	pnpmHarmless = `allowed-deprecated-versions audit-config audit-level catalog-mode child-concurrency cleanup-unused-catalogs
-		dedupe-peer-dependents dedupe-peers enable-pre-post-scripts engine-strict fetch-retr* fetch-timeout git-checks
+		dedupe-peer-dependents enable-pre-post-scripts engine-strict fetch-retr* fetch-timeout git-checks
 		hoist hoist-pattern hoist-workspace-packages ignore-workspace-root-check loglevel minimum-release-age*
 		network-concurrency node-linker package-manager-strict* peer-dependency-rules prefer-offline public-hoist-pattern
 		publish-branch reporter save-exact save-prefix save-workspace-protocol shamefully-hoist shell-emulator
@@ -37,7 +37,8 @@ const (
 		verify-deps-before-run workspace-concurrency ignored-built-dependencies `
 
 	yarnHarmless = `disable-self-update-check emoji ignore-engines init-* lastUpdateCheck network-concurrency network-timeout
-		no-progress save-exact save-prefix version-* --*frozen-lockfile --*ignore-engines --*network-timeout --add.exact `
+		no-progress save-exact save-prefix version-* --add.exact --frozen-lockfile --install.frozen-lockfile
+		--ignore-engines --install.ignore-engines --network-timeout --install.network-timeout`
 
 	berryHarmless = `changeset* defaultSemverRangePrefix enableColors enableHyperlinks enableInlineBuilds enableMessageNames
 		enableProgressBars enableTelemetry enableTimers enableTips httpRetry httpTimeout init* logFilters networkConcurrency
