@@ -23,7 +23,11 @@ type Download struct {
 	Host string
 	// Name and Version are what a registry-shaped address names: one whose path ends
 	// in NAME/-/BASENAME-VERSION.tgz. Any other address leaves them empty.
+	// ReadStrictly also knows some other layouts, and what a committed archive holds.
 	Name, Version string
+
+	// These are for an address that is not registry-shaped: see the functions of their names.
+	otherLayout, origin string
 }
 
 // ParseDownload reads an address as the package managers do, which follow the
@@ -45,6 +49,9 @@ func ParseDownload(address string) Download {
 	d.Address = plaintext.WithoutSecrets(scheme + "://" + d.Host + "/" + file)
 	if isWeb {
 		d.Name, d.Version = registryShape(file)
+	}
+	if d.Name == "" {
+		d.otherLayout, d.origin = otherLayout(file), originOf(rest, sourceOf(address))
 	}
 	if fragment != "" && sourceOf(address) == Git {
 		d.Address += "#" + fragment

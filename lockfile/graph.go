@@ -86,6 +86,8 @@ type Graph struct {
 	// MinorGaps, which only ReadStrictly looks for, are requests that an install
 	// would resolve anew, of kinds that lockfiles in daily use have too.
 	MinorGaps []Gap
+	// Doubts, which only ReadStrictly looks for, are the parts that fscan cannot vouch for.
+	Doubts []Doubt
 	// Pins holds the exact versions that the project asks for and the lockfile lacks, which
 	// the next install would fetch. There is a graph for each file that has some.
 	Pins []*Graph

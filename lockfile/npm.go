@@ -161,6 +161,7 @@ func (r *npmReader) linkPackages() {
 			}
 			switch p := &r.Packages[i]; {
 			case p.Source != Workspace && bundles(d.name):
+				r.doubtBundled(i, d.name, d.line)
 			case d.required() && !e.partial:
 				r.missing(i, d.name, d.spec, d.line)
 			case r.installs(d) && !p.Bundled && !e.extraneous && !strings.HasPrefix(e.folder, "../"):

@@ -133,6 +133,7 @@ func (r *pnpmReader) addBundled() {
 			names = append(names, bounded(item))
 		}
 		for _, name := range names {
+			r.doubtBundled(bundle.first, name, bundle.list.Line())
 			to := r.Add(Package{Name: name, Source: Bundle, Bundled: true, Line: bundle.list.Line()})
 			for from := bundle.first; from < min(bundle.end, bundle.first+maxGuesses); from++ {
 				r.Link(from, Dependency{Name: name, To: to})

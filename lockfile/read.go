@@ -21,7 +21,7 @@ import (
 // may have any name. Every error is an [*Error].
 func Read(fsys fs.FS, name string) (*Graph, error) { return read(fsys, name, false) }
 
-// ReadStrictly is Read, and also fills in [Graph.MinorGaps], which takes longer.
+// ReadStrictly is Read, and also fills in [Graph.MinorGaps] and [Graph.Doubts], which takes longer.
 // A change that brings a new gap of either kind would install what nobody has checked.
 func ReadStrictly(fsys fs.FS, name string) (*Graph, error) { return read(fsys, name, true) }
 
@@ -54,6 +54,7 @@ func (c *comparison) read(data []byte) error {
 	}
 	if c.isStrict() {
 		c.prediction.findMinorGaps()
+		c.doubtEntries()
 	}
 	c.checkSettingsSize()
 	c.findPins()
@@ -141,6 +142,7 @@ func (c *comparison) readDocuments(documents ...doctree.Node) error {
 		if err := document.CheckKeys(); err != nil {
 			return err
 		}
+		c.doubtStrays(document)
 	}
 	if format == PNPM {
 		return readPNPM(c, documents)

@@ -49,6 +49,7 @@ func readYarn(c *comparison, data []byte) error {
 	if size == 0 && !bytes.Contains(data, []byte("yarn lockfile v1")) {
 		return c.readDocuments()
 	}
+	c.doubtStrays(lock)
 	c.Account.Seen = size
 	c.Packages = make([]Package, 0, size+100) // The roots have no entries.
 	r := yarnReader{comparison: c, index: newDescriptorIndex(size)}

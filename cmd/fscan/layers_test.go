@@ -32,6 +32,7 @@ var layers = strings.Fields(`
 	advisories db/baseline db/store db/record
 	inventory files/discover lockfile
 	facts
+	js/lockshape js/archive
 	js/project js/installtree js/spec js/purl js/semver
 	files/journal files/atomicfile files/gitref files/doctree files/textfile files/paths
 	text/markdown text/terminal text/plaintext

@@ -33,7 +33,10 @@ func entriesOf(g *lockfile.Graph) iter.Seq[entry] {
 }
 
 // isPublished reports whether e is a registry's package, asked for by name or by address.
-func (e entry) isPublished() bool { return e.Source == lockfile.Registry || e.Download.Name != "" }
+// A committed archive is not, whatever it holds.
+func (e entry) isPublished() bool {
+	return e.Source == lockfile.Registry || (e.Download.Name != "" && e.host() != localFile)
+}
 
 // isExternal reports whether e is asked for as a git repository or an archive.
 func (e entry) isExternal() bool { return e.Source == lockfile.Git || e.Source == lockfile.Tarball }

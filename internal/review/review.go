@@ -49,7 +49,7 @@ func Compare(in Input) (changes []facts.Change, problems []facts.Notice) {
 	slices.SortFunc(changes, func(a, b facts.Change) int {
 		return cmp.Or(facts.CompareChanges(a, b), strings.Compare(a.Name, b.Name))
 	})
-	return changes, withoutRepeats(c.problems)
+	return changes, withoutRepeats(append(c.problems, c.unverifiedEntries()...))
 }
 
 type comparison struct {

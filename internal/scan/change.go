@@ -9,6 +9,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/review"
 	"github.com/fscan-dev/fscan/internal/scan/inputs"
 	"github.com/fscan-dev/fscan/internal/scan/since"
 )
@@ -65,6 +66,16 @@ func (s *Scanner) addChange(ctx context.Context, in *inputs.Input, now matches, 
 	result.changes = changes
 	result.Problems = append(result.Problems, problems...)
 	return failed
+}
+
+// addBundledMalware adds a problem for each bundled copy that the change brings, and that may be malware.
+func (s *Scanner) addBundledMalware(in *inputs.Input, result *part) error {
+	if in.Ref == nil || in.Kind != inputs.Present {
+		return nil
+	}
+	problems, err := review.BundledMalware(review.Input{Before: in.Ref.Before, After: in.Whole, Path: in.Path}, s.advisories.hasMalware)
+	result.Problems = append(result.Problems, problems...)
+	return err
 }
 
 func hasManifest(in *inputs.Input) bool {

@@ -66,6 +66,15 @@ func (a *Advisories) of(g *lockfile.Graph) (counted map[string][]advisories.Advi
 	return counted, leftOut, nil
 }
 
+// hasMalware reports whether any version of a package has a confirmed report of malware.
+func (a *Advisories) hasMalware(name string) (bool, error) {
+	if a.online != nil {
+		a.online.Ask([]string{name})
+	}
+	known, err := a.lookUp(name)
+	return slices.ContainsFunc(confirmed(known.counted), func(advisory advisories.Advisory) bool { return advisory.Malware }), err
+}
+
 // confirmed leaves out what anyone could have published, which must not steer upgrades.
 func confirmed(list []advisories.Advisory) []advisories.Advisory {
 	return slices.DeleteFunc(slices.Clone(list), func(a advisories.Advisory) bool { return a.Unconfirmed })

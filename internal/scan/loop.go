@@ -68,6 +68,9 @@ func (s *Scanner) check(ctx context.Context, in *inputs.Input, changed Overlay) 
 	if err := s.addChange(ctx, in, found, before, result); err != nil {
 		return nil, err
 	}
+	if err := s.addBundledMalware(in, result); err != nil {
+		return nil, err
+	}
 	trimPast(in, result)
 	if s.KeepProjects && in.Kind == inputs.Present {
 		result.kept = in

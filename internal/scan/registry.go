@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"slices"
 	"sync"
 
-	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/js/registry"
@@ -42,12 +40,9 @@ func (s *Scanner) inquiry(ctx context.Context, in *inputs.Input, cleared []facts
 		MayAsk: func(name, host string) bool { return router().MayAsk(name, host) },
 		Ask:    func(questions []registry.Question) []registry.Answer { return router().Ask(ctx, questions) },
 		HasMalware: func(name string) bool {
-			if s.advisories.online != nil {
-				s.advisories.online.Ask([]string{name})
-			}
-			known, err := s.advisories.lookUp(name)
+			isReported, err := s.advisories.hasMalware(name)
 			*failed = cmp.Or(*failed, err)
-			return slices.ContainsFunc(confirmed(known.counted), func(a advisories.Advisory) bool { return a.Malware })
+			return isReported
 		},
 	}
 }

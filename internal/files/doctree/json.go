@@ -90,6 +90,9 @@ func (t *tree) readJSON(data []byte) error {
 		default:
 			t.add(Scalar, key, t.source[start:end], nodeLine)
 		}
+		if last := &t.records[len(t.records)-1]; last.kind == Scalar && kind != '}' && kind != ']' {
+			last.quoted, last.literal = kind == '"', kind != '"'
+		}
 		if t.keepsSpans && len(t.spans) < len(t.records) {
 			t.spans = append(t.spans, Span{KeyStart: keyStart, Start: start, End: end})
 		}

@@ -58,6 +58,8 @@ type record struct {
 	next      uint32 // the index after the last descendant
 	children  uint32
 	kind      Kind
+	// quoted and literal are as IsQuoted and IsJSONLiteral say.
+	quoted, literal bool
 }
 
 // tree lists its nodes in document order, each parent before its children.
@@ -121,6 +123,12 @@ func (n Node) Text() string { return n.record().text }
 
 // True reports whether the node is the scalar true.
 func (n Node) True() bool { return n.Text() == "true" }
+
+// IsQuoted reports whether a value of JSON or YAML is in quotes, and so is a string whatever it spells.
+func (n Node) IsQuoted() bool { return n.record().quoted }
+
+// IsJSONLiteral reports whether a value is one of JSON's numbers or booleans, or its null.
+func (n Node) IsJSONLiteral() bool { return n.record().literal }
 
 // Line returns the line, from 1, of the node's key, or of its value if it has none.
 func (n Node) Line() int { return int(n.record().line) }

@@ -123,7 +123,8 @@ func (c *yamlConverter) convert(node *yaml.Node, key string, line, depth int, al
 		}
 	}
 	if node.Kind == yaml.ScalarNode {
-		c.add(Scalar, key, node.Value, line)
+		index := c.add(Scalar, key, node.Value, line)
+		c.records[index].quoted = node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0
 		return nil
 	}
 	if depth >= MaxDepth {

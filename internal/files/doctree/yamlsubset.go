@@ -261,8 +261,10 @@ func (p *subsetParser) value(key string, line, depth int, inFlow bool) bool {
 	case '[':
 		return p.flow(List, ']', key, line, depth)
 	}
+	isQuoted := p.source[p.at] == '"' || p.source[p.at] == '\''
 	text, ok := p.scalar(inFlow)
-	p.add(Scalar, key, text, line)
+	index := p.add(Scalar, key, text, line)
+	p.records[index].quoted = isQuoted
 	return ok
 }
 
