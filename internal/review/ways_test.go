@@ -119,7 +119,7 @@ var ways = []way{
 		p.Write("pnpm-workspace.yaml", "packages: [new]\n")
 		p.Write("new/package.json", `{"name": "new", "version": "1.0.0", "dependencies": {"listed": "1.0.0"}}`)
 	}},
-	{name: "a setting that turns the lockfile off", change: func(p trial) {
+	{name: "a setting that turns the lockfile off", raises: []string{string(facts.UnverifiedChange)}, change: func(p trial) {
 		p.Write(".npmrc", "package-lock=false\nlockfile=false\n")
 		p.Write(".yarnrc", "--install.no-lockfile true\n")
 		p.Write("pnpm-workspace.yaml", "lockfile: false\n")
