@@ -1,11 +1,15 @@
 package action_test
 
 import (
+	"fmt"
 	"io/fs"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/fscan-dev/fscan/internal/dev/testenv"
 )
@@ -45,8 +49,9 @@ func TestAChangeCannotLoosenTheReview(t *testing.T) {
 		".fscan.yaml": "version: 1\nregistries: [registry.example.com]\n",
 		".npmrc":      "registry=https://registry.example.com\n",
 	}))
-	// The settings would send fx-safe to that host too.
-	f.run().expect(t, verdict{"1", "0", "2", 1})
+	r := f.run()
+	r.expect(t, verdict{"1", "0", "1", 1})
+	r.expectCommand(t, "::error file=.npmrc,line=1,", "allow-unverified")
 }
 
 func TestAProblemOfTheReviewFails(t *testing.T) {
@@ -87,4 +92,34 @@ func TestIgnoreNotInUse(t *testing.T) {
 	if fewer := f.run().outputs; fewer["findings"] != all["findings"] || fewer["blocking"] == all["blocking"] || fewer["blocking"] == "" {
 		t.Errorf("got %v with the input, and %v without", fewer, all)
 	}
+}
+
+func TestAllowUnverifiedLiftsTheProblem(t *testing.T) {
+	f := newFixture(t, project(".", "fx-safe"))
+	f.pullRequest(files{".npmrc": "node-options=--require ./setup.js\n"})
+	r := f.run()
+	r.expect(t, verdict{"3", "0", "0", 1})
+	expectText(t, "the JSON report", readFile(t, r.outputs["json-file"]), "unverified-change")
+
+	f.inputs["allow-unverified"] = "true"
+	f.run().expect(t, verdict{"0", "0", "0", 1})
+
+	// A push has no base, and so nothing to allow.
+	f.push()
+	f.run().expect(t, verdict{"0", "0", "0", 1})
+}
+
+func TestTheRegistryInputIsAskedAboutNewVersions(t *testing.T) {
+	f := newFixture(t, project(".", "fx-safe"))
+	published := time.Now().Add(-2 * time.Hour).UTC().Format(time.RFC3339)
+	registry := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `{"name": "fx-young", "modified": %[1]q, "time": {"1.0.0": %[1]q},
+			"versions": {"1.0.0": {"name": "fx-young", "version": "1.0.0", "dist": {}}}}`, published)
+	}))
+	defer registry.Close()
+	f.inputs["registry"] = registry.URL
+	f.pullRequest(project(".", "fx-safe", "fx-young"))
+	r := f.run()
+	r.expect(t, verdict{"0", "0", "0", 1})
+	r.expectCommand(t, "::warning file=package-lock.json,line=4,", "published 2 hours ago")
 }
