@@ -1,9 +1,8 @@
 package review
 
 import (
-	"fmt"
-
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/review/steering"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -29,13 +28,13 @@ func newDoubts(before []*lockfile.Graph, after *lockfile.Graph) (doubts []lockfi
 func (c *comparison) unverifiedEntries() (problems []facts.Notice) {
 	for _, d := range newDoubts(c.Before, c.After) {
 		if d.Bundled == "" {
-			problems = append(problems, doubted(c.Path, d.Line, d.Message))
+			problems = append(problems, steering.Unverified(c.Path, d.Line, d.Message))
 		}
 	}
 	const most = 10
 	if more := len(problems) - most; more > 1 {
 		message := plaintext.Number(more) + " more entries or fields cannot be verified either"
-		return append(problems[:most], doubted(c.Path, problems[most].Line, message))
+		return append(problems[:most], steering.Unverified(c.Path, problems[most].Line, message))
 	}
 	return problems
 }
@@ -51,13 +50,8 @@ func BundledMalware(in Input, hasMalware func(name string) (bool, error)) (probl
 			return nil, err
 		}
 		if isReported {
-			problems = append(problems, doubted(in.Path, d.Line, d.Message+", and some version of that package is malware"))
+			problems = append(problems, steering.Unverified(in.Path, d.Line, d.Message+", and some version of that package is malware"))
 		}
 	}
 	return problems, nil
-}
-
-func doubted(file string, line int, fault string) facts.Notice {
-	message := fmt.Sprintf("%s; have a maintainer look at it, then pass --allow-unverified", fault)
-	return facts.Notice{Code: facts.UnverifiedChange, Path: file, Line: line, Message: message}
 }

@@ -61,9 +61,14 @@ func Review(c Change) []facts.Notice {
 	return problems
 }
 
+// Unverified is the problem for a fault at one place, with its remedy.
+func Unverified(file string, line int, fault string) facts.Notice {
+	message := fault + "; have a maintainer look at it, then pass --allow-unverified"
+	return facts.Notice{Code: facts.UnverifiedChange, Path: file, Line: line, Message: message}
+}
+
 func (r *review) note(name string, line int, what string) {
-	r.problems = append(r.problems, facts.Notice{Code: facts.UnverifiedChange, Path: name, Line: line,
-		Message: "the change " + what + "; have a maintainer look at it, then pass --allow-unverified"})
+	r.problems = append(r.problems, Unverified(name, line, "the change "+what))
 }
 
 // folders lists where a manager may look for settings: in the project, in its local packages, and above them.
