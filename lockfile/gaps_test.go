@@ -124,7 +124,6 @@ func TestChangesThatTheLockfileDoesNotAnswer(t *testing.T) {
 		{"config dependency", "pnpm", ". fx-new@1.0.0", []edit{{settings, "", "configDependencies: {fx-new: 1.0.0+sha512-a}"}}},
 		{"new workspace", all, "packages/b fx-new@1", []edit{{"packages/b/package.json", "", `{"name": "b", "dependencies": {"fx-new": "1"}}`}}},
 		{"workspace lowered", "npm yarn berry bun", "packages/a fx-ws@>=1.0.0", []edit{{workspace, "1.0.0", "0.1.0"}}},
-		{"workspace without a version", "yarn", "fx-ws@*", []edit{{workspace, `"version"`, `"x"`}, {"packages/a/package.json", ">=1.0.0", "*"}}},
 		{"workspace raised", all, "", []edit{{workspace, "1.0.0", "2.0.0"}}},
 		{"release", "npm yarn berry bun", "", []edit{{workspace, "1.0.0", "2.0.0"}, {"packages/a/package.json", ">=1.0.0", "^2.0.0"}}},
 		{"moved to production", all, "", []edit{{"package.json", "devDependencies", "optionalDependencies"}}},

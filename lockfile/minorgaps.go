@@ -129,13 +129,6 @@ func (pr *prediction) checkStandIns() {
 	var requests []Dependency
 	for _, p := range pr.Packages {
 		for _, d := range p.Dependencies {
-			if m := pr.manifests[d.To]; pr.Format == Yarn && pr.Packages[d.To].Source == Workspace && m != nil && m.Version == "" {
-				// Yarn 1 links no such workspace.
-				if d.Kind != Peer && asksRegistry(d.Name, d.Spec) {
-					requests = append(requests, d)
-				}
-				continue
-			}
 			if pr.Packages[d.To].Source != File || d.Kind == Peer || d.Spec == "" {
 				continue
 			}
@@ -150,7 +143,7 @@ func (pr *prediction) checkStandIns() {
 	for _, d := range requests {
 		if !explained[edgeKey{d.To, d.Name}] {
 			pr.addMinorGap(pr.entryGap(d.Name, d.Spec, pr.Packages[d.To].Line,
-				"would come from the registry, not from the folder of that name, so it was not checked"))
+				"is locked as a folder that nothing asks for, so it was not checked"))
 		}
 	}
 }
