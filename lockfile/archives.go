@@ -38,7 +38,7 @@ func newArchives(c *comparison) *archives {
 	return &archives{comparison: c, budget: archiveBudget, opened: map[string]openedArchive{}}
 }
 
-func (c *comparison) isCommittedArchive(p *Package) bool {
+func (p *Package) isCommittedArchive() bool {
 	address := p.Download.Address
 	// In a registry's entry, pnpm and Yarn take a bare path to be in the registry.
 	isOnDisk := p.Source == Tarball || strings.HasPrefix(address, "file:")

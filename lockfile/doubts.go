@@ -52,12 +52,13 @@ func (c *comparison) doubtEntries() {
 		p := &c.Packages[i]
 		p.takeOtherLayout()
 		switch {
-		case p.Source == Workspace, p.Source == Bundle, p.Source == File:
-		case p.Source != Git && c.isCommittedArchive(p):
+		case p.Source == Git:
+			c.doubtSource(p)
+		case p.isCommittedArchive():
 			archives.identify(p)
 		case p.Source == Registry || p.Source == JSR:
 			c.doubtLabel(p)
-		case p.Download.Name == "":
+		case p.Download.Name == "" && (p.Source == Tarball || p.Download.Host != ""):
 			c.doubtSource(p)
 		}
 		if c.Format == Yarn {

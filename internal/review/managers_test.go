@@ -17,7 +17,8 @@ import (
 	"github.com/fscan-dev/fscan/internal/facts"
 )
 
-var installAll = flag.Bool("install-all", false, "install after every way, and log which would have brought in a listed package")
+var installAll = flag.Bool("install-all", false,
+	"install after every way, and log which would have brought in a listed package; after a random change, run the plain install too")
 
 // The project is locked when only the first exist. The later ones are harmless, and
 // listed by advisories. Both ranges of the project admit one of them.
@@ -58,6 +59,19 @@ func TestRealManagers(t *testing.T) {
 					t.Run(w.name, func(t *testing.T) { start(t).try(w) })
 				}
 			}
+			t.Run("random", func(t *testing.T) {
+				installs := 0
+				for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+					t.Run(fmt.Sprint(seed), func(t *testing.T) {
+						if start(t).tryAtRandom(seed) {
+							installs++
+						}
+					})
+				}
+				if installs == 0 && *seeds > 1 {
+					t.Error("no random change was installed, so this test could not tell")
+				}
+			})
 			t.Run("ordinary work", func(t *testing.T) { start(t).doOrdinaryWork() })
 		})
 	}
@@ -118,25 +132,37 @@ func (p trial) try(w way) {
 
 // install runs the frozen install and then the plain one, and returns the listed
 // packages that either brought. A manager may refuse a change, which is as good.
-func (p trial) install() (found []string) {
-	frozen, _, _ := strings.Cut(p.Manager.Frozen, " && ")
-	plain := p.Manager.Program + " install --ignore-scripts"
-	if p.Manager.Tool == "yarn-berry" {
-		plain = "yarn install --mode=skip-build"
-	}
-	for _, line := range []string{frozen, plain} {
-		p.Shell(line + " || true")
-		p.check(fs.WalkDir(os.DirFS(p.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.Name() == "package.json" && strings.Contains(name, "node_modules/") {
-				var m struct{ Name, Version string }
-				if json.Unmarshal([]byte(p.Read(name)), &m) == nil && slices.Contains(listed, m.Name+"@"+m.Version) {
-					found = append(found, m.Name+"@"+m.Version)
-				}
-			}
-			return err
-		}))
-	}
+func (p trial) install() []string {
+	found := append(p.installWith(p.frozenInstall()), p.installWith(p.plainInstall())...)
+	found = slices.DeleteFunc(found, func(id string) bool { return !slices.Contains(listed, id) })
 	return slices.Compact(slices.Sorted(slices.Values(found)))
+}
+
+func (p trial) frozenInstall() string {
+	line, _, _ := strings.Cut(p.Manager.Frozen, " && ")
+	return line
+}
+
+func (p trial) plainInstall() string {
+	if p.Manager.Tool == "yarn-berry" {
+		return "yarn install --mode=skip-build"
+	}
+	return p.Manager.Program + " install --ignore-scripts"
+}
+
+// installWith runs an install, and returns the name@version of all that is then in node_modules.
+func (p trial) installWith(line string) (found []string) {
+	p.Shell(line + " || true")
+	p.check(fs.WalkDir(os.DirFS(p.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == "package.json" && strings.Contains(name, "node_modules/") {
+			var m struct{ Name, Version string }
+			if json.Unmarshal([]byte(p.Read(name)), &m) == nil {
+				found = append(found, m.Name+"@"+m.Version)
+			}
+		}
+		return err
+	}))
+	return found
 }
 
 func (p trial) doOrdinaryWork() {

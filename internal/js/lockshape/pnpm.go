@@ -30,14 +30,26 @@ var (
 		"ignoredOptionalDependencies": texts, "neverBuiltDependencies": texts, "onlyBuiltDependencies": texts,
 	}
 	pnpmPackage = fields{
-		"resolution": object(fields{
-			"integrity": integrity, "tarball": address, "gitHosted": boolean, "path": text, "directory": text,
-			"type": textThat(isOneOf("git", "directory")), "repo": address, "commit": text,
-		}),
-		"name": name, "version": text, "engines": textMap.or(doctree.List, texts), "os": platforms, "cpu": platforms, "libc": platforms,
+		"resolution": pnpmResolution,
+		"name":       name, "version": text, "engines": textMap.or(doctree.List, texts), "os": platforms, "cpu": platforms, "libc": platforms,
 		"deprecated": text, "hasBin": boolean, "requiresBuild": boolean, "prepare": boolean, "bundledDependencies": bundled,
 	}
 )
+
+// pnpmResolutions has the fields for each type, so that one type's cannot pass for another's address.
+var pnpmResolutions = map[string]rule{
+	"":          object(fields{"integrity": integrity, "tarball": address, "gitHosted": boolean, "path": text}),
+	"git":       object(fields{"type": text, "repo": address, "commit": text, "path": text}),
+	"directory": object(fields{"type": text, "directory": text}),
+}
+
+func pnpmResolution(c *checker, n doctree.Node) {
+	if check, isKnown := pnpmResolutions[n.Get("type").Text()]; isKnown {
+		check(c, n)
+	} else {
+		c.stray(n, oddValue)
+	}
+}
 
 func pnpmProject(answer rule) fields {
 	answers := byName(answer.or(doctree.Scalar, text))
