@@ -60,7 +60,7 @@ func (s *Scanner) addChange(ctx context.Context, in *inputs.Input, now matches, 
 	var failed error
 	inquiry := s.inquiry(ctx, in, result.cleared, &failed)
 	changes, problems := in.Ref.Review(in.Whole, in.Path, in.Policy, inquiry)
-	if inquiry != nil && result.lockfile != nil {
+	if result.lockfile != nil {
 		result.lockfile.NotVerified = inquiry.NotVerified
 	}
 	result.changes = changes

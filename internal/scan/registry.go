@@ -28,11 +28,12 @@ func (s *Scanner) openRegistry() *registry.Client {
 	})
 }
 
-// inquiry returns the way to ask about the new versions of in, or nil. If the database
+// inquiry returns the way to ask about the new versions of in. If the database
 // fails meanwhile, failed is set.
 func (s *Scanner) inquiry(ctx context.Context, in *inputs.Input, cleared []facts.Finding, failed *error) *review.Inquiry {
 	if s.registry == nil {
-		return nil
+		// Nobody is asked, so each new version counts as not verified.
+		return &review.Inquiry{MayAsk: func(_, _ string) bool { return false }}
 	}
 	router := sync.OnceValue(func() *registry.Router { return s.registry.For(filepath.Dir(in.File())) })
 	return &review.Inquiry{

@@ -61,6 +61,8 @@ func TestWhoIsAsked(t *testing.T) {
 		"the user's Yarn":          {files: files{"home/.yarnrc.yml": "npmScopes: {corp: {npmRegistryServer: '" + other + "'}}"}, want: nobody},
 		"the user's bun":           {files: files{"home/.bunfig.toml": "[install.scopes]\ncorp = '" + other + "'"}, want: nobody},
 		"the user's pnpm":          {files: files{"home/.config/pnpm/rc": "@corp:registry=" + other}, want: nobody},
+		"npm's global file":        {files: files{"opt/bin/node": "", "opt/etc/npmrc": "@corp:registry=" + other}, env: feedtest.Env{"PATH": "ROOT/opt/bin"}, want: nobody},
+		"the user's prefix":        {files: files{"home/.npmrc": "prefix=~/npm", "home/npm/etc/npmrc": "registry=" + other}, want: nobody},
 		"Yarn's variable":          {env: feedtest.Env{"YARN_NPM_REGISTRY_SERVER": other}, want: nobody},
 		"home is the project":      {files: files{"app/.npmrc": "registry=" + other}, env: feedtest.Env{"HOME": "ROOT/app"}, want: nobody},
 		"the project is in home":   {files: files{".npmrc": "registry=${OWN}"}, env: feedtest.Env{"HOME": "ROOT", "OWN": own}, want: own},

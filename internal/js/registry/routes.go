@@ -48,7 +48,9 @@ func (s *settings) readOther(file, form string) {
 
 func (s *settings) readOtherManagers() {
 	s.readOther(s.variable(s.derivedPrefixes, "userconfig"), project.NPMSettings)
-	s.readOther(cmp.Or(s.getenv("npm_config_globalconfig"), s.getenv("NPM_CONFIG_GLOBALCONFIG")), project.NPMSettings)
+	for _, file := range s.globalFiles() {
+		s.readOther(file, project.NPMSettings)
+	}
 	s.readOther("~/"+project.YarnSettings, project.YarnSettings)
 	s.readOther("~/"+project.BerrySettings, project.BerrySettings)
 	s.readOther("~/.bunfig.toml", project.BunSettings)
@@ -75,6 +77,33 @@ func (s *settings) readOtherManagers() {
 			s.others = append(s.others, []project.Route{{Scope: project.ScopeNamed(scope.Key()), Address: registry.Key()}})
 		}
 	}
+}
+
+// globalFiles lists where npm's global settings may be: in a named file, or below a prefix,
+// which is Node's own unless a setting says otherwise.
+func (s *settings) globalFiles() []string {
+	setting := func(key string) string {
+		return cmp.Or(s.variable(s.derivedPrefixes, key), s.get(key))
+	}
+	prefixes := []string{setting("prefix"), s.getenv("PREFIX")}
+	if data := s.getenv("APPDATA"); data != "" {
+		prefixes = append(prefixes, filepath.Join(data, "npm"))
+	}
+	for _, folder := range filepath.SplitList(s.getenv("PATH")) {
+		if node, err := filepath.EvalSymlinks(filepath.Join(folder, "node")); err == nil {
+			prefixes = append(prefixes, filepath.Dir(filepath.Dir(node)))
+		}
+	}
+	files := []string{setting("globalconfig")}
+	for _, prefix := range prefixes {
+		if prefix != "" {
+			files = append(files, prefix+"/etc/npmrc")
+		}
+		if prefix == "/usr" {
+			files = append(files, "/etc/npmrc") // Linux distributions move it there.
+		}
+	}
+	return files
 }
 
 var pnpmPrefixes = []string{"pnpm_config_", "PNPM_CONFIG_"}
