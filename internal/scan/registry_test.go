@@ -103,7 +103,7 @@ func TestTheRegistrysWord(t *testing.T) {
 		"a shrinkwrap":      {before: app(), after: app("wrapped@1.0.0"), want: []string{mismatch + "wrapped@1.0.0 shrinkwraps listed"}},
 		"a private name":    {before: join(app(), routed), after: app(fixedCors), want: []string{"1 not verified"}, asksNothing: true},
 		"no change":         {before: app("kit@1.1.0"), asksNothing: true},
-		"offline":           {before: app(), after: app("kit@1.1.0"), offline: true, asksNothing: true},
+		"offline":           {before: app(), after: app("kit@1.1.0"), offline: true, asksNothing: true, want: []string{"1 not verified"}},
 		"429":               {before: app(), after: app("kit@1.1.0"), fault: feedtest.Faults()["rate limit"], want: []string{failed, "1 not verified"}},
 		"nonsense":          {before: app(), after: app("kit@1.1.0"), fault: feedtest.Status(http.StatusOK, "{}"), want: []string{failed, "1 not verified"}},
 	} {
