@@ -72,6 +72,9 @@ func (c *comparison) doubtLabel(p *Package) {
 	if !project.IsPackageName(p.Name) {
 		c.doubt(p.Line, fmt.Sprintf("%.214q is not a package's name, so the entry may install another", request(p.Name, "")), p.Name, p.Version)
 	}
+	if c.Format == Yarn && p.Download.Address == "" {
+		c.doubt(p.Line, label+" has no address, so Yarn would pass over its entry and take the latest version that fits", label)
+	}
 	if d := p.Download; d.Address != "" && d.Name == "" {
 		// Under the same hash, the content is the same wherever it comes from.
 		content := cmp.Or(p.Integrity, d.Address+d.origin)
@@ -96,6 +99,28 @@ func (c *comparison) doubtUnlinkedWorkspaces(p *Package) {
 		if _, hasVersion := semver.ParseLoose(to.Version); !hasVersion {
 			message := fmt.Sprintf("%s has no version, so Yarn would take %.214s from the registry", c.describeNeeder(d.To), d.Name)
 			c.doubt(max(p.Line, 1), message, to.Dir, d.Name)
+		}
+	}
+}
+
+// doubtSettings compares the settings that a lockfile records with the project's. If one
+// differs, or one that is always recorded is missing, pnpm resolves every request anew.
+func (r *pnpmReader) doubtSettings(lock doctree.Node) {
+	settings := lock.Get("settings")
+	if r.major != "9" || !settings.Exists() {
+		return
+	}
+	for _, s := range []struct{ key, usual, ifMissing string }{
+		{"autoInstallPeers", "true", "nothing"},
+		{"excludeLinksFromLockfile", "false", "nothing"},
+		{"injectWorkspacePackages", "false", "false"},
+		{"dedupePeers", "false", "false"},
+		{"peersSuffixMaxLength", "1000", "1000"},
+	} {
+		recorded, wanted := cmp.Or(settings.Get(s.key).Text(), s.ifMissing), cmp.Or(r.setting(s.key), s.usual)
+		if recorded != wanted {
+			const message = "the lockfile records %.40s for %s, where the project has %.40s, so pnpm would resolve anew"
+			r.doubt(settings.Line(), fmt.Sprintf(message, recorded, s.key, wanted), s.key, recorded, wanted)
 		}
 	}
 }

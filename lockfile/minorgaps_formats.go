@@ -66,6 +66,7 @@ func (r *pnpmReader) checkRecordedSettings(lock doctree.Node) {
 	if r.isInLargerWorkspace() {
 		return // The settings are at its top.
 	}
+	r.doubtSettings(lock)
 	note := func(setting, value string, line int) {
 		r.addMinorGap(Gap{Path: r.Path, Line: line, Stale: true, Name: setting, Spec: value, Message: fmt.Sprintf(
 			"it was written with %s: %.200s, which the project's settings do not say; commit that setting, or run %s",

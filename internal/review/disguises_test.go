@@ -26,6 +26,9 @@ var disguises = []way{
 		change: rewriting(`("good@1.0.0", "[^"]*", )\{[^}]*\}`, `$1{"bundled": true, "dependencies": {"listed": "1.0.0"}}`)},
 	{name: "a workspace for a version", only: yarn, change: rewriting(`(\ngood@.*)(\n .*)*`, "$1\n  version \"workspace:x\"")},
 	{name: "a folder's key", only: yarn, change: rewriting(`\ngood@.*(\n .*)*`, "\ngood@^1.0.0, \"good@file:x\":\n  version \"1.1.0\"")},
+	{name: "a range's entry without its address", only: yarn, raises: unverified, change: rewriting(`  resolved ".*/good-.*\n`, "")},
+	{name: "a recorded setting left out", only: pnpms, raises: unverified, change: rewriting(`  excludeLinksFromLockfile: .*\n`, "")},
+	{name: "the recorded settings left out", only: pnpms, change: rewriting(`settings:\n(  .*\n)*`, "")},
 	{name: "peers turned off in the lockfile alone", only: pnpms, change: func(p trial) {
 		p.rewrite(`autoInstallPeers: true`, "autoInstallPeers: false")
 		adding(`"peerDependencies": {"listed": "1.0.0"}`)(p)

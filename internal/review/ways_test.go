@@ -27,6 +27,7 @@ type way struct {
 var (
 	mislabelled   = []string{string(facts.AddressMismatch), "listed@1.0.0"}
 	unlocked      = []string{string(facts.UnlockedChange)}
+	unverified    = []string{string(facts.UnverifiedChange)}
 	withIntegrity = []string{"npm", "pnpm", "pnpm12", "yarn", "bun"}
 	pnpms         = []string{"pnpm", "pnpm12"}
 )
