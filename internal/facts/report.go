@@ -205,6 +205,18 @@ const (
 	UsageUnknown UsageStatus = "unknown"
 )
 
+// LoadedBy says who can load an installed copy of a package.
+type LoadedBy string
+
+const (
+	// LoadedByApp means that the project's own code, tests aside, or what launches it in production can.
+	LoadedByApp LoadedBy = "app"
+	// LoadedByTools means that the app cannot: at most builds, tests, linters, scripts and installs do.
+	LoadedByTools LoadedBy = "tools"
+	// LoadedByUnknown is anything else.
+	LoadedByUnknown LoadedBy = "unknown"
+)
+
 // Usage is the evidence on whether a flaw applies to the project's code.
 type Usage struct {
 	Status UsageStatus `json:"status"`
@@ -213,13 +225,25 @@ type Usage struct {
 	// Reason says why the status is what it is.
 	Reason     string `json:"reason,omitempty"`
 	Workaround string `json:"workaround,omitempty"`
-	// Evidence starts with the line that decides the status.
+	// Evidence starts with a line of the project. Through dependencies it is a chain, from there to the call.
 	Evidence []Evidence `json:"evidence"`
 	// TestsOnly is set when only tests meet the trigger.
 	TestsOnly bool `json:"testsOnly,omitzero"`
+	// OwnInput is set when the flaw is reached only with the developer's own input, such as route patterns.
+	OwnInput bool `json:"ownInput,omitzero"`
+	// LoadedBy needs no rule. LoadedReason says why it is unknown.
+	LoadedBy     LoadedBy `json:"loadedBy,omitempty"`
+	LoadedReason string   `json:"loadedReason,omitempty"`
+	// Ships is set for a development dependency that the app imports.
+	Ships bool `json:"ships,omitzero"`
 }
 
-// Evidence is one line of the project's source.
+// Settled reports whether the finding is in use, not in use, or loaded only by tools.
+func (u Usage) Settled() bool {
+	return u.Status == InUse || u.Status == NotInUse || u.LoadedBy == LoadedByTools
+}
+
+// Evidence is one line of the project's source, or of an installed package.
 type Evidence struct {
 	Path string `json:"path"`
 	Line int    `json:"line"`

@@ -12,6 +12,18 @@ type Verdict struct {
 	// Evidence starts with the line that decides the status.
 	Evidence  []facts.Evidence
 	TestsOnly bool
+	// OwnInput is set when the flaw is reached only with the developer's own input.
+	OwnInput bool
+	// LoadedBy needs no rule. LoadedReason says why it is unknown.
+	LoadedBy     facts.LoadedBy
+	LoadedReason Reason
+	// Ships is set for a development dependency that the app imports.
+	Ships bool
+}
+
+// Settled reports whether the finding is in use, not in use, or loaded only by tools.
+func (v Verdict) Settled() bool {
+	return facts.Usage{Status: v.Status, LoadedBy: v.LoadedBy}.Settled()
 }
 
 // Reason says why a status is what it is. Its Code tells which other fields are set.
