@@ -122,7 +122,13 @@ func (t *tally) mayChangeWith(other *tally) bool {
 	case len(t.obstacles) > 0:
 		return mayDoubt
 	}
-	return mayDoubt || len(other.obstacles) > 0 || (len(other.misses) > 0 && len(t.misses) == 0)
+	addsOwnInput := len(other.ownInput()) > 0 && len(t.ownInput()) == 0
+	return mayDoubt || addsOwnInput || len(other.obstacles) > 0 || (len(other.misses) > 0 && len(t.misses) == 0)
+}
+
+// ownInput returns the lines that reach the flaw with nothing but what the developer wrote.
+func (t *tally) ownInput() []match.Mark {
+	return slices.DeleteFunc(slices.Clone(t.misses), func(mark match.Mark) bool { return !mark.OwnInput })
 }
 
 // apply judges each workspace by itself. One hit is enough for in-use, and one doubt for unknown.
@@ -175,6 +181,10 @@ func (b *batch) apply(rule *rules.Rule, scopes []*scope) verdict.Verdict {
 		return unknown(verdict.RuleOmitsPackage.About(name))
 	case !rule.Firm:
 		return unknown(verdict.Reason{Code: verdict.RuleIsVague}, t.misses...)
+	case len(t.ownInput()) > 0:
+		v := verdictOf(facts.InUse, testsLast(t.ownInput()), verdict.Reason{Code: verdict.Met})
+		v.OwnInput = true
+		return v
 	case len(t.misses) == 0:
 		return verdictOf(facts.NotInUse, nil, verdict.NotUsed.About(name))
 	}

@@ -38,6 +38,8 @@ type Mark struct {
 	// Reason is set for a doubt.
 	Reason verdict.Reason
 	InTest bool
+	// OwnInput is set for a miss that reaches the flaw, but only with what the developer wrote.
+	OwnInput bool
 }
 
 // Outcome is the answer for a condition.
@@ -69,6 +71,19 @@ func (o *Outcome) weaken(reason verdict.Reason) {
 	for _, hit := range hits {
 		o.doubt(hit[0], reason)
 	}
+}
+
+// asOwnInput turns hits into misses that say so, since they must not end the search for a line that takes outside input.
+// With a hit, the doubts could only be more of the same.
+func (o *Outcome) asOwnInput() Outcome {
+	if o.Truth != values.Yes {
+		return *o
+	}
+	marks := slices.Concat(o.Hits...)
+	for i := range marks {
+		marks[i].OwnInput = true
+	}
+	return Outcome{Misses: marks}
 }
 
 // Matcher holds conditions against one workspace.
@@ -157,6 +172,9 @@ func (m *Matcher) decide(c *rules.Condition, tests []*rules.Test) Outcome {
 	}
 	if gate.Truth == values.Maybe {
 		outcome.weaken(gate.Doubts[0].Reason)
+	}
+	if c.OwnInput {
+		return outcome.asOwnInput()
 	}
 	return outcome
 }

@@ -149,6 +149,8 @@ func (c *Condition) UnmarshalYAML(node *yaml.Node) error {
 		return faultAt(c.line, "a condition needs exactly one of: %s", strings.ReplaceAll(selectors, " ", ", "))
 	case c.Where != nil && (c.Use != nil || c.Property != nil || c.Command != nil || c.All != nil):
 		return faultAt(c.Where.line, `this condition has no values to test; use "where" with one that has, such as call or plugin`)
+	case c.OwnInput && c.Unsure != "":
+		return faultAt(c.line, `an unsure match says nothing of its input; remove "own-input" or "unsure"`)
 	case c.Options < 0:
 		return faultAt(c.line, `"options" is negative; count arguments from 0`)
 	}

@@ -98,6 +98,8 @@ type Condition struct {
 	Unsure string `yaml:"unsure"`
 	// Says is what the evidence says of a match, in place of the usual words.
 	Says string `yaml:"says"`
+	// OwnInput is set if a match reaches the flaw with nothing but what the developer wrote, such as the ids of schemas.
+	OwnInput bool `yaml:"own-input"`
 	// Through lists the dependents whose use of the package this condition accounts for.
 	Through List `yaml:"through"`
 

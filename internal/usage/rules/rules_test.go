@@ -103,6 +103,8 @@ func TestErrorsNameTheLineAndTheRemedy(t *testing.T) {
 		head + "    when: { call: a, where: { is: big } }":        `r.yaml:6: a value cannot be "big"; use one of`,
 		head + "    when: { use: a, where: { is: truthy } }":      `r.yaml:6: this condition has no values to test`,
 		head + "    when: { call: a, where: { equals: [[1]] } }":  `r.yaml:6: this is not a constant`,
+		"ways:\n  a: [{ use: a, own-input: true, unsure: Hm. }]":  `r.yaml:2: an unsure match says nothing of its input`,
+		"ways:\n  a: [{ all: [{ use: a, own-input: true }] }]":    `r.yaml:2: "own-input" stands inside "all" or "if"; move it`,
 		"ways:\n  a: &x [{ use: a }]\n  b: *x":                    `r.yaml:3: YAML aliases are not read`,
 		"ways:\n  a: [{ way: b }]\n  b: [{ way: a }, { way: b }]": `r.yaml:2: this has more than 1000 conditions, or a way that includes itself`,
 	} {

@@ -52,8 +52,23 @@ func (s *Set) checkWays(f *file) error {
 				return faultAt(top.line, "this has more than %d conditions, or a way that includes itself; simplify it", maxConditions)
 			}
 		}
+		if err := s.checkOwnInput(top); err != nil {
+			return err
+		}
 		if total += count; total > maxConditionsInFile {
 			return faultAt(top.line, "with their ways spelled out, the file has more than %d conditions; simplify it", maxConditionsInFile)
+		}
+	}
+	return nil
+}
+
+// checkOwnInput refuses own-input inside "all" or "if", where it would count as a condition that does not hold.
+func (s *Set) checkOwnInput(top *Condition) error {
+	for c := range s.Conditions(top) {
+		for inner := range s.Conditions(&Condition{All: c.All, If: c.If}) {
+			if inner.OwnInput {
+				return faultAt(c.line, `"own-input" stands inside "all" or "if"; move it to the condition that has them`)
+			}
 		}
 	}
 	return nil
