@@ -106,6 +106,11 @@ func (c *comparison) doubtUnlinkedWorkspaces(p *Package) {
 // doubtSettings compares the settings that a lockfile records with the project's. If one
 // differs, or one that is always recorded is missing, pnpm resolves every request anew.
 func (r *pnpmReader) doubtSettings(lock doctree.Node) {
+	for _, key := range []string{"packageExtensionsChecksum", "pnpmfileChecksum"} {
+		if checksum := recordedSettings(lock).Get(key); checksum.Exists() {
+			r.doubt(checksum.Line(), "fscan cannot check "+key+", and if it is wrong pnpm would resolve anew", key, checksum.Text())
+		}
+	}
 	settings := lock.Get("settings")
 	if r.major != "9" || !settings.Exists() {
 		return

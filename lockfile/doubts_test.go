@@ -81,6 +81,7 @@ func TestDoubts(t *testing.T) {
 		{[2]string{"yarn.lock", "\"a@file:a\":\n  registry bower\n  version \"1.0.0\"\n"}, unknown},
 		{[2]string{"yarn.lock", "\na@1:\n  version \"1.0.0\"\n"}, "has no address"},
 		{[2]string{"pnpm-lock.yaml", "lockfileVersion: '9.0'\nsettings: {autoInstallPeers: true}\nimporters: {.: {}}\n"}, "records nothing"},
+		{[2]string{"pnpm-lock.yaml", "lockfileVersion: '9.0'\npackageExtensionsChecksum: sha256-a\nimporters: {.: {}}\n"}, "cannot check"},
 	} {
 		doubts := readDoubtful(t, test.file[0], test.file[1]).Doubts
 		isWanted := len(doubts) == 1 && doubts[0].Line == 2 && strings.Contains(doubts[0].Message, test.want)

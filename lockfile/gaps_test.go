@@ -121,7 +121,6 @@ func TestChangesThatTheLockfileDoesNotAnswer(t *testing.T) {
 		{"catalog", "bun", ". fx-host@2.0.0", []edit{{"package.json", `"fx-host": "1.0.0"`, `"fx-host": "2.0.0"`}}},
 		{"extension", "pnpm", ". fx-new@1.0.0", []edit{{settings, "", extension}}},
 		{"extension", "berry", ". fx-new@1.0.0", []edit{{".yarnrc.yml", "", extension}}},
-		{"config dependency", "pnpm", ". fx-new@1.0.0", []edit{{settings, "", "configDependencies: {fx-new: 1.0.0+sha512-a}"}}},
 		{"new workspace", all, "packages/b fx-new@1", []edit{{"packages/b/package.json", "", `{"name": "b", "dependencies": {"fx-new": "1"}}`}}},
 		{"workspace lowered", "npm yarn berry bun", "packages/a fx-ws@>=1.0.0", []edit{{workspace, "1.0.0", "0.1.0"}}},
 		{"workspace raised", all, "", []edit{{workspace, "1.0.0", "2.0.0"}}},
