@@ -25,7 +25,7 @@ var layers = strings.Fields(`
 	upgrade
 	review review/steering
 	usage usage/match usage/fastify usage/rules usage/verdict
-	code/values code/syntax code/source code/resolve
+	code/values code/syntax code/loads code/source code/resolve
 	matcher reach
 	js/registry
 	db/feeds db/local db/feeds/httpclient db/feeds/publishers db/decode db/decode/malwarelist db/decode/rangetext

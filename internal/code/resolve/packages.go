@@ -24,10 +24,14 @@ type Package struct {
 	Dependencies map[string]string
 	// Unread names an import map of its own that cannot be read, if there is one.
 	Unread string
+	// Document is the package.json, which is absent if it cannot be read.
+	Document doctree.Node
 
 	manifest  packageJSON
 	tasks     map[string]string
 	importMap []mappedImports
+	// subpaths is nil until exported is asked.
+	subpaths map[string]doctree.Node
 }
 
 type packageJSON struct {
@@ -79,6 +83,7 @@ func (r *Resolver) readPackage(dir string, parent *Package) *Package {
 		}
 	}
 	top := r.document(path.Join(dir, project.FileName))
+	p.Document = top
 	p.Name = cmp.Or(top.Get("name").Text(), p.manifest.Name)
 	p.manifest = packageJSON{
 		Main: top.Get("main").Text(), Module: top.Get("module").Text(), Source: top.Get("source").Text(),

@@ -36,6 +36,7 @@ type Resolver struct {
 	configs    map[string]*tsconfig
 	workspaces map[string]*Package
 	scripts    map[string]bool
+	realNames  map[string]string
 }
 
 // New returns a resolver that has read nothing yet.
@@ -44,6 +45,7 @@ func New(fsys fs.FS) *Resolver {
 		IsKnown: func(string) bool { return false },
 		fsys:    fsys, listings: map[string]listing{}, packages: map[string]*Package{},
 		configs: map[string]*tsconfig{}, workspaces: map[string]*Package{}, scripts: map[string]bool{},
+		realNames: map[string]string{},
 	}
 }
 
@@ -58,7 +60,7 @@ func (r *Resolver) Resolve(from, specifier string) Target {
 	specifier, _, _ = strings.Cut(specifier, "?")
 	dir := path.Dir(from)
 	owner := r.Owner(dir)
-	if specifier == "." || specifier == ".." || strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../") {
+	if IsPath(specifier) {
 		return r.pathTarget(owner, path.Join(dir, specifier))
 	}
 	if target, ok := r.mapped(from, specifier); ok {

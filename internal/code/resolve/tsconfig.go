@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -94,7 +95,7 @@ func substitute[V any](patterns map[string]V, name string, targets func(V) []str
 	for pattern := range patterns {
 		prefix, suffix, hasStar := strings.Cut(pattern, "*")
 		fits := hasStar && len(name) >= len(prefix)+len(suffix) && strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix)
-		if fits && (len(prefix) > bestPrefix || (len(prefix) == bestPrefix && pattern > best)) {
+		if fits && cmp.Or(len(prefix)-bestPrefix, len(pattern)-len(best), strings.Compare(pattern, best)) > 0 {
 			best, bestPrefix = pattern, len(prefix)
 			filling = name[len(prefix) : len(name)-len(suffix)]
 		}
