@@ -28,6 +28,7 @@ type (
 	Source      = facts.Source
 	Upgrade     = facts.Upgrade
 	Usage       = facts.Usage
+	LoadedBy    = facts.LoadedBy
 	UsageStatus = facts.UsageStatus
 )
 
@@ -36,6 +37,9 @@ const (
 	InUse            = facts.InUse
 	NotInUse         = facts.NotInUse
 	UsageUnknown     = facts.UsageUnknown
+	LoadedByApp      = facts.LoadedByApp
+	LoadedByTools    = facts.LoadedByTools
+	LoadedByUnknown  = facts.LoadedByUnknown
 	InstallScript    = facts.InstallScript
 	NewSource        = facts.NewSource
 	NewHost          = facts.NewHost

@@ -1,8 +1,9 @@
-// Usagescore holds fscan's usage evidence against labelled verdicts, and prints the table of docs/usage.md:
+// Usagescore holds fscan's usage evidence against labelled verdicts, and prints the figures of docs/usage.md:
 //
-//	go run ./internal/dev/usagescore -repos FOLDER
+//	go run ./internal/dev/usagescore [-repos FOLDER] [-installed FOLDER] [APPLICATION...]
 //
-// FOLDER has each labelled repository, at its commit, as OWNER+NAME. Nothing in them is run.
+// A FOLDER has each labelled repository, at its commit, as OWNER+NAME. For each APPLICATION, a
+// folder, it prints the share of findings that are settled. Nothing in any of them is run.
 // It exits with 1 if a target is missed, and with 2 if it cannot score.
 package main
 
@@ -11,6 +12,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"log"
 	"os"
 	"os/exec"
@@ -22,51 +24,82 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	var s scorer
-	flag.StringVar(&s.corpus, "corpus", "../shared", "`folder` that has usage/labels.tsv and the advisories")
-	flag.StringVar(&s.repos, "repos", "", "`folder` that has each repository as OWNER+NAME")
+	s := scorer{scans: map[string][]report.Finding{}}
+	flag.StringVar(&s.corpus, "corpus", "../shared", "`folder` that has the labels and the advisories")
+	flag.StringVar(&s.repos, "repos", "", "`folder` that has each repository of labels.tsv as OWNER+NAME")
+	flag.StringVar(&s.installed, "installed", "", "`folder` that has each repository of dependency-labels.tsv as OWNER+NAME, installed")
 	flag.StringVar(&s.fscan, "fscan", "", "`program` to score, in place of a build of this checkout")
+	flag.StringVar(&s.scanDatabase, "db", "", "database `file` for scans, in place of an import of the corpus's reviewed-2026.zip")
 	flag.Parse()
-	if s.repos == "" || flag.NArg() > 0 {
+	if s.applications = flag.Args(); s.repos == "" && !s.needsScans() {
 		flag.Usage()
 		os.Exit(2)
 	}
-	results, err := s.run()
+	allMet, err := s.run()
 	if err != nil {
 		log.Printf("usagescore: %v", err)
 		os.Exit(2)
 	}
-	if !writeTable(os.Stdout, results) {
+	if !allMet {
 		os.Exit(1)
 	}
 }
 
-type scorer struct{ corpus, repos, fscan, database string }
+type scorer struct {
+	corpus, repos, installed, fscan string
+	applications                    []string
+	// labelDatabase has the advisories that labels.tsv was made on.
+	labelDatabase, scanDatabase string
+	// scans holds the findings of each folder.
+	scans map[string][]report.Finding
+}
 
-func (s *scorer) run() ([]result, error) {
-	results, err := readLabels(filepath.Join(s.corpus, "usage"))
-	if err != nil {
-		return nil, err
-	}
+func (s *scorer) needsScans() bool { return s.installed != "" || len(s.applications) > 0 }
+
+// run prints each table that was asked for, and reports whether every target is met.
+func (s *scorer) run() (bool, error) {
 	work, err := os.MkdirTemp("", "fscan-usagescore-")
 	if err != nil {
-		return nil, err
+		return false, err
 	}
 	defer os.RemoveAll(work)
 	if err := s.prepare(work); err != nil {
-		return nil, err
+		return false, err
+	}
+	allMet := true
+	for _, table := range []struct {
+		isAsked bool
+		score   func(io.Writer) (bool, error)
+	}{{s.repos != "", s.scoreLabels}, {s.installed != "", s.scoreDependencies}, {len(s.applications) > 0, s.scoreSettled}} {
+		if !table.isAsked {
+			continue
+		}
+		isMet, err := table.score(os.Stdout)
+		if err != nil {
+			return false, err
+		}
+		allMet = allMet && isMet
+		fmt.Println()
+	}
+	return allMet, nil
+}
+
+func (s *scorer) scoreLabels(w io.Writer) (bool, error) {
+	results, err := readLabels(filepath.Join(s.corpus, "usage"))
+	if err != nil {
+		return false, err
 	}
 	for i := range results {
 		r := &results[i]
 		usage, err := s.explain(r.label)
 		if err != nil {
-			return nil, fmt.Errorf("%s, %s: %w", r.repo, r.advisory, err)
+			return false, fmt.Errorf("%s, %s: %w", r.repo, r.advisory, err)
 		}
 		if r.got = usage.Status; r.got != r.want {
 			log.Printf("%s, %s: labelled %s, got %s. %s", r.repo, r.advisory, r.want, r.got, usage.Reason)
 		}
 	}
-	return results, nil
+	return writeTable(w, results), nil
 }
 
 // bareRecord stands in for the one labelled advisory that the corpus has no record of.
@@ -81,14 +114,24 @@ func (s *scorer) prepare(work string) error {
 			return err
 		}
 	}
-	s.database = filepath.Join(work, "advisories.db")
+	if s.needsScans() && s.scanDatabase == "" {
+		s.scanDatabase = filepath.Join(work, "reviewed.db")
+		records := filepath.Join(s.corpus, "advisories", "reviewed-2026.zip")
+		if _, err := output(s.fscan, "db", "import", records, "--db", s.scanDatabase); err != nil {
+			return err
+		}
+	}
+	if s.repos == "" {
+		return nil
+	}
+	s.labelDatabase = filepath.Join(work, "advisories.db")
 	bare := filepath.Join(work, "bare.json")
 	if err := os.WriteFile(bare, []byte(bareRecord), 0o644); err != nil {
 		return err
 	}
 	lodash := filepath.Join(s.corpus, "third-party", "records-2026", "osv", "GHSA-xxjr-mmjv-4gpg.json")
 	for _, records := range []string{filepath.Join(s.corpus, "advisories", "osv"), lodash, bare} {
-		if _, err := output(s.fscan, "db", "import", records, "--db", s.database); err != nil {
+		if _, err := output(s.fscan, "db", "import", records, "--db", s.labelDatabase); err != nil {
 			return err
 		}
 	}
@@ -96,8 +139,8 @@ func (s *scorer) prepare(work string) error {
 }
 
 func (s *scorer) explain(l label) (*report.Usage, error) {
-	folder := filepath.Join(s.repos, strings.Replace(l.repo, "/", "+", 1), l.folder)
-	text, err := output(s.fscan, "explain", l.advisory, folder, "--format", "json", "--offline", "--db", s.database)
+	folder := checkout(s.repos, l.repo, l.folder)
+	text, err := output(s.fscan, "explain", l.advisory, folder, "--format", "json", "--offline", "--db", s.labelDatabase)
 	if err != nil {
 		return nil, err
 	}
@@ -116,6 +159,27 @@ func (s *scorer) explain(l label) (*report.Usage, error) {
 		}
 	}
 	return nil, fmt.Errorf("explain gave no usage for %s", l.pkg)
+}
+
+func checkout(top, repo, folder string) string {
+	return filepath.Join(top, strings.Replace(repo, "/", "+", 1), folder)
+}
+
+func (s *scorer) scan(folder string) ([]report.Finding, error) {
+	if findings, ok := s.scans[folder]; ok {
+		return findings, nil
+	}
+	text, err := output(s.fscan, folder, "--format", "json", "--offline", "--db", s.scanDatabase, "--max-age", "0",
+		"--fail-on", "none", "--allow-incomplete")
+	if err != nil {
+		return nil, err
+	}
+	var scanned struct{ Findings []report.Finding }
+	if err := json.Unmarshal(text, &scanned); err != nil {
+		return nil, err
+	}
+	s.scans[folder] = scanned.Findings
+	return scanned.Findings, nil
 }
 
 func output(program string, args ...string) ([]byte, error) {
