@@ -89,7 +89,7 @@ func (l *lowerer) bindElement(item js.BindingElement, value *Node) {
 	}
 	chosen := l.Node(Default, "", value)
 	l.bind(item.Binding, chosen)
-	chosen.connect(l.expression(item.Default))
+	chosen.connect(l.guarded(item.Default))
 }
 
 // without is the object that "...rest" collects.
@@ -121,7 +121,7 @@ func (l *lowerer) assign(target js.IExpr, value *Node) {
 			l.store(l.global, key{text: string(t.Data)}, value)
 		}
 	case *js.DotExpr:
-		l.store(l.expression(t.X), l.dotKey(t.Y), value)
+		l.assignMember(t, value)
 	case *js.IndexExpr:
 		l.store(l.expression(t.X), l.computedKey(t.Y), value)
 	case *js.GroupExpr:
@@ -129,7 +129,7 @@ func (l *lowerer) assign(target js.IExpr, value *Node) {
 	case *js.BinaryExpr:
 		chosen := l.Node(Default, "", value)
 		l.assign(t.X, chosen)
-		chosen.connect(l.expression(t.Y))
+		chosen.connect(l.guarded(t.Y))
 	case *js.ArrayExpr:
 		for i, item := range t.List {
 			if item.Spread {

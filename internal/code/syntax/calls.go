@@ -9,8 +9,16 @@ import (
 
 // calleeName returns the name of the function or method that a call's callee spells.
 func calleeName(callee js.IExpr) string {
-	if member, ok := callee.(*js.DotExpr); ok {
-		return string(tokenOf(member.Y))
+	switch x := callee.(type) {
+	case *js.DotExpr:
+		return string(tokenOf(x.Y))
+	case *js.GroupExpr:
+		return calleeName(x.X)
+	case *js.CommaExpr:
+		// Compilers write (0, a.b)() to call without a receiver.
+		if _, isConstant := x.List[0].(*js.LiteralExpr); isConstant && len(x.List) == 2 {
+			return calleeName(x.List[1])
+		}
 	}
 	return string(tokenOf(callee))
 }
@@ -23,6 +31,7 @@ func isCallOf(e js.IExpr, name string) bool {
 // callWith makes a call that stands where its callee's name does.
 func (l *lowerer) callWith(callee *Node, args *js.Args) *Node {
 	call := l.Node(Call, "", callee)
+	call.Flags = Written
 	if args == nil {
 		return call
 	}
@@ -31,7 +40,8 @@ func (l *lowerer) callWith(callee *Node, args *js.Args) *Node {
 		if arg.Rest {
 			value = l.element(value)
 			if !call.Is(Rest) {
-				call.Flags, call.Index = Rest, int32(i)
+				call.Flags |= Rest
+				call.Index = int32(i)
 			}
 		}
 		call.connect(value)
@@ -41,6 +51,9 @@ func (l *lowerer) callWith(callee *Node, args *js.Args) *Node {
 
 func (l *lowerer) call(x *js.CallExpr) *Node {
 	if n := l.moduleCall(x); n != nil {
+		return n
+	}
+	if n := l.helperCall(x); n != nil {
 		return n
 	}
 	if n := l.builtinCall(x); n != nil {
@@ -55,6 +68,7 @@ func (l *lowerer) call(x *js.CallExpr) *Node {
 	}
 	callee := l.expression(x.X)
 	call := l.callWith(callee, &x.Args)
+	call.IsGuarded = call.IsGuarded || x.Optional
 	if callee.Op != Member || callee.In[0].Op == Global {
 		return call
 	}
@@ -68,7 +82,7 @@ func (l *lowerer) call(x *js.CallExpr) *Node {
 	return call
 }
 
-// moduleCall lowers import(), require() and the helpers that compilers wrap around it.
+// moduleCall lowers import() and require().
 func (l *lowerer) moduleCall(x *js.CallExpr) *Node {
 	if len(x.Args.List) == 0 {
 		return nil
@@ -88,12 +102,6 @@ func (l *lowerer) moduleCall(x *js.CallExpr) *Node {
 		isMember && name == "require",
 		isCallOf(x.X, "createRequire"):
 		return l.importOf(l.computedKey(first), Required)
-	case slices.Contains([]string{"__importDefault", "__importStar", "__toESM", "_interopRequireDefault", "_interopRequireWildcard"}, name):
-		module := l.expression(first)
-		if module.Op == Import {
-			module.Flags &^= Required
-		}
-		return module
 	}
 	return nil
 }
@@ -246,7 +254,7 @@ func (l *lowerer) expandMethod(call, receiver *Node, name string) *Node {
 		result.Flags, result.Index = call.Flags, max(call.Index-1, 0)
 	case "apply":
 		result = callback(receiver, l.element(arg(1)))
-		result.Flags = Rest
+		result.Flags = Rest | Written
 	case "bind":
 		result = receiver
 		if len(args) > 1 {

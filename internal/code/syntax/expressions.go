@@ -126,6 +126,10 @@ func (l *lowerer) expression(e js.IExpr) *Node {
 		if _, ok := x.X.(*js.ImportMetaExpr); ok {
 			return l.location(l.dotKey(x.Y).text)
 		}
+		if instance := l.prototype(x); instance != nil {
+			l.dotKey(x.Y)
+			return l.Node(Join, "", instance)
+		}
 		return l.member(l.expression(x.X), l.dotKey(x.Y))
 	case *js.IndexExpr:
 		return l.member(l.expression(x.X), l.computedKey(x.Y))
@@ -147,7 +151,7 @@ func (l *lowerer) expression(e js.IExpr) *Node {
 		return l.binary(x)
 	case *js.CondExpr:
 		l.expression(x.Cond)
-		return l.Node(Join, "", l.expression(x.X), l.expression(x.Y))
+		return l.Node(Join, "", l.guarded(x.X), l.guarded(x.Y))
 	case *js.CommaExpr:
 		var last *Node
 		for _, item := range x.List {
@@ -160,6 +164,9 @@ func (l *lowerer) expression(e js.IExpr) *Node {
 	case *js.ArrowFunc:
 		return l.functionOf(l.Node(Function, ""), x.Params, x.Body, l.function, false)
 	case *js.FuncDecl:
+		if instance := l.instanceOf(x.Name); instance != nil {
+			return l.constructorFunction(x, instance)
+		}
 		return l.namedFunction(x, nil)
 	case *js.ClassDecl:
 		return l.class(x)
@@ -227,6 +234,8 @@ func (l *lowerer) literal(x *js.LiteralExpr) *Node {
 		return l.Literal(Regexp, string(x.Data))
 	case (x.TokenType == js.ThisToken || x.TokenType == js.SuperToken) && l.function.this != nil:
 		return l.function.this
+	case x.TokenType == js.ThisToken && l.function.owner != nil:
+		l.function.owner.Flags |= ReadsThis
 	}
 	return l.Opaque(Any, "this")
 }
@@ -346,7 +355,7 @@ func (l *lowerer) binary(x *js.BinaryExpr) *Node {
 			l.cursor = cursor
 		}
 		l.assign(x.X, value)
-		value.connect(l.expression(x.Y))
+		value.connect(l.assigned(x))
 		if before != nil {
 			return l.Node(Join, "", before, value)
 		}
@@ -358,7 +367,12 @@ func (l *lowerer) binary(x *js.BinaryExpr) *Node {
 		l.expression(x.Y)
 		return result
 	}
-	left, right := l.expression(x.X), l.expression(x.Y)
+	lowerRight := l.expression
+	if x.Op == js.OrToken || x.Op == js.AndToken || x.Op == js.NullishToken {
+		lowerRight = l.guarded
+	}
+	left := l.expression(x.X)
+	right := lowerRight(x.Y)
 	switch x.Op {
 	case js.OrToken:
 		return l.Node(Or, "", left, right)

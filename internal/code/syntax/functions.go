@@ -14,9 +14,7 @@ func (l *lowerer) parameter(function *Node, index int, flags Flags) *Node {
 
 // functionOf fills in a Function node.
 func (l *lowerer) functionOf(function *Node, params js.Params, body js.BlockStmt, context frame, generator bool) *Node {
-	outer := l.function
-	defer func() { l.function = outer }()
-	l.function = context
+	defer l.enterBody(function, context)()
 	l.function.node, l.function.result = function, l.Node(Join, "")
 	if context.owner == function && context.this != nil && context.isBorrowed {
 		l.function.this = l.Node(Join, "", context.this, l.parameter(function, Receiver, 0))
@@ -108,8 +106,6 @@ func (l *lowerer) class(x *js.ClassDecl) *Node {
 }
 
 func (l *lowerer) classElement(element js.ClassElement, class, instance *Node, context frame) {
-	outer := l.function
-	defer func() { l.function = outer }()
 	name, static := element.Name, element.Static || element.StaticBlock != nil
 	if element.Method != nil {
 		name, static = element.Method.Name, element.Method.Static
@@ -117,7 +113,8 @@ func (l *lowerer) classElement(element js.ClassElement, class, instance *Node, c
 	if static {
 		context = frame{this: class, isBorrowed: true}
 	}
-	l.function = context
+	// Fields are set when the class is constructed. Static ones are set earlier, so this holds of them too.
+	defer l.enterBody(class, context)()
 	if element.StaticBlock != nil {
 		l.statement(element.StaticBlock)
 		return

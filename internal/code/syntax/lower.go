@@ -24,6 +24,10 @@ type lowerer struct {
 	// imported holds the variables of import statements, which the parser takes for globals.
 	imported map[string]*Node
 	loaders  map[*js.Var]bool
+	// instances holds, for each constructor function, the object that stands for its prototype and all that it makes.
+	instances map[*js.Var]*Node
+	// constructors are the names that stand before ".prototype".
+	constructors map[string]bool
 	global   *Node
 	function frame
 	// justMade is set while the last statement is one that made an object.
@@ -51,6 +55,8 @@ type frame struct {
 	owner *Node
 	// base joins the results of super(…).
 	base *Node
+	// exits counts the statements met so far that skip what follows them.
+	exits int
 }
 
 func lower(file *source.File, tree *js.AST, code []byte, lines lineFinder, expander Expander) (*Module, error) {
@@ -59,6 +65,7 @@ func lower(file *source.File, tree *js.AST, code []byte, lines lineFinder, expan
 	l := &lowerer{
 		Builder: Builder{module: m}, code: code, expander: expander,
 		variables: map[*js.Var]*Node{}, imported: map[string]*Node{}, loaders: map[*js.Var]bool{},
+		instances: map[*js.Var]*Node{}, constructors: namesWithPrototype(code),
 	}
 	l.global, l.commonJS = l.Node(Global, ""), l.Node(Join, "")
 	l.declareImports(tree)
@@ -178,6 +185,7 @@ func (l *lowerer) statement(statement js.IStmt) {
 	if !l.enter() {
 		return
 	}
+	l.isGuarded = l.isGuarded || l.function.exits > 0
 	made := l.justMade
 	l.justMade = madeObject{}
 	switch s := statement.(type) {
@@ -197,47 +205,52 @@ func (l *lowerer) statement(statement js.IStmt) {
 		l.expression(s)
 	case *js.IfStmt:
 		l.expression(s.Cond)
-		l.statement(s.Body)
-		l.statement(s.Else)
+		exits := l.function.exits
+		l.branch(s.Body)
+		if isCheckForNew(s.Cond) {
+			l.function.exits = exits
+		}
+		l.branch(s.Else)
 	case *js.DoWhileStmt:
-		l.statement(s.Body)
+		l.branch(s.Body)
 		l.expression(s.Cond)
 	case *js.WhileStmt:
 		l.expression(s.Cond)
-		l.statement(s.Body)
+		l.branch(s.Body)
 	case *js.ForStmt:
 		l.expression(s.Init)
 		l.expression(s.Cond)
-		l.expression(s.Post)
-		l.statement(s.Body)
+		l.guarded(s.Post)
+		l.branch(s.Body)
 	case *js.ForInStmt:
 		l.loopVariable(s.Init, l.Opaque(String, "the keys of an object"))
 		l.expression(s.Value)
-		l.statement(s.Body)
+		l.branch(s.Body)
 	case *js.ForOfStmt:
 		element := l.Node(Join, "")
 		l.loopVariable(s.Init, element)
 		element.connect(l.element(l.expression(s.Value)))
-		l.statement(s.Body)
+		l.branch(s.Body)
 	case *js.SwitchStmt:
 		l.expression(s.Init)
 		for _, clause := range s.List {
-			l.expression(clause.Cond)
-			l.statements(clause.List)
+			l.guarded(clause.Cond)
+			l.branch(clause.List...)
 		}
 	case *js.ReturnStmt:
 		if value := l.expression(s.Value); l.function.result != nil {
 			l.function.result.connect(value)
 		}
+		l.function.exits++
 	case *js.ThrowStmt:
 		l.Node(Lose, "", l.expression(s.Value))
 	case *js.TryStmt:
 		l.statement(s.Body)
 		l.bind(s.Binding, l.Opaque(Any, "a caught error"))
-		l.statement(s.Catch)
+		l.branch(s.Catch)
 		l.statement(s.Finally)
 	case *js.LabelledStmt:
-		l.statement(s.Value)
+		l.branch(s.Value)
 	case *js.DirectivePrologueStmt:
 		l.meet(s.Value)
 	case *js.WithStmt:

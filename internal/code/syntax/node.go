@@ -1,6 +1,6 @@
 // Package syntax parses a source file into a small graph that says where values go.
 //
-// Statements, order and conditions are left out. A variable is one node that joins all that is ever
+// Statements and order are left out, and of conditions only that there is one. A variable is one node that joins all that is ever
 // assigned to it; destructuring, classes, exports and the built-in functions that only move values
 // about are spelled with the same few operations, so that the analysis has few cases.
 package syntax
@@ -80,6 +80,10 @@ const (
 	Element
 	// Kept marks a Store by a framework that does nothing else with the value.
 	Kept
+	// Written marks a Call that stands in the source, and is not made up to say where a value goes.
+	Written
+	// ReadsThis marks a Function whose "this" is not followed.
+	ReadsThis
 )
 
 // Receiver is the Index of the Param that stands for "this".
@@ -98,7 +102,11 @@ type Node struct {
 	In     []*Node
 	Users  []Edge
 	Module *Module
+	// Within is the function whose body holds the node, or nil for what runs on load.
+	Within *Node
 	offset int32
+	// IsGuarded is set if a condition may keep the node from running when that body does.
+	IsGuarded bool
 }
 
 // Edge says that a node is input Index of User.
@@ -166,15 +174,18 @@ type Await struct {
 type Builder struct {
 	module *Module
 	offset int32
+	within *Node
+	isGuarded bool
 }
 
 // At returns a builder of nodes that stand where n does.
-func At(n *Node) *Builder { return &Builder{n.Module, n.offset} }
+func At(n *Node) *Builder { return &Builder{n.Module, n.offset, n.Within, n.IsGuarded} }
 
 // Node makes a node.
 func (b *Builder) Node(op Op, text string, inputs ...*Node) *Node {
 	b.module.Nodes++
-	n := &Node{Op: op, Text: text, Module: b.module, offset: b.offset, In: make([]*Node, 0, len(inputs))}
+	n := &Node{Op: op, Text: text, Module: b.module, offset: b.offset, Within: b.within, IsGuarded: b.isGuarded}
+	n.In = make([]*Node, 0, len(inputs))
 	for _, input := range inputs {
 		n.connect(input)
 	}

@@ -159,6 +159,7 @@ func (s *Solver) argument(param *syntax.Node, caller place, out *set[Value]) {
 	switch {
 	case caller.escape != none:
 		out.add(unknown(param, "a parameter of a function whose callers are not all known"))
+	case index == syntax.Receiver && call.Is(syntax.Constructs) && param.In[0].Is(syntax.Constructs):
 	case index == syntax.Receiver:
 		if call.Op == syntax.Call && call.In[0].Op == syntax.Member {
 			s.valuesOf(call.In[0].In[0]).each(out.add)

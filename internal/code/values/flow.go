@@ -91,20 +91,29 @@ func (s *Solver) step(origin *syntax.Node, edge syntax.Edge, add func(place)) {
 		if edge.Index > 0 {
 			s.valuesOf(user.In[0]).each(func(callee Value) { s.pass(origin, user, edge.Index-1, callee, add) })
 		}
+		if edge.Index == 1 && user.Is(syntax.Replaced) && isAmong(user.In[0].Text, "call apply bind") {
+			s.valuesOf(user.In[0].In[0]).each(func(function Value) { becomeThis(function, user, add) })
+		}
 	case syntax.Member:
 		if edge.Index == 0 && origin.Op == syntax.Object && IsCalled(user) {
-			s.valuesOf(user).each(func(method Value) {
-				for _, param := range method.parameters() {
-					if param.Index == syntax.Receiver {
-						add(place{node: param})
-					}
-				}
-			})
+			s.valuesOf(user).each(func(method Value) { becomeThis(method, user, add) })
 		}
 	case syntax.Register:
 		s.passToPlugin(origin, edge, add)
 	case syntax.Lose:
 		add(place{user, lost})
+	}
+}
+
+// becomeThis follows a value that a function is called on, at the node at.
+func becomeThis(function Value, at *syntax.Node, add func(place)) {
+	if function.Is(syntax.Function) && function.Node.Is(syntax.ReadsThis) {
+		add(place{at, lost})
+	}
+	for _, param := range function.parameters() {
+		if param.Index == syntax.Receiver {
+			add(place{node: param})
+		}
 	}
 }
 
@@ -242,6 +251,19 @@ func (s *Solver) callersOf(function *syntax.Node) *set[place] {
 			}
 		})
 	})
+}
+
+// Callers returns the calls and registrations of a function that were seen. There may be others.
+func (s *Solver) Callers(function *syntax.Node) []*syntax.Node {
+	callers := s.callersOf(function)
+	s.run()
+	var seen []*syntax.Node
+	for _, caller := range callers.items {
+		if caller.escape == none {
+			seen = append(seen, caller.node)
+		}
+	}
+	return seen
 }
 
 // readsOf finds the nodes that read a key of container, and the escapes of container, which take the key along.
