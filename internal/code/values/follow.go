@@ -101,6 +101,9 @@ func (s *Solver) Step(t Trail, step string) Trail {
 		return s.chain(t)
 	}
 	names := strings.Split(step, "|")
+	// The member that is asked for may be named like its package, as minimatch's Minimatch is.
+	isSelf := t.isSelf
+	t.IsSelf = func(member string) bool { return isSelf(member) && !slices.Contains(names, member) }
 	var found []*syntax.Node
 	var computed []Doubt
 	next := s.visit(t, func(user *syntax.Node, index int) {
