@@ -65,7 +65,21 @@ packages:
   moment: { reads-only: true, also: moment-timezone }
   js-yaml: { reads-only: true }
   semver: { reads-only: true, whole: [semver, preload] }
-  nanoid: { reads-only: true }
+  nanoid: { reads-only: true, passive: postcss }
+  minimatch: { reads-only: true }
+  picomatch: { reads-only: true }
+  tmp: { reads-only: true }
+  yaml: { reads-only: true, passive: "@fastify/swagger-ui" }
+  tar: { reads-only: true, command-is-modelled: true } # It has no command: a script's tar is the system's.
+  tough-cookie: { passive: [request, request-promise, request-promise-native] }
+  "@tootallnate/once": { names: once, passive: [http-proxy-agent, pac-proxy-agent, get-uri] }
+  uuid:
+    reads-only: true
+    command-is-modelled: true
+    # These make only random ids.
+    passive: [request, gaxios, teeny-request, hyperid, knex, dockerode, node-notifier, temp-write, checkpoint-client,
+      istanbul-lib-processinfo, "@apollo/server", "@nestjs/config", "@nestjs/graphql", "@smithy/middleware-retry",
+      "@opencensus/core", "@opencensus/propagation-b3"]
   micromatch: { reads-only: true }
   pug: { reads-only: true }
 
@@ -93,6 +107,13 @@ packages:
   esbuild: { reads-only: true }
 
 ways:
+  # Each of these objects sends requests by methods of its own.
+  undici-dispatcher:
+    - use:
+        - undici:Dispatcher|Client|H2CClient|Pool|BalancedPool|RoundRobinPool|getGlobalDispatcher
+        - undici:Agent|ProxyAgent|Socks5ProxyAgent|EnvHttpProxyAgent|RetryAgent|MockAgent|SnapshotAgent
+      unsure: The requests that are sent through a dispatcher are not followed.
+
   # A Fastify server is built, with its options. fastify-cli's `export const options` is seen as a call of the factory.
   fastify:
     - call: fastify

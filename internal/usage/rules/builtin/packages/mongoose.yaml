@@ -24,3 +24,12 @@ rules:
     when:
       call: "mongoose:Schema().path|add"
       where: { argument: 0, is: dynamic }
+
+  - ids: [GHSA-664h-wqgq-64gw, CVE-2026-73562]
+    package: mongoose
+    kind: call
+    trigger: An update document is not written out, and so may have a dotted path that starts with __proto__.
+    when:
+      method: [updateOne, updateMany, findOneAndUpdate, findByIdAndUpdate]
+      on: mongoose
+      where: { argument: 1, is: dynamic }
