@@ -39,13 +39,21 @@ packages:
 
   # Schemas
   "@sinclair/typebox": { builds-schemas: true }
-  joi: { builds-schemas: true }
+  joi: { builds-schemas: true, passive: [simple-oauth2, wait-on] }
   yup: { builds-schemas: true }
   typebox: { builds-schemas: true }
   "@fastify/type-provider-typebox": { builds-schemas: true }
   fluent-schema: { builds-schemas: true }
   fluent-json-schema: { builds-schemas: true }
   zod: { builds-schemas: true, names: z }
+
+  # Libraries whose common dependents use only a safe part
+  async: { passive: [winston, archiver] }
+  diff: { passive: ts-node }
+  form-data: { passive: "@types/*" }
+  glob: { reads-only: true, passive: ["@fastify/static", help-me] } # These list a folder, by a pattern of their own.
+  ip: { passive: [socks, pac-resolver] }
+  ip-address: { passive: express-rate-limit }
 
   # Utilities
   lodash:
@@ -63,7 +71,7 @@ packages:
   validator: { reads-only: true, whole: [validator, validator.min, es, lib], wrappers: [express-validator, class-validator, sequelize] }
   crypto-js: { reads-only: true, whole: [crypto-js, core] }
   moment: { reads-only: true, also: moment-timezone }
-  js-yaml: { reads-only: true }
+  js-yaml: { reads-only: true, passive: "@nestjs/swagger" }
   semver: { reads-only: true, whole: [semver, preload] }
   nanoid: { reads-only: true, passive: postcss }
   minimatch: { reads-only: true }
@@ -104,7 +112,7 @@ packages:
   mongoose: { reads-only: true }
   pino: { reads-only: true }
   winston: { reads-only: true }
-  esbuild: { reads-only: true }
+  esbuild: { reads-only: true, passive: [tsx, vite] }
 
 ways:
   # Each of these objects sends requests by methods of its own.
@@ -184,6 +192,32 @@ ways:
       on: fastify
       options: 1
       if: { use: "@fastify/jwt" }
+
+  # axios is given settings, for a client or for one request.
+  axios-settings:
+    - call: [axios, axios:create|request|getUri, axios:create(), axios:create().request|getUri]
+    - call: [axios, axios:request|get|delete|head|options, axios:create(), axios:create().request|get|delete|head|options]
+      options: 1
+    - call: [axios:post|put|patch|query|postForm|putForm|patchForm, axios:create().post|put|patch|query|postForm|putForm|patchForm]
+      options: 2
+    - use: [axios:defaults|interceptors|Axios|getAdapter, axios:create().defaults|interceptors|create]
+      unsure: The settings of requests may be changed here.
+
+  esbuild-server:
+    - use: [esbuild:serve, esbuild:context().serve]
+    - command: '\besbuild\b.* --serve'
+      says: starts esbuild's server
+
+  # glob hands minimatch a pattern that is not a constant. It is a doubt, since each copy of glob has its own minimatch.
+  glob-pattern:
+    - call:
+        - glob
+        - glob:sync|globSync|stream|globStream|streamSync|globStreamSync|iterate|globIterate|iterateSync|globIterateSync
+        - glob:sync|stream|iterate.sync|stream|iterate
+        - glob:Glob|GlobSync|hasMagic|Ignore
+      where: { any: [{ argument: 0, option: "[]", is: dynamic }, { argument: 1, option: "ignore.[]", is: dynamic }] }
+      unsure: glob is given a pattern that is not a constant.
+      through: glob
 
   # Express routers may be mounted, whose own paths are not followed.
   express-router:

@@ -5,7 +5,21 @@ rules:
     trigger: esbuild's own development server is started, from code or a command. Bundling alone does not count.
     firm: true
     when:
-      any:
-        - use: [esbuild:serve, esbuild:context().serve]
-        - command: '\besbuild\b.* --serve'
-          says: starts esbuild's server
+      way: esbuild-server
+
+  - ids: [GHSA-gv7w-rqvm-qjhr]
+    package: esbuild
+    kind: import
+    trigger: esbuild's module for Deno downloads its binary. That module is on deno.land, and is no part of the npm package.
+    firm: true
+    when:
+      command: 'deno\.land/x/esbuild'
+      says: runs esbuild's module for Deno
+
+  - ids: [GHSA-g7r4-m6w7-qqqr]
+    package: esbuild
+    kind: call
+    trigger: esbuild's own development server is started on Windows. Bundling alone does not count.
+    firm: true
+    when:
+      way: esbuild-server

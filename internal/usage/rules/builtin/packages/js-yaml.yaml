@@ -22,3 +22,12 @@ rules:
     firm: true
     when:
       use: js-yaml:load|loadAll|safeLoad|safeLoadAll
+
+  - ids: [GHSA-52cp-r559-cp3m, CVE-2026-59869, GHSA-5p4m-2wfm-xmqj, GHSA-h67p-54hq-rp68, CVE-2026-53550]
+    package: js-yaml
+    kind: call
+    trigger: js-yaml parses untrusted YAML, whose merge keys or ordered maps can take quadratic time. Dumping does not count.
+    workaround: Limit the size of documents.
+    firm: true
+    when:
+      use: js-yaml:load|loadAll|safeLoad|safeLoadAll
