@@ -234,6 +234,8 @@ func (f *follower) load(edge Edge, conditions resolve.Conditions) {
 		case edge.Importer != nil && edge.How == Imported:
 			// An install script may have been meant to make it.
 			f.open(edge, edge.Importer, anyPackage)
+		case edge.Importer == nil && installedName(edge.Specifier) != "":
+			f.absent(edge, installedName(edge.Specifier), false)
 		}
 	}
 }
@@ -303,9 +305,9 @@ func (f *follower) addPackage(entry *Edge, folder string) *Package {
 	}
 	f.result.byDir[folder] = p
 	f.result.Packages = append(f.result.Packages, p)
-	if i := strings.LastIndex(folder, "node_modules/"); i >= 0 && !manifest.Exists() {
+	if name := installedName(folder); name != "" && !manifest.Exists() {
 		// Without a manifest, what it depends on is as unknown as if it were absent.
-		p.Name = folder[i+len("node_modules/"):]
+		p.Name = name
 		f.doubt(Absent, p.Name, *entry, "has no package.json that can be read")
 	}
 	if f.program.IsBundled {
@@ -318,4 +320,13 @@ func (f *follower) addPackage(entry *Edge, folder string) *Package {
 		}
 	}
 	return p
+}
+
+// installedName returns the name of the installed package that a path leads into, or "".
+func installedName(name string) string {
+	i := strings.LastIndex(name, "node_modules/")
+	if i < 0 {
+		return ""
+	}
+	return resolve.PackageIn(name[i+len("node_modules/"):])
 }

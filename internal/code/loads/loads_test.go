@@ -89,6 +89,8 @@ func TestWhatAFileLoads(t *testing.T) {
 		`require("./lib/" + name)`:             ownFiles,
 		"import(`./lib/${name}.js`)":           ownFiles,
 		`pool(join(__dirname, "x"))`:           ownFiles,
+		`requireAll(module, "lib")`:            ownFiles,
+		`module["require"](name)`:              anyPackage,
 		`require(name)`:                        anyPackage,
 		`require("de" + "p")`:                  anyPackage,
 		`require("\x64ep")`:                    anyPackage,
@@ -201,8 +203,10 @@ func TestWhatIsAbsentIsADoubt(t *testing.T) {
 			t.Errorf("%v gives %s, want %s", c.more, got, c.want)
 		}
 	}
-	if got := summary(t, install{}.with(), Program{Requests: importing("a")}); got != "!a" {
-		t.Errorf("with no install: got %s", got)
+	for _, specifier := range []string{"a", "../node_modules/a/index.js"} {
+		if got := summary(t, install{}.with(), Program{Requests: importing(specifier)}); got != "!a" {
+			t.Errorf("%s with no install: got %s", specifier, got)
+		}
 	}
 }
 

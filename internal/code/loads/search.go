@@ -40,12 +40,18 @@ var signs = []struct {
 	{"__non_webpack_require__", anyPackage},
 	{"._load(", anyPackage},
 	{"._resolveFilename(", anyPackage},
+	{"eval(", anyPackage},
+	{`["require"]`, anyPackage},
+	{`['require']`, anyPackage},
 	{"dlopen(", anyPackage},
 	{"Worker(", anyPackage},
 	// A path in the package may be handed to a loader elsewhere.
 	{"__dirname", ownFiles},
 	{"__filename", ownFiles},
 	{"import.meta", ownFiles},
+	{"(module)", ownFiles},
+	{"(module,", ownFiles},
+	{".commandDir(", ownFiles},
 }
 
 // starters are the modules that start another program.
@@ -103,7 +109,7 @@ func (s *searcher) atRequire(at int) {
 // isValue reports whether the word from start to next is handed on, and is not prose or a typeof.
 func (s *searcher) isValue(start, next int) bool {
 	before := bytes.TrimRight(s.text[max(start-80, 0):start], " \t\r\n")
-	if bytes.HasSuffix(before, []byte("return")) || bytes.HasSuffix(bytes.TrimRight(before, "'\"`"), []byte("eval(")) {
+	if bytes.HasSuffix(before, []byte("return")) {
 		return true
 	}
 	if len(before) == 0 || !bytes.ContainsAny(before[len(before)-1:], "=(,?:|&>{[") {
