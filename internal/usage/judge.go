@@ -30,6 +30,10 @@ func (b *batch) judge(query Query) (v verdict.Verdict) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			v = unknown(verdict.Reason{Code: verdict.InternalError, Detail: fmt.Sprint(cause)})
+			if b.graph != nil {
+				v.LoadedBy = facts.LoadedByUnknown
+				v.LoadedReason = v.Reasons[0]
+			}
 			clear(b.solvers)
 		}
 	}()
@@ -52,8 +56,13 @@ func (b *batch) judge(query Query) (v verdict.Verdict) {
 	if rule != nil && !query.Malware {
 		v.Trigger, v.Workaround = rule.Trigger, rule.Workaround
 	}
-	if v.Status == facts.UsageUnknown {
-		v.Evidence = withImports(v.Evidence, scopes)
+	way := b.addLoadedBy(&v, query)
+	switch {
+	case v.Status != facts.UsageUnknown:
+	case len(v.Evidence) == 0 && len(way) > 1:
+		v.Evidence = addEvidence(nil, way)
+	default:
+		v.Evidence = addEvidence(withImports(v.Evidence, scopes), way[:min(len(way), 1)])
 	}
 	if b.graph == nil && v.Status == facts.NotInUse {
 		v.Reasons = append(v.Reasons, verdict.Reason{Code: verdict.DependentsLeftOut})

@@ -93,6 +93,8 @@ type Project struct {
 	byPackage     map[*resolve.Package]*workspace
 	entriesByName map[string][]int
 	edgesInto     [][]edge
+	// loaded is nil until loading is asked.
+	loaded *loading
 }
 
 // ForLockfile returns the project of a lockfile that was read from fsys. It reads nothing yet.
@@ -130,6 +132,7 @@ func (p *Project) Judge(ctx context.Context, queries []Query) ([]verdict.Verdict
 		if err := ctx.Err(); err != nil {
 			// What was worked out after that is incomplete, so none of it is kept.
 			p.program = nil
+			p.loaded = nil
 			return nil, err
 		}
 	}

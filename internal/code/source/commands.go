@@ -21,6 +21,8 @@ type Command struct {
 	Owner *resolve.Package
 	// Script is set for a script of a package.json, or a task of a deno.json.
 	Script bool
+	// Name is that of the script.
+	Name string
 }
 
 // Words splits the command at spaces, quotes and the shell's punctuation.
@@ -32,7 +34,7 @@ func holdsCommands(name string) bool {
 	switch {
 	case resolve.IsManifest(name), name == "Procfile", name == "Makefile", name == "fly.toml", name == "nodemon.json":
 		return true
-	case strings.HasPrefix(name, ".env"), strings.Contains(name, "Dockerfile"), strings.Contains(name, "compose.y"):
+	case strings.HasPrefix(name, ".env"), strings.Contains(name, "Dockerfile"), name == "Containerfile", strings.Contains(name, "compose.y"):
 		return true
 	case strings.HasPrefix(name, "docker-compose"):
 		return true
@@ -80,7 +82,9 @@ func (t *Tree) addScripts(c Command, section string, scripts map[string]string) 
 		lines[script.Key()] = script.Line()
 	}
 	for _, script := range slices.Sorted(maps.Keys(scripts)) {
-		c.Line, c.Text = max(lines[script], 1), scripts[script]
+		c.Name = script
+		c.Line = max(lines[script], 1)
+		c.Text = scripts[script]
 		t.addCommand(c)
 	}
 }

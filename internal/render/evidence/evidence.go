@@ -69,4 +69,12 @@ var sentences = [...]string{
 	verdict.ObjectHandedOn:         "An object that meets the trigger is handed to code that is not followed.",
 	verdict.ObjectNotKnown:         "The object that has {subject} could not be told from others with such a member.",
 	verdict.SeveralPlugins:         "One call registers several plugins, and which options go to which is not followed.",
+
+	verdict.NoAppSource:       "None of the app's source was found in {subject}.",
+	verdict.SourceUnread:      "{subject} {detail}, and may load it.",
+	verdict.LibraryDependency: "The project is a library, and its users may load {subject}.",
+	verdict.NeverImported:     "The app does not import its dependency {subject}, but another package may load that by name.",
+	verdict.MayBeBundled:      "The build may put code of {subject} into the app.",
+	verdict.MayBeApp:          "{subject} can load it, and may or may not be part of the app.",
+	verdict.UnknownLauncher:   "The app is started with {subject}, and it is not known which package has that command.",
 }

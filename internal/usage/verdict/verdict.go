@@ -77,6 +77,15 @@ const (
 	ObjectHandedOn
 	ObjectNotKnown // the one with the member Subject
 	SeveralPlugins
+
+	// Why it is not known who loads a package.
+	NoAppSource       // in the folder Subject
+	SourceUnread      // the file Subject, and Detail says why
+	LibraryDependency // Subject
+	NeverImported     // the production dependency Subject
+	MayBeBundled      // Subject
+	MayBeApp          // the file Subject
+	UnknownLauncher   // the command Subject
 )
 
 // About returns the reason with that subject.
