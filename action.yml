@@ -36,6 +36,9 @@ inputs:
   ignore-not-in-use:
     description: Show a finding without failing the job when the project's code does not meet its trigger.
     default: "false"
+  ignore-tools:
+    description: Show a finding without failing the job when only tools load its package, and not the app.
+    default: "false"
   online:
     description: Ask OSV's API about the project's packages in place of downloading its export. This tells OSV their names.
     default: "false"
@@ -216,6 +219,7 @@ runs:
         INPUT_ALLOW_UNVERIFIED: ${{ inputs.allow-unverified }}
         INPUT_REGISTRY: ${{ inputs.registry }}
         INPUT_IGNORE_NOT_IN_USE: ${{ inputs.ignore-not-in-use }}
+        INPUT_IGNORE_TOOLS: ${{ inputs.ignore-tools }}
         INPUT_ONLINE: ${{ inputs.online }}
         INPUT_UPLOAD_SARIF: ${{ inputs.upload-sarif }}
         INPUT_CATEGORY: ${{ inputs.category }}
@@ -269,6 +273,7 @@ runs:
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_OMIT_DEV: ${{ inputs.omit-dev }}
         INPUT_IGNORE_NOT_IN_USE: ${{ inputs.ignore-not-in-use }}
+        INPUT_IGNORE_TOOLS: ${{ inputs.ignore-tools }}
         INPUT_ONLINE: ${{ inputs.online }}
         INPUT_SNAPSHOT_URL: ${{ inputs.snapshot-url }}
         INPUT_MAJOR: ${{ inputs.major }}

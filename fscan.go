@@ -44,6 +44,8 @@ type Options struct {
 	// Unless nil, these say whether to let through the findings that have no known fix,
 	// and those whose flaw the project's code does not use.
 	IgnoreUnfixed, IgnoreNotInUse *bool
+	// IgnoreTools does so for those that only tools load, unless they are malware or in use.
+	IgnoreTools *bool
 	// Since is a git ref. Policy is read from it, and its findings do not block,
 	// unless BlockExisting is set.
 	Since         string

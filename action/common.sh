@@ -59,6 +59,7 @@ add_policy_arguments() {
   [[ -z $INPUT_FAIL_ON ]] || arguments+=("--fail-on=$INPUT_FAIL_ON")
   if enabled omit-dev "$INPUT_OMIT_DEV"; then arguments+=(--omit=dev); fi
   if enabled ignore-not-in-use "$INPUT_IGNORE_NOT_IN_USE"; then arguments+=(--ignore-not-in-use); fi
+  if enabled ignore-tools "$INPUT_IGNORE_TOOLS"; then arguments+=(--ignore-tools); fi
   if enabled online "$INPUT_ONLINE"; then arguments+=(--online); fi
 }
 

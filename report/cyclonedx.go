@@ -202,6 +202,7 @@ func cdxFindingProperties(e render.Entry) *[]cdx.Property {
 	add(e.Justification != "", "justification", e.Justification)
 	if e.Usage != nil {
 		add(true, "usage", string(e.Usage.Status))
+		add(e.Usage.LoadedBy != "", "loadedBy", string(e.Usage.LoadedBy))
 		for _, evidence := range e.Usage.Evidence {
 			add(true, "evidence", render.DescribeEvidence(evidence))
 		}

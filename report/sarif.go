@@ -157,13 +157,17 @@ func newSARIFResult(e render.Entry, ruleIndex int, since string, o Options, file
 	}
 	text.Text += " " + sarifMessage(e.Solution(render.PlainMarkup(), lockfile)).Text
 
+	var loadedBy LoadedBy
+	if e.Usage != nil {
+		loadedBy = e.Usage.LoadedBy
+	}
 	result := sarifResult{
 		RuleID: plaintext.Line(e.Advisory.ID), RuleIndex: ruleIndex, Level: sarifLevel(e),
 		Message:             text,
 		Locations:           sarifLocations(lockfile, line, source),
 		PartialFingerprints: sarifFingerprints{source.hash, findingIdentity(e.Finding, o)},
 		Properties: sarifResultProperties{
-			e.Package.PURL, e.Package.Scope, e.FixedIn, e.UpgradeTo, e.Blocking, e.Kind == render.EarlyWarning, e.UsageStatus(),
+			e.Package.PURL, e.Package.Scope, e.FixedIn, e.UpgradeTo, e.Blocking, e.Kind == render.EarlyWarning, e.UsageStatus(), loadedBy,
 		},
 		RelatedLocations: sarifEvidence(e, o),
 	}

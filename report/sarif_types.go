@@ -100,6 +100,7 @@ type sarifResultProperties struct {
 	Blocking     bool        `json:"blocking"`
 	EarlyWarning bool        `json:"earlyWarning,omitzero"`
 	Usage        UsageStatus `json:"usage,omitempty"`
+	LoadedBy     LoadedBy    `json:"loadedBy,omitempty"`
 }
 
 type sarifLocation struct {

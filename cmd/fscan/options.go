@@ -16,6 +16,7 @@ import (
 type optionFlags struct {
 	fscan.Options
 	ignoreUnfixed, ignoreNotInUse bool
+	ignoreTools                   bool
 	allowIncomplete               bool
 }
 
@@ -44,6 +45,7 @@ func (f *optionFlags) addPolicy(command *cobra.Command) {
 	flags := command.Flags()
 	flags.BoolVar(&f.ignoreUnfixed, "ignore-unfixed", false, "findings with no known fix show but do not block")
 	flags.BoolVar(&f.ignoreNotInUse, "ignore-not-in-use", false, "findings that the project's code does not use show but do not block")
+	flags.BoolVar(&f.ignoreTools, "ignore-tools", false, "findings that only tools load, and not the app, show but do not block")
 	flags.BoolVar(&f.NoUsage, "no-usage", false, "do not read the project's source to tell whether each flaw applies")
 }
 
@@ -89,6 +91,9 @@ func (a *app) options(command *cobra.Command, f *optionFlags, paths []string) (f
 	}
 	if given("ignore-not-in-use") {
 		options.IgnoreNotInUse = &f.ignoreNotInUse
+	}
+	if given("ignore-tools") {
+		options.IgnoreTools = &f.ignoreTools
 	}
 	if given("max-age") && options.MaxAge == 0 {
 		options.MaxAge = -time.Nanosecond

@@ -108,7 +108,7 @@ var Codes = []CodeMeaning{
 	{AmbiguousIgnore, AlwaysWarning, "An ignore names an id that several advisories list, so it covers none of them."},
 	{UnusedPolicy, AlwaysWarning, "A policy file below the scanned folder does not apply to this scan."},
 	{UnusedUsageRule, AlwaysWarning, "One of your usage rules names no package that its advisory affects."},
-	{UsageNotRead, AlwaysWarning, "`ignore-not-in-use` is set, but a lockfile was named in place of its folder."},
+	{UsageNotRead, AlwaysWarning, "`ignore-not-in-use` or `ignore-tools` is set, but a lockfile was named in place of its folder."},
 
 	// Under --since.
 	{ContentChanged, AlwaysProblem, "A version that the ref had has another hash, or comes from an unknown host with no hash to show that it is the same."},

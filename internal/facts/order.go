@@ -10,7 +10,8 @@ import (
 )
 
 // SortFindings puts findings in the order of every format: malware, exploited
-// flaws, flaws in use, those of unknown use, and those not in use. Within each
+// flaws, flaws in use, those of unknown use, those that only the developer's own
+// input reaches, those that only tools load, and those not in use. Within each
 // come blocking findings, then the worse severity, then production packages.
 // What the ref of Policy.Since had, and does not block, comes after all that is new.
 func SortFindings(findings []Finding) {
@@ -39,6 +40,8 @@ const (
 	TierExploited
 	TierInUse
 	TierUnknownUse
+	TierOwnInput
+	TierTools
 	TierNotInUse
 	TierPreexisting
 )
@@ -56,10 +59,21 @@ func (f *Finding) TierIfNew() Tier {
 		return TierMalware
 	case f.Advisory.Exploited:
 		return TierExploited
+	}
+	return f.UsageTier()
+}
+
+// UsageTier is the tier that the usage evidence alone gives.
+func (f *Finding) UsageTier() Tier {
+	switch {
+	case f.UsageStatus() == InUse && f.Usage.OwnInput:
+		return TierOwnInput
 	case f.UsageStatus() == InUse:
 		return TierInUse
 	case f.UsageStatus() == NotInUse:
 		return TierNotInUse
+	case OnlyToolsLoad(*f):
+		return TierTools
 	}
 	return TierUnknownUse
 }
@@ -78,7 +92,7 @@ func CompareClass(a, b *Finding) int {
 		TrueFirst(!a.usedOnlyInTests(), !b.usedOnlyInTests()),
 		severity.Compare(a.Advisory.Severity, b.Advisory.Severity),
 		TrueFirst(len(a.Refs) > 0, len(b.Refs) > 0),
-		TrueFirst(a.Package.Scope != "dev", b.Package.Scope != "dev"),
+		TrueFirst(a.MayShip(), b.MayShip()),
 	)
 }
 

@@ -95,9 +95,21 @@ func (f *Finding) UsageStatus() UsageStatus {
 
 func (f *Finding) usedOnlyInTests() bool { return f.UsageStatus() == InUse && f.Usage.TestsOnly }
 
-// DecidingLine returns the line that meets the trigger, if the flaw is in use.
+// OnlyToolsLoad reports whether f matters less because the app cannot load it. That
+// is never so of malware, nor of a flaw in use.
+func OnlyToolsLoad(f Finding) bool {
+	return f.Usage != nil && f.Usage.LoadedBy == LoadedByTools && f.Usage.Status != InUse && !f.Advisory.Malware
+}
+
+// Ships reports whether f is in a development dependency that the app imports.
+func (f *Finding) Ships() bool { return f.Usage != nil && f.Usage.Ships }
+
+// MayShip is false for a package that serves development alone.
+func (f *Finding) MayShip() bool { return f.Package.Scope != "dev" || f.Ships() }
+
+// DecidingLine returns the project's line that leads to a flaw in use, unless only the developer's own input gets there.
 func (f *Finding) DecidingLine() (Evidence, bool) {
-	if f.UsageStatus() != InUse || len(f.Usage.Evidence) == 0 {
+	if f.UsageTier() != TierInUse || len(f.Usage.Evidence) == 0 {
 		return Evidence{}, false
 	}
 	return f.Usage.Evidence[0], true
@@ -107,6 +119,12 @@ func (f *Finding) DecidingLine() (Evidence, bool) {
 func (r *Report) OnlyUnusedBlocks() bool {
 	unused := lists.Count(r.Findings, func(f Finding) bool { return f.Blocking && f.UsageStatus() == NotInUse })
 	return unused > 0 && unused == r.Blocking()
+}
+
+// OnlyToolsBlock reports whether ignoring what only tools load would let the scan through.
+func (r *Report) OnlyToolsBlock() bool {
+	tools := lists.Count(r.Findings, func(f Finding) bool { return f.Blocking && OnlyToolsLoad(f) })
+	return tools > 0 && tools == r.Blocking()
 }
 
 // Blocking counts the findings, early warnings and flagged changes that fail the scan.

@@ -71,6 +71,7 @@ type Policy struct {
 	OmitDev        bool   `json:"omitDev,omitzero"`
 	IgnoreUnfixed  bool   `json:"ignoreUnfixed,omitzero"`
 	IgnoreNotInUse bool   `json:"ignoreNotInUse,omitzero"`
+	IgnoreTools    bool   `json:"ignoreTools,omitzero"`
 	// Review is "block" when a flagged change fails the scan.
 	Review string `json:"review,omitempty"`
 	// Since is the git ref that findings were compared with and policy read from.

@@ -35,7 +35,7 @@ const (
 
 func configKeys() []string {
 	return []string{
-		"version", "fail-on", "omit", "ignore-unfixed", "ignore-not-in-use", "review", "min-age", "registries",
+		"version", "fail-on", "omit", "ignore-unfixed", "ignore-not-in-use", "ignore-tools", "review", "min-age", "registries",
 		"usage-rules", "exclude", "vex", "ignore",
 	}
 }
@@ -145,6 +145,7 @@ func (c *configReader) settings(node *yaml.Node) {
 	}
 	s.IgnoreUnfixed = c.boolean(fields["ignore-unfixed"], "ignore-unfixed")
 	s.IgnoreNotInUse = c.boolean(fields["ignore-not-in-use"], "ignore-not-in-use")
+	s.IgnoreTools = c.boolean(fields["ignore-tools"], "ignore-tools")
 	s.Review = c.choice(fields["review"], "review", []string{ReviewWarn, ReviewBlock})
 	c.minAge(fields["min-age"])
 	for _, item := range items(fields["registries"]) {

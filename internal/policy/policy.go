@@ -35,6 +35,7 @@ type Settings struct {
 	FailOn                        string
 	OmitDev                       *bool
 	IgnoreUnfixed, IgnoreNotInUse *bool
+	IgnoreTools                   *bool
 	Review                        string
 	Exclude                       []string
 }
@@ -66,6 +67,7 @@ func (p Policy) Overridden(flags Settings) Policy {
 	p.settings.OmitDev = cmp.Or(flags.OmitDev, p.settings.OmitDev)
 	p.settings.IgnoreUnfixed = cmp.Or(flags.IgnoreUnfixed, p.settings.IgnoreUnfixed)
 	p.settings.IgnoreNotInUse = cmp.Or(flags.IgnoreNotInUse, p.settings.IgnoreNotInUse)
+	p.settings.IgnoreTools = cmp.Or(flags.IgnoreTools, p.settings.IgnoreTools)
 	p.settings.Review = cmp.Or(flags.Review, p.settings.Review)
 	if flags.Exclude != nil {
 		p.settings.Exclude = flags.Exclude
@@ -94,6 +96,7 @@ func (p Policy) Summary() facts.Policy {
 	summary := facts.Policy{
 		FailOn: cmp.Or(p.settings.FailOn, "low"), OmitDev: isSet(p.settings.OmitDev),
 		IgnoreUnfixed: isSet(p.settings.IgnoreUnfixed), IgnoreNotInUse: isSet(p.settings.IgnoreNotInUse),
+		IgnoreTools: isSet(p.settings.IgnoreTools),
 	}
 	if p.settings.Review == ReviewBlock {
 		summary.Review = ReviewBlock
@@ -117,10 +120,19 @@ func (p Policy) Blocks(f *facts.Finding) bool {
 		return true
 	case f.Existing, settings.IgnoreUnfixed && f.FixedIn == "":
 		return false
-	case settings.IgnoreNotInUse && f.Usage != nil && f.Usage.Status == facts.NotInUse:
+	case p.ExcusesByUsage(f):
 		return false
 	}
 	return severity.Reaches(f.Advisory.Severity, settings.FailOn)
+}
+
+// HeedsUsage reports whether usage evidence can keep a finding from blocking.
+func (p Policy) HeedsUsage() bool { return p.Summary().IgnoreNotInUse || p.Summary().IgnoreTools }
+
+// ExcusesByUsage reports whether it does so for f.
+func (p Policy) ExcusesByUsage(f *facts.Finding) bool {
+	settings := p.Summary()
+	return (settings.IgnoreNotInUse && f.UsageStatus() == facts.NotInUse) || (settings.IgnoreTools && facts.OnlyToolsLoad(*f))
 }
 
 // Changes says, a line each, what would differ if next replaced p.
@@ -155,6 +167,9 @@ func (p Policy) rules() []string {
 	}
 	if p.Summary().IgnoreNotInUse {
 		rules = append(rules, "ignore-not-in-use")
+	}
+	if p.Summary().IgnoreTools {
+		rules = append(rules, "ignore-tools")
 	}
 	if p.Summary().Review != "" {
 		rules = append(rules, "review: block")

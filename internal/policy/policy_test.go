@@ -122,6 +122,16 @@ func TestBlocks(t *testing.T) {
 		{"ignore-not-in-use: true", func(f *facts.Finding) { f.Usage = &facts.Usage{Status: facts.NotInUse} }, false},
 		{"ignore-not-in-use: true", func(f *facts.Finding) { f.Usage = &facts.Usage{Status: facts.UsageUnknown} }, true},
 		{"ignore-not-in-use: true", func(*facts.Finding) {}, true},
+		{"ignore-not-in-use: true", loadedBy(facts.LoadedByTools, facts.UsageUnknown), true},
+		{"ignore-tools: true", loadedBy(facts.LoadedByTools, facts.UsageUnknown), false},
+		{"ignore-tools: true", loadedBy(facts.LoadedByTools, facts.NotInUse), false},
+		{"ignore-tools: true", loadedBy(facts.LoadedByTools, facts.InUse), true},
+		{"ignore-tools: true", loadedBy(facts.LoadedByApp, facts.NotInUse), true},
+		{"ignore-tools: true", loadedBy(facts.LoadedByUnknown, facts.UsageUnknown), true},
+		{"ignore-tools: true", func(f *facts.Finding) {
+			loadedBy(facts.LoadedByTools, facts.UsageUnknown)(f)
+			f.Advisory.Malware = true
+		}, true},
 		{"ignore-unfixed: true", func(*facts.Finding) {}, true},
 		{"ignore-unfixed: true", func(f *facts.Finding) { f.FixedIn = "" }, false},
 		{"ignore-unfixed: true", func(f *facts.Finding) { f.FixedIn, f.Existing, f.Advisory.Malware = "", true, true }, true},
@@ -312,4 +322,8 @@ func TestIgnoreForAnotherLanguageIsNotUnused(t *testing.T) {
 	if warnings := p.Warnings(Tally{SawEverything: true}, p, today); err != nil || len(warnings) != 1 || warnings[0].Line != 4 {
 		t.Errorf("got %v, %v", warnings, err)
 	}
+}
+
+func loadedBy(who facts.LoadedBy, status facts.UsageStatus) func(*facts.Finding) {
+	return func(f *facts.Finding) { f.Usage = &facts.Usage{Status: status, LoadedBy: who} }
 }

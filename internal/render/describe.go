@@ -23,7 +23,11 @@ func DependencyRole(f *facts.Finding) string {
 	case len(f.Paths) > 0:
 		role = "transitive"
 	}
-	return strings.Join(strings.Fields(role+" "+ScopeName(f.Package)+" dependency"), " ")
+	role = strings.Join(strings.Fields(role+" "+ScopeName(f.Package)+" dependency"), " ")
+	if f.Ships() {
+		return role + " that ships"
+	}
+	return role
 }
 
 // ScopeName is empty where the scope is unknown.

@@ -64,6 +64,9 @@ func describeFindings(p facts.Policy) string {
 	if p.IgnoreNotInUse {
 		exceptions = append(exceptions, "it is not in use")
 	}
+	if p.IgnoreTools {
+		exceptions = append(exceptions, "only tools load it")
+	}
 	if len(exceptions) == 0 {
 		return subject + " fails the scan."
 	}

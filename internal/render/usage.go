@@ -1,7 +1,6 @@
 package render
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -23,10 +22,14 @@ func UsageLabel(u *facts.Usage) string {
 	switch {
 	case u.Status == facts.InUse && u.TestsOnly:
 		return "In use, only in tests"
+	case u.Status == facts.InUse && u.OwnInput:
+		return "Reached only with your own input"
 	case u.Status == facts.InUse:
 		return "In use"
 	case u.Status == facts.NotInUse:
 		return "Not in use"
+	case u.LoadedBy == facts.LoadedByTools:
+		return "Only tools load it"
 	}
 	return "Use unknown"
 }
@@ -37,6 +40,8 @@ func UsageExplanation(u *facts.Usage) string {
 	const places = 2
 	var sentences []string
 	switch {
+	case u.Status == facts.InUse && IsChain(u):
+		sentences = []string{describeChain(u.Evidence), stopgap(u)}
 	case u.Status == facts.InUse && len(u.Evidence) > 0 && u.Evidence[0].Detail != "":
 		sentences = []string{DescribeEvidence(u.Evidence[0]), stopgap(u)}
 	case u.Status == facts.InUse && len(u.Evidence) > 0:
@@ -45,10 +50,27 @@ func UsageExplanation(u *facts.Usage) string {
 		sentences = []string{u.Reason, stopgap(u)}
 	case u.Status == facts.NotInUse || len(u.Evidence) == 0:
 		sentences = []string{u.Reason}
+	case IsChain(u):
+		sentences = []string{u.Reason, "Follow " + describeChain(u.Evidence)}
 	default:
 		sentences = []string{u.Reason, "Look at " + SomeOf(lists.Map(u.Evidence, facts.Evidence.Location), places)}
 	}
 	return JoinSentences(sentences...)
+}
+
+// LoadingNote says who loads the package, where the label does not.
+func LoadingNote(u *facts.Usage) string {
+	switch {
+	case u.Ships:
+		return "The app imports this development dependency, so it ships."
+	case u.LoadedBy == facts.LoadedByApp:
+		return "The app can load this package."
+	case u.LoadedBy == facts.LoadedByTools && u.Status != facts.UsageUnknown:
+		return "Only tools load this package."
+	case u.LoadedBy == facts.LoadedByUnknown:
+		return JoinSentences("Who loads this package is unknown", u.LoadedReason)
+	}
+	return ""
 }
 
 // stopgap words the workaround, which is an order, so that it does not read as the fix.
@@ -78,18 +100,33 @@ func HasUsageToTell(f *facts.Finding) bool {
 	return f.Usage != nil && (f.Usage.Status != facts.UsageUnknown || f.Usage.Trigger != "")
 }
 
-// UsageCounts returns "2 in use, 3 not in use, 7 of unknown use", or nothing if no
-// source was read.
+// UsageCounts returns "2 in use, 3 not in use, 9 loaded only by tools, 7 of unknown use",
+// or nothing if no source was read. Each finding counts once.
 func UsageCounts(findings []facts.Finding) string {
-	counts := map[facts.UsageStatus]int{}
-	for i := range findings {
-		counts[findings[i].UsageStatus()]++
-	}
-	if counts[""] == len(findings) {
+	if !slices.ContainsFunc(findings, func(f facts.Finding) bool { return f.Usage != nil }) {
 		return ""
 	}
-	return fmt.Sprintf("%s in use, %s not in use, %s of unknown use",
-		plaintext.Number(counts[facts.InUse]), plaintext.Number(counts[facts.NotInUse]), plaintext.Number(counts[facts.UsageUnknown]+counts[""]))
+	counts := map[facts.Tier]int{}
+	for i := range findings {
+		counts[findings[i].UsageTier()]++
+	}
+	var parts []string
+	for _, part := range []struct {
+		tier      facts.Tier
+		words     string
+		showsZero bool
+	}{
+		{facts.TierInUse, "in use", true},
+		{facts.TierOwnInput, "reached only with your own input", false},
+		{facts.TierNotInUse, "not in use", true},
+		{facts.TierTools, "loaded only by tools", false},
+		{facts.TierUnknownUse, "of unknown use", true},
+	} {
+		if counts[part.tier] > 0 || part.showsZero {
+			parts = append(parts, plaintext.Number(counts[part.tier])+" "+part.words)
+		}
+	}
+	return strings.Join(parts, ", ")
 }
 
 // MostFindingsVia names the direct dependency that brings the most findings, its

@@ -138,6 +138,8 @@ func caveats(r *facts.Report) []string {
 	}
 	if r.OnlyUnusedBlocks() {
 		caveats = append(caveats, "Only findings that are not in use block; --ignore-not-in-use lets those through.")
+	} else if r.OnlyToolsBlock() {
+		caveats = append(caveats, "Only findings that tools alone load block; --ignore-tools lets those through.")
 	}
 	return caveats
 }

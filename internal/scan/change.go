@@ -38,7 +38,7 @@ func (s *Scanner) markExisting(ctx context.Context, in *inputs.Input, now matche
 		}
 	}
 	for m := range now.all() {
-		m.Existing = before.Has(m.Finding)
+		m.Existing = before.Has(m.Finding, in.Policy)
 	}
 	return before, nil
 }

@@ -25,6 +25,7 @@ type Options struct {
 
 	Config, FailOn, Omit          string
 	IgnoreUnfixed, IgnoreNotInUse *bool
+	IgnoreTools                   *bool
 	Since                         string
 	BlockExisting                 bool
 	Review                        string
@@ -109,7 +110,8 @@ func (o Options) inputs() inputs.Options {
 		Installed: o.Installed, History: o.History, HistoryFrom: o.HistoryFrom,
 		Since: o.Since, Config: o.Config, Stdin: o.Stdin, OnRead: o.OnRead,
 		Settings: policy.Settings{
-			FailOn: o.FailOn, IgnoreUnfixed: o.IgnoreUnfixed, IgnoreNotInUse: o.IgnoreNotInUse, Review: o.Review, Exclude: o.Exclude,
+			FailOn: o.FailOn, IgnoreUnfixed: o.IgnoreUnfixed, IgnoreNotInUse: o.IgnoreNotInUse, IgnoreTools: o.IgnoreTools,
+			Review: o.Review, Exclude: o.Exclude,
 		},
 	}
 	if o.Omit != "" {

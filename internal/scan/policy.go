@@ -47,9 +47,9 @@ func (s *Scanner) applyPolicy(in *inputs.Input, found matches) *part {
 			result.upgrades = append(result.upgrades, *p.upgrade)
 		}
 	}
-	if in.IsNamedFile && in.Kind == inputs.Present && len(result.findings) > 0 && result.policy.IgnoreNotInUse {
-		result.Warn(facts.UsageNotRead, in.Path, 0, "is named by itself, so no source was read and ignore-not-in-use lets nothing through; "+
-			"scan its folder instead")
+	if in.IsNamedFile && in.Kind == inputs.Present && len(result.findings) > 0 && in.Policy.HeedsUsage() {
+		result.Warn(facts.UsageNotRead, in.Path, 0, "is named by itself, so no source was read and "+
+			"ignore-not-in-use and ignore-tools let nothing through; scan its folder instead")
 	}
 	return result
 }

@@ -33,6 +33,10 @@ func (s *Scanner) addUsageFromDisk(ctx context.Context, in *inputs.Input, change
 		return nil
 	}
 	root := sourceRoot(in.Root)
+	if in.Whole.Format == lockfile.Installed {
+		// Its Root is the top of the disk, wherever the project is.
+		root = sourceRoot(filepath.Dir(in.File()))
+	}
 	placed := *in.Chosen
 	placed.Path, _ = paths.Within(root, in.File())
 	return s.addUsage(ctx, in, root, s.disk.Folder(root, changed), &placed, found)

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/fscan-dev/fscan/internal/dev/testenv"
@@ -62,5 +63,21 @@ func TestChangeOfSourceAloneMakesAFindingNew(t *testing.T) {
 			testenv.Commit(t, dir)
 			expectOutline(t, outline(scanIn(t, test.change.Write(t, dir), Options{Since: "main"})), []string{test.want})
 		})
+	}
+}
+
+func TestInstalledProjectGetsVerdicts(t *testing.T) {
+	name, version, _ := strings.Cut(cors[1:], "@")
+	installed := files{"a/node_modules/@" + name + "/package.json": `{"name": "@` + name + `", "version": "` + version + `"}`}
+	r, err := scanIn(t, join(corsApp("a", meetsTrigger), installed).Write(t, t.TempDir()), Options{Installed: true})
+	if err != nil || len(r.Findings) != 1 {
+		t.Fatal(outline(r, err))
+	}
+	if line, inUse := r.Findings[0].DecidingLine(); !inUse || line.Location() != "a/server.js:2" {
+		t.Errorf("the usage is %+v", r.Findings[0].Usage)
+	}
+	r, err = scanIn(t, installed.Write(t, t.TempDir()), Options{Installed: true})
+	if err != nil || len(r.Findings) != 1 || r.Findings[0].Usage != nil {
+		t.Errorf("with no project: %v", outline(r, err))
 	}
 }

@@ -83,10 +83,10 @@ func (c *console) hasCommands() bool {
 }
 
 // mustBeNamed is true of malware, and of new flaws that are exploited, in use, or
-// critical in production without being known not to be in use.
+// critical in production and of unknown use.
 func mustBeNamed(g render.Group) bool {
 	return slices.ContainsFunc(g.Findings, func(f facts.Finding) bool {
-		criticalInProduction := f.Advisory.Severity == "critical" && f.Package.Scope != "dev"
+		criticalInProduction := f.Advisory.Severity == "critical" && f.MayShip()
 		return f.Tier() <= facts.TierInUse || f.Tier() == facts.TierUnknownUse && criticalInProduction
 	})
 }
@@ -110,6 +110,10 @@ func (c *console) writeTierHeading(t facts.Tier, isFirst bool) {
 		c.writeHeading("Known to be exploited", "")
 	case facts.TierInUse:
 		c.writeHeading("In use", "(the code meets the advisory's trigger)")
+	case facts.TierOwnInput:
+		c.writeHeading("Reached only with your own input", "(such as your routes or schemas)")
+	case facts.TierTools:
+		c.writeHeading("Loaded only by tools", "(builds, tests, linters, scripts or installs, and not the app)")
 	case facts.TierNotInUse:
 		c.writeHeading("Not in use", "(no use of the package meets the advisory's trigger)")
 	case facts.TierPreexisting:
@@ -159,7 +163,14 @@ func (c *console) writeNotShown(hidden []render.Group) {
 		return
 	}
 	c.writeHeading("Not shown", "(--verbose shows every finding)")
-	const malware, production, development, notInUse = "Malware", "Production", "Development", "Not in use"
+	const (
+		malware     = "Malware"
+		production  = "Production"
+		development = "Development"
+		ownInput    = "Reached only with your own input"
+		tools       = "Loaded only by tools"
+		notInUse    = "Not in use"
+	)
 	preexisting := "Already in " + c.view.Since
 	sections := map[string][]render.Group{}
 	for _, g := range hidden {
@@ -171,12 +182,16 @@ func (c *console) writeNotShown(hidden []render.Group) {
 			section = preexisting
 		case g.Tier() == facts.TierNotInUse:
 			section = notInUse
-		case g.Findings[0].Package.Scope == "dev":
+		case g.Tier() == facts.TierTools:
+			section = tools
+		case g.Tier() == facts.TierOwnInput:
+			section = ownInput
+		case !g.Findings[0].MayShip():
 			section = development
 		}
 		sections[section] = append(sections[section], g)
 	}
-	for _, section := range []string{malware, production, development, notInUse, preexisting} {
+	for _, section := range []string{malware, production, development, ownInput, tools, notInUse, preexisting} {
 		if groups := sections[section]; len(groups) > 0 {
 			c.writeTotal(section, groups)
 		}

@@ -74,7 +74,9 @@ func (c *console) place(f *facts.Finding) terminal.Span {
 	if c.onlyFolder() != "" {
 		place = facts.Location(path.Base(f.Lockfile), f.Line)
 	}
-	if scope := render.ScopeName(f.Package); scope != "" {
+	if f.Ships() {
+		place = "development but ships, " + place
+	} else if scope := render.ScopeName(f.Package); scope != "" {
 		place = scope + ", " + place
 	}
 	return terminal.Unit("· "+place, color.Faint)
@@ -136,9 +138,11 @@ func (c *console) advisoryColumn() int {
 }
 
 func (c *console) writeAdvisories(g render.Group) {
-	notInUse, entries := lists.Partition(g.Entries(), func(e render.Entry) bool {
-		return !c.verbose && e.TierIfNew() == facts.TierNotInUse && e.Obstacle == nil
-	})
+	foldsAs := func(tier facts.Tier) func(render.Entry) bool {
+		return func(e render.Entry) bool { return !c.verbose && e.TierIfNew() == tier && e.Obstacle == nil }
+	}
+	notInUse, entries := lists.Partition(g.Entries(), foldsAs(facts.TierNotInUse))
+	tools, entries := lists.Partition(entries, foldsAs(facts.TierTools))
 	var rest []render.Entry
 	if c.folded && len(entries) > foldedAdvisories+1 {
 		// What fails the scan, is in use or stands in the way of a fix must not be what is folded away.
@@ -158,17 +162,29 @@ func (c *console) writeAdvisories(g render.Group) {
 		counts := render.SeverityCounts(lists.Map(rest, func(e render.Entry) facts.Finding { return *e.Finding }))
 		c.Line(detailColumn, c.advisoryColumn(), faint("and "+plaintext.Number(len(rest))+" more ("+counts+"), which --verbose shows"))
 	}
-	if len(notInUse) > 0 {
-		ids := lists.Map(notInUse, func(e render.Entry) string { return e.Advisory.ID + " (" + e.Advisory.Severity + ")" })
-		c.Line(detailColumn, detailColumn+2, terminal.Unit("Not in use:", color.FgGreen), faint(render.SomeOf(ids, 3)+"; --verbose says why"))
+	c.writeFolded(tools, "--verbose says more")
+	c.writeFolded(notInUse, "--verbose says why")
+}
+
+// writeFolded gives one line to findings that have the same label.
+func (c *console) writeFolded(entries []render.Entry, hint string) {
+	if len(entries) == 0 {
+		return
 	}
+	ids := lists.Map(entries, func(e render.Entry) string { return e.Advisory.ID + " (" + e.Advisory.Severity + ")" })
+	label := terminal.Unit(render.UsageLabel(entries[0].Usage)+":", usageStyle(entries[0].Finding)...)
+	c.Line(detailColumn, detailColumn+2, label, faint(render.SomeOf(ids, 3)+"; "+hint))
+}
+
+func usageStyle(f *facts.Finding) []color.Attribute {
+	return map[facts.Tier][]color.Attribute{facts.TierInUse: {color.Bold, color.FgRed}, facts.TierNotInUse: {color.FgGreen}}[f.UsageTier()]
 }
 
 func (c *console) writeAdvisory(e render.Entry) {
 	column := c.advisoryColumn()
 	c.Line(detailColumn, column, severityLabel(e.Advisory.Severity), terminal.Words(cmp.Or(e.Advisory.Summary, "(no summary)")))
 	if render.HasUsageToTell(e.Finding) || c.verbose && e.Usage != nil {
-		c.writeUsage(e.Usage, column)
+		c.writeUsage(e.Finding, column)
 	}
 	if obstacle := e.ObstacleNote(); obstacle != "" {
 		c.Line(column, column, terminal.Words(obstacle, color.FgYellow))
@@ -179,17 +195,20 @@ func (c *console) writeAdvisory(e render.Entry) {
 	}
 }
 
-func (c *console) writeUsage(u *facts.Usage, column int) {
-	style := map[facts.UsageStatus][]color.Attribute{facts.InUse: {color.Bold, color.FgRed}, facts.NotInUse: {color.FgGreen}}[u.Status]
-	c.Line(column, column, terminal.Words(render.UsageLabel(u)+":", style...), terminal.Words(render.UsageExplanation(u)))
+func (c *console) writeUsage(f *facts.Finding, column int) {
+	u := f.Usage
+	c.Line(column, column, terminal.Words(render.UsageLabel(u)+":", usageStyle(f)...), terminal.Words(render.UsageExplanation(u)))
 	if !c.verbose {
 		return
 	}
 	if u.Trigger != "" {
 		c.Line(column, column, faint("Trigger: "+u.Trigger))
 	}
-	for _, evidence := range u.Evidence {
-		c.Line(column, column+2, faint("at "+render.DescribeEvidence(evidence)))
+	if note := render.LoadingNote(u); note != "" {
+		c.Line(column, column, faint(note))
+	}
+	for i, evidence := range u.Evidence {
+		c.Line(column, column+2, faint(render.EvidenceMark(u, i)+" "+render.DescribeEvidence(evidence)))
 	}
 }
 

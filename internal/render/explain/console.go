@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/render"
 	"github.com/fscan-dev/fscan/internal/text/terminal"
 )
 
@@ -109,10 +109,12 @@ func (p page) usage(a Advisory) {
 	if a.Usage == nil {
 		return
 	}
-	status := map[facts.UsageStatus]string{facts.InUse: "In use.", facts.NotInUse: "Not in use.", facts.UsageUnknown: "Unknown."}
-	p.field("This code", status[a.Usage.Status]+" "+a.Usage.Reason)
-	for _, evidence := range a.Usage.Evidence {
-		place := fmt.Sprintf("%s:%d", evidence.Path, evidence.Line)
+	p.field("This code", render.JoinSentences(render.UsageLabel(a.Usage), a.Usage.Reason, render.LoadingNote(a.Usage)))
+	for i, evidence := range a.Usage.Evidence {
+		place := evidence.Location()
+		if i > 0 && render.IsChain(a.Usage) {
+			place = "→ " + place
+		}
 		p.Line(labelWidth+1, labelWidth+3, terminal.Unit(place), terminal.Words(evidence.Detail))
 	}
 }

@@ -32,7 +32,7 @@ func addToGroups(groups []group, f facts.Finding, why refusal.Refusal) []group {
 		i, groups = len(groups), append(groups, group{lockfile: f.Lockfile, pkg: f.Package, refusal: why})
 	}
 	groups[i].advisories = append(groups[i].advisories, f.Advisory)
-	if f.Usage != nil && f.Usage.Status == facts.InUse {
+	if f.UsageTier() == facts.TierInUse {
 		groups[i].inUse = append(groups[i].inUse, f)
 	}
 	return groups

@@ -24,7 +24,7 @@ func (p *page) Filters() []filter {
 	present := func(options []filterOption) []filterOption {
 		return slices.DeleteFunc(options, func(o filterOption) bool { return all.Having(o.Value) == 0 })
 	}
-	scopes := []filterOption{{"prod", "Production"}, {"dev", "Development"}}
+	scopes := []filterOption{{"prod", "Production"}, {"dev", "Development"}, {"ships", "Development, but ships"}}
 	if all.Having("not-dev") > all.Having("prod") {
 		scopes = slices.Insert(scopes, 1, filterOption{"not-dev", "Production or unknown"})
 	}
@@ -36,7 +36,10 @@ func (p *page) Filters() []filter {
 	}
 	filters := []filter{{"scope", "Scope", present(scopes)}, {"status", "Status", present(statuses)}}
 	if p.HasUsage() {
-		usages := []filterOption{{"in-use", "In use"}, {"use-unknown", "Use unknown"}, {"not-in-use", "Not in use"}}
+		usages := []filterOption{
+			{"in-use", "In use"}, {"use-unknown", "Use unknown"}, {"own-input", "Only your own input"},
+			{"tools", "Loaded only by tools"}, {"not-in-use", "Not in use"},
+		}
 		filters = append(filters, filter{"usage", "Usage", present(usages)})
 	}
 	if p.ManyLockfiles() {

@@ -49,6 +49,8 @@ func (p *page) functions() template.FuncMap {
 		"sentence":       render.AsSentence,
 		"splitCode":      render.SplitCode,
 		"usageLabel":     render.UsageLabel,
+		"loadingNote":    render.LoadingNote,
+		"isChain":        render.IsChain,
 		"usageNote":      render.UsageNote,
 		"worstOf":        render.WorstOf,
 	}

@@ -18,8 +18,8 @@ type page struct {
 	// Cards has the three lists below it, in their order.
 	Cards                                    []card
 	ConfirmedCards, EarlyCards, IgnoredCards []card
-	// ConfirmedCards are shown in these three lists.
-	Pressing, NotInUse, Preexisting []card
+	// ConfirmedCards are shown in these four lists.
+	Pressing, Tools, NotInUse, Preexisting []card
 
 	// cardOf has the confirmed ones alone.
 	cardOf    map[facts.PackageKey]card
@@ -40,6 +40,8 @@ func newPage(v *render.View, version string) *page {
 		// A card whose new findings are not in use may still hold an old one that is.
 		case c.Tier() == facts.TierNotInUse && c.Traits.All("not-in-use"):
 			p.NotInUse = append(p.NotInUse, c)
+		case c.Tier() == facts.TierTools && c.Traits.Having("tools")+c.Traits.Having("not-in-use") == len(c.Traits):
+			p.Tools = append(p.Tools, c)
 		default:
 			p.Pressing = append(p.Pressing, c)
 		}

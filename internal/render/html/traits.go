@@ -50,12 +50,18 @@ func (p *page) traitsOf(e render.Entry) []string {
 	add(cleared, "cleared")
 	add(!cleared && e.Kind == render.Confirmed, "left")
 
-	add(e.UsageStatus() == facts.InUse, "in-use")
-	add(e.UsageStatus() == facts.NotInUse, "not-in-use")
-	add(e.UsageStatus() != facts.InUse && e.UsageStatus() != facts.NotInUse, "use-unknown")
+	add(true, usageTrait(e.Finding))
+	add(e.Ships(), "ships")
 	add(len(e.Refs) > 0, "still-there")
 	add(facts.IsGone(*e.Finding), "gone")
 	return traits
+}
+
+func usageTrait(f *facts.Finding) string {
+	return map[facts.Tier]string{
+		facts.TierInUse: "in-use", facts.TierUnknownUse: "use-unknown", facts.TierOwnInput: "own-input",
+		facts.TierTools: "tools", facts.TierNotInUse: "not-in-use",
+	}[f.UsageTier()]
 }
 
 // traitLists holds the traits of some findings, one list for each.

@@ -25,14 +25,19 @@ func (m *document) packageTable(groups []render.Group) {
 func (m *document) packageRow(g render.Group) []string {
 	f := &g.Findings[0]
 	name := shortCode(f.Package.Name)
-	if f.Package.Scope == "dev" {
+	if f.Ships() {
+		name += " (dev, but ships)"
+	} else if f.Package.Scope == "dev" {
 		name += " (dev)"
 	}
 	if len(m.report.Lockfiles) > 1 {
 		name += " in " + shortCode(f.Lockfile)
 	}
 	findings := severityMark(g.WorstSeverity()) + " " + render.SeverityCounts(g.Findings)
-	findings += map[facts.Tier]string{facts.TierExploited: "; **exploited**", facts.TierInUse: "; **in use**", facts.TierNotInUse: "; not in use"}[g.Tier()]
+	findings += map[facts.Tier]string{
+		facts.TierExploited: "; **exploited**", facts.TierInUse: "; **in use**", facts.TierOwnInput: "; only your own input",
+		facts.TierTools: "; only tools", facts.TierNotInUse: "; not in use",
+	}[g.Tier()]
 	blocks := "no"
 	if g.Blocks() {
 		blocks = "**yes**"
@@ -72,7 +77,8 @@ func (m *document) findings() {
 	r := m.report
 	old := m.view.Select(func(e render.Entry) bool { return e.Tier() == facts.TierPreexisting })
 	notInUse := m.view.Select(func(e render.Entry) bool { return e.Tier() == facts.TierNotInUse })
-	pressing := m.view.Select(func(e render.Entry) bool { return e.Tier() < facts.TierNotInUse })
+	tools := m.view.Select(func(e render.Entry) bool { return e.Tier() == facts.TierTools })
+	pressing := m.view.Select(func(e render.Entry) bool { return e.Tier() < facts.TierTools })
 	fresh := render.FindingsIn(pressing)
 	noun := "finding"
 	if r.Policy.Since != "" && !slices.ContainsFunc(fresh, func(f facts.Finding) bool { return f.Existing }) {
@@ -81,6 +87,7 @@ func (m *document) findings() {
 	early := plaintext.Count(len(r.EarlyWarnings), "early warning") + ", confirmed by no other source"
 	parts := slices.DeleteFunc([]part{
 		{plaintext.Count(len(fresh), noun), pressing, len(fresh) <= openFindings},
+		{plaintext.Count(len(render.FindingsIn(tools)), "finding") + " loaded only by tools", tools, false},
 		{plaintext.Count(len(render.FindingsIn(notInUse)), "finding") + " not in use", notInUse, false},
 		{early, m.view.EarlyWarnings, len(r.EarlyWarnings) <= openFindings},
 		{plaintext.Count(len(render.FindingsIn(old)), "existing finding") + ", not blocking this change", old, false},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"slices"
@@ -89,11 +90,20 @@ func (s *Selection) read(in *Input, changed Overlay) outline {
 	if isManaged && in.Ref != nil {
 		o.Problems = append(o.Problems, s.fromRepository(in.target, in.Ref.Steering(in.Whole))...)
 	}
-	in.HasSource = isManaged && !in.target.isFile
+	in.HasSource = (isManaged && !in.target.isFile) || in.isProjectsInstall()
 	if isManaged && !in.IsLoose && journal.Pending(os.DirFS(in.Root), path.Dir(in.Name)) {
 		o.Warn(facts.InterruptedFix, in.Path, 0, journal.Warning)
 	}
 	return o
+}
+
+// isProjectsInstall reports whether in is a node_modules folder beside a manifest, which a global one is not.
+func (in *Input) isProjectsInstall() bool {
+	if in.Whole.Format != lockfile.Installed {
+		return false
+	}
+	_, err := fs.Stat(in.Files, path.Join(path.Dir(in.Name), project.FileName))
+	return err == nil
 }
 
 func (s *Selection) unreadable(in *Input, err error) (n notices.List) {

@@ -28,15 +28,15 @@ func (before Findings) Add(f *facts.Finding, wasReported bool) {
 }
 
 // Has reports whether the ref had f. It did not if f has since reached production, has
-// escaped an ignore by a further workspace or dependency, or is no longer known to be unused.
-func (before Findings) Has(f *facts.Finding) bool {
+// escaped an ignore by a further workspace or dependency, or has lost the usage evidence by which p excused it.
+func (before Findings) Has(f *facts.Finding, p policy.Policy) bool {
 	const dev = string(lockfile.Dev)
 	return slices.ContainsFunc(before[flawOf(f)], func(old oldFinding) bool {
 		nowShips := old.Package.Scope == dev && f.Package.Scope != dev
 		hasNewWay := func() bool { return !isSubset(f.Workspaces, old.Workspaces) || !isSubset(f.Via, old.Via) }
 		lostItsIgnore := old.Reason != "" && f.Reason == ""
 		escaped := lostItsIgnore && hasNewWay()
-		nowUsed := isNotInUse(old.Finding) && !isNotInUse(f)
+		nowUsed := p.ExcusesByUsage(old.Finding) && !p.ExcusesByUsage(f)
 		return !nowShips && !escaped && !nowUsed
 	})
 }
@@ -62,10 +62,8 @@ func (before Findings) Cleared(now []*facts.Finding) []facts.Finding {
 
 // NeedsUsage reports whether Has depends on the ref's usage evidence for f.
 func NeedsUsage(f *facts.Finding, p policy.Policy) bool {
-	return p.Summary().IgnoreNotInUse && f.Usage != nil && !isNotInUse(f)
+	return p.HeedsUsage() && f.Usage != nil && !p.ExcusesByUsage(f)
 }
-
-func isNotInUse(f *facts.Finding) bool { return f.Usage != nil && f.Usage.Status == facts.NotInUse }
 
 func isSubset(some, all []string) bool {
 	set := setOf(all)
