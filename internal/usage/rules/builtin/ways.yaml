@@ -122,6 +122,10 @@ ways:
         - undici:Agent|ProxyAgent|Socks5ProxyAgent|EnvHttpProxyAgent|RetryAgent|MockAgent|SnapshotAgent
       unsure: The requests that are sent through a dispatcher are not followed.
 
+  nodemailer-parts:
+    - use: nodemailer:mail-composer|smtp-connection|smtp-transport|smtp-pool|json-transport|mailer|mime-node
+      unsure: What is given to the inner parts of nodemailer is not followed.
+
   # A Fastify server is built, with its options. fastify-cli's `export const options` is seen as a call of the factory.
   fastify:
     - call: fastify

@@ -41,7 +41,8 @@ rules:
           where: { option: i18n, is: truthy }
         - file: [middleware.*, proxy.*]
 
-  - ids: [GHSA-8h8q-6873-q5fj, GHSA-q4gf-8mx6-v5v3]
+  - ids: [GHSA-8h8q-6873-q5fj, GHSA-q4gf-8mx6-v5v3, GHSA-h25m-26qc-wcjf, GHSA-mwv6-3258-q52c, GHSA-5j59-xgg2-r9c4,
+      GHSA-9qr9-h5gf-34mp]
     package: next
     kind: other
     trigger: The app uses the App Router, whose server decodes requests for Server Functions.

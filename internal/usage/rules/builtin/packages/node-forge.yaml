@@ -29,7 +29,8 @@ rules:
       where: { argument: 0, is: dynamic }
 
   # Not firm: keys come from many more functions.
-  - ids: [GHSA-ppp5-5v6c-4jwp, CVE-2026-33894]
+  - ids: [GHSA-ppp5-5v6c-4jwp, CVE-2026-33894, GHSA-cfm4-qjh2-4765, CVE-2022-24771, GHSA-x4jg-mjrx-434g, CVE-2022-24772,
+      GHSA-2r2c-g63r-vccr, CVE-2022-24773]
     package: node-forge
     kind: call
     trigger: An RSA signature is verified. It can be forged where the key's exponent is small.

@@ -1,5 +1,6 @@
 rules:
-  - ids: [GHSA-vxpw-j846-p89q, CVE-2026-12151, GHSA-v9p9-hfj2-hcw8, CVE-2026-2229, GHSA-vrm6-8vpv-qv8q, CVE-2026-1526]
+  - ids: [GHSA-vxpw-j846-p89q, CVE-2026-12151, GHSA-v9p9-hfj2-hcw8, CVE-2026-2229, GHSA-vrm6-8vpv-qv8q, CVE-2026-1526,
+      GHSA-f269-vfmq-vjvj, CVE-2026-1528]
     package: undici
     kind: call
     trigger: undici's WebSocket client connects to a server that may be hostile.
@@ -18,7 +19,7 @@ rules:
     when:
       use: ["undici:RetryAgent|RetryHandler|retry", "undici:interceptors.retry"]
 
-  - ids: [GHSA-4cwx-7wf7-3272, CVE-2026-13697, GHSA-jr45-8vmc-qm54, CVE-2026-14643]
+  - ids: [GHSA-4cwx-7wf7-3272, CVE-2026-13697, GHSA-jr45-8vmc-qm54, CVE-2026-14643, GHSA-pr7r-676h-xcf6, CVE-2026-9678]
     package: undici
     kind: call
     trigger: Responses are kept by undici's cache interceptor.
@@ -99,3 +100,71 @@ rules:
         - call: undici:request|stream|pipeline|upgrade|connect
           where: { argument: 0, is: object, all: [{ option: [upgrade, protocol], is: dynamic }] }
         - way: undici-dispatcher
+
+  - ids: [GHSA-hm92-r4w5-c3mj, CVE-2026-6734, GHSA-vmh5-mc38-953g, CVE-2026-9697]
+    package: undici
+    kind: call
+    trigger: Requests go through a SOCKS5 proxy.
+    firm: true
+    when:
+      any:
+        - use: undici:Socks5ProxyAgent
+        - use: undici:ProxyAgent|EnvHttpProxyAgent
+          unsure: The address of the proxy decides whether SOCKS5 is used.
+
+  - ids: [GHSA-phc3-fgpg-7m6h, CVE-2026-2581]
+    package: undici
+    kind: call
+    trigger: Like requests are merged by undici's deduplicate interceptor.
+    firm: true
+    when:
+      use: ["undici:deduplicate|DeduplicationHandler", "undici:interceptors.deduplicate"]
+
+  - ids: [GHSA-3787-6prv-h9w3, CVE-2024-24758, GHSA-wqq4-5wpv-mx2g, CVE-2023-45143]
+    package: undici
+    kind: option
+    trigger: undici's fetch sends a Cookie or Proxy-Authorization header, and may be redirected to another origin.
+    firm: true
+    when:
+      any:
+        - call: undici:fetch
+          where:
+            argument: 1
+            option: [headers.cookie, headers.Cookie, headers.proxy-authorization, headers.Proxy-Authorization]
+            is: truthy
+        - use: undici:fetch
+          unsure: Headers can be given in too many ways to rule these out.
+
+  - ids: [GHSA-9qxr-qj54-h672, CVE-2024-30261]
+    package: undici
+    kind: option
+    trigger: undici's fetch checks a response against the integrity option.
+    firm: true
+    when:
+      call: undici:fetch|Request
+      where: { argument: 1, option: integrity, is: truthy }
+
+  # Not firm: a dispatcher's methods and the redirect interceptor follow redirects too.
+  - ids: [GHSA-m4v8-wqvr-p9f7, CVE-2024-30260, GHSA-q768-x9m6-m9qp, CVE-2022-31151]
+    package: undici
+    kind: option
+    trigger: A request follows redirects, through maxRedirections, and may take its credentials to another origin.
+    when:
+      call: undici:request|stream|pipeline|Client|Pool|Agent
+      where:
+        any: [{ argument: 0, option: maxRedirections, above: 0 }, { argument: 1, option: maxRedirections, above: 0 }]
+
+  # Not firm: undici also takes the global FormData.
+  - ids: [GHSA-c76h-2ccp-4975, CVE-2025-22150]
+    package: undici
+    kind: call
+    trigger: undici sends a FormData body, whose boundary can be guessed.
+    when:
+      use: undici:FormData
+
+  - ids: [GHSA-cxrh-j4jr-qwg3, CVE-2025-47279]
+    package: undici
+    kind: always
+    trigger: >-
+      undici sends requests. It does harm only if someone else can make it call a server with a bad certificate again and again.
+    firm: true

@@ -9,7 +9,7 @@ rules:
       GHSA-4r4m-qw57-chr8, CVE-2025-31125, GHSA-859w-5945-r5v3, CVE-2025-46565, GHSA-93m4-6634-74q7, CVE-2025-62522,
       GHSA-x574-m823-4x7w, CVE-2025-30208, GHSA-xcj6-pq6g-qj4x, CVE-2025-31486, GHSA-g4jq-h2w9-997c, CVE-2025-58751,
       GHSA-jqfw-vq24-v9c3, CVE-2025-58752, GHSA-p9ff-h696-f583, CVE-2026-39363, GHSA-8jhw-289h-jh2g, CVE-2024-31207,
-      GHSA-9cwx-2883-4wfx, CVE-2024-45811]
+      GHSA-9cwx-2883-4wfx, CVE-2024-45811, GHSA-c24v-8rfc-w8vw, CVE-2024-23331]
     package: vite
     kind: option
     trigger: Vite's development server listens on the network, through --host or server.host.
