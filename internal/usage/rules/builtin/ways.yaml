@@ -12,6 +12,7 @@ packages:
       - fastify-zod-openapi
       - fastify-tsconfig
       - fastify-graceful-shutdown
+      - fastify-metrics
       - "@fastify/type-provider-*"
       - "@fastify/awilix"
       - "@fastify/sse"
@@ -27,17 +28,27 @@ packages:
   "@fastify/static": { wrappers: ["@nestjs/serve-static", "@fastify/vite"] }
   "@fastify/reply-from": { wrappers: [fastify-reply-from, fastify-http-proxy] }
   "@fastify/busboy": { names: Busboy }
+  "@fastify/swagger": { passive: [fastify-type-provider-zod, fastify-zod-openapi, "@fastify/type-provider-*"] }
   "@fastify/passport": { names: Authenticator }
   fast-jwt: { reads-only: true, wrappers: ["@fastify/jwt", fastify-jwt-jwks, fastify-auth0-verify] }
   mercurius: { wrappers: ["@nestjs/mercurius", "@mercuriusjs/federation", "@mercuriusjs/gateway"] }
 
   # Nest
-  "@nestjs/core": { reads-only: true }
+  "@nestjs/core":
+    reads-only: true
+    passive: ["@nestjs/bull*", "@nestjs/cache-manager", "@nestjs/event-emitter", "@nestjs/mongoose", "@nestjs/platform-*", "@nestjs/schedule",
+      "@nestjs/swagger", "@nestjs/terminus", "@nestjs/testing", "@nestjs/throttler", "@nestjs/typeorm", "@nestjs/websockets", nestjs-cls]
   "@nestjs/common": { reads-only: true }
   "@nestjs/platform-fastify": { reads-only: true, passive: ["@nestjs/core", "@nestjs/testing"] }
   "@nestjs/platform-express": { reads-only: true, passive: ["@nestjs/core", "@nestjs/testing"] }
 
   # Schemas
+  ajv:
+    names: [Ajv2019, Ajv2020]
+    # Its plugins, and tools that check a project's own settings against schemas of their own.
+    passive: [ajv-formats, ajv-keywords, ajv-errors, "@apideck/better-ajv-errors", "@readme/better-ajv-errors", table, eslint,
+      "@eslint/eslintrc", schema-utils, "@commitlint/config-validator", "@angular-devkit/core", "@stryker-mutator/core"]
+  class-validator: { passive: ["@nestjs/common", "@nestjs/mapped-types", "@nestjs/swagger"] }
   "@sinclair/typebox": { builds-schemas: true }
   joi: { builds-schemas: true, passive: [simple-oauth2, wait-on] }
   yup: { builds-schemas: true }
@@ -102,7 +113,9 @@ packages:
   koa: { reads-only: true }
   "@koa/cors": { reads-only: true }
   hono: { reads-only: true, whole: [hono, deno] }
-  ws: { reads-only: true, wrappers: [socket.io, "@fastify/websocket", express-ws, "@nestjs/platform-ws"] }
+  cookie: { reads-only: true, passive: cookie-parser }
+  qs: { reads-only: true }
+  ws: { reads-only: true, passive: socket.io-adapter, wrappers: [socket.io, "@fastify/websocket", express-ws, "@nestjs/platform-ws"] }
   axios: { reads-only: true, wrappers: "@nestjs/axios" }
   node-fetch: { reads-only: true }
   got: { reads-only: true }
@@ -303,6 +316,117 @@ ways:
     - method: useBodyParser
       where: { argument: 0, equals: urlencoded }
       through: "@nestjs/platform-express"
+
+  # A schema that may come from outside is compiled. Only then do a stranger's ids and references reach fast-uri:
+  # ajv checks format: uri with a regular expression.
+  foreign-schema:
+    - call: ["ajv:().compile|compileAsync|addSchema|addMetaSchema|getSchema|validate", fast-json-stringify]
+      where: { argument: 0, is: dynamic, not-from: ["@sinclair/typebox", typebox, fluent-json-schema, fluent-schema] }
+      unsure: This schema is not a constant, and may come from outside.
+      through: [ajv, fast-json-stringify, env-schema, "@fastify/env", json-schema-resolver, "@fastify/swagger"]
+    - method: [compileValidationSchema, compileSerializationSchema, validateInput, serializeInput]
+      unsure: A schema is compiled during a request, and may be built from it.
+      through: [fastify, fastify-cli, "@nestjs/platform-fastify"]
+    - use: ["@fastify/ajv-compiler", "@fastify/fast-json-stringify-compiler", json-schema-resolver]
+      unsure: The schemas that this is given are not followed.
+      through: ["@fastify/ajv-compiler", "@fastify/fast-json-stringify-compiler"]
+
+  # An Express app is built.
+  express-app:
+    - call: express
+      through: express
+    - way: nest-on-express
+
+  nest-on-express:
+    - call: "@nestjs/core:NestFactory.create"
+      options: 1
+      except: "@nestjs/platform-fastify"
+      where: { is: [missing, present] }
+      says: creates a Nest app on Express
+      through: "@nestjs/platform-express"
+
+  # A pattern is compiled by path-to-regexp. The options are the pattern, or a list of them.
+  route-pattern:
+    - call: [path-to-regexp, "path-to-regexp:pathToRegexp|match|parse|tokensToRegexp|tokensToRegExp"]
+    - method: [get, post, put, patch, delete, head, options, all, use]
+      on: [express, router, fastify, "@nestjs/core"]
+      where: { argument: 1, is: present }
+      through: [express, router, swagger-ui-express, "@fastify/middie", "@fastify/express"]
+    - method: route
+      on: [express, router]
+      if: { use: [express, router] }
+    - call: "@nestjs/common:Controller|Get|Post|Put|Patch|Delete|Head|Options|All|Search|Sse"
+      through: ["@nestjs/core", "@nestjs/platform-express", "@nestjs/platform-fastify", "@nestjs/swagger"]
+    - { call: "@nestjs/common:Controller", under: path }
+    - { call: "@nestjs/common:Controller", under: host }
+    - { method: [forRoutes, setGlobalPrefix] }
+    - { method: forRoutes, under: path }
+
+  # A framework compiles the patterns of the project's routes.
+  own-route-patterns:
+    - any:
+        - way: express-app
+        - { call: router, through: router }
+        - { plugin: "@fastify/middie", through: "@fastify/middie" }
+        - { call: "@nestjs/core:NestFactory.create" }
+      own-input: true
+      says: has the patterns of its own routes compiled by path-to-regexp
+
+  # qs parses a request. Whether Express does so for every query string depends on its version, and is left to the rule.
+  qs-parse:
+    - use: qs:parse
+    - any:
+        - { call: [body-parser:urlencoded, express:urlencoded], where: { option: extended, is: truthy } }
+        - { use: [body-parser:urlencoded, express:urlencoded], unsure: Some versions of this parser use qs without being told to. }
+        - { call: body-parser }
+        - { way: nest-on-express, where: { option: bodyParser, not-equals: false } }
+        - { method: useBodyParser, where: { argument: 0, equals: urlencoded } }
+      through: body-parser
+    - method: set
+      on: [express, "@nestjs/core"]
+      where: { all: [{ argument: 0, equals: query parser }, { argument: 1, equals: extended }] }
+      through: express
+
+  # A parser of body-parser is built, with its options.
+  body-parser-options:
+    - call: [body-parser, "body-parser:json|urlencoded|raw|text"]
+    - call: "express:json|urlencoded|raw|text"
+      through: express
+    - method: useBodyParser
+      options: 1
+      through: "@nestjs/platform-express"
+
+  socket.io:
+    - call: [socket.io, "socket.io:Server|listen|attach"]
+      through: socket.io
+    - use: "@nestjs/websockets:WebSocketGateway"
+      through: ["@nestjs/platform-socket.io", "@nestjs/websockets"]
+    - plugin: fastify-socket.io
+      through: fastify-socket.io
+
+  engine.io:
+    - way: socket.io
+      through: socket.io
+
+  socket.io-parser:
+    - { way: socket.io, through: socket.io }
+    - { use: socket.io-client, through: socket.io-client }
+
+  ws-server:
+    - use: [ws:WebSocketServer|Server, ws:WebSocket.Server|WebSocketServer]
+    - any: [{ way: socket.io }, { use: engine.io }]
+      through: engine.io
+    - { plugin: "@fastify/websocket", through: "@fastify/websocket" }
+    - { plugin: fastify-websocket, through: fastify-websocket }
+    - { plugin: "@fastify/http-proxy", where: { option: websocket, is: truthy }, through: "@fastify/http-proxy" }
+    - { use: express-ws, through: express-ws }
+    - { use: "@nestjs/platform-ws", through: "@nestjs/platform-ws" }
+
+  ws:
+    - way: ws-server
+    - use: [socket.io-client, engine.io-client]
+      unsure: This client uses ws in Node.js, and not in a browser.
+      through: [socket.io-client, engine.io-client]
 
   # Another package verifies tokens with jsonwebtoken.
   jsonwebtoken-wrapper:

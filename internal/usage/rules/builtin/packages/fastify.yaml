@@ -30,6 +30,7 @@ rules:
     package: fastify
     kind: call
     trigger: setNotFoundHandler is called inside a plugin, and the handler relies on a hook for access control.
+    firm: true
     when:
       any:
         - method: setNotFoundHandler

@@ -5,7 +5,15 @@ rules:
     trigger: lodash's template is used.
     firm: true
     when:
-      use: lodash:template
+      any:
+        - use: lodash:template
+          through: ["@nestjs/config", "@nestjs/swagger"]
+        - method: make
+          on: knex
+          if: { use: knex }
+          own-input: true
+          says: may have knex fill in the template of a migration or a seed
+          through: knex
 
   - ids: [GHSA-xxjr-mmjv-4gpg, CVE-2025-13465, GHSA-f23m-r3pf-42rh, CVE-2026-2950]
     package: [lodash, lodash-es, lodash.unset, lodash.omit]
@@ -15,6 +23,12 @@ rules:
     when:
       any:
         - use: lodash:unset|omit
+          # Old versions of knex omit only the columns that a migration names.
+          through: ["@nestjs/config", knex]
+        - use: "@nestjs/swagger"
+          own-input: true
+          says: uses @nestjs/swagger, which omits keys from the metadata of decorators
+          through: "@nestjs/swagger"
         - use: lodash:pullAt|remove|dissoc|dissocPath|omitAll
           unsure: This function reaches the same code inside lodash.
 
@@ -47,7 +61,7 @@ rules:
         - use: lodash:defaultsDeepAll
           unsure: This function reaches the same code inside lodash.
 
-  - ids: [GHSA-4xc9-xhrj-v574, CVE-2018-16487]
+  - ids: [GHSA-4xc9-xhrj-v574, CVE-2018-16487, GHSA-fvqr-27wr-82fm, CVE-2018-3721]
     package: [lodash, lodash-es, lodash.merge, lodash.mergewith, lodash.defaultsdeep]
     kind: call
     trigger: lodash's merge, mergeWith or defaultsDeep is used.

@@ -18,3 +18,9 @@ rules:
     trigger: Any parsing of an untrusted multipart body is exposed, by way of @fastify/multipart too.
     workaround: Set Fastify's handlerTimeout (which is the trigger of CVE-2026-120216).
     firm: true
+
+  - ids: [GHSA-x8mw-p69m-v3mx, CVE-2026-19481, GHSA-xjh9-v7x6-24jw, CVE-2026-19484, GHSA-gxm5-99cw-xjw9, CVE-2026-74866]
+    package: "@fastify/busboy"
+    kind: always
+    trigger: Any parsing of an untrusted multipart body is exposed, by way of @fastify/multipart too.
+    firm: true

@@ -3,6 +3,7 @@ rules:
     package: "@fastify/forwarded"
     kind: option
     trigger: Fastify's trustProxy is on, so that it parses X-Forwarded-For.
+    firm: true
     when:
       any:
         - way: fastify

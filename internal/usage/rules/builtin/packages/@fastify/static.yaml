@@ -5,12 +5,7 @@ rules:
     trigger: Served files are protected by a route guard or allowedPath, on a disk that ignores letter case.
     workaround: Serve from a case-sensitive disk.
 
-  - ids: [GHSA-423g-23ch-w7c6, CVE-2026-18427]
-    package: "@fastify/static"
-    kind: other
-    trigger: A guarded route, and not allowedPath, is what protects part of the static root.
-
-  - ids: [GHSA-pr96-94w5-mx2h, CVE-2026-6410]
+  - ids: [GHSA-pr96-94w5-mx2h, CVE-2026-6410, GHSA-7533-p376-8gg5, CVE-2026-130811]
     package: "@fastify/static"
     kind: option
     trigger: "@fastify/static is registered with the list option."
@@ -29,12 +24,24 @@ rules:
       way: "@fastify/static"
       where: { option: allowedPath, is: truthy }
 
-  - ids: [GHSA-83w8-p2f5-377r, CVE-2026-15074]
+  - ids: [GHSA-83w8-p2f5-377r, CVE-2026-15074, GHSA-x428-ghpx-8j92, CVE-2026-6414, GHSA-423g-23ch-w7c6, CVE-2026-18427]
     package: "@fastify/static"
-    kind: other
-    trigger: A guarded route, or middleware, is what protects part of the static root.
-
-  - ids: [GHSA-x428-ghpx-8j92, CVE-2026-6414]
-    package: "@fastify/static"
-    kind: other
-    trigger: A guarded route, or middleware, is what protects part of the static root.
+    kind: call
+    trigger: The project's files are served, and a guarded route such as /admin/*, or middleware, protects some of them.
+    firm: true
+    when:
+      any:
+        - all:
+            - plugin: "@fastify/static"
+            - route: true
+              where: { all: [{ argument: 1, matches: '^/.+/\*$' }, { option: [onRequest, preValidation, preHandler], is: present }] }
+        - any:
+            - use: "@fastify/static"
+            - { method: useStaticAssets, through: "@nestjs/platform-fastify" }
+            # Otherwise these two serve only the published files of Swagger UI.
+            - { plugin: "@fastify/swagger-ui", where: { option: baseDir, is: truthy }, through: "@fastify/swagger-ui" }
+            - call: "@nestjs/swagger:SwaggerModule.setup"
+              options: 3
+              where: { option: customSwaggerUiPath, is: truthy }
+              through: "@nestjs/swagger"
+          unsure: The project's files are served, and what guards them is not followed.

@@ -19,7 +19,7 @@ rules:
         - way: nest-middleware
         - call: "@nestjs/platform-fastify:FastifyAdapter"
 
-  - ids: [GHSA-8wpr-639p-ccrj, CVE-2025-69211]
+  - ids: [GHSA-8wpr-639p-ccrj, CVE-2025-69211, GHSA-9c5c-9qcx-q35q]
     package: "@nestjs/platform-fastify"
     kind: call
     trigger: Nest middleware is applied to some routes, with forRoutes() or app.use(path, fn), on the Fastify adapter.
