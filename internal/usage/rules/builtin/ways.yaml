@@ -37,7 +37,8 @@ packages:
   "@nestjs/core":
     reads-only: true
     passive: ["@nestjs/bull*", "@nestjs/cache-manager", "@nestjs/event-emitter", "@nestjs/mongoose", "@nestjs/platform-*", "@nestjs/schedule",
-      "@nestjs/swagger", "@nestjs/terminus", "@nestjs/testing", "@nestjs/throttler", "@nestjs/typeorm", "@nestjs/websockets", nestjs-cls]
+      "@nestjs/swagger", "@nestjs/terminus", "@nestjs/testing", "@nestjs/throttler", "@nestjs/typeorm", "@nestjs/websockets", nestjs-cls,
+      "@nestjs/apollo", "@nestjs/graphql"]
   "@nestjs/common": { reads-only: true }
   "@nestjs/platform-fastify": { reads-only: true, passive: ["@nestjs/core", "@nestjs/testing"] }
   "@nestjs/platform-express": { reads-only: true, passive: ["@nestjs/core", "@nestjs/testing"] }
@@ -103,8 +104,8 @@ packages:
   pug: { reads-only: true }
 
   # Servers and clients
-  express: { reads-only: true, passive: [express-rate-limit, express-async-errors, "@types/*"] }
-  body-parser: { reads-only: true }
+  express: { reads-only: true, passive: [express-rate-limit, express-async-errors, "@apollo/server", "@types/*"] }
+  body-parser: { reads-only: true, passive: "@apollo/server" }
   multer: { reads-only: true, passive: [multer-s3, multer-storage-cloudinary, "@types/*"], wrappers: "@koa/multer" }
   express-fileupload: { reads-only: true }
   express-jwt: { reads-only: true }
@@ -336,6 +337,7 @@ ways:
     - call: express
       through: express
     - way: nest-on-express
+    - use: "@apollo/server:startStandaloneServer"
 
   nest-on-express:
     - call: "@nestjs/core:NestFactory.create"
