@@ -66,6 +66,7 @@ packages:
   glob: { reads-only: true, passive: ["@fastify/static", help-me] } # These list a folder, by a pattern of their own.
   ip: { passive: [socks, pac-resolver] }
   ip-address: { passive: express-rate-limit }
+  jws: { passive: [jsonwebtoken, gtoken] }
 
   # Utilities
   lodash:
@@ -221,20 +222,29 @@ ways:
     - use: [axios:defaults|interceptors|Axios|getAdapter, axios:create().defaults|interceptors|create]
       unsure: The settings of requests may be changed here.
 
+  # DOMPurify is given settings. Calling the package makes an instance for a window.
+  dompurify-settings:
+    - call: [dompurify:sanitize, dompurify:().sanitize]
+      options: 1
+    - call: [dompurify:setConfig, dompurify:().setConfig]
+
   esbuild-server:
     - use: [esbuild:serve, esbuild:context().serve]
     - command: '\besbuild\b.* --serve'
       says: starts esbuild's server
 
-  # glob hands minimatch a pattern that is not a constant. It is a doubt, since each copy of glob has its own minimatch.
+  # glob hands minimatch a pattern that may do harm. It is only a doubt, since each copy of glob has its own minimatch.
   glob-pattern:
     - call:
         - glob
         - glob:sync|globSync|stream|globStream|streamSync|globStreamSync|iterate|globIterate|iterateSync|globIterateSync
         - glob:sync|stream|iterate.sync|stream|iterate
         - glob:Glob|GlobSync|hasMagic|Ignore
-      where: { any: [{ argument: 0, option: "[]", is: dynamic }, { argument: 1, option: "ignore.[]", is: dynamic }] }
-      unsure: glob is given a pattern that is not a constant.
+      where:
+        any:
+          - { argument: 0, option: "[]", any: [{ is: dynamic }, { matches: '\*\*\*|[*+]\(|(\*\*.*){3}' }] }
+          - { argument: 1, option: "ignore.[]", any: [{ is: dynamic }, { matches: '\*\*\*|[*+]\(|(\*\*.*){3}' }] }
+      unsure: glob is given a pattern that is not a constant, or is costly to match.
       through: glob
 
   # Express routers may be mounted, whose own paths are not followed.

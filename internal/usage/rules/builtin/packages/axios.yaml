@@ -164,3 +164,16 @@ rules:
         - { way: axios-settings, where: { option: withXSRFToken, all: [{ is: [string, number] }, { is: truthy }] } }
         - use: axios
           unsure: A polluted prototype may give the value too.
+
+  - ids: [GHSA-777c-7fjr-54vf, CVE-2026-44488, GHSA-jqh4-m9w3-8hp9, GHSA-mwf2-3pr3-8698]
+    package: axios
+    kind: option
+    trigger: maxBodyLength or maxContentLength is relied on with axios's fetch adapter, or over HTTP/2.
+    firm: true
+    when:
+      all:
+        - { way: axios-settings, where: { option: [maxBodyLength, maxContentLength], above: -1 } }
+        - any:
+            - { way: axios-settings, where: { any: [{ option: "adapter.[]", equals: fetch }, { option: httpVersion, equals: 2 }] } }
+            - use: axios
+              unsure: Some runtimes have only the fetch adapter.

@@ -39,3 +39,14 @@ rules:
     when:
       call: fast-xml-parser:XMLBuilder|json2xml
       where: { option: preserveOrder, is: truthy }
+
+  - ids: [GHSA-jmr7-xgp7-cmfj, CVE-2026-26278, GHSA-m7jm-9gc2-mpf2, CVE-2026-25896]
+    package: fast-xml-parser
+    kind: option
+    trigger: XMLParser reads untrusted XML, and expands the entities that its DOCTYPE defines, as it does by default.
+    workaround: Set processEntities to false.
+    when:
+      any:
+        - call: fast-xml-parser:XMLParser
+          where: { option: processEntities, not-equals: false }
+        - command: '\bfxparser\b'

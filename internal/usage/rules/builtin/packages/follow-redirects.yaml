@@ -45,3 +45,14 @@ rules:
         - use: follow-redirects
         - use: axios
           through: axios
+
+  - ids: [GHSA-74fj-2j2h-c42q, CVE-2022-0155, GHSA-pw2r-vq6v-hr8c, CVE-2022-0536]
+    package: follow-redirects
+    kind: always
+    trigger: A request with a cookie or an Authorization header is redirected by an untrusted server.
+    firm: true
+    when:
+      any:
+        - use: follow-redirects
+        - use: axios
+          through: axios

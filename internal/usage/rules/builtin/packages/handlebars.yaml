@@ -62,3 +62,10 @@ rules:
           where: { option: compat, is: truthy }
         - use: [handlebars:template|Compiler|JavaScriptCompiler|noConflict, handlebars:create().template|Compiler|JavaScriptCompiler]
           unsure: The template may have been compiled with compat.
+
+  - ids: [GHSA-765h-qjxv-5f44, CVE-2021-23383, GHSA-f2jv-r9rf-7988, CVE-2021-23369, GHSA-2cf5-4w76-r9qv, GHSA-3cqr-58rm-57f8,
+      CVE-2019-20920, GHSA-62gr-4qp9-h98f, CVE-2019-20922, GHSA-6r5x-hmgg-7h53, GHSA-f52g-6jhx-586p, GHSA-g9r4-xpmj-mj65,
+      GHSA-q2c6-c6pm-g3gh, GHSA-q42p-pg8m-cqh6, GHSA-w457-6q6x-cgp9, CVE-2019-19919]
+    package: handlebars
+    kind: always
+    trigger: Handlebars compiles or runs an untrusted template.

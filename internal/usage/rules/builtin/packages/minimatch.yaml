@@ -17,3 +17,4 @@ rules:
             any: [{ is: dynamic }, { matches: '\*\*\*|[*+]\(|(\*\*.*){3}' }]
         - use: minimatch:defaults|AST
           unsure: The patterns that reach minimatch this way are not followed.
+        - way: glob-pattern
