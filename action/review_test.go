@@ -94,6 +94,21 @@ func TestIgnoreNotInUse(t *testing.T) {
 	}
 }
 
+func TestIgnoreTools(t *testing.T) {
+	const manifest = `{"name": "app", "devDependencies": {"fastify": "5.0.0"}}`
+	f := newFixture(t, files{
+		"package.json": manifest, "index.js": "console.log('hello')",
+		"package-lock.json": `{"lockfileVersion": 3, "packages": {"": ` + manifest + `, "node_modules/fastify": {"version": "5.0.0", "dev": true}}}`,
+	})
+	f.push()
+	f.env["FSCAN_DB"] = "builtin"
+	all := f.run().outputs
+	f.inputs["ignore-tools"] = "true"
+	if none := f.run().outputs; none["findings"] != all["findings"] || all["blocking"] == "0" || none["blocking"] != "0" {
+		t.Errorf("got %v with the input, and %v without", none, all)
+	}
+}
+
 func TestAllowUnverifiedLiftsTheProblem(t *testing.T) {
 	f := newFixture(t, project(".", "fx-safe"))
 	f.pullRequest(files{".npmrc": "node-options=--require ./setup.js\n"})

@@ -58,6 +58,22 @@ func TestReportsShowWhoLoadsEachFinding(t *testing.T) {
 	}
 }
 
+func TestOnlyAWayIntoDependenciesReadsAsAChain(t *testing.T) {
+	for second, want := range map[string]string{
+		"yarn.lock":                 "Follow app.js:1 → yarn.lock:2",
+		"node_modules/web/index.js": "Follow app.js:1 → node_modules/web/index.js:2",
+		"my_node_modules/a.js":      "Look at app.js:1 and my_node_modules/a.js:2",
+	} {
+		r := loadedFixture()
+		r.Findings[0].Usage = &Usage{
+			Status: UsageUnknown, Trigger: "Some call.", Evidence: []Evidence{{Path: "app.js", Line: 1}, {Path: second, Line: 2}},
+		}
+		if got := plainly(t, r, Console); !strings.Contains(got, want) {
+			t.Errorf("%q is not in:\n%s", want, got)
+		}
+	}
+}
+
 func TestConsoleOffersIgnoreToolsOnlyWhereItWouldPass(t *testing.T) {
 	r := loadedFixture()
 	if strings.Contains(plainly(t, r, Console), "--ignore-tools") {

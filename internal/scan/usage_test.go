@@ -66,6 +66,28 @@ func TestChangeOfSourceAloneMakesAFindingNew(t *testing.T) {
 	}
 }
 
+func TestIgnoreToolsUnderSince(t *testing.T) {
+	ignoring := files{".fscan.yaml": "ignore-tools: true"}
+	tool := join(npmProject(".", "dev "+cors), files{"index.js": "console.log('hello')"})
+	imported := files{"index.js": "require('@fastify/cors')"}
+	for name, test := range map[string]struct {
+		before, change files
+		blocks         bool
+	}{
+		"a new tool passes":               {join(npmProject("."), ignoring), tool, false},
+		"the change cannot excuse itself": {npmProject("."), join(tool, ignoring), true},
+		"the app comes to load it":        {join(tool, ignoring), imported, true},
+		"the app loaded it all along":     {join(tool, ignoring, imported), nil, false},
+	} {
+		dir := test.before.Write(t, t.TempDir())
+		testenv.Commit(t, dir)
+		r, err := scanIn(t, test.change.Write(t, dir), Options{Since: "main"})
+		if err != nil || len(r.Findings) != 1 || r.Findings[0].Blocking != test.blocks {
+			t.Errorf("%s: %v", name, outline(r, err))
+		}
+	}
+}
+
 func TestInstalledProjectGetsVerdicts(t *testing.T) {
 	name, version, _ := strings.Cut(cors[1:], "@")
 	installed := files{"a/node_modules/@" + name + "/package.json": `{"name": "@` + name + `", "version": "` + version + `"}`}
