@@ -233,6 +233,18 @@ ways:
     - command: '\besbuild\b.* --serve'
       says: starts esbuild's server
 
+  # minimatch expands the braces of a pattern that may do harm.
+  minimatch-braces:
+    - any:
+        - call: [minimatch, minimatch:match]
+          where: { argument: 1, is: dynamic }
+        - call: minimatch:Minimatch|filter|makeRe|braceExpand
+          where: { argument: 0, is: dynamic }
+        - use: minimatch:defaults
+      unsure: minimatch may be given a pattern that is not a constant.
+      through: minimatch
+    - way: glob-pattern
+
   # glob hands minimatch a pattern that may do harm. It is only a doubt, since each copy of glob has its own minimatch.
   glob-pattern:
     - call:

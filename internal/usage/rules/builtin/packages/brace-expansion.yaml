@@ -12,12 +12,4 @@ rules:
       any:
         - call: [brace-expansion, brace-expansion:expand]
           where: { argument: 0, is: dynamic }
-        - any:
-            - call: [minimatch, minimatch:match]
-              where: { argument: 1, is: dynamic }
-            - call: minimatch:Minimatch|filter|makeRe|braceExpand
-              where: { argument: 0, is: dynamic }
-            - use: minimatch:defaults
-          unsure: minimatch may be given a pattern that is not a constant.
-          through: minimatch
-        - way: glob-pattern
+        - way: minimatch-braces
