@@ -37,6 +37,9 @@ func (b *batch) judge(query Query) (v verdict.Verdict) {
 			clear(b.solvers)
 		}
 	}()
+	if b.graph != nil {
+		b.loading()
+	}
 	scopes := b.scopes(query)
 	rule := b.rules.Find(query.Package, query.IDs)
 	switch {

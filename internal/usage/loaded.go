@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/fscan-dev/fscan/internal/code/loads"
 	"github.com/fscan-dev/fscan/internal/code/source"
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/usage/match"
@@ -17,6 +18,8 @@ type loading struct {
 	steps []*loadStep
 	// isInstalledFor marks the entries that some workspace leads to.
 	isInstalledFor []bool
+	// install is nil unless files were followed.
+	install *loads.Result
 	// doubt bears on every entry, if it is set.
 	doubt verdict.Reason
 }
@@ -33,6 +36,32 @@ type loadStep struct {
 }
 
 func (s *loadStep) isSure() bool { return s != nil && s.doubt.Code == verdict.None }
+
+// loadStrength is how much a way says of a package.
+type loadStrength uint8
+
+const (
+	neverLoads loadStrength = iota
+	mayBundle
+	mayLoad
+	loadsSurely
+)
+
+func (s *loadStep) strength() loadStrength {
+	switch {
+	case s == nil:
+		return neverLoads
+	case s.isSure():
+		return loadsSurely
+	case s.doubt.Code == verdict.MayBeBundled:
+		return mayBundle
+	}
+	return mayLoad
+}
+
+func (s *loadStep) then(mark match.Mark) *loadStep {
+	return &loadStep{Mark: mark, previous: s, doubt: s.doubt, isImported: s.isImported}
+}
 
 // way returns the steps from the project's line on. Of a long way, the middle is left out.
 func (s *loadStep) way() []match.Mark {
@@ -60,10 +89,27 @@ func (b *batch) loading() *loading {
 	} else {
 		a := findApp(b.Project)
 		l.doubt = a.doubt
-		l.followPackages(a, a.roots)
+		if l.install, l.steps = a.followInstall(b.ctx); l.install == nil {
+			l.steps = a.followPackages(a.roots)
+		}
 	}
 	b.loaded = l
 	return l
+}
+
+// appInstall returns the installed files that the app loads. It is nil if there is no install that agrees with the lockfile.
+func (p *Project) appInstall() *loads.Result {
+	if p.loaded == nil {
+		return nil
+	}
+	return p.loaded.install
+}
+
+func (b *batch) appLoads(entry int) bool { return b.loading().steps[entry].isSure() }
+
+func (b *batch) appMayLoad(entry int) bool {
+	by, _ := b.loading().loadedBy(entry)
+	return by != facts.LoadedByTools
 }
 
 // loadedBy says who loads one entry of the lockfile, and why that is unknown if it is.
@@ -118,34 +164,32 @@ func firstReason(first, second verdict.Reason) verdict.Reason {
 }
 
 // followPackages goes from roots through the lockfile, as if each package loaded all that it depends on.
-// The ways that are sure come first, so that a doubt never hides one.
-func (l *loading) followPackages(a *app, roots []appRoot) {
-	for _, isSure := range []bool{true, false} {
+// The ways that say most come first, so that another never hides one.
+func (a *app) followPackages(roots []appRoot) []*loadStep {
+	steps := make([]*loadStep, len(a.graph.Packages))
+	for _, strength := range []loadStrength{loadsSurely, mayLoad, mayBundle} {
 		var pending []int
-		reach := func(entry int, step *loadStep) {
-			if known := l.steps[entry]; known == nil || (isSure && !known.isSure()) {
-				l.steps[entry] = step
-				pending = append(pending, entry)
-			}
-		}
 		for _, root := range roots {
-			if root.step.isSure() == isSure {
-				reach(root.entry, root.step)
+			if root.step.strength() == strength && steps[root.entry] == nil {
+				steps[root.entry] = root.step
+				pending = append(pending, root.entry)
 			}
 		}
 		for ; len(pending) > 0; pending = pending[1:] {
-			from, step := a.graph.Packages[pending[0]], l.steps[pending[0]]
+			from := a.graph.Packages[pending[0]]
 			for _, dependency := range from.Dependencies {
-				to := a.graph.Packages[dependency.To]
-				isLeftToBuild := step.doubt.Code == verdict.MayBeBundled && staysInBuild(to.Name)
-				if a.hasSource[pending[0]] || dependency.Kind == lockfile.Development || isLeftToBuild || onlyInstalls(from.Name, to.Name) {
-					continue
+				to := a.graph.Packages[dependency.To].Name
+				switch {
+				case steps[dependency.To] != nil, a.hasSource[pending[0]], dependency.Kind == lockfile.Development:
+				case onlyInstalls(from.Name, to), strength == mayBundle && staysInBuild(to):
+				default:
+					steps[dependency.To] = steps[pending[0]].then(markOnLine(a.graph.Path, max(from.Line, 1), from.Name+" depends on "+to))
+					pending = append(pending, dependency.To)
 				}
-				mark := markOnLine(a.graph.Path, max(from.Line, 1), from.Name+" depends on "+to.Name)
-				reach(dependency.To, &loadStep{Mark: mark, previous: step, doubt: step.doubt, isImported: step.isImported})
 			}
 		}
 	}
+	return steps
 }
 
 func markOnLine(name string, line int, what string) match.Mark {

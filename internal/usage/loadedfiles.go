@@ -34,16 +34,21 @@ func (a *app) roleByName(file *source.File) fileRole {
 	// A bare name, as in prisma.js or release.js, may well be the app's.
 	isNamedAsSettings := strings.Contains(rest, ".") || strings.HasPrefix(base, ".") || strings.HasSuffix(firstWord, "file")
 	isSettingsOf := func(tools patterns) bool {
-		return isAmongSettings && ((isNamedAsSettings && tools.match(firstWord)) || (len(folders) > 1 && isTool(folders[1]) && tools.match(folders[1])))
+		if isNamedAsSettings && tools.match(firstWord) {
+			return isAmongSettings || (top != "src" && importsAny(file, isTool))
+		}
+		return isAmongSettings && len(folders) > 1 && tools.match(folders[1]) && isTool(folders[1])
 	}
 	switch {
-	case file.Test, isTool(file.Owner.Name) && file.Owner.Parent != nil && a.isForDevelopment[file.Owner.Name]:
+	case file.Test, a.isToolSettings(file.Owner):
 		return toolFile
 	case file.IsEntry():
 		return appFile
 	case isSettingsOf(bundlerConfigs):
 		return bundlerFile
-	case isSettingsOf(checkerConfigs), importsTestFramework(file), strings.Contains(base, ".stories."), top == "coverage":
+	case isSettingsOf(checkerConfigs), importsAny(file, isTestFramework), isTestHelper(file, folders):
+		return toolFile
+	case strings.Contains(base, ".stories."), top == "coverage":
 		return toolFile
 	case strings.HasPrefix(top, ".") && top != ".config" && !hiddenAppFolders.match(top):
 		return toolFile
@@ -55,11 +60,23 @@ func (a *app) roleByName(file *source.File) fileRole {
 	return appFile
 }
 
-func importsTestFramework(file *source.File) bool {
+// isToolSettings reports whether a workspace is one such as a shared eslint-config.
+func (a *app) isToolSettings(p *resolve.Package) bool {
+	return a.isForDevelopment[p.Name] && isTool(p.Name)
+}
+
+func isTestFramework(name string) bool {
+	return name == "node:test" || (name != "jest-worker" && testFrameworks.match(name))
+}
+
+// isTestHelper reports whether a file lies in a folder for tests and is a module of others, whose role it then gets.
+func isTestHelper(file *source.File, folders []string) bool {
+	return len(file.Importers()) > 0 && slices.ContainsFunc(folders, testFolders.match) && !slices.ContainsFunc(folders, routeFolders.match)
+}
+
+func importsAny(file *source.File, accepts func(name string) bool) bool {
 	return slices.ContainsFunc(file.Imports, func(imported source.Import) bool {
-		name := imported.Target.Package
-		isFramework := name == "node:test" || (name != "jest-worker" && testFrameworks.match(name))
-		return isFramework && isLoading(file, imported)
+		return imported.Target.Package != "" && accepts(imported.Target.Package) && isLoading(file, imported)
 	})
 }
 

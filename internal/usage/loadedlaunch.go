@@ -24,7 +24,8 @@ var (
 	// crossesWorkspaces are the words with which a command runs another workspace's script.
 	crossesWorkspaces = patternsOf(`turbo lerna nx cd workspace workspaces --workspace --workspaces -w -ws --filter -F -r --recursive
 		--prefix --cwd -C --dir`)
-	fileRunners = patternsOf(`node tsx ts-node ts-node-* esno zx bun deno babel-node vite-node jiti`)
+	preloadFlags = patternsOf(`-r --require --import --loader --experimental-loader`)
+	fileRunners  = patternsOf(`node tsx ts-node ts-node-* esno zx bun deno babel-node vite-node jiti`)
 
 	// compilers are done before the app starts.
 	compilers = patternsOf(`tsc rimraf tsup babel swc sass tailwindcss postcss`)
@@ -34,6 +35,8 @@ var (
 	systemCommands = patternsOf(`node deno npm npx pnpm pnpx yarn bun bunx pm2 pm2-* sh bash cd echo exec env export set source sleep true exit
 		cp mv rm mkdir test docker docker-compose make nginx`)
 )
+
+const longestCommand = 100
 
 // launch follows the commands that start the app in production.
 type launch struct {
@@ -165,36 +168,43 @@ func (l *launch) addWord(c source.Command, word string, counts func(string, lock
 			l.found = append(l.found, root)
 		}
 	}
-	for _, dependency := range l.withCommand(c.Owner, command) {
-		add(dependency, appRoot{command: command})
+	having := l.withCommand(c.Owner, command)
+	if having == nil && !c.Script {
+		// An image's command may be that of any workspace.
+		having = l.commandsAnywhere[command]
+		delete(l.commandsAnywhere, command)
+	}
+	for _, dependency := range having {
+		add(dependency, appRoot{specifier: dependency.Name, command: command})
 	}
 	name := packageIn(word)
 	declared, _ := l.declaredFor(c.Owner, name)
-	if declared == nil && (name != word || !c.Script) {
-		// An image's command may be that of any workspace, and Node.js finds what is hoisted.
+	if declared == nil && (name != word || slices.ContainsFunc(c.Words(), preloadFlags.match)) {
+		// Node.js finds what is hoisted.
 		for _, entry := range l.entriesByName[name] {
 			declared = append(declared, lockfile.Dependency{Name: name, To: entry})
 		}
-		if name == word && !strings.Contains(c.Text, "--") && !strings.Contains(c.Text, "-r") {
-			return
-		}
 	}
 	for _, dependency := range declared {
-		add(dependency, appRoot{specifier: word[strings.LastIndex(word, name):]})
+		// A bare name is a command, unless Node.js is told to load something.
+		if name != word || having == nil || slices.ContainsFunc(c.Words(), preloadFlags.match) {
+			add(dependency, appRoot{specifier: specifierIn(word)})
+		}
 	}
 }
 
-// withCommand returns the dependencies of a package that may have a command.
+// withCommand returns the dependencies of a package that may have a command, as pm2 has pm2-runtime.
 func (a *app) withCommand(owner *resolve.Package, command string) []lockfile.Dependency {
-	var found []lockfile.Dependency
 	for _, w := range a.workspacesOver(owner) {
-		for _, dependency := range a.dependenciesOf(w) {
-			if mayHaveCommand(dependency.Name, command) {
-				found = append(found, dependency)
-			}
+		if found := a.commands[w][command]; found != nil {
+			return found
 		}
 	}
-	return found
+	if i := strings.LastIndexByte(command, '-'); i > 0 && len(command) < longestCommand {
+		isOther := func(dependency lockfile.Dependency) bool { return !strings.HasPrefix(command, dependency.Name+"-") }
+		return slices.DeleteFunc(slices.Clone(a.withCommand(owner, command[:i])), isOther)
+	}
+	return nil
 }
 
 func (l *launch) callScripts(c source.Command) {
@@ -255,7 +265,7 @@ func (l *launch) callFile(c source.Command, word string) {
 
 // doubtUnknownProgram doubts every dependency if a script starts with a command that none is named after.
 func (l *launch) doubtUnknownProgram(c source.Command) {
-	if !c.Script {
+	if !c.Script || (c.Owner.Locked && l.byPackage[c.Owner] == nil) {
 		return
 	}
 	for part := range strings.SplitSeq(strings.NewReplacer("||", "&&", ";", "&&").Replace(c.Text), "&&") {

@@ -25,6 +25,11 @@ type app struct {
 	runByTools map[*source.File]bool
 	// declared has each workspace's dependencies, by the name that code imports.
 	declared map[*workspace]map[string][]lockfile.Dependency
+	// commands has them by the commands that they may have, and commandsAnywhere those of all workspaces.
+	commands         map[*workspace]map[string][]lockfile.Dependency
+	commandsAnywhere map[string][]lockfile.Dependency
+	// isBundled is set if a bundler may resolve the app's imports.
+	isBundled bool
 	// hasSource marks the entries of the workspaces whose own files say what they load.
 	hasSource map[int]bool
 	// isForDevelopment has the names that some workspace asks for as a development dependency.
@@ -45,7 +50,7 @@ type workspaceDoubt struct {
 type appRoot struct {
 	entry int
 	step  *loadStep
-	// specifier is what is imported, and command what is run. With neither, any file of the package may be meant.
+	// specifier is what is imported, or the package whose command is run. Without it, any file of the package may be meant.
 	specifier, command string
 }
 
@@ -54,10 +59,16 @@ func findApp(p *Project) *app {
 		Project: p, tree: p.program.Tree, roles: map[*source.File]fileRole{}, runByTools: map[*source.File]bool{},
 		declared: map[*workspace]map[string][]lockfile.Dependency{}, hasSource: map[int]bool{}, isForDevelopment: map[string]bool{},
 		usedByTools: map[int]bool{}, doubted: map[workspaceDoubt]bool{},
+		commands: map[*workspace]map[string][]lockfile.Dependency{}, commandsAnywhere: map[string][]lockfile.Dependency{},
 	}
 	for _, w := range p.workspaces {
 		a.declared[w] = map[string][]lockfile.Dependency{}
+		a.commands[w] = map[string][]lockfile.Dependency{}
 		for _, dependency := range a.dependenciesOf(w) {
+			for _, command := range likelyCommands(dependency.Name) {
+				a.commands[w][command] = append(a.commands[w][command], dependency)
+				a.commandsAnywhere[command] = append(a.commandsAnywhere[command], dependency)
+			}
 			a.declared[w][dependency.Name] = append(a.declared[w][dependency.Name], dependency)
 			if dependency.Kind == lockfile.Development {
 				a.isForDevelopment[dependency.Name] = true
@@ -132,6 +143,7 @@ func (a *app) doubtOf(file *source.File) verdict.Reason {
 
 func (a *app) addImports(file *source.File) {
 	role := a.roles[file]
+	a.isBundled = a.isBundled || role == bundlerFile
 	for _, imported := range file.Imports {
 		name := imported.Target.Package
 		isBuiltIn := strings.HasPrefix(name, "node:")
@@ -140,7 +152,11 @@ func (a *app) addImports(file *source.File) {
 		}
 		step := stepAt(file, imported.Offset, "imports "+name, a.doubtOf(file))
 		step.isImported = true
-		root := appRoot{step: step, specifier: imported.Specifier}
+		root := appRoot{step: step, specifier: specifierIn(imported.Specifier)}
+		if resolve.PackageIn(root.specifier) != imported.Target.Declared {
+			// An alias or an import map leads there.
+			root.specifier = ""
+		}
 		// A bundler takes a package in place of Node's module of that name.
 		if role == bundlerFile || isBuiltIn {
 			step.doubt = verdict.MayBeBundled.About(strings.TrimPrefix(name, "node:"))
@@ -182,6 +198,7 @@ func (a *app) addUnimported(file *source.File) {
 		for _, dependency := range declared {
 			step := stepAt(file, 0, "is compiled to use "+framework, a.doubtOf(file))
 			step.isImported = true
+			a.isBundled = true
 			a.roots = append(a.roots, appRoot{entry: dependency.To, step: step})
 		}
 	}
@@ -202,50 +219,77 @@ func frameworksOf(file *source.File) []string {
 	return frameworksByExtension[file.Extension()]
 }
 
-// addNamed adds the dependencies that a file's strings name: a transport, a driver, an asset's folder or a command.
+// addNamed adds the packages that a file's strings name: a transport, a driver, an asset's folder or a command.
 func (a *app) addNamed(file *source.File, role fileRole) {
 	runsCommands := role >= doubtfulFile && slices.ContainsFunc(file.Imports, func(imported source.Import) bool {
-		return slices.Contains([]string{"node:child_process", "execa", "shelljs", "zx", "cross-spawn"}, imported.Target.Package)
+		return processStarters.match(imported.Target.Package)
 	})
-	for at, text := range file.Quoted() {
-		name := packageIn(string(text))
-		declared, _ := a.declaredFor(file.Owner, name)
-		if words := strings.Fields(string(text)); runsCommands && declared == nil && len(words) > 0 {
-			declared = a.withCommand(file.Owner, path.Base(words[0]))
-			if len(words) > 1 && packageRunners.match(words[0]) {
-				declared = a.withCommand(file.Owner, words[1])
-			}
+	for at, quoted := range file.Quoted() {
+		text := string(quoted)
+		named := a.namedIn(file.Owner, text)
+		var run []lockfile.Dependency
+		if runsCommands {
+			run = a.runBy(file.Owner, text)
 		}
-		if declared == nil || file.ImportsAt(at) || file.IsComment(at) {
+		if len(named)+len(run) == 0 || file.ImportsAt(at) || file.IsComment(at) {
 			continue
 		}
-		for _, dependency := range declared {
-			doubt := a.doubtOf(file)
+		for i, dependency := range slices.Concat(named, run) {
+			isForDevelopment := dependency.Kind == lockfile.Development
+			// The names of tools are also those of languages and formats.
+			isMereWord := isForDevelopment && !runsCommands && text == dependency.Name && !fileRunners.match(text)
+			root := appRoot{entry: dependency.To, step: stepAt(file, at, "names "+dependency.Name+" in a string", a.doubtOf(file))}
 			switch {
-			case role < doubtfulFile && staysInBuild(dependency.Name):
+			case (role < doubtfulFile || isMereWord) && staysInBuild(dependency.Name):
 				continue
 			case role < doubtfulFile:
-				doubt = verdict.MayBeBundled.About(dependency.Name)
-			case dependency.Kind == lockfile.Development || file.IsJSON():
-				doubt = verdict.LoadedByName.About(dependency.Name)
+				root.step.doubt = verdict.MayBeBundled.About(dependency.Name)
+			case isForDevelopment || file.IsJSON():
+				root.step.doubt = verdict.LoadedByName.About(dependency.Name)
 			}
-			a.roots = append(a.roots, appRoot{entry: dependency.To, step: stepAt(file, at, "names "+dependency.Name+" in a string", doubt)})
+			// A path into a package may be that of a folder, all of which is served or copied.
+			if role >= doubtfulFile && i < len(named) && !strings.Contains(text, "node_modules") {
+				root.specifier = text
+			}
+			a.roots = append(a.roots, root)
 		}
 	}
 }
 
-// packageIn returns the package that text names, if it is a specifier or a path through node_modules.
-func packageIn(text string) string {
-	if _, after, found := strings.Cut(text, "node_modules/"); found {
-		text = after
+// namedIn returns the dependencies that a string names. A hoisted package counts like one for development, if the string is no mere word.
+func (a *app) namedIn(owner *resolve.Package, text string) []lockfile.Dependency {
+	name := packageIn(text)
+	named, isSeparate := a.declaredFor(owner, name)
+	hoisted := a.entriesByName[name]
+	if named != nil || isSeparate || hoisted == nil {
+		return named
 	}
-	name, rest, _ := strings.Cut(text, "/")
-	if strings.HasPrefix(name, "@") {
-		base, _, _ := strings.Cut(rest, "/")
-		return name + "/" + base
+	if driverPackages.match(name) || strings.Contains(text, "node_modules/") || strings.HasPrefix(name, "@") {
+		for _, entry := range hoisted {
+			named = append(named, lockfile.Dependency{Name: name, Kind: lockfile.Development, To: entry})
+		}
 	}
-	return name
+	return named
 }
+
+// runBy returns the dependencies that a string runs, if it is a command.
+func (a *app) runBy(owner *resolve.Package, text string) []lockfile.Dependency {
+	words := slices.DeleteFunc(strings.Fields(text), func(word string) bool { return packageRunners.match(word) || word == "exec" })
+	if len(words) == 0 {
+		return nil
+	}
+	return a.withCommand(owner, path.Base(words[0]))
+}
+
+// specifierIn returns text without the folders that lead to a package.
+func specifierIn(text string) string {
+	if _, after, found := strings.Cut(text, "node_modules/"); found {
+		return after
+	}
+	return text
+}
+
+func packageIn(text string) string { return resolve.PackageIn(specifierIn(text)) }
 
 // doubtDependencies casts the doubt of step on a package's dependencies whose names start with prefix.
 // A tool that only development installs is taken to be none of them, unless the prefix says so.
@@ -288,8 +332,11 @@ func (a *app) addWorkspaceDoubts() {
 		a.doubt = firstReason(a.doubt, verdict.NoAppSource.About("the project"))
 	}
 	for _, w := range a.workspaces {
-		isLibrary := slices.ContainsFunc(w.Published(), func(entry string) bool { return entry != "" })
-		isToolSettings := isTool(w.Name) && a.isForDevelopment[w.Name]
+		// "npm init" gives every project the main file index.js.
+		isLibrary := slices.ContainsFunc(w.Published(), func(entry string) bool {
+			return entry != "" && (entry != "index.js" || a.tree.Resolver.FileOrItsSource(w.Package, entry) != "")
+		})
+		isToolSettings := a.isToolSettings(w.Package)
 		for _, dependency := range a.dependenciesOf(w) {
 			var doubt verdict.Reason
 			switch {

@@ -25,7 +25,7 @@ var (
 	// testFrameworks make a test of any file that imports them.
 	testFrameworks = patternsOf(`vitest @vitest/* jest @jest/* jest-* ts-jest mocha chai chai-* tap tape ava jasmine jasmine-* karma karma-*
 		cypress @playwright/test @testing-library/* @vue/test-utils @nestjs/testing supertest sinon storybook @storybook/* @stryker-mutator/*
-		@cucumber/*`)
+		@cucumber/* testcontainers @testcontainers/*`)
 
 	// toolPackages build, check or release a project. The app loads one only where it says so, and no bundle holds one by itself.
 	toolPackages = patternsOf(`@types/* typescript typescript-eslint ts-node ts-node-dev tsx nodemon rimraf concurrently npm-run-all*
@@ -38,18 +38,21 @@ var (
 		rollup-plugin-terser workbox-build gulp gulp-* grunt grunt-* react-scripts @vue/cli-* @angular/cli @angular-devkit/*
 		@angular/compiler-cli @nestjs/cli @nestjs/schematics @sveltejs/vite-plugin-* svelte-check svelte-preprocess vue-tsc`)
 
-	// fileReaders are what a build's plugins find, watch and rewrite source with.
-	fileReaders = patternsOf(`glob fast-glob globby tinyglobby minimatch micromatch picomatch chokidar unplugin @vue/compiler-*`)
+	// fileReaders are what a build's plugins find, watch, rewrite and test source with.
+	fileReaders = patternsOf(`glob fast-glob globby tinyglobby minimatch micromatch picomatch chokidar unplugin @vue/compiler-* jsdom happy-dom`)
 
 	// bundlerConfigs and checkerConfigs are the first words of the names of tools' settings. Those of a bundler can ship code.
 	bundlerConfigs = patternsOf(`vite webpack rollup rolldown rspack rsbuild esbuild tsup tsdown babel babelrc svelte vue craco metro
 		gulpfile gruntfile`)
 	checkerConfigs = patternsOf(`eslint eslintrc prettier prettierrc stylelint stylelintrc commitlint commitlintrc lint-staged lintstagedrc
 		jest vitest mocharc karma ava nyc playwright cypress wdio protractor stryker postcss postcssrc tailwind uno unocss windi
-		release releaserc versionrc ncurc knip typedoc drizzle prisma hygen plopfile dangerfile pnpmfile`)
+		release releaserc versionrc ncurc knip typedoc drizzle prisma hardhat hygen plopfile dangerfile pnpmfile`)
 
 	// scriptFolders hold, at the top of a package, what is usually no part of the app.
 	scriptFolders = patternsOf(`scripts script tools tooling bench benchmark benchmarks`)
+	// testFolders may hold tests at any depth, and routeFolders hold files that a framework loads by their place.
+	testFolders  = patternsOf(`test tests testing e2e mocks fixtures test-* *tests __*__`)
+	routeFolders = patternsOf(`routes pages app api controllers plugins`)
 	// hiddenAppFolders are the only hidden folders that do not belong to a tool.
 	hiddenAppFolders = patternsOf(`.server .client .vitepress .vuepress .next .nuxt .output .svelte-kit .build .dist .generated`)
 
@@ -60,6 +63,8 @@ var (
 	// driverPackages are loaded by another package, which a setting, a URL or their mere presence tells to.
 	driverPackages = patternsOf(`pg pg-* mysql mysql2 mariadb sqlite3 better-sqlite3 tedious mssql oracledb mongodb redis ioredis
 		pug jade ejs hbs handlebars mustache nunjucks pino-* sharp canvas encoding bufferutil utf-8-validate @nestjs/platform-*`)
+
+	processStarters = patternsOf(`node:child_process execa shelljs zx cross-spawn`)
 
 	// frameworksByExtension are what a file is compiled to use.
 	frameworksByExtension = map[string][]string{
@@ -101,22 +106,29 @@ func onlyInstalls(dependent, dependency string) bool {
 		(addonFetchers.match(dependency) && addonFinders.match(dependent))
 }
 
-// commandPackages has the commands whose names do not tell their package.
-var commandPackages = map[string][]string{
-	"tsc": {"typescript"}, "ng": {"@angular/cli"}, "nuxi": {"nuxt"},
-	"run-p": {"npm-run-all", "npm-run-all2"}, "run-s": {"npm-run-all", "npm-run-all2"}, "npm-run-all": {"npm-run-all2"},
-	"tsnd": {"ts-node-dev"}, "nodemon": {"ts-node"}, "svelte-kit": {"@sveltejs/kit"},
+// oddCommands has the packages whose names do not tell their commands.
+var oddCommands = map[string][]string{
+	"typescript": {"tsc"}, "@angular/cli": {"ng"}, "nuxt": {"nuxi"}, "@sveltejs/kit": {"svelte-kit"}, "ts-node-dev": {"tsnd"},
+	"npm-run-all": {"run-p", "run-s"}, "npm-run-all2": {"run-p", "run-s", "npm-run-all"},
+	// nodemon runs TypeScript with it.
+	"ts-node": {"nodemon"},
 }
 
-// mayHaveCommand reports whether a package is named as one with that command would be. A lockfile does not list commands.
-func mayHaveCommand(name, command string) bool {
+// likelyCommands goes by a package's name, since a lockfile does not list commands.
+func likelyCommands(name string) []string {
 	scope, base, isScoped := strings.Cut(strings.TrimPrefix(name, "@"), "/")
 	spellings := []string{name}
-	if isScoped {
-		spellings = []string{base, scope + "-" + base, strings.TrimSuffix(scope, "js") + "-" + base, strings.TrimSuffix(scope, "-run") + "-" + base}
+	switch {
+	case scope == "types":
+		return nil
+	case isScoped:
+		shortScope := strings.TrimSuffix(strings.TrimSuffix(scope, "js"), "-run")
+		spellings = []string{base, scope + "-" + base, shortScope + "-" + base}
 	}
-	isSpelled := slices.ContainsFunc(spellings, func(spelling string) bool {
-		return spelling == command || spelling == command+"-cli" || (!isScoped && strings.HasPrefix(command, spelling+"-"))
-	})
-	return (isSpelled && scope != "types") || slices.Contains(commandPackages[command], name)
+	commands := slices.Clone(oddCommands[name])
+	for _, spelling := range spellings {
+		commands = append(commands, spelling, strings.TrimSuffix(spelling, "-cli"))
+	}
+	slices.Sort(commands)
+	return slices.Compact(commands)
 }

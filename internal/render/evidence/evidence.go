@@ -76,5 +76,7 @@ var sentences = [...]string{
 	verdict.NeverImported:     "The app does not import its dependency {subject}, but another package may load that by name.",
 	verdict.MayBeBundled:      "The build may put code of {subject} into the app.",
 	verdict.MayBeApp:          "{subject} can load it, and may or may not be part of the app.",
+	verdict.NotInstalled:      "{subject} is not installed, so what it loads could not be followed.",
+	verdict.PackageMayLoad:    "{subject} may load it by a name that could not be followed.",
 	verdict.UnknownLauncher:   "The app is started with {subject}, and it is not known which package has that command.",
 }

@@ -85,6 +85,8 @@ const (
 	NeverImported     // the production dependency Subject
 	MayBeBundled      // Subject
 	MayBeApp          // the file Subject
+	NotInstalled      // the package Subject
+	PackageMayLoad    // the package Subject
 	UnknownLauncher   // the command Subject
 )
 
