@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -128,28 +129,39 @@ func (s *scope) directDependencies() []string {
 
 // unmodelled returns the dependents whose use of the package no condition accounts for.
 // Those of a modelled wrapper count too, since they can use the package through it.
-func (s *scope) unmodelled(modelled []string) []string {
+func (s *scope) unmodelled(modelled []string) []int {
 	if s.project.graph == nil {
 		return nil
 	}
 	entries := s.project.graph.Packages
-	names := map[string]bool{}
+	found := map[int]bool{}
 	s.above(func(dependent, of int) bool {
 		name := entries[dependent].Name
-		isPassive := slices.ContainsFunc(s.project.packages[entries[of].Name].Passive, func(glob string) bool {
-			matches, _ := path.Match(glob, name)
-			return matches
-		})
 		switch {
-		case s.nodes[dependent] || isOwn(entries[dependent]) || isPassive:
+		case s.nodes[dependent] || isOwn(entries[dependent]) || s.project.isPassive(name, entries[of].Name):
 		case slices.Contains(modelled, name):
 			return true
 		default:
-			names[name] = true
+			found[dependent] = true
 		}
 		return false
 	})
-	return slices.Sorted(maps.Keys(names))
+	return slices.Sorted(maps.Keys(found))
+}
+
+// isPassive reports whether a dependent is known to meet no trigger of a package by itself.
+func (p *Project) isPassive(dependent, of string) bool {
+	return slices.ContainsFunc(p.packages[of].Passive, func(glob string) bool {
+		matches, _ := path.Match(glob, dependent)
+		return matches
+	})
+}
+
+// namesOf returns the names of entries of the lockfile, in order and each once.
+func (s *scope) namesOf(entries []int) []string {
+	names := lists.Map(entries, func(i int) string { return s.project.graph.Packages[i].Name })
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // isOnlyNested reports whether the workspace's code uses another version, and only unmodelled dependents use the finding's.

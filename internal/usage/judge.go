@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/fscan-dev/fscan/internal/code/loads"
 	"github.com/fscan-dev/fscan/internal/code/source"
 	"github.com/fscan-dev/fscan/internal/code/values"
 	"github.com/fscan-dev/fscan/internal/facts"
@@ -23,6 +24,8 @@ type batch struct {
 	// solvers holds the one that looks at tests, under true, and the one that does not.
 	solvers map[bool]*values.Solver
 	memory  match.Memory
+	// installed holds the packages that have been read, and the project under nil.
+	installed map[*loads.Package]*match.Code
 }
 
 func (b *batch) judge(query Query) (v verdict.Verdict) {
@@ -35,6 +38,7 @@ func (b *batch) judge(query Query) (v verdict.Verdict) {
 				v.LoadedReason = v.Reasons[0]
 			}
 			clear(b.solvers)
+			clear(b.installed)
 		}
 	}()
 	if b.graph != nil {
@@ -100,6 +104,10 @@ func addEvidence(evidence []facts.Evidence, marks []match.Mark) []facts.Evidence
 		evidence = []facts.Evidence{}
 	}
 	for _, mark := range marks {
+		// Only the first line has its way shown. A long one is cut short, so that the line at its end is shown.
+		if len(evidence) == 0 && len(mark.Way) > 0 {
+			evidence = addEvidence(evidence, mark.Way[:min(len(mark.Way), maxEvidence-1)])
+		}
 		if len(evidence) == maxEvidence {
 			break
 		}
@@ -118,6 +126,8 @@ type tally struct {
 	// obstacles are reasons for doubt that have no line.
 	obstacles []verdict.Reason
 	exhausted bool
+	// tools are the dependents that were left out, since the app cannot load them.
+	tools []string
 }
 
 // mayChangeWith reports whether other has a sort of outcome that t lacks, and that would bear on the verdict or its reason.
@@ -171,6 +181,7 @@ func (b *batch) apply(rule *rules.Rule, scopes []*scope) verdict.Verdict {
 	}
 	if len(t.doubts) > 0 && !t.exhausted {
 		t.obstacles = []verdict.Reason{t.doubts[0].Reason}
+		t.doubts[0].Way = b.importsLeadingTo(t.doubts[0].Path)
 	}
 	hasSource := func(s *scope) bool { return slices.ContainsFunc(b.program.Tree.Files, s.includes) }
 	isDeclared := func(s *scope) bool { return s.Declares(name) || slices.ContainsFunc(named.dependents, s.Declares) }
@@ -198,26 +209,50 @@ func (b *batch) apply(rule *rules.Rule, scopes []*scope) verdict.Verdict {
 		v.OwnInput = true
 		return v
 	case len(t.misses) == 0:
-		return verdictOf(facts.NotInUse, nil, verdict.NotUsed.About(name))
+		return t.cleared(verdict.NotUsed.About(name))
 	}
-	return verdictOf(facts.NotInUse, testsLast(t.misses), verdict.NoUseMeets.About(name))
+	return t.cleared(verdict.NoUseMeets.About(name))
+}
+
+// cleared gives not-in-use, and names the tools that this does not speak for.
+func (t *tally) cleared(reason verdict.Reason) verdict.Verdict {
+	v := verdictOf(facts.NotInUse, testsLast(t.misses), reason)
+	if len(t.tools) > 0 {
+		slices.Sort(t.tools)
+		v.Reasons = append(v.Reasons, verdict.Reason{Code: verdict.ToolsLeftOut, Dependents: slices.Compact(t.tools)})
+	}
+	return v
 }
 
 // count adds one workspace to the tally: first without its tests, then with them if they could matter.
 func (b *batch) count(t *tally, s *scope, rule *rules.Rule, condition *rules.Condition) {
-	if !s.isGroup() && s.isOnlyNested(s.named.dependents) {
-		t.obstacles = append(t.obstacles, s.obstacles(s.named.dependents)...)
-		return
-	}
-	outcome, finished := b.outcome(s, condition)
+	isNested := !s.isGroup() && s.isOnlyNested(s.named.dependents)
+	outcome, finished := b.outcome(s, condition, nil)
 	if finished && outcome.Truth == values.Yes {
-		t.hits = append(t.hits, outcome.Hits...)
+		if isNested {
+			// The hit is on another copy, and would hide what the dependents of this one do.
+			t.obstacles = append(t.obstacles, s.obstacles(s.namesOf(s.unmodelled(s.named.dependents)))...)
+		} else {
+			t.hits = append(t.hits, outcome.Hits...)
+		}
 		return
 	}
-	if finished && len(t.hits) == 0 && s.testsMayMeet(s.named.words) {
+	// Installed code is read only where the workspace's own has not settled the finding.
+	others := b.importersOf(s, rule, condition)
+	if isNested && len(others.unread) > 0 {
+		t.obstacles = append(t.obstacles, s.obstacles(others.unread)...)
+		return
+	}
+	if finished && len(others.read) > 0 {
+		if outcome, finished = b.outcome(s, condition, others.read); finished && outcome.Truth == values.Yes {
+			t.hits = append(t.hits, outcome.Hits...)
+			return
+		}
+	}
+	if finished && !isNested && len(t.hits) == 0 && s.testsMayMeet(s.named.words) {
 		s.withTests = true
 		var withTests match.Outcome
-		if withTests, finished = b.outcome(s, condition); finished && withTests.Truth == values.Yes {
+		if withTests, finished = b.outcome(s, condition, others.read); finished && withTests.Truth == values.Yes {
 			t.hitsInTests = append(t.hitsInTests, withTests.Hits...)
 		} else if outcome.Truth == values.No {
 			outcome = withTests
@@ -227,13 +262,14 @@ func (b *batch) count(t *tally, s *scope, rule *rules.Rule, condition *rules.Con
 		t.exhausted = true
 		return
 	}
-	t.misses = append(t.misses, slices.Concat(outcome.Misses, s.imports(s.named.packages))...)
-	t.doubts = append(t.doubts, slices.Concat(outcome.Doubts, s.indirectUses(rule, s.named))...)
-	t.obstacles = append(t.obstacles, s.obstacles(s.named.dependents)...)
+	t.misses = append(t.misses, slices.Concat(outcome.Misses, s.imports(s.named.packages), others.imports)...)
+	t.doubts = append(t.doubts, slices.Concat(outcome.Doubts, s.indirectUses(rule, s.named), others.doubts)...)
+	t.obstacles = append(t.obstacles, s.obstacles(others.unread)...)
+	t.tools = append(t.tools, others.tools...)
 }
 
 // outcome is not finished if the solver has run out of steps. It is not replaced, so that they bound the whole scan.
-func (b *batch) outcome(s *scope, condition *rules.Condition) (outcome match.Outcome, finished bool) {
+func (b *batch) outcome(s *scope, condition *rules.Condition, dependents []*match.Matcher) (outcome match.Outcome, finished bool) {
 	solver := b.solvers[s.withTests]
 	if solver == nil {
 		solver = values.NewSolver(b.ctx, b.program, s.withTests)
@@ -241,9 +277,11 @@ func (b *batch) outcome(s *scope, condition *rules.Condition) (outcome match.Out
 	}
 	if !solver.Exhausted() {
 		matcher := match.Matcher{Solver: solver, Rules: b.rules, Packages: b.packages, Scope: s, Memory: &b.memory, IsGroup: s.isGroup()}
+		matcher.Dependents = dependents
 		outcome = matcher.Match(condition)
 	}
-	return outcome, !solver.Exhausted()
+	gaveUp := func(dependent *match.Matcher) bool { return dependent.Solver.Exhausted() }
+	return outcome, !solver.Exhausted() && !slices.ContainsFunc(dependents, gaveUp)
 }
 
 // testsMayMeet reports whether a test names something that the trigger does. Tests are often
@@ -263,8 +301,8 @@ func testsLast(marks []match.Mark) []match.Mark {
 }
 
 // obstacles gives the reasons, other than its code, why a workspace cannot be cleared.
-func (s *scope) obstacles(modelled []string) []verdict.Reason {
-	if dependents := s.unmodelled(modelled); len(dependents) > 0 {
+func (s *scope) obstacles(dependents []string) []verdict.Reason {
+	if len(dependents) > 0 {
 		return []verdict.Reason{{Code: verdict.UnmodelledDependents, Subject: s.query.Package, Dependents: dependents}}
 	}
 	if s.lacksSource && s.project.graph != nil {

@@ -97,14 +97,6 @@ func (b *batch) loading() *loading {
 	return l
 }
 
-// appInstall returns the installed files that the app loads. It is nil if there is no install that agrees with the lockfile.
-func (p *Project) appInstall() *loads.Result {
-	if p.loaded == nil {
-		return nil
-	}
-	return p.loaded.install
-}
-
 func (b *batch) appLoads(entry int) bool { return b.loading().steps[entry].isSure() }
 
 func (b *batch) appMayLoad(entry int) bool {

@@ -21,12 +21,13 @@ import (
 
 // entry is one of the "packages" of a package-lock.json.
 type entry struct {
-	Name         string            `json:"name,omitempty"`
-	Version      string            `json:"version,omitempty"`
-	Resolved     string            `json:"resolved,omitempty"`
-	Link         bool              `json:"link,omitzero"`
-	Workspaces   []string          `json:"workspaces,omitempty"`
-	Dependencies map[string]string `json:"dependencies,omitempty"`
+	Name            string            `json:"name,omitempty"`
+	Version         string            `json:"version,omitempty"`
+	Resolved        string            `json:"resolved,omitempty"`
+	Link            bool              `json:"link,omitzero"`
+	Workspaces      []string          `json:"workspaces,omitempty"`
+	Dependencies    map[string]string `json:"dependencies,omitempty"`
+	DevDependencies map[string]string `json:"devDependencies,omitempty"`
 }
 
 func needs(names ...string) map[string]string {

@@ -21,6 +21,10 @@ type names struct {
 	concernsPackage bool
 	// readsCommands is set if it looks at the project's commands.
 	readsCommands bool
+	// concernsTool is set if it looks at a command or a file of settings of the package itself.
+	concernsTool bool
+	// looksByName is set if it looks for a member on any object.
+	looksByName bool
 }
 
 func (b *batch) namedBy(condition *rules.Condition, name string) names {
@@ -43,6 +47,8 @@ func (b *batch) namedBy(condition *rules.Condition, name string) names {
 			named.concernsPackage = named.concernsPackage || b.isKin(export.Package, name)
 		}
 		named.members = append(named.members, c.Method...)
+		named.looksByName = named.looksByName || c.Method != nil || c.Property != nil
+		named.concernsTool = named.concernsTool || (c.Through == nil && (c.Command != nil || c.File != nil))
 		isByName := c.Method != nil || c.Property != nil || c.Route || c.Command != nil || c.File != nil
 		named.concernsPackage = named.concernsPackage || isByName || c.Through != nil
 	}

@@ -11,6 +11,10 @@ import (
 // templateUses finds the templates and pages that seem to use a member that the trigger names.
 // They are not parsed, and are handed their variables without an import.
 func (s *scope) templateUses(named names) []match.Mark {
+	// A template gets an export only from code that imports it.
+	if !named.looksByName && !s.UsesPackage() && len(s.imports(named.packages)) == 0 {
+		return nil
+	}
 	var marks []match.Mark
 	for _, member := range named.members {
 		for _, file := range s.project.program.Tree.Mentioning(member) {

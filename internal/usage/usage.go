@@ -12,10 +12,12 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/fscan-dev/fscan/internal/code/loads"
 	"github.com/fscan-dev/fscan/internal/code/resolve"
 	"github.com/fscan-dev/fscan/internal/code/source"
 	"github.com/fscan-dev/fscan/internal/code/values"
 	"github.com/fscan-dev/fscan/internal/usage/fastify"
+	"github.com/fscan-dev/fscan/internal/usage/match"
 	"github.com/fscan-dev/fscan/internal/usage/rules"
 	"github.com/fscan-dev/fscan/internal/usage/verdict"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -125,7 +127,7 @@ func (p *Project) Judge(ctx context.Context, queries []Query) ([]verdict.Verdict
 	if err := p.open(ctx); err != nil {
 		return nil, err
 	}
-	b := &batch{Project: p, ctx: ctx, solvers: map[bool]*values.Solver{}}
+	b := &batch{Project: p, ctx: ctx, solvers: map[bool]*values.Solver{}, installed: map[*loads.Package]*match.Code{}}
 	verdicts := make([]verdict.Verdict, len(queries))
 	for i, query := range queries {
 		verdicts[i] = b.judge(query)
@@ -165,12 +167,16 @@ func (p *Project) open(ctx context.Context) error {
 	p.assignFiles(tree)
 	markThoseLackingSource(p.workspaces)
 	p.packages = p.rules.Packages()
+	p.program = p.newProgram(tree)
+	return nil
+}
+
+func (p *Project) newProgram(tree *source.Tree) *values.Program {
 	readOnly := map[string]bool{}
 	framework := fastify.Framework{SchemaBuilders: map[string]bool{}}
 	for name, model := range p.packages {
 		readOnly[name] = model.ReadsOnly
 		framework.SchemaBuilders[name] = model.BuildsSchemas
 	}
-	p.program = values.NewProgram(tree, framework, readOnly)
-	return nil
+	return values.NewProgram(tree, framework, readOnly)
 }

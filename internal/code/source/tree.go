@@ -58,6 +58,8 @@ type File struct {
 	loadsFolders bool
 	// guessedAt is set when an import that could not be resolved may mean this file.
 	guessedAt bool
+	// isInstalled is set in a package that the app loads, and isImportedByOthers where that starts.
+	isInstalled, isImportedByOthers bool
 }
 
 func (f *File) refuse(problem string) {
@@ -315,7 +317,7 @@ func namedAsTest(file *File) bool {
 
 // OpenToOthers reports whether code that is not in the tree may import the file.
 func (t *Tree) OpenToOthers(file *File) bool {
-	if file.guessedAt || t.isPublished(file) {
+	if file.guessedAt || file.isImportedByOthers || t.isPublished(file) {
 		return true
 	}
 	importedByApp := slices.ContainsFunc(file.importers, func(importer *File) bool { return !importer.Test || file.Test })

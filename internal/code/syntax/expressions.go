@@ -159,6 +159,9 @@ func (l *lowerer) expression(e js.IExpr) *Node {
 		}
 		return last
 	case *js.YieldExpr:
+		if l.function.awaitsByYield {
+			return l.await("yield", x.X)
+		}
 		l.Node(Lose, "", l.expression(x.X))
 		return l.Opaque(Any, "a generator")
 	case *js.ArrowFunc:
@@ -310,15 +313,19 @@ func (l *lowerer) array(x *js.ArrayExpr) *Node {
 	return array
 }
 
+// await takes a promise for the value that it gives.
+func (l *lowerer) await(keyword string, promise js.IExpr) *Node {
+	l.seek(keyword)
+	start := l.undefined()
+	value := l.expression(promise)
+	l.module.Awaits = append(l.module.Awaits, Await{start, l.undefined(), l.function.node})
+	return value
+}
+
 func (l *lowerer) unary(x *js.UnaryExpr) *Node {
 	switch x.Op {
 	case js.AwaitToken:
-		// A promise is taken for the value that it gives.
-		l.seek("await")
-		start := l.undefined()
-		value := l.expression(x.X)
-		l.module.Awaits = append(l.module.Awaits, Await{start, l.undefined(), l.function.node})
-		return value
+		return l.await("await", x.X)
 	case js.DeleteToken:
 		l.assign(x.X, l.undefined())
 		return l.Opaque(Boolean, "an operator")

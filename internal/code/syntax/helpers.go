@@ -26,6 +26,10 @@ func (l *lowerer) helperCall(x *js.CallExpr) *Node {
 		// Old versions of Rollup give the default export, and new ones an object that has it.
 		module := l.asNamespace(l.expression(first))
 		return l.Node(Join, "", module, l.member(module, key{text: "default"}))
+	case "__awaiter", "__async":
+		if body, ok := args[len(args)-1].Value.(*js.FuncDecl); ok && body.Generator && len(args) > 2 {
+			return l.asyncBody(body, args[1].Value)
+		}
 	case "__toCommonJS":
 		return l.expression(first)
 	case "__exportStar", "_export_star":
@@ -40,6 +44,16 @@ func (l *lowerer) helperCall(x *js.CallExpr) *Node {
 		}
 	}
 	return nil
+}
+
+// asyncBody lowers the generator that an async function was compiled to. It runs at once, with the "this" around it.
+func (l *lowerer) asyncBody(body *js.FuncDecl, arguments js.IExpr) *Node {
+	given := l.element(l.expression(arguments))
+	context := l.function
+	context.awaitsByYield = true
+	call := l.Node(Call, "", l.functionOf(l.Node(Function, ""), body.Params, body.Body, context, false), given)
+	call.Flags = Written | Rest
+	return call
 }
 
 // asNamespace turns what require gave into what import would.

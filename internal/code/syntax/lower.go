@@ -28,8 +28,8 @@ type lowerer struct {
 	instances map[*js.Var]*Node
 	// constructors are the names that stand before ".prototype".
 	constructors map[string]bool
-	global   *Node
-	function frame
+	global       *Node
+	function     frame
 	// justMade is set while the last statement is one that made an object.
 	justMade madeObject
 	depth    int
@@ -57,6 +57,8 @@ type frame struct {
 	base *Node
 	// exits counts the statements met so far that skip what follows them.
 	exits int
+	// awaitsByYield is set in what an async function was compiled to.
+	awaitsByYield bool
 }
 
 func lower(file *source.File, tree *js.AST, code []byte, lines lineFinder, expander Expander) (*Module, error) {

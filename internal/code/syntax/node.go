@@ -172,9 +172,9 @@ type Await struct {
 
 // Builder makes nodes in a module, at a position.
 type Builder struct {
-	module *Module
-	offset int32
-	within *Node
+	module    *Module
+	offset    int32
+	within    *Node
 	isGuarded bool
 }
 

@@ -137,6 +137,10 @@ func syntaxError(message api.Message) error {
 func parseScript(text []byte) (*js.AST, []byte, error) {
 	// The parser writes a zero after the end.
 	code := append(make([]byte, 0, len(text)+1), text...)
+	if bytes.HasPrefix(code, []byte("#!")) {
+		// The parser takes such a line only where it refuses a return.
+		copy(code, "//")
+	}
 	tree, err := js.Parse(parse.NewInputBytes(code), js.Options{})
 	if err != nil {
 		// CommonJS may return from the top level.
@@ -149,8 +153,8 @@ func transformOptions(loader api.Loader, text []byte) api.TransformOptions {
 	options := api.TransformOptions{
 		Loader: loader, LogLevel: api.LogLevelSilent, Charset: api.CharsetUTF8, LegalComments: api.LegalCommentsNone,
 		JSXFactory: unseen, JSXFragment: unseen, JSXSideEffects: true,
-		// The parser that follows knows neither.
-		Supported: map[string]bool{"using": false, "decorators": false},
+		// The parser that follows knows none of these.
+		Supported: map[string]bool{"using": false, "decorators": false, "import-assertions": false, "import-attributes": false},
 	}
 	if bytes.Contains(text, []byte("@")) {
 		options.TsconfigRaw = `{"compilerOptions":{"experimentalDecorators":true}}`

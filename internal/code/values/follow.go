@@ -34,16 +34,16 @@ type Trail struct {
 	// called is set once the path has passed a call. Results, such as a server or a
 	// chain, are handed to other packages all the time, so that alone raises no doubt.
 	called bool
-	// Strayed is set when such a result went out of sight.
-	Strayed bool
+	// Stray is a place where such a result went out of sight, if one did.
+	Stray *syntax.Node
 }
 
 // visit shows see every use of the trail's part, and returns a trail with the doubts that this raised.
 func (s *Solver) visit(t Trail, see func(user *syntax.Node, index int)) Trail {
-	next := Trail{Doubts: slices.Clip(t.Doubts), called: t.called, Strayed: t.Strayed}
+	next := Trail{Doubts: slices.Clip(t.Doubts), called: t.called, Stray: t.Stray}
 	doubt := func(n *syntax.Node, what string) {
 		if t.called {
-			next.Strayed = true
+			next.Stray = n
 		} else {
 			next.Doubts = append(next.Doubts, Doubt{Node: n, What: what})
 		}
@@ -183,7 +183,7 @@ func (s *Solver) chain(t Trail) Trail {
 		t.Origins, t.called = found, true
 		all.Origins = append(all.Origins, found...)
 	}
-	all.Doubts, all.Strayed, all.called = t.Doubts, t.Strayed, true
+	all.Doubts, all.Stray, all.called = t.Doubts, t.Stray, true
 	return all
 }
 

@@ -37,6 +37,7 @@ var sentences = [...]string{
 	verdict.TestsMeet:         "A test meets the trigger, and other code may.",
 	verdict.NotUsed:           "The code does not use {subject}.",
 	verdict.NoUseMeets:        "Every use of {subject} was understood, and none meets the trigger.",
+	verdict.ToolsLeftOut:      "Its use by {dependents}, which the app cannot load, is left out.",
 	verdict.DependentsLeftOut: "Other packages that depend on it are left out.",
 
 	verdict.Malware:              "Malware can do harm when it is installed, whether or not any code uses it.",
@@ -68,6 +69,8 @@ var sentences = [...]string{
 	verdict.ObjectMayReturn:        "An object of {subject} is handed to other code, and may come back.",
 	verdict.ObjectHandedOn:         "An object that meets the trigger is handed to code that is not followed.",
 	verdict.ObjectNotKnown:         "The object that has {subject} could not be told from others with such a member.",
+	verdict.DependentMayMeet:       "A line of {subject} meets the trigger, and the app may or may not reach it.",
+	verdict.EffectOnLoad:           "Loading {subject} has an effect that is not followed.",
 	verdict.SeveralPlugins:         "One call registers several plugins, and which options go to which is not followed.",
 
 	verdict.NoAppSource:       "None of the app's source was found in {subject}.",

@@ -101,6 +101,7 @@ func (m *Matcher) importsOf(name string, wanted []rules.Export, anyMember bool, 
 				}
 				if (isSingle || isPackage(target.Package)) && !m.Scope.IsOtherCopy(module.File, target) {
 					found.add(n, target.Subpath, model)
+					m.doubtImport(n, target, wanted, outcome)
 				}
 			}
 			for _, start := range starts {
@@ -111,6 +112,10 @@ func (m *Matcher) importsOf(name string, wanted []rules.Export, anyMember bool, 
 				}
 			}
 		}
+	}
+	// A package that computes a name gets one that it declares, or one that the project spells, which is a doubt there.
+	if m.Installed != nil && !m.Solver.Program.Tree.Resolver.Owner(".").Declares(name) {
+		found.open = nil
 	}
 	return found
 }
@@ -199,7 +204,8 @@ func (m *Matcher) sitesOf(c *rules.Condition, export rules.Export, imports packa
 		sites = m.registrations(export.Package, trail, outcome)
 	}
 	m.raise(trail.Doubts, export.Package, outcome)
-	if trail.Strayed && len(export.Steps) > 0 {
+	if trail.Stray != nil && len(export.Steps) > 0 {
+		m.doubtStray(trail, export.Package, outcome)
 		m.strays(export, outcome)
 	}
 	return sites
@@ -295,9 +301,10 @@ func (m *Matcher) assignments(export rules.Export, imports packageImports, outco
 		}
 		sites = append(sites, s)
 	}
-	if !after.Strayed {
+	if after.Stray == nil {
 		return sites
 	}
+	m.doubtStray(after, export.Package, outcome)
 	for _, name := range names {
 		for _, module := range m.parse(m.Solver.Program.Tree.Mentioning(name), outcome) {
 			for _, store := range module.Stores[name] {

@@ -38,6 +38,8 @@ type Mark struct {
 	// Reason is set for a doubt.
 	Reason verdict.Reason
 	InTest bool
+	// Way holds the lines that lead from the project to one in an installed package.
+	Way []Mark
 	// OwnInput is set for a miss that reaches the flaw, but only with what the developer wrote.
 	OwnInput bool
 }
@@ -96,6 +98,9 @@ type Matcher struct {
 	// IsGroup is set if Scope is several workspaces. The outcome then has all that any of them could have,
 	// so what one has does not make up for what another may lack.
 	IsGroup bool
+	// Dependents look at the installed packages whose code counts with the workspace's. Each has Installed set.
+	Dependents []*Matcher
+	Installed  *Code
 
 	lateWrites map[*rules.Test][]values.Value
 	// isSample is set while only a few files are tried, and leftOut once that has skipped one.
@@ -161,6 +166,7 @@ func (m *Matcher) decide(c *rules.Condition, tests []*rules.Test) Outcome {
 		}
 	default:
 		outcome = m.decideSites(c, tests)
+		m.decideInDependents(c, tests, &outcome)
 	}
 	if c.Says != "" {
 		for _, hit := range outcome.Hits {
@@ -266,6 +272,9 @@ func (m *Matcher) decideSites(c *rules.Condition, tests []*rules.Test) Outcome {
 }
 
 func (m *Matcher) mark(n *syntax.Node, what string) Mark {
+	if m.Installed != nil {
+		return m.Installed.mark(n, what)
+	}
 	file := n.Module.File
 	return Mark{Path: file.Path, Line: func() int { return fastify.Place(m.Solver, n).Line() }, What: what, InTest: file.Test}
 }

@@ -60,6 +60,7 @@ func (m *Matcher) decideSite(t *trial, tests []*rules.Test) Outcome {
 		} else if t.site.mixedUp.Code != verdict.None && len(tests) > 0 {
 			outcome.weaken(t.site.mixedUp)
 		}
+		t.confirm(&outcome, result.value)
 	}
 	return outcome
 }

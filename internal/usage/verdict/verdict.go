@@ -46,6 +46,7 @@ const (
 	NotUsed    // the package Subject
 	NoUseMeets // of the package Subject
 	DependentsLeftOut
+	ToolsLeftOut // Dependents, which the app cannot load
 
 	Malware
 	NoRule
@@ -77,6 +78,8 @@ const (
 	ObjectHandedOn
 	ObjectNotKnown // the one with the member Subject
 	SeveralPlugins
+	DependentMayMeet // the package Subject
+	EffectOnLoad     // of the package Subject
 
 	// Why it is not known who loads a package.
 	NoAppSource       // in the folder Subject
