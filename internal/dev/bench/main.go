@@ -43,6 +43,7 @@ func suites() []suite {
 		{"since", (*bench).sinceRows},
 		{"registry", (*bench).registryRows},
 		{"usage", (*bench).usageRows},
+		{"loads", (*bench).loadsRows},
 		{"history", (*bench).historyRows},
 		{"installed", (*bench).installedRows},
 		{"growth", (*bench).growthRows},

@@ -32,7 +32,7 @@ func (b *bench) usageRows() ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	transform, err := b.esbuildTransform(b.usageApp(5000))
+	transform, err := b.esbuild(filepath.Join(b.usageApp(5000), "src/**/*.ts"))
 	if err != nil {
 		return nil, err
 	}
@@ -94,10 +94,10 @@ func (b *bench) usageScan(files int) (command, error) {
 	return scan, nil
 }
 
-// esbuildTransform returns one run of esbuild's own command over every source file, on all cores.
-func (b *bench) esbuildTransform(app string) (command, error) {
+// esbuild returns one run of esbuild's own command, on all cores.
+func (b *bench) esbuild(args ...string) (command, error) {
 	program := filepath.Join(b.work, "esbuild")
-	args := []string{program, filepath.Join(app, "src/**/*.ts"), "--outdir=" + filepath.Join(b.work, "transformed"), "--log-level=error"}
+	args = append([]string{program, "--outdir=" + filepath.Join(b.work, "built"), "--log-level=error"}, args...)
 	return command{args: args}, build(program, "github.com/evanw/esbuild/cmd/esbuild")
 }
 
@@ -113,13 +113,6 @@ func writeApp(dir string, files int) error {
 	}
 	for i := range files / 5 {
 		fill := strings.NewReplacer("§", strconv.Itoa(i))
-		repeat := func(part string, times int) string {
-			var all strings.Builder
-			for j := range times {
-				all.WriteString(strings.ReplaceAll(part, "¤", strconv.Itoa(j)))
-			}
-			return all.String()
-		}
 		for name, text := range map[string]string{
 			"src/routes/item§/index.ts": appRoutesHead + repeat(appRoute, 6) + "};\nexport default routes;\n",
 			"src/item§/schemas.ts":      repeat(appSchema, 6),
@@ -130,6 +123,19 @@ func writeApp(dir string, files int) error {
 			texts[fill.Replace(name)] = fill.Replace(text)
 		}
 	}
+	return writeTexts(dir, texts)
+}
+
+// repeat numbers each copy of part where it has ¤.
+func repeat(part string, times int) string {
+	var all strings.Builder
+	for i := range times {
+		all.WriteString(strings.ReplaceAll(part, "¤", strconv.Itoa(i)))
+	}
+	return all.String()
+}
+
+func writeTexts(dir string, texts map[string]string) error {
 	for name, text := range texts {
 		if err := os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755); err != nil {
 			return err

@@ -1,0 +1,1 @@
+module.exports = (text) => require("yaml").parse(text);
