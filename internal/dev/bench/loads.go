@@ -85,7 +85,6 @@ func tellsCopiesApart(output []byte) error {
 type madePackage struct {
 	Name         string            `json:"name"`
 	Version      string            `json:"version"`
-	Main         string            `json:"main,omitempty"`
 	Dependencies map[string]string `json:"dependencies,omitempty"`
 }
 
@@ -93,7 +92,7 @@ type madePackage struct {
 func writeInstalledApp(dir string, files int) error {
 	const filesEach, children = 10, 4
 	packages := map[string]madePackage{
-		"":                    {Name: "app", Version: "1.0.0", Main: "src/main.js", Dependencies: map[string]string{"part-0": "1.0.0"}},
+		"":                    {Name: "app", Version: "1.0.0", Dependencies: map[string]string{"part-0": "1.0.0"}},
 		"node_modules/lodash": {Name: "lodash", Version: loadedLodash},
 		"node_modules/idle":   {Name: "idle", Version: "1.0.0", Dependencies: map[string]string{"lodash": idleLodash}},
 
