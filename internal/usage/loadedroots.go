@@ -377,9 +377,12 @@ func (a *app) mayBeLoadedByOthers(dependency lockfile.Dependency) bool {
 	lacksPeers := slices.Contains([]lockfile.Format{lockfile.Yarn, lockfile.Berry, lockfile.Yarn6}, a.graph.Format) ||
 		(a.graph.Format == lockfile.NPM && a.graph.Version == "1")
 	switch {
+	case driverPackages.match(dependency.Name):
+		// Whatever its section: knex finds a driver by another name, and npm's lockfile has no edge to it.
+		return true
 	case dependency.Kind == lockfile.Development || isTool(dependency.Name):
 		return false
-	case lacksPeers || driverPackages.match(dependency.Name):
+	case lacksPeers:
 		return true
 	}
 	return !a.usedByTools[dependency.To]

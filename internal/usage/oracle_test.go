@@ -11,18 +11,22 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/fscan-dev/fscan/internal/code/loads"
 	"github.com/fscan-dev/fscan/internal/dev/testenv"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/report"
 )
 
-// oracleApps are the folders of testdata/oracle, with the packages that each must be seen to load, though it never imports them.
-var oracleApps = map[string][]string{
-	"fastify": {"pino-pretty", "colorette"},
-	"express": {"ejs"},
-	"knex":    {"pg", "pg-protocol"},
-	"worker":  {"nanoid", "yaml"},
+// oracleApps are the folders of testdata/oracle.
+var oracleApps = map[string]struct {
+	// named are the packages that its strings name, and hidden those that it loads though main.js never imports them.
+	named, hidden []string
+}{
+	"fastify": {[]string{"pino-pretty"}, []string{"pino-pretty", "colorette"}},
+	"express": {[]string{"ejs"}, []string{"ejs"}},
+	"knex":    {nil, []string{"pg", "pg-protocol"}},
+	"worker":  {[]string{"nanoid", "yaml"}, []string{"nanoid", "yaml"}},
 }
 
 // Node itself says what each app loads. Every package gets an advisory, so that each has a verdict.
@@ -41,17 +45,19 @@ func TestNoPackageThatNodeLoadsIsCalledTools(t *testing.T) {
 				testenv.Files{name: textOf(t, filepath.Join(installed, name))}.Write(t, bare)
 			}
 			database := adviseAgainstAll(t, installed, lock)
-			for app, hidden := range oracleApps {
+			for app, expected := range oracleApps {
 				t.Run(app, func(t *testing.T) {
 					for _, dir := range []string{installed, bare} {
 						putFolder(t, filepath.Join(dir, "src"), filepath.Join("testdata", "oracle", app))
 					}
-					loaded := packagesThatNodeLoads(t, installed)
-					for _, name := range hidden {
+					files := filesThatNodeLoads(t, installed)
+					loaded := packagesOf(t, files)
+					for _, name := range expected.hidden {
 						if !slices.ContainsFunc(loaded, func(id string) bool { return strings.HasPrefix(id, name+"@") }) {
 							t.Errorf("the hook did not see %s being loaded", name)
 						}
 					}
+					t.Run("files", func(t *testing.T) { holdFilesToNode(t, installed, expected.named, files) })
 					t.Run("installed", func(t *testing.T) { holdToNode(t, installed, database, loaded) })
 					t.Run("lockfile", func(t *testing.T) { holdToNode(t, bare, database, loaded) })
 				})
@@ -93,8 +99,28 @@ func holdToNode(t *testing.T, dir, database string, loaded []string) {
 	t.Logf("of %d packages Node loads %d, and %d are called tools", len(judged), len(loaded), len(tools))
 }
 
-// packagesThatNodeLoads runs the app in dir, and returns a name@version for each package of which it loaded a file.
-func packagesThatNodeLoads(t *testing.T, dir string) []string {
+// holdFilesToNode tests the walk by itself, where no doubt about the project can hide a file that it misses.
+func holdFilesToNode(t *testing.T, dir string, named, files []string) {
+	from := loads.Place{Path: project.FileName}
+	program := loads.Program{Requests: []loads.Request{{From: from, Specifier: "./src/main.js"}}}
+	for _, name := range named {
+		program.Named = append(program.Named, loads.Request{From: from, Specifier: name})
+	}
+	result, err := loads.Follow(t.Context(), os.DirFS(dir), program)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range files {
+		_, inside, isInstalled := strings.Cut(file, "/node_modules/")
+		holds := func(p *loads.Package) bool { return p.Files["node_modules/"+inside] != nil }
+		if isInstalled && !slices.ContainsFunc(result.Packages, holds) {
+			t.Errorf("Node loads %s, which the walk misses", inside)
+		}
+	}
+}
+
+// filesThatNodeLoads runs the app in dir.
+func filesThatNodeLoads(t *testing.T, dir string) []string {
 	hook, err := filepath.Abs(filepath.Join("testdata", "oracle", "record.cjs"))
 	if err != nil {
 		t.Fatal(err)
@@ -106,8 +132,13 @@ func packagesThatNodeLoads(t *testing.T, dir string) []string {
 	if output, err := app.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
+	return strings.Split(filepath.ToSlash(textOf(t, record)), "\n")
+}
+
+// packagesOf returns a name@version for each installed package that holds one of files.
+func packagesOf(t *testing.T, files []string) []string {
 	var loaded []string
-	for file := range strings.Lines(filepath.ToSlash(textOf(t, record))) {
+	for _, file := range files {
 		// Not the resolver's own rule for this, which is under test.
 		i := strings.LastIndex(file, "/node_modules/")
 		if i < 0 {
