@@ -25,7 +25,8 @@ func (s *Scanner) markExisting(ctx context.Context, in *inputs.Input, now matche
 		chosen := in.Choose(old)
 		found, err := s.match(in, old, chosen)
 		if err == nil && needsUsage && chosen != nil {
-			err = s.addUsage(ctx, in, in.Ref.Base.Root, in.Ref.Base.Files, chosen, found)
+			base := in.Ref.Base
+			err = s.addUsage(ctx, in, base.Root, base.WithInstallOf(s.disk.Folder(base.Root, nil)), chosen, found)
 		}
 		if err != nil {
 			return nil, err

@@ -88,6 +88,27 @@ func TestIgnoreToolsUnderSince(t *testing.T) {
 	}
 }
 
+// Only the install shows that fx-web's main file does not load cors, and the ref has none of its own.
+func TestTheRefIsJudgedWithTodaysInstall(t *testing.T) {
+	name, version, _ := strings.Cut(cors[1:], "@")
+	needs := `"version": "1.0.0", "dependencies": {"@` + name + `": "` + version + `"}`
+	const manifest = `{"name": "app", "dependencies": {"fx-web": "1.0.0"}}`
+	project := files{
+		".fscan.yaml": "ignore-tools: true", ".gitignore": "node_modules", "package.json": manifest, "index.js": "require('fx-web')",
+		"package-lock.json": `{"lockfileVersion": 3, "packages": {"": ` + manifest + `, "node_modules/fx-web": {` + needs + `},
+			"node_modules/@` + name + `": {"version": "` + version + `"}}}`,
+		"node_modules/fx-web/package.json":        `{"name": "fx-web", ` + needs + `}`,
+		"node_modules/fx-web/index.js":            "module.exports = 1",
+		"node_modules/fx-web/cors.js":             "require('@" + name + "')",
+		"node_modules/@" + name + "/package.json": `{"name": "@` + name + `", "version": "` + version + `"}`,
+		"node_modules/@" + name + "/index.js":     "module.exports = 2",
+	}
+	dir := project.Write(t, t.TempDir())
+	testenv.Commit(t, dir)
+	change := files{"index.js": "require('fx-web/cors')"}
+	expectOutline(t, outline(scanIn(t, change.Write(t, dir), Options{Since: "main"})), []string{"blocks"})
+}
+
 func TestInstalledProjectGetsVerdicts(t *testing.T) {
 	name, version, _ := strings.Cut(cors[1:], "@")
 	installed := files{"a/node_modules/@" + name + "/package.json": `{"name": "@` + name + `", "version": "` + version + `"}`}
