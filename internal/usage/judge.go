@@ -65,10 +65,9 @@ func (b *batch) judge(query Query) (v verdict.Verdict) {
 	}
 	way := b.addLoadedBy(&v, query)
 	switch {
-	case v.Status != facts.UsageUnknown:
 	case len(v.Evidence) == 0 && len(way) > 1:
 		v.Evidence = addEvidence(nil, way)
-	default:
+	case v.Status == facts.UsageUnknown:
 		v.Evidence = addEvidence(withImports(v.Evidence, scopes), way[:min(len(way), 1)])
 	}
 	if b.graph == nil && v.Status == facts.NotInUse {

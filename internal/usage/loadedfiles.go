@@ -7,6 +7,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/code/resolve"
 	"github.com/fscan-dev/fscan/internal/code/source"
+	"github.com/fscan-dev/fscan/lockfile"
 )
 
 // fileRole is what a file is for. A greater one is nearer to the app.
@@ -35,7 +36,7 @@ func (a *app) roleByName(file *source.File) fileRole {
 	isNamedAsSettings := strings.Contains(rest, ".") || strings.HasPrefix(base, ".") || strings.HasSuffix(firstWord, "file")
 	isSettingsOf := func(tools patterns) bool {
 		if isNamedAsSettings && tools.match(firstWord) {
-			return isAmongSettings || (top != "src" && importsAny(file, isTool))
+			return isAmongSettings || (top != "src" && a.importsForDevelopment(file, isTool))
 		}
 		return isAmongSettings && len(folders) > 1 && tools.match(folders[1]) && isTool(folders[1])
 	}
@@ -46,7 +47,9 @@ func (a *app) roleByName(file *source.File) fileRole {
 		return appFile
 	case isSettingsOf(bundlerConfigs):
 		return bundlerFile
-	case isSettingsOf(checkerConfigs), importsAny(file, isTestFramework), isTestHelper(file, folders):
+	case isSettingsOf(checkerConfigs), a.importsForDevelopment(file, isTestFramework):
+		return toolFile
+	case isAmongTests(folders) && a.importsForDevelopment(file, func(string) bool { return true }):
 		return toolFile
 	case strings.Contains(base, ".stories."), top == "coverage":
 		return toolFile
@@ -66,17 +69,19 @@ func (a *app) isToolSettings(p *resolve.Package) bool {
 }
 
 func isTestFramework(name string) bool {
-	return name == "node:test" || (name != "jest-worker" && testFrameworks.match(name))
+	return name == "node:test" || testFrameworks.match(name)
 }
 
-// isTestHelper reports whether a file lies in a folder for tests and is a module of others, whose role it then gets.
-func isTestHelper(file *source.File, folders []string) bool {
-	return len(file.Importers()) > 0 && slices.ContainsFunc(folders, testFolders.match) && !slices.ContainsFunc(folders, routeFolders.match)
+func isAmongTests(folders []string) bool {
+	return slices.ContainsFunc(folders, testFolders.match) && !slices.ContainsFunc(folders, routeFolders.match)
 }
 
-func importsAny(file *source.File, accepts func(name string) bool) bool {
+// importsForDevelopment reports whether a file imports node:test or a development dependency that accepts takes.
+func (a *app) importsForDevelopment(file *source.File, accepts func(name string) bool) bool {
 	return slices.ContainsFunc(file.Imports, func(imported source.Import) bool {
-		return imported.Target.Package != "" && accepts(imported.Target.Package) && isLoading(file, imported)
+		declared, _ := a.declaredFor(file.Owner, imported.Target.Declared)
+		isForDevelopment := imported.Specifier == "node:test" || (declared != nil && declared[0].Kind == lockfile.Development)
+		return isForDevelopment && accepts(imported.Target.Package) && isLoading(file, imported)
 	})
 }
 

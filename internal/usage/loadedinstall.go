@@ -128,13 +128,13 @@ func (w *installWalk) lockedFor(importer *loads.Package, from loads.Place, name 
 	return entries
 }
 
-// stepsToPackages leaves out the packages that are only guessed at by one that needs them to be installed.
+// stepsToPackages leaves out the packages that others need only to be installed.
 func (w *installWalk) stepsToPackages() map[*loads.Package]*loadStep {
 	steps := map[*loads.Package]*loadStep{}
 	imports := map[*loads.Package][]*loads.Package{}
 	for _, loaded := range w.result.Packages {
 		for _, edge := range loaded.Importers {
-			if edge.Sure || edge.Importer == nil || !onlyInstalls(edge.Importer.Name, loaded.Name) {
+			if !isForInstalling(edge, loaded) {
 				imports[edge.Importer] = append(imports[edge.Importer], loaded)
 			}
 		}
@@ -146,6 +146,17 @@ func (w *installWalk) stepsToPackages() map[*loads.Package]*loadStep {
 		}
 	}
 	return steps
+}
+
+// isForInstalling takes a fixed import at its word.
+func isForInstalling(edge *loads.Edge, loaded *loads.Package) bool {
+	if edge.Importer == nil {
+		return false
+	}
+	if edge.Sure {
+		return onlyCleans(edge.Importer.Name, loaded.Name)
+	}
+	return onlyInstalls(edge.Importer.Name, loaded.Name)
 }
 
 // stepAlong keeps, of a way through files, the lines that lead from one package into another.

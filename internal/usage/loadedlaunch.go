@@ -1,9 +1,11 @@
 package usage
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/fscan-dev/fscan/internal/code/resolve"
 	"github.com/fscan-dev/fscan/internal/code/source"
@@ -19,6 +21,7 @@ var (
 	developmentWords = patternsOf(`dev develop development devcontainer watch debug local test tests e2e ci mock storybook docs`)
 	buildWords       = patternsOf(`build prebuild postbuild compile clean lint format typecheck`)
 
+	launchKeywords = patternsOf(`cmd entrypoint command: entrypoint: execstart`)
 	packageRunners = patternsOf(`npm npx pnpm pnpx yarn bun bunx`)
 	scriptRunners  = patternsOf(`npm pnpm yarn bun --run task run-p run-s npm-run-all concurrently turbo lerna nx`)
 	// crossesWorkspaces are the words with which a command runs another workspace's script.
@@ -26,6 +29,13 @@ var (
 		--prefix --cwd -C --dir`)
 	preloadFlags = patternsOf(`-r --require --import --loader --experimental-loader`)
 	fileRunners  = patternsOf(`node tsx ts-node ts-node-* esno zx bun deno babel-node vite-node jiti`)
+
+	// appSettings are the names of an app's settings at the top of its package.
+	appSettings    = patternsOf(`config.* settings.* app.* ormconfig.* nest-cli.json platformatic.* watt.* serverless.*`)
+	dataExtensions = patternsOf(`.json .json5 .jsonc .yml .yaml .toml`)
+
+	// processKeys are the words in those of pm2's keys that say what it runs.
+	processKeys = patternsOf(`script args interpreter options`)
 
 	// compilers are done before the app starts.
 	compilers = patternsOf(`tsc rimraf tsup babel swc sass tailwindcss postcss`)
@@ -38,6 +48,35 @@ var (
 
 const longestCommand = 100
 
+// launchKind says how sure it is that a command starts the app in production.
+type launchKind uint8
+
+const (
+	// deployed is a command that an image, a Procfile or its own words say so of.
+	deployed launchKind = iota
+	usualStart
+	// developersStart stands beside a script for production.
+	developersStart
+)
+
+func kindOfStart(script source.Command, hasProductionScript bool) launchKind {
+	switch {
+	case hasWord(script.Name, productionWords), slices.Contains(script.Words(), "preview"):
+		return deployed
+	case hasProductionScript:
+		return developersStart
+	}
+	return usualStart
+}
+
+// runs reports whether production runs a dependency that such a launch names.
+func (kind launchKind) runs(command string, dependency lockfile.Dependency) bool {
+	if kind == deployed {
+		return true
+	}
+	return !developmentServers.match(command) && (kind == usualStart || dependency.Kind != lockfile.Development)
+}
+
 // launch follows the commands that start the app in production.
 type launch struct {
 	*app
@@ -45,7 +84,7 @@ type launch struct {
 	pending []source.Command
 	seen    map[source.Command]bool
 	// scripts has those of each package, and scriptsByName those of all that no command has called across workspaces yet.
-	scripts       map[*resolve.Package][]source.Command
+	scripts       map[*resolve.Package]map[string]source.Command
 	scriptsByName map[string][]source.Command
 	// linesByFile has the other commands that are not followed yet, by their file's name alone, since an image may hold it anywhere.
 	linesByFile map[string][]source.Command
@@ -54,14 +93,17 @@ type launch struct {
 // followLaunchers returns the packages that start the app, and gives the files that they start their role.
 func (a *app) followLaunchers() []appRoot {
 	l := &launch{
-		app: a, seen: map[source.Command]bool{}, scripts: map[*resolve.Package][]source.Command{},
+		app: a, seen: map[source.Command]bool{}, scripts: map[*resolve.Package]map[string]source.Command{},
 		scriptsByName: map[string][]source.Command{}, linesByFile: map[string][]source.Command{},
 	}
 	hasProductionScript := map[*resolve.Package]bool{}
 	var lines []source.Command
 	for _, c := range a.tree.Commands {
 		if c.Script {
-			l.scripts[c.Owner] = append(l.scripts[c.Owner], c)
+			if l.scripts[c.Owner] == nil {
+				l.scripts[c.Owner] = map[string]source.Command{}
+			}
+			l.scripts[c.Owner][c.Name] = c
 			l.scriptsByName[c.Name] = append(l.scriptsByName[c.Name], c)
 			hasProductionScript[c.Owner] = hasProductionScript[c.Owner] || (isStartScript(c.Name) && hasWord(c.Name, productionWords))
 		} else {
@@ -72,17 +114,17 @@ func (a *app) followLaunchers() []appRoot {
 	for _, file := range lists.GroupBy(lines, func(c source.Command) string { return c.Path }) {
 		l.pending = append(l.pending, launchLines(file)...)
 	}
-	l.follow(func(string, lockfile.Dependency) bool { return true })
-	// What only a script's name calls a start may be a developer's.
-	for _, isProduction := range []bool{true, false} {
+	l.follow(deployed)
+	for _, kind := range []launchKind{deployed, usualStart, developersStart} {
 		for _, c := range a.tree.Commands {
-			if c.Script && isStartScript(c.Name) && isProduction == (hasWord(c.Name, productionWords) || !hasProductionScript[c.Owner]) {
+			if c.Script && isStartScript(c.Name) && kind == kindOfStart(c, hasProductionScript[c.Owner]) {
 				l.pending = append(l.pending, c)
 			}
 		}
-		l.follow(func(command string, dependency lockfile.Dependency) bool {
-			return !developmentServers.match(command) && (isProduction || dependency.Kind != lockfile.Development)
-		})
+		l.follow(kind)
+	}
+	for _, w := range a.workspaces {
+		l.noteSettings(w)
 	}
 	for _, c := range a.tree.Commands {
 		l.noteOther(c)
@@ -91,7 +133,8 @@ func (a *app) followLaunchers() []appRoot {
 }
 
 func hasWord(name string, words patterns) bool {
-	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune(":-_./ ", r) }), words.match)
+	isBetweenWords := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(name), isBetweenWords), words.match)
 }
 
 func isStartScript(name string) bool {
@@ -109,29 +152,41 @@ func launchLines(lines []source.Command) []source.Command {
 		return lines
 	}
 	var found, lastStage []source.Command
-	isDevelopmentStage, goesOn := false, false
-	for _, c := range lines {
-		keyword := strings.ToLower(strings.Join(c.Words()[:min(len(c.Words()), 1)], ""))
+	isDevelopmentStage := false
+	for i, c := range lines {
+		keyword, _, _ := strings.Cut(strings.ToLower(strings.Join(c.Words(), " ")), " ")
 		if isImage && keyword == "from" {
 			_, stage, _ := strings.Cut(strings.ToLower(c.Text), " as ")
 			isDevelopmentStage = hasWord(stage, developmentWords)
 			lastStage = nil
 		}
-		isStart := goesOn || strings.Contains(c.Text, "NODE_OPTIONS") ||
-			slices.Contains([]string{"cmd", "entrypoint", "command:", "entrypoint:", "execstart"}, keyword)
-		goesOn = isStart && (strings.ContainsAny(c.Text[len(c.Text)-1:], `\[,:>|`) || strings.HasPrefix(c.Text, "- "))
-		if isStart && isDevelopmentStage {
-			lastStage = append(lastStage, c)
-		} else if isStart {
-			found = append(found, c)
+		switch {
+		case !launchKeywords.match(keyword) && !strings.Contains(c.Text, "NODE_OPTIONS"):
+		case isDevelopmentStage:
+			lastStage = append(lastStage, continued(lines[i:]))
+		default:
+			found = append(found, continued(lines[i:]))
 		}
 	}
 	// The last stage is the one that is built, whatever it is called.
 	return append(found, lastStage...)
 }
 
-// follow goes through the pending commands and all that they call. counts says whether a command's package is part of the app.
-func (l *launch) follow(counts func(command string, dependency lockfile.Dependency) bool) {
+// continued returns the first of lines, together with those that a backslash or a list ties to it.
+func continued(lines []source.Command) source.Command {
+	const mostLines = 30
+	c := lines[0]
+	for _, next := range lines[1:min(len(lines), mostLines)] {
+		if !strings.ContainsAny(c.Text[len(c.Text)-1:], `\[,:>|&`) && !strings.HasPrefix(next.Text, "- ") {
+			break
+		}
+		c.Text += " " + next.Text
+	}
+	return c
+}
+
+// follow goes through the pending commands and all that they call.
+func (l *launch) follow(kind launchKind) {
 	for ; len(l.pending) > 0; l.pending = l.pending[1:] {
 		c := l.pending[0]
 		if l.seen[c] {
@@ -145,10 +200,14 @@ func (l *launch) follow(counts func(command string, dependency lockfile.Dependen
 		}
 		l.callScripts(c)
 		words := c.Words()
+		preloads := slices.ContainsFunc(words, preloadFlags.match)
+		if slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(path.Base(word), "pm2") }) {
+			l.callProcessFiles(c)
+		}
 		for i, word := range words {
-			l.callFile(c, word)
+			l.callFile(word)
 			if !compilers.match(word) && (i+1 == len(words) || words[i+1] != "build") {
-				l.addWord(c, word, counts)
+				l.addWord(c, word, kind, preloads)
 			}
 		}
 		l.doubtUnknownProgram(c)
@@ -156,13 +215,13 @@ func (l *launch) follow(counts func(command string, dependency lockfile.Dependen
 }
 
 // addWord adds the package that a word runs, or has Node.js load.
-func (l *launch) addWord(c source.Command, word string, counts func(string, lockfile.Dependency) bool) {
+func (l *launch) addWord(c source.Command, word string, kind launchKind, preloads bool) {
 	command := word
 	if strings.Contains(word, ".bin/") {
 		command = path.Base(word)
 	}
 	add := func(dependency lockfile.Dependency, root appRoot) {
-		if counts(command, dependency) {
+		if kind.runs(command, dependency) {
 			root.entry = dependency.To
 			root.step = &loadStep{Mark: markOnLine(c.Path, c.Line, "starts the app with "+dependency.Name)}
 			l.found = append(l.found, root)
@@ -179,7 +238,7 @@ func (l *launch) addWord(c source.Command, word string, counts func(string, lock
 	}
 	name := packageIn(word)
 	declared, _ := l.declaredFor(c.Owner, name)
-	if declared == nil && (name != word || slices.ContainsFunc(c.Words(), preloadFlags.match)) {
+	if declared == nil && (name != word || preloads) {
 		// Node.js finds what is hoisted.
 		for _, entry := range l.entriesByName[name] {
 			declared = append(declared, lockfile.Dependency{Name: name, To: entry})
@@ -187,7 +246,7 @@ func (l *launch) addWord(c source.Command, word string, counts func(string, lock
 	}
 	for _, dependency := range declared {
 		// A bare name is a command, unless Node.js is told to load something.
-		if name != word || having == nil || slices.ContainsFunc(c.Words(), preloadFlags.match) {
+		if name != word || having == nil || preloads {
 			add(dependency, appRoot{specifier: specifierIn(word)})
 		}
 	}
@@ -207,60 +266,70 @@ func (a *app) withCommand(owner *resolve.Package, command string) []lockfile.Dep
 	return nil
 }
 
+// callScripts follows the scripts that a command runs, apart from those that build.
 func (l *launch) callScripts(c source.Command) {
 	words := c.Words()
 	if !slices.ContainsFunc(words, scriptRunners.match) {
 		return
 	}
-	crosses := slices.ContainsFunc(words, crossesWorkspaces.match) || !c.Script
+	crosses := slices.ContainsFunc(words, crossesWorkspaces.match)
+	own := l.scripts[c.Owner]
 	for _, word := range words {
 		word = strings.TrimPrefix(word, "npm:")
-		if hasWord(word, buildWords) {
-			continue
+		names := []string{"pre" + word, word, "post" + word}
+		if strings.Contains(word, "*") {
+			names = slices.DeleteFunc(slices.Sorted(maps.Keys(own)), func(name string) bool { return !patterns{word}.match(name) })
 		}
-		called := patterns{word, "pre" + word, "post" + word}
-		isOwn := false
-		for _, script := range l.scripts[c.Owner] {
-			if called.match(script.Name) && !hasWord(script.Name, buildWords) {
-				l.pending = append(l.pending, script)
-				isOwn = true
+		for _, name := range names {
+			script, isOwn := own[name]
+			if hasWord(name, buildWords) {
+				continue
 			}
-		}
-		if crosses && (!isOwn || slices.ContainsFunc(words, crossesWorkspaces.match)) {
-			l.pending = append(l.pending, l.scriptsByName[word]...)
-			delete(l.scriptsByName, word)
+			if isOwn {
+				l.pending = append(l.pending, script)
+			}
+			// An image's folder may be that of any workspace.
+			if crosses || (!isOwn && !c.Script) {
+				l.pending = append(l.pending, l.scriptsByName[name]...)
+				delete(l.scriptsByName, name)
+			}
 		}
 	}
 }
 
-// callFile follows a shell script that a word names, or a process manager's settings.
-func (l *launch) callFile(c source.Command, word string) {
+// callFile follows a shell script or an environment file that a word names.
+func (l *launch) callFile(word string) {
 	base := path.Base(word)
-	var settings []string
-	switch {
-	case base == "nodemon":
+	if base == "nodemon" {
 		base = "nodemon.json"
-	case strings.HasPrefix(base, "pm2"):
-		settings = append([]string{"ecosystem.config.js", "ecosystem.config.cjs"}, slices.DeleteFunc(c.Words(), func(word string) bool {
-			return !slices.Contains([]string{".json", ".yml", ".yaml"}, path.Ext(word)) && !strings.Contains(word, ".config.")
-		})...)
-	case resolve.IsManifest(base) || strings.Contains(base, "Dockerfile") || strings.Contains(base, "compose"):
-		return
 	}
-	l.pending = append(l.pending, l.linesByFile[base]...)
-	delete(l.linesByFile, base)
-	for _, name := range settings {
-		name = path.Join(c.Owner.Dir, name)
-		if key := (source.Command{Path: name}); !l.seen[key] {
-			l.seen[key] = true
-			for i, line := range strings.Split(l.tree.Resolver.SmallText(name), "\n") {
-				if strings.Contains(line, "script") || strings.Contains(line, "args") || strings.Contains(line, "interpreter") ||
-					strings.Contains(line, "NODE_OPTIONS") {
-					l.pending = append(l.pending, source.Command{Path: name, Line: i + 1, Text: line, Owner: c.Owner})
-				}
-			}
+	if !strings.Contains(base, "Dockerfile") && !strings.Contains(base, "compose") {
+		l.pending = append(l.pending, l.linesByFile[base]...)
+		delete(l.linesByFile, base)
+	}
+}
+
+// callProcessFiles follows the settings that a command gives to pm2.
+func (l *launch) callProcessFiles(c source.Command) {
+	for _, word := range append(c.Words(), "ecosystem.config.js", "ecosystem.config.cjs") {
+		file := source.Command{Path: path.Join(c.Owner.Dir, word), Owner: c.Owner}
+		if l.seen[file] || (!dataExtensions.match(path.Ext(word)) && !strings.Contains(word, ".config.")) {
+			continue
 		}
+		l.seen[file] = true
+		l.pending = append(l.pending, slices.DeleteFunc(l.linesOf(file), func(line source.Command) bool { return !hasWord(line.Text, processKeys) })...)
 	}
+}
+
+// linesOf returns a command like file for each line of the file that it names.
+func (l *launch) linesOf(file source.Command) []source.Command {
+	var lines []source.Command
+	for text := range strings.Lines(l.tree.Resolver.SmallText(file.Path)) {
+		file.Line++
+		file.Text = strings.TrimSpace(text)
+		lines = append(lines, file)
+	}
+	return lines
 }
 
 // doubtUnknownProgram doubts every dependency if a script starts with a command that none is named after.
@@ -293,21 +362,50 @@ func (l *launch) noteOther(c source.Command) {
 			l.runByTools[file] = true
 		}
 	}
-	isSetting := strings.HasPrefix(path.Base(c.Path), ".env")
 	for _, word := range words {
 		if c.Script {
 			for _, dependency := range l.withCommand(c.Owner, word) {
 				l.usedByTools[dependency.To] = true
 			}
 		}
-		if !isSetting && !strings.Contains(word, "node_modules/") {
+		if strings.HasPrefix(path.Base(c.Path), ".env") || strings.Contains(word, "node_modules/") {
+			l.noteName(c, word)
+		}
+	}
+}
+
+// noteName doubts the dependency that a word of a setting or a command names.
+func (l *launch) noteName(c source.Command, word string) {
+	declared, _ := l.declaredFor(c.Owner, packageIn(word))
+	for _, dependency := range declared {
+		if staysInBuild(dependency.Name) || strings.Contains(word, "/bin/") {
 			continue
 		}
-		declared, _ := l.declaredFor(c.Owner, packageIn(word))
-		for _, dependency := range declared {
-			if !isTool(dependency.Name) {
-				step := &loadStep{Mark: markOnLine(c.Path, c.Line, "names "+dependency.Name), doubt: verdict.LoadedByName.About(dependency.Name)}
-				l.found = append(l.found, appRoot{entry: dependency.To, step: step})
+		step := &loadStep{Mark: markOnLine(c.Path, c.Line, "names "+dependency.Name), doubt: verdict.LoadedByName.About(dependency.Name)}
+		root := appRoot{entry: dependency.To, step: step}
+		if !strings.Contains(word, "node_modules/") {
+			root.specifier = word
+		}
+		l.found = append(l.found, root)
+	}
+}
+
+// noteSettings goes through the data files that the app may read without importing them.
+func (l *launch) noteSettings(w *workspace) {
+	for _, dir := range []string{w.Dir, path.Join(w.Dir, "config")} {
+		if l.tree.Resolver.Entry(dir) == nil && dir != w.Dir {
+			continue
+		}
+		entries, _ := l.tree.Resolver.List(dir) // The walk has reported a folder that cannot be read.
+		for _, entry := range entries {
+			isSettings := dir != w.Dir || appSettings.match(entry.Name())
+			if !isSettings || !dataExtensions.match(path.Ext(entry.Name())) {
+				continue
+			}
+			for _, line := range l.linesOf(source.Command{Path: path.Join(dir, entry.Name()), Owner: w.Package}) {
+				for _, word := range line.Words() {
+					l.noteName(line, word)
+				}
 			}
 		}
 	}

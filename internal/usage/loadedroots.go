@@ -30,6 +30,8 @@ type app struct {
 	commandsAnywhere map[string][]lockfile.Dependency
 	// isBundled is set if a bundler may resolve the app's imports.
 	isBundled bool
+	// hasComponents marks the packages with files that are compiled for a framework.
+	hasComponents map[*resolve.Package]bool
 	// hasSource marks the entries of the workspaces whose own files say what they load.
 	hasSource map[int]bool
 	// isForDevelopment has the names that some workspace asks for as a development dependency.
@@ -58,7 +60,7 @@ func findApp(p *Project) *app {
 	a := &app{
 		Project: p, tree: p.program.Tree, roles: map[*source.File]fileRole{}, runByTools: map[*source.File]bool{},
 		declared: map[*workspace]map[string][]lockfile.Dependency{}, hasSource: map[int]bool{}, isForDevelopment: map[string]bool{},
-		usedByTools: map[int]bool{}, doubted: map[workspaceDoubt]bool{},
+		usedByTools: map[int]bool{}, hasComponents: map[*resolve.Package]bool{}, doubted: map[workspaceDoubt]bool{},
 		commands: map[*workspace]map[string][]lockfile.Dependency{}, commandsAnywhere: map[string][]lockfile.Dependency{},
 	}
 	for _, w := range p.workspaces {
@@ -198,7 +200,10 @@ func (a *app) addUnimported(file *source.File) {
 		for _, dependency := range declared {
 			step := stepAt(file, 0, "is compiled to use "+framework, a.doubtOf(file))
 			step.isImported = true
-			a.isBundled = true
+			if !file.IsTemplate() {
+				a.isBundled = true
+				a.hasComponents[file.Owner] = true
+			}
 			a.roots = append(a.roots, appRoot{entry: dependency.To, step: step})
 		}
 	}
@@ -348,6 +353,9 @@ func (a *app) addWorkspaceDoubts() {
 				doubt = verdict.LibraryDependency.About(dependency.Name)
 			case !isAsked[dependency.To] && a.mayBeLoadedByOthers(dependency):
 				doubt = verdict.NeverImported.About(dependency.Name)
+			case a.hasComponents[w.Package] && !isAsked[dependency.To] && !a.usedByTools[dependency.To] && !staysInBuild(dependency.Name):
+				// A plugin may import components for the app, as it finds them in markup.
+				doubt = verdict.MayBeBundled.About(dependency.Name)
 			default:
 				continue
 			}

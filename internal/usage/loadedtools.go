@@ -51,14 +51,14 @@ var (
 	// scriptFolders hold, at the top of a package, what is usually no part of the app.
 	scriptFolders = patternsOf(`scripts script tools tooling bench benchmark benchmarks`)
 	// testFolders may hold tests at any depth, and routeFolders hold files that a framework loads by their place.
-	testFolders  = patternsOf(`test tests testing e2e mocks fixtures test-* *tests __*__`)
+	testFolders  = patternsOf(`test tests testing e2e mocks fixtures test-* *-tests __*__`)
 	routeFolders = patternsOf(`routes pages app api controllers plugins`)
 	// hiddenAppFolders are the only hidden folders that do not belong to a tool.
 	hiddenAppFolders = patternsOf(`.server .client .vitepress .vuepress .next .nuxt .output .svelte-kit .build .dist .generated`)
 
 	// injectedPackages are put into a build's output by a compiler or a bundler, with no import in the source.
 	injectedPackages = patternsOf(`tslib @babel/runtime @babel/runtime-* @swc/helpers core-js core-js-pure regenerator-runtime
-		node-libs-browser node-stdlib-browser *-browserify workbox-core workbox-window zone.js`)
+		node-libs-browser node-stdlib-browser *-browserify workbox-core workbox-window zone.js ember-*`)
 
 	// driverPackages are loaded by another package, which a setting, a URL or their mere presence tells to.
 	driverPackages = patternsOf(`pg pg-* mysql mysql2 mariadb sqlite3 better-sqlite3 tedious mssql oracledb mongodb redis ioredis
@@ -93,8 +93,8 @@ func staysInBuild(name string) bool { return isTool(name) || fileReaders.match(n
 var (
 	addonBuilders = patternsOf(`node-gyp prebuild-install cmake-js`)
 	// addonFinders are loaded to find a binary, and need addonFetchers only to download it.
-	addonFinders  = patternsOf(`node-pre-gyp @*/node-pre-gyp`)
-	addonFetchers = patternsOf(`tar make-dir mkdirp rimraf node-fetch needle request https-proxy-agent npm-packlist`)
+	addonFinders  = patternsOf(`node-pre-gyp @*/node-pre-gyp sqlite3 @*/sqlite3`)
+	addonFetchers = patternsOf(`tar make-dir mkdirp node-fetch needle request https-proxy-agent npm-packlist`)
 	// installers run addonBuilders as their job.
 	installers = patternsOf(`npm npm-* libnpm* @npmcli/* pnpm @pnpm/* @electron/* electron-*`)
 )
@@ -103,7 +103,12 @@ var (
 func onlyInstalls(dependent, dependency string) bool {
 	return strings.HasPrefix(dependency, "@types/") ||
 		(addonBuilders.match(dependency) && !installers.match(dependent)) ||
-		(addonFetchers.match(dependency) && addonFinders.match(dependent))
+		(addonFetchers.match(dependency) && addonFinders.match(dependent)) || onlyCleans(dependent, dependency)
+}
+
+// onlyCleans reports whether a fixed import stands in a function that only a build calls. Before its move to @mapbox, it stood at the top.
+func onlyCleans(dependent, dependency string) bool {
+	return dependent == "@mapbox/node-pre-gyp" && dependency == "rimraf"
 }
 
 // oddCommands has the packages whose names do not tell their commands.

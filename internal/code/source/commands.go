@@ -102,6 +102,9 @@ func (t *Tree) addCommand(c Command) {
 func (t *Tree) FilesNamed(c Command) []*File {
 	var files []*File
 	for _, word := range c.Words() {
+		if strings.HasPrefix(word, "/") {
+			word = t.withoutOuterFolders(c.Owner, word)
+		}
 		if resolve.TrimExtension(word) != word || strings.Contains(word, "/") {
 			if file := t.add(t.Resolver.FileOrItsSource(c.Owner, word)); file != nil {
 				files = append(files, file)
