@@ -52,10 +52,10 @@ func usagePage() *Report {
 
 	add(madeUpFinding("express", "4.17.1", "CVE-2026-1001", "medium", "Open redirect", "4.20.0"), &Usage{
 		Status: InUse, Trigger: "res.redirect is given a request's value.", Workaround: "Check the address first.",
-		Evidence: []Evidence{{"src/routes/login.ts", 20, "calls res.redirect"}},
+		Evidence: []Evidence{{Path: "src/routes/login.ts", Line: 20, Detail: "calls res.redirect"}},
 	})
 	add(madeUpFinding("express", "4.17.1", "CVE-2026-10012", "low", "Script in a redirect's body", "4.20.0"), &Usage{
-		Status: NotInUse, Reason: "No call passes the option", Evidence: []Evidence{{"src/app.ts", 3, "imports express"}},
+		Status: NotInUse, Reason: "No call passes the option", Evidence: []Evidence{{Path: "src/app.ts", Line: 3, Detail: "imports express"}},
 	})
 	upgrade("express", "4.17.1", "4.20.0", "npm install express@4.20.0", "npm update express")
 	add(madeUpFinding("qs", "6.7.0", "GHSA-qs00", "high", "Prototype pollution", "6.7.3"), unknown, "express")
@@ -71,11 +71,11 @@ func usagePage() *Report {
 	add(malwareFinding("lint-helper", "2.0.0"), unknown).Package.Scope = "dev"
 	add(madeUpFinding("@acme/cors", "11.3.1", "GHSA-cors", "low", "One preflight request crashes the process", "11.4.0"), &Usage{
 		Status: InUse, Trigger: "@acme/cors is registered with hook: 'onSend'.", Workaround: "Until you upgrade, pick another hook.",
-		Evidence: []Evidence{{"src/plugins/cors.ts", 20, "sets hook: 'onSend'"}},
+		Evidence: []Evidence{{Path: "src/plugins/cors.ts", Line: 20, Detail: "sets hook: 'onSend'"}},
 	})
 	upgrade("@acme/cors", "11.3.1", "11.4.0", "npm install @acme/cors@11.4.0")
 	add(madeUpFinding("@acme/static", "7.0.0", "GHSA-stat", "critical", "Listing shows hidden files", "7.0.1"), &Usage{
-		Status: NotInUse, Trigger: "list is set.", Reason: "No use sets list", Evidence: []Evidence{{"src/app.ts", 9, "registers it"}},
+		Status: NotInUse, Trigger: "list is set.", Reason: "No use sets list", Evidence: []Evidence{{Path: "src/app.ts", Line: 9, Detail: "registers it"}},
 	})
 	upgrade("@acme/static", "7.0.0", "7.0.1", "npm update @acme/static")
 	return r
@@ -170,6 +170,6 @@ func hostilePage() *Report {
 	r.Lockfiles = append(r.Lockfiles, Lockfile{Path: text + "2", Project: text, Format: text, Policy: &Policy{FailOn: text}})
 	r.Findings[0].Via, r.Findings[0].Refs = list, list
 	r.Findings[0].Periods = []Period{{AddedIn: text, RemovedIn: text}}
-	r.Findings[1].Usage = &Usage{Status: InUse, Trigger: text, Reason: text, Workaround: text, Evidence: []Evidence{{text, 1, text}}}
+	r.Findings[1].Usage = &Usage{Status: InUse, Trigger: text, Reason: text, Workaround: text, Evidence: []Evidence{{Path: text, Line: 1, Detail: text}}}
 	return r
 }

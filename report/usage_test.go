@@ -1,6 +1,7 @@
 package report
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -9,9 +10,10 @@ import (
 func loadedFixture() *Report {
 	chain := []Evidence{
 		{Path: "app.js", Line: 1, Detail: "imports @fx/web"},
-		{Path: "node_modules/@fx/web/index.js", Line: 2},
-		{Path: "node_modules/@fx/web/body.js", Line: 3},
-		{Path: "node_modules/.pnpm/body@1.0.0/node_modules/body/read.js", Line: 4, Detail: "calls parse"},
+		{Path: "node_modules/@fx/web/index.js", Line: 2, Chained: true},
+		{Path: "node_modules/@fx/web/body.js", Line: 3, Chained: true},
+		{Path: "node_modules/.pnpm/body@1.0.0/node_modules/body/read.js", Line: 4, Detail: "calls parse", Chained: true},
+		{Path: "other.js", Line: 5},
 	}
 	r := cleanFixture()
 	add := func(name, scope string, u Usage) {
@@ -39,7 +41,7 @@ func TestReportsShowWhoLoadsEachFinding(t *testing.T) {
 		},
 		Markdown: {counts, "(dev, but ships)", "<b>5 findings</b>", "app.js:1 →", "<details><summary><b>1 finding loaded only by tools", "fx-linter"},
 		HTML: {
-			`<option value="tools"`, "Flaw of fx-malware", `class="way"`, "Flaw of fx-builder", "so it ships", "Flaw of fx-router",
+			`<option value="tools"`, "Flaw of fx-malware", `→ <code class="path">node_modules/@fx/web/index.js:2`, "Flaw of fx-builder", "so it ships", "Flaw of fx-router",
 			`<details class="list" id="tools">`, "Flaw of fx-linter",
 		},
 		JSON:      {`"loadedBy": "tools"`},
@@ -58,19 +60,27 @@ func TestReportsShowWhoLoadsEachFinding(t *testing.T) {
 	}
 }
 
-func TestOnlyAWayIntoDependenciesReadsAsAChain(t *testing.T) {
-	for second, want := range map[string]string{
-		"yarn.lock":                 "Follow app.js:1 → yarn.lock:2",
-		"node_modules/web/index.js": "Follow app.js:1 → node_modules/web/index.js:2",
-		"my_node_modules/a.js":      "Look at app.js:1 and my_node_modules/a.js:2",
-	} {
+func TestOnlyChainedEvidenceReadsAsAChain(t *testing.T) {
+	for isChained, want := range map[bool]string{true: "Follow app.js:1 → yarn.lock:2", false: "Look at app.js:1 and yarn.lock:2"} {
 		r := loadedFixture()
-		r.Findings[0].Usage = &Usage{
-			Status: UsageUnknown, Trigger: "Some call.", Evidence: []Evidence{{Path: "app.js", Line: 1}, {Path: second, Line: 2}},
-		}
+		evidence := []Evidence{{Path: "app.js", Line: 1}, {Path: "yarn.lock", Line: 2, Chained: isChained}}
+		r.Findings[0].Usage = &Usage{Status: UsageUnknown, Trigger: "Some call.", Evidence: evidence}
 		if got := plainly(t, r, Console); !strings.Contains(got, want) {
 			t.Errorf("%q is not in:\n%s", want, got)
 		}
+	}
+}
+
+func TestALongReportOnlyCountsWhatToolsLoad(t *testing.T) {
+	r := loadedFixture()
+	for i := range 20 {
+		tool := r.Findings[0]
+		tool.Package.Name += strconv.Itoa(i)
+		r.Findings = append(r.Findings, tool)
+	}
+	got := plainly(t, r, Console)
+	if strings.Contains(got, "fx-linter") || !strings.Contains(got, "Loaded only by tools: 21 findings") || !strings.Contains(got, "fx-builder") {
+		t.Error(got)
 	}
 }
 

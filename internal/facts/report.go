@@ -250,6 +250,8 @@ type Evidence struct {
 	Line int    `json:"line"`
 	// Detail says what the line does, such as "sets hook: 'onSend'".
 	Detail string `json:"detail,omitempty"`
+	// Chained is set if the line before leads to this one.
+	Chained bool `json:"chained,omitzero"`
 }
 
 // Period is a time during which a lockfile held a package. Dates are the committer's.

@@ -39,9 +39,10 @@ func UsageLabel(u *facts.Usage) string {
 func UsageExplanation(u *facts.Usage) string {
 	const places = 2
 	var sentences []string
+	chain := chainIn(u)
 	switch {
-	case u.Status == facts.InUse && IsChain(u):
-		sentences = []string{describeChain(u.Evidence), stopgap(u)}
+	case u.Status == facts.InUse && chain != nil:
+		sentences = []string{describeChain(chain), stopgap(u)}
 	case u.Status == facts.InUse && len(u.Evidence) > 0 && u.Evidence[0].Detail != "":
 		sentences = []string{DescribeEvidence(u.Evidence[0]), stopgap(u)}
 	case u.Status == facts.InUse && len(u.Evidence) > 0:
@@ -50,8 +51,8 @@ func UsageExplanation(u *facts.Usage) string {
 		sentences = []string{u.Reason, stopgap(u)}
 	case u.Status == facts.NotInUse || len(u.Evidence) == 0:
 		sentences = []string{u.Reason}
-	case IsChain(u):
-		sentences = []string{u.Reason, "Follow " + describeChain(u.Evidence)}
+	case chain != nil:
+		sentences = []string{u.Reason, "Follow " + describeChain(chain)}
 	default:
 		sentences = []string{u.Reason, "Look at " + SomeOf(lists.Map(u.Evidence, facts.Evidence.Location), places)}
 	}

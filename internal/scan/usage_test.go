@@ -106,7 +106,11 @@ func TestTheRefIsJudgedWithTodaysInstall(t *testing.T) {
 	dir := project.Write(t, t.TempDir())
 	testenv.Commit(t, dir)
 	change := files{"index.js": "require('fx-web/cors')"}
-	expectOutline(t, outline(scanIn(t, change.Write(t, dir), Options{Since: "main"})), []string{"blocks"})
+	r, err := scanIn(t, change.Write(t, dir), Options{Since: "main"})
+	expectOutline(t, outline(r, err), []string{"blocks"})
+	if way := r.Findings[0].Usage.Evidence; len(way) != 2 || way[0].Chained || !way[1].Chained {
+		t.Errorf("the way there is %+v", way)
+	}
 }
 
 func TestInstalledProjectGetsVerdicts(t *testing.T) {

@@ -66,7 +66,7 @@ func (b *batch) judge(query Query) (v verdict.Verdict) {
 	way := b.addLoadedBy(&v, query)
 	switch {
 	case len(v.Evidence) == 0 && len(way) > 1:
-		v.Evidence = addEvidence(nil, way)
+		v.Evidence = chainOf(way)
 	case v.Status == facts.UsageUnknown:
 		v.Evidence = addEvidence(withImports(v.Evidence, scopes), way[:min(len(way), 1)])
 	}
@@ -105,7 +105,9 @@ func addEvidence(evidence []facts.Evidence, marks []match.Mark) []facts.Evidence
 	for _, mark := range marks {
 		// Only the first line has its way shown. A long one is cut short, so that the line at its end is shown.
 		if len(evidence) == 0 && len(mark.Way) > 0 {
-			evidence = addEvidence(evidence, mark.Way[:min(len(mark.Way), maxEvidence-1)])
+			way := mark.Way[:min(len(mark.Way), maxEvidence-1)]
+			mark.Way = nil
+			evidence = chainOf(append(slices.Clip(way), mark))
 		}
 		if len(evidence) == maxEvidence {
 			break
@@ -116,6 +118,15 @@ func addEvidence(evidence []facts.Evidence, marks []match.Mark) []facts.Evidence
 		}
 	}
 	return evidence
+}
+
+// chainOf returns evidence in which each line leads to the next.
+func chainOf(way []match.Mark) []facts.Evidence {
+	chain := addEvidence(nil, way)
+	for i := range chain {
+		chain[i].Chained = i > 0
+	}
+	return chain
 }
 
 // tally gathers the outcomes of a finding's workspaces.

@@ -93,11 +93,16 @@ func mustBeNamed(g render.Group) bool {
 
 // pickInFull chooses what a long report shows in full: all malware that fits a
 // whole report, then the most urgent packages. Beside a change's review or its new
-// findings, what the ref had is only counted.
+// findings, what the ref had is only counted. So is what only tools load or is not in
+// use, if something more pressing blocks.
 func pickInFull(groups []render.Group) []render.Group {
 	malware, others := lists.Partition(groups, func(g render.Group) bool { return g.Tier() == facts.TierMalware })
 	malware = malware[:min(len(malware), wholePackages)]
 	others = slices.DeleteFunc(others, func(g render.Group) bool { return g.Tier() == facts.TierPreexisting })
+	isPressing := func(g render.Group) bool { return g.Tier() < facts.TierTools }
+	if pressing, _ := lists.Partition(others, isPressing); slices.ContainsFunc(pressing, render.Group.Blocks) {
+		others = pressing
+	}
 	picked, _ := render.PickBlockingFirst(others, max(foldedPackages-len(malware), 0))
 	return slices.Concat(malware, picked)
 }

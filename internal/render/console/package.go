@@ -40,6 +40,10 @@ func (c *console) writePackage(g render.Group) {
 		}
 		c.writePaths(f)
 	}
+	// A reader would wonder why a development package is not among the tools.
+	if !c.verbose && f.Tier() == facts.TierUnknownUse && !f.MayShip() && f.Usage != nil && f.Usage.LoadedReason != "" {
+		c.writeDetail(faint(render.LoadingNote(f.Usage)))
+	}
 	c.writeAdvisories(g)
 }
 
@@ -207,8 +211,12 @@ func (c *console) writeUsage(f *facts.Finding, column int) {
 	if note := render.LoadingNote(u); note != "" {
 		c.Line(column, column, faint(note))
 	}
-	for i, evidence := range u.Evidence {
-		c.Line(column, column+2, faint(render.EvidenceMark(u, i)+" "+render.DescribeEvidence(evidence)))
+	for _, evidence := range u.Evidence {
+		mark := "at "
+		if evidence.Chained {
+			mark = "→ "
+		}
+		c.Line(column, column+2, faint(mark+render.DescribeEvidence(evidence)))
 	}
 }
 

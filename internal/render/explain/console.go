@@ -110,9 +110,9 @@ func (p page) usage(a Advisory) {
 		return
 	}
 	p.field("This code", render.JoinSentences(render.UsageLabel(a.Usage), a.Usage.Reason, render.LoadingNote(a.Usage)))
-	for i, evidence := range a.Usage.Evidence {
+	for _, evidence := range a.Usage.Evidence {
 		place := evidence.Location()
-		if i > 0 && render.IsChain(a.Usage) {
+		if evidence.Chained {
 			place = "→ " + place
 		}
 		p.Line(labelWidth+1, labelWidth+3, terminal.Unit(place), terminal.Words(evidence.Detail))

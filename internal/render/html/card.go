@@ -69,3 +69,8 @@ func (r row) Particulars() []string {
 
 func (r row) IsConfirmed() bool { return r.Kind == render.Confirmed }
 func (r row) IsIgnored() bool   { return r.Kind == render.Ignored }
+
+// fewLines is how many lines of evidence show without a click: two, or a whole chain.
+func fewLines(u *facts.Usage) int {
+	return max(2, 1+lists.Count(u.Evidence, func(e facts.Evidence) bool { return e.Chained }))
+}

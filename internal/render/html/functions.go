@@ -50,7 +50,7 @@ func (p *page) functions() template.FuncMap {
 		"splitCode":      render.SplitCode,
 		"usageLabel":     render.UsageLabel,
 		"loadingNote":    render.LoadingNote,
-		"isChain":        render.IsChain,
+		"fewLines":       fewLines,
 		"usageNote":      render.UsageNote,
 		"worstOf":        render.WorstOf,
 	}
