@@ -32,8 +32,8 @@ func (b *batch) importersOf(s *scope, rule *rules.Rule, condition *rules.Conditi
 	}
 	unread, tools := map[string]bool{}, map[string]bool{}
 	install := b.wholeInstall(s)
+	walk := importerWalk{batch: b, scope: s, condition: condition, found: &found, unread: unread, seen: map[*loads.Package]bool{}}
 	if install != nil {
-		walk := importerWalk{batch: b, scope: s, condition: condition, found: &found, unread: unread, seen: map[*loads.Package]bool{}}
 		walk.start(install.Copies(s.query.Package, s.query.Version))
 	}
 	// A verdict on a package that the app loads is about the app. It is not where any use is exposed, or the flaw is a tool's.
@@ -42,6 +42,10 @@ func (b *batch) importersOf(s *scope, rule *rules.Rule, condition *rules.Conditi
 		entry := b.graph.Packages[i]
 		switch {
 		case install != nil && b.knowsLoadedFiles(i, install):
+			// One that never imports the package may be handed its objects, as a plugin is.
+			for _, dependent := range install.Copies(entry.Name, entry.Version) {
+				walk.read(dependent)
+			}
 		case leavesOutTools && !b.appMayLoad(i):
 			tools[entry.Name] = true
 		default:
@@ -158,9 +162,16 @@ func isInstalled(p *loads.Package) bool { return p != nil && strings.Contains(p.
 
 func isImport(edge *loads.Edge) bool { return edge.How == loads.Imported }
 
-// reallyImports is false for a loader that only gets the name from the project, where that raises its own doubt.
+// reallyImports is false where the importer does not declare the package, and either gets its name from the project,
+// which is a doubt there, or has it in a file that nothing imports, such as a bundle for browsers. Such a file
+// counts if the project declares the package, since it may be a driver that is loaded by name.
 func (w *importerWalk) reallyImports(importer, loaded *loads.Package, edges []*loads.Edge) bool {
-	return slices.ContainsFunc(edges, isImport) || w.program.Tree.Resolver.Owner(importer.Dir).Declares(loaded.Name)
+	isGuess := func(edge *loads.Edge) bool { return edge.Importer == importer && edge.How == loads.Computed }
+	isDeclared := func(edge *loads.Edge) bool { return importer.Needs(resolve.PackageIn(edge.Specifier)) }
+	isPlain := func(edge *loads.Edge) bool {
+		return isImport(edge) && (w.scope.isGroup() || w.scope.Declares(loaded.Name) || !slices.ContainsFunc(edge.Way(), isGuess))
+	}
+	return slices.ContainsFunc(edges, isPlain) || importer.Needs(loaded.Name) || slices.ContainsFunc(edges, isDeclared)
 }
 
 // speaksOf reports whether the condition says how code that imports a package meets the trigger.
@@ -172,7 +183,8 @@ func (w *importerWalk) speaksOf(name string) bool {
 				return true
 			}
 		}
-		isMeant := slices.Contains(c.On, name) || slices.Contains(c.Through, name) || (c.On == nil && c.Through == nil && name == w.scope.query.Package)
+		isOfFinding := c.On == nil && c.Through == nil && name == w.scope.query.Package
+		isMeant := isOfFinding || slices.Contains(c.On, name) || slices.Contains(c.Through, name)
 		if isMeant && (c.Method != nil || c.Property != nil || c.Route) {
 			return true
 		}
@@ -208,6 +220,9 @@ func (w *importerWalk) checkImports(importer, loaded *loads.Package, edges []*lo
 			w.found.imports = append(w.found.imports, mark)
 			continue
 		case edge.How == loads.Computed && hasImport:
+			continue
+		case edge.How == loads.Named && file != nil && slices.ContainsFunc(file.Imports, isOfLoaded):
+			// A UMD wrapper lists its imports again, for other loaders.
 			continue
 		case edge.How == loads.Named && hasImport && file != nil && loadsByName(file, loaded.Name, false) == 0:
 			continue

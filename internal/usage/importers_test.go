@@ -115,7 +115,8 @@ func TestShapesOfPublishedCode(t *testing.T) {
 			function _interopDefaultLegacy(e) { return e && 'default' in e ? e : { 'default': e } }
 			var f__default = _interopDefaultLegacy(f), g__default = _interopDefaultLegacy(g);
 			exports.run = function () { g__default["default"].bad(); f__default["default"].MEMBER() }`,
-		"UMD": `(function (root, factory) { typeof exports === 'object' ? factory(exports, require('flawed')) : factory(root.a = {}, root.f) })
+		"UMD": `(function (root, factory) { typeof exports === 'object' ? factory(exports, require('flawed'))
+			: factory(root.a = {}, root.f) })
 			(this, function (exports, f) { exports.run = function () { f.MEMBER() } })`,
 		"a lazy require": `function f() { const data = require('flawed'); return data } exports.run = () => f().MEMBER()`,
 		"a constructor": `function A() { if (!(this instanceof A)) return new A(); this.f = require('flawed') }
@@ -124,6 +125,9 @@ func TestShapesOfPublishedCode(t *testing.T) {
 		"import assertions":            "import a from './package.json' assert { type: 'json' }\nimport f from 'flawed'\nexport const run = () => f.MEMBER()",
 		"async, compiled": `exports.run = function () {
 			return __awaiter(this, void 0, void 0, function* () { const f = yield Promise.resolve(require('flawed')); f.MEMBER() }) }`,
+		"UMD with AMD": `(function (factory) { if (typeof define === 'function') define(['flawed'], factory)
+			else module.exports = factory(require('flawed')) })
+			(function (f) { return { run: function () { f.MEMBER() } } })`,
 		"minified": plainImport + "exports.run=()=>f.MEMBER();" + strings.Repeat("exports.a=1;", 1000),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -189,7 +193,13 @@ func TestInstalledImporters(t *testing.T) {
 			reason: "could be followed",
 		},
 		"a dependent that may load more of it": {outer: "require('inner/cli')", inner: f + "f.good()", reason: "used by inner"},
-		"loaded for its effect":                {inner: "require('flawed')", reason: "has an effect"},
+		"an object that the app hands it": {
+			rule: "result", app: "require('inner').run(require('flawed').create())", inner: "exports.run = o => o.bad()", reason: "may come back",
+		},
+		"a tag in Pug": {
+			inner: f + "f.good()", app: "require('inner'); require('flawed')", files: map[string]string{"a.pug": "bad(a=1)"}, want: facts.NotInUse,
+		},
+		"loaded for its effect": {inner: "require('flawed')", reason: "has an effect"},
 		"a patch on load": {
 			inner: f + "f.good()", reason: "has an effect",
 			files: map[string]string{"node_modules/flawed/index.js": "const req = require('http').IncomingMessage.prototype\nreq.a = () => {}"},
@@ -197,9 +207,11 @@ func TestInstalledImporters(t *testing.T) {
 		"an inner file": {
 			inner: "require('flawed/lib/worse')()", files: map[string]string{"node_modules/flawed/lib/worse.js": ""}, reason: "could be followed",
 		},
-		"a computed name":     {inner: "exports.run = name => require(name)", reason: "computed"},
-		"a broken file":       {inner: f + "f.good(", reason: "syntax error"},
-		"a method further up": {rule: "method", app: "require('outer')", outer: "require('inner'); exports.a = r => r.flawedMethod()", inner: f + "f.good()", reason: "A line of outer"},
+		"a computed name": {inner: "exports.run = name => require(name)", reason: "computed"},
+		"a broken file":   {inner: f + "f.good(", reason: "syntax error"},
+		"a method further up": {
+			rule: "method", app: "require('outer')", outer: "require('inner'); exports.a = r => r.flawedMethod()", inner: f + "f.good()", reason: "A line of outer",
+		},
 		"halves in two places": {
 			rule: "halves", app: "require('inner')\nexports.a = r => r.flawedMethod()", inner: f + "f.good()", want: facts.InUse,
 		},
@@ -235,5 +247,21 @@ func TestDependentsThatAreNotRead(t *testing.T) {
 				t.Errorf("got %+v", got)
 			}
 		})
+	}
+}
+
+// An old database layer loads a driver by a computed path, and leaves it to the project to declare what the driver imports.
+func TestAnUndeclaredImportInAFileThatIsLoadedByName(t *testing.T) {
+	got := judgeInstalled(t, map[string]entry{
+		"":                    {Dependencies: needs("flawed", "layer")},
+		"node_modules/layer":  {Name: "layer", Version: "1.0.0"},
+		"node_modules/flawed": {Name: "flawed", Version: "1.0.0"},
+	}, map[string]string{
+		"app.js": "require('layer')", "node_modules/flawed/index.js": "",
+		"node_modules/layer/index.js":     "module.exports = name => require('./drivers/' + name)",
+		"node_modules/layer/drivers/a.js": "require('flawed').bad()",
+	}, "call")
+	if got.Status != facts.UsageUnknown || !strings.Contains(got.Reason, "A line of layer") {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -34,7 +34,10 @@ func (s *scope) templateUses(named names) []match.Mark {
 func (s *scope) useIn(file *source.File, member string) int {
 	isTemplate := file.IsTemplate()
 	for at := range source.WordsIn(file.Text, member) {
-		if isTemplate && bytes.HasPrefix(file.Text[at+len(member):], []byte("(")) {
+		// In Pug, what starts a line is a tag, and the brackets hold its attributes.
+		line, _ := file.LineBefore(at)
+		isTag := (file.Extension() == ".pug" || file.Extension() == ".jade") && len(bytes.TrimSpace(line)) == 0
+		if isTemplate && !isTag && bytes.HasPrefix(file.Text[at+len(member):], []byte("(")) {
 			return at
 		}
 		for _, holder := range []string{s.query.Package, s.project.packages[s.query.Package].Global} {

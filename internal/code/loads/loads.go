@@ -99,6 +99,12 @@ type Package struct {
 // Sure reports whether fixed imports and commands alone lead to the package.
 func (p *Package) Sure() bool { return p.Entry.Sure }
 
+// Needs reports whether the package has a dependency or a peer by that name, even an optional one.
+func (p *Package) Needs(name string) bool {
+	_, isDeclared := p.needs[name]
+	return isDeclared
+}
+
 // DoubtKind says why something was not followed.
 type DoubtKind int
 

@@ -207,6 +207,9 @@ func (m *Matcher) sitesOf(c *rules.Condition, export rules.Export, imports packa
 	if trail.Stray != nil && len(export.Steps) > 0 {
 		m.doubtStray(trail, export.Package, outcome)
 		m.strays(export, outcome)
+		for _, dependent := range m.Dependents {
+			dependent.strays(export, outcome)
+		}
 	}
 	return sites
 }
@@ -305,6 +308,9 @@ func (m *Matcher) assignments(export rules.Export, imports packageImports, outco
 		return sites
 	}
 	m.doubtStray(after, export.Package, outcome)
+	for _, dependent := range m.Dependents {
+		dependent.doubtWrites(names, export.Package, outcome)
+	}
 	for _, name := range names {
 		for _, module := range m.parse(m.Solver.Program.Tree.Mentioning(name), outcome) {
 			for _, store := range module.Stores[name] {

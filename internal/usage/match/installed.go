@@ -55,6 +55,19 @@ func (m *Matcher) doubtStray(trail values.Trail, name string, outcome *Outcome) 
 	}
 }
 
+// doubtWrites raises a doubt where an installed package sets one of names on what may be an object that the project handed on.
+func (m *Matcher) doubtWrites(names []string, owner string, outcome *Outcome) {
+	for _, name := range names {
+		for _, module := range m.parse(m.Solver.Program.Tree.Mentioning(name), outcome) {
+			for _, store := range module.Stores[name] {
+				if m.Solver.IsUnknown(store.In[0]) {
+					outcome.doubt(m.mark(store, "sets "+name), verdict.ObjectMayReturn.About(owner))
+				}
+			}
+		}
+	}
+}
+
 // doubtImport raises a doubt for the imports by which packages, unlike projects, get round the exports that a rule names.
 func (m *Matcher) doubtImport(n *syntax.Node, target source.Target, wanted []rules.Export, outcome *Outcome) {
 	if m.Installed == nil || target.Subpath == "package" || target.Subpath == "package.json" {
@@ -72,7 +85,7 @@ func (m *Matcher) doubtImport(n *syntax.Node, target source.Target, wanted []rul
 	}
 }
 
-// Patches returns a doubt for each line by which a package, as it loads, changes a prototype of Node or of the language.
+// Patches returns a doubt for each line by which a package changes a prototype of Node or of the language.
 // Its code then runs for callers that never imported it.
 func (c *Code) Patches() []Mark {
 	var outcome Outcome
@@ -84,7 +97,10 @@ func (c *Code) Patches() []Mark {
 		for _, stores := range module.Stores {
 			writes = append(writes, stores...)
 		}
-		writes = slices.DeleteFunc(append(writes, module.Merges...), func(write *syntax.Node) bool { return write.Within != nil })
+		writes = slices.DeleteFunc(append(writes, module.Merges...), func(write *syntax.Node) bool {
+			// Functions hold too many writes to ask about each, and may run on load all the same.
+			return write.Within != nil && write.In[0].Text != "prototype"
+		})
 		slices.SortFunc(writes, syntax.Compare)
 		for _, write := range writes {
 			if slices.ContainsFunc(c.Solver.Of(write.In[0]), isBuiltIn) {
