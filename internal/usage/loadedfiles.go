@@ -34,11 +34,12 @@ func (a *app) roleByName(file *source.File) fileRole {
 	firstWord, rest, _ := strings.Cut(strings.TrimPrefix(base, "."), ".")
 	// A bare name, as in prisma.js or release.js, may well be the app's.
 	isNamedAsSettings := strings.Contains(rest, ".") || strings.HasPrefix(base, ".") || strings.HasSuffix(firstWord, "file")
+	isInToolsFolder := isAmongSettings && len(folders) > 1 && isTool(folders[1])
 	isSettingsOf := func(tools patterns) bool {
 		if isNamedAsSettings && tools.match(firstWord) {
 			return isAmongSettings || (top != "src" && a.importsForDevelopment(file, isTool))
 		}
-		return isAmongSettings && len(folders) > 1 && tools.match(folders[1]) && isTool(folders[1])
+		return isInToolsFolder && tools.match(folders[1])
 	}
 	switch {
 	case file.Test, a.isToolSettings(file.Owner):
@@ -47,9 +48,9 @@ func (a *app) roleByName(file *source.File) fileRole {
 		return appFile
 	case isSettingsOf(bundlerConfigs):
 		return bundlerFile
-	case isSettingsOf(checkerConfigs), a.importsForDevelopment(file, isTestFramework):
+	case isSettingsOf(checkerConfigs), isInToolsFolder, a.importsForDevelopment(file, isTestFramework):
 		return toolFile
-	case isAmongTests(folders) && a.importsForDevelopment(file, func(string) bool { return true }):
+	case isAmongTests(folders) && (hasWord(base, testHelperWords) || a.importsForDevelopment(file, func(string) bool { return true })):
 		return toolFile
 	case strings.Contains(base, ".stories."), top == "coverage":
 		return toolFile

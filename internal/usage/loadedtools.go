@@ -51,8 +51,9 @@ var (
 	// scriptFolders hold, at the top of a package, what is usually no part of the app.
 	scriptFolders = patternsOf(`scripts script tools tooling bench benchmark benchmarks`)
 	// testFolders may hold tests at any depth, and routeFolders hold files that a framework loads by their place.
-	testFolders  = patternsOf(`test tests testing e2e mocks fixtures test-* *-tests __*__`)
-	routeFolders = patternsOf(`routes pages app api controllers plugins`)
+	testFolders     = patternsOf(`test tests testing e2e mocks fixtures test-* *-tests __*__`)
+	routeFolders    = patternsOf(`routes pages app api controllers plugins`)
+	testHelperWords = patternsOf(`setup teardown mock mocks fixture fixtures`)
 	// hiddenAppFolders are the only hidden folders that do not belong to a tool.
 	hiddenAppFolders = patternsOf(`.server .client .vitepress .vuepress .next .nuxt .output .svelte-kit .build .dist .generated`)
 
