@@ -353,6 +353,10 @@ ways:
     - use: ["@fastify/ajv-compiler", "@fastify/fast-json-stringify-compiler", json-schema-resolver]
       unsure: The schemas that this is given are not followed.
       through: ["@fastify/ajv-compiler", "@fastify/fast-json-stringify-compiler"]
+    # As a command, serve compiles one constant schema, that of its own settings.
+    - use: serve
+      unsure: What is given to the inner parts of serve is not followed.
+      through: serve
 
   # An Express app is built.
   express-app:

@@ -3,4 +3,3 @@ rules:
     package: adm-zip
     kind: always
     trigger: An untrusted archive is read, which may claim any size for an entry.
-    firm: true

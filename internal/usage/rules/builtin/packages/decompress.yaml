@@ -3,4 +3,3 @@ rules:
     package: decompress
     kind: always
     trigger: An untrusted archive is unpacked.
-    firm: true

@@ -3,4 +3,3 @@ rules:
     package: eta
     kind: always
     trigger: Eta renders a view for Express with untrusted data, which can replace Eta's settings.
-    firm: true

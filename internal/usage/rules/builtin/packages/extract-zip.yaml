@@ -3,4 +3,3 @@ rules:
     package: extract-zip
     kind: always
     trigger: An untrusted archive is unpacked, whose links may point out of the folder.
-    firm: true

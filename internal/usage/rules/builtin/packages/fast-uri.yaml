@@ -14,7 +14,7 @@ rules:
         - way: foreign-schema
         - any:
             - way: fastify
-            - command: '\bfastify start\b'
+            - command: '\bfastify start\b|(^|[\s;&|])serve\s'
             - call: [ajv, fast-json-stringify, env-schema]
             - plugin: ["@fastify/env", "@fastify/swagger"]
           own-input: true

@@ -3,4 +3,3 @@ rules:
     package: sharp
     kind: always
     trigger: An image is decoded. It does harm only if someone else made the image.
-    firm: true
