@@ -18,7 +18,7 @@ var layers = strings.Fields(`
 	cmd/fscan fscan
 	render/fixview render/explain render/list render/why render/dbstatus
 	report render/console render/markdown render/html render
-	fix fix/manager fix/edit fix/refusal
+	fix fix/manager fix/edit fix/refusal fix/fit
 	scan scan/inputs scan/since scan/history scan/notices
 	render/advice render/evidence
 	policy

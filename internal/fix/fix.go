@@ -38,6 +38,10 @@ type Options struct {
 	// PassEnv names further variables for the package manager.
 	PassEnv                                  []string
 	Major, Overrides, PruneOverrides, DryRun bool
+	// AllowBreaking applies a step although it is known to break a line.
+	AllowBreaking bool
+	// Verify is a shell command that must pass before and after. It is the only project code that fix runs.
+	Verify string
 }
 
 func (o *Options) selects(name string) bool {

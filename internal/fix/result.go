@@ -2,6 +2,7 @@ package fix
 
 import (
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/fix/fit"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 )
 
@@ -51,9 +52,14 @@ type Step struct {
 	Major bool `json:"major"`
 	// Parents are the packages that were upgraded to make room.
 	Parents []Upgrade `json:"parents"`
+	// Family are the packages that had to move along, to keep peer ranges satisfied.
+	Family []Upgrade `json:"family,omitempty"`
 	// Edits are the changes to files other than the lockfile.
 	Edits []Edit `json:"edits"`
 	Note  string `json:"note,omitempty"`
+	// Brings has the findings that a trade brings in.
+	Brings []facts.Finding `json:"brings,omitempty"`
+	fit.Result
 }
 
 // Upgrade is one package's move from a version to another. To is empty if it is no longer needed.

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"github.com/fscan-dev/fscan/internal/fix/fit"
 )
 
 // The stable names of the reasons for which a finding is left.
@@ -30,6 +32,8 @@ const (
 	Unpublished    = "unpublished"
 	Unrelated      = "unrelated-change"
 	Unsupported    = "unsupported"
+	VerifyFailed   = "verify-failed"
+	WouldBreak     = "would-break"
 	Withheld       = "withheld-variable"
 	WriteFailed    = "write-failed"
 )
@@ -42,6 +46,8 @@ type Refusal struct {
 	Code   string `json:"code"`
 	Reason string `json:"reason"`
 	Next   string `json:"next"`
+	// Breaks goes with WouldBreak.
+	Breaks []fit.Break `json:"breaks,omitempty"`
 }
 
 func (r *Refusal) Error() string { return r.Reason }
