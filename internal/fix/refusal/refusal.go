@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/fscan-dev/fscan/internal/fix/fit"
 )
@@ -51,6 +52,11 @@ type Refusal struct {
 }
 
 func (r *Refusal) Error() string { return r.Reason }
+
+// Equal reports whether two refusals say the same.
+func (r *Refusal) Equal(other Refusal) bool {
+	return r.Code == other.Code && r.Reason == other.Reason && r.Next == other.Next && slices.Equal(r.Breaks, other.Breaks)
+}
 
 // New returns a refusal whose reason is formatted. next says what would clear it.
 func New(code, next, format string, args ...any) *Refusal {

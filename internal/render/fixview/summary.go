@@ -26,7 +26,7 @@ type group struct {
 
 func addToGroups(groups []group, f facts.Finding, why refusal.Refusal) []group {
 	i := slices.IndexFunc(groups, func(g group) bool {
-		return g.lockfile == f.Lockfile && g.pkg == f.Package && g.refusal == why
+		return g.lockfile == f.Lockfile && g.pkg == f.Package && g.refusal.Equal(why)
 	})
 	if i < 0 {
 		i, groups = len(groups), append(groups, group{lockfile: f.Lockfile, pkg: f.Package, refusal: why})
@@ -57,7 +57,7 @@ func leftGroups(r *fix.Result) (byReason [][]group) {
 		}
 	}
 	for _, g := range groups {
-		if i := slices.IndexFunc(byReason, func(same []group) bool { return same[0].refusal == g.refusal }); i >= 0 {
+		if i := slices.IndexFunc(byReason, func(same []group) bool { return same[0].refusal.Equal(g.refusal) }); i >= 0 {
 			byReason[i] = append(byReason[i], g)
 		} else {
 			byReason = append(byReason, []group{g})
