@@ -40,7 +40,8 @@ func viewLikeNPM(ctx context.Context, t *tool, name, version string, flags ...st
 		version = "x"
 	}
 	args := append(append([]string{"view", "--json"}, flags...), "--", name+"@"+version,
-		"name", "version", "deprecated", "dependencies", "optionalDependencies", "peerDependencies")
+		"name", "version", "deprecated", "dependencies", "optionalDependencies", "peerDependencies",
+		"peerDependenciesMeta", "devDependencies", "engines")
 	out, err := t.run(ctx, queryTimeout, args...)
 	if err != nil {
 		return nil, err

@@ -24,7 +24,18 @@ type Release struct {
 	Regular  loose[map[string]string] `json:"dependencies"`
 	Optional loose[map[string]string] `json:"optionalDependencies"`
 	Peers    loose[map[string]string] `json:"peerDependencies"`
+	// PeersMeta is read through IsOptionalPeer.
+	PeersMeta   loose[map[string]loose[peerMeta]] `json:"peerDependenciesMeta"`
+	Development loose[map[string]string]          `json:"devDependencies"`
+	Engines     loose[map[string]string]          `json:"engines"`
 }
+
+type peerMeta struct {
+	Optional bool `json:"optional"`
+}
+
+// IsOptionalPeer reports whether the release works without a peer.
+func (r *Release) IsOptionalPeer(name string) bool { return r.PeersMeta.Value[name].Value.Optional }
 
 // lenient reads JSON as the managers' JavaScript does.
 var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
