@@ -1,0 +1,156 @@
+package project
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/files/textfile"
+	"github.com/fscan-dev/fscan/internal/js/semver"
+)
+
+// NodePin is a line that says which Node.js a project runs on.
+type NodePin struct {
+	File string
+	Line int
+	// Text is the version as written, without an image's variant: "v20.11.0", "20", "lts/*".
+	Text string
+	// Exact is empty unless Text names one version.
+	Exact string
+}
+
+// NodePins lists the pins in the folder dir: those of version managers, then those of Dockerfiles.
+func NodePins(fsys fs.FS, dir string) []NodePin {
+	var pins []NodePin
+	add := func(name string, line int, text string) {
+		pin := NodePin{File: path.Join(dir, name), Line: line, Text: text}
+		if v, ok := semver.Parse(text); ok {
+			pin.Exact = v.String()
+		}
+		pins = append(pins, pin)
+	}
+	for _, name := range []string{".nvmrc", ".node-version"} {
+		for _, line := range readWords(fsys, path.Join(dir, name)) {
+			if !strings.Contains(strings.TrimLeft(strings.Join(line.words, ""), "<>="), "=") { // nvm allows lines of key=value.
+				add(name, line.number, line.words[0])
+				break
+			}
+		}
+	}
+	for _, line := range readWords(fsys, path.Join(dir, ".tool-versions")) {
+		// Further versions on the line are fallbacks.
+		if len(line.words) > 1 && (line.words[0] == "nodejs" || line.words[0] == "node") {
+			add(".tool-versions", line.number, line.words[1])
+		}
+	}
+	if volta := (Place{File: FileName, Keys: []string{"volta", "node"}}).Read(fsys, dir); volta.Text() != "" {
+		add(FileName, volta.Line(), volta.Text())
+	}
+	entries, _ := fs.ReadDir(fsys, dir) // A folder that cannot be listed shows no Dockerfile.
+	for _, entry := range entries {
+		if isDockerfile(entry.Name()) {
+			nodeImages(readWords(fsys, path.Join(dir, entry.Name())), func(line int, version string) { add(entry.Name(), line, version) })
+		}
+	}
+	return pins
+}
+
+// wordLine is a line that holds more than a comment.
+type wordLine struct {
+	number int
+	words  []string
+}
+
+// readWords splits a small file into words. A line that ends in a backslash goes on in the next.
+func readWords(fsys fs.FS, name string) (lines []wordLine) {
+	text, err := textfile.ReadUpTo(fsys, name, MaxSettingsSize)
+	if err != nil {
+		return nil
+	}
+	goesOn := false
+	for i, line := range strings.Split(string(text), "\n") {
+		line, _, _ = strings.Cut(line, "#")
+		line, isCut := strings.CutSuffix(strings.TrimSpace(line), `\`)
+		switch words := strings.Fields(line); {
+		case len(words) == 0:
+			continue
+		case goesOn:
+			lines[len(lines)-1].words = append(lines[len(lines)-1].words, words...)
+		default:
+			lines = append(lines, wordLine{i + 1, words})
+		}
+		goesOn = isCut
+	}
+	return lines
+}
+
+func isDockerfile(name string) bool {
+	name = strings.ToLower(name)
+	if extension := path.Ext(name); extension == ".dockerignore" || extension == ".md" {
+		return false
+	}
+	return name == "dockerfile" || name == "containerfile" || strings.HasPrefix(name, "dockerfile.") || path.Ext(name) == ".dockerfile"
+}
+
+// nodeImages reports the version of each official Node.js image that a Dockerfile starts from,
+// with the line to edit: that of the ARG, where one holds the version.
+func nodeImages(lines []wordLine, report func(line int, version string)) {
+	type argument struct {
+		value string
+		line  int
+	}
+	arguments := map[string]argument{}
+	expand := func(text string, line int) argument {
+		expanded := argument{line: line}
+		expanded.value = os.Expand(text, func(reference string) string {
+			name, fallback, _ := strings.Cut(reference, ":-")
+			known := arguments[name]
+			if known.value == "" {
+				return fallback
+			}
+			if _, tag, _ := strings.Cut(known.value, ":"); expanded.line == line && (startsWithDigit(tag) || startsWithDigit(known.value)) {
+				expanded.line = known.line
+			}
+			return known.value
+		})
+		return expanded
+	}
+	inStage := false
+	for _, line := range lines {
+		instruction, operands := strings.ToUpper(line.words[0]), line.words[1:]
+		for _, operand := range operands {
+			operand = strings.NewReplacer(`"`, "", "'", "").Replace(operand)
+			// Only the arguments before the first stage reach a FROM.
+			if name, value, _ := strings.Cut(operand, "="); instruction == "ARG" && !inStage {
+				arguments[name] = expand(value, line.number)
+			}
+			if instruction != "FROM" || strings.HasPrefix(operand, "--") {
+				continue
+			}
+			inStage = true
+			image := expand(operand, line.number)
+			if version := nodeImageVersion(image.value); version != "" {
+				report(image.line, version)
+			}
+			break
+		}
+	}
+}
+
+func startsWithDigit(text string) bool { return text != "" && text[0] >= '0' && text[0] <= '9' }
+
+// nodeImageVersion returns the 20.11.0 of node:20.11.0-alpine, or "" for another image or no tag.
+func nodeImageVersion(image string) string {
+	image, _, _ = strings.Cut(image, "@")
+	// Mirrors keep the official images under library/.
+	if i := strings.LastIndex("/"+image, "/library/"); i >= 0 {
+		image = image[i+len("library/"):]
+	}
+	tag, isNode := strings.CutPrefix(strings.TrimPrefix(image, "docker.io/"), "node:")
+	if !isNode {
+		return ""
+	}
+	version, _, _ := strings.Cut(tag, "-")
+	return version
+}
