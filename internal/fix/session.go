@@ -11,6 +11,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/scan"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/internal/upgrade"
@@ -36,6 +37,9 @@ type session struct {
 	manager  manager.Manager
 	registry *manager.Registry
 	ties     upgrade.Ties
+	// node is the version of Node.js that the project runs on, or "". nodePin has no Text if that is the one on PATH.
+	node    string
+	nodePin project.NodePin
 
 	start, current *state
 	// untouched is what an install makes of start.
@@ -51,6 +55,8 @@ type session struct {
 	failed         map[manager.PackageID]bool
 	tooNew         map[manager.PackageID]bool
 	allowOverrides bool
+	// unfit holds the versions to pass over, each with the error to give if no other serves.
+	unfit map[manager.PackageID]error
 	// mustForce holds the needs for which the upgrade of a parent has failed.
 	mustForce map[manager.PackageID]bool
 	// failedAlone counts the needs that failed by themselves, by the manager's words.
@@ -61,6 +67,7 @@ func newSession(ctx context.Context, options *Options, project scan.Project, box
 	s := &session{
 		options: options, project: project, box: box, refusals: map[manager.PackageID]error{}, failedAlone: map[string]int{},
 		failed: map[manager.PackageID]bool{}, tooNew: map[manager.PackageID]bool{}, mustForce: map[manager.PackageID]bool{},
+		unfit: map[manager.PackageID]error{},
 	}
 	s.ties = readTies(project)
 	f, err := box.Start()
@@ -79,6 +86,7 @@ func (s *session) hasWork() bool {
 
 // run leaves the best state that it can prove in current.
 func (s *session) run(ctx context.Context) error {
+	s.findNode(ctx)
 	if err := s.checkUntouched(ctx); err != nil {
 		return err
 	}
@@ -218,7 +226,7 @@ func (s *session) solver(at *state) *solver {
 	settings := upgrade.ReadSettings(at.manager, at.files.FS(), ".")
 	return &solver{
 		state: at, settings: settings, holders: upgrade.NewHolders(at.manager, settings, at.graph, at.dependents), ties: s.ties,
-		registry: s.registry, known: s.project.Advisories, tooNew: s.tooNew,
+		registry: s.registry, known: s.project.Advisories, tooNew: s.tooNew, unfit: s.unfit,
 		allowMajor: s.options.Major, allowOverrides: s.allowOverrides, mustForce: s.mustForce,
 	}
 }

@@ -45,6 +45,8 @@ type solver struct {
 	known    func(name string) ([]advisories.Advisory, error)
 	// tooNew holds the versions that the manager's minimum release age has refused.
 	tooNew map[manager.PackageID]bool
+	// unfit holds the versions to pass over, each with the error to give if no other serves.
+	unfit map[manager.PackageID]error
 
 	allowMajor, allowOverrides bool
 	// mustForce holds the packages whose parents are not to be upgraded again.
@@ -127,7 +129,7 @@ func (s *solver) planFor(ctx context.Context, n need, good []string, expected st
 	}
 	if p.moves, err = s.moveAll(ctx, n.PackageID, to, good, newTrail(n)); err != nil && skipped != nil {
 		r := refusal.Of(err)
-		err = &refusal.Refusal{Code: r.Code, Reason: skipped.Reason + " " + r.Reason, Next: r.Next}
+		err = &refusal.Refusal{Code: r.Code, Reason: skipped.Reason + " " + r.Reason, Next: r.Next, Breaks: r.Breaks}
 	}
 	return p, err
 }

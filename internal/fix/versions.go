@@ -63,6 +63,8 @@ func (s *solver) firstUsable(
 				"%s is deprecated: %q.", id, firstSentence(r.Deprecated.Value))
 		case s.tooNew[id]:
 			why = tooNew(id.String())
+		case s.unfit[id] != nil:
+			why = refusal.Of(s.unfit[id])
 		}
 		skipped = cmp.Or(skipped, why)
 		return why == nil, nil
