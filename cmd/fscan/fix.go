@@ -54,6 +54,8 @@ of a scan of the result.`,
 	flags.BoolVar(&f.options.DryRun, "dry-run", false, "show the plan and the diff, and change nothing")
 	flags.BoolVar(&f.options.Major, "major", false, "allow a new major version, or a new minor one below 1.0")
 	flags.BoolVar(&f.options.Overrides, "overrides", false, "add an override where no upgrade of a parent admits the fix")
+	flags.BoolVar(&f.options.AllowBreaking, "allow-breaking", false, "apply an upgrade that is known to break a line, and list the lines to change")
+	flags.StringVar(&f.options.Verify, "verify", "", "keep only the upgrades with which this shell `COMMAND` passes, in an installed copy")
 	flags.BoolVar(&f.options.PruneOverrides, "prune-overrides", false, "remove the overrides that no longer change or guard anything")
 	flags.StringArrayVar(&f.options.Packages, "package", nil, "fix only the package with this `NAME` (repeatable)")
 	flags.StringArrayVar(&f.options.PassEnv, "pass-env", nil, "give the package manager the variable with this `NAME` (repeatable)")

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 	"maps"
 	"strings"
 
@@ -26,6 +27,10 @@ type Manager interface {
 	Lock(ctx context.Context, f edit.Files, moves []Move) ([]byte, error)
 	// Override returns the entry that forces a move's version under its parent alone.
 	Override(f edit.Files, g *lockfile.Graph, m Move) (edit.Field, error)
+	// Install installs f, frozen and with scripts off, into a real node_modules in dir, which is from Sandbox.NewFolder.
+	Install(ctx context.Context, f edit.Files, dir string) error
+	// Unpack returns the files of some published versions, each rooted at the package's folder. It is one run of the manager.
+	Unpack(ctx context.Context, ids []PackageID) (map[PackageID]fs.FS, error)
 }
 
 // Updater is a manager with a second way to move packages within their ranges,

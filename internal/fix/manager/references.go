@@ -29,6 +29,7 @@ func (s *Sandbox) copyReferences(dir string, text []byte) error {
 			case !info.IsDir():
 				// Any other file could be settings, or code that a manager loads by its name.
 				if isData(source) {
+					s.data = append(s.data, source)
 					err = s.copyFile(source)
 				}
 			case reference.whole && s.manager.Program == "yarn" && !isWithin(source, s.projectDir):

@@ -38,8 +38,10 @@ type Sandbox struct {
 	// what the copy has of them. dropped names the settings that it lacks.
 	settings, safe map[string][]byte
 	dropped        []string
-	copied         int64
-	runs           atomic.Int64
+	// data lists the archives, patches and certificates that were copied.
+	data   []string
+	copied int64
+	runs   atomic.Int64
 }
 
 // NewSandbox copies the project of a lockfile. home is the user's home folder.
