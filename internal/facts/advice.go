@@ -14,6 +14,8 @@ type Advice struct {
 	Command          string
 	// Advisory is the id of one that rules a version out, and Severity its severity.
 	Advisory, Severity string
+	// Brings has the advisories that a trade brings.
+	Brings []Advisory
 }
 
 // AdviceCode is the kind of an [Advice].
@@ -23,6 +25,8 @@ type AdviceCode int
 const (
 	AdviceUpgrade AdviceCode = iota + 1
 	AdviceMove
+	AdviceTrade
+	AdviceClearedOnward
 	AdviceUnconfirmed
 	AdviceNoFix
 	AdviceReplace
@@ -58,9 +62,12 @@ const (
 	AdviceFindingsBelow
 	AdviceLockfileOnly
 	AdviceLaterAffected
+	AdviceHasPeers
+	AdviceLaterMajor
 
 	// What the commands leave unsaid.
 	AdviceUnused
+	AdviceTradeOnward
 	AdviceTakesHighest
 	AdviceNearestKnown
 	AdviceAddOverride

@@ -166,7 +166,9 @@ type Finding struct {
 	Advice   string `json:"advice,omitempty"`
 	Blocking bool   `json:"blocking"`
 	// Existing is set when the ref of Policy.Since had this finding too.
-	Existing   bool     `json:"existing,omitzero"`
+	Existing bool `json:"existing,omitzero"`
+	// Traded is set when the change since that ref brings it as the price of clearing more and worse.
+	Traded     bool     `json:"traded,omitzero"`
 	Workspaces []string `json:"workspaces"`
 	// Paths are a few of the shortest ways from a workspace to the package.
 	Paths [][]string `json:"paths"`
@@ -323,6 +325,8 @@ type Upgrade struct {
 	Major bool `json:"major,omitzero"`
 	// Remaining lists the advisories that To does not clear.
 	Remaining []string `json:"remaining,omitempty"`
+	// Brings is set for a trade: the advisories that To has and From lacks, worst first.
+	Brings []Advisory `json:"brings,omitempty"`
 }
 
 // Notice is a warning, or a problem that makes a scan incomplete.

@@ -107,8 +107,12 @@ func countFlaws(findings []facts.Finding) map[flaw]int {
 	return counts
 }
 
-// newFindings returns the findings of after that before did not have.
+// newFindings returns the findings of after that before did not have, and that no trade accounts for.
 func newFindings(before, after *state) []facts.Finding {
+	return slices.DeleteFunc(addedFindings(before, after), func(f facts.Finding) bool { return isTraded(before, after, &f) })
+}
+
+func addedFindings(before, after *state) []facts.Finding {
 	had, has := countFlaws(before.findings), countFlaws(after.findings)
 	return slices.DeleteFunc(slices.Clone(after.findings), func(f facts.Finding) bool {
 		if f.Advisory.Malware {

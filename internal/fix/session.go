@@ -213,7 +213,7 @@ func (s *session) judge(ctx context.Context, f edit.Files) (*state, error) {
 		return nil, fmt.Errorf("the new lockfile cannot be scanned: %w", err)
 	}
 	judged := newState(f, g)
-	judged.findings, judged.problems = r.Findings, r.Problems
+	judged.findings, judged.problems, judged.advisoriesOf = r.Findings, r.Problems, s.project.Advisories
 	return judged, nil
 }
 

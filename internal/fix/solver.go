@@ -193,8 +193,8 @@ func (s *solver) escape(ctx context.Context, n need, known []advisories.Advisory
 	return p, nil
 }
 
-// leftAt counts the need's advisories that a version does not clear. To be past
-// an advisory's range is not enough: it must also be at or past a named fix.
+// leftAt counts the need's advisories that a version does not clear, and those that it brings.
+// To be past an advisory's range is not enough: it must also be at or past a named fix.
 func leftAt(n need, target, version string, known []advisories.Advisory) (left int) {
 	for i := range known {
 		a := &known[i]
@@ -206,7 +206,7 @@ func leftAt(n need, target, version string, known []advisories.Advisory) (left i
 			left++
 		}
 	}
-	return left
+	return left + len(upgrade.Brings(n.Version, version, known))
 }
 
 func noFix() *refusal.Refusal {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
@@ -21,6 +22,8 @@ type state struct {
 	findings []facts.Finding
 	problems []facts.Notice
 	manager  project.Manager
+	// advisoriesOf looks up a package, in a state that has been scanned.
+	advisoriesOf func(name string) ([]advisories.Advisory, error)
 	// copies holds the indexes of each registry package in the graph.
 	copies     map[manager.PackageID][]int
 	dependents [][]lockfile.Dependent

@@ -16,6 +16,7 @@ func (a *attempt) step(n need) Step {
 	if step.To = successor(a.current, a.state, n.PackageID); step.To == "" {
 		step.Note = "" // It explains the choice of a version.
 	}
+	step.Brings = a.brings(n)
 	methods := []Method{InRange, Direct, Parent, Override}
 	atLeast := func(method Method) {
 		step.Method = methods[max(slices.Index(methods, method), slices.Index(methods, step.Method))]

@@ -15,7 +15,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/upgrade"
 )
 
-// candidates lists the published versions above floor that bring no new advisory,
+// candidates lists the published versions above floor that are safe or a trade,
 // lowest first. The only prerelease among them can be the target.
 func (s *solver) candidates(
 	ctx context.Context, id manager.PackageID, floor, target string, known []advisories.Advisory,
@@ -32,9 +32,10 @@ func (s *solver) candidates(
 		}
 	}
 	var candidates []string
+	rule := upgrade.RuleFor(id.Version, known)
 	for _, v := range published {
 		version := v.String()
-		if isBelow(floor, version) && version != id.Version && upgrade.Obstacle(id.Version, version, known) == nil {
+		if isBelow(floor, version) && version != id.Version && rule.Allows(version) {
 			candidates = append(candidates, version)
 		}
 	}

@@ -118,7 +118,7 @@ func (p Policy) Blocks(f *facts.Finding) bool {
 		return false
 	case f.Advisory.Malware:
 		return true
-	case f.Existing, settings.IgnoreUnfixed && f.FixedIn == "":
+	case f.Existing, f.Traded, settings.IgnoreUnfixed && f.FixedIn == "":
 		return false
 	case p.ExcusesByUsage(f):
 		return false

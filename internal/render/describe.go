@@ -162,6 +162,9 @@ func IgnoreNote(f *facts.Finding) string {
 	return note
 }
 
+// TradedLabel marks a finding that a change brings as the price of clearing more and worse.
+const TradedLabel = "brought by a trade"
+
 // Details lists what follows an advisory's summary in a list of findings.
 func (e Entry) Details(since string) []string {
 	details := append(slices.Clone(e.Advisory.Aliases), AdvisorySignals(e.Advisory)...)
@@ -170,6 +173,9 @@ func (e Entry) Details(since string) []string {
 	}
 	if e.Existing {
 		details = append(details, "already in "+ShortRef(since))
+	}
+	if e.Traded {
+		details = append(details, TradedLabel)
 	}
 	return details
 }
@@ -194,6 +200,9 @@ func (e Entry) Notes(main Entry) []string {
 // code meets the flaw and when the lockfile held it.
 func (e Entry) Circumstances() []string {
 	notes := HistoryNotes(e.Finding, NamedPeriods)
+	if e.Traded {
+		notes = append(notes, "It is "+TradedLabel+", which clears more and worse.")
+	}
 	if e.Usage != nil {
 		notes = append(notes, UsageNote(e.Finding))
 	}

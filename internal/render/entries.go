@@ -5,6 +5,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/lists"
+	"github.com/fscan-dev/fscan/internal/render/advice"
 )
 
 // Kind says which list of the report a finding is in.
@@ -128,6 +129,14 @@ func (g Group) Target() string {
 		return g.Upgrade.To
 	}
 	return g.Findings[0].UpgradeTo
+}
+
+// TradeNote names what the upgrade brings. It is empty for one that is no trade.
+func (g Group) TradeNote() string {
+	if g.Upgrade == nil || len(g.Upgrade.Brings) == 0 {
+		return ""
+	}
+	return advice.Words(facts.Advice{Code: facts.AdviceTrade, To: g.Upgrade.To, Brings: g.Upgrade.Brings})
 }
 
 // NoTarget says in a few words why there is no version to move to. It is empty

@@ -12,6 +12,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/review"
 	"github.com/fscan-dev/fscan/internal/scan/inputs"
 	"github.com/fscan-dev/fscan/internal/scan/since"
+	"github.com/fscan-dev/fscan/internal/upgrade"
 )
 
 // markExisting marks the matches that the ref of --since had too, and returns all that it had.
@@ -41,7 +42,27 @@ func (s *Scanner) markExisting(ctx context.Context, in *inputs.Input, now matche
 	for m := range now.all() {
 		m.Existing = before.Has(m.Finding, in.Policy)
 	}
+	markTraded(in, now, before)
 	return before, nil
+}
+
+// markTraded marks the matches that the change brings by a trade.
+func markTraded(in *inputs.Input, now matches, before since.Findings) {
+	scopes := before.Scopes()
+	for _, p := range now.packages {
+		isBrought := func(m match) bool { return !m.advisory.Unconfirmed && before.Lacks(m.Finding) }
+		if scopes[p.name] == nil || !slices.ContainsFunc(p.matches, isBrought) {
+			continue
+		}
+		from := upgrade.TradedFrom(in.Ref.Before, in.Whole, p.name, p.version, confirmed(p.known))
+		for _, m := range p.matches {
+			// What only development had pays for nothing in production.
+			m.Traded = isBrought(m) && slices.ContainsFunc(from, func(old string) bool {
+				scope, hadFindings := scopes[p.name][old]
+				return hadFindings && !since.ReachesProduction(scope, m.Package.Scope)
+			})
+		}
+	}
 }
 
 // addChange adds what the change does to a lockfile: the findings it clears, and its review.

@@ -58,7 +58,7 @@ func (s *Scanner) check(ctx context.Context, in *inputs.Input, changed Overlay) 
 	addPeriods(in, found)
 
 	// Plan.
-	plan(in, found)
+	s.plan(in, found)
 
 	// Policy.
 	result := s.applyPolicy(in, found)

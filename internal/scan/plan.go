@@ -8,7 +8,7 @@ import (
 )
 
 // plan gives each package its upgrade, on the whole graph, and each match its advice.
-func plan(in *inputs.Input, found matches) {
+func (s *Scanner) plan(in *inputs.Input, found matches) {
 	if len(found.packages) == 0 {
 		return
 	}
@@ -37,6 +37,9 @@ func plan(in *inputs.Input, found matches) {
 		p.upgrade = &facts.Upgrade{
 			Lockfile: in.Path, Name: step.Name, From: step.From, To: step.To, Major: step.Major, Remaining: step.Remaining,
 			Command: step.Command, Commands: step.Commands, ByFix: step.ByFix, Note: advice.Words(step.Notes...),
+		}
+		for _, a := range step.Brings {
+			p.upgrade.Brings = append(p.upgrade.Brings, Describe(a, s.advisories.sources))
 		}
 		if in.Kind == inputs.Past {
 			// What to run depends on today's manifests.

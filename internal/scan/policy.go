@@ -56,6 +56,7 @@ func (s *Scanner) applyPolicy(in *inputs.Input, found matches) *part {
 
 func (s *Scanner) blocks(p policy.Policy, f facts.Finding) bool {
 	f.Existing = f.Existing && !s.options.BlockExisting
+	f.Traded = f.Traded && !s.options.BlockExisting
 	return p.Blocks(&f)
 }
 

@@ -22,6 +22,11 @@ func Reaches(s, threshold string) bool {
 	return Compare(s, "unknown") == 0 || Compare(s, threshold) <= 0
 }
 
+// IsBelow reports whether a is known to be less severe than b.
+func IsBelow(a, b string) bool {
+	return Compare(a, b) > 0 && Compare(a, "unknown") != 0 && Compare(b, "unknown") != 0
+}
+
 func rank(s string) int {
 	if i := slices.Index(WorstFirst[:], s); i >= 0 {
 		return i

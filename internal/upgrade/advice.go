@@ -40,7 +40,29 @@ func (p *planner) advise(step *Step) route {
 	if len(r.commands) == 0 {
 		return p.byFix(step, r.notes[0])
 	}
+	if why, mayBreak := p.whyMayBreak(step, r); mayBreak && p.canFix() {
+		return p.byFix(step, why)
+	}
 	return r
+}
+
+// whyMayBreak says why the manager's commands, though they clear the findings, may leave packages that do not fit together.
+func (p *planner) whyMayBreak(step *Step, r route) (why facts.Advice, mayBreak bool) {
+	if step.edges.isUnused() {
+		return why, false
+	}
+	if slices.ContainsFunc(r.notes, func(note facts.Advice) bool { return note.Code == facts.AdviceTakesHighest }) {
+		return facts.Advice{Code: facts.AdviceLaterMajor, Program: p.manager.Program}, true
+	}
+	// Only the registry knows the target's peer ranges.
+	for _, i := range step.copies {
+		for _, d := range p.graph.Packages[i].Dependencies {
+			if d.Kind == lockfile.Peer {
+				return facts.Advice{Code: facts.AdviceHasPeers, To: step.To, Package: d.Name}, true
+			}
+		}
+	}
+	return why, false
 }
 
 // whyByHand covers the packages that no command moves.

@@ -10,7 +10,7 @@ import (
 // Obstacle returns the version that fixes an advisory which the step leaves, and the
 // advisory that rules that version out. The latter is nil if there is none.
 func (s Step) Obstacle(a advisories.Advisory) (fixedIn string, obstacle *advisories.Advisory) {
-	if fixedIn = a.FixedIn(s.From); fixedIn == "" || s.clears(a) {
+	if fixedIn = a.FixedIn(s.From); fixedIn == "" || s.clears(a) || s.clearsOnward(a) {
 		return "", nil
 	}
 	return fixedIn, Obstacle(s.From, fixedIn, s.known)
@@ -18,6 +18,19 @@ func (s Step) Obstacle(a advisories.Advisory) (fixedIn string, obstacle *advisor
 
 func (s Step) clears(a advisories.Advisory) bool {
 	return s.To != "" && !slices.Contains(s.Remaining, a.ID)
+}
+
+func (s Step) clearsOnward(a advisories.Advisory) bool {
+	return s.onward != "" && !mayAffect(&a, s.onward)
+}
+
+// trade is the advice that names what a version brings.
+func (s Step) trade(code facts.AdviceCode, version string) facts.Advice {
+	advice := facts.Advice{Code: code, Package: s.Name, From: s.To, To: version}
+	for _, a := range Brings(s.From, version, s.known) {
+		advice.Brings = append(advice.Brings, facts.Advisory{ID: a.ID, Severity: string(a.Severity)})
+	}
+	return advice
 }
 
 // Advice says what to do about one advisory of the step's package.
@@ -40,12 +53,17 @@ func (s Step) Advice(a advisories.Advisory) []facts.Advice {
 		advice.Code = facts.AdviceMove
 	case s.clears(a):
 		advice.Code = facts.AdviceUpgrade
+	case s.clearsOnward(a):
+		advice = s.trade(facts.AdviceClearedOnward, s.onward)
 	case obstacle != nil:
 		return []facts.Advice{WhyNoTarget(s.From, fixedIn, obstacle), replace}
 	case fixedIn != "":
 		advice = WhyNoTarget(s.From, fixedIn, nil)
 	default:
 		return []facts.Advice{{Code: facts.AdviceNoFix}, replace}
+	}
+	if len(s.Brings) > 0 && s.clears(a) && !a.Unconfirmed {
+		return []facts.Advice{advice, s.trade(facts.AdviceTrade, s.To)}
 	}
 	return []facts.Advice{advice}
 }

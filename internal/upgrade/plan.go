@@ -38,9 +38,13 @@ type Step struct {
 	Notes []facts.Advice
 	// Major is set when To is another major version, or another minor below 1.0.
 	Major bool
-	// Remaining lists the advisories that still apply after the step.
+	// Remaining lists the advisories of From that still apply after the step.
 	Remaining []string
+	// Brings is set for a trade: the advisories that To has and From lacks.
+	Brings []advisories.Advisory
 
+	// onward is a trade that clears more once a safe To is reached, or "".
+	onward  string
 	known   []advisories.Advisory
 	malware bool
 	// copies are the package's indexes in the graph.
@@ -77,7 +81,7 @@ func Plan(files fs.FS, g *lockfile.Graph, needs []Need) []Step {
 			step.Commands = r.commands
 			step.Command = strings.Join(r.commands, " && ")
 			step.ByFix = r.byFix
-			step.Notes = r.notes
+			step.Notes = append(r.notes, step.Notes...)
 		}
 	}
 	return steps
@@ -133,11 +137,20 @@ func (p *planner) aim(need Need) Step {
 	step := Step{Name: need.Name, From: need.Version, known: need.Known, copies: p.copies[[2]string{need.Name, need.Version}]}
 	step.To, step.Remaining = Target(need.Version, need.Known)
 	step.malware = IsMalware(need.Version, need.Known)
-	if step.malware && (step.To == "" || IsMajor(step.From, step.To)) {
+	if step.malware && (step.To == "" || IsMajor(step.From, step.To) || Obstacle(step.From, step.To, need.Known) != nil) {
 		step.To = cmp.Or(nearestUnlisted(need.Version, p.seenVersions(need.Name), need.Known), step.To)
-		step.Remaining = affecting(cmp.Or(step.To, step.From), need.Known)
+		step.Remaining = affectingBoth(step.From, cmp.Or(step.To, step.From), need.Known)
 	}
 	step.Major = IsMajor(step.From, step.To)
+	if step.To == "" {
+		return step
+	}
+	step.Brings = Brings(step.From, step.To, need.Known)
+	if len(step.Remaining) > 0 && len(step.Brings) == 0 && !step.malware {
+		if step.onward = RuleFor(step.From, need.Known).bestTrade(); step.onward != "" {
+			step.Notes = []facts.Advice{step.trade(facts.AdviceTradeOnward, step.onward)}
+		}
+	}
 	return step
 }
 

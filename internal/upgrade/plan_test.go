@@ -62,7 +62,7 @@ func TestPlanCommands(t *testing.T) {
 		{lockfile.NPM, []edge{{trial, "leaf", "^1.0.0", dev}}, "npm install --save-dev 'leaf@^1.1.0'", ""},
 		{lockfile.NPM, []edge{{api, "leaf", "~1.0.0", optional}}, "npm install --workspace=packages/api --save-optional 'leaf@~1.1.0'", ""},
 		{lockfile.NPM, []edge{{trial, "old", "npm:leaf@1.0.0", 0}}, "npm install --save-exact old@npm:leaf@1.1.0", ""},
-		{lockfile.NPM, []edge{{trial, "leaf", "*", 0}}, "npm update leaf", "later major versions"},
+		{lockfile.NPM, []edge{{trial, "leaf", "*", 0}}, fixLeaf, "later major versions"},
 		{lockfile.NPM, []edge{{trial, "leaf", "^1 || ^2", peer}, {trial, "leaf", "1.0.0", dev}}, "npm install --save-dev --save-exact leaf@1.1.0", ""},
 		{lockfile.NPM, []edge{{mid, "leaf", "^1.0.0", 0}}, "npm update leaf", ""},
 		{lockfile.NPM, []edge{{mid, "leaf", "1.0.0", 0}}, fixLeaf, "mid@2.0.0 pins it to 1.0.0"},

@@ -8,46 +8,54 @@ import (
 
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/js/semver"
-	"github.com/fscan-dev/fscan/internal/severity"
 )
 
-// Target returns the version to move to, and the ids of the advisories that it
-// leaves. Of the safe versions above the installed one that some advisory names as
-// a fix, it is the lowest that leaves the fewest. It is "" where none is an improvement.
+// Target returns the version to move to, and the ids of the installed version's advisories that it
+// leaves. It is a safe version if one is an improvement, or else a trade, or else "".
 func Target(installed string, known []advisories.Advisory) (to string, remaining []string) {
-	from, ok := semver.ParseLoose(installed)
-	if !ok {
+	if _, ok := semver.ParseLoose(installed); !ok {
 		return "", nil
 	}
-	fewest := countPossible(installed, known)
-	for _, fix := range fixesAbove(from, known) {
+	rule := RuleFor(installed, known)
+	if to = rule.safe; to == "" {
+		to = rule.bestTrade()
+	}
+	return to, affectingBoth(installed, cmp.Or(to, installed), known)
+}
+
+// bestFix returns, of the allowed versions above from that some advisory names as a fix,
+// the lowest that leaves the fewest advisories. It is "" where none is an improvement.
+func bestFix(from string, known []advisories.Advisory, isAllowed func(version string) bool) (to string) {
+	start, ok := semver.ParseLoose(from)
+	if !ok {
+		return ""
+	}
+	fewest := countPossible(from, known)
+	for _, fix := range fixesAbove(start, known) {
 		if fewest == 0 {
 			break
 		}
-		if left := countPossible(fix, known); left < fewest && Obstacle(installed, fix, known) == nil {
+		if left := countPossible(fix, known); left < fewest && isAllowed(fix) {
 			to, fewest = fix, left
 		}
 	}
-	return to, affecting(cmp.Or(to, installed), known)
+	return to
 }
 
-// Obstacle is the rule for a safe target, which a scan and fscan fix share. It returns
-// the worst advisory that may affect version and that the installed one lacks, or nil.
+// Obstacle returns what keeps a version from being safe: the worst advisory that it brings, or nil.
 // Malware is always an obstacle.
 //
 // With a low flaw fixed in 1.1.0 and a critical one from 1.0.5 on, 1.0.0 must not move to 1.1.0.
-func Obstacle(installed, version string, known []advisories.Advisory) (worst *advisories.Advisory) {
+func Obstacle(installed, version string, known []advisories.Advisory) *advisories.Advisory {
 	for i := range known {
-		a := &known[i]
-		if a.Malware && a.Affects(version) {
+		if a := &known[i]; a.Malware && a.Affects(version) {
 			return a
 		}
-		isNew := a.Affects(version) && !a.Affects(installed) || a.Undecided(version) && !mayAffect(a, installed)
-		if isNew && (worst == nil || severity.Compare(string(a.Severity), string(worst.Severity)) < 0) {
-			worst = a
-		}
 	}
-	return worst
+	if brought := Brings(installed, version, known); len(brought) > 0 {
+		return &brought[0]
+	}
+	return nil
 }
 
 func mayAffect(a *advisories.Advisory, version string) bool {
@@ -99,10 +107,10 @@ func fixesAbove(from semver.Version, known []advisories.Advisory) []string {
 	return append(releases, prereleases...)
 }
 
-func affecting(version string, known []advisories.Advisory) []string {
+func affectingBoth(installed, version string, known []advisories.Advisory) []string {
 	var ids []string
 	for i := range known {
-		if known[i].Affects(version) {
+		if known[i].Affects(installed) && known[i].Affects(version) {
 			ids = append(ids, known[i].ID)
 		}
 	}

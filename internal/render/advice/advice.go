@@ -17,12 +17,21 @@ func Words(all ...facts.Advice) string {
 // isolateFirst has this order because some worms wipe the disk when their token is revoked.
 const isolateFirst = "Isolate the machines that installed it, then rotate their secrets."
 
+// named returns, for instance, "GHSA-1 (medium), GHSA-2 (low)".
+func named(all []facts.Advisory) string {
+	return strings.Join(lists.Map(all, func(a facts.Advisory) string { return a.ID + " (" + a.Severity + ")" }), ", ")
+}
+
 func sentence(a facts.Advice) string {
 	switch a.Code {
 	case facts.AdviceUpgrade:
 		return fmt.Sprintf("Upgrade %s to %s.", a.Package, a.To)
 	case facts.AdviceMove:
 		return fmt.Sprintf("Move %s to %s.", a.Package, a.To)
+	case facts.AdviceTrade:
+		return fmt.Sprintf("This is a trade: %s brings %s, and clears more and worse.", a.To, named(a.Brings))
+	case facts.AdviceClearedOnward:
+		return fmt.Sprintf("%s leaves this. From there, a trade to %s clears it, and brings %s.", a.From, a.To, named(a.Brings))
 	case facts.AdviceUnconfirmed:
 		return "No second source confirms this report yet. Read it before you act on it."
 	case facts.AdviceNoFix:
@@ -85,11 +94,17 @@ func sentence(a facts.Advice) string {
 		return fmt.Sprintf("The declared ranges allow %s, so only the lockfile changes.", a.To)
 	case facts.AdviceLaterAffected:
 		return fmt.Sprintf("%s would take the highest version in range, and %s affects later ones.", a.Program, a.Advisory)
+	case facts.AdviceHasPeers:
+		return fmt.Sprintf("%s may need another version of its peer %s, which fscan fix would move with it.", a.To, a.Package)
+	case facts.AdviceLaterMajor:
+		return fmt.Sprintf("The range allows later major versions, and %s would take the highest.", a.Program)
 
+	case facts.AdviceTradeOnward:
+		return fmt.Sprintf("From %s, a trade to %s clears more, and brings %s. fscan fix goes on to it.", a.From, a.To, named(a.Brings))
 	case facts.AdviceUnused:
 		return "Nothing in the lockfile depends on it, so refreshing the lockfile should drop it."
 	case facts.AdviceTakesHighest:
-		return "The range allows later major versions, and this takes the highest; fscan fix takes the lowest."
+		return "The range allows later major versions, and this takes the highest."
 	case facts.AdviceNearestKnown:
 		return fmt.Sprintf("%s is only the nearest unlisted version that fscan knows of. %s may show a nearer one.", a.To, a.Command)
 	case facts.AdviceAddOverride:

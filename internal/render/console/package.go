@@ -32,6 +32,8 @@ func (c *console) writePackage(g render.Group) {
 	}
 	if remedy := g.Main().Remedy(); f.Advisory.Malware && remedy != "" {
 		c.writeDetail(terminal.Words(remedy, color.FgRed))
+	} else if trade := g.TradeNote(); trade != "" {
+		c.writeDetail(terminal.Words(trade, color.FgYellow))
 	}
 	c.writeCommands(g.Upgrade)
 	if g.Tier() != facts.TierNotInUse || c.verbose {
@@ -245,6 +247,7 @@ func (c *console) particulars(e render.Entry) []terminal.Span {
 	add(a.NotInOSV, "not yet in OSV", color.FgMagenta)
 	add(e.Existing, "already in "+c.view.Since, color.Faint)
 	add(!e.Existing && c.report.Policy.Since != "", "new", color.Bold)
+	add(e.Traded, render.TradedLabel, color.FgYellow)
 	add(!e.Existing && !e.Blocking && policy.FailOn != "none", "not blocking", color.Faint)
 	return spans
 }

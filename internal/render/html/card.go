@@ -29,7 +29,7 @@ func (c card) StepRemedy() string {
 	if main := c.Main(); main.Advisory.Malware || c.Cleared() == 0 {
 		return main.Remedy()
 	}
-	return ""
+	return c.TradeNote()
 }
 
 // StepObstacles says what stands in the way, beyond StepRemedy.

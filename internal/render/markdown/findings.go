@@ -59,6 +59,9 @@ func targetCell(g render.Group) string {
 	if g.Upgrade != nil && g.Upgrade.Major {
 		target += " (major)"
 	}
+	if g.TradeNote() != "" {
+		target += " (trade)"
+	}
 	if cleared := lists.Count(g.Entries(), render.Entry.Clears); cleared < len(g.Findings) {
 		target += fmt.Sprintf(" (clears %d of %d)", cleared, len(g.Findings))
 	}

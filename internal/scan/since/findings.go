@@ -30,15 +30,36 @@ func (before Findings) Add(f *facts.Finding, wasReported bool) {
 // Has reports whether the ref had f. It did not if f has since reached production, has
 // escaped an ignore by a further workspace or dependency, or has lost the usage evidence by which p excused it.
 func (before Findings) Has(f *facts.Finding, p policy.Policy) bool {
-	const dev = string(lockfile.Dev)
 	return slices.ContainsFunc(before[flawOf(f)], func(old oldFinding) bool {
-		nowShips := old.Package.Scope == dev && f.Package.Scope != dev
+		nowShips := ReachesProduction(old.Package.Scope, f.Package.Scope)
 		hasNewWay := func() bool { return !isSubset(f.Workspaces, old.Workspaces) || !isSubset(f.Via, old.Via) }
 		lostItsIgnore := old.Reason != "" && f.Reason == ""
 		escaped := lostItsIgnore && hasNewWay()
 		nowUsed := p.ExcusesByUsage(old.Finding) && !p.ExcusesByUsage(f)
 		return !nowShips && !escaped && !nowUsed
 	})
+}
+
+// ReachesProduction reports whether a package's change of scope takes it out of development.
+func ReachesProduction(from, to string) bool {
+	return from == string(lockfile.Dev) && to != string(lockfile.Dev)
+}
+
+// Lacks reports whether the ref had f's advisory on no version of the package.
+func (before Findings) Lacks(f *facts.Finding) bool { return len(before[flawOf(f)]) == 0 }
+
+// Scopes returns the scope of each package that had a finding, by name and version.
+func (before Findings) Scopes() map[string]map[string]string {
+	scopes := map[string]map[string]string{}
+	for key, list := range before {
+		if scopes[key.name] == nil {
+			scopes[key.name] = map[string]string{}
+		}
+		for _, old := range list {
+			scopes[key.name][old.Package.Version] = old.Package.Scope
+		}
+	}
+	return scopes
 }
 
 // Cleared returns the findings that the ref reported, and that now does not have at all.

@@ -1,0 +1,30 @@
+package fix
+
+import (
+	"slices"
+
+	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/upgrade"
+	"github.com/fscan-dev/fscan/lockfile"
+)
+
+// isTraded reports whether a finding of after is the price of a trade.
+func isTraded(before, after *state, f *facts.Finding) bool {
+	if after.advisoriesOf == nil {
+		return false
+	}
+	known, err := after.advisoriesOf(f.Package.Name)
+	return err == nil && len(upgrade.TradedFrom([]*lockfile.Graph{before.graph}, after.graph, f.Package.Name, f.Package.Version, known)) > 0
+}
+
+// brings returns the findings that the trades made for a need bring in.
+func (a *attempt) brings(n need) []facts.Finding {
+	return slices.DeleteFunc(addedFindings(a.current, a.state), func(f facts.Finding) bool {
+		causes := a.culprits(idOf(&f))
+		if len(causes) == 0 {
+			causes = a.needs[:1] // Every trade must be told of somewhere.
+		}
+		isOwn := f.Package.Name == n.Name && f.Package.Version == successor(a.current, a.state, n.PackageID)
+		return !isOwn && !slices.ContainsFunc(causes, func(cause need) bool { return cause.PackageID == n.PackageID })
+	})
+}
