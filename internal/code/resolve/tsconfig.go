@@ -13,7 +13,14 @@ import (
 type tsconfig struct {
 	baseURL, outDir string
 	paths           map[string][]string
+	output          Output
 }
+
+// Output is what TypeScript is told to make of imports, in lower case. A setting that is not given is empty.
+type Output struct{ Module, Resolution string }
+
+// OutputOf returns the settings that hold for a file.
+func (r *Resolver) OutputOf(file string) Output { return r.config(path.Dir(file)).output }
 
 // config returns the settings of the nearest tsconfig.json or jsconfig.json.
 func (r *Resolver) config(dir string) *tsconfig {
@@ -61,6 +68,8 @@ func (r *Resolver) applyConfig(config *tsconfig, name string, seen map[string]bo
 	if outDir := options.Get("outDir").Text(); outDir != "" {
 		config.outDir = path.Join(dir, outDir)
 	}
+	config.output.Module = cmp.Or(strings.ToLower(options.Get("module").Text()), config.output.Module)
+	config.output.Resolution = cmp.Or(strings.ToLower(options.Get("moduleResolution").Text()), config.output.Resolution)
 	if config.baseURL != "" {
 		dir = config.baseURL
 	}

@@ -16,6 +16,9 @@ type Target struct {
 
 // Resolve finds what specifier means in the file from.
 func (t *Tree) Resolve(from *File, specifier string) Target {
+	if t.follows != nil {
+		return t.resolveLoaded(from, specifier)
+	}
 	target := t.Resolver.Resolve(from.Path, specifier)
 	if target.IsLastResort {
 		if file := t.guess(from, specifier); file != nil {

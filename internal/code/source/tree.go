@@ -102,6 +102,8 @@ type Tree struct {
 	// AlsoHoldsCommands, if set before Read, accepts further files whose lines are Commands.
 	AlsoHoldsCommands func(name string) bool
 
+	// follows is set by ReadLoaded.
+	follows   func(name string) bool
 	fsys      fs.FS
 	byPath    map[string]*File
 	byStem    map[string][]*File
@@ -256,7 +258,9 @@ func (t *Tree) link(file *File) {
 	if len(file.Imports) > maxImports || t.references > MaxReferences {
 		file.refuse(tooManyReferences)
 	}
-	t.followPaths(file)
+	if t.follows == nil {
+		t.followPaths(file)
+	}
 	if file.LoadsByName {
 		t.Loaders = append(t.Loaders, file)
 	}

@@ -66,7 +66,7 @@ func (l *lowerer) call(x *js.CallExpr) *Node {
 		l.function.base.connect(call)
 		return call
 	}
-	callee := l.expression(x.X)
+	callee := markTested(l.expression(x.X), x.Optional)
 	call := l.callWith(callee, &x.Args)
 	call.IsGuarded = call.IsGuarded || x.Optional
 	if callee.Op != Member || callee.In[0].Op == Global {
@@ -97,7 +97,7 @@ func (l *lowerer) moduleCall(x *js.CallExpr) *Node {
 		folder := l.Literal(String, path.Join("/", l.module.File.Owner.Dir)+"/")
 		return l.importOf(key{node: l.Node(Concat, "", folder, l.Opaque(String, "a glob"))}, 0)
 	case name == "import" && !isMember:
-		return l.importOf(l.computedKey(first), 0)
+		return l.importOf(l.computedKey(first), Dynamic)
 	case isVariable && (name == "require" || name == "__require" || l.loaders[declaration(variable)]),
 		isMember && name == "require",
 		isCallOf(x.X, "createRequire"):

@@ -18,6 +18,9 @@ func indexKey(i int) string { return strconv.Itoa(i) }
 
 func (b *Builder) keyed(op Op, k key, inputs ...*Node) *Node {
 	if k.node == nil {
+		if op == Entry || op == Store {
+			b.module.Keys[k.text] = true
+		}
 		return b.Node(op, k.text, inputs...)
 	}
 	n := b.Node(op, AnyKey, append(inputs, k.node)...)
@@ -130,7 +133,7 @@ func (l *lowerer) expression(e js.IExpr) *Node {
 			l.dotKey(x.Y)
 			return l.Node(Join, "", instance)
 		}
-		return l.member(l.expression(x.X), l.dotKey(x.Y))
+		return l.member(markTested(l.expression(x.X), x.Optional), l.dotKey(x.Y))
 	case *js.IndexExpr:
 		return l.member(l.expression(x.X), l.computedKey(x.Y))
 	case *js.ObjectExpr:
@@ -150,7 +153,7 @@ func (l *lowerer) expression(e js.IExpr) *Node {
 	case *js.BinaryExpr:
 		return l.binary(x)
 	case *js.CondExpr:
-		l.expression(x.Cond)
+		l.tested(x.Cond)
 		return l.Node(Join, "", l.guarded(x.X), l.guarded(x.Y))
 	case *js.CommaExpr:
 		var last *Node
@@ -165,7 +168,9 @@ func (l *lowerer) expression(e js.IExpr) *Node {
 		l.Node(Lose, "", l.expression(x.X))
 		return l.Opaque(Any, "a generator")
 	case *js.ArrowFunc:
-		return l.functionOf(l.Node(Function, ""), x.Params, x.Body, l.function, false)
+		arrow := l.Node(Function, "")
+		arrow.Flags = RefusesNew
+		return l.functionOf(arrow, x.Params, x.Body, l.function, false)
 	case *js.FuncDecl:
 		if instance := l.instanceOf(x.Name); instance != nil {
 			return l.constructorFunction(x, instance)
@@ -334,7 +339,7 @@ func (l *lowerer) unary(x *js.UnaryExpr) *Node {
 		l.assign(x.X, result)
 		return result
 	}
-	operand := l.expression(x.X)
+	operand := markTested(l.expression(x.X), x.Op == js.TypeofToken || x.Op == js.NotToken)
 	isNumber := operand.Op == Literal && operand.Type == Number
 	switch {
 	case x.Op == js.VoidToken:
@@ -374,12 +379,13 @@ func (l *lowerer) binary(x *js.BinaryExpr) *Node {
 		l.expression(x.Y)
 		return result
 	}
-	lowerRight := l.expression
+	lowerLeft, lowerRight := l.expression, l.expression
 	if x.Op == js.OrToken || x.Op == js.AndToken || x.Op == js.NullishToken {
-		lowerRight = l.guarded
+		lowerLeft, lowerRight = l.tested, l.guarded
 	}
-	left := l.expression(x.X)
+	left := lowerLeft(x.X)
 	right := lowerRight(x.Y)
+	markTested(left, right.Op == Literal && (right.Type == Undefined || right.Type == Null))
 	switch x.Op {
 	case js.OrToken:
 		return l.Node(Or, "", left, right)

@@ -32,6 +32,7 @@ func (l *lowerer) functionOf(function *Node, params js.Params, body js.BlockStmt
 		l.bind(params.Rest, l.arrayOf(l.parameter(function, len(params.List), Rest)))
 	}
 	l.statements(body.List)
+	function.Flags |= limitsOf(body, l.function.exits > 0)
 	switch {
 	case function.Is(Constructs):
 		l.function.result.connect(context.this)
@@ -39,6 +40,24 @@ func (l *lowerer) functionOf(function *Node, params js.Params, body js.BlockStmt
 		l.function.result.connect(l.undefined())
 	}
 	return function
+}
+
+// limitsOf says which calls of a function its body refuses.
+func limitsOf(body js.BlockStmt, returns bool) (limits Flags) {
+	for _, statement := range body.List {
+		switch s := statement.(type) {
+		case *js.ThrowStmt:
+			if !returns {
+				limits |= Throws
+			}
+		case *js.ExprStmt:
+			// Babel compiles a class to a function that starts so.
+			if isCallOf(s.Value, "_classCallCheck") {
+				limits |= NeedsNew
+			}
+		}
+	}
+	return limits
 }
 
 // alwaysLeaves reports whether every way through a statement returns or throws.
@@ -59,6 +78,9 @@ func alwaysLeaves(statement js.IStmt) bool {
 func (l *lowerer) namedFunction(x *js.FuncDecl, this *Node) *Node {
 	l.seek("function")
 	function := l.Node(Function, "")
+	if x.Async || x.Generator {
+		function.Flags = RefusesNew
+	}
 	l.bind(x.Name, function)
 	return l.functionOf(function, x.Params, x.Body, frame{this: this, owner: function, isBorrowed: true}, x.Generator)
 }
@@ -82,7 +104,7 @@ func (l *lowerer) method(x *js.MethodDecl, context frame) *Node {
 func (l *lowerer) class(x *js.ClassDecl) *Node {
 	l.seek("class")
 	class, instance := l.Node(Function, ""), l.Node(Object, "")
-	class.Flags = Constructs
+	class.Flags = Constructs | NeedsNew
 	l.bind(x.Name, class)
 	context := frame{this: instance, owner: class}
 	if x.Extends != nil {

@@ -10,10 +10,12 @@ func (l *lowerer) enterBody(function *Node, context frame) (leave func()) {
 	l.function.exits = 0
 	l.within = function
 	l.isGuarded = false
+	l.isCaught = false
 	return func() {
 		l.function = outer
 		l.within = before.within
 		l.isGuarded = before.isGuarded
+		l.isCaught = before.isCaught
 	}
 }
 
@@ -46,4 +48,28 @@ func isCheckForNew(condition js.IExpr) bool {
 	}
 	test, ok := group.X.(*js.BinaryExpr)
 	return ok && test.Op == js.InstanceofToken && string(tokenOf(test.X)) == "this"
+}
+
+// tested lowers an expression of which the code asks whether it has a value.
+func (l *lowerer) tested(e js.IExpr) *Node { return markTested(l.expression(e), true) }
+
+func markTested(n *Node, isTested bool) *Node {
+	if !isTested {
+		return n
+	}
+	n.IsTested = true
+	if n.Op == And || n.Op == Or {
+		markTested(n.In[1], true)
+	}
+	return n
+}
+
+func (l *lowerer) tryStatement(s *js.TryStmt) {
+	wasCaught := l.isCaught
+	l.isCaught = wasCaught || s.Catch != nil
+	l.statement(s.Body)
+	l.bind(s.Binding, l.Opaque(Any, "a caught error"))
+	l.branch(s.Catch)
+	l.isCaught = wasCaught
+	l.statement(s.Finally)
 }

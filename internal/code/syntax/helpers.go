@@ -21,7 +21,11 @@ func (l *lowerer) helperCall(x *js.CallExpr) *Node {
 	case "__importDefault", "__importStar", "__toESM", "_interopRequireDefault", "_interopRequireWildcard",
 		"_interop_require_default", "_interop_require_wildcard",
 		"_interopDefaultLegacy", "_interopDefaultCompat", "_interopNamespace", "_interopNamespaceDefault", "_interopNamespaceCompat":
-		return l.asNamespace(l.expression(first))
+		module := l.asNamespace(l.expression(first))
+		if name == "__toESM" && len(args) > 1 && module.Op == Import {
+			module.Index = 1
+		}
+		return module
 	case "_interopDefault":
 		// Old versions of Rollup give the default export, and new ones an object that has it.
 		module := l.asNamespace(l.expression(first))
@@ -59,7 +63,9 @@ func (l *lowerer) asyncBody(body *js.FuncDecl, arguments js.IExpr) *Node {
 // asNamespace turns what require gave into what import would.
 func (l *lowerer) asNamespace(module *Node) *Node {
 	if module.Op == Import {
-		module.Flags &^= Required
+		if module.Is(Required) {
+			module.Flags ^= Required | Wrapped
+		}
 		return module
 	}
 	return l.Node(Join, "", module, l.Node(Object, "", l.keyed(Entry, key{text: "default"}, module)))

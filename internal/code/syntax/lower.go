@@ -206,7 +206,7 @@ func (l *lowerer) statement(statement js.IStmt) {
 	case *js.ClassDecl:
 		l.expression(s)
 	case *js.IfStmt:
-		l.expression(s.Cond)
+		l.tested(s.Cond)
 		exits := l.function.exits
 		l.branch(s.Body)
 		if isCheckForNew(s.Cond) {
@@ -247,10 +247,7 @@ func (l *lowerer) statement(statement js.IStmt) {
 	case *js.ThrowStmt:
 		l.Node(Lose, "", l.expression(s.Value))
 	case *js.TryStmt:
-		l.statement(s.Body)
-		l.bind(s.Binding, l.Opaque(Any, "a caught error"))
-		l.branch(s.Catch)
-		l.statement(s.Finally)
+		l.tryStatement(s)
 	case *js.LabelledStmt:
 		l.branch(s.Value)
 	case *js.DirectivePrologueStmt:

@@ -84,6 +84,15 @@ const (
 	Written
 	// ReadsThis marks a Function whose "this" is not followed.
 	ReadsThis
+	// Wrapped marks an Import by require() that a compiler's helper makes a namespace of. Index is 1 if it does so as Node would.
+	Wrapped
+	// Dynamic marks an Import by import().
+	Dynamic
+	// NeedsNew marks a Function that throws without "new", and RefusesNew one that throws with it.
+	NeedsNew
+	RefusesNew
+	// Throws marks a Function that never returns.
+	Throws
 )
 
 // Receiver is the Index of the Param that stands for "this".
@@ -107,6 +116,10 @@ type Node struct {
 	offset int32
 	// IsGuarded is set if a condition may keep the node from running when that body does.
 	IsGuarded bool
+	// IsCaught is set in either half of a try and catch of that body.
+	IsCaught bool
+	// IsTested is set if the code asks whether the node has a value, or of what type.
+	IsTested bool
 }
 
 // Edge says that a node is input Index of User.
@@ -156,8 +169,10 @@ type Module struct {
 	Strings []*Node
 	// Entries holds those of object literals.
 	Entries []*Node
-	Merges  []*Node
-	Awaits  []Await
+	// Keys holds the names that any Entry or Store has.
+	Keys   map[string]bool
+	Merges []*Node
+	Awaits []Await
 	// Nodes counts those that were made for it, even if it then got a Problem.
 	Nodes int
 
@@ -176,15 +191,16 @@ type Builder struct {
 	offset    int32
 	within    *Node
 	isGuarded bool
+	isCaught  bool
 }
 
 // At returns a builder of nodes that stand where n does.
-func At(n *Node) *Builder { return &Builder{n.Module, n.offset, n.Within, n.IsGuarded} }
+func At(n *Node) *Builder { return &Builder{n.Module, n.offset, n.Within, n.IsGuarded, n.IsCaught} }
 
 // Node makes a node.
 func (b *Builder) Node(op Op, text string, inputs ...*Node) *Node {
 	b.module.Nodes++
-	n := &Node{Op: op, Text: text, Module: b.module, offset: b.offset, Within: b.within, IsGuarded: b.isGuarded}
+	n := &Node{Op: op, Text: text, Module: b.module, offset: b.offset, Within: b.within, IsGuarded: b.isGuarded, IsCaught: b.isCaught}
 	n.In = make([]*Node, 0, len(inputs))
 	for _, input := range inputs {
 		n.connect(input)
@@ -211,7 +227,7 @@ func (b *Builder) Store(object, name, value *Node) *Node { return b.store(object
 
 // Placeholder returns a module without content, for nodes that stand for what a framework does with file.
 func Placeholder(file *source.File) *Module {
-	m := &Module{File: file}
+	m := &Module{File: file, Keys: map[string]bool{}}
 	m.Top = &Node{Op: Opaque, Module: m, offset: -1}
 	return m
 }

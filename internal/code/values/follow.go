@@ -240,3 +240,24 @@ func (s *Solver) Mentions(origin *syntax.Node) []*syntax.Node {
 	follow(origin)
 	return found
 }
+
+// Places returns the nodes that the value of origin can be, and those at which it goes out of sight.
+func (s *Solver) Places(origin *syntax.Node) (seen, escapes []*syntax.Node) {
+	places := s.placesOf(origin)
+	s.run()
+	for _, p := range places.items {
+		if p.escape == none {
+			seen = append(seen, p.node)
+		} else {
+			escapes = append(escapes, p.node)
+		}
+	}
+	return seen, escapes
+}
+
+// IsLost reports whether code that is not seen is handed the value of origin, and may write to it.
+func (s *Solver) IsLost(origin *syntax.Node) bool {
+	places := s.placesOf(origin)
+	s.run()
+	return slices.ContainsFunc(places.items, func(p place) bool { return p.escape == lost })
+}

@@ -1,0 +1,173 @@
+package fit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/code/resolve"
+	"github.com/fscan-dev/fscan/internal/code/syntax"
+	"github.com/fscan-dev/fscan/internal/code/values"
+	"github.com/fscan-dev/fscan/internal/lists"
+)
+
+// importCheck holds one import against the files that it loads, before and after. Only a bundler has several to choose from.
+type importCheck struct {
+	*comparison
+	imported     *syntax.Node
+	style        style
+	old, updated []*offer
+}
+
+// compareImport reports whether an import is one of the changed copy.
+func (c *comparison) compareImport(importer code, imported *syntax.Node) bool {
+	old, updated := c.versionsFor(imported)
+	if updated == nil {
+		return false
+	}
+	if old == nil {
+		c.doubt("%s was not found in the install from before", c.From)
+		return true
+	}
+	check := importCheck{comparison: c, imported: imported, style: styleOf(importer.tree.Resolver, imported)}
+	subpath := strings.TrimPrefix(strings.TrimPrefix(imported.Text, resolve.PackageIn(imported.Text)), "/")
+	subpath, _, _ = strings.Cut(subpath, "?")
+	check.old = c.before.offersAt(old, subpath, check.style)
+	check.updated = c.after.offersAt(updated, subpath, check.style)
+	if check.loads() {
+		check.compareUses(usesOf(importer, imported))
+	}
+	return true
+}
+
+// loads compares the subpath and the format, and reports whether the new version can be loaded.
+func (c importCheck) loads() bool {
+	verb := "imports"
+	if c.style == required {
+		verb = "requires"
+	}
+	subject := fmt.Sprintf("%s '%s'", verb, c.imported.Text)
+	fault := c.loadFault(c.updated)
+	switch {
+	case fault == "":
+		if c.node == "" && c.style.isRequire() && c.updated[0].isModule() {
+			c.doubtAt(c.imported, subject+", which is an ES module, and the project's version of Node.js is not known")
+		}
+		return true
+	case c.loadFault(c.old) != "":
+		c.doubtAt(c.imported, subject+", which Node.js could load from neither version")
+	case c.imported.IsCaught:
+		c.doubtAt(c.imported, subject+", which "+fault+", but catches the error")
+	default:
+		c.breakAt(c.imported, subject+", which "+fault)
+	}
+	return false
+}
+
+// loadFault completes "which" with why an import fails, or is empty.
+func (c importCheck) loadFault(offers []*offer) string {
+	switch {
+	case len(offers) == 0:
+		return "it no longer exports"
+	case !c.style.isRequire() || !offers[0].isModule():
+		return ""
+	case cannotRequireModules(c.node):
+		return fmt.Sprintf("is now an ES module that Node.js %s cannot require", c.node)
+	case offers[0].awaitsOnLoad():
+		return "is now an ES module with a top-level await, and cannot be required"
+	}
+	return ""
+}
+
+func (c importCheck) compareUses(u *uses) {
+	// Several routes lead to one node in `(x.default || x)()`.
+	for _, ways := range lists.GroupBy(u.steps, func(step use) *syntax.Node { return step.node }) {
+		if !u.isIdle(ways[0], c.style) {
+			c.compareStep(u, ways)
+		}
+	}
+	for _, pick := range u.picks {
+		if !pick.route.hasCall() {
+			c.doubtAt(pick.node, fmt.Sprintf("picks a member of %s by a computed name", pick.route.spelled(c.imported.Text)))
+		}
+	}
+	for _, handed := range u.handedOn {
+		if !handed.route.hasCall() && !c.staysSimple(handed) {
+			c.doubtAt(handed.node, fmt.Sprintf("hands %s to code that is not followed", handed.route.spelled(c.imported.Text)))
+		}
+	}
+	if slices.ContainsFunc(slices.Concat(c.old, c.updated), func(o *offer) bool { return o.read().Exhausted() }) {
+		c.doubt("it has more code than the limits allow to be followed")
+	}
+}
+
+// staysSimple reports whether what is handed on has no members to miss: it is a constant, or a function that is passed or named.
+func (c importCheck) staysSimple(handed use) bool {
+	now := c.best(c.updated, handed.route)
+	isNamed := len(handed.route) > 0 && handed.route[len(handed.route)-1] != "default"
+	if slices.ContainsFunc(now.values, isFunction) {
+		wasFunction := slices.ContainsFunc(c.best(c.old, handed.route).values, isFunction)
+		return wasFunction && (isNamed || handed.node.Op == syntax.Call)
+	}
+	return len(now.values) > 0 && !slices.ContainsFunc(now.values, func(v values.Value) bool { return v.Type == syntax.Any })
+}
+
+func (c importCheck) best(offers []*offer, r route) outcome {
+	if len(offers) == 0 {
+		return outcome{works: values.No}
+	}
+	best := offers[0].take(r, c.style)
+	for _, other := range offers[1:] {
+		if next := other.take(r, c.style); next.works > best.works {
+			best = next
+		}
+	}
+	return best
+}
+
+func (c importCheck) compareStep(u *uses, ways []use) {
+	if slices.ContainsFunc(ways, func(way use) bool { return c.best(c.updated, way.route).works == values.Yes }) {
+		return
+	}
+	step := ways[0]
+	now, before := c.best(c.updated, step.route), c.best(c.old, step.route)
+	subject := c.subject(step.route)
+	switch {
+	case now.isEarlier && now.works == values.No && len(ways) == 1:
+		// The earlier step has a node of its own.
+	case step.route.isOnResult() && (now.works != values.No || before.works != values.Yes):
+		// What a call gives is compared only where it is sure.
+	case now.works == values.Maybe:
+		c.doubtAt(step.node, subject+", which could not be worked out in the new version")
+	case before.works == values.No && len(ways) == 1:
+		if !u.isTested(step) {
+			c.doubtAt(step.node, subject+", which was found in neither version")
+		}
+	case len(ways) > 1 || u.isTested(step) || u.mayBeOther(step):
+		c.doubtAt(step.node, subject+", which "+now.fault+", but may do without it")
+	case step.node.IsCaught:
+		c.doubtAt(step.node, subject+", which "+now.fault+", but catches the error")
+	default:
+		c.breakAt(step.node, subject+", which "+now.fault)
+	}
+}
+
+// subject says what the last step of a route does.
+func (c importCheck) subject(r route) string {
+	from, last := r[:len(r)-1], r[len(r)-1]
+	if c.style != required && len(from) > 0 && from[0] == "default" {
+		from = from[1:]
+	}
+	of := from.spelled(c.imported.Text)
+	switch {
+	case last == callStep:
+		return "calls " + of
+	case last == newStep:
+		return "constructs " + of
+	case len(r) > 1 || c.style == required:
+		return fmt.Sprintf("uses '%s' of %s", last, of)
+	case last == "default":
+		return "imports the default of " + of
+	}
+	return fmt.Sprintf("imports '%s' from %s", last, of)
+}

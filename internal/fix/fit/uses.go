@@ -1,0 +1,157 @@
+package fit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/code/syntax"
+	"github.com/fscan-dev/fscan/internal/code/values"
+)
+
+// The steps of a route that are not names.
+const (
+	callStep = "()"
+	newStep  = "new()"
+)
+
+// maxSteps bounds a route, which a loop could grow for ever.
+const maxSteps = 5
+
+// route is the members and calls that lead from an import to a value.
+type route []string
+
+func isCall(step string) bool { return step == callStep || step == newStep }
+
+func (r route) then(step string) route { return append(slices.Clip(r), step) }
+
+func (r route) hasCall() bool { return slices.ContainsFunc(r, isCall) }
+
+// isOnResult reports whether the last step is taken on what a call gave.
+func (r route) isOnResult() bool { return len(r) > 0 && r[:len(r)-1].hasCall() }
+
+// spelled names the value as code would, after the module's name.
+func (r route) spelled(specifier string) string {
+	text := specifier
+	for _, step := range r {
+		if isCall(step) {
+			text += callStep
+		} else {
+			text += "." + step
+		}
+	}
+	return "'" + text + "'"
+}
+
+// use is a node that takes the last step of a route.
+type use struct {
+	node  *syntax.Node
+	route route
+}
+
+// uses is all that some code does with one import.
+type uses struct {
+	code
+	imported *syntax.Node
+	steps    []use
+	// tests ask whether a value is there. In handedOn it goes out of sight, and in picks a member has a computed name.
+	tests, handedOn, picks []use
+}
+
+func usesOf(importer code, imported *syntax.Node) *uses {
+	u := &uses{code: importer, imported: imported}
+	u.follow(imported, nil)
+	return u
+}
+
+func (u *uses) follow(origin *syntax.Node, to route) {
+	places, escapes := u.Places(origin)
+	for _, escape := range escapes {
+		u.handedOn = append(u.handedOn, use{escape, to})
+	}
+	for _, place := range places {
+		if place.IsTested {
+			u.tests = append(u.tests, use{place, to})
+		}
+		for _, edge := range place.Users {
+			u.visit(edge, to)
+		}
+	}
+}
+
+func (u *uses) visit(edge syntax.Edge, to route) {
+	switch user := edge.User; {
+	case user.Op == syntax.Spread, user.Op == syntax.Merge && edge.Index == 1 && !user.In[0].Is(syntax.Constructs):
+		u.handedOn = append(u.handedOn, use{user, to})
+	case edge.Index != 0:
+	case user.Op == syntax.Default:
+		u.tests = append(u.tests, use{user, to})
+	case user.Op == syntax.Member && !user.Is(syntax.Element):
+		u.read(user, to)
+	case user.Op == syntax.Call && user.Is(syntax.Constructs):
+		u.take(user, to, newStep)
+	case user.Op == syntax.Call && user.Is(syntax.Written) && !isSpelledOut(user):
+		u.take(user, to, callStep)
+	}
+}
+
+// isSpelledOut reports whether a call only stands for what f.call() or f.apply() does.
+func isSpelledOut(call *syntax.Node) bool {
+	return slices.ContainsFunc(call.In[0].Users, func(edge syntax.Edge) bool {
+		return edge.User.Op == syntax.Member && (edge.User.Text == "call" || edge.User.Text == "apply")
+	})
+}
+
+func (u *uses) read(member *syntax.Node, to route) {
+	isPromise := to.hasCall() || (len(to) == 0 && u.imported.Is(syntax.Dynamic))
+	switch {
+	case strings.Contains(member.Text, syntax.AnyKey):
+		u.picks = append(u.picks, use{member, to})
+	case isPromise && slices.Contains([]string{"then", "catch", "finally"}, member.Text):
+	default:
+		u.take(member, to, member.Text)
+	}
+}
+
+func (u *uses) take(n *syntax.Node, from route, step string) {
+	if len(from) >= maxSteps {
+		u.handedOn = append(u.handedOn, use{n, from})
+		return
+	}
+	u.steps = append(u.steps, use{n, from.then(step)})
+	// What one call gives is followed, and no more.
+	if !isCall(step) || !from.hasCall() {
+		u.follow(n, from.then(step))
+	}
+}
+
+// isIdle reports whether a name is taken and then left, which does no harm unless Node links it.
+func (u *uses) isIdle(step use, how style) bool {
+	isLinked := how == native && !u.imported.Is(syntax.Dynamic) && step.node.In[0] == u.imported
+	return step.node.Op == syntax.Member && !isLinked && len(u.Mentions(step.node)) == 0
+}
+
+// isTested reports whether the code asks for the value of a step before it relies on it, or takes the step in a branch after any such test.
+func (u *uses) isTested(step use) bool {
+	return slices.ContainsFunc(u.tests, func(test use) bool {
+		if len(test.route) == 0 || isCall(test.route[len(test.route)-1]) {
+			return len(test.route) == 0 && decides(test, step)
+		}
+		isOnTheWay := len(test.route) <= len(step.route) && slices.Equal(test.route, step.route[:len(test.route)])
+		return isOnTheWay || decides(test, step)
+	})
+}
+
+func decides(test, step use) bool {
+	return step.node.IsGuarded && test.node.Module == step.node.Module && test.node.Within == step.node.Within && test.node.Before(step.node)
+}
+
+// mayBeOther reports whether a step may be taken on something else than this import gives.
+func (u *uses) mayBeOther(step use) bool {
+	origins := map[string]bool{}
+	for _, v := range u.Of(step.node.In[0]) {
+		if !v.IsUndefined() && v.Type != syntax.Null && v.Kind != values.Changed {
+			origins[v.Package+v.Text] = true
+		}
+	}
+	return len(origins) > 1
+}
