@@ -32,13 +32,20 @@ func (a *app) fixCommand() *cobra.Command {
 		Short: "Apply the smallest upgrades that clear the findings",
 		Long: `fscan fix upgrades vulnerable packages with the project's own package manager
 (npm, pnpm, yarn or bun), in a temporary copy and with scripts off. It scans the
-result, and writes back only what cleared findings and brought no new one.
+result, and writes back only what cleared findings.
+
+Where an upgrade leaves a declared range, it compares each use of the package with
+the new version. If a line would break, it tries a lower safe version, or leaves
+the finding and names the line. It runs none of the project's code, except for the
+command that you give to --verify.
 
 It changes lockfiles and manifests, not node_modules. The package manager always
 uses its registry: --offline concerns the advisories alone. The exit code is that
 of a scan of the result.`,
 		Example: `  fscan fix --dry-run
   fscan fix --omit dev --package fastify
+  fscan fix --major --verify "npm test"
+  fscan fix --major --allow-breaking --package express
   fscan fix --prune-overrides
   fscan fix --major --overrides --format markdown > pull-request.md`,
 		Args: func(command *cobra.Command, args []string) error {
@@ -54,7 +61,8 @@ of a scan of the result.`,
 	flags.BoolVar(&f.options.DryRun, "dry-run", false, "show the plan and the diff, and change nothing")
 	flags.BoolVar(&f.options.Major, "major", false, "allow a new major version, or a new minor one below 1.0")
 	flags.BoolVar(&f.options.Overrides, "overrides", false, "add an override where no upgrade of a parent admits the fix")
-	flags.BoolVar(&f.options.AllowBreaking, "allow-breaking", false, "apply an upgrade that is known to break a line, and list the lines to change")
+	flags.BoolVar(&f.options.AllowBreaking, "allow-breaking", false,
+		"apply an upgrade that is known to break a line, and list the lines to change")
 	flags.StringVar(&f.options.Verify, "verify", "", "keep only the upgrades with which this shell `COMMAND` passes, in an installed copy")
 	flags.BoolVar(&f.options.PruneOverrides, "prune-overrides", false, "remove the overrides that no longer change or guard anything")
 	flags.StringArrayVar(&f.options.Packages, "package", nil, "fix only the package with this `NAME` (repeatable)")

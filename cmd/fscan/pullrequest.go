@@ -108,5 +108,6 @@ func isFailure(code string) bool {
 	return !slices.Contains([]string{
 		refusal.Bundled, refusal.Deprecated, refusal.Malware, refusal.NeedsMajor, refusal.NeedsOverride, refusal.NewFinding,
 		refusal.NoFix, refusal.NotSelected, refusal.TooNew, refusal.Unpublished, refusal.Unsupported,
+		refusal.VerifyFailed, refusal.WouldBreak,
 	}, code)
 }

@@ -20,6 +20,8 @@ type attempt struct {
 	// plans holds all that was done for each need, and moves all that was done.
 	plans map[manager.PackageID]plan
 	moves []manager.Move
+	// departures are the moves that leave a declared range, once their fit is known.
+	departures []departure
 }
 
 func (a *attempt) run(ctx context.Context) error {

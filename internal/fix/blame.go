@@ -153,9 +153,7 @@ func (a *attempt) divide(err error) (rest, suspects []need) {
 	if suspects = a.suspects(err); suspects == nil {
 		return a.needs[:len(a.needs)/2], a.needs[len(a.needs)/2:]
 	}
-	return slices.DeleteFunc(slices.Clone(a.needs), func(n need) bool {
-		return slices.ContainsFunc(suspects, func(suspect need) bool { return suspect.PackageID == n.PackageID })
-	}), suspects
+	return a.needsWithout(suspects), suspects
 }
 
 // suspects returns the needs that an error names, by the surest sign that tells some from the others.

@@ -84,9 +84,15 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 		if r.stopped[p.Path] = interrupted[p.Path]; interrupted[p.Path] == nil {
 			r.stopped[p.Path] = r.fixLockfile(ctx, p)
 		}
+		if errors.Is(r.stopped[p.Path], errFailsBefore) {
+			return nil, r.stopped[p.Path]
+		}
 	}
 	if err := r.finish(ctx); err != nil {
 		return nil, err
+	}
+	if options.Verify != "" {
+		r.result.Verify = &Verification{Command: options.Verify, Passed: len(r.result.Files) > 0, Runs: r.verifyRuns}
 	}
 	for _, f := range r.result.Scan.Findings {
 		r.result.Remaining = append(r.result.Remaining, Remaining{Finding: f, Refusal: *r.whyLeft(&f)})
@@ -113,7 +119,8 @@ type run struct {
 	stopped  map[string]error
 	refusals map[string]map[manager.PackageID]error
 	// withheld names, by lockfile, the credentials that its manager did not get.
-	withheld map[string][]string
+	withheld   map[string][]string
+	verifyRuns int
 }
 
 func (r *run) fixLockfile(ctx context.Context, p scan.Project) error {
@@ -150,7 +157,8 @@ func (r *run) fixLockfile(ctx context.Context, p scan.Project) error {
 	}
 	s.registry = manager.NewRegistry(s.manager)
 	s.blindSpot = blindSpot(r.before)
-	if err := s.run(ctx); err != nil {
+	err = s.run(ctx)
+	if r.verifyRuns += s.verifyRuns; err != nil {
 		return err
 	}
 	return r.adopt(s)

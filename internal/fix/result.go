@@ -20,6 +20,8 @@ type Result struct {
 	Changes []facts.Change `json:"changes"`
 	// Overrides is set by --prune-overrides.
 	Overrides []OverrideVerdict `json:"overrides,omitempty"`
+	// Verify is set by --verify.
+	Verify *Verification `json:"verify,omitempty"`
 	// ManagerRuns counts the times that a package manager was started.
 	ManagerRuns int    `json:"managerRuns"`
 	Files       []File `json:"files"`
@@ -27,6 +29,14 @@ type Result struct {
 	Problems []Problem `json:"problems,omitempty"`
 	// Scan is the scan of the result.
 	Scan *facts.Report `json:"scan"`
+}
+
+// Verification tells of the --verify command.
+type Verification struct {
+	Command string `json:"command"`
+	// Passed is set when files change: the command then passed both without the changes and with them.
+	Passed bool `json:"passed"`
+	Runs   int  `json:"runs"`
 }
 
 // Method is how a step moves a package, from the least invasive to the most.

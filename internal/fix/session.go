@@ -2,13 +2,13 @@ package fix
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
+	"github.com/fscan-dev/fscan/internal/fix/fit"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/project"
@@ -55,8 +55,13 @@ type session struct {
 	failed         map[manager.PackageID]bool
 	tooNew         map[manager.PackageID]bool
 	allowOverrides bool
-	// unfit holds the versions to pass over, each with the error to give if no other serves.
-	unfit map[manager.PackageID]error
+	// unfit holds, by need, the versions that break a line, and fits the comparisons that found no break.
+	unfit map[manager.PackageID]ruledOut
+	fits  map[string]fit.Result
+	// before is the project as it was, once a comparison has asked for it.
+	before     *installedView
+	verifier   verifier
+	verifyRuns int
 	// mustForce holds the needs for which the upgrade of a parent has failed.
 	mustForce map[manager.PackageID]bool
 	// failedAlone counts the needs that failed by themselves, by the manager's words.
@@ -67,7 +72,7 @@ func newSession(ctx context.Context, options *Options, project scan.Project, box
 	s := &session{
 		options: options, project: project, box: box, refusals: map[manager.PackageID]error{}, failedAlone: map[string]int{},
 		failed: map[manager.PackageID]bool{}, tooNew: map[manager.PackageID]bool{}, mustForce: map[manager.PackageID]bool{},
-		unfit: map[manager.PackageID]error{},
+		unfit: map[manager.PackageID]ruledOut{}, fits: map[string]fit.Result{},
 	}
 	s.ties = readTies(project)
 	f, err := box.Start()
@@ -94,6 +99,9 @@ func (s *session) run(ctx context.Context) error {
 	if err := checkFormat(s.start.graph, s.untouched.graph); err != nil && !converts {
 		return err
 	}
+	if err := s.verifyUntouched(ctx); err != nil {
+		return err
+	}
 	tidies := onlyTidies(s.start, s.untouched)
 	if converts || tidies {
 		s.startFromUntouched()
@@ -102,8 +110,9 @@ func (s *session) run(ctx context.Context) error {
 	if err := s.takeSteps(ctx); err != nil {
 		return err
 	}
+	s.explainMisfits()
 	if s.options.PruneOverrides {
-		if err := s.prune(ctx); err != nil {
+		if err := s.pruneVerified(ctx); err != nil {
 			return err
 		}
 	}
@@ -127,7 +136,7 @@ func (s *session) run(ctx context.Context) error {
 			return h.Refusal
 		}
 	}
-	return nil
+	return s.verify(ctx, s.current)
 }
 
 // startFromUntouched makes an install's result the base of all proofs. A need that it drops is met.
@@ -135,7 +144,8 @@ func (s *session) startFromUntouched() {
 	for _, n := range s.openNeeds() {
 		if !s.untouched.has(n.PackageID) {
 			to := successor(s.start, s.untouched, n.PackageID)
-			s.steps = append(s.steps, Step{Lockfile: s.project.Path, Name: n.Name, From: n.Version, To: to, Method: InRange})
+			step := Step{Lockfile: s.project.Path, Name: n.Name, From: n.Version, To: to, Method: InRange, Result: withinRanges()}
+			s.steps = append(s.steps, step)
 		}
 	}
 	s.current = s.untouched
@@ -226,7 +236,7 @@ func (s *session) solver(at *state) *solver {
 	settings := upgrade.ReadSettings(at.manager, at.files.FS(), ".")
 	return &solver{
 		state: at, settings: settings, holders: upgrade.NewHolders(at.manager, settings, at.graph, at.dependents), ties: s.ties,
-		registry: s.registry, known: s.project.Advisories, tooNew: s.tooNew, unfit: s.unfit,
+		registry: s.registry, known: s.project.Advisories, tooNew: s.tooNew,
 		allowMajor: s.options.Major, allowOverrides: s.allowOverrides, mustForce: s.mustForce,
 	}
 }
@@ -237,7 +247,9 @@ func (s *session) solveAll(ctx context.Context, at *state, needs []need) []outco
 	done := make(chan struct{})
 	for i := range needs {
 		go func() {
-			outcomes[i].plan, outcomes[i].err = solver.solve(ctx, needs[i])
+			own := *solver
+			own.unfit = s.unfit[needs[i].PackageID].versions
+			outcomes[i].plan, outcomes[i].err = own.solve(ctx, needs[i])
 			done <- struct{}{}
 		}()
 	}
@@ -252,92 +264,4 @@ func (s *session) solveAll(ctx context.Context, at *state, needs []need) []outco
 		}
 	}
 	return outcomes
-}
-
-// try meets the needs together, which costs the fewest runs of the manager. If that
-// fails it goes on without those that caused it, so that they do not sink the others.
-func (s *session) try(ctx context.Context, needs []need) {
-	needs = slices.DeleteFunc(slices.Clone(needs), func(n need) bool { return !s.current.has(n.PackageID) || s.failed[n.PackageID] })
-	if len(needs) == 0 || ctx.Err() != nil {
-		return
-	}
-	s.options.progress("Trying %s in a temporary copy", plaintext.Count(len(needs), "upgrade"))
-	a := &attempt{session: s, needs: needs, state: s.current, plans: map[manager.PackageID]plan{}}
-	err := a.run(ctx)
-	failed, isTraced := errors.AsType[blame](err)
-	switch {
-	case err == nil:
-		for _, n := range needs {
-			s.steps = append(s.steps, a.step(n))
-		}
-		s.current, s.taken = a.state, append(s.taken, a.moves...)
-	case isTraced:
-		told := map[string]bool{}
-		for _, n := range needs {
-			if why := failed[n.PackageID]; why != nil {
-				if !told[why.Error()] {
-					s.options.progress("Leaving out %s: %v", n, why)
-				}
-				told[why.Error()] = true
-				a.giveUp([]need{n}, why)
-			}
-		}
-		s.try(ctx, needs)
-	case manager.IsUnreachable(err):
-		a.giveUp(needs, manager.Unreachable(err))
-	case refusal.Is(err, refusal.ManagerMissing):
-		a.giveUp(needs, err)
-	case s.failedAlone[err.Error()] > 1 && a.suspects(err) == nil:
-		a.giveUp(needs, err) // Unrelated needs failed in the same words, so the cause is the project's.
-	case len(needs) > 1:
-		s.options.progress("That did not work as a whole: %v", err)
-		rest, suspects := a.divide(err)
-		s.try(ctx, rest)
-		s.try(ctx, suspects)
-	case manager.IsTooNew(err):
-		s.noteTooNew(a, err)
-	default:
-		s.failedAlone[err.Error()]++
-		a.giveUp(needs, err)
-	}
-}
-
-func (a *attempt) giveUp(needs []need, err error) {
-	for _, n := range needs {
-		a.refusals[n.PackageID], a.failed[n.PackageID] = err, true
-		p := a.plans[n.PackageID]
-		movedParent := slices.ContainsFunc(p.moves, func(m manager.Move) bool { return m.From != n.PackageID })
-		if movedParent && p.to != "" && !a.allowOverrides && !refusal.Is(err, refusal.Registry) {
-			a.mustForce[n.PackageID] = true
-		}
-	}
-}
-
-// noteTooNew rules out the version that the age gate refused, so that the next
-// pass tries a later one: a fix on another line may well be older.
-func (s *session) noteTooNew(a *attempt, err error) {
-	for _, m := range a.moves {
-		id := manager.PackageID{Name: m.From.Name, Version: m.To}
-		if !manager.Mentions(err, id.Name) || !manager.Mentions(err, id.Version) || s.tooNew[id] {
-			continue
-		}
-		s.tooNew[id] = true
-		var refused []manager.PackageID
-		for other := range s.tooNew {
-			if other.Name == id.Name {
-				refused = append(refused, other)
-			}
-		}
-		if len(refused) >= maxTooNew {
-			a.giveUp(a.needs, tooNew(slices.MinFunc(refused, compareIDs).String()))
-		}
-		return
-	}
-	a.giveUp(a.needs, tooNewDependency(err))
-}
-
-func tooNewDependency(err error) error {
-	why := tooNew("A package that it needs")
-	why.Reason += " " + err.Error()
-	return why
 }

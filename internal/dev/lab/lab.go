@@ -32,6 +32,8 @@ type Lab struct {
 	db                   string
 	// Marker is the file that every install script tries to create.
 	Marker string
+	// Files has what Publish packs beside the manifest, by "name@version".
+	Files map[string]testenv.Files
 }
 
 func must[T any](value T, err error) T {
@@ -125,7 +127,7 @@ func (l *Lab) Publish(t *testing.T, lines string) {
 				m.Deprecated = "Broken build"
 			}
 		}
-		archive := pack(must(json.Marshal(m)))
+		archive := pack(must(json.Marshal(m)), l.Files[m.Name+"@"+m.Version])
 		file, strong := fmt.Sprintf("%s-%s.tgz", filepath.Base(m.Name), m.Version), sha512.Sum512(archive)
 		m.Dist = map[string]string{
 			"tarball": l.Registry + m.Name + "/-/" + file, "shasum": fmt.Sprintf("%x", sha1.Sum(archive)),
@@ -144,12 +146,16 @@ func (l *Lab) Publish(t *testing.T, lines string) {
 	}
 }
 
-func pack(manifest []byte) []byte {
+func pack(manifest []byte, files testenv.Files) []byte {
 	var archive bytes.Buffer
 	compressed := gzip.NewWriter(&archive)
 	w := tar.NewWriter(compressed)
 	check(w.WriteHeader(&tar.Header{Name: "package/package.json", Mode: 0o644, Size: int64(len(manifest))}))
 	must(w.Write(manifest))
+	for name, text := range files {
+		check(w.WriteHeader(&tar.Header{Name: "package/" + name, Mode: 0o644, Size: int64(len(text))}))
+		must(w.Write([]byte(text)))
+	}
 	check(errors.Join(w.Close(), compressed.Close()))
 	return archive.Bytes()
 }

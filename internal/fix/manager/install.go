@@ -111,7 +111,7 @@ func (p pnpm) Install(ctx context.Context, f edit.Files, dir string) error {
 // installArguments has files copied: through a hard link, a change in the folder would reach the user's store.
 func (p pnpm) installArguments(flags ...string) []string {
 	args := []string{"install", "--ignore-scripts", "--ignore-pnpmfile", "--config.package-import-method=clone-or-copy",
-		"--config.node-linker=isolated", "--config.enable-global-virtual-store=false"}
+		"--config.enable-global-virtual-store=false"}
 	if p.atLeast(11, 0) {
 		return append(append(args, "--pm-on-fail=ignore"), flags...)
 	}

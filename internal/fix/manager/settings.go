@@ -19,7 +19,7 @@ import (
 // A project's settings can make its manager run code (pnpmfile, plugins, yarn-path,
 // a security scanner) or write elsewhere (lockfile-dir, cache), and each release adds
 // more. So the copy gets only the settings named here: those that say where packages
-// come from and which versions to lock.
+// come from, which versions to lock, and how node_modules is laid out.
 
 // npmSettings are for .npmrc and pnpm-workspace.yaml. Case and dashes do not count.
 const npmSettings = `
@@ -37,6 +37,7 @@ const npmSettings = `
 	resolve-peers-from-workspace-root dedupe-peers dedupe-peer-dependents dedupe-injected-deps resolution-mode ignore-compatibility-db
 	ignored-optional-dependencies allowed-deprecated-versions supported-architectures
 	link-workspace-packages prefer-workspace-packages inject-workspace-packages shared-workspace-lockfile
+	node-linker hoist hoist-pattern public-hoist-pattern shamefully-hoist hoist-workspace-packages
 	ignore-workspace-cycles disallow-workspace-cycles`
 
 const yarnSettings = `

@@ -26,6 +26,7 @@ func (c console) text(indent int, text string, style ...color.Attribute) {
 func (c console) write(r *fix.Result) {
 	c.answer(r)
 	c.fixed(r)
+	c.linesToChange(r)
 	c.overrides(tense(r, "Overrides removed", "Overrides to remove"), overrides(r, true))
 	c.overrides("Overrides kept", overrides(r, false))
 	c.left(r)
@@ -54,6 +55,9 @@ func (c console) answer(r *fix.Result) {
 	case len(r.Remaining) > 0:
 		c.text(0, "Nothing was changed.")
 	}
+	if passed := verified(r, plaintext.ShellWord); passed != "" {
+		c.text(0, passed)
+	}
 	for _, problem := range untold(r) {
 		c.text(0, "Not worked on: "+problem.Lockfile+". "+problem.Reason+" "+problem.Next, color.FgRed)
 	}
@@ -71,6 +75,16 @@ func (c console) fixed(r *fix.Result) {
 		for _, line := range how {
 			c.text(4, line)
 		}
+	}
+}
+
+func (c console) linesToChange(r *fix.Result) {
+	for i, line := range linesToChange(r) {
+		if i == 0 {
+			c.Blank()
+			c.text(0, "Lines to change", color.Bold, color.FgYellow)
+		}
+		c.text(2, placeOf(line.Break)+" "+line.Reason+" ("+line.upgrade+").")
 	}
 }
 
@@ -102,6 +116,9 @@ func (c console) left(r *fix.Result) {
 			why = "Why, for these " + plaintext.Number(len(same)) + ": "
 		}
 		c.text(4, why+same[0].refusal.Reason)
+		for _, line := range furtherBreaks(same[0].refusal.Breaks) {
+			c.text(6, line)
+		}
 		c.text(4, "Next: "+same[0].refusal.Next, color.FgCyan)
 	}
 }

@@ -17,13 +17,13 @@ import (
 // The room for each part of a body. With the review's 16 KB they stay under GitHub's
 // 65,536 characters, and a long part cannot crowd out a later one.
 const (
-	tableRoom = 14000
+	tableRoom = 12000
 	listRoom  = 4000
 	wholeRoom = 62000
 )
 
-// WriteMarkdown writes the result as the body of a pull request: what is fixed, with what
-// is in use first, then the review of the lockfiles' change, then what is left and why.
+// WriteMarkdown writes the result as the body of a pull request: the lines to change, what is
+// fixed, with what is in use first, then the review of the lockfiles' change, then what is left and why.
 func WriteMarkdown(w io.Writer, r *fix.Result) error {
 	b := &body{result: r}
 	b.WriteString("## Dependency fixes\n\n" + verdict(r))
@@ -31,6 +31,10 @@ func WriteMarkdown(w io.Writer, r *fix.Result) error {
 		b.WriteString(" " + total(r))
 	}
 	b.WriteString("\n\n")
+	if passed := verified(r, markdown.Code); passed != "" {
+		b.WriteString(passed + "\n\n")
+	}
+	b.linesToChange()
 	b.fixed()
 	b.overrides()
 	if err := mdreport.WriteReview(b, &facts.Report{Changes: r.Changes}); err != nil {
@@ -95,6 +99,14 @@ func (b *body) fixed() {
 	b.section(table("Upgrades", "Package", "From", "To", "How", "Clears"), rows, tableRoom)
 }
 
+func (b *body) linesToChange() {
+	var lines []string
+	for _, line := range linesToChange(b.result) {
+		lines = append(lines, "- [ ] "+markdown.Code(placeOf(line.Break))+" "+markdown.Text(line.Reason)+" ("+markdown.Code(line.upgrade)+").")
+	}
+	b.section("Lines to change before merging\n", lines, listRoom)
+}
+
 func (b *body) overrides() {
 	var lines []string
 	for _, o := range overrides(b.result, true) {
@@ -107,6 +119,9 @@ func (b *body) left() {
 	var rows []string
 	for _, same := range leftGroups(b.result) {
 		why, next := markdown.Text(same[0].refusal.Reason), markdown.Text(same[0].refusal.Next)
+		for _, line := range furtherBreaks(same[0].refusal.Breaks) {
+			why += "<br>" + markdown.Text(line)
+		}
 		for _, g := range same {
 			rows = append(rows, row(g.markdownName(b.result), markdown.Code(g.pkg.Version), g.markdownAdvisories(), why, next))
 			why, next = "As above.", ""

@@ -76,7 +76,8 @@ func (g group) where(r *fix.Result) string {
 
 // isParentIn reports whether a step upgraded the group's package to move another.
 func (g group) isParentIn(step fix.Step) bool {
-	return slices.ContainsFunc(step.Parents, func(p fix.Upgrade) bool { return p.Name == g.pkg.Name && p.From == g.pkg.Version })
+	isOwn := func(p fix.Upgrade) bool { return p.Name == g.pkg.Name && p.From == g.pkg.Version }
+	return slices.ContainsFunc(step.Parents, isOwn) || slices.ContainsFunc(step.Family, isOwn)
 }
 
 // outcome says what became of a fixed group: its new version, and how it got there.
@@ -124,6 +125,7 @@ func describeStep(step fix.Step, arrived []string) []string {
 	for _, parent := range step.Parents {
 		how = append(how, "Through "+parent.Name+" "+parent.From+" → "+cmp.Or(parent.To, "removed")+".")
 	}
+	how = append(how, describeCompany(step)...)
 	for _, change := range step.Edits {
 		place := change.File + ": " + strings.Join(change.Path, " › ")
 		if change.From == "" {
@@ -138,7 +140,7 @@ func describeStep(step fix.Step, arrived []string) []string {
 	if step.Note != "" {
 		how = append(how, step.Note)
 	}
-	return how
+	return append(how, describeFit(step)...)
 }
 
 // verdict is the answer. It never calls an incomplete scan clean.
@@ -166,6 +168,9 @@ func verdict(r *fix.Result) string {
 	default:
 		verdict += plaintext.Number(fixed) + " of " + plaintext.Count(fixed+left, "finding") + "; " +
 			plaintext.Number(left) + " left, " + plaintext.Number(blocking) + " blocking."
+	}
+	if lines := len(linesToChange(r)); lines > 0 {
+		verdict += tense(r, " That breaks ", " That would break ") + plaintext.Count(lines, "line") + "."
 	}
 	if unselected > 0 {
 		verdict += " Left alone: " + plaintext.Count(unselected, "finding") + " in other packages."

@@ -1,0 +1,178 @@
+package fix
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/fix/fit"
+	"github.com/fscan-dev/fscan/internal/fix/manager"
+	"github.com/fscan-dev/fscan/internal/js/spec"
+	"github.com/fscan-dev/fscan/internal/upgrade"
+)
+
+// WithinRanges is the reason of a step that is unchecked since every importer already allows its version.
+const WithinRanges = "it stays within the ranges that its importers declare"
+
+func withinRanges() fit.Result { return fit.Result{Verdict: fit.Unchecked, Reason: WithinRanges} }
+
+// departure is a move that takes a package outside what an importer declared, with its fit.
+type departure struct {
+	move   manager.Move
+	change fit.Change
+	fit.Result
+}
+
+func changedFrom(c fit.Change) manager.PackageID {
+	return manager.PackageID{Name: c.Name, Version: c.From}
+}
+
+func keyOf(c fit.Change) string { return fmt.Sprint(c) }
+
+// isDeparture also counts a major upgrade under a range such as "*", which vouches for nothing.
+func isDeparture(m manager.Move) bool {
+	return m.Forced || m.Declared != nil && (m.NewSpec != m.Spec || upgrade.IsMajor(m.From.Version, m.To))
+}
+
+// checkFit compares the uses of what the attempt takes outside a declared range. Unless breaks
+// are allowed, it returns the needs that cause one as misfits.
+func (a *attempt) checkFit(ctx context.Context) error {
+	var unknown []fit.Change
+	for _, m := range mergeMoves(a.moves) {
+		if !isDeparture(m) {
+			continue
+		}
+		change, isUsed := a.changeOf(ctx, m)
+		if !isUsed {
+			continue
+		}
+		a.departures = append(a.departures, departure{move: m, change: change})
+		_, isKnown := a.fits[keyOf(change)]
+		if !isKnown && !slices.ContainsFunc(unknown, func(other fit.Change) bool { return keyOf(other) == keyOf(change) }) {
+			unknown = append(unknown, change)
+		}
+	}
+	results := a.compare(ctx, unknown)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	for i := range a.departures {
+		d, key := &a.departures[i], keyOf(a.departures[i].change)
+		if result, isNew := results[key]; !isNew {
+			d.Result = a.fits[key]
+		} else if d.Result = result; result.Verdict != fit.Breaks {
+			// When another step breaks, this one is tried again, and needs no second install.
+			a.fits[key] = result
+		}
+	}
+	if a.options.AllowBreaking {
+		return nil
+	}
+	return a.misfits()
+}
+
+// changeOf says what a move came to, and who is affected. isUsed is false if the package went altogether.
+func (a *attempt) changeOf(ctx context.Context, m manager.Move) (c fit.Change, isUsed bool) {
+	to := manager.PackageID{Name: m.From.Name, Version: m.To}
+	if !a.state.has(to) {
+		to.Version = cmp.Or(successor(a.current, a.state, m.From), m.To)
+	}
+	c = fit.Change{Name: to.Name, From: m.From.Version, To: to.Version}
+	solver := a.solver(a.state)
+	for _, d := range a.state.edgesTo(to) {
+		if d.Direct {
+			c.ByProject = c.ByProject || !m.Forced
+			continue
+		}
+		// Without an override every dependent's range holds, and pnpm's would cost a question.
+		if !m.Forced && d.Extension == "" && len(solver.holders.OverridesOn(d)) == 0 {
+			continue
+		}
+		edge, _ := solver.edgeMove(ctx, d, to.Version) // A range that is not known admits nothing.
+		if admits, _ := spec.Parse(edge.Spec).Admits(to.Version); !admits || edge.Spec == "" || d.Extension != "" {
+			c.Forced = append(c.Forced, edge.Parent.Name)
+		}
+	}
+	if m.Forced {
+		c.Forced = append(c.Forced, m.Parent.Name)
+	}
+	slices.Sort(c.Forced)
+	c.Forced = slices.Compact(c.Forced)
+	return c, a.state.has(to) && (c.ByProject || len(c.Forced) > 0)
+}
+
+// compare returns the fit of each change by its key. It costs one install of the result.
+func (a *attempt) compare(ctx context.Context, changes []fit.Change) map[string]fit.Result {
+	if len(changes) == 0 {
+		return nil
+	}
+	before, after := a.viewBefore(ctx, changes), a.newView(ctx, a.state, "with the upgrades")
+	defer func() { after.remove() }()
+	var results []fit.Result
+	_, err := after.install()
+	if err == nil {
+		results = fit.Compare(ctx, fit.Project{Before: before, After: after, Graph: a.state.graph, Node: a.node}, changes)
+	}
+	byKey := map[string]fit.Result{}
+	for i, change := range changes {
+		result := fit.Result{Verdict: fit.Unchecked}
+		if view, isCopy := before.(*installedView); err != nil {
+			result.Reason = fmt.Sprintf("the result could not be installed: %v", err)
+		} else if isCopy && view.err != nil && results[i].Verdict != fit.Breaks {
+			result.Reason = fmt.Sprintf("the project could not be installed as it was: %v", view.err)
+		} else {
+			result = results[i]
+		}
+		for j := range result.Breaks {
+			result.Breaks[j].Path = path.Join(path.Dir(a.project.Path), result.Breaks[j].Path)
+		}
+		byKey[keyOf(change)] = result
+	}
+	return byKey
+}
+
+// movesOf returns all that was done for a need.
+func (a *attempt) movesOf(n need) []manager.Move {
+	return slices.Concat(a.plans[n.PackageID].moves, a.plans[n.PackageID].followUps)
+}
+
+// fitOf sums up the departures of a need: the worst verdict, with every break and reason.
+func (a *attempt) fitOf(n need) fit.Result {
+	var sum fit.Result
+	var reasons []string
+	for _, d := range a.departures {
+		if !slices.ContainsFunc(a.movesOf(n), func(m manager.Move) bool { return m.Edge() == d.move.Edge() }) {
+			continue
+		}
+		sum.Verdict, sum.Breaks = fit.Checked, withBreaks(sum.Breaks, d.Breaks)
+		reason := d.Reason
+		if d.change.Name != n.Name {
+			reason = "for " + d.change.Name + ", " + reason
+		}
+		if d.Verdict == fit.Unchecked && !slices.Contains(reasons, reason) {
+			reasons = append(reasons, reason)
+		}
+	}
+	switch {
+	case sum.Verdict == "":
+		return withinRanges()
+	case len(sum.Breaks) > 0:
+		sum.Verdict = fit.Breaks
+	case len(reasons) > 0:
+		sum.Verdict = fit.Unchecked
+	}
+	sum.Reason = strings.Join(reasons, "; ")
+	return sum
+}
+
+func withBreaks(breaks, more []fit.Break) []fit.Break {
+	for _, b := range more {
+		if !slices.Contains(breaks, b) {
+			breaks = append(breaks, b)
+		}
+	}
+	return breaks
+}
