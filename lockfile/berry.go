@@ -173,6 +173,9 @@ func (r *berryReader) addEntry(entry doctree.Node, name, reference string) int {
 		p.Download = ParseDownload(before(reference, "::"))
 	}
 	p.Hashes = r.checksum(entry)
+	for peer := range entry.Get("peerDependencies").All() {
+		p.UnlinkedPeers = append(p.UnlinkedPeers, peer.Key())
+	}
 	if p.Version == "0.0.0-use.local" {
 		p.Version = ""
 	}

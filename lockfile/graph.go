@@ -123,8 +123,10 @@ type Package struct {
 	// InstallScript is set if installing runs the package's own code; see Graph.RecordsInstallScripts.
 	InstallScript bool
 	// Bundled is set for a copy that ships inside another package's archive.
-	Bundled      bool
-	Dependencies []Dependency
+	Bundled bool
+	// UnlinkedPeers names the peers that have no edge, as Yarn Berry does not record what provides them.
+	UnlinkedPeers []string
+	Dependencies  []Dependency
 }
 
 // Dependency is an edge of the graph.

@@ -2,11 +2,13 @@ package upgrade
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/js/spec"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -55,14 +57,34 @@ func (p *planner) whyMayBreak(step *Step, r route) (why facts.Advice, mayBreak b
 		return facts.Advice{Code: facts.AdviceLaterMajor, Program: p.manager.Program}, true
 	}
 	// Only the registry knows the target's peer ranges.
-	for _, i := range step.copies {
-		for _, d := range p.graph.Packages[i].Dependencies {
-			if d.Kind == lockfile.Peer {
-				return facts.Advice{Code: facts.AdviceHasPeers, To: step.To, Package: d.Name}, true
-			}
+	if peers := p.peersOf(step.copies[0]); len(peers) > 0 {
+		return facts.Advice{Code: facts.AdviceHasPeers, To: step.To, Package: peers[0]}, true
+	}
+	// Nor does Yarn Berry's graph say which versions of it others take as a peer.
+	for i := range p.graph.Packages {
+		if p.graph.Packages[i].Source == lockfile.Registry && slices.Contains(p.graph.Packages[i].UnlinkedPeers, step.Name) {
+			return facts.Advice{Code: facts.AdviceRangeUnknown, Parent: p.label(i), To: step.To}, true
 		}
 	}
 	return why, false
+}
+
+// peersOf names a package's peers. Yarn 1 records none, so there the installed manifest tells, if there is one.
+func (p *planner) peersOf(index int) []string {
+	pkg := &p.graph.Packages[index]
+	peers := slices.Clone(pkg.UnlinkedPeers)
+	for _, d := range pkg.Dependencies {
+		if d.Kind == lockfile.Peer {
+			peers = append(peers, d.Name)
+		}
+	}
+	if p.graph.Format == lockfile.Yarn {
+		dir := path.Join(path.Dir(p.graph.Path), "node_modules", pkg.Name)
+		for peer := range (project.Place{File: project.FileName}).Read(p.files, dir).Get("peerDependencies").All() {
+			peers = append(peers, peer.Key())
+		}
+	}
+	return peers
 }
 
 // whyByHand covers the packages that no command moves.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/render/advice"
@@ -61,10 +62,18 @@ func TestASafeTargetTellsOfTheTradeBeyondIt(t *testing.T) {
 }
 
 func TestPeersAreLeftToFix(t *testing.T) {
-	g := sample(lockfile.NPM, edge{trial, "leaf", "1.0.0", lockfile.Regular})
-	g.Packages[leaf].Dependencies = []lockfile.Dependency{{Name: "mid", Spec: "^2.0.0", Kind: lockfile.Peer, To: mid}}
-	if step := planLeaf(g, fixed("A", "", "1.1.0")); step.Command != fixLeaf || !strings.Contains(noteOf(step), "its peer mid") {
-		t.Errorf("got %q: %s", step.Command, noteOf(step))
+	declared := edge{trial, "leaf", "1.0.0", lockfile.Regular}
+	npm, berry, asPeer, yarn := sample(lockfile.NPM, declared), sample(lockfile.Berry, declared), sample(lockfile.Berry, declared),
+		sample(lockfile.Yarn, declared)
+	npm.Packages[leaf].Dependencies = []lockfile.Dependency{{Name: "mid", Spec: "^2.0.0", Kind: lockfile.Peer, To: mid}}
+	berry.Packages[leaf].UnlinkedPeers = []string{"mid"}
+	asPeer.Packages[mid].UnlinkedPeers = []string{"leaf"}
+	installed := fstest.MapFS{"node_modules/leaf/package.json": {Data: []byte(`{"peerDependencies": {"mid": "2"}}`)}}
+	for _, g := range []*lockfile.Graph{npm, berry, asPeer, yarn} {
+		step := Plan(installed, g, []Need{{Name: "leaf", Version: "1.0.0", Known: known(fixed("A", "", "1.1.0"))}})[0]
+		if step.Command != fixLeaf || !strings.Contains(noteOf(step), " mid") {
+			t.Errorf("%s: got %q: %s", g.Format, step.Command, noteOf(step))
+		}
 	}
 }
 

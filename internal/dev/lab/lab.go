@@ -161,6 +161,7 @@ func pack(manifest []byte, files testenv.Files) []byte {
 }
 
 // Advise imports an OSV export made of lines of "id name introduced [fixed]".
+// Each is of high severity, unless its id starts with LOW-.
 func (l *Lab) Advise(t *testing.T, lines string) {
 	var records [][]byte
 	for line := range strings.Lines(strings.TrimSpace(lines)) {
@@ -169,9 +170,13 @@ func (l *Lab) Advise(t *testing.T, lines string) {
 		if len(words) > 3 {
 			events += fmt.Sprintf(`,{"fixed":%q}`, words[3])
 		}
-		records = append(records, fmt.Appendf(nil, `{"id":%q,"modified":%q,"summary":"A flaw","database_specific":{"severity":"HIGH"},
+		severity := "HIGH"
+		if strings.HasPrefix(words[0], "LOW-") {
+			severity = "LOW"
+		}
+		records = append(records, fmt.Appendf(nil, `{"id":%q,"modified":%q,"summary":"A flaw","database_specific":{"severity":%q},
 			"affected":[{"package":{"ecosystem":"npm","name":%q},"ranges":[{"type":"SEMVER","events":[%s]}]}]}`,
-			words[0], time.Now().UTC().Format(time.RFC3339), words[1], events))
+			words[0], time.Now().UTC().Format(time.RFC3339), severity, words[1], events))
 	}
 	writeFile(filepath.Join(l.Dir, "all.zip"), string(feedtest.FullExport(t, records...)))
 	command := exec.Command(l.Fscan, "db", "import", filepath.Join(l.Dir, "all.zip"))
