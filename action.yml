@@ -65,6 +65,14 @@ inputs:
   overrides:
     description: In mode fix, add an override where no upgrade of a parent admits the fix.
     default: "false"
+  allow-breaking:
+    description: In mode fix, apply an upgrade that is known to break a line. The pull request lists the lines to change.
+    default: "false"
+  verify:
+    description: >-
+      In mode fix, a shell command that must pass before and after an upgrade, in an installed copy.
+      It runs your code and the new packages' on this runner, without the token.
+    default: ""
   prune-overrides:
     description: In mode fix, remove the overrides that no longer change or guard anything.
     default: "false"
@@ -182,6 +190,7 @@ runs:
         INPUT_MODE: ${{ inputs.mode }}
         INPUT_PATH: ${{ inputs.path }}
         INPUT_BRANCH: ${{ inputs.branch }}
+        INPUT_VERIFY: ${{ inputs.verify }}
         INPUT_TOKEN: ${{ inputs.token }}
       run: bash "$GITHUB_ACTION_PATH/action/fix-prepare.sh"
 
@@ -258,7 +267,7 @@ runs:
         checkout_path: ${{ steps.base.outputs.checkout }}
         token: ${{ inputs.token }}
 
-    # The package manager runs in this step, so it is given no token.
+    # The package manager and the verify command run in this step, so it is given no token.
     - name: Fix
       id: fix
       if: inputs.mode == 'fix' && steps.scan.outputs.json-file != ''
@@ -278,6 +287,8 @@ runs:
         INPUT_SNAPSHOT_URL: ${{ inputs.snapshot-url }}
         INPUT_MAJOR: ${{ inputs.major }}
         INPUT_OVERRIDES: ${{ inputs.overrides }}
+        INPUT_ALLOW_BREAKING: ${{ inputs.allow-breaking }}
+        INPUT_VERIFY: ${{ inputs.verify }}
         INPUT_PRUNE_OVERRIDES: ${{ inputs.prune-overrides }}
         INPUT_PASS_ENV: ${{ inputs.pass-env }}
       run: bash "$GITHUB_ACTION_PATH/action/fix.sh"

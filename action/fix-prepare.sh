@@ -51,7 +51,9 @@ remedy="where the package manager could read it. Use a token that can only read 
 # The headers in the checkout's own settings are left out: fix.sh takes those away.
 settings=$(git config --list --show-scope | sed -E '/^local[[:space:]]+http\.(.*\.)?extraheader=/d')
 if holds_token "$settings"; then fail "The token is in git's settings, $remedy"; fi
-for file in ~/.git-credentials ~/.netrc ~/.npmrc ~/.yarnrc ~/.yarnrc.yml ~/.bunfig.toml "${NPM_CONFIG_USERCONFIG:-}"; do
+config=${XDG_CONFIG_HOME:-~/.config}
+for file in ~/.git-credentials ~/.netrc ~/.npmrc ~/.yarnrc ~/.yarnrc.yml ~/.bunfig.toml "${NPM_CONFIG_USERCONFIG:-}" \
+  "$config/git/credentials" "${GH_CONFIG_DIR:-$config/gh}/hosts.yml"; do
   if [[ -f $file ]] && holds_token "$(<"$file")"; then fail "The token is in $file, $remedy"; fi
 done
 
@@ -59,5 +61,13 @@ withheld=
 for name in $(compgen -e); do
   if [[ $name != INPUT_TOKEN ]] && holds_token "${!name:-}"; then withheld+=" $name"; fi
 done
+if [[ -n $INPUT_VERIFY ]]; then
+  # Emptying a variable is not enough here: a program can read those that its parents started with.
+  [[ -z $withheld ]] ||
+    fail "The verify command could read the token in:$withheld. Set such a variable only on the steps that need it, not on this one or the job."
+  # This is how actions/checkout persists its ssh-key.
+  [[ $(git config --local core.sshCommand) != *RUNNER_TEMP* ]] ||
+    fail "The verify command could read the checkout's SSH key. Give actions/checkout persist-credentials: false."
+fi
 [[ -z $withheld ]] || annotate notice "The package manager does not get these variables, which hold the token:$withheld."
 output withheld-variables "$withheld"

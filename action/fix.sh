@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs fscan fix, with the token out of the package manager's reach.
+# Runs fscan fix, with the token out of reach of the package manager and the verify command.
 # shellcheck source=action/common.sh
 source "$GITHUB_ACTION_PATH/action/common.sh"
 
@@ -9,6 +9,8 @@ add_policy_arguments
 enabled online "$INPUT_ONLINE" || arguments+=(--offline)
 if enabled major "$INPUT_MAJOR"; then arguments+=(--major); fi
 if enabled overrides "$INPUT_OVERRIDES"; then arguments+=(--overrides); fi
+if enabled allow-breaking "$INPUT_ALLOW_BREAKING"; then arguments+=(--allow-breaking); fi
+[[ -z $INPUT_VERIFY ]] || arguments+=("--verify=$INPUT_VERIFY")
 if enabled prune-overrides "$INPUT_PRUNE_OVERRIDES"; then arguments+=(--prune-overrides); fi
 set -f # The names below are split into words, and are no patterns.
 for name in ${INPUT_PASS_ENV//,/ }; do arguments+=("--pass-env=$name"); done
@@ -48,9 +50,22 @@ while IFS= read -r -d '' file; do
   while read -r header; do git config --file "$file" --unset-all "$header"; done <<<"$headers"
 done < <(git_settings)
 
-# The exit code says what is left, which the counts tell more exactly.
-run_fscan "$FIX_FOLDER/errors" "${arguments[@]}" || true
-if [[ ! -s $FIX_FOLDER/counts ]]; then
+# Through these files a program sets variables, PATH and outputs for the next step, which has the token.
+runner_files=(GITHUB_ENV GITHUB_PATH GITHUB_OUTPUT GITHUB_STATE GITHUB_STEP_SUMMARY)
+export -n "${runner_files[@]?}"
+# The runner's own tokens would let a program write to the cache, or sign in as this job.
+unset ACTIONS_RUNTIME_TOKEN ACTIONS_ID_TOKEN_REQUEST_TOKEN
+
+status=0
+run_fscan "$FIX_FOLDER/errors" "${arguments[@]}" || status=$?
+
+# A program can find those files without their names. They are this step's own, and it has written nothing yet.
+for name in "${runner_files[@]}"; do
+  [[ -z ${!name:-} ]] || : >"${!name}"
+done
+
+# The other exit codes say what is left, which the counts tell more exactly.
+if [[ $status == 2 || ! -s $FIX_FOLDER/counts ]]; then
   show_errors "fscan could not fix" "$FIX_FOLDER/errors"
   exit 2
 fi

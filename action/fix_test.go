@@ -45,6 +45,8 @@ func TestFix(t *testing.T) {
 		"the token is hidden":               testTokenIsHidden,
 		"a token that cannot be hidden":     testTokenCannotBeHidden,
 		"major, overrides, prune-overrides": testFixInputs,
+		"verify has no token":               testVerifyHasNoToken,
+		"verify is refused":                 testVerifyIsRefused,
 		"a folder of a partial clone":       testFolder,
 		"an earlier step's change":          testEarlierChange,
 		"a long body, and malware":          testLongBody,

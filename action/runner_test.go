@@ -173,11 +173,16 @@ func (j *job) shell(s step, context values, r *result) (outputs map[string]strin
 	writeFile(t, script, s.Run)
 	writeFile(t, output, "")
 	writeFile(t, summary, "")
+	variables, path := filepath.Join(j.temp, "commands", "set_env"), filepath.Join(j.temp, "commands", "add_path")
+	writeFile(t, variables, "")
+	writeFile(t, path, "")
 
 	env := map[string]string{
 		"CI":                  "true",
 		"GITHUB_ACTIONS":      "true",
 		"GITHUB_ACTION_PATH":  j.actionPath,
+		"GITHUB_ENV":          variables,
+		"GITHUB_PATH":         path,
 		"GITHUB_EVENT_NAME":   j.github["event_name"],
 		"GITHUB_OUTPUT":       output,
 		"GITHUB_SHA":          j.github["sha"],
@@ -200,6 +205,13 @@ func (j *job) shell(s step, context values, r *result) (outputs map[string]strin
 	}
 	r.log += string(log)
 	r.summary += readFile(t, summary)
+	for line := range strings.Lines(readFile(t, variables)) {
+		name, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "=")
+		j.env[name] = value
+	}
+	for line := range strings.Lines(readFile(t, path)) {
+		j.env["PATH"] = strings.TrimSuffix(line, "\n") + string(os.PathListSeparator) + j.env["PATH"]
+	}
 
 	outputs = map[string]string{}
 	for line := range strings.Lines(readFile(t, output)) {

@@ -33,4 +33,6 @@ jobs:
         with:
           mode: fix
           prune-overrides: true
+          # To keep only the upgrades that pass your tests, read "Verifying the upgrades" in docs/ci.md, then add:
+          # verify: npm test
           token: ${{ secrets.FSCAN_TOKEN || github.token }}
