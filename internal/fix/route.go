@@ -54,6 +54,7 @@ func (s *solver) moveEach(ctx context.Context, id manager.PackageID, to string, 
 	if err != nil {
 		return nil, err
 	}
+	s.prefetchParents(ctx, id, to)
 	overridden := len(overrides) > 0
 	for _, hold := range holds {
 		d := hold.Dependent

@@ -64,6 +64,29 @@ func (b berry) View(ctx context.Context, name, version string) ([]Release, error
 	return viewOne(ctx, b.tool, name, version, "npm", "info", "--json")
 }
 
+// ViewMany names many packages to one command. It answers each on a line, in their order, among warnings.
+func (b berry) ViewMany(ctx context.Context, questions []PackageID) map[PackageID][]Release {
+	const perRun = 100 // Windows bounds a command line.
+	answers := map[PackageID][]Release{}
+	for some := range slices.Chunk(questions, perRun) {
+		args := []string{"npm", "info", "--json", "--"}
+		for _, q := range some {
+			args = append(args, strings.TrimSuffix(q.String(), "@"))
+		}
+		out, _ := b.run(ctx, queryTimeout, args...)
+		var releases []Release
+		for line := range bytes.Lines(out) {
+			if one, _ := decodeReleases(line); len(one) == 1 && one[0].Version != "" {
+				releases = append(releases, one[0])
+			}
+		}
+		for i := 0; len(releases) == len(some) && i < len(some); i++ {
+			answers[some[i]] = releases[i : i+1]
+		}
+	}
+	return answers
+}
+
 func (b berry) Resolve(ctx context.Context, f edit.Files) ([]byte, error) {
 	return b.runOn(ctx, f, "install", "--mode=update-lockfile")
 }

@@ -3,6 +3,7 @@ package manager
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -28,6 +29,19 @@ func openNPM(ctx context.Context, t *tool, g *lockfile.Graph) (Manager, error) {
 		return oldNPM{npm{t, "3", hasLinks}}, nil
 	}
 	return npm{t, g.Version, hasLinks}, nil
+}
+
+// npmBeside returns an npm that can ask the registry in another manager's project, or nil if none is on PATH.
+func npmBeside(t *tool) *tool {
+	programs := findPrograms("npm", t.env)
+	if len(programs) == 0 {
+		return nil
+	}
+	viewer := &tool{name: "npm", path: programs[0], env: maps.Clone(t.env), box: t.box}
+	// Corepack and npm would refuse a project that names another manager as packageManager or in devEngines.
+	viewer.env.force("npm_config_force", "true")
+	viewer.env.force("COREPACK_ENABLE_STRICT", "0")
+	return viewer
 }
 
 func (n npm) View(ctx context.Context, name, version string) ([]Release, error) {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -133,16 +132,11 @@ func (p pnpm) addressOf(registry string) string {
 // twice the cost. It is shown the registries and tokens in pnpm's global settings,
 // without which it would ask the public registry about private packages.
 func openViewer(ctx context.Context, t *tool) (*tool, error) {
-	programs := findPrograms("npm", t.env)
-	if len(programs) == 0 {
+	viewer := npmBeside(t)
+	if viewer == nil {
 		return nil, refusal.New(refusal.ManagerMissing, "Install npm and run fscan fix again.",
 			"pnpm %s needs npm to ask the registry, and npm is not on PATH.", t.version)
 	}
-	viewer := &tool{name: "npm", path: programs[0], env: maps.Clone(t.env), box: t.box}
-	// Corepack and npm would refuse a project that names pnpm as packageManager or in devEngines.
-	viewer.env.force("npm_config_force", "true")
-	viewer.env.force("COREPACK_ENABLE_STRICT", "0")
-
 	dir := t.env.pnpmConfigDir()
 	text, _ := atomicfile.ReadIfPresent(filepath.Join(dir, "rc")) // pnpm reports what it cannot read.
 	if dir == "" || !bytes.Contains(text, []byte("registry")) && !bytes.Contains(text, []byte(":_")) {

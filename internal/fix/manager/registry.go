@@ -1,84 +1,14 @@
 package manager
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 )
-
-// Release is what a registry says of one version.
-type Release struct {
-	Version    string        `json:"version"`
-	Deprecated loose[string] `json:"deprecated"`
-	// Versions lists the package's other versions, where the manager gives them.
-	Versions loose[[]string]          `json:"versions"`
-	Regular  loose[map[string]string] `json:"dependencies"`
-	Optional loose[map[string]string] `json:"optionalDependencies"`
-	Peers    loose[map[string]string] `json:"peerDependencies"`
-	// PeersMeta is read through IsOptionalPeer.
-	PeersMeta   loose[map[string]loose[peerMeta]] `json:"peerDependenciesMeta"`
-	Development loose[map[string]string]          `json:"devDependencies"`
-	Engines     loose[map[string]string]          `json:"engines"`
-}
-
-type peerMeta struct {
-	Optional bool `json:"optional"`
-}
-
-// IsOptionalPeer reports whether the release works without a peer.
-func (r *Release) IsOptionalPeer(name string) bool { return r.PeersMeta.Value[name].Value.Optional }
-
-// lenient reads JSON as the managers' JavaScript does.
-var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-
-// loose is a field that publishers fill as they like. Another type reads as absent.
-type loose[T any] struct{ Value T }
-
-func (l *loose[T]) UnmarshalJSON(data []byte) error {
-	if string(data) == "true" {
-		data = []byte(`"no reason given"`) // As in "deprecated": true.
-	}
-	_ = json.Unmarshal(data, &l.Value, lenient)
-	return nil
-}
-
-// Request returns what the release asks for under a name.
-func (r *Release) Request(name string) (spec string, peer, ok bool) {
-	if spec, ok = r.Optional.Value[name]; ok {
-		return spec, false, true
-	}
-	if spec, ok = r.Regular.Value[name]; ok {
-		return spec, false, true
-	}
-	spec, ok = r.Peers.Value[name]
-	return spec, ok, ok
-}
-
-// decodeReleases reads one release or a list of them, after any lines of warnings.
-func decodeReleases(out []byte) ([]Release, error) {
-	for len(out) > 0 {
-		decoder := jsontext.NewDecoder(bytes.NewReader(out), lenient)
-		var one Release
-		if out[0] == '{' && json.UnmarshalDecode(decoder, &one) == nil {
-			return []Release{one}, nil
-		}
-		var several []Release
-		if out[0] == '[' && json.UnmarshalDecode(decoder, &several) == nil {
-			return several, nil
-		}
-		_, out, _ = bytes.Cut(out, []byte("\n"))
-	}
-	return nil, errors.New("the package manager's answer is not JSON")
-}
 
 // viewOne runs a command that describes one version and lists the others.
 func viewOne(ctx context.Context, t *tool, name, version string, command ...string) ([]Release, error) {
@@ -102,6 +32,8 @@ type Registry struct {
 	down map[string]error
 	// slots bounds the runs of the manager that ask at once.
 	slots chan struct{}
+	// queue is nil for a manager that takes one question a run.
+	queue *queue
 }
 
 type registryPackage struct {
@@ -119,7 +51,11 @@ const parallelQueries = 8
 // NewRegistry returns a Registry that asks m.
 func NewRegistry(m Manager) *Registry {
 	slots := make(chan struct{}, parallelQueries)
-	return &Registry{manager: m, packages: map[string]*registryPackage{}, down: map[string]error{}, slots: slots}
+	r := &Registry{manager: m, packages: map[string]*registryPackage{}, down: map[string]error{}, slots: slots}
+	if gatherer, ok := m.(Gatherer); ok {
+		r.queue = &queue{manager: gatherer}
+	}
+	return r
 }
 
 // lockPackage returns a package's record, locked.
@@ -222,12 +158,14 @@ func (r *Registry) ask(ctx context.Context, name, version string) ([]Release, er
 	if name[0] == '@' {
 		scope, _, _ = strings.Cut(name, "/")
 	}
+	if r.queue != nil && r.failureOf(scope) == nil {
+		if releases := r.queue.ask(ctx, PackageID{name, version}); releases != nil {
+			return releases, nil
+		}
+	}
 	r.slots <- struct{}{}
 	defer func() { <-r.slots }()
-	r.mu.Lock()
-	err := r.down[scope]
-	r.mu.Unlock()
-	if err != nil {
+	if err := r.failureOf(scope); err != nil {
 		return nil, err
 	}
 
@@ -242,6 +180,12 @@ func (r *Registry) ask(ctx context.Context, name, version string) ([]Release, er
 	}
 	return nil, refusal.New(refusal.Registry, "Check that the registry is up and that you may read the package, then run fscan fix again.",
 		"The registry did not list %s: %v", name, err)
+}
+
+func (r *Registry) failureOf(scope string) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.down[scope]
 }
 
 // markDown ends the questions about a scope. It returns the first failure, so

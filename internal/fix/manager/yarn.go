@@ -1,13 +1,10 @@
 package manager
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"path/filepath"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"sync"
 
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -16,7 +13,8 @@ import (
 // yarn is yarn 1.
 type yarn struct {
 	*tool
-	stubs *yarnStubs
+	stubs  *yarnStubs
+	config func() *yarnConfig
 }
 
 func openYarn(ctx context.Context, t *tool) (Manager, error) {
@@ -25,7 +23,8 @@ func openYarn(ctx context.Context, t *tool) (Manager, error) {
 	t.env.force("YARN_IGNORE_SCRIPTS", "true")
 	t.env.force("YARN_DISABLE_SELF_UPDATE_CHECK", "true")
 	err := t.find(ctx, "yarn 1", func() bool { return t.version.Major == 1 })
-	return yarn{t, &yarnStubs{filepath.Join(t.box.temp, ".fscan-yarn-stubs"), map[string]string{}}}, err
+	config := sync.OnceValue(func() *yarnConfig { return readYarnConfig(ctx, t) })
+	return yarn{t, &yarnStubs{filepath.Join(t.box.temp, ".fscan-yarn-stubs"), map[string]string{}}, config}, err
 }
 
 func (y yarn) View(ctx context.Context, name, version string) ([]Release, error) {
@@ -37,14 +36,8 @@ func (y yarn) View(ctx context.Context, name, version string) ([]Release, error)
 	if err != nil {
 		return nil, err
 	}
-	for line := range bytes.Lines(out) {
-		var event struct {
-			Type string         `json:"type"`
-			Data jsontext.Value `json:"data"`
-		}
-		if json.Unmarshal(line, &event, lenient) == nil && event.Type == "inspect" {
-			return decodeReleases(event.Data)
-		}
+	if answers := yarnAnswers(out); len(answers) > 0 {
+		return decodeReleases(answers[0])
 	}
 	// yarn exits 0, and says the same of a missing package and of a dead registry.
 	return nil, errors.New("yarn info got no answer: the registry is down, or does not have it")

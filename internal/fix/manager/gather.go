@@ -1,0 +1,72 @@
+package manager
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// Gatherer is a manager that can answer many questions in one run. Starting it costs far more than an answer.
+type Gatherer interface {
+	// ViewMany answers as View does. It leaves out what it could not learn, and View then tells why.
+	ViewMany(ctx context.Context, questions []PackageID) map[PackageID][]Release
+}
+
+// gatherFor is how long a question waits for others.
+const gatherFor = 30 * time.Millisecond
+
+// queue joins the questions that arrive together, or while the manager is busy, into one run.
+type queue struct {
+	manager Gatherer
+	// running is held for the length of a run.
+	running sync.Mutex
+
+	mu   sync.Mutex
+	open *batch
+}
+
+type batch struct {
+	questions []PackageID
+	answers   map[PackageID][]Release
+	done      chan struct{}
+}
+
+// ask returns nil if the run left the question unanswered. The first to join a batch runs it.
+func (q *queue) ask(ctx context.Context, question PackageID) []Release {
+	q.mu.Lock()
+	isFirst := q.open == nil
+	if isFirst {
+		q.open = &batch{done: make(chan struct{})}
+	}
+	b := q.open
+	b.questions = append(b.questions, question)
+	q.mu.Unlock()
+	if isFirst {
+		q.run(ctx, b)
+	}
+	<-b.done
+	return b.answers[question]
+}
+
+func (q *queue) run(ctx context.Context, b *batch) {
+	defer close(b.done)
+	q.running.Lock()
+	defer q.running.Unlock()
+	time.Sleep(gatherFor) // Those whom the last run answered now ask their next question.
+	q.mu.Lock()
+	q.open = nil
+	q.mu.Unlock()
+	b.answers = q.manager.ViewMany(ctx, b.questions)
+}
+
+// Prefetch learns of several packages in one run, where the manager can. A failure is told to whoever asks later.
+func (r *Registry) Prefetch(ctx context.Context, names []string) {
+	if r.queue == nil {
+		return
+	}
+	var all sync.WaitGroup
+	for _, name := range names {
+		all.Go(func() { _, _ = r.Versions(ctx, name) })
+	}
+	all.Wait()
+}
