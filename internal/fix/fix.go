@@ -77,7 +77,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 		read:   map[string][]byte{}, changed: map[string][]byte{},
 		projects: map[string]scan.Project{}, stopped: map[string]error{},
 		refusals: map[string]map[manager.PackageID]error{},
-		withheld: map[string][]string{}, writes: map[string][]string{},
+		withheld: map[string]string{}, writes: map[string][]string{},
 	}
 	for _, p := range scanned.Projects {
 		r.projects[p.Path] = p
@@ -118,8 +118,8 @@ type run struct {
 	// stopped and refusals say, by lockfile, why all or some of its findings are left.
 	stopped  map[string]error
 	refusals map[string]map[manager.PackageID]error
-	// withheld names, by lockfile, the credentials that its manager did not get.
-	withheld   map[string][]string
+	// withheld says, by lockfile, how to give its manager the credentials that it did not get.
+	withheld   map[string]string
 	verifyRuns int
 }
 
@@ -146,11 +146,13 @@ func (r *run) fixLockfile(ctx context.Context, p scan.Project) error {
 	if err != nil || !s.hasWork() {
 		return err
 	}
-	if env, r.withheld[p.Path], err = env.ForManager(box, r.options.PassEnv); err != nil {
+	env, withheld, err := env.ForManager(box, r.options.PassEnv)
+	if err != nil {
 		return err
 	}
-	for _, name := range r.withheld[p.Path] {
-		r.options.progress("$%s, which the project's settings use, is withheld; if you trust them, pass --pass-env %s", name, name)
+	for _, name := range withheld {
+		r.withheld[p.Path] = box.HowToPass(withheld...)
+		r.options.progress("$%s, which the project's settings use, is withheld; if you trust them, %s", name, box.HowToPass(name))
 	}
 	if s.manager, err = manager.Open(ctx, p.Graph, box, s.start.files, env); err != nil {
 		return err

@@ -10,7 +10,7 @@ import (
 )
 
 func TestTheNextStepLeadsSomewhere(t *testing.T) {
-	r := &run{withheld: map[string][]string{"lock": {"NPM_TOKEN"}}, result: Result{Scan: &facts.Report{Upgrades: []facts.Upgrade{
+	r := &run{withheld: map[string]string{"lock": "pass --pass-env NPM_TOKEN"}, result: Result{Scan: &facts.Report{Upgrades: []facts.Upgrade{
 		{Lockfile: "lock", Name: "pinned", From: "1.0.0", ByFix: true, Note: "mid pins it."},
 		{Lockfile: "lock", Name: "direct", From: "1.0.0", Commands: []string{"yarn add direct@1.0.1"}},
 	}}}}

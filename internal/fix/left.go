@@ -46,9 +46,8 @@ func (r *run) whyLeft(f *facts.Finding) *refusal.Refusal {
 
 // withBetterNext corrects a refusal's next step by what only the whole run knows.
 func (r *run) withBetterNext(f *facts.Finding, why refusal.Refusal) *refusal.Refusal {
-	if names := r.withheld[f.Lockfile]; len(names) > 0 && why.Code == refusal.Registry {
-		why.Next = "If the registry needs the token that the project's settings name, and you trust them, pass --pass-env " +
-			strings.Join(names, " --pass-env ") + "."
+	if how := r.withheld[f.Lockfile]; how != "" && why.Code == refusal.Registry {
+		why.Next = "If the registry needs the token that the project's settings name, and you trust them, " + how + "."
 	}
 	// The scan must not send the user back here.
 	for _, u := range r.result.Scan.Upgrades {

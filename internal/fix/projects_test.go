@@ -136,6 +136,12 @@ broken 1.0.1 missing=^1.0.0`, []labCase{
 		}},
 		{"a setting for one version", "yarn-berry", declaring(`"leaf": "1.0.0"`), testSettingForOneVersion},
 		{"a named registry", "pnpm12", writeNamedRegistry, testNamedRegistry},
+		{"a shrinkwrap", "npm12", declaring(`"leaf": "1.0.0"`), testShrinkwrap},
+		{"a version that does not exist", "yarn-berry", declaring(`"leaf": "1.0.0", "plain": "1.0.0"`), testMissingVersion},
+		{"a lockfile with addresses", "npm pnpm12", writeInStyle(true), testStyle(true)},
+		{"a lockfile without addresses", "npm pnpm12", writeInStyle(false), testStyle(false)},
+		{"a token", "pnpm12 yarn-berry bun", declaring(`"leaf": "1.0.0"`), testToken},
+		{"many questions", "npm pnpm pnpm12 yarn yarn-berry", declaring(`"leaf": "1.0.0", "other": "1.0.0", "tower": "1.0.0"`), testFewRuns},
 	})
 }
 

@@ -30,6 +30,9 @@ func openBerry(ctx context.Context, t *tool, f edit.Files) (Manager, error) {
 	t.env.force("YARN_ENABLE_IMMUTABLE_CACHE", "false")
 	t.env.force("YARN_ENABLE_SCRIPTS", "false")
 	t.env.force("YARN_ENABLE_TELEMETRY", "0")
+	if level := berryCompression(f[t.box.Lockfile]); level != "" {
+		t.env.force("YARN_COMPRESSION_LEVEL", level)
+	}
 	// The copy that a project ships is its own code, so it has to be one on PATH.
 	return berry{t}, t.find(ctx, "Yarn 3 or newer (as from corepack enable)", func() bool { return t.atLeast(3, 0) })
 }

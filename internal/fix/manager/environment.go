@@ -103,11 +103,24 @@ func isManagerVariable(name, program string) bool {
 func (env Environment) ForManager(box *Sandbox, passed []string) (kept Environment, withheld []string, err error) {
 	env = maps.Clone(env)
 	env.forgetProject(box)
-	wanted := slices.Clone(passed)
+	wanted, inFiles := slices.Clone(passed), box.fileVariables()
+	// The project's files may give a variable that the user passes, or that is only a token in the user's settings.
+	fromFile := func(name string) {
+		if value, ok := inFiles[name]; ok && env[name] == "" {
+			env[name] = value
+		}
+	}
+	for _, name := range passed {
+		fromFile(name)
+	}
 	for _, file := range env.userSettings() {
 		text, _ := atomicfile.ReadIfPresent(file) // The manager reports what it cannot read.
 		for line := range strings.Lines(string(text)) {
-			wanted = append(wanted, variablesIn(line)...)
+			for _, name := range variablesIn(line) {
+				if wanted = append(wanted, name); isCredential(line, name) {
+					fromFile(name)
+				}
+			}
 		}
 	}
 	kept = Environment{}
@@ -121,11 +134,12 @@ func (env Environment) ForManager(box *Sandbox, passed []string) (kept Environme
 			for _, name := range variablesIn(line) {
 				// For pnpm, $name without braces is an override's reference to a dependency.
 				isReference := filepath.Base(file) == project.PNPMSettings && !strings.Contains(line, "${")
-				if _, isSet := env.lookup(name); !isSet || isReference || isSystemVariable(name) || slices.Contains(passed, name) {
+				_, isSet := env.lookup(name)
+				if !isSet && inFiles[name] == "" || isReference || isSystemVariable(name) || slices.Contains(passed, name) {
 					continue
 				}
 				if !isCredential(line, name) {
-					return nil, nil, refusal.New(refusal.Withheld, "If you trust that file, pass --pass-env "+name+".",
+					return nil, nil, refusal.New(refusal.Withheld, "If you trust that file, "+box.HowToPass(name)+".",
 						"The project's %s uses $%s, and fscan does not hand variables to a project's own settings.",
 						filepath.Base(file), name)
 				}
@@ -136,6 +150,15 @@ func (env Environment) ForManager(box *Sandbox, passed []string) (kept Environme
 	}
 	slices.Sort(withheld)
 	return kept, slices.Compact(withheld), nil
+}
+
+// HowToPass says how to let the manager use variables that the project's settings name.
+func (s *Sandbox) HowToPass(names ...string) string {
+	flags := "pass --pass-env " + strings.Join(names, " --pass-env ")
+	if s.manager.Program != "pnpm" {
+		return flags
+	}
+	return "copy any registry or token with a variable to your own ~/.npmrc, since pnpm ignores those in a project, and " + flags
 }
 
 // forgetProject removes what npx and npm run pass on from the project: its settings

@@ -43,7 +43,7 @@ func IsUnauthorized(err error) bool { return Mentions(err, "401 Unauthorized", "
 
 // IsTooNew reports whether a run failed on the manager's minimum release age.
 func IsTooNew(err error) bool {
-	return Mentions(err, "with a date before", "NO_MATURE_MATCHING_VERSION", "minimumReleaseAge", "minimum-release-age", "YN0016")
+	return Mentions(err, "with a date before", "NO_MATURE_MATCHING_VERSION", "minimumReleaseAge", "minimum-release-age", " quarantined")
 }
 
 // summarize picks the lines of a manager's output that say what went wrong. They
@@ -51,7 +51,7 @@ func IsTooNew(err error) bool {
 func summarize(output string, cause error) string {
 	output = regexp.MustCompile(`\x1b\[[0-9;]*m|(//)[^/\s@]+@`).ReplaceAllString(output, "$1")
 	noise := regexp.MustCompile(`(?i)^(npm (warn|notice)|\[?warn|info |progress|resolv|` +
-		`yarn \w+ v|bun \w+ v|\[\d/\d\]|at |[{}]|"|➤ YN0000)|` +
+		`yarn \w+ v|bun \w+ v|\[\d/\d\]|at |[{}]|"|➤ YN00(00|87))|` +
 		`complete log|^npm error( (code|errno|syscall) .*)?$`)
 	prefix := regexp.MustCompile(`^(npm (error|ERR!)|error:?|Error:|[➤×│╰─▶ ]+)\s*`)
 	var lines []string

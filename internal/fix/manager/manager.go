@@ -73,7 +73,7 @@ func Open(ctx context.Context, g *lockfile.Graph, box *Sandbox, f edit.Files, en
 	}
 	switch g.Format {
 	case lockfile.NPM:
-		return openNPM(ctx, t, g)
+		return openNPM(ctx, t, g, f)
 	case lockfile.PNPM:
 		return openPNPM(ctx, t, g, f)
 	case lockfile.Yarn:

@@ -9,6 +9,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/fix/edit"
+	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -18,17 +19,24 @@ type npm struct {
 	lockfileVersion string
 	// hasLinks is set for a project with workspaces or linked folders.
 	hasLinks bool
+	style    []string
 }
 
-func openNPM(ctx context.Context, t *tool, g *lockfile.Graph) (Manager, error) {
-	if err := t.find(ctx, "npm 8.3 or newer", func() bool { return t.atLeast(8, 3) }); err != nil {
+func openNPM(ctx context.Context, t *tool, g *lockfile.Graph, f edit.Files) (Manager, error) {
+	ignoresLockfile := func() bool { return t.box.Lockfile == "npm-shrinkwrap.json" && t.atLeast(12, 0) }
+	err := t.find(ctx, "npm 8.3 or newer", func() bool { return t.atLeast(8, 3) && !ignoresLockfile() })
+	if err != nil && ignoresLockfile() {
+		return nil, refusal.New(refusal.ManagerMissing, "Rename it to package-lock.json, or put npm 11 on PATH, and run fscan fix again.",
+			"npm %s no longer reads %s.", t.version, t.box.Lockfile)
+	} else if err != nil {
 		return nil, err
 	}
+	style := npmStyle(g, f[t.box.Lockfile])
 	hasLinks := slices.ContainsFunc(g.Packages, func(p lockfile.Package) bool { return p.Dir != "" && p.Dir != "." })
 	if g.Version == "1" {
-		return oldNPM{npm{t, "3", hasLinks}}, nil
+		return oldNPM{npm{t, "3", hasLinks, style}}, nil
 	}
-	return npm{t, g.Version, hasLinks}, nil
+	return npm{t, g.Version, hasLinks, style}, nil
 }
 
 // npmBeside returns an npm that can ask the registry in another manager's project, or nil if none is on PATH.
@@ -65,6 +73,7 @@ func viewLikeNPM(ctx context.Context, t *tool, name, version string, flags ...st
 
 func (n npm) command(ctx context.Context, f edit.Files, verb string, names ...string) ([]byte, error) {
 	args := []string{verb, "--package-lock-only", "--package-lock", "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-online"}
+	args = append(args, n.style...)
 	if version := n.lockfileVersion; version == "1" || version == "2" || version == "3" {
 		args = append(args, "--lockfile-version="+version)
 	}
@@ -129,7 +138,7 @@ func (n oldNPM) Resolve(ctx context.Context, f edit.Files) ([]byte, error) {
 }
 
 func (n oldNPM) Restore(ctx context.Context, f edit.Files) ([]byte, error) {
-	return npm{tool: n.tool, lockfileVersion: "1"}.command(ctx, f, "install")
+	return npm{tool: n.tool, lockfileVersion: "1", style: n.style}.command(ctx, f, "install")
 }
 
 // setRecordedRanges rewrites what each move's parent asks for in a package-lock.json.

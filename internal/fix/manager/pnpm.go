@@ -29,10 +29,13 @@ type pnpm struct {
 	named map[string]string
 	// viewer returns npm, which asks the registry for a pnpm before 11.
 	viewer func() (*tool, error)
+	// config returns all of pnpm's settings, as JSON.
+	config func() ([]byte, error)
+	style  []string
 }
 
 func openPNPM(ctx context.Context, t *tool, g *lockfile.Graph, f edit.Files) (Manager, error) {
-	p := pnpm{tool: t, named: map[string]string{}}
+	p := pnpm{tool: t, named: map[string]string{}, style: pnpmStyle(g)}
 	if err := p.refuseHooks(f); err != nil {
 		return nil, err
 	}
@@ -58,6 +61,7 @@ func openPNPM(ctx context.Context, t *tool, g *lockfile.Graph, f edit.Files) (Ma
 		}
 	}
 	p.viewer = sync.OnceValues(func() (*tool, error) { return openViewer(ctx, t) })
+	p.config = sync.OnceValues(func() ([]byte, error) { return t.run(ctx, queryTimeout, "config", "list", "--json") })
 	return p, t.find(ctx, "pnpm", func() bool { return t.atLeast(7, 0) }, "--config.manage-package-manager-versions=false")
 }
 
@@ -105,9 +109,13 @@ func (p pnpm) View(ctx context.Context, name, version string) ([]Release, error)
 	command := []string{"view", "--json"}
 	if registry := p.named[name]; registry != "" {
 		// Any other registry would answer about a namesake.
-		address := p.addressOf(registry)
+		config, err := p.config()
+		if err != nil {
+			return nil, err
+		}
+		address := namedAddress(config, registry)
 		if address == "" || !isPlainArgument(address) {
-			return nil, fmt.Errorf("%s gives no plain address for the registry %q", project.PNPMSettings, registry)
+			return nil, fmt.Errorf("pnpm's settings give no plain address for the registry %q", registry)
 		}
 		command = append(command, "--registry="+address)
 		if scope, _, scoped := strings.Cut(name, "/"); scoped {
@@ -115,17 +123,6 @@ func (p pnpm) View(ctx context.Context, name, version string) ([]Release, error)
 		}
 	}
 	return viewOne(ctx, p.tool, name, version, command...)
-}
-
-// addressOf returns the address of a named registry, in either form of the setting, or "".
-func (p pnpm) addressOf(registry string) string {
-	for _, entry := range p.box.originals.Fields(p.settingsFile(), "registries") {
-		if len(entry.Path) == 3 && entry.Path[2] == "prefix" && entry.Value == registry {
-			return entry.Path[1]
-		}
-	}
-	address, _ := p.box.originals.Get(p.settingsFile(), "namedRegistries", registry)
-	return address.Value
 }
 
 // openViewer returns npm, to which a pnpm before 11 only hands its questions, at
@@ -154,7 +151,7 @@ func openViewer(ctx context.Context, t *tool) (*tool, error) {
 }
 
 func (p pnpm) command(ctx context.Context, f edit.Files, args ...string) ([]byte, error) {
-	flags := []string{args[0], "--lockfile-only", "--ignore-scripts", "--ignore-pnpmfile"}
+	flags := append([]string{args[0], "--lockfile-only", "--ignore-scripts", "--ignore-pnpmfile"}, p.style...)
 	if p.atLeast(11, 0) {
 		// Unless strict, pnpm exempts an exact version from its default release age.
 		flags = append(flags, "--pm-on-fail=ignore", "--config.minimum-release-age-strict=true")
