@@ -37,11 +37,29 @@ func isDeparture(m manager.Move) bool {
 	return m.Forced || m.Declared != nil && (m.NewSpec != m.Spec || upgrade.IsMajor(m.From.Version, m.To))
 }
 
+// wholeMoves joins the moves that an edge made in several rounds into one, from the version that it had at first.
+func wholeMoves(moves []manager.Move) []manager.Move {
+	whole := mergeMoves(moves)
+	for i := range whole {
+		last := &whole[i]
+		for _, m := range moves {
+			if m.Edge() != last.Edge() {
+				continue
+			}
+			last.Forced = last.Forced || m.Forced
+			if isBelow(m.From.Version, last.From.Version) {
+				last.From, last.Spec = m.From, m.Spec
+			}
+		}
+	}
+	return whole
+}
+
 // checkFit compares the uses of what the attempt takes outside a declared range. Unless breaks
 // are allowed, it returns the needs that cause one as misfits.
 func (a *attempt) checkFit(ctx context.Context) error {
 	var unknown []fit.Change
-	for _, m := range mergeMoves(a.moves) {
+	for _, m := range wholeMoves(a.moves) {
 		if !isDeparture(m) {
 			continue
 		}

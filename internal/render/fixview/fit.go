@@ -15,7 +15,7 @@ import (
 func describeFit(step fix.Step) []string {
 	switch {
 	case step.Verdict == fit.Checked:
-		return []string{"Fit: checked. The new version has all that is used of it; what it does is not compared."}
+		return []string{"Fit: checked. All that is used is still there; behaviour is not compared."}
 	case step.Verdict == fit.Breaks && step.Reason != "":
 		return []string{"Fit: breaks " + plaintext.Count(len(step.Breaks), "line") + ", and maybe more: " + sentenceEnd(step.Reason)}
 	case step.Verdict == fit.Breaks:

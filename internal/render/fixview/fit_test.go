@@ -65,3 +65,13 @@ func TestWhatComesWithAStepIsTold(t *testing.T) {
 		t.Error("a command that did not pass is said to have")
 	}
 }
+
+func TestAPackageIsShownWithItsLastVersion(t *testing.T) {
+	r := sampleFix("leaf")
+	r.Steps = append(r.Steps, fix.Step{
+		Lockfile: "yarn.lock", Name: "child", From: "1.0.0", Parents: []fix.Upgrade{{Name: "leaf", From: "1.0.2", To: "1.1.0"}},
+	})
+	if console, _ := bothViews(r); !strings.Contains(console, "leaf 1.0.0 → 1.1.0") {
+		t.Error(console)
+	}
+}

@@ -88,6 +88,11 @@ func (g group) outcome(r *fix.Result) (to string, how []string) {
 		if step.Lockfile == g.lockfile && step.Name == g.pkg.Name && step.From == to {
 			to, how, stepped = step.To, append(how, describeStep(step, g.arrived(r))...), true
 		}
+		for _, moved := range slices.Concat(step.Parents, step.Family) {
+			if stepped && step.Lockfile == g.lockfile && moved.Name == g.pkg.Name && moved.From == to {
+				to, how = moved.To, append(how, "Upgraded further for the sake of "+step.Name+".")
+			}
+		}
 	}
 	if !stepped {
 		to, how = strings.Join(g.arrived(r), ", "), []string{"Came with another upgrade."}
