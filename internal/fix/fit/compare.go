@@ -110,6 +110,16 @@ func (c *comparison) compareProject(own code) {
 	if !c.compareImports(own) {
 		c.doubt("no import of it was found in the project's code, which may run it as a command or name it in settings")
 	}
+	for _, imported := range own.computedImports() {
+		targets, starts := own.Targets(imported)
+		isIt := func(target source.Target) bool { return target.Package == c.Name }
+		mayBeIt := func(start string) bool {
+			return strings.HasPrefix(c.Name, start) || strings.HasPrefix(start, c.Name+"/")
+		}
+		if slices.ContainsFunc(targets, isIt) || slices.ContainsFunc(starts, mayBeIt) {
+			c.doubtAt(imported, "may load it by a computed name")
+		}
+	}
 	// The command of a tool is a use too, beside the imports in its settings.
 	for _, p := range c.after.copies(c.Name) {
 		for _, command := range own.tree.Commands {
@@ -131,15 +141,21 @@ func (c *comparison) compareDependent(name string) {
 		entries := slices.Concat(resolver.LoadEntries(dependent.Dir, resolve.Conditions{}), resolver.LoadCommands(dependent.Dir, ""))
 		loaded := packageCode(c.after.ctx, c.after.fsys, dependent.Dir, entries)
 		isFound = c.compareImports(loaded) || isFound
-		for _, loader := range loaded.Modules(loaded.tree.Loaders) {
-			if i := slices.IndexFunc(loader.Imports, func(n *syntax.Node) bool { return n.Is(syntax.Computed) }); i >= 0 {
-				c.doubtAt(loader.Imports[i], "loads a file by a computed name")
-			}
+		for _, imported := range loaded.computedImports() {
+			c.doubtAt(imported, "loads a file by a computed name")
 		}
 	}
 	if !isFound {
 		c.doubt("no import of it was found in %s", name)
 	}
+}
+
+func (c code) computedImports() (found []*syntax.Node) {
+	for _, loader := range c.Modules(c.tree.Loaders) {
+		computed, _ := lists.Partition(loader.Imports, func(n *syntax.Node) bool { return n.Is(syntax.Computed) })
+		found = append(found, computed...)
+	}
+	return found
 }
 
 // compareImports compares the imports of the new version in some code, and reports whether there are any.

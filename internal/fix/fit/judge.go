@@ -80,10 +80,15 @@ func (c importCheck) loadFault(offers []*offer) string {
 }
 
 func (c importCheck) compareUses(u *uses) {
-	// Several routes lead to one node in `(x.default || x)()`.
 	for _, ways := range lists.GroupBy(u.steps, func(step use) *syntax.Node { return step.node }) {
-		if !u.isIdle(ways[0], c.style) {
+		switch {
+		case u.isIdle(ways[0], c.style):
+		case u.areAlternatives(ways):
 			c.compareStep(u, ways)
+		default:
+			for _, way := range ways {
+				c.compareStep(u, []use{way})
+			}
 		}
 	}
 	for _, pick := range u.picks {
@@ -125,6 +130,7 @@ func (c importCheck) best(offers []*offer, r route) outcome {
 	return best
 }
 
+// compareStep judges one node, which is sound if any of the ways to it is.
 func (c importCheck) compareStep(u *uses, ways []use) {
 	if slices.ContainsFunc(ways, func(way use) bool { return c.best(c.updated, way.route).works == values.Yes }) {
 		return
@@ -140,7 +146,8 @@ func (c importCheck) compareStep(u *uses, ways []use) {
 	case now.works == values.Maybe:
 		c.doubtAt(step.node, subject+", which could not be worked out in the new version")
 	case before.works == values.No && len(ways) == 1:
-		if !u.isTested(step) {
+		isMadeUp := step.node.Op == syntax.Call && !step.node.Is(syntax.Written)
+		if !u.isTested(step) && !isMadeUp {
 			c.doubtAt(step.node, subject+", which was found in neither version")
 		}
 	case len(ways) > 1 || u.isTested(step) || u.mayBeOther(step):

@@ -2,6 +2,7 @@ package fit
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/fscan-dev/fscan/internal/code/source"
 	"github.com/fscan-dev/fscan/internal/code/syntax"
@@ -43,11 +44,10 @@ func (o *offer) member(objects []values.Value, name string) outcome {
 		}
 		isOpen = isOpen || (len(sure) == 0 && o.mayGain(object.Node, name))
 	}
-	isForeign := func(v values.Value) bool { return v.Kind == values.Foreign || v.Type != syntax.Any }
 	switch {
 	case len(sure) > 0:
 		return found(slices.Concat(sure, possible))
-	case c.Exhausted(), slices.ContainsFunc(possible, isForeign), (isOpen || len(possible) > 0) && o.maySpell(name):
+	case c.Exhausted(), slices.ContainsFunc(possible, isUnread), (isOpen || len(possible) > 0) && o.maySpell(name):
 		return outcome{works: values.Maybe, values: possible}
 	case o.isExports(objects):
 		return failed("it no longer exports")
@@ -57,6 +57,15 @@ func (o *offer) member(objects []values.Value, name string) outcome {
 
 // builtIn is the Text of a member that the language gives.
 const builtIn = ".builtIn"
+
+// isUnread reports whether a value has members that no text of the package names: it is a primitive, Node's own, or an addon.
+func isUnread(v values.Value) bool {
+	if v.Kind == values.Foreign {
+		// Minified helpers pass exports through the methods of Object.
+		return v.Package != values.Globals || !strings.HasPrefix(v.Text, ".Object.")
+	}
+	return v.Type != syntax.Any || v.Node.Op == syntax.Import
+}
 
 // isGuess reports whether a value stands for what unseen code, or a write under a computed name, may have put there.
 func isGuess(v values.Value) bool {
@@ -74,7 +83,7 @@ func (o *offer) mayGain(object *syntax.Node, name string) bool {
 	return slices.ContainsFunc(object.Module.Stores[name], onUnknown) || (object.Op == syntax.Function && c.IsLost(object))
 }
 
-// maySpell reports whether any code that the file loads has name as a key or in a string. If none has, no loop can copy it.
+// maySpell reports whether any code that the file loads has name as a key, a string or a word in a list. If none has, no loop can copy it.
 func (o *offer) maySpell(name string) bool {
 	c := o.read()
 	if o.module().File.LoadsByName {
@@ -88,15 +97,16 @@ func (o *offer) maySpell(name string) bool {
 			}
 		}
 	}
-	hasName := func(literal *syntax.Node) bool {
-		for range source.WordsIn([]byte(literal.Text), name) {
-			return true
-		}
-		return false
+	isName := func(literal *syntax.Node) bool { return literal.Text == name }
+	splitsIt := func(split *syntax.Node) bool {
+		return slices.ContainsFunc(c.Of(split.In[0]), func(list values.Value) bool {
+			return list.Type == syntax.String && strings.Contains(list.Text, name)
+		})
 	}
 	return slices.ContainsFunc(files, func(file *source.File) bool {
 		module := c.Module(file)
-		return module.Problem != "" || module.Keys[name] || slices.ContainsFunc(module.Strings, hasName)
+		return module.Problem != "" || module.Keys[name] || slices.ContainsFunc(module.Strings, isName) ||
+			slices.ContainsFunc(module.Members["split"], splitsIt)
 	})
 }
 

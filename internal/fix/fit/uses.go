@@ -6,6 +6,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/code/syntax"
 	"github.com/fscan-dev/fscan/internal/code/values"
+	"github.com/fscan-dev/fscan/internal/lists"
 )
 
 // The steps of a route that are not names.
@@ -82,6 +83,8 @@ func (u *uses) visit(edge syntax.Edge, to route) {
 	switch user := edge.User; {
 	case user.Op == syntax.Spread, user.Op == syntax.Merge && edge.Index == 1 && !user.In[0].Is(syntax.Constructs):
 		u.handedOn = append(u.handedOn, use{user, to})
+	case user.Op == syntax.Call && edge.Index == 1 && u.wantsFunction(user):
+		u.take(user, to, callStep)
 	case edge.Index != 0:
 	case user.Op == syntax.Default:
 		u.tests = append(u.tests, use{user, to})
@@ -89,9 +92,16 @@ func (u *uses) visit(edge syntax.Edge, to route) {
 		u.read(user, to)
 	case user.Op == syntax.Call && user.Is(syntax.Constructs):
 		u.take(user, to, newStep)
-	case user.Op == syntax.Call && user.Is(syntax.Written) && !isSpelledOut(user):
+	case user.Op == syntax.Call && !isSpelledOut(user):
 		u.take(user, to, callStep)
 	}
+}
+
+// wantsFunction reports whether a call is of one of Node's wrappers, which throw if they are given no function.
+func (u *uses) wantsFunction(call *syntax.Node) bool {
+	return slices.ContainsFunc(u.Of(call.In[0]), func(callee values.Value) bool {
+		return callee.Package == "node:util" && (callee.Text == ".promisify" || callee.Text == ".callbackify")
+	})
 }
 
 // isSpelledOut reports whether a call only stands for what f.call() or f.apply() does.
@@ -147,11 +157,20 @@ func decides(test, step use) bool {
 
 // mayBeOther reports whether a step may be taken on something else than this import gives.
 func (u *uses) mayBeOther(step use) bool {
-	origins := map[string]bool{}
-	for _, v := range u.Of(step.node.In[0]) {
-		if !v.IsUndefined() && v.Type != syntax.Null && v.Kind != values.Changed {
-			origins[v.Package+v.Text] = true
-		}
+	subject := step.node.In[0]
+	if step.node.Op == syntax.Call && u.wantsFunction(step.node) {
+		subject = step.node.In[1]
 	}
-	return len(origins) > 1
+	target := u.tree.Resolve(u.imported.Module.File, u.imported.Text)
+	return slices.ContainsFunc(u.Of(subject), func(v values.Value) bool {
+		isOurs := v.Node == u.imported || (v.IsResult() && v.Package == target.Package)
+		return !isOurs && !v.IsUndefined() && v.Type != syntax.Null && v.Kind != values.Changed
+	})
+}
+
+// areAlternatives reports whether the code takes whichever of some ways to one node works, as in `(x.default || x)()`.
+func (u *uses) areAlternatives(ways []use) bool {
+	isDefault := func(way use) bool { return slices.Contains(way.route, "default") }
+	byInterop := slices.ContainsFunc(ways, isDefault) && lists.Count(ways, isDefault) < len(ways)
+	return len(ways) > 1 && (byInterop || slices.ContainsFunc(u.tests, func(test use) bool { return !test.route.hasCall() }))
 }
