@@ -22,6 +22,8 @@ type attempt struct {
 	moves []manager.Move
 	// departures are the moves that leave a declared range, once their fit is known.
 	departures []departure
+	// unmet holds the demands that state newly fails.
+	unmet []unmetDemand
 }
 
 func (a *attempt) run(ctx context.Context) error {
@@ -90,7 +92,10 @@ func (a *attempt) advance(ctx context.Context, f edit.Files) error {
 		return err
 	}
 	a.state = next
-	return checkFormat(a.current.graph, next.graph)
+	if err := checkFormat(a.current.graph, next.graph); err != nil {
+		return err
+	}
+	return a.findUnmet(ctx)
 }
 
 // plan returns the moves for the needs that are still there, and for vulnerable
@@ -109,7 +114,7 @@ func (a *attempt) plan(ctx context.Context) ([]manager.Move, error) {
 			needs = append(needs, n)
 		}
 	}
-	var moves []manager.Move
+	moves := a.mendUnmet()
 	failed := blame{}
 	for i, outcome := range a.solveAll(ctx, a.state, needs) {
 		id := needs[i].PackageID
@@ -117,10 +122,11 @@ func (a *attempt) plan(ctx context.Context) ([]manager.Move, error) {
 			failed[id] = outcome.err
 		}
 		if !a.isOwn(id) {
-			a.noteFollowUps(id, outcome.moves)
+			a.noteFollowUps(id, outcome.plan)
 		}
 		if earlier, ok := a.plans[id]; ok {
 			earlier.moves = append(earlier.moves, outcome.moves...)
+			earlier.family = append(earlier.family, outcome.family...)
 			a.plans[id] = earlier
 		} else {
 			a.plans[id] = outcome.plan
@@ -134,14 +140,10 @@ func (a *attempt) plan(ctx context.Context) ([]manager.Move, error) {
 }
 
 // noteFollowUps files the moves for a package that was brought in under the needs that brought it.
-func (a *attempt) noteFollowUps(brought manager.PackageID, moves []manager.Move) {
-	causes := a.culprits(brought)
-	if len(causes) == 0 {
-		causes = a.needs[:1] // Every edit must be told of somewhere.
-	}
-	for _, n := range causes {
+func (a *attempt) noteFollowUps(brought manager.PackageID, more plan) {
+	for _, n := range a.causesOf(brought) {
 		p := a.plans[n.PackageID]
-		p.followUps = append(p.followUps, moves...)
+		p.followUps, p.family = append(p.followUps, more.moves...), append(p.family, more.family...)
 		a.plans[n.PackageID] = p
 	}
 }

@@ -51,6 +51,11 @@ func (a *attempt) prove() error {
 	for _, h := range harms(a.current, a.state, a.moves) {
 		note(a.culprits(h.subject), h.Refusal)
 	}
+	for _, found := range a.unmet {
+		if !a.isAllowed(found) {
+			note(a.culprits(found.subject), found.Refusal)
+		}
+	}
 	switch {
 	case len(failed) > 0:
 		return failed

@@ -7,11 +7,15 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/fix/fit"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
+	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/lockfile"
 )
 
 const (
@@ -80,4 +84,107 @@ func lowestNode(text string, floor semver.Version) *semver.Version {
 func nodeWords(version string) string {
 	last := fmt.Sprint(".", lastOfLine)
 	return strings.TrimSuffix(strings.TrimSuffix(version, last), last)
+}
+
+// checkEngines refuses a release that the project's Node.js is too old for, unless the installed version is no better.
+func (s *solver) checkEngines(ctx context.Context, installed manager.PackageID, r *manager.Release) *refusal.Refusal {
+	wants := r.Engines.Value["node"]
+	if s.mayBreak || !s.failsNode(wants) || s.failedNode(ctx, installed) {
+		return nil
+	}
+	return s.needsNode(installed, r.Version, wants)
+}
+
+func (s *solver) failsNode(wants string) bool { return s.node != "" && excludes(wants, s.node) }
+
+// enginesOf returns the Node.js that an installed package wants, as far as the lockfile or an earlier answer shows.
+func (s *solver) enginesOf(id manager.PackageID) string {
+	if r := s.registry.Cached(id); r != nil {
+		return r.Engines.Value["node"]
+	}
+	return s.entries()[s.lineOf(id)].Get("engines").Get("node").Text()
+}
+
+// failedNode reports whether an installed package already wants another Node.js.
+func (s *solver) failedNode(ctx context.Context, id manager.PackageID) bool {
+	if !s.entries()[s.lineOf(id)].Exists() || s.graph.Format == lockfile.Berry {
+		_, _ = s.registry.Release(ctx, id) // With no answer, it counts as content.
+	}
+	return s.failsNode(s.enginesOf(id))
+}
+
+// needsNode is the refusal for the version to of an installed package.
+func (s *solver) needsNode(id manager.PackageID, to, wants string) *refusal.Refusal {
+	needs := fmt.Sprintf("%s@%s needs Node.js %s", id.Name, to, wants)
+	has, where := "the node on PATH is "+s.node, "on PATH"
+	place := fit.Break{Path: s.lockfile, Line: s.lineOf(id), Reason: fmt.Sprintf("has %s@%s, which needs Node.js %s", id.Name, to, wants)}
+	if pin := s.nodePin; pin.Text != "" {
+		has, where = fmt.Sprintf("%s:%d says %s", pin.File, pin.Line, pin.Text), "in "+pin.File
+		place = fit.Break{Path: pin.File, Line: pin.Line, Reason: fmt.Sprintf("sets Node.js %s, and %s", pin.Text, needs)}
+	}
+	next := "Pass --allow-breaking to take it all the same."
+	current, _ := semver.Parse(s.node)
+	if lowest := lowestNode(wants, current); lowest != nil {
+		line := strings.TrimSuffix(fmt.Sprintf("%d.%d", lowest.Major, lowest.Minor), ".0")
+		next = fmt.Sprintf("Raise Node.js to %s %s, or pass --allow-breaking.", line, where)
+	}
+	why := refusal.New(refusal.WouldBreak, next, "%s, and %s.", needs, has)
+	why.Breaks = []fit.Break{place}
+	return why
+}
+
+// checkArrival refuses a package that an attempt brought in, if the project's Node.js is too old for it.
+// Nothing is lost where a forerunner of it, or of what brings it, was no better. An optional package is left out by the install.
+func (s *solver) checkArrival(ctx context.Context, before *solver, id manager.PackageID) *refusal.Refusal {
+	if before.has(id) || !s.failsNode(s.enginesOf(id)) {
+		return nil
+	}
+	seen := map[manager.PackageID]bool{}
+	var isNeeded func(id manager.PackageID) bool
+	isNeeded = func(id manager.PackageID) bool {
+		if seen[id] {
+			return false
+		}
+		seen[id] = true
+		if !s.has(id) || before.has(id) {
+			return true
+		}
+		for old := range before.copies {
+			if old.Name == id.Name && before.failedNode(ctx, old) {
+				return false
+			}
+		}
+		return slices.ContainsFunc(s.edgesTo(id), func(d lockfile.Dependent) bool {
+			return d.Kind != lockfile.Optional && isNeeded(s.idAt(d.From))
+		})
+	}
+	if !isNeeded(id) {
+		return nil
+	}
+	return s.needsNode(id, id.Version, s.enginesOf(id))
+}
+
+// moveToOlder returns the moves to a lower version that all ranges allow and the project's Node.js runs, if there is one.
+// A manager takes the highest in a new range.
+func (s *solver) moveToOlder(ctx context.Context, before *solver, id manager.PackageID) (moves []manager.Move) {
+	versions, _ := s.versionsAbove(ctx, manager.PackageID{Name: id.Name, Version: "0.0.0"}) // Without them the refusal stands.
+	floor := slices.Max(append(versionsOnlyIn(before.state, s.state)[id.Name], ""))
+	for _, d := range s.edgesTo(id) {
+		m, err := s.edgeMove(ctx, d, "")
+		if err != nil || d.Direct {
+			return nil
+		}
+		versions = slices.DeleteFunc(versions, func(version string) bool {
+			return excludes(m.Spec, version) || !isBelow(version, id.Version) || isBelow(version, floor)
+		})
+		moves = append(moves, m)
+	}
+	to, _, _ := s.chooseMember(ctx, id, versions, func(r *manager.Release) bool { return !s.failsNode(r.Engines.Value["node"]) })
+	if to == "" {
+		return nil
+	}
+	for i := range moves {
+		moves[i].To = to
+	}
+	return moves
 }

@@ -200,7 +200,7 @@ func (r *run) adopt(s *session) error {
 	maps.Copy(r.read, read)
 	maps.Copy(r.changed, changed)
 	r.writes[s.project.File] = slices.Sorted(maps.Keys(changed))
-	r.result.Steps = append(r.result.Steps, s.steps...)
+	r.result.Steps = append(r.result.Steps, netSteps(s.start, s.current, s.steps)...)
 	for _, f := range fixedFindings(s.start, s.current) {
 		// The first scan's has the evidence of usage too.
 		i := slices.IndexFunc(r.before.Findings, func(first facts.Finding) bool {

@@ -84,6 +84,9 @@ func (s *solver) explainPin(m manager.Move, cause *refusal.Refusal) error {
 	if m.Spec == "" || m.Parent.Version == "" {
 		asks = m.Parent.Name + " needs " + m.Alias
 	}
+	if cause.Code == refusal.WouldBreak {
+		return because(asks+".", cause)
+	}
 	return refusal.New(code, next, "%s. %s", asks, cause.Reason)
 }
 
@@ -97,9 +100,13 @@ func (s *solver) laterVersions(ctx context.Context, parent manager.PackageID) ([
 		return nil, err
 	}
 	if upgrade.IsMalware(parent.Version, known) {
-		return nil, refusal.New(refusal.Malware, "Deal with that first.", "%s is malware, which fscan never changes.", parent)
+		return nil, isMalware(parent)
 	}
 	return s.candidates(ctx, parent, parent.Version, "", known)
+}
+
+func isMalware(id manager.PackageID) *refusal.Refusal {
+	return refusal.New(refusal.Malware, "Deal with that first.", "%s is malware, which fscan never changes.", id)
 }
 
 // moveParent moves a parent to its lowest version that admits one of good, or

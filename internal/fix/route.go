@@ -67,6 +67,9 @@ func (s *solver) moveEach(ctx context.Context, id manager.PackageID, to string, 
 		case overridden && hold.IsOverridden, s.isInjected(d.From):
 		case hold.By == upgrade.ByExtension && to != "":
 			more, err = s.moveExtension(hold, id, to)
+		case d.Kind == lockfile.Peer && to != "" && excludes(d.Spec, to):
+			// The family sees to the dependent, and the peer follows whoever provides it.
+			more = []manager.Move{{From: id, To: to, Alias: d.Name, Spec: d.Spec, NewSpec: d.Spec, Parent: s.idAt(d.From), Peer: true}}
 		default:
 			more, err = s.moveUnderParent(ctx, d, id, to, good, t)
 		}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -22,7 +24,7 @@ const (
 	maxPasses = 12
 	// maxRounds bounds the runs of the manager in one attempt. A second is needed
 	// when a moved parent keeps its old child, or takes a vulnerable new one.
-	maxRounds = 4
+	maxRounds = 6
 	// maxTooNew bounds the versions of a package that are tried against the age gate.
 	maxTooNew = 3
 	// progressEvery is how often a long look-up says how far it is.
@@ -38,8 +40,9 @@ type session struct {
 	registry *manager.Registry
 	ties     upgrade.Ties
 	// node is the version of Node.js that the project runs on, or "". nodePin has no Text if that is the one on PATH.
-	node    string
-	nodePin project.NodePin
+	node     string
+	nodePin  project.NodePin
+	contents *contents
 
 	start, current *state
 	// untouched is what an install makes of start.
@@ -92,6 +95,7 @@ func (s *session) hasWork() bool {
 // run leaves the best state that it can prove in current.
 func (s *session) run(ctx context.Context) error {
 	s.findNode(ctx)
+	s.contents = newContents(os.DirFS(filepath.Dir(s.project.File)), s.manager)
 	if err := s.checkUntouched(ctx); err != nil {
 		return err
 	}
@@ -238,6 +242,7 @@ func (s *session) solver(at *state) *solver {
 		state: at, settings: settings, holders: upgrade.NewHolders(at.manager, settings, at.graph, at.dependents), ties: s.ties,
 		registry: s.registry, known: s.project.Advisories, tooNew: s.tooNew,
 		allowMajor: s.options.Major, allowOverrides: s.allowOverrides, mustForce: s.mustForce,
+		allowBreaking: s.options.AllowBreaking, contents: s.contents, lockfile: s.project.Path, node: s.node, nodePin: s.nodePin,
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/js/spec"
 	"github.com/fscan-dev/fscan/internal/upgrade"
@@ -30,6 +31,8 @@ type plan struct {
 	moves []manager.Move
 	// followUps clear the findings that moves brought in.
 	followUps []manager.Move
+	// family names the packages that move only to keep a bond.
+	family []manager.PackageID
 	// note says why to is not the version that a scan advises.
 	note string
 }
@@ -48,16 +51,34 @@ type solver struct {
 	// unfit holds the versions to pass over, each with the error to give if no other serves.
 	unfit map[manager.PackageID]error
 
-	allowMajor, allowOverrides bool
+	contents *contents
+	// lockfile is its path in the report. node and nodePin are the session's.
+	lockfile, node string
+	nodePin        project.NodePin
+
+	allowMajor, allowOverrides, allowBreaking bool
+	// mayBreak is set once no plan is found that keeps every bond and engine, if breaking is allowed.
+	mayBreak bool
 	// mustForce holds the packages whose parents are not to be upgraded again.
 	mustForce map[manager.PackageID]bool
 	// inRangeOnly forbids every change to a manifest.
 	inRangeOnly bool
 }
 
-// solve aims at the version that clears the most, and settles for less where
-// that cannot be had. If nothing can, the error says what stops the best.
+// solve plans for a need. It breaks something only as a last resort, even where that is allowed.
 func (s *solver) solve(ctx context.Context, n need) (plan, error) {
+	p, err := s.clearMost(ctx, n)
+	if !s.allowBreaking || !refusal.Is(err, refusal.WouldBreak) {
+		return p, err
+	}
+	breaking := *s
+	breaking.mayBreak = true
+	return breaking.clearMost(ctx, n)
+}
+
+// clearMost aims at the version that clears the most, and settles for less where
+// that cannot be had. If nothing can, the error says what stops the best.
+func (s *solver) clearMost(ctx context.Context, n need) (plan, error) {
 	if !s.has(n.PackageID) {
 		return plan{}, refusal.New(refusal.Unsupported, "Change that address, or lock again.", "Only a download address names %s.", n)
 	}
@@ -97,7 +118,16 @@ func (s *solver) solve(ctx context.Context, n need) (plan, error) {
 		if most == left[target] {
 			expected = target
 		}
-		p, err := s.planFor(ctx, n, good, expected)
+		makePlan := func(s *solver) (plan, error) { return s.planFor(ctx, n, good, expected) }
+		p, err := s.withFamily(ctx, makePlan)
+		if err != nil && s.allowOverrides && !s.mustForce[n.PackageID] && !refusal.Is(err, refusal.Registry) {
+			// It may be a parent whose family cannot follow.
+			forcing := *s
+			forcing.mustForce = map[manager.PackageID]bool{n.PackageID: true}
+			if forced, err := forcing.withFamily(ctx, makePlan); err == nil {
+				return forced, nil
+			}
+		}
 		if err == nil {
 			return p, nil
 		}
@@ -128,8 +158,7 @@ func (s *solver) planFor(ctx context.Context, n need, good []string, expected st
 		p.note = skipped.Reason
 	}
 	if p.moves, err = s.moveAll(ctx, n.PackageID, to, good, newTrail(n)); err != nil && skipped != nil {
-		r := refusal.Of(err)
-		err = &refusal.Refusal{Code: r.Code, Reason: skipped.Reason + " " + r.Reason, Next: r.Next, Breaks: r.Breaks}
+		err = because(skipped.Reason, err)
 	}
 	return p, err
 }
@@ -182,7 +211,11 @@ func (s *solver) escape(ctx context.Context, n need, known []advisories.Advisory
 			return plan{}, err
 		}
 	}
-	if p.moves, err = within.moveAll(ctx, n.PackageID, p.to, good, newTrail(n)); refusal.Is(err, refusal.Registry) {
+	p, err = within.withFamily(ctx, func(s *solver) (plan, error) {
+		moves, err := s.moveAll(ctx, n.PackageID, p.to, good, newTrail(n))
+		return plan{to: p.to, moves: moves}, err
+	})
+	if refusal.Is(err, refusal.Registry) {
 		return plan{}, err
 	} else if err != nil {
 		return plan{}, noFix()

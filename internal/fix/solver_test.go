@@ -87,6 +87,7 @@ func (c solverCase) solve() (outcome string, questions int) {
 		state: newState(f, g), registry: manager.NewRegistry(listed), allowMajor: c.major, allowOverrides: c.overrides,
 		known: func(name string) ([]advisories.Advisory, error) { return known[name], nil },
 	}
+	s.contents = newContents(f.FS(), listed)
 	s.holders = upgrade.NewHolders(s.manager, s.settings, g, s.dependents)
 	p, err := s.solve(context.Background(), n)
 	if err != nil {

@@ -3,11 +3,14 @@ package fix
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/fix/edit"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/js/project"
@@ -27,6 +30,8 @@ type state struct {
 	// copies holds the indexes of each registry package in the graph.
 	copies     map[manager.PackageID][]int
 	dependents [][]lockfile.Dependent
+	// entries returns the lockfile's entries by their lines.
+	entries func() map[int]doctree.Node
 }
 
 func idOf(f *facts.Finding) manager.PackageID {
@@ -36,6 +41,7 @@ func idOf(f *facts.Finding) manager.PackageID {
 func newState(f edit.Files, g *lockfile.Graph) *state {
 	s := &state{files: f, graph: g, copies: map[manager.PackageID][]int{}, dependents: g.Dependents()}
 	s.manager, _ = project.ManagerOf(g.Format)
+	s.entries = sync.OnceValue(func() map[int]doctree.Node { return readEntries(f[path.Base(g.Path)], g.Format) })
 	for i := range g.Packages {
 		if g.Packages[i].Source == lockfile.Registry {
 			s.copies[s.idAt(i)] = append(s.copies[s.idAt(i)], i)

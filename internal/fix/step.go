@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"path"
 	"slices"
 
@@ -17,10 +18,7 @@ func (a *attempt) step(n need) Step {
 		step.Note = "" // It explains the choice of a version.
 	}
 	step.Brings = a.brings(n)
-	methods := []Method{InRange, Direct, Parent, Override}
-	atLeast := func(method Method) {
-		step.Method = methods[max(slices.Index(methods, method), slices.Index(methods, step.Method))]
-	}
+	atLeast := func(method Method) { step.Method = moreInvasive(step.Method, method) }
 	for _, m := range mergeMoves(slices.Concat(p.moves, p.followUps)) {
 		isOwn := slices.ContainsFunc(p.moves, func(own manager.Move) bool { return own.Edge() == m.Edge() })
 		// Another need may have taken the same edge higher.
@@ -30,11 +28,14 @@ func (a *attempt) step(n need) Step {
 			}
 		}
 		step.Major = step.Major || upgrade.IsMajor(m.From.Version, m.To) || majorTaken(a.current.graph, a.state.graph, m.From) != ""
-		if parent := (Upgrade{m.From.Name, m.From.Version, m.To}); isOwn && m.From.Name != n.Name {
+		switch moved := (Upgrade{m.From.Name, m.From.Version, m.To}); {
+		case m.From.Name == n.Name:
+		case slices.Contains(p.family, m.From):
+			moved.To = cmp.Or(successor(a.current, a.state, m.From), m.To)
+			step.Family = append(step.Family, moved)
+		case isOwn && (m.Exact || !m.Peer):
 			atLeast(Parent)
-			if !slices.Contains(step.Parents, parent) {
-				step.Parents = append(step.Parents, parent)
-			}
+			step.Parents = append(step.Parents, moved)
 		}
 		if entry, ok, _ := a.entryFor(m); ok {
 			change := Edit{File: path.Join(path.Dir(a.project.Path), entry.File), Path: entry.Path, From: m.Spec, To: entry.Value}
@@ -53,6 +54,11 @@ func (a *attempt) step(n need) Step {
 		}
 	}
 	return step
+}
+
+func moreInvasive(a, b Method) Method {
+	methods := []Method{InRange, Direct, Parent, Override}
+	return methods[max(slices.Index(methods, a), slices.Index(methods, b))]
 }
 
 // replacedParents returns what became of the dependents of id, unless one is still there.

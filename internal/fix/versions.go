@@ -71,13 +71,20 @@ func (s *solver) firstUsable(
 		return why == nil, nil
 	}
 
+	// Engines mostly rise with the version, which would mislead the search by halving, so they are checked apart.
+	runs := func(version string) bool {
+		why := s.checkEngines(ctx, installed, s.registry.Cached(manager.PackageID{Name: installed.Name, Version: version}))
+		skipped = cmp.Or(skipped, why)
+		return why == nil
+	}
+
 	// A question may cost a run of the manager, so a long search goes on by halving.
 	const oneByOne = 2
 	for asked := 0; len(versions) > 0 && asked < oneByOne; versions = versions[1:] {
 		if !s.registry.IsComplete(installed.Name) {
 			asked++
 		}
-		if ok, err := check(versions[0]); err != nil || ok {
+		if ok, err := check(versions[0]); err != nil || ok && runs(versions[0]) {
 			return versions[0], skipped, err
 		}
 	}
@@ -96,7 +103,11 @@ func (s *solver) firstUsable(
 			}
 			return ok
 		})
-		version = line[i]
+		if err != nil || runs(line[i]) {
+			version = line[i]
+		} else if last := line[len(line)-1]; runs(last) {
+			version = last // Its makers took that back.
+		}
 	}
 	return version, skipped, err
 }

@@ -1,0 +1,111 @@
+package fix
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/fscan-dev/fscan/internal/fix/fit"
+	"github.com/fscan-dev/fscan/internal/fix/manager"
+	"github.com/fscan-dev/fscan/internal/fix/refusal"
+	"github.com/fscan-dev/fscan/internal/upgrade"
+)
+
+// brokenBonds lists the bonds that are not met, and were not so before.
+func (s *solver) brokenBonds(ctx context.Context, before *solver) ([]bond, error) {
+	onlyUnmet := func(bonds []bond) []bond { return slices.DeleteFunc(bonds, bond.isMet) }
+	broken := onlyUnmet(s.peerBonds(func(manager.PackageID, peer) bool { return true }))
+
+	oldPlugins := before.pluginBonds(func(bond) bool { return true })
+	plugins, err := s.contents.withDemands(ctx, s.pluginBonds(func(b bond) bool {
+		return !slices.ContainsFunc(oldPlugins, func(old bond) bool {
+			return old.sameAs(b) && !upgrade.IsMajor(old.host.Version, b.host.Version) &&
+				!s.mayDemandAnother(old.dependent, b.dependent.Version, b.host.Version)
+		})
+	}))
+	if err != nil {
+		return nil, err
+	}
+	broken = append(broken, onlyUnmet(plugins)...)
+
+	isNamed := func(id manager.PackageID) bool {
+		return slices.ContainsFunc(broken, func(b bond) bool { return b.dependent.Name == id.Name })
+	}
+	named := slices.DeleteFunc(slices.Collect(maps.Keys(before.copies)), func(id manager.PackageID) bool { return !isNamed(id) })
+	if err := before.learnPeers(ctx, named); err != nil {
+		return nil, err
+	}
+	old, err := s.contents.withDemands(ctx, slices.DeleteFunc(oldPlugins, func(b bond) bool { return !slices.ContainsFunc(broken, b.sameAs) }))
+	old = onlyUnmet(append(old, before.peerBonds(func(id manager.PackageID, _ peer) bool { return isNamed(id) })...))
+	return slices.DeleteFunc(broken, func(b bond) bool { return slices.ContainsFunc(old, b.sameAs) }), err
+}
+
+// unmetDemand is a peer, a plugin or an engine that an attempt has left unmet.
+type unmetDemand struct {
+	harm
+	// mend holds the moves that would meet it, if there are any.
+	mend plan
+}
+
+// findUnmet looks at what the manager made of the moves, since no plan foresees all that it brings in.
+func (a *attempt) findUnmet(ctx context.Context) error {
+	before, after := a.solver(a.current), a.solver(a.state)
+	broken, err := after.brokenBonds(ctx, before)
+	if err != nil {
+		return err
+	}
+	a.unmet = nil
+	for _, b := range broken {
+		found := unmetDemand{harm: harm{Refusal: after.wouldBreak(b, b), subject: b.dependent}}
+		if a.current.has(b.dependent) {
+			found.subject = b.host
+		}
+		f := after.newFamily(nil)
+		if err := f.mend(ctx, b); err != nil {
+			found.Refusal = refusal.Of(err)
+		} else if err := f.complete(ctx); err != nil {
+			found.Refusal = because(found.Reason, err)
+		} else {
+			found.mend = plan{moves: f.moves, family: f.members}
+		}
+		a.unmet = append(a.unmet, found)
+	}
+	for _, id := range slices.SortedFunc(maps.Keys(a.state.copies), compareIDs) {
+		if why := after.checkArrival(ctx, before, id); why != nil {
+			a.unmet = append(a.unmet, unmetDemand{harm{Refusal: why, subject: id}, plan{moves: after.moveToOlder(ctx, before, id)}})
+		}
+	}
+	return ctx.Err()
+}
+
+// mendUnmet returns the moves that meet what is unmet, and files them under the needs that caused those.
+func (a *attempt) mendUnmet() (moves []manager.Move) {
+	for _, found := range a.unmet {
+		a.noteFollowUps(found.subject, found.mend)
+		moves = append(moves, found.mend.moves...)
+	}
+	return moves
+}
+
+// isAllowed reports whether the user has accepted such a break.
+func (a *attempt) isAllowed(found unmetDemand) bool {
+	return a.options.AllowBreaking && found.Code == refusal.WouldBreak
+}
+
+// causesOf returns the needs that brought a package in. Where that cannot be told it is the first: all must be told of somewhere.
+func (a *attempt) causesOf(brought manager.PackageID) []need {
+	if causes := a.culprits(brought); len(causes) > 0 {
+		return causes
+	}
+	return a.needs[:1]
+}
+
+// withUnmet adds to a step's fit the demands that its need leaves unmet, by the user's leave.
+func (a *attempt) withUnmet(n need, result fit.Result) fit.Result {
+	for _, found := range a.unmet {
+		if slices.ContainsFunc(a.causesOf(found.subject), func(cause need) bool { return cause.PackageID == n.PackageID }) {
+			result.Verdict, result.Breaks = fit.Breaks, append(result.Breaks, found.Breaks...)
+		}
+	}
+	return result
+}
