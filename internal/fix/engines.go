@@ -15,6 +15,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -161,25 +162,57 @@ func (s *solver) checkArrival(ctx context.Context, before *solver, id manager.Pa
 	if !isNeeded(id) {
 		return nil
 	}
-	return s.needsNode(id, id.Version, s.enginesOf(id))
+	return because("The upgrade brings in "+id.Name+".", s.needsNode(id, id.Version, s.enginesOf(id)))
 }
 
-// moveToOlder returns the moves to a lower version that all ranges allow and the project's Node.js runs, if there is one.
-// A manager takes the highest in a new range.
-func (s *solver) moveToOlder(ctx context.Context, before *solver, id manager.PackageID) (moves []manager.Move) {
-	versions, _ := s.versionsAbove(ctx, manager.PackageID{Name: id.Name, Version: "0.0.0"}) // Without them the refusal stands.
-	floor := slices.Max(append(versionsOnlyIn(before.state, s.state)[id.Name], ""))
-	for _, d := range s.edgesTo(id) {
-		m, err := s.edgeMove(ctx, d, "")
-		if err != nil || d.Direct {
+// moveToOlder returns the moves that rid the project of a new package which its Node.js is too old for. A manager takes the
+// highest version in a new range, and a lower one may run: of that package, or else of the nearest that brings it.
+func (s *solver) moveToOlder(ctx context.Context, before *solver, id manager.PackageID) []manager.Move {
+	seen := map[manager.PackageID]bool{}
+	var search func(id manager.PackageID, helps func(*manager.Release) bool) []manager.Move
+	search = func(id manager.PackageID, helps func(*manager.Release) bool) []manager.Move {
+		if seen[id] || !s.has(id) || before.has(id) || s.isDeclared(id) {
 			return nil
 		}
-		versions = slices.DeleteFunc(versions, func(version string) bool {
-			return excludes(m.Spec, version) || !isBelow(version, id.Version) || isBelow(version, floor)
-		})
+		seen[id] = true
+		moves := s.lower(ctx, before, id, func(r *manager.Release) bool { return helps(r) && !s.failsNode(r.Engines.Value["node"]) })
+		if len(moves) > 0 {
+			return moves
+		}
+		for _, d := range s.edgesTo(id) {
+			moves = append(moves, search(s.idAt(d.From), func(r *manager.Release) bool {
+				request, _, isNeeded := r.Request(d.Name)
+				return !isNeeded || excludes(request, id.Version)
+			})...)
+		}
+		return moves
+	}
+	return search(id, func(*manager.Release) bool { return true })
+}
+
+// lower moves a new package down to the highest version that fits, that every range allows and that has no further advisory.
+// It never goes below a version that it replaced. If the registry fails there is no move, and the refusal stands.
+func (s *solver) lower(ctx context.Context, before *solver, id manager.PackageID, fits func(*manager.Release) bool) (moves []manager.Move) {
+	known, err := s.known(id.Name)
+	if err != nil {
+		return nil
+	}
+	versions, _ := s.versionsAbove(ctx, manager.PackageID{Name: id.Name, Version: "0.0.0"})
+	replaced := versionsOnlyIn(before.state, s.state)[id.Name]
+	versions = slices.DeleteFunc(versions, func(version string) bool {
+		isStepBack := slices.ContainsFunc(replaced, func(old string) bool { return isBelow(version, old) && isBelow(old, id.Version) })
+		return !isBelow(version, id.Version) || isStepBack || len(upgrade.Brings(id.Version, version, known)) > 0
+	})
+	for _, d := range s.edgesTo(id) {
+		m, err := s.edgeMove(ctx, d, "")
+		if err != nil {
+			return nil
+		}
+		versions = slices.DeleteFunc(versions, func(version string) bool { return excludes(m.Spec, version) })
 		moves = append(moves, m)
 	}
-	to, _, _ := s.chooseMember(ctx, id, versions, func(r *manager.Release) bool { return !s.failsNode(r.Engines.Value["node"]) })
+	slices.Reverse(versions)
+	to, _, _ := s.firstUsable(ctx, id, versions, fits)
 	if to == "" {
 		return nil
 	}

@@ -59,6 +59,7 @@ func (f *family) complete(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		f.prefetch(ctx, id, bonds)
 		if err := cmp.Or(f.keepInStep(ctx, id, bonds), f.foreseeFastify(ctx, id), f.fetchGuesses(ctx, bonds)); err != nil {
 			return err
 		}
@@ -113,6 +114,19 @@ func (f *family) bondsOf(ctx context.Context, id manager.PackageID) ([]bond, err
 	return append(slices.DeleteFunc(bonds, func(b bond) bool { return !isDeclared(b) }), others...), nil
 }
 
+// prefetch asks at once about the packages that are likely to come along with id.
+func (f *family) prefetch(ctx context.Context, id manager.PackageID, bonds []bond) {
+	var names []string
+	for _, b := range bonds {
+		leavesMinor := !sameMinor(id.Version, f.targets[id])
+		if excludes(b.wants, f.future(b.host).Version) || leavesMinor && f.areInStep(b) {
+			names = append(names, b.dependent.Name, b.host.Name)
+		}
+	}
+	slices.Sort(names)
+	f.registry.Prefetch(ctx, slices.Compact(names))
+}
+
 // isReplaced reports whether a package goes with no move of its own, since no future dependent admits it.
 func (f *family) isReplaced(id manager.PackageID) bool {
 	edges := slices.DeleteFunc(f.edgesTo(id), func(d lockfile.Dependent) bool { return d.Kind == lockfile.Peer })
@@ -149,8 +163,13 @@ func (f *family) foreseeFastify(ctx context.Context, id manager.PackageID) error
 	return nil
 }
 
-// keepInStep takes along the declared packages that are released together with a declared one: relatives
-// on the same minor version, of which one is the other's peer. Their ranges are wider than what their makers test.
+// areInStep reports whether a bond joins declared packages that are released together: relatives on the same minor version.
+func (s *state) areInStep(b bond) bool {
+	return !b.isPlugin() && sameMinor(b.dependent.Version, b.host.Version) && areRelatives(b.dependent.Name, b.host.Name) &&
+		s.isDeclared(b.dependent) && s.isDeclared(b.host)
+}
+
+// keepInStep takes along what is in step with a package. The ranges of such peers are wider than what their makers test.
 func (f *family) keepInStep(ctx context.Context, id manager.PackageID, bonds []bond) error {
 	to := f.targets[id]
 	for _, b := range bonds {
@@ -158,8 +177,7 @@ func (f *family) keepInStep(ctx context.Context, id manager.PackageID, bonds []b
 		if other == id {
 			other = b.dependent
 		}
-		wasInStep := !b.isPlugin() && sameMinor(id.Version, other.Version) && areRelatives(id.Name, other.Name)
-		if !wasInStep || !f.isDeclared(id) || !f.isDeclared(other) || sameMinor(to, f.future(other).Version) {
+		if !f.areInStep(b) || sameMinor(to, f.future(other).Version) {
 			continue
 		}
 		later, err := f.versionsAbove(ctx, f.future(other))

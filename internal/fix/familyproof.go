@@ -104,7 +104,7 @@ func (a *attempt) causesOf(brought manager.PackageID) []need {
 func (a *attempt) withUnmet(n need, result fit.Result) fit.Result {
 	for _, found := range a.unmet {
 		if slices.ContainsFunc(a.causesOf(found.subject), func(cause need) bool { return cause.PackageID == n.PackageID }) {
-			result.Verdict, result.Breaks = fit.Breaks, append(result.Breaks, found.Breaks...)
+			result.Verdict, result.Breaks = fit.Breaks, withBreaks(result.Breaks, found.Breaks)
 		}
 	}
 	return result

@@ -89,7 +89,7 @@ func (a *attempt) runAndCheck(ctx context.Context) error {
 func (a *attempt) keep() {
 	for _, n := range a.needs {
 		step := a.step(n)
-		step.Result = a.fitOf(n)
+		step.Result = a.withUnmet(n, a.fitOf(n))
 		a.steps = append(a.steps, step)
 		// A lower version may have findings left, for which the same versions are ruled out.
 		if out, ok := a.unfit[n.PackageID]; ok && step.To != "" {
