@@ -64,7 +64,7 @@ done
 if [[ -n $INPUT_VERIFY ]]; then
   # Emptying a variable is not enough here: a program can read those that its parents started with.
   [[ -z $withheld ]] ||
-    fail "The verify command could read the token in:$withheld. Set such a variable only on the steps that need it, not on this one or the job."
+    fail "The verify command could read the token in:$withheld. Set such a variable only on other steps, not on the job."
   # This is how actions/checkout persists its ssh-key.
   [[ $(git config --local core.sshCommand) != *RUNNER_TEMP* ]] ||
     fail "The verify command could read the checkout's SSH key. Give actions/checkout persist-credentials: false."

@@ -16,7 +16,8 @@ func TestEveryFormatNamesWhatATradeBrings(t *testing.T) {
 			"affected": [{"package": {"ecosystem": "npm", "name": "leaf"}, "ranges": [{"type": "SEMVER", "events": [%s]}]}]}`, id, severity, events)
 	}
 	const fixed = `{"introduced": "0"}, {"fixed": "1.2.0"}`
-	export := feedtest.FullExport(t, record("FX-1", "HIGH", fixed), record("FX-2", "LOW", fixed), record("PRICE-1", "LOW", `{"introduced": "1.1.0"}`))
+	export := feedtest.FullExport(t,
+		record("FX-1", "HIGH", fixed), record("FX-2", "LOW", fixed), record("PRICE-1", "LOW", `{"introduced": "1.1.0"}`))
 	dir := testenv.Files{"all.zip": string(export)}.Write(t, t.TempDir())
 	env, database := feedtest.LoopbackEnv(t), filepath.Join(dir, "trade.db")
 	if o := runFscan(t, env, "db", "import", "--db", database, filepath.Join(dir, "all.zip")); o.code != 0 {

@@ -25,6 +25,9 @@ func (r *run) whyLeft(f *facts.Finding) *refusal.Refusal {
 	known, _ := project.Advisories(id.Name) // The scan has just read them.
 	to, remaining := upgrade.Target(id.Version, known)
 	isLeft := to == "" || slices.Contains(remaining, f.Advisory.ID)
+	if r.refusals[f.Lockfile][id] != nil && f.FixedIn != "" && upgrade.RuleFor(id.Version, known).Allows(f.FixedIn) {
+		isLeft = false // A trade beyond the safe target would clear it, so the refusal is the reason.
+	}
 	switch {
 	case !r.options.selects(id.Name):
 		return refusal.New(refusal.NotSelected, "Run fscan fix without --package.", "Not among the packages that --package names.")

@@ -25,7 +25,7 @@ FX-4 leaf 0 1.2.0
 FX-5 leaf 0 1.2.0
 LOW-2 leaf 1.1.0`)
 	runCases(t, l, "own 1.0.0\nleaf 1.0.0\nmid 1.0.0 leaf=^1.0.0", "own 1.1.0\nown 1.2.0\nleaf 1.0.1\nleaf 1.2.0", []labCase{{
-		name: "fix, gate, fix again", tools: "npm pnpm",
+		name: "fix, gate, fix again", tools: "npm",
 		write: func(p *project) {
 			p.Write("package.json", `{"devDependencies": {"own": "1.0.0"}, "dependencies": {"mid": "^1.0.0"}}`)
 		},

@@ -27,6 +27,7 @@ func TestTrade(t *testing.T) {
 	price := rated(advisories.Medium, fixed("P", "1.1.0", ""))
 	exploited := price
 	exploited.Exploited = true
+	malware := advisories.Advisory{ID: "MAL", Malware: true, Severity: advisories.Low, Versions: []string{"1.2.0"}}
 	unreadable := advisories.Advisory{ID: "U", Severity: advisories.Low, Unreadable: []advisories.Unreadable{{Text: "some"}}}
 	for name, c := range map[string]struct {
 		known []advisories.Advisory
@@ -39,7 +40,7 @@ func TestTrade(t *testing.T) {
 		"of unknown severity":       {withPrice(rated(advisories.Unknown, price)), ""},
 		"for ones of unknown":       {known(fixed("A", "", "1.2.0"), fixed("B", "", "1.2.0"), rated(advisories.Low, price)), ""},
 		"exploited":                 {withPrice(exploited), ""},
-		"malware":                   {withPrice(advisories.Advisory{ID: "MAL", Malware: true, Severity: advisories.Low, Versions: []string{"1.2.0"}}), ""},
+		"malware":                   {withPrice(malware), ""},
 		"a safe version further on": {withPrice(rated(advisories.Medium, fixed("P", "1.1.0", "3.0.0"))), "3.0.0"},
 	} {
 		if to, _ := Target("1.0.0", c.known); to != c.to {

@@ -100,7 +100,7 @@ func sentence(a facts.Advice) string {
 		return fmt.Sprintf("The range allows later major versions, and %s would take the highest.", a.Program)
 
 	case facts.AdviceTradeOnward:
-		return fmt.Sprintf("From %s, a trade to %s clears more, and brings %s. fscan fix goes on to it.", a.From, a.To, named(a.Brings))
+		return fmt.Sprintf("From %s, a trade to %s clears more, and brings %s. The next scan gives its command.", a.From, a.To, named(a.Brings))
 	case facts.AdviceUnused:
 		return "Nothing in the lockfile depends on it, so refreshing the lockfile should drop it."
 	case facts.AdviceTakesHighest:
