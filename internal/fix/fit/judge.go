@@ -93,12 +93,12 @@ func (c importCheck) compareUses(u *uses) {
 	}
 	for _, pick := range u.picks {
 		if !pick.route.hasCall() {
-			c.doubtAt(pick.node, fmt.Sprintf("picks a member of %s by a computed name", pick.route.spelled(c.imported.Text)))
+			c.doubtAt(pick.node, fmt.Sprintf("picks a member of %s by a computed name", c.spelled(pick.route)))
 		}
 	}
 	for _, handed := range u.handedOn {
 		if !handed.route.hasCall() && !c.staysSimple(handed) {
-			c.doubtAt(handed.node, fmt.Sprintf("hands %s to code that is not followed", handed.route.spelled(c.imported.Text)))
+			c.doubtAt(handed.node, fmt.Sprintf("hands %s to code that is not followed", c.spelled(handed.route)))
 		}
 	}
 	if slices.ContainsFunc(slices.Concat(c.old, c.updated), func(o *offer) bool { return o.read().Exhausted() }) {
@@ -159,13 +159,23 @@ func (c importCheck) compareStep(u *uses, ways []use) {
 	}
 }
 
+// spelled names what a route leads to as code would, after the module's name.
+func (c importCheck) spelled(r route) string {
+	text := c.imported.Text
+	for i, step := range r {
+		switch {
+		case isCall(step):
+			text += callStep
+		case i > 0 || step != "default" || c.style == required:
+			text += "." + step
+		}
+	}
+	return "'" + text + "'"
+}
+
 // subject says what the last step of a route does.
 func (c importCheck) subject(r route) string {
-	from, last := r[:len(r)-1], r[len(r)-1]
-	if c.style != required && len(from) > 0 && from[0] == "default" {
-		from = from[1:]
-	}
-	of := from.spelled(c.imported.Text)
+	of, last := c.spelled(r[:len(r)-1]), r[len(r)-1]
 	switch {
 	case last == callStep:
 		return "calls " + of

@@ -12,6 +12,11 @@ import (
 var (
 	ofEveryObject   = []string{"constructor", "hasOwnProperty", "toString", "valueOf", "__proto__"}
 	ofEveryFunction = []string{"call", "apply", "bind", "name", "length", "prototype"}
+	// ofEmitters are the members of EventEmitter and of its instances. So many classes extend it that it is worth knowing.
+	ofEmitters = strings.Fields(`on once off emit addListener removeListener removeAllListeners prependListener prependOnceListener
+		listeners rawListeners listenerCount eventNames setMaxListeners getMaxListeners defaultMaxListeners getEventListeners
+		addAbortListener captureRejections captureRejectionSymbol errorMonitor usingDomains init domain
+		EventEmitter EventEmitterAsyncResource _events _eventsCount _maxListeners`)
 )
 
 func isFunction(v values.Value) bool { return v.Is(syntax.Function) }
@@ -23,7 +28,7 @@ func (o *offer) member(objects []values.Value, name string) outcome {
 	isOpen := len(objects) == 0
 	for _, object := range objects {
 		switch {
-		case object.IsUndefined():
+		case object.IsUndefined(), isEmitterWithout(object, "", name):
 			continue
 		case object.Kind != values.Own:
 			possible = append(possible, object)
@@ -33,7 +38,7 @@ func (o *offer) member(objects []values.Value, name string) outcome {
 		}
 		for _, v := range c.Property(object, name) {
 			switch {
-			case v.Type == syntax.Absent:
+			case v.Type == syntax.Absent, isEmitterWithout(v, "."+name, name):
 			case v.IsUndefined(), isGuess(v):
 				isOpen = true
 			case !v.IsOpen() || (v.Kind != values.Changed && object.Node.Module.Keys[name]):
@@ -57,6 +62,13 @@ func (o *offer) member(objects []values.Value, name string) outcome {
 
 // builtIn is the Text of a member that the language gives.
 const builtIn = ".builtIn"
+
+// isEmitterWithout reports whether v, less the end of its path, is EventEmitter or an instance, and name is none of its members.
+func isEmitterWithout(v values.Value, end, name string) bool {
+	from, hasEnd := strings.CutSuffix(v.Text, end)
+	isEmitter := hasEnd && v.Package == "node:events" && slices.Contains([]string{"", "()", ".EventEmitter", ".EventEmitter()"}, from)
+	return isEmitter && !slices.Contains(slices.Concat(ofEmitters, ofEveryObject, ofEveryFunction), name)
+}
 
 // isUnread reports whether a value has members that no text of the package names: it is a primitive, Node's own, or an addon.
 func isUnread(v values.Value) bool {

@@ -30,19 +30,6 @@ func (r route) hasCall() bool { return slices.ContainsFunc(r, isCall) }
 // isOnResult reports whether the last step is taken on what a call gave.
 func (r route) isOnResult() bool { return len(r) > 0 && r[:len(r)-1].hasCall() }
 
-// spelled names the value as code would, after the module's name.
-func (r route) spelled(specifier string) string {
-	text := specifier
-	for _, step := range r {
-		if isCall(step) {
-			text += callStep
-		} else {
-			text += "." + step
-		}
-	}
-	return "'" + text + "'"
-}
-
 // use is a node that takes the last step of a route.
 type use struct {
 	node  *syntax.Node
