@@ -141,8 +141,7 @@ func (c importCheck) compareStep(u *uses, ways []use) {
 	switch {
 	case now.isEarlier && now.works == values.No && len(ways) == 1:
 		// The earlier step has a node of its own.
-	case step.route.isOnResult() && (now.works != values.No || before.works != values.Yes):
-		// What a call gives is compared only where it is sure.
+	case step.route.isOnResult() && !isPartOfPackage(step.route, before):
 	case now.works == values.Maybe:
 		c.doubtAt(step.node, subject+", which could not be worked out in the new version")
 	case before.works == values.No && len(ways) == 1:
@@ -157,6 +156,12 @@ func (c importCheck) compareStep(u *uses, ways []use) {
 	default:
 		c.breakAt(step.node, subject+", which "+now.fault)
 	}
+}
+
+// isPartOfPackage reports whether a member of what a call gave was the package's own, and not data or something that a plugin adds.
+func isPartOfPackage(r route, before outcome) bool {
+	isOfInstance := slices.Index(r, newStep) == len(r)-2
+	return before.works == values.Yes || (before.works == values.Maybe && isOfInstance)
 }
 
 // spelled names what a route leads to as code would, after the module's name.
