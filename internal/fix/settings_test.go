@@ -15,11 +15,14 @@ import (
 
 func testShrinkwrap(p *project) {
 	check(os.Rename(filepath.Join(p.Dir, "package-lock.json"), filepath.Join(p.Dir, "npm-shrinkwrap.json")))
-	p.expect("the reason", p.fix(1).Remaining[0].Reason[len("npm 12.0.0 "):], "no longer reads npm-shrinkwrap.json.")
+	if reason := p.fix(1).Remaining[0].Reason; !strings.HasSuffix(reason, "no longer reads npm-shrinkwrap.json.") {
+		p.T.Errorf("got %s", reason)
+	}
 }
 
 func testMissingVersion(p *project) {
-	gone := strings.NewReplacer(`"plain": "1.0.0"`, `"plain": "1.0.9"`, "plain@npm:1.0.0\":\n  version: 1.0.0", "plain@npm:1.0.9\":\n  version: 1.0.9",
+	gone := strings.NewReplacer(`"plain": "1.0.0"`, `"plain": "1.0.9"`,
+		"plain@npm:1.0.0\":\n  version: 1.0.0", "plain@npm:1.0.9\":\n  version: 1.0.9",
 		"plain@npm:1.0.0", "plain@npm:1.0.9", `plain: "npm:1.0.0"`, `plain: "npm:1.0.9"`)
 	p.Write("package.json", gone.Replace(p.Read("package.json")))
 	// Yarn looks a lockfile of an older form up again.
