@@ -160,7 +160,7 @@ func mergeMoves(moves []manager.Move) []manager.Move {
 		if i, ok := index[m.Edge()]; !ok {
 			index[m.Edge()] = len(merged)
 			merged = append(merged, m)
-		} else if isBelow(merged[i].To, m.To) {
+		} else if isBelow(merged[i].To, m.To) || merged[i].To == m.To && m.Forced && m.Peer {
 			merged[i] = m
 		}
 	}

@@ -54,8 +54,7 @@ func (a *attempt) misfits() error {
 }
 
 // ruleOut has the next pass look for a lower version for a need whose upgrade breaks.
-func (a *attempt) ruleOut(ctx context.Context, n need, broken []departure) {
-	why := a.wouldBreak(n, broken)
+func (a *attempt) ruleOut(ctx context.Context, n need, broken []departure, why *refusal.Refusal) {
 	a.options.progress("Leaving out %s: %v", n, why)
 	if a.unfit[n.PackageID].why == nil {
 		a.unfit[n.PackageID] = ruledOut{why, map[manager.PackageID]error{}}

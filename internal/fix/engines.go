@@ -93,7 +93,7 @@ func (s *solver) checkEngines(ctx context.Context, installed manager.PackageID, 
 	if s.mayBreak || !s.failsNode(wants) || s.failedNode(ctx, installed) {
 		return nil
 	}
-	return s.needsNode(installed, r.Version, wants)
+	return s.needsNode(installed, r.Version, wants, "")
 }
 
 func (s *solver) failsNode(wants string) bool { return s.node != "" && excludes(wants, s.node) }
@@ -114,9 +114,9 @@ func (s *solver) failedNode(ctx context.Context, id manager.PackageID) bool {
 	return s.failsNode(s.enginesOf(id))
 }
 
-// needsNode is the refusal for the version to of an installed package.
-func (s *solver) needsNode(id manager.PackageID, to, wants string) *refusal.Refusal {
-	needs := fmt.Sprintf("%s@%s needs Node.js %s", id.Name, to, wants)
+// needsNode is the refusal for the version to of an installed package. aside follows its name.
+func (s *solver) needsNode(id manager.PackageID, to, wants, aside string) *refusal.Refusal {
+	needs := fmt.Sprintf("%s@%s%s needs Node.js %s", id.Name, to, aside, wants)
 	has, where := "the node on PATH is "+s.node, "on PATH"
 	place := fit.Break{Path: s.lockfile, Line: s.lineOf(id), Reason: fmt.Sprintf("has %s@%s, which needs Node.js %s", id.Name, to, wants)}
 	if pin := s.nodePin; pin.Text != "" {
@@ -162,7 +162,7 @@ func (s *solver) checkArrival(ctx context.Context, before *solver, id manager.Pa
 	if !isNeeded(id) {
 		return nil
 	}
-	return because("The upgrade brings in "+id.Name+".", s.needsNode(id, id.Version, s.enginesOf(id)))
+	return s.needsNode(id, id.Version, s.enginesOf(id), ", which comes with the upgrade,")
 }
 
 // moveToOlder returns the moves that rid the project of a new package which its Node.js is too old for. A manager takes the

@@ -94,7 +94,10 @@ func (f *family) bondsOf(ctx context.Context, id manager.PackageID) ([]bond, err
 	bonds := f.peerBonds(func(dependent manager.PackageID, p peer) bool { return dependent == id || p.name == id.Name })
 	bonds = slices.DeleteFunc(bonds, func(b bond) bool { return b.dependent != id && b.host != id })
 	plugins, err := f.contents.withDemands(ctx, f.pluginBonds(func(b bond) bool {
-		return b.host == id && upgrade.IsMajor(id.Version, to) || b.dependent == id && f.mayDemandAnother(id, to, b.host.Version)
+		if b.host == id {
+			return upgrade.IsMajor(id.Version, to) && !f.isReplaced(b.dependent)
+		}
+		return b.dependent == id && f.mayDemandAnother(id, to, b.host.Version)
 	}))
 	if err != nil {
 		return nil, err

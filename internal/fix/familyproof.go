@@ -4,11 +4,13 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/fscan-dev/fscan/internal/fix/fit"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/upgrade"
+	"github.com/fscan-dev/fscan/lockfile"
 )
 
 // brokenBonds lists the bonds that are not met, and were not so before.
@@ -45,6 +47,8 @@ type unmetDemand struct {
 	harm
 	// mend holds the moves that would meet it, if there are any.
 	mend plan
+	// isDoubt is set where it may not hold for the project. That is told, and stops no step.
+	isDoubt bool
 }
 
 // findUnmet looks at what the manager made of the moves, since no plan foresees all that it brings in.
@@ -72,7 +76,9 @@ func (a *attempt) findUnmet(ctx context.Context) error {
 	}
 	for _, id := range slices.SortedFunc(maps.Keys(a.state.copies), compareIDs) {
 		if why := after.checkArrival(ctx, before, id); why != nil {
-			a.unmet = append(a.unmet, unmetDemand{harm{Refusal: why, subject: id}, plan{moves: after.moveToOlder(ctx, before, id)}})
+			// The node on PATH is only a guess at the project's, but Yarn 1 would refuse to install under it.
+			isDoubt := a.nodePin.Text == "" && a.state.graph.Format != lockfile.Yarn && !a.state.isDeclared(id)
+			a.unmet = append(a.unmet, unmetDemand{harm{Refusal: why, subject: id}, plan{moves: after.moveToOlder(ctx, before, id)}, isDoubt})
 		}
 	}
 	return ctx.Err()
@@ -87,9 +93,9 @@ func (a *attempt) mendUnmet() (moves []manager.Move) {
 	return moves
 }
 
-// isAllowed reports whether the user has accepted such a break.
+// isAllowed reports whether a step may be kept in spite of it.
 func (a *attempt) isAllowed(found unmetDemand) bool {
-	return a.options.AllowBreaking && found.Code == refusal.WouldBreak
+	return found.isDoubt || a.options.AllowBreaking && found.Code == refusal.WouldBreak
 }
 
 // causesOf returns the needs that brought a package in. Where that cannot be told it is the first: all must be told of somewhere.
@@ -100,11 +106,27 @@ func (a *attempt) causesOf(brought manager.PackageID) []need {
 	return a.needs[:1]
 }
 
-// withUnmet adds to a step's fit the demands that its need leaves unmet, by the user's leave.
+// leadingMoves returns the upgrades that a need asked for, without those that only follow.
+func (a *attempt) leadingMoves(n need) (leading []departure) {
+	for _, m := range mergeMoves(a.plans[n.PackageID].moves) {
+		if !slices.Contains(a.plans[n.PackageID].family, m.From) {
+			leading = append(leading, departure{move: m, change: fit.Change{Name: m.From.Name}})
+		}
+	}
+	return leading
+}
+
+// withUnmet adds to a step's fit the demands that its need leaves unmet.
 func (a *attempt) withUnmet(n need, result fit.Result) fit.Result {
 	for _, found := range a.unmet {
-		if slices.ContainsFunc(a.causesOf(found.subject), func(cause need) bool { return cause.PackageID == n.PackageID }) {
-			result.Verdict, result.Breaks = fit.Breaks, withBreaks(result.Breaks, found.Breaks)
+		switch {
+		case !slices.ContainsFunc(a.causesOf(found.subject), func(cause need) bool { return cause.PackageID == n.PackageID }):
+		case !found.isDoubt:
+			result.Verdict, result.Reason, result.Breaks = fit.Breaks, "", withBreaks(result.Breaks, found.Breaks)
+		case result.Verdict == fit.Checked || result.Reason == WithinRanges:
+			result.Verdict, result.Reason = fit.Unchecked, strings.TrimSuffix(found.Reason, ".")
+		default:
+			result.Reason = strings.TrimPrefix(result.Reason+"; "+strings.TrimSuffix(found.Reason, "."), "; ")
 		}
 	}
 	return result

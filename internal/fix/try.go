@@ -32,7 +32,7 @@ func (s *session) try(ctx context.Context, needs []need) {
 			if broken[n.PackageID] == nil {
 				rest = append(rest, n)
 			} else {
-				a.ruleOut(ctx, n, broken[n.PackageID])
+				a.ruleOut(ctx, n, broken[n.PackageID], a.wouldBreak(n, broken[n.PackageID]))
 			}
 		}
 		s.try(ctx, rest)
@@ -45,8 +45,14 @@ func (s *session) try(ctx context.Context, needs []need) {
 		s.try(ctx, suspects)
 	case isTraced:
 		told := map[string]bool{}
+		var rest []need
 		for _, n := range needs {
-			if why := failed[n.PackageID]; why != nil {
+			switch why := failed[n.PackageID]; {
+			case why == nil:
+				rest = append(rest, n)
+			case refusal.Is(why, refusal.WouldBreak):
+				a.ruleOut(ctx, n, a.leadingMoves(n), refusal.Of(why))
+			default:
 				if !told[why.Error()] {
 					s.options.progress("Leaving out %s: %v", n, why)
 				}
@@ -54,7 +60,7 @@ func (s *session) try(ctx context.Context, needs []need) {
 				a.giveUp([]need{n}, why)
 			}
 		}
-		s.try(ctx, needs)
+		s.try(ctx, rest)
 	case manager.IsUnreachable(err):
 		a.giveUp(needs, manager.Unreachable(err))
 	case refusal.Is(err, refusal.ManagerMissing):
