@@ -11,6 +11,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/fix/fit"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/js/spec"
+	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 )
 
@@ -127,6 +128,13 @@ func (a *attempt) compare(ctx context.Context, changes []fit.Change) map[string]
 	if len(changes) == 0 {
 		return nil
 	}
+	byKey := map[string]fit.Result{}
+	if !a.isWorthAnInstall(ctx, changes) {
+		for _, change := range changes {
+			byKey[keyOf(change)] = fit.Result{Verdict: fit.Unchecked, Reason: fit.NotImported}
+		}
+		return byKey
+	}
 	before, after := a.viewBefore(ctx, changes), a.newView(ctx, a.state, "with the upgrades")
 	defer func() { after.remove() }()
 	var results []fit.Result
@@ -134,7 +142,6 @@ func (a *attempt) compare(ctx context.Context, changes []fit.Change) map[string]
 	if err == nil {
 		results = fit.Compare(ctx, fit.Project{Before: before, After: after, Graph: a.state.graph, Node: a.node}, changes)
 	}
-	byKey := map[string]fit.Result{}
 	for i, change := range changes {
 		result := fit.Result{Verdict: fit.Unchecked}
 		if view, isCopy := before.(*installedView); err != nil {
@@ -150,6 +157,14 @@ func (a *attempt) compare(ctx context.Context, changes []fit.Change) map[string]
 		byKey[keyOf(change)] = result
 	}
 	return byKey
+}
+
+// isWorthAnInstall is false for minor upgrades of what no code imports, such as a pinned tool. There is no use to compare.
+func (s *session) isWorthAnInstall(ctx context.Context, changes []fit.Change) bool {
+	if slices.ContainsFunc(changes, func(c fit.Change) bool { return len(c.Forced) > 0 || upgrade.IsMajor(c.From, c.To) }) {
+		return true
+	}
+	return fit.ImportsAny(ctx, s.ownFolder(), lists.Map(changes, func(c fit.Change) string { return c.Name }))
 }
 
 // movesOf returns all that was done for a need.

@@ -121,6 +121,7 @@ func TestUpgradesThatFit(t *testing.T) {
 				t.Parallel()
 				if p := newFitProject(l, t, m); isThorough(m) {
 					testBreaksAreLeft(p)
+					testNoImportNeedsNoInstall(newFitProject(l, t, m))
 				} else {
 					testBreaksAreAllowed(p)
 				}
@@ -159,6 +160,17 @@ func testBreaksAreLeft(p *project) {
 	}
 	if after := p.Snapshot(); len(after) != len(before) {
 		p.T.Errorf("the project now has the files %v", slices.Sorted(maps.Keys(after)))
+	}
+}
+
+func testNoImportNeedsNoInstall(p *project) {
+	p.Write("app/index.js", "require('sly').parse()\n")
+	command, stdout := p.Command("fix", "--offline", "--package", "calm")
+	var stderr bytes.Buffer
+	command.Stderr = &stderr
+	_ = command.Run() // Other findings are left.
+	if strings.Contains(stderr.String(), "Installing") || !strings.Contains(stdout.String(), "Fit: unchecked, since no import") {
+		p.T.Errorf("got %s%s", &stderr, stdout)
 	}
 }
 

@@ -31,8 +31,11 @@ type installedView struct {
 	remove func()
 }
 
+// ownFolder is the user's folder, which is only read.
+func (s *session) ownFolder() fs.FS { return os.DirFS(filepath.Dir(s.project.File)) }
+
 func (s *session) newView(ctx context.Context, at *state, when string) *installedView {
-	v := &installedView{source: os.DirFS(filepath.Dir(s.project.File)), at: at, edited: map[string]bool{}, remove: func() {}}
+	v := &installedView{source: s.ownFolder(), at: at, edited: map[string]bool{}, remove: func() {}}
 	for name, text := range at.files {
 		v.edited[name] = path.Base(name) == project.FileName && !bytes.Equal(text, s.start.files[name])
 	}
@@ -51,7 +54,7 @@ func (s *session) newView(ctx context.Context, at *state, when string) *installe
 // viewBefore returns the project with the old versions of some changes. The user's own install
 // serves if it has them, and so does that of an earlier comparison.
 func (s *session) viewBefore(ctx context.Context, changes []fit.Change) fs.FS {
-	own := os.DirFS(filepath.Dir(s.project.File))
+	own := s.ownFolder()
 	if !slices.ContainsFunc(changes, func(c fit.Change) bool { return !s.isInstalledIn(own, c) }) {
 		return own
 	}

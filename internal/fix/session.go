@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -95,7 +93,7 @@ func (s *session) hasWork() bool {
 // run leaves the best state that it can prove in current.
 func (s *session) run(ctx context.Context) error {
 	s.findNode(ctx)
-	s.contents = newContents(os.DirFS(filepath.Dir(s.project.File)), s.manager)
+	s.contents = newContents(s.ownFolder(), s.manager)
 	if err := s.checkUntouched(ctx); err != nil {
 		return err
 	}

@@ -98,6 +98,16 @@ func (c *comparison) is(p *resolve.Package, version string) bool {
 	return p != nil && p.Name == c.Name && strings.TrimPrefix(versionOf(p), "v") == version
 }
 
+// NotImported is the reason for which a package that the project never imports is Unchecked.
+const NotImported = "no import of it was found in the project's code, which may run it as a command or name it in settings"
+
+// ImportsAny reports whether a project's own code imports one of some packages. It needs no install.
+func ImportsAny(ctx context.Context, project fs.FS, names []string) bool {
+	return slices.ContainsFunc(newInstall(ctx, project).ownCode().tree.Files, func(file *source.File) bool {
+		return slices.ContainsFunc(file.Imports, func(i source.Import) bool { return slices.Contains(names, i.Target.Package) })
+	})
+}
+
 // ownCode reads the source of all workspaces.
 func (in *install) ownCode() code {
 	tree := source.New(in.fsys)
@@ -108,7 +118,7 @@ func (in *install) ownCode() code {
 
 func (c *comparison) compareProject(own code) {
 	if !c.compareImports(own) {
-		c.doubt("no import of it was found in the project's code, which may run it as a command or name it in settings")
+		c.doubt(NotImported)
 	}
 	for _, imported := range own.computedImports() {
 		targets, starts := own.Targets(imported)
