@@ -149,7 +149,7 @@ func (c importCheck) compareStep(u *uses, ways []use) {
 		if !u.isTested(step) && !isMadeUp {
 			c.doubtAt(step.node, subject+", which was found in neither version")
 		}
-	case len(ways) > 1 || u.isTested(step) || u.mayBeOther(step):
+	case len(ways) > 1 || u.isTested(step) || u.mayBeOther(step) || slices.ContainsFunc(u.supplied, step.route.startsWith):
 		c.doubtAt(step.node, subject+", which "+now.fault+", but may do without it")
 	case step.node.IsCaught:
 		c.doubtAt(step.node, subject+", which "+now.fault+", but catches the error")

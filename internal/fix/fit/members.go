@@ -17,6 +17,8 @@ var (
 		listeners rawListeners listenerCount eventNames setMaxListeners getMaxListeners defaultMaxListeners getEventListeners
 		addAbortListener captureRejections captureRejectionSymbol errorMonitor usingDomains init domain
 		EventEmitter EventEmitterAsyncResource _events _eventsCount _maxListeners`)
+	ofStreams = strings.Fields(`pipe unpipe read write end push unshift pause resume destroy cork uncork setEncoding
+		readable writable destroyed`)
 )
 
 func isFunction(v values.Value) bool { return v.Is(syntax.Function) }
@@ -98,7 +100,8 @@ func (o *offer) mayGain(object *syntax.Node, name string) bool {
 // maySpell reports whether any code that the file loads has name as a key, a string or a word in a list. If none has, no loop can copy it.
 func (o *offer) maySpell(name string) bool {
 	c := o.read()
-	if o.module().File.LoadsByName {
+	// util.inherits and its kin bring these names from Node itself.
+	if o.module().File.LoadsByName || slices.Contains(ofEmitters, name) || slices.Contains(ofStreams, name) {
 		return true
 	}
 	files := c.tree.Mentioning(name)

@@ -25,6 +25,10 @@ func isCall(step string) bool { return step == callStep || step == newStep }
 
 func (r route) then(step string) route { return append(slices.Clip(r), step) }
 
+func (r route) startsWith(start route) bool {
+	return len(start) <= len(r) && slices.Equal(start, r[:len(start)])
+}
+
 func (r route) hasCall() bool { return slices.ContainsFunc(r, isCall) }
 
 // isOnResult reports whether the last step is taken on what a call gave.
@@ -43,6 +47,8 @@ type uses struct {
 	steps    []use
 	// tests ask whether a value is there. In handedOn it goes out of sight, and in picks a member has a computed name.
 	tests, handedOn, picks []use
+	// supplied are the members that the code sets itself.
+	supplied []route
 }
 
 func usesOf(importer code, imported *syntax.Node) *uses {
@@ -73,6 +79,8 @@ func (u *uses) visit(edge syntax.Edge, to route) {
 	case user.Op == syntax.Call && edge.Index == 1 && u.wantsFunction(user):
 		u.take(user, to, callStep)
 	case edge.Index != 0:
+	case user.Op == syntax.Store:
+		u.supplied = append(u.supplied, to.then(user.Text))
 	case user.Op == syntax.Default:
 		u.tests = append(u.tests, use{user, to})
 	case user.Op == syntax.Member && !user.Is(syntax.Element):
@@ -133,8 +141,7 @@ func (u *uses) isTested(step use) bool {
 		if len(test.route) == 0 || isCall(test.route[len(test.route)-1]) {
 			return len(test.route) == 0 && decides(test, step)
 		}
-		isOnTheWay := len(test.route) <= len(step.route) && slices.Equal(test.route, step.route[:len(test.route)])
-		return isOnTheWay || decides(test, step)
+		return step.route.startsWith(test.route) || decides(test, step)
 	})
 }
 
