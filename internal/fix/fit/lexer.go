@@ -15,7 +15,8 @@ var lexer = sync.OnceValue(func() (patterns struct{ assigned, literal, item, pas
 		gap  = `(?:\s|//.*|/\*(?s:.*?)\*/)*`
 		word = `[\p{L}\d_$]+`
 	)
-	patterns.assigned = regexp.MustCompile(`\bexports\s*(?:\.\s*(` + word + `)\s*=|\[\s*['"]([^'"]+)['"]\s*\]\s*=|,\s*['"]([^'"]+)['"]\s*,)`)
+	patterns.assigned = regexp.MustCompile(`\bexports\s*(?:\.\s*(` + word + `)\s*=|` +
+		`\[\s*['"]([^'"]+)['"]\s*\]\s*=|,\s*['"]([^'"]+)['"]\s*,)`)
 	patterns.literal = regexp.MustCompile(`\bmodule\s*\.\s*exports\s*=\s*\{`)
 	// The list ends at the first value that is more than a name.
 	patterns.item = regexp.MustCompile(`^` + gap + `(?:\.\.\.` + word + `(?:\([^)]*\))?|['"]?(` + word + `)['"]?` + gap +

@@ -146,7 +146,8 @@ func (u *uses) isTested(step use) bool {
 }
 
 func decides(test, step use) bool {
-	return step.node.IsGuarded && test.node.Module == step.node.Module && test.node.Within == step.node.Within && test.node.Before(step.node)
+	inSameBody := test.node.Module == step.node.Module && test.node.Within == step.node.Within
+	return step.node.IsGuarded && inSameBody && test.node.Before(step.node)
 }
 
 // mayBeOther reports whether a step may be taken on something else than this import gives.
