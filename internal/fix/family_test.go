@@ -109,7 +109,8 @@ const (
 		"other 1.4.2,@n/common 1.4.0,@n/common 1.4.2,@n/core 1.4.2 peer:@n/common=^1.0.0,@n/web 1.4.2 peer:@n/core=^1.0.0," +
 		"@n/common 2.0.0,@n/common 2.1.0,@n/core 2.1.0 peer:@n/common=^2.0.0,@n/web 2.1.0 peer:@n/core=^2.0.0"
 	plugins = "fastify 4.0.0,fastify 5.0.0,fastify 5.1.0,fastify-plugin 4.0.0," +
-		"fastify-a 1.0.0 code:fastify=4.x,fastify-a 1.1.0 code:fastify=4.x dev:fastify=^4.0.0,fastify-a 2.0.0 code:fastify=5.x dev:fastify=^5.0.0," +
+		"fastify-a 1.0.0 code:fastify=4.x,fastify-a 1.1.0 code:fastify=4.x dev:fastify=^4.0.0," +
+		"fastify-a 2.0.0 code:fastify=5.x dev:fastify=^5.0.0," +
 		"fastify-b 1.0.0 code:fastify=4.x,fastify-b 2.0.0 code:fastify=5.x dev:fastify=^5.0.0,fastify-any 1.0.0 code:fastify=>=4"
 )
 
@@ -160,8 +161,10 @@ func TestFamiliesMoveTogether(t *testing.T) {
 		{name: "engines pass over", declared: "a", flaws: "a 0.0.0 1.1.0", breaking: true, want: "a@1.2.0",
 			published: "a 1.0.0,a 1.1.0 engine:node=>=20,a 1.2.0 engine:node=>=18.17"},
 		{name: "engines refuse", declared: "a", flaws: "a 0.0.0 1.1.0", published: "a 1.0.0,a 1.1.0 engine:node=>=20.9",
-			want: "would-break: a@1.1.0 needs Node.js >=20.9, and .nvmrc:1 says 18. Raise Node.js to 20.9 in .nvmrc, or pass --allow-breaking. .nvmrc:1"},
-		{name: "engines lifted", declared: "a", flaws: "a 0.0.0 1.1.0", breaking: true, published: "a 1.0.0,a 1.1.0 engine:node=>=20", want: "a@1.1.0"},
+			want: "would-break: a@1.1.0 needs Node.js >=20.9, and .nvmrc:1 says 18. " +
+				"Raise Node.js to 20.9 in .nvmrc, or pass --allow-breaking. .nvmrc:1"},
+		{name: "engines lifted", declared: "a", flaws: "a 0.0.0 1.1.0", breaking: true, want: "a@1.1.0",
+			published: "a 1.0.0,a 1.1.0 engine:node=>=20"},
 		{name: "engines failed before", declared: "a", flaws: "a 0.0.0 1.1.0", want: "a@1.1.0",
 			published: "a 1.0.0 engine:node=>=20,a 1.1.0 engine:node=>=22"},
 	} {
