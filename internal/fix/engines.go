@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/fscan-dev/fscan/internal/fix/fit"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
@@ -104,6 +105,26 @@ func (s *solver) enginesOf(id manager.PackageID) string {
 		return r.Engines.Value["node"]
 	}
 	return s.entries()[s.lineOf(id)].Get("engines").Get("node").Text()
+}
+
+// learnEngines asks about the major versions that are new to a lockfile which records no engines. That is worth
+// its cost for Yarn 1, whose install enforces them, and where major upgrades are allowed.
+func (s *solver) learnEngines(ctx context.Context, before *solver) {
+	format := s.graph.Format
+	if s.node == "" || format == lockfile.NPM || format == lockfile.PNPM || format != lockfile.Yarn && !s.allowMajor {
+		return
+	}
+	had := map[string][]string{}
+	for id := range before.copies {
+		had[id.Name] = append(had[id.Name], id.Version)
+	}
+	var group sync.WaitGroup
+	for id := range s.copies {
+		if !before.has(id) && len(sameLine(had[id.Name], id.Version)) == 0 {
+			group.Go(func() { _, _ = s.registry.Release(ctx, id) }) // With no answer, its engines stay unknown.
+		}
+	}
+	group.Wait()
 }
 
 // failedNode reports whether an installed package already wants another Node.js.

@@ -276,4 +276,11 @@ func TestStepsTellTheNetChange(t *testing.T) {
 	if fmt.Sprint(net) != fmt.Sprint([]Step{want}) {
 		t.Errorf("got %+v", net)
 	}
+
+	member := pass("1.0.0", "3.0.0")
+	member.Name, member.Family = "core", nil
+	net = netSteps(at("1.0.0"), at("3.0.0"), []Step{want, member})
+	if fmt.Sprint(net[0].Edits, net[1].Edits) != fmt.Sprint(want.Edits[:1], want.Edits[1:]) {
+		t.Errorf("each edit should stand once, with its own package: %+v", net)
+	}
 }

@@ -74,6 +74,7 @@ func (a *attempt) findUnmet(ctx context.Context) error {
 		}
 		a.unmet = append(a.unmet, found)
 	}
+	after.learnEngines(ctx, before)
 	for _, id := range slices.SortedFunc(maps.Keys(a.state.copies), compareIDs) {
 		if why := after.checkArrival(ctx, before, id); why != nil {
 			// The node on PATH is only a guess at the project's, but Yarn 1 would refuse to install under it.

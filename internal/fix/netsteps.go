@@ -23,7 +23,12 @@ func netSteps(start, end *state, steps []Step) (net []Step) {
 		}
 	}
 	toldMembers, toldEdits := map[Upgrade]bool{}, map[string]bool{}
-	// What several steps share goes to the one that needed no parent.
+	ownEdits := make([][]Edit, len(net))
+	for i, step := range net {
+		step.Edits = slices.DeleteFunc(slices.Clone(step.Edits), func(change Edit) bool { return !slices.Contains(change.Path, step.Name) })
+		ownEdits[i] = netEdits(start, end, &step, toldEdits)
+	}
+	// What else several steps share goes to the one that needed no parent.
 	for _, hasParents := range []bool{false, true} {
 		for i := range net {
 			step := &net[i]
@@ -36,7 +41,7 @@ func netSteps(start, end *state, steps []Step) (net []Step) {
 			step.Family = slices.DeleteFunc(netUpgrades(start, end, step.Family, toldMembers), func(member Upgrade) bool {
 				return slices.Contains(step.Parents, member)
 			})
-			step.Edits = netEdits(start, end, step, toldEdits)
+			step.Edits = append(ownEdits[i], netEdits(start, end, step, toldEdits)...)
 			isMajor := func(u Upgrade) bool { return upgrade.IsMajor(u.From, u.To) }
 			step.Major = step.Major || slices.ContainsFunc(slices.Concat(step.Parents, step.Family), isMajor)
 		}
