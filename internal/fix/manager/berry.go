@@ -69,7 +69,7 @@ func (b berry) View(ctx context.Context, name, version string) ([]Release, error
 
 // ViewMany names many packages to one command. It answers each on a line, in their order, among warnings.
 func (b berry) ViewMany(ctx context.Context, questions []PackageID) map[PackageID][]Release {
-	const perRun = 100 // Windows bounds a command line.
+	const perRun = 150 // Windows bounds a command line.
 	answers := map[PackageID][]Release{}
 	for some := range slices.Chunk(questions, perRun) {
 		args := []string{"npm", "info", "--json", "--"}

@@ -2,8 +2,11 @@ package manager
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
+
+	"github.com/fscan-dev/fscan/internal/js/semver"
 )
 
 // Gatherer is a manager that can answer many questions in one run. Starting it costs far more than an answer.
@@ -31,21 +34,39 @@ type batch struct {
 	done      chan struct{}
 }
 
-// ask returns nil if the run left the question unanswered. The first to join a batch runs it.
-func (q *queue) ask(ctx context.Context, question PackageID) []Release {
+// ask returns nil if the run left the question unanswered, and else what it also said of
+// some other versions of that package. The first to join a batch runs it.
+func (q *queue) ask(ctx context.Context, question PackageID, others []PackageID) []Release {
 	q.mu.Lock()
 	isFirst := q.open == nil
 	if isFirst {
 		q.open = &batch{done: make(chan struct{})}
 	}
 	b := q.open
-	b.questions = append(b.questions, question)
+	b.questions = append(append(b.questions, question), others...)
 	q.mu.Unlock()
 	if isFirst {
 		q.run(ctx, b)
 	}
 	<-b.done
-	return b.answers[question]
+	releases := slices.Clone(b.answers[question])
+	for i := 0; releases != nil && i < len(others); i++ {
+		releases = append(releases, b.answers[others[i]]...)
+	}
+	return releases
+}
+
+// unknownNear lists the versions that a search is likely to ask about after this one.
+func (p *registryPackage) unknownNear(name string, v semver.Version) (near []PackageID) {
+	const below, above = 8, 24
+	unknown := slices.DeleteFunc(slices.Clone(p.versions), func(other semver.Version) bool {
+		return other.Prerelease != "" || other == v || p.releases[other.String()] != nil
+	})
+	i, _ := slices.BinarySearchFunc(unknown, v, semver.Version.Compare)
+	for _, other := range unknown[max(i-below, 0):min(i+above, len(unknown))] {
+		near = append(near, PackageID{name, other.String()})
+	}
+	return near
 }
 
 func (q *queue) run(ctx context.Context, b *batch) {

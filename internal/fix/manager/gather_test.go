@@ -43,6 +43,28 @@ func TestQuestionsShareARun(t *testing.T) {
 	})
 }
 
+// oneByOne describes only the versions that are named, as Yarn Berry does.
+type oneByOne struct{ gathering }
+
+func (o *oneByOne) ViewMany(_ context.Context, questions []PackageID) map[PackageID][]Release {
+	o.runs++
+	answers := map[PackageID][]Release{}
+	for _, q := range questions {
+		answers[q] = []Release{{Version: q.Version, Versions: loose[[]string]{[]string{"1.0.0", "1.0.1", "1.0.2", "2.0.0"}}}}
+	}
+	return answers
+}
+
+func TestASearchLearnsOfNearbyVersions(t *testing.T) {
+	m := &oneByOne{}
+	r := NewRegistry(m)
+	for _, version := range []string{"1.0.0", "1.0.2", "2.0.0", "1.0.1"} {
+		if release, err := r.Release(t.Context(), PackageID{"a", version}); release == nil || release.Version != version || m.runs > 2 {
+			t.Errorf("%s: got %v, %v after %d runs", version, release, err, m.runs)
+		}
+	}
+}
+
 func TestCachesOfEveryForm(t *testing.T) {
 	const one, two = `{"version":"1.0.0","engines":["node"]}`, `{"version":"2.0.0","peerDependenciesMeta":{"p":{"optional":true},"q":1}}`
 	const whole = `{"name":"a","versions":{"1.0.0":` + one + `,"2.0.0":` + two + `}}`

@@ -132,7 +132,7 @@ func (r *Registry) Release(ctx context.Context, id PackageID) (*Release, error) 
 	if !isVersion || !listed && v.Prerelease == "" {
 		return nil, nil
 	}
-	releases, err := r.ask(ctx, id.Name, v.String())
+	releases, err := r.ask(ctx, id.Name, v.String(), p.unknownNear(id.Name, v)...)
 	if err != nil && (listed || ctx.Err() != nil) {
 		return nil, err
 	}
@@ -149,7 +149,7 @@ func (r *Registry) Cached(id PackageID) *Release {
 	return p.releases[id.Version]
 }
 
-func (r *Registry) ask(ctx context.Context, name, version string) ([]Release, error) {
+func (r *Registry) ask(ctx context.Context, name, version string, others ...PackageID) ([]Release, error) {
 	if !IsPlainName(name) {
 		return nil, refusal.New(refusal.Unsupported, "Upgrade it by hand.",
 			"%q is not a name that can be passed to a package manager safely.", name)
@@ -159,7 +159,7 @@ func (r *Registry) ask(ctx context.Context, name, version string) ([]Release, er
 		scope, _, _ = strings.Cut(name, "/")
 	}
 	if r.queue != nil && r.failureOf(scope) == nil {
-		if releases := r.queue.ask(ctx, PackageID{name, version}); releases != nil {
+		if releases := r.queue.ask(ctx, PackageID{name, version}, others); releases != nil {
 			return releases, nil
 		}
 	}
