@@ -39,7 +39,9 @@ func decoded[T any](t testing.TB, text string) T {
 func madeUpFinding(name, version, id, severity, summary, fixedIn string) Finding {
 	return Finding{
 		Lockfile: "package-lock.json", Line: 10 + len(name),
-		Package: Package{name, version, "prod", true, "pkg:npm/" + strings.Replace(name, "@", "%40", 1) + "@" + version},
+		Package: Package{
+			Name: name, Version: version, Scope: "prod", Direct: true, PURL: "pkg:npm/" + strings.Replace(name, "@", "%40", 1) + "@" + version,
+		},
 		Advisory: Advisory{
 			ID: id, Severity: severity, Summary: summary, URL: "https://advisories.example.com/" + id,
 			Sources: []string{"osv"}, Published: "2026-10-01",

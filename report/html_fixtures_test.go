@@ -113,7 +113,10 @@ func historyPage() *Report {
 	day := func(n int) time.Time { return fixtureOptions.Now.Truncate(24*time.Hour).AddDate(0, 0, n-99) }
 	commit := func(digit string) string { return strings.Repeat(digit, 40) }
 	gone, still := malwareFinding("http-client", "1.14.1"), malwareFinding("colour-utlis", "1.0.0")
-	gone.Periods = []Period{{commit("a"), day(0), commit("b"), day(9)}, {commit("c"), day(50), commit("d"), day(50).Add(time.Hour)}}
+	gone.Periods = []Period{
+		{AddedIn: commit("a"), AddedAt: day(0), RemovedIn: commit("b"), RemovedAt: day(9)},
+		{AddedIn: commit("c"), AddedAt: day(50), RemovedIn: commit("d"), RemovedAt: day(50).Add(time.Hour)},
+	}
 	still.Periods, still.Refs = []Period{{AddedIn: commit("e"), AddedAt: day(75)}}, []string{"main", "release/2.x"}
 	r.Findings = []Finding{gone, still}
 	return r

@@ -60,10 +60,11 @@ func (s *state) hasPeerEdges() bool {
 func readEntries(text []byte, format lockfile.Format) map[int]doctree.Node {
 	var documents []doctree.Node
 	// The graph was read from the same text, so it parses.
-	if format == lockfile.NPM {
+	switch format {
+	case lockfile.NPM:
 		document, _ := doctree.ParseJSON(text)
 		documents = append(documents, document)
-	} else if format == lockfile.PNPM || format == lockfile.Berry {
+	case lockfile.PNPM, lockfile.Berry:
 		documents, _ = doctree.ParseYAML(text)
 	}
 	entries := map[int]doctree.Node{}

@@ -68,7 +68,7 @@ func entriesOf(r *facts.Report, findings []facts.Finding, kind Kind) []Entry {
 	upgrades := map[facts.PackageKey]*facts.Upgrade{}
 	if kind == Confirmed {
 		for i, u := range r.Upgrades {
-			upgrades[facts.PackageKey{u.Lockfile, u.Name, u.From}] = &r.Upgrades[i]
+			upgrades[facts.PackageKey{Lockfile: u.Lockfile, Name: u.Name, Version: u.From}] = &r.Upgrades[i]
 		}
 	}
 	lockfiles := r.LockfilesByPath()
