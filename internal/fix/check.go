@@ -140,7 +140,7 @@ func (a *attempt) compare(ctx context.Context, changes []fit.Change) map[string]
 	var results []fit.Result
 	_, err := after.install()
 	if err == nil {
-		results = fit.Compare(ctx, fit.Project{Before: before, After: after, Graph: a.state.graph, Node: a.node}, changes)
+		results = fit.Compare(ctx, fit.Project{Before: before, After: after, Node: a.node}, changes)
 	}
 	for i, change := range changes {
 		result := fit.Result{Verdict: fit.Unchecked}
@@ -175,18 +175,14 @@ func (a *attempt) movesOf(n need) []manager.Move {
 // fitOf sums up the departures of a need: the worst verdict, with every break and reason.
 func (a *attempt) fitOf(n need) fit.Result {
 	var sum fit.Result
-	var reasons []string
+	var doubts []departure
 	for _, d := range a.departures {
 		if !slices.ContainsFunc(a.movesOf(n), func(m manager.Move) bool { return m.Edge() == d.move.Edge() }) {
 			continue
 		}
 		sum.Verdict, sum.Breaks = fit.Checked, withBreaks(sum.Breaks, d.Breaks)
-		reason := d.Reason
-		if d.change.Name != n.Name {
-			reason = "for " + d.change.Name + ", " + reason
-		}
-		if d.Verdict == fit.Unchecked && !slices.Contains(reasons, reason) {
-			reasons = append(reasons, reason)
+		if d.Verdict == fit.Unchecked {
+			doubts = append(doubts, d)
 		}
 	}
 	switch {
@@ -194,11 +190,30 @@ func (a *attempt) fitOf(n need) fit.Result {
 		return withinRanges()
 	case len(sum.Breaks) > 0:
 		sum.Verdict = fit.Breaks
-	case len(reasons) > 0:
+	case len(doubts) > 0:
 		sum.Verdict = fit.Unchecked
 	}
-	sum.Reason = strings.Join(reasons, "; ")
+	sum.Reason = joinDoubts(doubts, n.Name)
 	return sum
+}
+
+// joinDoubts gives each reason once, after the packages that it holds for, unless those are plain: the step's own, or one that it quotes.
+func joinDoubts(doubts []departure, own string) string {
+	var reasons []string
+	namesFor := map[string][]string{}
+	for _, d := range doubts {
+		if namesFor[d.Reason] == nil {
+			reasons = append(reasons, d.Reason)
+		}
+		namesFor[d.Reason] = append(namesFor[d.Reason], d.change.Name)
+	}
+	for i, reason := range reasons {
+		names := lists.Distinct(namesFor[reason])
+		if len(names) > 1 || names[0] != own && !strings.Contains(reason, "'"+names[0]) {
+			reasons[i] = "for " + strings.Join(names, " and ") + ", " + reason
+		}
+	}
+	return strings.Join(reasons, "; ")
 }
 
 func withBreaks(breaks, more []fit.Break) []fit.Break {

@@ -20,12 +20,8 @@ import (
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
-const (
-	// lastOfLine stands for the newest release of a line, whichever that is.
-	lastOfLine = 999
-	// maxNodeMajor ends the search for the lowest Node.js that a range allows.
-	maxNodeMajor = 99
-)
+// maxNodeMajor ends the search for the lowest Node.js that a range allows.
+const maxNodeMajor = 99
 
 // findNode sets the version of Node.js that the project runs on, and the line that says so.
 func (s *session) findNode(ctx context.Context) {
@@ -58,8 +54,8 @@ func lastOfLowestLine(text string) string {
 	}
 	if v := lowestNode(text, semver.Version{}); v != nil && v.Major > 0 {
 		allowed, _ := semver.ParseRange(text)
-		for minor := uint64(lastOfLine); minor > v.Minor; minor-- {
-			if last := (semver.Version{Major: v.Major, Minor: minor, Patch: lastOfLine}); allowed.Allows(last) {
+		for minor := uint64(fit.LastOfLine); minor > v.Minor; minor-- {
+			if last := (semver.Version{Major: v.Major, Minor: minor, Patch: fit.LastOfLine}); allowed.Allows(last) {
 				return last.String()
 			}
 		}
@@ -74,18 +70,12 @@ func lowestNode(text string, floor semver.Version) *semver.Version {
 	allowed, isRange := semver.ParseRange(text)
 	for major := floor.Major; isRange && major <= maxNodeMajor; major++ {
 		for minor := range uint64(maxMinor) {
-			if v := (semver.Version{Major: major, Minor: minor, Patch: lastOfLine}); v.Compare(floor) > 0 && allowed.Allows(v) {
+			if v := (semver.Version{Major: major, Minor: minor, Patch: fit.LastOfLine}); v.Compare(floor) > 0 && allowed.Allows(v) {
 				return &v
 			}
 		}
 	}
 	return nil
-}
-
-// nodeWords gives a version as people write it: 20 for the last of that line.
-func nodeWords(version string) string {
-	last := fmt.Sprint(".", lastOfLine)
-	return strings.TrimSuffix(strings.TrimSuffix(version, last), last)
 }
 
 // checkEngines refuses a release that the project's Node.js is too old for, unless the installed version is no better.

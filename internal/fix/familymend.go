@@ -76,7 +76,11 @@ func (s *solver) wouldBreak(b, next bond) *refusal.Refusal {
 	if b.host.Version == "" {
 		has, remedy = "does not provide it", "Add "+b.alias+" to the project"
 	}
-	why := refusal.New(refusal.WouldBreak, remedy+", or pass --allow-breaking.",
+	flags := "--allow-breaking"
+	if s.takesOverride(b) && !s.allowOverrides {
+		flags += " --overrides"
+	}
+	why := refusal.New(refusal.WouldBreak, remedy+", or pass "+flags+".",
 		"%s %s, and the project %s.", next.dependent, next.asks(), has)
 	place := fit.Break{Path: s.lockfile, Line: s.lineOf(b.dependent), Reason: "has " + next.dependent.String() + ", which " + next.asks()}
 	if b.isPlugin() {
@@ -89,10 +93,15 @@ func (s *solver) wouldBreak(b, next bond) *refusal.Refusal {
 
 func (s *state) lineOf(id manager.PackageID) int { return s.graph.Packages[s.copies[id][0]].Line }
 
+// takesOverride reports whether the manager would refuse to install a bond that is not met.
+func (s *solver) takesOverride(b bond) bool {
+	ignoresPeers := project.ReadFile(s.files.FS(), project.NPMSettings).Document.Get("legacy-peer-deps").Text() == "true"
+	return !b.isPlugin() && s.graph.Format == lockfile.NPM && !ignoresPeers
+}
+
 // forcePeer lets npm install a peer that is not met, which takes an override.
 func (f *family) forcePeer(b, next bond, why *refusal.Refusal) error {
-	ignoresPeers := project.ReadFile(f.files.FS(), project.NPMSettings).Document.Get("legacy-peer-deps").Text() == "true"
-	if b.isPlugin() || f.graph.Format != lockfile.NPM || ignoresPeers {
+	if !f.takesOverride(b) {
 		return nil
 	}
 	if !f.allowOverrides {

@@ -397,6 +397,8 @@ func (l *lowerer) binary(x *js.BinaryExpr) *Node {
 		return l.Node(Concat, "+", left, right)
 	case js.MulToken, js.SubToken, js.DivToken, js.ExpToken:
 		return l.Node(Concat, x.Op.String(), left, right)
+	case js.InstanceofToken:
+		l.Node(Member, HasInstance, right)
 	case js.ModToken:
 		return l.Opaque(Number, "arithmetic")
 	case js.BitOrToken, js.BitAndToken, js.BitXorToken, js.LtLtToken, js.GtGtToken, js.GtGtGtToken:

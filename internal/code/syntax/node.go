@@ -101,6 +101,9 @@ const Receiver = -1
 // AnyKey is the key of an element or property whose name is not known.
 const AnyKey = "\x00"
 
+// HasInstance is the key of the Member that instanceof reads of its right side.
+const HasInstance = "[Symbol.hasInstance]"
+
 // Node is one operation.
 type Node struct {
 	Op     Op

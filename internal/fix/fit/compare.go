@@ -14,14 +14,11 @@ import (
 	"github.com/fscan-dev/fscan/internal/code/source"
 	"github.com/fscan-dev/fscan/internal/code/syntax"
 	"github.com/fscan-dev/fscan/internal/lists"
-	"github.com/fscan-dev/fscan/lockfile"
 )
 
 // Project is the lockfile's folder, with the project's source and node_modules, before and after some changes.
 type Project struct {
 	Before, After fs.FS
-	// Graph is the lockfile after.
-	Graph *lockfile.Graph
 	// Node is the version that the project runs on, or "".
 	Node string
 }

@@ -3,9 +3,7 @@ package fit
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/fscan-dev/fscan/internal/code/resolve"
 	"github.com/fscan-dev/fscan/internal/code/syntax"
 	"github.com/fscan-dev/fscan/internal/code/values"
 	"github.com/fscan-dev/fscan/internal/lists"
@@ -30,53 +28,13 @@ func (c *comparison) compareImport(importer code, imported *syntax.Node) bool {
 		return true
 	}
 	check := importCheck{comparison: c, imported: imported, style: styleOf(importer.tree.Resolver, imported)}
-	subpath := strings.TrimPrefix(strings.TrimPrefix(imported.Text, resolve.PackageIn(imported.Text)), "/")
-	subpath, _, _ = strings.Cut(subpath, "?")
+	subpath := subpathOf(imported.Text)
 	check.old = c.before.offersAt(old, subpath, check.style)
 	check.updated = c.after.offersAt(updated, subpath, check.style)
 	if check.loads() {
 		check.compareUses(usesOf(importer, imported))
 	}
 	return true
-}
-
-// loads compares the subpath and the format, and reports whether the new version can be loaded.
-func (c importCheck) loads() bool {
-	verb := "imports"
-	if c.style == required {
-		verb = "requires"
-	}
-	subject := fmt.Sprintf("%s '%s'", verb, c.imported.Text)
-	fault := c.loadFault(c.updated)
-	switch {
-	case fault == "":
-		if c.node == "" && c.style.isRequire() && c.updated[0].isModule() {
-			c.doubtAt(c.imported, subject+", which is an ES module, and the project's version of Node.js is not known")
-		}
-		return true
-	case c.loadFault(c.old) != "":
-		c.doubtAt(c.imported, subject+", which Node.js could load from neither version")
-	case c.imported.IsCaught:
-		c.doubtAt(c.imported, subject+", which "+fault+", but catches the error")
-	default:
-		c.breakAt(c.imported, subject+", which "+fault)
-	}
-	return false
-}
-
-// loadFault completes "which" with why an import fails, or is empty.
-func (c importCheck) loadFault(offers []*offer) string {
-	switch {
-	case len(offers) == 0:
-		return "it no longer exports"
-	case !c.style.isRequire() || !offers[0].isModule():
-		return ""
-	case cannotRequireModules(c.node):
-		return fmt.Sprintf("is now an ES module that Node.js %s cannot require", c.node)
-	case offers[0].awaitsOnLoad():
-		return "is now an ES module with a top-level await, and cannot be required"
-	}
-	return ""
 }
 
 func (c importCheck) compareUses(u *uses) {
@@ -186,6 +144,8 @@ func (c importCheck) subject(r route) string {
 		return "calls " + of
 	case last == newStep:
 		return "constructs " + of
+	case last == syntax.HasInstance:
+		return "uses instanceof on " + of
 	case len(r) > 1 || c.style == required:
 		return fmt.Sprintf("uses '%s' of %s", last, of)
 	case last == "default":

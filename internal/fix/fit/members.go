@@ -163,6 +163,17 @@ func (o *offer) call(callees []values.Value, withNew bool) outcome {
 	return result
 }
 
+// testsInstances says whether one of classes can stand on the right of instanceof.
+func (o *offer) testsInstances(classes []values.Value) outcome {
+	switch {
+	case slices.ContainsFunc(classes, isFunction):
+		return found(nil)
+	case o.call(classes, true).works != values.No, len(o.read().tree.Mentioning("hasInstance")) > 0:
+		return outcome{works: values.Maybe}
+	}
+	return failed("is no longer a class")
+}
+
 func (o *offer) resultOf(function *syntax.Node, withNew bool) []values.Value {
 	if withNew && !function.Is(syntax.Constructs) {
 		return []values.Value{{Kind: values.Unknown, Node: function}}

@@ -2,7 +2,6 @@ package fit
 
 import (
 	"bytes"
-	"path"
 	"slices"
 	"sync"
 
@@ -34,37 +33,6 @@ func (in *install) offersAt(p *resolve.Package, subpath string, how style) []*of
 
 func (o *offer) module() *syntax.Module { return o.read().Module(o.read().tree.Named(o.name)) }
 
-// isModule reports whether the file is an ES module, by its name or by its syntax.
-func (o *offer) isModule() bool {
-	return o.resolver.IsModule(o.name) || (o.module().Problem == "" && o.module().Exports == o.module().Namespace)
-}
-
-// awaitsOnLoad reports whether the file, or one that it imports, has a top-level await.
-func (o *offer) awaitsOnLoad() bool {
-	c := o.read()
-	if len(c.tree.Mentioning("await")) == 0 {
-		return false
-	}
-	seen := map[*source.File]bool{}
-	for queue := []*source.File{o.module().File}; len(queue) > 0; queue = queue[1:] {
-		file := queue[0]
-		if file == nil || seen[file] || path.Ext(file.Path) == ".json" {
-			continue
-		}
-		seen[file] = true
-		module := c.Module(file)
-		if slices.ContainsFunc(module.Awaits, func(a syntax.Await) bool { return a.Function == nil }) {
-			return true
-		}
-		for _, imported := range module.Imports {
-			if !imported.Is(syntax.Required | syntax.Wrapped | syntax.Dynamic | syntax.Computed) {
-				queue = append(queue, c.tree.Resolve(file, imported.Text).File)
-			}
-		}
-	}
-	return false
-}
-
 // outcome is what taking a route comes to.
 type outcome struct {
 	works  values.Truth
@@ -89,6 +57,8 @@ func (o *offer) take(r route, how style) outcome {
 			return now
 		case isCall(step):
 			now = o.call(now.values, step == newStep)
+		case step == syntax.HasInstance:
+			now = o.testsInstances(now.values)
 		default:
 			now = o.member(now.values, step)
 		}
@@ -100,7 +70,7 @@ func (o *offer) take(r route, how style) outcome {
 func (o *offer) enter(r route, how style) (start outcome, taken int) {
 	exports := o.exports(how)
 	switch {
-	case len(r) == 0 || isCall(r[0]) || how == required:
+	case len(r) == 0 || isCall(r[0]) || r[0] == syntax.HasInstance || how == required:
 	case r[0] == "default":
 		return o.defaultOf(exports, how), 1
 	case how == native && !o.isModule() && o.module().Problem == "" && !o.lexerSees(o.module().File, r[0], map[*source.File]bool{}):

@@ -2,6 +2,7 @@ package fit
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/code/resolve"
@@ -80,3 +81,12 @@ func (s style) conditions() resolve.Conditions {
 const requiresModules = "^20.19.0 || >=22.12.0"
 
 func cannotRequireModules(node string) bool { return semver.Ranges{}.Excludes(requiresModules, node) }
+
+// LastOfLine is the minor or patch number that stands for the newest release of a line of Node.js, whichever that is.
+const LastOfLine = 999
+
+// nodeWords gives a version as people write it: 20 for the last of that line.
+func nodeWords(version string) string {
+	last := "." + strconv.Itoa(LastOfLine)
+	return strings.TrimSuffix(strings.TrimSuffix(version, last), last)
+}

@@ -132,7 +132,7 @@ func (u *uses) take(n *syntax.Node, from route, step string) {
 // isIdle reports whether a name is taken and then left, which does no harm unless Node links it.
 func (u *uses) isIdle(step use, how style) bool {
 	isLinked := how == native && !u.imported.Is(syntax.Dynamic) && step.node.In[0] == u.imported
-	return step.node.Op == syntax.Member && !isLinked && len(u.Mentions(step.node)) == 0
+	return step.node.Op == syntax.Member && step.node.Text != syntax.HasInstance && !isLinked && len(u.Mentions(step.node)) == 0
 }
 
 // isTested reports whether the code asks for the value of a step before it relies on it, or takes the step in a branch after any such test.

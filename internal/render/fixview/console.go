@@ -68,8 +68,9 @@ func (c console) fixed(r *fix.Result) {
 		c.Blank()
 		c.text(0, tense(r, "Fixed", "Would fix"), color.Bold, color.FgGreen)
 	}
+	fits := toldFits{}
 	for _, g := range fixedGroups(r) {
-		to, how := g.outcome(r)
+		to, how := g.outcome(r, fits)
 		c.text(2, g.pkg.Name+" "+g.pkg.Version+" → "+to+g.where(r), color.Bold)
 		c.advisories(g)
 		for _, line := range how {

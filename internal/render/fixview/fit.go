@@ -11,16 +11,29 @@ import (
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
-// describeFit says what the comparison of a step's uses came to. A step within its ranges gets no word.
-func describeFit(step fix.Step) []string {
+// toldFits holds the first step that had each fit. One upgrade often serves many steps, and its reason is told once.
+type toldFits map[string]fix.Step
+
+// describe says what the comparison of a step's uses came to. A step within its ranges gets no word.
+func (told toldFits) describe(step fix.Step) []string {
+	key := string(step.Verdict) + step.Reason
+	first, isTold := told[key]
+	if !isTold {
+		told[key] = step
+	}
 	switch {
+	case step.Verdict == fit.Checked && isTold:
+		return []string{"Fit: checked."}
 	case step.Verdict == fit.Checked:
 		return []string{"Fit: checked. All that is used is still there; behaviour is not compared."}
 	case step.Verdict == fit.Breaks && step.Reason != "":
 		return []string{"Fit: breaks " + plaintext.Count(len(step.Breaks), "line") + ", and maybe more: " + sentenceEnd(step.Reason)}
 	case step.Verdict == fit.Breaks:
 		return []string{"Fit: breaks " + plaintext.Count(len(step.Breaks), "line") + "."}
-	case step.Verdict == fit.Unchecked && step.Reason != fix.WithinRanges:
+	case step.Reason == fix.WithinRanges:
+	case step.Verdict == fit.Unchecked && isTold:
+		return []string{"Fit: unchecked, for the same reason as " + first.Name + " " + first.From + " above."}
+	case step.Verdict == fit.Unchecked:
 		return []string{"Fit: unchecked, since " + sentenceEnd(step.Reason)}
 	}
 	return nil

@@ -75,3 +75,16 @@ func TestAPackageIsShownWithItsLastVersion(t *testing.T) {
 		t.Error(console)
 	}
 }
+
+func TestAReasonThatStepsShareIsToldOnce(t *testing.T) {
+	r := sampleFix("leaf")
+	r.Steps[0].Result = fit.Result{Verdict: fit.Unchecked, Reason: "it is handed on"}
+	r.Steps, r.Fixed = append(r.Steps, r.Steps[0]), append(r.Fixed, r.Fixed[0])
+	r.Steps[len(r.Steps)-1].Name, r.Fixed[len(r.Fixed)-1].Package.Name = "twig", "twig"
+	console, markdown := bothViews(r)
+	for _, text := range []string{console, markdown} {
+		if strings.Count(text, "it is handed on") != 1 || !strings.Contains(text, "for the same reason as leaf 1.0.0 above.") {
+			t.Error(text)
+		}
+	}
+}

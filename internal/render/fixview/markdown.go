@@ -79,8 +79,9 @@ func table(title string, columns ...string) string {
 
 func (b *body) fixed() {
 	var inUse, rows []string
+	fits := toldFits{}
 	for _, g := range fixedGroups(b.result) {
-		to, how := g.outcome(b.result)
+		to, how := g.outcome(b.result, fits)
 		for _, f := range g.inUse {
 			line := fmt.Sprintf("- %s %s → %s: %s (%s).", g.markdownName(b.result), markdown.Code(g.pkg.Version), markdown.Code(to),
 				markdown.Text(f.Advisory.ID), f.Advisory.Severity)

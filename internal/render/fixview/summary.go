@@ -81,12 +81,12 @@ func (g group) isParentIn(step fix.Step) bool {
 }
 
 // outcome says what became of a fixed group: its new version, and how it got there.
-func (g group) outcome(r *fix.Result) (to string, how []string) {
+func (g group) outcome(r *fix.Result, fits toldFits) (to string, how []string) {
 	to, stepped := g.pkg.Version, false
 	// Steps can follow one another, as when an override finishes what an upgrade began.
 	for _, step := range r.Steps {
 		if step.Lockfile == g.lockfile && step.Name == g.pkg.Name && step.From == to {
-			to, how, stepped = step.To, append(how, describeStep(step, g.arrived(r))...), true
+			to, how, stepped = step.To, slices.Concat(how, describeStep(step, g.arrived(r)), fits.describe(step)), true
 		}
 		for _, moved := range slices.Concat(step.Parents, step.Family) {
 			if stepped && step.Lockfile == g.lockfile && moved.Name == g.pkg.Name && moved.From == to {
@@ -145,7 +145,7 @@ func describeStep(step fix.Step, arrived []string) []string {
 	if step.Note != "" {
 		how = append(how, step.Note)
 	}
-	return append(how, describeFit(step)...)
+	return how
 }
 
 // verdict is the answer. It never calls an incomplete scan clean.
