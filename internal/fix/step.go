@@ -19,6 +19,7 @@ func (a *attempt) step(n need) Step {
 	}
 	step.Brings = a.brings(n)
 	atLeast := func(method Method) { step.Method = moreInvasive(step.Method, method) }
+	whole := wholeMoves(a.moves)
 	for _, m := range mergeMoves(slices.Concat(p.moves, p.followUps)) {
 		isOwn := slices.ContainsFunc(p.moves, func(own manager.Move) bool { return own.Edge() == m.Edge() })
 		// Another need may have taken the same edge higher.
@@ -36,6 +37,10 @@ func (a *attempt) step(n need) Step {
 		case isOwn && (m.Exact || !m.Peer):
 			atLeast(Parent)
 			step.Parents = append(step.Parents, moved)
+		}
+		// The range may have been edited in an earlier round than that of the last move.
+		if i := slices.IndexFunc(whole, func(other manager.Move) bool { return other.Edge() == m.Edge() }); i >= 0 {
+			m = whole[i]
 		}
 		if entry, ok, _ := a.entryFor(m); ok {
 			change := Edit{File: path.Join(path.Dir(a.project.Path), entry.File), Path: entry.Path, From: m.Spec, To: entry.Value}
