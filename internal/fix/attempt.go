@@ -116,7 +116,11 @@ func (a *attempt) plan(ctx context.Context) ([]manager.Move, error) {
 	}
 	moves := a.mendUnmet()
 	failed := blame{}
-	for i, outcome := range a.solveAll(ctx, a.state, needs) {
+	outcomes := a.solveAll(ctx, a.state, needs)
+	if len(a.plans) == 0 {
+		deferOverrides(outcomes)
+	}
+	for i, outcome := range outcomes {
 		id := needs[i].PackageID
 		if outcome.err != nil && a.isOwn(id) {
 			failed[id] = outcome.err
@@ -137,6 +141,19 @@ func (a *attempt) plan(ctx context.Context) ([]manager.Move, error) {
 		return nil, failed
 	}
 	return mergeMoves(moves), ctx.Err()
+}
+
+// deferOverrides leaves for the next round each override under a parent that moves too. Its new version may need none.
+func deferOverrides(outcomes []outcome) {
+	isMoving := map[manager.PackageID]bool{}
+	for _, outcome := range outcomes {
+		for _, m := range outcome.moves {
+			isMoving[m.From] = true
+		}
+	}
+	for i := range outcomes {
+		outcomes[i].moves = slices.DeleteFunc(outcomes[i].moves, func(m manager.Move) bool { return m.Forced && !m.Peer && isMoving[m.Parent] })
+	}
 }
 
 // noteFollowUps files the moves for a package that was brought in under the needs that brought it.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/code/resolve"
 	"github.com/fscan-dev/fscan/internal/fix/fit"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
@@ -100,11 +101,7 @@ func (a *attempt) packageAt(file string, c fit.Change) string {
 	if !isInstalled {
 		return ""
 	}
-	name, rest, _ := strings.Cut(rest, "/")
-	if strings.HasPrefix(name, "@") {
-		inScope, _, _ := strings.Cut(rest, "/")
-		name += "/" + inScope
-	}
+	name := resolve.PackageIn(rest)
 	for _, d := range a.state.edgesTo(manager.PackageID{Name: c.Name, Version: c.To}) {
 		if dependent := a.state.idAt(d.From); dependent.Name == name {
 			return dependent.String()

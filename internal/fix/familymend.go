@@ -84,7 +84,7 @@ func (s *solver) wouldBreak(b, next bond) *refusal.Refusal {
 		"%s %s, and the project %s.", next.dependent, next.asks(), has)
 	place := fit.Break{Path: s.lockfile, Line: s.lineOf(b.dependent), Reason: "has " + next.dependent.String() + ", which " + next.asks()}
 	if b.isPlugin() {
-		file := path.Join(path.Dir(s.lockfile), "node_modules", b.dependent.Name, next.demand.Path)
+		file := path.Join(path.Dir(s.lockfile), modulesFolder, b.dependent.Name, next.demand.Path)
 		place = fit.Break{Path: file, Line: next.demand.Line, Reason: next.asks()}
 	}
 	why.Breaks = []fit.Break{place}

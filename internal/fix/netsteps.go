@@ -58,11 +58,18 @@ func joinSteps(first, second Step) Step {
 	joined.Edits = slices.Concat(first.Edits, second.Edits)
 	joined.Brings = slices.Concat(first.Brings, second.Brings)
 	joined.Breaks = slices.Concat(first.Breaks, second.Breaks)
-	// A move within the declared ranges adds nothing to what the other's comparison found.
-	if first.Verdict == fit.Breaks || first.Major && !second.Major && second.Verdict != fit.Breaks {
+	if gravity(first.Result) > gravity(second.Result) {
 		joined.Verdict, joined.Reason = first.Verdict, first.Reason
 	}
 	return joined
+}
+
+// gravity orders fits, so that the worst is told. A move within the declared ranges adds nothing to what a comparison found.
+func gravity(result fit.Result) int {
+	if result.Reason == WithinRanges {
+		return -1
+	}
+	return slices.Index([]fit.Verdict{fit.Checked, fit.Unchecked, fit.Breaks}, result.Verdict)
 }
 
 // netUpgrade replaces a version that was only passed through by the one before it, or after it.

@@ -51,3 +51,30 @@ func TestEachDoubtIsToldOnce(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestNoOverrideIsWrittenUnderAParentThatGoes(t *testing.T) {
+	id := func(name string) manager.PackageID { return manager.PackageID{Name: name, Version: "1.0.0"} }
+	forced := func(parent, name string) manager.Move {
+		return manager.Move{Parent: id(parent), From: id(name), To: "2.0.0", Forced: true}
+	}
+	outcomes := []outcome{
+		{plan: plan{moves: []manager.Move{forced("mid", "leaf"), forced("other", "leaf")}}},
+		{plan: plan{moves: []manager.Move{forced("top", "mid")}}},
+	}
+	deferOverrides(outcomes)
+	if leaf := outcomes[0].moves; len(leaf) != 1 || leaf[0].Parent != id("other") || len(outcomes[1].moves) != 1 {
+		t.Errorf("got %+v", outcomes)
+	}
+}
+
+func TestJoinedStepsHaveTheWorseFit(t *testing.T) {
+	rising := []fit.Result{withinRanges(), {Verdict: fit.Checked}, {Verdict: fit.Unchecked, Reason: "handed on"}, {Verdict: fit.Breaks}}
+	for i, first := range rising {
+		for j, second := range rising {
+			got, want := joinSteps(Step{Method: Direct, Result: first}, Step{Method: Direct, Result: second}), rising[max(i, j)]
+			if got.Verdict != want.Verdict || got.Reason != want.Reason {
+				t.Errorf("%v, then %v: got %v", first, second, got.Result)
+			}
+		}
+	}
+}
