@@ -74,6 +74,8 @@ type Policy struct {
 	IgnoreTools    bool   `json:"ignoreTools,omitzero"`
 	// Review is "block" when a flagged change fails the scan.
 	Review string `json:"review,omitempty"`
+	// Grace is how long after its advisory's publication a finding of each severity starts to block, such as "30d".
+	Grace map[string]string `json:"grace,omitempty"`
 	// Since is the git ref that findings were compared with and policy read from.
 	Since string `json:"since,omitempty"`
 	// Changes lists how the working tree's policy differs from that of Since.
@@ -111,6 +113,8 @@ type Component struct {
 	// Source is registry, git, tarball, file, workspace or jsr.
 	Source    string
 	Integrity string
+	// License is what the lockfile or the installed package states, in its own words.
+	License string
 	// DependsOn indexes the same lockfile's Components, whose first is the project.
 	DependsOn []int
 }
@@ -124,7 +128,18 @@ type Package struct {
 	Direct bool   `json:"direct"`
 	// PURL is empty for a package that does not come from a registry.
 	PURL string `json:"purl"`
+	// Pin is set for what a project runs on or installs with, which is no entry of its lockfile.
+	Pin Pin `json:"pin,omitempty"`
 }
+
+// Pin is the kind of a program whose exact version a project names.
+type Pin string
+
+// The kinds of pin.
+const (
+	PinnedRuntime Pin = "runtime"
+	PinnedManager Pin = "manager"
+)
 
 // Advisory is what a report says of one advisory.
 type Advisory struct {
@@ -175,7 +190,11 @@ type Finding struct {
 	// Reason and Until are set on an ignored finding.
 	Reason string `json:"reason,omitempty"`
 	Until  string `json:"until,omitempty"`
-	// State and Justification are those of the OpenVEX statement that ignores it.
+	// Owner is who answers for the ignore that covers it, or that did.
+	Owner string `json:"owner,omitempty"`
+	// Due is the last day on which Policy.Grace keeps it from blocking.
+	Due string `json:"due,omitempty"`
+	// State is that of the OpenVEX statement that ignores it. Justification is the statement's, or the ignore's.
 	State         string `json:"state,omitempty"`
 	Justification string `json:"justification,omitempty"`
 	// Via names the direct dependencies that lead to the package.
