@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"time"
@@ -22,7 +23,9 @@ type Project struct {
 type Excuse struct {
 	// Reason is empty unless the finding is excused.
 	Reason, Until string
-	// State and Justification are those of the VEX statement that excuses it, if one does.
+	// Owner is that of the ignore that excuses it, or else of one that has expired.
+	Owner string
+	// State is that of the VEX statement that excuses it, if one does. Justification is the statement's, or the ignore's.
 	State, Justification string
 	// Matched lists the ignores that name the finding, whether or not they excuse it.
 	Matched []*Ignore
@@ -32,6 +35,7 @@ type Excuse struct {
 func (p Policy) Excuse(f *facts.Finding, project Project, now time.Time) Excuse {
 	var excuse Excuse
 	var open *ways
+	var partial []*Ignore
 	for _, i := range p.IgnoresOf(f.Package.Name, f.Advisory) {
 		if open == nil {
 			open = &ways{reached: lists.Set(f.Workspaces), workspaces: lists.Set(f.Workspaces), via: lists.Set(f.Via)}
@@ -41,14 +45,41 @@ func (p Policy) Excuse(f *facts.Finding, project Project, now time.Time) Excuse 
 			continue
 		}
 		excuse.Matched = append(excuse.Matched, i)
-		if excuse.Reason == "" && !i.expired(now) && i.coversScope(f.Package.Scope) && open.close(i, workspaces, f) {
-			excuse.Reason, excuse.Until = i.reason, i.until
+		switch {
+		case excuse.Reason != "" || !i.coversScope(f.Package.Scope):
+		case i.expired(now):
+			excuse.Owner = cmp.Or(i.owner, excuse.Owner)
+		case i.workspace == "" && !i.leavesAWayTo(f):
+			excuse.restOn(i, nil)
+		case open.close(i, workspaces, f):
+			excuse.restOn(i, partial)
+		default:
+			partial = append(partial, i)
 		}
 	}
 	if s := p.vex.silencing(f, project); s != nil && excuse.Reason == "" {
 		excuse.Reason, excuse.State, excuse.Justification = s.reason(), s.status, s.justification
 	}
 	return excuse
+}
+
+// restOn takes the words of the ignore that completes the excuse. If it needs others, the excuse
+// ends with the first of them, and is justified only if all are.
+func (e *Excuse) restOn(last *Ignore, others []*Ignore) {
+	e.Reason, e.Until, e.Owner, e.Justification = last.reason, last.until, last.owner, last.justification
+	for _, i := range others {
+		if i.until != "" && (e.Until == "" || i.until < e.Until) {
+			e.Until, e.Owner = i.until, cmp.Or(i.owner, e.Owner)
+		}
+		if i.justification == "" {
+			e.Justification = ""
+		}
+	}
+}
+
+// leavesAWayTo reports whether a direct dependency that i does not name leads to f.
+func (i *Ignore) leavesAWayTo(f *facts.Finding) bool {
+	return i.via != nil && slices.ContainsFunc(f.Via, func(name string) bool { return !slices.Contains(i.via, name) })
 }
 
 // ways holds the workspaces and direct dependencies that lead to a finding. Ignores for
@@ -72,16 +103,13 @@ func (w *ways) workspacesOf(i *Ignore, project Project) []string {
 
 // close marks what i covers, and reports whether no way is left open.
 func (w *ways) close(i *Ignore, workspaces []string, f *facts.Finding) bool {
-	hasOtherWay := i.via != nil && slices.ContainsFunc(f.Via, func(name string) bool { return !slices.Contains(i.via, name) })
 	switch {
-	case i.workspace == "" && !hasOtherWay:
-		return true
 	case i.workspace == "":
 		for _, name := range i.via {
 			delete(w.via, name)
 		}
 		return len(w.via) == 0
-	case hasOtherWay:
+	case i.leavesAWayTo(f):
 		return false
 	}
 	for _, name := range workspaces {

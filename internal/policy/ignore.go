@@ -27,7 +27,7 @@ type Ignore struct {
 	// via names direct dependencies.
 	via []string
 
-	reason string
+	reason, owner, justification string
 	// until is the date as its author gave it; end is the first moment past it.
 	until string
 	end   time.Time

@@ -187,7 +187,14 @@ func (p Policy) rules() []string {
 		rules = append(rules, "exclude "+glob)
 	}
 	for _, i := range p.allIgnores() {
-		rules = append(rules, "an ignore of "+i.String()+": "+i.reason)
+		rule := "an ignore of " + i.String() + ": " + i.reason
+		if i.justification != "" {
+			rule += " (" + i.justification + ")"
+		}
+		if i.owner != "" {
+			rule += " (owner " + i.owner + ")"
+		}
+		rules = append(rules, rule)
 	}
 	for _, s := range p.vex.statements {
 		rules = append(rules, "a VEX statement that "+s.String())

@@ -12,7 +12,7 @@ func suggest(word string, choices []string) string {
 	synonyms := map[string]string{
 		"moderate": "medium", "severity": "fail-on", "audit-level": "fail-on", "threshold": "fail-on",
 		"expires": "until", "expiry": "until", "ignoreuntil": "until", "name": "package",
-		"cve": "id", "ghsa": "id", "comment": "reason", "justification": "reason",
+		"cve": "id", "ghsa": "id", "comment": "reason", "assignee": "owner", "team": "owner",
 		"development": "dev", "production": "prod", "ignoredvulns": "ignore",
 	}
 	best, least := "", len(word)/3+2

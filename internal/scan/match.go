@@ -98,6 +98,7 @@ func (s *Scanner) match(in *inputs.Input, whole, chosen *lockfile.Graph) (matche
 			found.noteSharedIDs(in, f, a, owner)
 			found.warnings = append(found.warnings, s.strayRulesOf(in, a)...)
 			f.Reason, f.Until, f.State, f.Justification = excuse.Reason, excuse.Until, excuse.State, excuse.Justification
+			f.Owner = excuse.Owner
 			p.matches = append(p.matches, match{Finding: f, advisory: a, undecided: i >= len(result.Affected), excuse: excuse})
 		}
 		if p.matches != nil {
