@@ -338,6 +338,8 @@ type Upgrade struct {
 	Commands []string `json:"commands,omitempty"`
 	// ByFix is set when the command is fscan fix, and not the package manager's.
 	ByFix bool `json:"byFix,omitzero"`
+	// FixCannotRun is set where fscan fix does not work on the project: Deno's, or one with hooks.
+	FixCannotRun bool `json:"fixCannotRun,omitzero"`
 	// Note is what the user must know beyond the command, if anything.
 	Note string `json:"note,omitempty"`
 	// Major is set when To is outside the installed version's caret range.

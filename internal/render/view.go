@@ -35,8 +35,7 @@ type View struct {
 	Findings      []Group
 	EarlyWarnings []Group
 	Ignored       []Group
-	// Plan has the packages to act on. It is empty if nothing can be done for any.
-	Plan []Group
+	Plan          Plan
 	// MostFindingsVia names the direct dependency that brings the most, if one stands out.
 	MostFindingsVia string
 
@@ -77,7 +76,7 @@ func NewView(r *facts.Report, now time.Time) *View {
 		Warnings:        FoldNotices(r.Warnings),
 	}
 	v.Title = scanTitle(r.Lockfiles, len(v.Projects))
-	v.Plan = plan(v.Findings)
+	v.Plan = newPlan(v)
 	// A review of a change opens with the projects only if the change brings findings.
 	isQuietReview := v.Since != "" && nothingNew
 	v.ManyProjects = len(v.Projects) > FewProjects && !isQuietReview
@@ -103,18 +102,6 @@ func EntriesIn(groups []Group) []Entry {
 // FindingsIn lists the findings of all the groups.
 func FindingsIn(groups []Group) []facts.Finding {
 	return slices.Concat(lists.Map(groups, func(g Group) []facts.Finding { return g.Findings })...)
-}
-
-// plan leaves out what only the past holds, since that needs no upgrade.
-func plan(groups []Group) []Group {
-	steps, _ := lists.Partition(groups, func(g Group) bool {
-		return g.Upgrade != nil || !slices.ContainsFunc(g.Findings, facts.IsGone)
-	})
-	canAct := func(g Group) bool { return g.Upgrade != nil || g.Main().Advisory.Malware }
-	if !slices.ContainsFunc(steps, canAct) {
-		return nil
-	}
-	return steps
 }
 
 // scanTitle names what was scanned: a project or two, or how many there are.

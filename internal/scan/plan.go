@@ -36,7 +36,8 @@ func (s *Scanner) plan(in *inputs.Input, found matches) {
 		}
 		p.upgrade = &facts.Upgrade{
 			Lockfile: in.Path, Name: step.Name, From: step.From, To: step.To, Major: step.Major, Remaining: step.Remaining,
-			Command: step.Command, Commands: step.Commands, ByFix: step.ByFix, Note: advice.Words(step.Notes...),
+			Command: step.Command, Commands: step.Commands, ByFix: step.ByFix, FixCannotRun: step.FixCannotRun,
+			Note: advice.Words(step.Notes...),
 		}
 		for _, a := range step.Brings {
 			p.upgrade.Brings = append(p.upgrade.Brings, Describe(a, s.advisories.sources))

@@ -34,6 +34,8 @@ type Step struct {
 	Command string
 	// ByFix is set when the command is fscan fix, and not the package manager's.
 	ByFix bool
+	// FixCannotRun is set where fscan fix does not work on the project.
+	FixCannotRun bool
 	// Notes hold what the commands leave unsaid.
 	Notes []facts.Advice
 	// Major is set when To is another major version, or another minor below 1.0.
@@ -81,6 +83,7 @@ func Plan(files fs.FS, g *lockfile.Graph, needs []Need) []Step {
 			step.Commands = r.commands
 			step.Command = strings.Join(r.commands, " && ")
 			step.ByFix = r.byFix
+			step.FixCannotRun = !p.canFix()
 			step.Notes = append(r.notes, step.Notes...)
 		}
 	}

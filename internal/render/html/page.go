@@ -62,7 +62,7 @@ func (p *page) CardOf(f facts.Finding) card { return p.cardOf[f.PackageKey()] }
 
 // Steps are the cards of the plan.
 func (p *page) Steps() []card {
-	return lists.Map(p.Plan, func(g render.Group) card { return p.CardOf(g.Findings[0]) })
+	return lists.Map(p.Findings, func(g render.Group) card { return p.CardOf(g.Findings[0]) })
 }
 
 // Holders are the cards of one package in each lockfile that has it.
