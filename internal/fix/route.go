@@ -96,10 +96,31 @@ func (s *solver) raiseOverrides(overrides []project.Override, id manager.Package
 		if err != nil {
 			return nil, err
 		}
+		m.Exact = s.canHold(override, id, m)
 		moves = append(moves, m)
 	}
 	return moves, nil
 }
+
+// canHold reports whether an override with an open range, such as >=1.2.3, can name the move's version while the manager
+// resolves. It would else take the latest major version. That must not lower another copy, nor rewrite a recorded range.
+func (s *solver) canHold(override project.Override, id manager.PackageID, m manager.Move) bool {
+	if isOpen, _ := spec.Parse(m.NewSpec).Admits(farVersion); !isOpen {
+		return false
+	}
+	for other := range s.copies {
+		if other.Name == id.Name && slices.ContainsFunc(s.edgesTo(other), func(d lockfile.Dependent) bool {
+			isUnder := slices.ContainsFunc(s.holders.OverridesOn(d), func(o project.Override) bool { return slices.Equal(o.Keys, override.Keys) })
+			return isUnder && (d.Direct || d.Kind == lockfile.Peer || isBelow(m.To, other.Version))
+		}) {
+			return false
+		}
+	}
+	return true
+}
+
+// farVersion is one that only a range with no upper end admits.
+const farVersion = "999999.0.0"
 
 // moveExtension moves a package that the project's packageExtensions add to another.
 func (s *solver) moveExtension(hold upgrade.Hold, id manager.PackageID, to string) ([]manager.Move, error) {

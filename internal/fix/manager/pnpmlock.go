@@ -65,6 +65,8 @@ func recordedAt(m Move) [][]string {
 		return [][]string{{"packages", m.Parent.String(), "peerDependencies", m.Alias}}
 	}
 	switch section := m.Declared.Path[0]; section {
+	case "overrides", "resolutions", "pnpm":
+		return [][]string{{"overrides", m.Declared.Path[len(m.Declared.Path)-1]}}
 	case "catalog":
 		return [][]string{{"catalogs", "default", m.Alias, "specifier"}}
 	case "catalogs":
