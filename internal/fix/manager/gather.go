@@ -56,15 +56,19 @@ func (q *queue) ask(ctx context.Context, question PackageID, others []PackageID)
 	return releases
 }
 
-// unknownNear lists the versions that a search is likely to ask about after this one.
+// unknownNear lists the versions that a search is likely to ask about after this one: its neighbours, and the
+// last of each major version.
 func (p *registryPackage) unknownNear(name string, v semver.Version) (near []PackageID) {
 	const below, above = 8, 24
 	unknown := slices.DeleteFunc(slices.Clone(p.versions), func(other semver.Version) bool {
 		return other.Prerelease != "" || other == v || p.releases[other.String()] != nil
 	})
 	i, _ := slices.BinarySearchFunc(unknown, v, semver.Version.Compare)
-	for _, other := range unknown[max(i-below, 0):min(i+above, len(unknown))] {
-		near = append(near, PackageID{name, other.String()})
+	for j := max(i-below, 0); j < len(unknown); j++ {
+		isLastOfMajor := j+1 == len(unknown) || unknown[j+1].Major != unknown[j].Major
+		if j < i+above || isLastOfMajor {
+			near = append(near, PackageID{name, unknown[j].String()})
+		}
 	}
 	return near
 }
