@@ -97,11 +97,11 @@ func (a *attempt) culprits(subject manager.PackageID) []need {
 		return a.needs // The manager does that whatever it is asked.
 	}
 	if !arrived {
-		return a.nearestMovers(a.current, a.state, subject, func(id manager.PackageID) []need {
+		return a.nearestMovers(a.current, a.state, subject, func(id manager.PackageID, _ string) []need {
 			return a.needsWith(func(m manager.Move) bool { return m.From == id })
 		})
 	}
-	return a.nearestMovers(a.state, a.current, subject, func(id manager.PackageID) []need {
+	return a.nearestMovers(a.state, a.current, subject, func(id manager.PackageID, child string) []need {
 		// Of the needs that move one package, those that take it highest decide its version.
 		highest := ""
 		for _, n := range a.needs {
@@ -111,26 +111,40 @@ func (a *attempt) culprits(subject manager.PackageID) []need {
 				}
 			}
 		}
-		return a.needsWith(func(m manager.Move) bool { return m.From.Name == id.Name && m.To == highest })
+		return a.needsWith(func(m manager.Move) bool {
+			return m.From.Name == id.Name && (m.To == highest || isBelow(m.To, highest) && a.asksAlike(id, m.To, child))
+		})
 	})
 }
 
+// asksAlike reports whether another version of a package has the same range for a dependency, and so would bring the same.
+func (a *attempt) asksAlike(id manager.PackageID, version, dependency string) bool {
+	one, other := a.registry.Cached(id), a.registry.Cached(manager.PackageID{Name: id.Name, Version: version})
+	if one == nil || other == nil {
+		return false
+	}
+	wants := one.Regular.Value[dependency]
+	return wants != "" && wants == other.Regular.Value[dependency]
+}
+
 // nearestMovers walks up from a package, through those that only one state has, to
-// the first that some needs move.
-func (a *attempt) nearestMovers(in, other *state, start manager.PackageID, movers func(manager.PackageID) []need) (found []need) {
-	seen := map[manager.PackageID]bool{}
+// the first that some needs move. movers is also told by which dependency the walk came up.
+func (a *attempt) nearestMovers(
+	in, other *state, start manager.PackageID, movers func(id manager.PackageID, child string) []need,
+) (found []need) {
+	seen, cameBy := map[manager.PackageID]bool{}, map[manager.PackageID]string{}
 	for queue := []manager.PackageID{start}; len(queue) > 0; queue = queue[1:] {
 		id := queue[0]
 		if seen[id] || other.has(id) {
 			continue
 		}
 		seen[id] = true
-		if needs := movers(id); len(needs) > 0 {
+		if needs := movers(id, cameBy[id]); len(needs) > 0 {
 			found = append(found, needs...)
 			continue
 		}
 		for _, d := range in.edgesTo(id) {
-			queue = append(queue, in.idAt(d.From))
+			queue, cameBy[in.idAt(d.From)] = append(queue, in.idAt(d.From)), d.Name
 		}
 	}
 	return found

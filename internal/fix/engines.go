@@ -97,11 +97,9 @@ func (s *solver) enginesOf(id manager.PackageID) string {
 	return s.entries()[s.lineOf(id)].Get("engines").Get("node").Text()
 }
 
-// learnEngines asks about the major versions that are new to a lockfile which records no engines. That is worth
-// its cost for Yarn 1, whose install enforces them, and where major upgrades are allowed.
+// learnEngines asks about the major versions that are new to a lockfile which records no engines.
 func (s *solver) learnEngines(ctx context.Context, before *solver) {
-	format := s.graph.Format
-	if s.node == "" || format == lockfile.NPM || format == lockfile.PNPM || format != lockfile.Yarn && !s.allowMajor {
+	if s.node == "" || s.graph.Format == lockfile.NPM || s.graph.Format == lockfile.PNPM {
 		return
 	}
 	had := map[string][]string{}
@@ -178,7 +176,8 @@ func (s *solver) checkArrival(ctx context.Context, before *solver, id manager.Pa
 
 // moveToOlder returns the moves that rid the project of a new package which its Node.js is too old for. A manager takes the
 // highest version in a new range, and a lower one may run: of that package, or else of the nearest that brings it.
-func (s *solver) moveToOlder(ctx context.Context, before *solver, id manager.PackageID) []manager.Move {
+// It undoes none of the moves made, which the next round would only make again.
+func (s *solver) moveToOlder(ctx context.Context, before *solver, id manager.PackageID, made []manager.Move) []manager.Move {
 	seen := map[manager.PackageID]bool{}
 	var search func(id manager.PackageID, helps func(*manager.Release) bool) []manager.Move
 	search = func(id manager.PackageID, helps func(*manager.Release) bool) []manager.Move {
@@ -186,7 +185,8 @@ func (s *solver) moveToOlder(ctx context.Context, before *solver, id manager.Pac
 			return nil
 		}
 		seen[id] = true
-		moves := s.lower(ctx, before, id, func(r *manager.Release) bool { return helps(r) && !s.failsNode(r.Engines.Value["node"]) })
+		fits := func(r *manager.Release) bool { return helps(r) && !s.failsNode(r.Engines.Value["node"]) }
+		moves := s.lower(ctx, id, floorOf(id, versionsOnlyIn(before.state, s.state)[id.Name], made), fits)
 		if len(moves) > 0 {
 			return moves
 		}
@@ -201,18 +201,28 @@ func (s *solver) moveToOlder(ctx context.Context, before *solver, id manager.Pac
 	return search(id, func(*manager.Release) bool { return true })
 }
 
+// floorOf returns how low a new package may go: to a version that it replaced, or that a move raised it to.
+func floorOf(id manager.PackageID, replaced []string, made []manager.Move) string {
+	floors := slices.Clone(replaced)
+	for _, m := range made {
+		if m.From.Name == id.Name && isBelow(m.From.Version, m.To) {
+			floors = append(floors, m.To)
+		}
+	}
+	floors = slices.DeleteFunc(floors, func(version string) bool { return isBelow(id.Version, version) })
+	return slices.MaxFunc(append(floors, "0.0.0"), semver.Order)
+}
+
 // lower moves a new package down to the highest version that fits, that every range allows and that has no further advisory.
-// It never goes below a version that it replaced. If the registry fails there is no move, and the refusal stands.
-func (s *solver) lower(ctx context.Context, before *solver, id manager.PackageID, fits func(*manager.Release) bool) (moves []manager.Move) {
+// It never goes below floor. If the registry fails there is no move, and the refusal stands.
+func (s *solver) lower(ctx context.Context, id manager.PackageID, floor string, fits func(*manager.Release) bool) (moves []manager.Move) {
 	known, err := s.known(id.Name)
 	if err != nil {
 		return nil
 	}
 	versions, _ := s.versionsAbove(ctx, manager.PackageID{Name: id.Name, Version: "0.0.0"})
-	replaced := versionsOnlyIn(before.state, s.state)[id.Name]
 	versions = slices.DeleteFunc(versions, func(version string) bool {
-		isStepBack := slices.ContainsFunc(replaced, func(old string) bool { return isBelow(version, old) && isBelow(old, id.Version) })
-		return !isBelow(version, id.Version) || isStepBack || len(upgrade.Brings(id.Version, version, known)) > 0
+		return !isBelow(version, id.Version) || isBelow(version, floor) || len(upgrade.Brings(id.Version, version, known)) > 0
 	})
 	for _, d := range s.edgesTo(id) {
 		m, err := s.edgeMove(ctx, d, "")

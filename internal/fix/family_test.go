@@ -231,9 +231,13 @@ func TestANewPackageGivesWayToOneThatRuns(t *testing.T) {
 	if _, err := after.registry.Release(t.Context(), leaf); err != nil {
 		t.Fatal(err)
 	}
-	why, moves := after.checkArrival(t.Context(), before, leaf), after.moveToOlder(t.Context(), before, leaf)
+	why, moves := after.checkArrival(t.Context(), before, leaf), after.moveToOlder(t.Context(), before, leaf, nil)
 	if why == nil || len(moves) != 1 || moves[0].From.Name != "mid" || moves[0].To != "1.8.0" {
 		t.Errorf("got %v, %+v", why, moves)
+	}
+	raised := []manager.Move{{From: manager.PackageID{Name: "mid", Version: "1.0.0"}, To: "1.9.0"}}
+	if moves := after.moveToOlder(t.Context(), before, leaf, raised); len(moves) > 0 {
+		t.Errorf("an upgrade is undone: %+v", moves)
 	}
 }
 

@@ -52,3 +52,55 @@ base-addon 1.0.0 peer:base=~1.0.0
 		})
 	}
 }
+
+// TestWhatAManagerWouldOvershoot has a parent whose fixed versions bring a package that the project's Node.js
+// cannot run, and an override with an open range, under which a manager takes the latest major version.
+func TestWhatAManagerWouldOvershoot(t *testing.T) {
+	l := lab.New(t)
+	l.Publish(t, `
+one 1.0.0
+two 1.0.0
+agent 1.0.0 one=1.0.0 two=1.0.0
+top 1.0.0 agent=^1.0.0
+open 1.0.0
+user 1.0.0 open=^1.0.0
+`)
+	var projects []*project
+	for _, m := range lab.Managers {
+		if !isThorough(m) {
+			continue
+		}
+		p := newProject(l, t, m, t.TempDir())
+		overrides := `"overrides": {"open": ">=1.0.0"}`
+		switch m.Program {
+		case "yarn":
+			overrides = `"resolutions": {"open": ">=1.0.0"}`
+		case "pnpm":
+			overrides = `"license": "MIT"`
+			p.Write("pnpm-workspace.yaml", "overrides:\n  open@<2: '>=1.0.0'\n")
+		}
+		p.writeManifest(overrides + `, "dependencies": {"top": "1.0.0", "user": "1.0.0"}`)
+		p.Write(".nvmrc", "12\n")
+		p.Shell(m.Install)
+		projects = append(projects, p)
+	}
+	l.Publish(t, `
+one 1.0.1
+two 1.0.1
+modern 1.0.0 engine:node=>=14
+agent 1.1.0 one=1.0.1 two=1.0.0 modern=^1.0.0
+agent 1.2.0 one=1.0.1 two=1.0.1 modern=^1.0.0
+open 1.0.1
+open 2.0.0
+`)
+	l.Advise(t, "FX-1 one 0 1.0.1\nFX-2 two 0 1.0.1\nFX-3 open 0 1.0.1\n")
+	for _, p := range projects {
+		t.Run(p.Manager.Tool, func(t *testing.T) {
+			t.Parallel()
+			p.T = t
+			p.expect("reasons", reasons(p.fix(1)), "one:would-break two:would-break")
+			p.expect("locked", p.installed(), "agent@1.0.0 one@1.0.0 open@1.0.1 top@1.0.0 two@1.0.0 user@1.0.0")
+			p.expectFrozenInstall()
+		})
+	}
+}

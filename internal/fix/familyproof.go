@@ -79,7 +79,8 @@ func (a *attempt) findUnmet(ctx context.Context) error {
 		if why := after.checkArrival(ctx, before, id); why != nil {
 			// The node on PATH is only a guess at the project's, but Yarn 1 would refuse to install under it.
 			isDoubt := a.nodePin.Text == "" && a.state.graph.Format != lockfile.Yarn && !a.state.isDeclared(id)
-			a.unmet = append(a.unmet, unmetDemand{harm{Refusal: why, subject: id}, plan{moves: after.moveToOlder(ctx, before, id)}, isDoubt})
+			mend := plan{moves: after.moveToOlder(ctx, before, id, a.moves)}
+			a.unmet = append(a.unmet, unmetDemand{harm{Refusal: why, subject: id}, mend, isDoubt})
 		}
 	}
 	return ctx.Err()

@@ -100,6 +100,7 @@ type packageJSON struct {
 	Scripts      map[string]string `json:"scripts,omitempty"`
 	Dependencies map[string]string `json:"dependencies,omitempty"`
 	Peers        map[string]string `json:"peerDependencies,omitempty"`
+	Engines      map[string]string `json:"engines,omitempty"`
 	Dist         map[string]string `json:"dist,omitempty"`
 }
 
@@ -109,7 +110,8 @@ func (l *Lab) Scripts() map[string]string {
 	return map[string]string{"preinstall": touch, "install": touch, "postinstall": touch, "prepare": touch}
 }
 
-// Publish takes lines of "name version", then "deprecated", "scriptless", "dependency=range" or "peer:dependency=range".
+// Publish takes lines of "name version", then "deprecated", "scriptless", "dependency=range", "peer:dependency=range"
+// or "engine:node=range".
 func (l *Lab) Publish(t *testing.T, lines string) {
 	for line := range strings.Lines(strings.TrimSpace(lines)) {
 		words := strings.Fields(line)
@@ -119,6 +121,8 @@ func (l *Lab) Publish(t *testing.T, lines string) {
 			name, spec, isDependency := strings.Cut(word, "=")
 			if peer, isPeer := strings.CutPrefix(name, "peer:"); isPeer {
 				m.Peers[peer] = spec
+			} else if name == "engine:node" {
+				m.Engines = map[string]string{"node": spec}
 			} else if isDependency {
 				m.Dependencies[name] = spec
 			} else if word == "scriptless" {
