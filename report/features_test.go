@@ -199,7 +199,7 @@ func TestWrappedExcludeSettingIsStillYAML(t *testing.T) {
 }
 
 func TestHistoryReachesEveryFormat(t *testing.T) {
-	wantEverywhere(t, fleetFixture(), render.HistoryCaveat, "across git history; looking only for malware",
+	wantEverywhere(t, fleetFixture(), render.HistoryCaveat, "across git history; uncommitted changes left out; looking only for malware",
 		"Locked from 2026-03-31 01:57 UTC (aaaaaaaaaa) to 2026-04-09 01:57 UTC (bbbbbbbbbb), 9 days.",
 		"Locked since 2026-03-31 01:57 UTC (aaaaaaaaaa).", "v2.0.0")
 }
@@ -217,7 +217,7 @@ func TestHistoryTellsAFixFromABranchThatMissedIt(t *testing.T) {
 func TestHistoryOfAllAdvisoriesIsNotCalledOneOfMalware(t *testing.T) {
 	r := fleetFixture()
 	r.Selection.Only = nil
-	wantIn(t, Markdown, plainly(t, r, Markdown), "across git history.")
+	wantIn(t, Markdown, plainly(t, r, Markdown), "across git history; uncommitted changes left out.")
 }
 
 func TestManyProjectsOpenWithThoseThatAreHit(t *testing.T) {

@@ -122,6 +122,35 @@ func historyPage() *Report {
 	return r
 }
 
+// relapsesPage has a package that came and went eight times, and came again.
+func relapsesPage() *Report {
+	r := historyPage()
+	r.Findings = r.Findings[1:]
+	f := &r.Findings[0]
+	f.Periods = nil
+	for month := time.January; month <= time.August; month++ {
+		added := time.Date(2026, month, 1, 0, 0, 0, 0, time.UTC)
+		f.Periods = append(f.Periods, Period{AddedIn: "in" + month.String(), AddedAt: added, RemovedIn: "out", RemovedAt: added.Add(time.Hour)})
+	}
+	f.Periods = append(f.Periods, Period{AddedIn: "last", AddedAt: time.Date(2026, 12, 1, 0, 0, 0, 0, time.UTC)})
+	return r
+}
+
+// lastAffectedFixture has two advisories that name no fix. The upgrade clears the first.
+func lastAffectedFixture() *Report {
+	r := cleanFixture()
+	for _, id := range []string{"GHSA-ends", "GHSA-open"} {
+		f := madeUpFinding("addresses", "1.1.5", id, "high", "Private addresses pass for public", "")
+		f.UpgradeTo = "1.1.9"
+		r.Findings = append(r.Findings, f)
+	}
+	r.Upgrades = []Upgrade{{
+		Lockfile: "package-lock.json", Name: "addresses", From: "1.1.5", To: "1.1.9",
+		Command: "npm update addresses", Remaining: []string{"GHSA-open"},
+	}}
+	return r
+}
+
 // fiftyPage has fifty repositories, of which three have malware and one cannot be read.
 func fiftyPage() *Report {
 	r := cleanFixture()

@@ -75,3 +75,13 @@ func FirstFew[T any](items []T, limit int) (first []T, more int) {
 	shown := Shown(len(items), limit)
 	return items[:shown], len(items) - shown
 }
+
+// Favouring picks up to limit items in their order, and leaves out a favoured one only for another.
+func Favouring[T any](items []T, limit int, isFavoured func(T) bool) (picked, others []T) {
+	favouredRoom := min(Count(items, isFavoured), limit)
+	room := map[bool]int{true: favouredRoom, false: limit - favouredRoom}
+	return Partition(items, func(item T) bool {
+		room[isFavoured(item)]--
+		return room[isFavoured(item)] >= 0
+	})
+}

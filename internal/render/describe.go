@@ -168,7 +168,7 @@ const TradedLabel = "brought by a trade"
 // Details lists what follows an advisory's summary in a list of findings.
 func (e Entry) Details(since string) []string {
 	details := append(slices.Clone(e.Advisory.Aliases), AdvisorySignals(e.Advisory)...)
-	if fix := FixNote(e.Finding); fix != "" {
+	if fix := e.FixNote(); fix != "" {
 		details = append(details, fix)
 	}
 	if e.Existing {
@@ -209,13 +209,19 @@ func (e Entry) Circumstances() []string {
 	return notes
 }
 
+// HasFix reports whether some version is known to lack the flaw. An advisory may name only
+// the last version that it affects, and the upgrade then clears it although it names no fix.
+func (e Entry) HasFix() bool { return e.FixedIn != "" || e.Clears() }
+
 // FixNote is empty for malware that no version fixes: it is removed, not awaited.
-func FixNote(f *facts.Finding) string {
+func (e Entry) FixNote() string {
 	switch {
-	case f.FixedIn != "":
-		return "fixed in " + f.FixedIn
-	case f.Advisory.Malware, f.Obstacle != nil:
+	case e.FixedIn != "":
+		return "fixed in " + e.FixedIn
+	case e.Advisory.Malware, e.Obstacle != nil:
 		return ""
+	case e.HasFix():
+		return "does not affect " + e.UpgradeTo
 	}
 	return "no fix known"
 }

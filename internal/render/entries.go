@@ -166,10 +166,5 @@ func (e Entry) ObstacleBeyond(told string) string {
 // PickBlockingFirst chooses up to limit groups for a format that cannot show them
 // all, so that what fails the scan is never what is left out. It keeps their order.
 func PickBlockingFirst(groups []Group, limit int) (picked, others []Group) {
-	blockingRoom := min(lists.Count(groups, Group.Blocks), limit)
-	room := map[bool]int{true: blockingRoom, false: limit - blockingRoom}
-	return lists.Partition(groups, func(g Group) bool {
-		room[g.Blocks()]--
-		return room[g.Blocks()] >= 0
-	})
+	return lists.Favouring(groups, limit, Group.Blocks)
 }

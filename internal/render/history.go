@@ -35,7 +35,7 @@ func HistoryNotes(f *facts.Finding, limit int) []string {
 	if len(f.Periods) == 0 {
 		return nil
 	}
-	periods, more := lists.FirstFew(f.Periods, limit)
+	periods := fewPeriods(f.Periods, limit)
 	notes := lists.Map(periods, DescribePeriod)
 	for i := 1; i < len(periods); i++ {
 		// A second "Locked since" with the same start would seem to contradict the first.
@@ -43,13 +43,20 @@ func HistoryNotes(f *facts.Finding, limit int) []string {
 			notes[i] = "A branch or tag that split off in that time never got the fix."
 		}
 	}
-	if more > 0 {
-		notes = append(notes, "And "+plaintext.Count(more, "later period")+".")
+	if more := len(f.Periods) - len(periods); more > 0 {
+		notes = append(notes, "And "+plaintext.Count(more, "other period")+".")
 	}
 	if len(f.Refs) == 0 {
 		return append(notes, "No branch or tag has it now.")
 	}
 	return append(notes, "Still in "+SomeOf(f.Refs, limit)+".")
+}
+
+// fewPeriods keeps those that have not ended before any other, and keeps their order.
+func fewPeriods(periods []facts.Period, limit int) []facts.Period {
+	isOpen := func(p facts.Period) bool { return p.RemovedIn == "" }
+	few, _ := lists.Favouring(periods, lists.Shown(len(periods), limit), isOpen)
+	return few
 }
 
 // Presence says in a few words whether any of the findings outlasts the history.

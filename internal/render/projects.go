@@ -55,7 +55,14 @@ func projectRows(r *facts.Report) []Project {
 		row.Findings, row.Unread = append(row.Findings, *f), false
 	}
 	for _, n := range r.Problems {
-		if n.Path != "" {
+		isPlaced := n.Path == ""
+		// A problem with a folder, such as a shallow clone, is one with each lockfile in it.
+		for i, l := range r.Lockfiles {
+			if folderHolds(n.Path, l.Path) {
+				rows[i].Problems, isPlaced = append(rows[i].Problems, n), true
+			}
+		}
+		if !isPlaced {
 			row := rowOf(n.Path)
 			row.Problems = append(row.Problems, n)
 		}
@@ -67,6 +74,16 @@ func projectRows(r *facts.Report) []Project {
 		return cmp.Or(cmp.Compare(len(b.Findings), len(a.Findings)), facts.TrueFirst(len(a.Problems) > 0, len(b.Problems) > 0))
 	})
 	return rows
+}
+
+// folderHolds takes a report's paths, in which a folder ends in a slash.
+func folderHolds(folder, file string) bool {
+	if !strings.HasSuffix(folder, "/") {
+		return false
+	}
+	folder = strings.TrimPrefix(folder, "./")
+	holdsWorkingDirectory := strings.ReplaceAll(folder, "../", "") == ""
+	return (holdsWorkingDirectory || strings.HasPrefix(file, folder)) && !strings.HasPrefix(file, folder+"../")
 }
 
 func (p Project) NeedsAttention() bool { return len(p.Findings)+len(p.Problems) > 0 }

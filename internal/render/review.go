@@ -36,8 +36,10 @@ type ChangeGroup struct {
 	// Direct is the change to that dependency itself, if it has one.
 	Direct *facts.Change
 	// Changes are the others: leading ones, then added, removed, raised and lowered.
-	Changes      []facts.Change
-	mostPressing facts.Change
+	Changes []facts.Change
+	// BringsFindings is set if one of them, or Direct, brings a finding that the ref did not have.
+	BringsFindings bool
+	mostPressing   facts.Change
 }
 
 // cause names a direct dependency of a lockfile.
@@ -55,17 +57,37 @@ func NewReview(r *facts.Report) Review {
 		}
 	}
 	causeOf := func(c facts.Change) cause { return causeOfChange(c, changedDirectly) }
+	bringsFindings := findingsTest(r.Findings)
 	for _, changes := range lists.GroupBy(r.Changes, causeOf) {
-		v.Groups = append(v.Groups, newChangeGroup(causeOf(changes[0]), changes))
+		brings := slices.ContainsFunc(changes, bringsFindings)
+		g := newChangeGroup(causeOf(changes[0]), changes)
+		g.BringsFindings = brings
+		v.Groups = append(v.Groups, g)
 	}
 	slices.SortStableFunc(v.Groups, func(a, b ChangeGroup) int {
 		return cmp.Or(
 			facts.CompareChanges(a.mostPressing, b.mostPressing),
+			facts.TrueFirst(a.BringsFindings, b.BringsFindings),
 			facts.TrueFirst(a.Direct != nil, b.Direct != nil),
 			cmp.Compare(len(b.Changes), len(a.Changes)),
 		)
 	})
 	return v
+}
+
+// findingsTest returns the test of whether a change brings one of the findings that are new.
+func findingsTest(findings []facts.Finding) func(facts.Change) bool {
+	hasNew := map[facts.PackageKey]bool{}
+	for i := range findings {
+		if !findings[i].Existing {
+			hasNew[findings[i].PackageKey()] = true
+		}
+	}
+	return func(c facts.Change) bool {
+		return slices.ContainsFunc(c.To, func(version string) bool {
+			return hasNew[facts.PackageKey{Lockfile: c.Lockfile, Name: c.Name, Version: version}]
+		})
+	}
 }
 
 // splitLeading returns, in order, the changes that ask for a person's eye, and then the others.

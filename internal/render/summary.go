@@ -72,9 +72,6 @@ func DataAge(r *facts.Report, now time.Time) string {
 	if len(r.Database.Sources) == 1 && r.Database.Sources[0].Name == "builtin" {
 		sentence += " alone, which covers only Fastify and its plugins"
 	}
-	if r.Database.AsOf != "" {
-		sentence += "; published by " + r.Database.AsOf
-	}
 	return sentence + "."
 }
 

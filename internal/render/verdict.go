@@ -106,6 +106,17 @@ func (v Verdict) Clauses() []string {
 	return clauses
 }
 
+// Brief is the outcome for a place with no room for the limits, such as a browser's tab.
+func (v Verdict) Brief() string {
+	switch isNarrowed := len(v.Limits) > 0; {
+	case isNarrowed && v.Outcome == "Clean":
+		return "Narrowed scan found nothing"
+	case isNarrowed && v.Outcome == "Passed":
+		return "Narrowed scan passed"
+	}
+	return v.Outcome
+}
+
 // Sentence is what follows the outcome.
 func (v Verdict) Sentence() string { return strings.Join(v.Clauses(), " ") }
 
@@ -124,8 +135,10 @@ func limitsOf(r *facts.Report) []string {
 	s := r.Selection
 	add(s.History && s.HistoryFrom == "", "across git history")
 	add(s.History && s.HistoryFrom != "", "across git history from "+s.HistoryFrom)
+	add(s.History, "uncommitted changes left out")
 	add(s.Installed, "as installed in node_modules")
 	add(len(s.Only) > 0, "looking only for "+SomeOf(s.Only, named))
+	add(r.Database.AsOf != "", "only advisories published by "+r.Database.AsOf)
 	add(len(s.Workspaces) == 1, "only workspace "+SomeOf(s.Workspaces, named))
 	add(len(s.Workspaces) > 1, "only workspaces "+SomeOf(s.Workspaces, named))
 	add(len(s.Exclude) > 0, "excluding "+SomeOf(s.Exclude, named))

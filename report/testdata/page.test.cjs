@@ -199,7 +199,7 @@ test("the address holds the filters and the open cards", async () => {
 
 test("a clean page names its project and what narrowed the scan", async () => {
   const page = await open("clean");
-  assert.equal(await page.title(), "shop · fscan: Clean");
+  assert.equal(await page.title(), "shop · fscan: Narrowed scan found nothing");
   assert.match(await page.innerText("header"), /shop[^]*Clean[^]*workspace @acme\/edge; excluding examples\/\*\*/);
 });
 

@@ -18,10 +18,19 @@ type card struct {
 // First is the most urgent finding.
 func (c card) First() *facts.Finding { return &c.Findings[0] }
 
-// WholeHistory names every period and ref, of which the timeline has only a few.
+// History names a few periods and refs.
+func (c card) History() []string {
+	const named = 3
+	return render.HistoryNotes(c.Main().Finding, named)
+}
+
+// WholeHistory names every one. It is empty if History does so already.
 func (c card) WholeHistory() []string {
 	f := c.Main().Finding
-	return render.HistoryNotes(f, len(f.Periods)+len(f.Refs))
+	if whole := render.HistoryNotes(f, len(f.Periods)+len(f.Refs)); !slices.Equal(whole, c.History()) {
+		return whole
+	}
+	return nil
 }
 
 // StepRemedy is the remedy, where the plan's commands do not speak for themselves.
@@ -61,7 +70,7 @@ func (r row) Particulars() []string {
 	if r.Advisory.Published != "" {
 		particulars = append(particulars, "published "+r.Advisory.Published)
 	}
-	if fix := render.FixNote(r.Finding); fix != "" {
+	if fix := r.FixNote(); fix != "" {
 		particulars = append(particulars, fix)
 	}
 	return particulars

@@ -39,7 +39,6 @@ func (p *page) functions() template.FuncMap {
 		"excludeAdvice":  func() string { return render.ExcludeAdvice },
 		"headline":       render.AdvisoryHeadline,
 		"historyCaveat":  func() string { return render.HistoryCaveat },
-		"historyNotes":   render.HistoryNotes,
 		"ignoreNote":     render.IgnoreNote,
 		"location":       facts.Location,
 		"presence":       render.Presence,

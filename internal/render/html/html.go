@@ -35,7 +35,7 @@ func Write(w io.Writer, v *render.View, version string) error {
 	if err != nil {
 		return err
 	}
-	title := "fscan: " + v.Verdict.Outcome
+	title := "fscan: " + v.Verdict.Brief()
 	if v.Title != "" {
 		title = v.Title + " · " + title
 	}

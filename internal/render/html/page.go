@@ -128,7 +128,3 @@ func (p *page) NewFindings(c facts.Change) []facts.Finding {
 	}
 	return found
 }
-
-func (p *page) BringsFindings(g render.ChangeGroup) bool {
-	return slices.ContainsFunc(g.Changes, func(c facts.Change) bool { return len(p.NewFindings(c)) > 0 })
-}

@@ -44,8 +44,8 @@ func (p *page) traitsOf(e render.Entry) []string {
 	add(e.Advisory.Malware || e.Advisory.Exploited, "attack")
 
 	add(e.Obstacle != nil, "unsafe-fix")
-	add(e.Obstacle == nil && e.FixedIn != "", "fixable")
-	add(e.Obstacle == nil && e.FixedIn == "", "unfixed")
+	add(e.Obstacle == nil && e.HasFix(), "fixable")
+	add(e.Obstacle == nil && !e.HasFix(), "unfixed")
 	cleared := len(e.Upgrade.CommandLines()) > 0 && e.Clears()
 	add(cleared, "cleared")
 	add(!cleared && e.Kind == render.Confirmed, "left")
