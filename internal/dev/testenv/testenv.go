@@ -37,9 +37,10 @@ func findRoot() (string, error) {
 }
 
 // Shared returns a path in the corpus of third-party files, which is kept in a
-// folder named "shared" beside the checkout. It skips the test if that is absent.
+// folder named "shared" beside the checkout. It skips the test if that is absent, or under -short.
 func Shared(t testing.TB, elem ...string) string {
 	t.Helper()
+	Long(t)
 	corpus, err := filepath.EvalSymlinks(filepath.Join(Root(t), "..", "shared"))
 	if err == nil {
 		_, err = os.Stat(filepath.Join(corpus, "lockfiles"))
@@ -48,6 +49,14 @@ func Shared(t testing.TB, elem ...string) string {
 		Skip(t, "the corpus in ../shared is absent")
 	}
 	return filepath.Join(append([]string{corpus}, elem...)...)
+}
+
+// Long skips a test of the corpus or of full-size input under -short.
+func Long(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		Skip(t, "it is too long for -short")
+	}
 }
 
 // Skip skips the test. Since go test hides that, it also adds a line to the file that
@@ -82,12 +91,15 @@ func Tool(t testing.TB, name string) string {
 }
 
 // Binary returns the path of the fscan command, built from this checkout. It is
-// kept in .ci/tools, so that test packages share one link step.
+// kept in .ci/tools, so that test packages share one link step. FSCAN_TEST_BUILT says that it is there already.
 func Binary(t testing.TB) string {
 	t.Helper()
 	path := filepath.Join(Root(t), ".ci", "tools", "built", "fscan")
 	if runtime.GOOS == "windows" {
 		path += ".exe"
+	}
+	if os.Getenv("FSCAN_TEST_BUILT") != "" {
+		return path
 	}
 	build.once.Do(func() { build.output, build.err = buildBinary(Root(t), path) })
 	if build.err != nil {
