@@ -43,7 +43,7 @@ func init() {
 
 func (db *Database) asksOnline(source string) bool { return db.online != nil && source == record.OSV }
 
-// Close closes the file. On Windows, a sync cannot finish until it is closed.
+// Close closes the file.
 func (db *Database) Close() error { return db.store.Close() }
 
 // Source is one of the places that a database's advisories come from.

@@ -41,7 +41,7 @@ func (e *DamageError) Error() string {
 // Store is an open database. It is safe for concurrent use. The zero Store is empty.
 type Store struct {
 	path string
-	file *os.File
+	file *openFile
 	manifest
 	tables map[string]*table
 }
@@ -99,10 +99,10 @@ func (s *Store) load(file *os.File, hasStatus bool) error {
 	} else if err != nil {
 		return s.damaged(err)
 	}
-	s.file, s.manifest, s.tables = file, m, make(map[string]*table)
+	s.file, s.manifest, s.tables = newOpenFile(file), m, make(map[string]*table)
 	for _, source := range m.sources {
 		if source.layout.size() > 0 {
-			s.tables[source.Name] = openTable(file, source.layout)
+			s.tables[source.Name] = openTable(s.file, source.layout)
 		}
 	}
 	return nil

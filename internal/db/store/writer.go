@@ -10,7 +10,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"syscall"
 	"time"
@@ -228,10 +227,5 @@ func (w *Writer) replace(path string, write func(*bufio.Writer) error) error {
 			return err
 		}
 	}
-	// Windows refuses while a scan has the old file open, which is never for long.
-	for deadline := time.Now().Add(10 * time.Second); ; time.Sleep(25 * time.Millisecond) {
-		if err := os.Rename(temp, path); err == nil || runtime.GOOS != "windows" || time.Now().After(deadline) {
-			return err
-		}
-	}
+	return renameOverReaders(temp, path)
 }
