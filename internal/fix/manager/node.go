@@ -3,7 +3,6 @@ package manager
 import (
 	"context"
 	"os"
-	"os/exec"
 
 	"github.com/fscan-dev/fscan/internal/js/semver"
 )
@@ -16,7 +15,7 @@ func NodeVersion(ctx context.Context, env Environment) string {
 	}
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
-	command := exec.CommandContext(ctx, programs[0], "--version")
+	command := programCommand(ctx, programs[0], "--version")
 	// Away from the project, whose files a version manager's shim would act on.
 	command.Dir, command.Env = os.TempDir(), env.list()
 	out, _ := command.Output() // One that does not start prints no version.

@@ -22,11 +22,7 @@ func (s *Sandbox) Shell(ctx context.Context, dir, command string, env Environmen
 	cmd.Dir, cmd.Env = dir, env.forCommand(s, dir).list()
 	cmd.Stdout, cmd.Stderr = output, output
 	cmd.WaitDelay = time.Second
-	stopWithChildren(cmd)
-	err := cmd.Run()
-	if cmd.Process != nil {
-		_ = cmd.Cancel() // A server that it left behind would answer the next run.
-	}
+	err := runWithChildren(cmd) // A server that it left behind would answer the next run.
 	switch {
 	case errors.Is(err, exec.ErrWaitDelay):
 		err = nil

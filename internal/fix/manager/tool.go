@@ -52,13 +52,12 @@ func (t *tool) runIn(ctx context.Context, dir string, timeout time.Duration, arg
 	t.box.runs.Add(1)
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	cmd := exec.CommandContext(limited, t.path, args...)
+	cmd := programCommand(limited, t.path, args...)
 	var stdout, stderr bytes.Buffer
 	cmd.Dir, cmd.Env = dir, t.env.list()
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	cmd.WaitDelay = 2 * time.Second
-	stopWithChildren(cmd)
-	err := cmd.Run()
+	err := runWithChildren(cmd)
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
