@@ -20,7 +20,7 @@ func buildOutside(t *testing.T, files testenv.Files, args ...string) string {
 	files["go.mod"] = "module example.com/program\n\ngo 1.26.0\n"
 	files["go.work"] = "go 1.26.0\n\nuse .\nuse \"" + filepath.ToSlash(testenv.Root(t)) + "\"\n"
 	files.Write(t, module)
-	build := exec.Command("go", append(args, "-o", "program.exe")...)
+	build := exec.Command(testenv.Tool(t, "go"), append(args, "-o", "program.exe")...)
 	build.Dir = module
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)

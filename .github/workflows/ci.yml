@@ -29,8 +29,27 @@ jobs:
           key: tools-${{ runner.os }}-${{ hashFiles('.ci/**', '!.ci/tools/**') }}
       - run: .ci/run
 
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      # The fixtures have long paths. .gitattributes keeps their line endings.
+      - run: git config --global core.longpaths true
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v7
+        with:
+          go-version-file: go.mod
+      - run: go test -timeout 25m ./...
+
   start:
     strategy:
+      fail-fast: false
       matrix:
         os: [macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}

@@ -72,7 +72,7 @@ func layerFaults(listing string) (faults []string) {
 }
 
 func TestImportsPointDown(t *testing.T) {
-	command := exec.Command("go", "list", "-f", `{{if .GoFiles}}{{.ImportPath}} {{join .Imports " "}}{{end}}`, "./...")
+	command := exec.Command(testenv.Tool(t, "go"), "list", "-f", `{{if .GoFiles}}{{.ImportPath}} {{join .Imports " "}}{{end}}`, "./...")
 	command.Dir = testenv.Root(t)
 	listing, err := command.Output()
 	if err != nil {

@@ -28,10 +28,8 @@ func installedTree(t *testing.T, pairs ...string) string {
 		}
 		testenv.Files{name: content}.Write(t, dir)
 		if target, isLink := strings.CutPrefix(content, "-> "); isLink {
-			file := filepath.Join(dir, name)
-			if os.Remove(file) != nil || os.Symlink(expand(target), file) != nil {
-				t.Skip("skipped: links cannot be made here")
-			}
+			testenv.Files{name: testenv.Deleted}.Write(t, dir)
+			testenv.Symlink(t, expand(target), filepath.Join(dir, name))
 		}
 	}
 	return dir

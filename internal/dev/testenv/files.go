@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -30,6 +31,20 @@ func (files Files) Write(t testing.TB, dir string) string {
 		}
 	}
 	return dir
+}
+
+// Symlink makes a symbolic link, or skips the test where that cannot be done.
+func Symlink(t testing.TB, target, link string) {
+	t.Helper()
+	err := os.Symlink(target, link)
+	if err == nil {
+		_, err = os.Lstat(link) // Wine says that it made one, and makes none.
+	}
+	if err != nil && runtime.GOOS == "windows" {
+		Skip(t, "symbolic links cannot be made here")
+	} else if err != nil {
+		t.Fatal(err)
+	}
 }
 
 // Git runs git in dir, apart from the user's own settings, and returns what it printed.

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/fscan-dev/fscan/internal/dev/testenv"
 )
 
 func writing(text string, result error) func(io.Writer) error {
@@ -37,14 +39,16 @@ func TestFailedWriteKeepsTheOldFile(t *testing.T) {
 func TestLinkAndModeAreKept(t *testing.T) {
 	dir := t.TempDir()
 	target, link := filepath.Join(dir, "target"), filepath.Join(dir, "link")
-	if err := errors.Join(os.WriteFile(target, nil, 0o600), os.Symlink(target, link)); err != nil {
-		t.Skip(err)
+	if err := os.WriteFile(target, nil, 0o600); err != nil {
+		t.Fatal(err)
 	}
+	old, _ := os.Stat(target)
+	testenv.Symlink(t, target, link)
 	if err := Write(link, writing("new", nil)); err != nil {
 		t.Fatal(err)
 	}
 	data, _ := os.ReadFile(target)
-	if info, _ := os.Stat(target); string(data) != "new" || info.Mode().Perm() != 0o600 {
+	if info, _ := os.Stat(target); string(data) != "new" || info.Mode() != old.Mode() {
 		t.Errorf("the target holds %q with mode %v", data, info.Mode())
 	}
 }
