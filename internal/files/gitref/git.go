@@ -50,7 +50,10 @@ func Tracked(ctx context.Context, dir string) ([]string, error) {
 
 func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	// A repository's configuration can name a program as its file monitor.
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
+	settings := []string{"-c", "core.fsmonitor=false"}
+	// It can also have commits listed in an encoding such as UTF-16.
+	settings = append(settings, "-c", "i18n.logOutputEncoding=UTF-8")
+	cmd := exec.CommandContext(ctx, "git", append(settings, args...)...)
 	cmd.Dir = dir
 	// In a partial clone git would fetch what is missing; a scan must not.
 	cmd.Env = append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0")

@@ -108,3 +108,24 @@ func TestTrackedIsRelativeToTheFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestCommitsAreListedInAnyEncoding(t *testing.T) {
+	for _, setting := range []string{"i18n.logOutputEncoding", "i18n.commitEncoding"} {
+		root := testenv.Files{"a.txt": "1"}.Write(t, t.TempDir())
+		testenv.Commit(t, root)
+		testenv.Commit(t, root)
+		testenv.Git(t, root, "config", setting, "UTF-16")
+		repository, err := OpenRepository(t.Context(), root)
+		if err != nil {
+			t.Fatal(err)
+		}
+		refs, err := repository.Refs(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		commits, err := repository.Commits(t.Context(), refs)
+		if err != nil || len(commits) != 2 || commits[1].ID != refs[0].Commit || !slices.Equal(commits[1].Parents, []int{0}) {
+			t.Errorf("with %s, the commits are %+v (%v)", setting, commits, err)
+		}
+	}
+}
