@@ -8,26 +8,44 @@ permissions:
   contents: read
 
 jobs:
+  # A job of its own, since every step of the next one can publish.
+  test:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-go@b7ad1dad31e06c5925ef5d2fc7ad053ef454303e # v7.0.0
+        with:
+          go-version: stable
+          cache: false
+      - uses: actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0
+        with:
+          node-version: 24
+      - run: go test ./...
+
   release:
+    needs: test
     runs-on: ubuntu-latest
     timeout-minutes: 30
     permissions:
       contents: write
-      id-token: write # For npm's provenance statements.
+      id-token: write # For npm's trusted publishing, which knows this file by its name.
     steps:
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           fetch-depth: 0
           persist-credentials: false
-      - uses: actions/setup-go@v7
+      - uses: actions/setup-go@b7ad1dad31e06c5925ef5d2fc7ad053ef454303e # v7.0.0
         with:
           go-version: stable
           cache: false
-      - uses: actions/setup-node@v7
+      - uses: actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0
         with:
           node-version: 24
-      - run: go test ./...
-      - uses: goreleaser/goreleaser-action@v7
+      - uses: goreleaser/goreleaser-action@f06c13b6b1a9625abc9e6e439d9c05a8f2190e94 # v7.2.3
         with:
           version: v2.11.2
           args: release --clean
@@ -36,5 +54,3 @@ jobs:
       - run: node npm/pack.mjs
       - run: scripts/check-install dist
       - run: scripts/publish-npm
-        env:
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
