@@ -56,9 +56,15 @@ inputs:
     default: ""
   token:
     description: >-
-      The GitHub token for fetching the base commit, reading maintainers' advisories and uploading.
+      The GitHub token for fetching the base commit and reading maintainers' advisories.
       In mode fix it pushes the branch and writes the pull request.
     default: ${{ github.token }}
+  packages:
+    description: In mode fix, the only packages to fix, with commas or line breaks between.
+    default: ""
+  workspaces:
+    description: In mode fix, the names or folders of the only workspaces to fix, with commas or line breaks between.
+    default: ""
   major:
     description: In mode fix, allow a new major version.
     default: "false"
@@ -80,10 +86,16 @@ inputs:
     description: In mode fix, the names of further variables for the package manager, such as NPM_TOKEN, with spaces between.
     default: ""
   branch:
-    description: In mode fix, the pull request's branch. Left empty, it is fscan/fix/BASE, with --PATH for another path than the root.
+    description: In mode fix, the pull request's branch. Left empty, it is fscan/fix/BASE, with a suffix for a path, packages or workspaces.
     default: ""
   title:
     description: In mode fix, the title of the pull request and of its commit. Left empty, it says what kind of change it is.
+    default: ""
+  labels:
+    description: In mode fix, the labels for a new pull request, with commas or line breaks between.
+    default: ""
+  reviewers:
+    description: In mode fix, the users and teams (ORG/TEAM) to ask to review a new pull request, with commas or line breaks between.
     default: ""
 
 outputs:
@@ -156,24 +168,41 @@ runs:
         ACTION_REPOSITORY: ${{ github.action_repository }}
       run: bash "$GITHUB_ACTION_PATH/action/install.sh"
 
+    - name: Restore the build
+      id: built
+      if: steps.install.outputs.build-key != ''
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ steps.install.outputs.build-folder }}
+        key: ${{ steps.install.outputs.build-key }}
+
     - name: Set up Go
-      if: steps.install.outputs.needs-go == 'true'
-      uses: actions/setup-go@v7
+      if: steps.install.outputs.needs-go == 'true' && steps.built.outputs.cache-hit != 'true'
+      uses: actions/setup-go@b7ad1dad31e06c5925ef5d2fc7ad053ef454303e # v7.0.0
       with:
         go-version: stable
         cache: false
 
     - name: Build fscan
-      if: steps.install.outputs.needs-build == 'true'
+      id: build
+      if: steps.install.outputs.build-key != '' && steps.built.outputs.cache-hit != 'true'
       shell: bash
       env:
         BINARY: ${{ steps.install.outputs.binary }}
       run: bash "$GITHUB_ACTION_PATH/action/build.sh"
 
+    - name: Save the build
+      if: steps.build.outputs.keep == 'true'
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ steps.install.outputs.build-folder }}
+        key: ${{ steps.install.outputs.build-key }}
+
     - name: Find the base commit
       id: base
       shell: bash
       env:
+        INPUT_MODE: ${{ inputs.mode }}
         INPUT_PATH: ${{ inputs.path }}
         INPUT_TOKEN: ${{ inputs.token }}
         PULL_REQUEST_BASE: ${{ github.event.pull_request.base.sha }}
@@ -189,6 +218,8 @@ runs:
         CHECKOUT: ${{ steps.base.outputs.checkout }}
         INPUT_MODE: ${{ inputs.mode }}
         INPUT_PATH: ${{ inputs.path }}
+        INPUT_PACKAGES: ${{ inputs.packages }}
+        INPUT_WORKSPACES: ${{ inputs.workspaces }}
         INPUT_BRANCH: ${{ inputs.branch }}
         INPUT_VERIFY: ${{ inputs.verify }}
         INPUT_TOKEN: ${{ inputs.token }}
@@ -206,7 +237,7 @@ runs:
     - name: Restore the database
       id: restore
       if: steps.database.outputs.cached == 'true'
-      uses: actions/cache/restore@v6
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.database.outputs.folder }}
         key: ${{ steps.database.outputs.key }}
@@ -251,7 +282,7 @@ runs:
     # actions/cache by itself saves nothing in a job that fails, as this one may.
     - name: Save the database
       if: steps.keep.outputs.key != ''
-      uses: actions/cache/save@v6
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.database.outputs.folder }}
         key: ${{ steps.keep.outputs.key }}
@@ -260,12 +291,12 @@ runs:
       id: upload
       if: steps.scan.outputs.upload == 'true'
       continue-on-error: true
-      uses: github/codeql-action/upload-sarif@v4
+      uses: github/codeql-action/upload-sarif@8aad20d150bbac5944a9f9d289da16a4b0d87c1e # v4.36.2
       with:
         sarif_file: ${{ steps.scan.outputs.sarif-file }}
         category: ${{ steps.scan.outputs.category }}
         checkout_path: ${{ steps.base.outputs.checkout }}
-        token: ${{ inputs.token }}
+        token: ${{ github.token }} # This action takes no other.
 
     # The package manager and the verify command run in this step, so it is given no token.
     - name: Fix
@@ -285,6 +316,8 @@ runs:
         INPUT_IGNORE_TOOLS: ${{ inputs.ignore-tools }}
         INPUT_ONLINE: ${{ inputs.online }}
         INPUT_SNAPSHOT_URL: ${{ inputs.snapshot-url }}
+        INPUT_PACKAGES: ${{ inputs.packages }}
+        INPUT_WORKSPACES: ${{ inputs.workspaces }}
         INPUT_MAJOR: ${{ inputs.major }}
         INPUT_OVERRIDES: ${{ inputs.overrides }}
         INPUT_ALLOW_BREAKING: ${{ inputs.allow-breaking }}
@@ -306,7 +339,10 @@ runs:
         FIXED: ${{ steps.fix.outputs.fixed }}
         FIX_FAILED: ${{ steps.fix.outputs.failed }}
         COMPLETE: ${{ steps.fix.outputs.complete }}
+        BUILT_IN_TOKEN: ${{ github.token }}
         INPUT_TITLE: ${{ inputs.title }}
+        INPUT_LABELS: ${{ inputs.labels }}
+        INPUT_REVIEWERS: ${{ inputs.reviewers }}
         INPUT_TOKEN: ${{ inputs.token }}
       run: bash "$GITHUB_ACTION_PATH/action/fix-pull-request.sh"
 

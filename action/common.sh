@@ -7,15 +7,18 @@ RUNNER_TEMP=${RUNNER_TEMP//\\//}
 GITHUB_ACTION_PATH=${GITHUB_ACTION_PATH//\\//}
 
 # configure_git KEY VALUE holds for every git that this step starts, fscan's too.
+# This is the variable that git -c sets. GIT_CONFIG_COUNT would need git 2.31.
 configure_git() {
-  local count=${GIT_CONFIG_COUNT:-0}
-  export "GIT_CONFIG_KEY_$count=$1" "GIT_CONFIG_VALUE_$count=$2" "GIT_CONFIG_COUNT=$((count + 1))"
+  export GIT_CONFIG_PARAMETERS="${GIT_CONFIG_PARAMETERS:+$GIT_CONFIG_PARAMETERS }'$1=$2'"
 }
 
 # In a container job the checkout belongs to another user, and git would refuse it.
 configure_git safe.directory '*'
 # That trust must not extend to a committed folder that looks like a bare repository.
 configure_git safe.bareRepository explicit
+# Git before 2.38 takes that trust only from a file, so base.sh may put a wrapper here.
+git_wrapper=$RUNNER_TEMP/fscan-git
+[[ ! -x $git_wrapper/bin/git ]] || PATH=$git_wrapper/bin:$PATH
 
 # annotate LEVEL MESSAGE shows an error, a warning or a notice on the run.
 annotate() {
@@ -44,6 +47,16 @@ enabled() {
     false | False | FALSE) return 1 ;;
     *) fail "The input $1 must be true or false, not '$2'." ;;
   esac
+}
+
+# items TEXT prints each item of a list input on a line. Commas or line breaks part them.
+items() {
+  printf '%s\n' "$1" | tr ',' '\n' | sed -e 's/^[[:space:]]*//' -e 's/[[:space:]]*$//' -e '/^$/d'
+}
+
+# names TEXT is items for names that hold no space, so that a space parts them too.
+names() {
+  items "${1//[[:space:]]/,}"
 }
 
 # scan_path prints the path input so that it cannot be read as a flag or a command.

@@ -6,9 +6,6 @@ configure_git "http.${GITHUB_SERVER_URL:-https://github.com}/.extraheader" ''
 # A project's hooks would run with the token.
 configure_git core.hooksPath /dev/null
 
-export GIT_AUTHOR_NAME='github-actions[bot]' GIT_AUTHOR_EMAIL='41898282+github-actions[bot]@users.noreply.github.com'
-export GIT_COMMITTER_NAME=$GIT_AUTHOR_NAME GIT_COMMITTER_EMAIL=$GIT_AUTHOR_EMAIL
-
 # remote_tip BRANCH prints the commit that a branch has on GitHub now, or nothing.
 remote_tip() {
   with_token ls-remote origin "refs/heads/$1" | awk -v ref="refs/heads/$1" '$2 == ref { print $1 }'
@@ -26,11 +23,11 @@ change_id() {
   git diff-tree -r HEAD "$1" | git hash-object --stdin
 }
 
-# write_commit TREE TITLE prints a commit whose message records what it fixes, its tree and its parent.
-write_commit() {
-  git commit-tree --no-gpg-sign -p HEAD -m "$2" -m "Fscan-Change: $(change_id "$1")
-Fscan-Done: $(<"$FIX_FOLDER/done")
-Fscan-Commit: $1 $(git rev-parse HEAD)" "$1"
+# commit_message TREE TITLE prints a message that records what the commit fixes, its tree and its parent.
+commit_message() {
+  printf '%s\n\nFscan-Change: %s\n' "$2" "$(change_id "$1")"
+  printf 'Fscan-Done: %s\n' "$(<"$FIX_FOLDER/done")"
+  printf 'Fscan-Commit: %s %s\n' "$1" "$(git rev-parse HEAD)"
 }
 
 # field COMMIT NAME prints a header or a trailer. git log would hide a shallow commit's parent.
@@ -38,10 +35,10 @@ field() {
   git cat-file commit "$1" | sed -n "s/^$2 //p"
 }
 
-# is_ours COMMIT tests that a commit is as write_commit made it. The name alone would not
-# do: other workflows commit under it too, and an amended commit keeps its author.
+# is_ours COMMIT tests that a commit still has the tree and the parent that its message records.
+# Its author tells nothing: other workflows commit under the same name, and an amended commit keeps it.
 is_ours() {
-  [[ $(field "$1" committer) == "$GIT_COMMITTER_NAME <"* && $(field "$1" Fscan-Commit:) == "$(field "$1" tree) $(field "$1" parent)" ]]
+  [[ $(field "$1" Fscan-Commit:) == "$(field "$1" tree) $(field "$1" parent)" ]]
 }
 
 # failed_at_part_of COMMIT tests whether this run failed at something that a commit has done.
@@ -55,10 +52,19 @@ failed_at_part_of() {
   return 1
 }
 
-# replace_branch OLD NEW moves the branch, or deletes it if NEW is empty. The lease makes
-# that fail if someone has pushed since OLD was read.
+# replace_branch OLD NEW moves the branch, or deletes it if NEW is empty. The lease makes that fail if
+# someone has pushed since OLD was read. It is one move: by way of the base, it would close the pull request.
 replace_branch() {
-  local ref=refs/heads/$FIX_BRANCH
-  with_token push --quiet --no-follow-tags --recurse-submodules=no "--force-with-lease=$ref:$1" origin "$2:$ref" ||
-    fail "The branch $FIX_BRANCH could not be pushed. The token needs contents: write. If someone has just pushed to it, run the job again."
+  local ref=refs/heads/$FIX_BRANCH verb=pushed said now advice=
+  [[ -n $2 ]] || verb=deleted
+  said=$(with_token push --quiet --no-follow-tags --recurse-submodules=no "--force-with-lease=$ref:$1" origin "$2:$ref" 2>&1) && return
+
+  if now=$(remote_tip "$FIX_BRANCH") && [[ $now != "$1" ]]; then
+    advice=" Someone has just pushed to it, so run the job again."
+  elif [[ $said == *GH013:* || $said == *GH006:* ]]; then # GitHub's codes for a ruleset and for a protected branch.
+    advice=" A rule of the repository refuses that. Leave this branch out of the rule, or let the token bypass it."
+  elif [[ $said == *"error: 403"* || $said == *"Authentication failed"* ]]; then
+    advice=" The token needs contents: write."
+  fi
+  fail "The branch $FIX_BRANCH could not be $verb.$advice"$'\n'"$said"
 }

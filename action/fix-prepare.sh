@@ -22,13 +22,15 @@ origin=$(git config remote.origin.url) || origin=
 output repository "${BASH_REMATCH[1]}"
 output base-branch "$base"
 
-# Each base and each path has its own pull request, or one job would close another's.
+# Each base, path and choice of packages has its own pull request, or one job would close another's.
 path=$(scan_path)
 path=${path#"$GITHUB_WORKSPACE"}
 suffix=$(printf '%s' "${path#.}" | LC_ALL=C tr -cs 'A-Za-z0-9_' - | sed -e 's/^-//' -e 's/-$//')
 # Without a hash, a/b and a-b would share a branch.
 plain='^[A-Za-z0-9_/]*$'
 [[ ${path#.} =~ $plain ]] || suffix+=${suffix:+-}$(printf '%s' "${path#.}" | git hash-object --stdin | cut -c1-7)
+choice=$({ names "$INPUT_PACKAGES" && items "$INPUT_WORKSPACES" | sed 's/^/workspace /'; } | LC_ALL=C sort -u)
+[[ -z $choice ]] || suffix+=${suffix:+-}only-$(printf '%s' "$choice" | git hash-object --stdin | cut -c1-7)
 branch=${INPUT_BRANCH:-fscan/fix/$base${suffix:+--$suffix}}
 git check-ref-format "refs/heads/$branch" || fail "The input branch is no valid name for a branch: '$branch'."
 [[ $branch != "$base" ]] || fail "The input branch must differ from $base, which the pull request merges into."
@@ -49,7 +51,8 @@ holds_token() {
 remedy="where the package manager could read it. Use a token that can only read there."
 
 # The headers in the checkout's own settings are left out: fix.sh takes those away.
-settings=$(git config --list --show-scope | sed -E '/^local[[:space:]]+http\.(.*\.)?extraheader=/d')
+settings=$(git config --list --show-scope | sed -E '/^local[[:space:]]+http\.(.*\.)?extraheader=/d') ||
+  fail "git could not list its settings. mode: fix needs git 2.26 or later, and this is $(git --version)."
 if holds_token "$settings"; then fail "The token is in git's settings, $remedy"; fi
 config=${XDG_CONFIG_HOME:-~/.config}
 for file in ~/.git-credentials ~/.netrc ~/.npmrc ~/.yarnrc ~/.yarnrc.yml ~/.bunfig.toml "${NPM_CONFIG_USERCONFIG:-}" \

@@ -4,6 +4,8 @@
 source "$GITHUB_ACTION_PATH/action/common.sh"
 # shellcheck source=action/fix-branch.sh
 source "$GITHUB_ACTION_PATH/action/fix-branch.sh"
+# shellcheck source=action/fix-commit.sh
+source "$GITHUB_ACTION_PATH/action/fix-commit.sh"
 cd "$CHECKOUT"
 
 # api METHOD PATH ARGUMENT... calls GitHub about this repository. gh reads the token from
@@ -83,6 +85,24 @@ read_fix() {
   } >"$FIX_FOLDER/pull-request.md"
 }
 
+# label_and_ask_for_reviews makes a call for each name, since GitHub refuses a whole list for one bad name.
+# It is for a new pull request only, so that what a person takes off stays off.
+label_and_ask_for_reviews() {
+  local name reviewer said
+  while IFS= read -r name; do
+    said=$(api POST "issues/$number/labels" --raw-field "labels[]=$name" --silent 2>&1) ||
+      annotate warning "The label '$name' could not be added. $said"
+  done < <(items "$INPUT_LABELS")
+  while IFS= read -r name; do
+    case $name in
+      */*) reviewer="team_reviewers[]=${name#*/}" ;;
+      *) reviewer="reviewers[]=${name#@}" ;;
+    esac
+    said=$(api POST "pulls/$number/requested_reviewers" --raw-field "$reviewer" --silent 2>&1) ||
+      annotate warning "'$name' could not be asked for a review. $said"
+  done < <(names "$INPUT_REVIEWERS")
+}
+
 publish_pull_request() {
   local is_current=false commit
   # A night on which a source or the registry is down must not shrink a fix that is under review.
@@ -93,7 +113,7 @@ publish_pull_request() {
   if [[ -n $tip && $state != merged && $(field "$tip" Fscan-Change:) == "$(change_id "$tree")" ]]; then is_current=true; fi
 
   if [[ $is_current == false ]]; then
-    commit=$(write_commit "$tree" "$title")
+    commit=$(make_commit "$tree" "$(commit_message "$tree" "$title")")
     replace_branch "$tip" "$commit"
   elif [[ $state == closed ]]; then
     finish declined notice "$url had this same fix and was closed. To get it again, reopen it or delete the branch $FIX_BRANCH."
@@ -107,6 +127,8 @@ publish_pull_request() {
     finish updated notice "Updated $url"
   fi
   url=$(api POST pulls "${text[@]}" --raw-field "head=$FIX_BRANCH" --raw-field "base=$BASE_BRANCH" --jq .html_url) || refused opened
+  number=${url##*/}
+  label_and_ask_for_reviews
   finish opened notice "Opened $url"
 }
 

@@ -12,10 +12,10 @@ if enabled overrides "$INPUT_OVERRIDES"; then arguments+=(--overrides); fi
 if enabled allow-breaking "$INPUT_ALLOW_BREAKING"; then arguments+=(--allow-breaking); fi
 [[ -z $INPUT_VERIFY ]] || arguments+=("--verify=$INPUT_VERIFY")
 if enabled prune-overrides "$INPUT_PRUNE_OVERRIDES"; then arguments+=(--prune-overrides); fi
-set -f # The names below are split into words, and are no patterns.
-for name in ${INPUT_PASS_ENV//,/ }; do arguments+=("--pass-env=$name"); done
+while IFS= read -r name; do arguments+=("--package=$name"); done < <(names "$INPUT_PACKAGES")
+while IFS= read -r name; do arguments+=("--workspace=$name"); done < <(items "$INPUT_WORKSPACES")
+while IFS= read -r name; do arguments+=("--pass-env=$name"); done < <(names "$INPUT_PASS_ENV")
 for name in $WITHHELD_VARIABLES; do export "$name="; done
-set +f
 [[ -z $INPUT_SNAPSHOT_URL ]] || export FSCAN_SNAPSHOT_URL=$INPUT_SNAPSHOT_URL
 [[ -z $DATABASE_FOLDER ]] || export FSCAN_DB=$DATABASE_FOLDER/advisories.db
 

@@ -31,7 +31,14 @@ func TestFix(t *testing.T) {
 		mid 1.0.0 leaf=^1.0.0
 		pinned 1.0.0
 		pinner 1.0.0 pinned=1.0.0`)
-	app := locked(t, registry, "npm", `{"name": "app", "dependencies": {"mid": "^1.0.0", "other": "1.0.0", "pinner": "1.0.0"}}`)
+	app := locked(t, registry, "npm", files{
+		"package.json": `{"name": "app", "dependencies": {"mid": "^1.0.0", "other": "1.0.0", "pinner": "1.0.0"}}`,
+	})
+	workspaces := locked(t, registry, "npm", files{
+		"package.json":         `{"name": "app", "workspaces": ["web app", "api"]}`,
+		"web app/package.json": `{"name": "web", "dependencies": {"other": "1.0.0"}}`,
+		"api/package.json":     `{"name": "api", "dependencies": {"mid": "^1.0.0"}}`,
+	})
 	registry.Publish(t, "leaf 1.0.1\nother 1.0.1\nother 2.0.0\npinned 1.0.1")
 
 	for name, test := range map[string]func(*testing.T, *fixFixture){
@@ -51,6 +58,10 @@ func TestFix(t *testing.T) {
 		"an earlier step's change":          testEarlierChange,
 		"a long body, and malware":          testLongBody,
 		"a job that cannot make one":        testWrongJob,
+		"a signed commit":                   testSignedCommit,
+		"an unsigned commit, and rules":     testUnsignedCommit,
+		"labels and reviewers":              testLabelsAndReviewers,
+		"packages":                          testPackages,
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixFixture(t, registry, maps.Clone(app).and(files{"NOTES": "notes\n"}))
@@ -62,8 +73,10 @@ func TestFix(t *testing.T) {
 		})
 	}
 
+	t.Run("workspaces", func(t *testing.T) { testWorkspaces(t, newFixFixture(t, registry, workspaces)) })
 	t.Run("a file that the fix makes, with pnpm", func(t *testing.T) {
-		f := newFixFixture(t, registry, locked(t, registry, "pnpm", `{"name": "app", "dependencies": {"pinner": "1.0.0"}}`))
+		manifest := files{"package.json": `{"name": "app", "dependencies": {"pinner": "1.0.0"}}`}
+		f := newFixFixture(t, registry, locked(t, registry, "pnpm", manifest))
 		f.advise(pinnedAdvisory, "pinned", "1.0.1")
 		f.inputs["overrides"] = "true"
 		f.scheduled("opened", true)
@@ -143,7 +156,7 @@ func testPushDuringTheRun(t *testing.T, f *fixFixture) {
 	f.gitHub.with(func() {
 		f.gitHub.beforePush = func() { f.git(f.origin, "push", "--quiet", "origin", "HEAD:refs/heads/"+fixBranch) }
 	})
-	f.scheduled("", false).expectCommand(t, "::error", "could not be pushed")
+	f.scheduled("", false).expectCommand(t, "::error", "could not be pushed. Someone has just pushed")
 	if f.gitHub.tip(fixBranch) != theirs {
 		t.Error("the person's commit was overwritten")
 	}
@@ -161,7 +174,7 @@ func testDeclined(_ *testing.T, f *fixFixture) {
 func testCannotWrite(t *testing.T, f *fixFixture) {
 	f.inputs["token"] = readToken
 	r := f.scheduled("", false)
-	r.expectCommand(t, "::error", "contents: write")
+	r.expectCommand(t, "::error", "The token needs contents: write")
 	expectText(t, "the summary", r.summary, leafAdvisory)
 
 	delete(f.inputs, "token")

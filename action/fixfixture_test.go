@@ -29,10 +29,12 @@ type fixFixture struct {
 }
 
 // locked returns a project that a real package manager has locked.
-func locked(t *testing.T, registry *lab.Lab, tool, manifest string) files {
+func locked(t *testing.T, registry *lab.Lab, tool string, manifests files) files {
 	i := slices.IndexFunc(lab.Managers, func(m lab.Manager) bool { return m.Tool == tool })
 	p := registry.NewProject(t, lab.Managers[i], t.TempDir())
-	p.Write("package.json", manifest)
+	for path, manifest := range manifests {
+		p.Write(path, manifest)
+	}
 	p.Shell(p.Manager.Install)
 	return p.Snapshot()
 }

@@ -22,7 +22,10 @@ const (
 	repository = "acme/app"
 	// readToken is known to the stand-in, and cannot write.
 	readToken = "a-token-that-only-reads"
-	bodyLimit = 65536
+	// personalToken can write, and is no bot's.
+	personalToken = "a-persons-token"
+	bodyLimit     = 65536
+	labelLimit    = 50
 )
 
 type pullRequest struct {
@@ -34,6 +37,8 @@ type pullRequest struct {
 	MergedAt *string `json:"merged_at"`
 	Head     branch  `json:"head"`
 	Base     branch  `json:"base"`
+	// added lists the labels and reviewers, in their order.
+	added []string
 }
 
 type branch struct {
@@ -42,7 +47,7 @@ type branch struct {
 }
 
 // gitHub stands in for a private repository on GitHub: a bare repository behind
-// git's own HTTP server, and the REST calls for pull requests.
+// git's own HTTP server, and the REST calls for pull requests and git objects.
 type gitHub struct {
 	t        *testing.T
 	url, git string
@@ -55,6 +60,8 @@ type gitHub struct {
 	writes []string
 	// forbidsPulls is a repository where Actions may not create pull requests.
 	forbidsPulls bool
+	// blobLimit, if set, replaces GitHub's limit for a file that is sent through the API.
+	blobLimit int
 	// beforePush, if set, runs when a push begins.
 	beforePush func()
 }
@@ -64,12 +71,18 @@ func newGitHub(t *testing.T) *gitHub {
 	g := &gitHub{t: t, git: testenv.Tool(t, "git"), bare: filepath.Join(root, repository)}
 	testenv.Git(t, root, "init", "--quiet", "--bare", "--initial-branch=main", g.bare)
 	testenv.Git(t, g.bare, "config", "uploadpack.allowFilter", "true")
+	testenv.Git(t, g.bare, "config", "uploadpack.allowAnySHA1InWant", "true")
 
 	api, routes := "/api/v3/repos/"+repository, http.NewServeMux()
 	routes.HandleFunc("GET "+api+"/pulls", g.list)
 	routes.HandleFunc("POST "+api+"/pulls", g.create)
 	routes.HandleFunc("PATCH "+api+"/pulls/{number}", g.update)
 	routes.HandleFunc("POST "+api+"/issues/{number}/comments", func(w http.ResponseWriter, _ *http.Request) { g.reply(w, struct{}{}) })
+	routes.HandleFunc("POST "+api+"/issues/{number}/labels", g.add)
+	routes.HandleFunc("POST "+api+"/pulls/{number}/requested_reviewers", g.add)
+	routes.HandleFunc("POST "+api+"/git/blobs", g.createBlob)
+	routes.HandleFunc("POST "+api+"/git/trees", g.createTree)
+	routes.HandleFunc("POST "+api+"/git/commits", g.createCommit)
 	routes.Handle("/"+repository+"/", &cgi.Handler{
 		Path: g.git, Args: []string{"http-backend"},
 		Env: []string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=someone"},
@@ -80,24 +93,31 @@ func newGitHub(t *testing.T) *gitHub {
 		if g.allows(w, r) {
 			routes.ServeHTTP(w, r)
 		}
+		if strings.HasSuffix(r.URL.Path, "/git-receive-pack") {
+			g.followBranches()
+		}
 	}))
 	t.Cleanup(server.Close)
 	g.url = server.URL
 	return g
 }
 
-func (g *gitHub) allows(w http.ResponseWriter, r *http.Request) bool {
-	_, given, isBasic := r.BasicAuth()
-	if !isBasic {
-		given = strings.TrimPrefix(r.Header.Get("Authorization"), "token ")
+func tokenOf(r *http.Request) string {
+	if _, password, isBasic := r.BasicAuth(); isBasic {
+		return password
 	}
+	return strings.TrimPrefix(r.Header.Get("Authorization"), "token ")
+}
+
+func (g *gitHub) allows(w http.ResponseWriter, r *http.Request) bool {
+	given := tokenOf(r)
 	beginsPush := r.URL.Query().Get("service") == "git-receive-pack"
 	writes := r.Method != http.MethodGet && !strings.HasSuffix(r.URL.Path, "/git-upload-pack")
 	switch {
 	case len(r.Header.Values("Authorization")) > 1:
 		refuse(w, http.StatusBadRequest, "Duplicate header")
 		return false
-	case given != token && given != readToken:
+	case given != token && given != readToken && given != personalToken:
 		w.Header().Set("WWW-Authenticate", `Basic realm="GitHub"`)
 		refuse(w, http.StatusUnauthorized, "Bad credentials")
 		return false
@@ -138,10 +158,10 @@ func (g *gitHub) tip(name string) string {
 	return strings.TrimSpace(string(commit))
 }
 
-// followBranches moves each open pull request with its branch, and closes one whose branch is gone.
+// followBranches moves each open pull request with its branch, and closes one whose branch is gone or is its base.
 func (g *gitHub) followBranches() {
 	for _, pull := range g.pulls {
-		if tip := g.tip(pull.Head.Ref); pull.State == "open" && tip == "" {
+		if tip := g.tip(pull.Head.Ref); pull.State == "open" && (tip == "" || tip == g.tip(pull.Base.Ref)) {
 			pull.State = "closed"
 		} else if pull.State == "open" {
 			pull.Head.SHA = tip
@@ -196,4 +216,27 @@ func (g *gitHub) update(w http.ResponseWriter, r *http.Request) {
 	}
 	*g.pulls[number-1] = pull
 	g.reply(w, pull)
+}
+
+// add gives a pull request labels or reviewers. Like GitHub, it refuses all of them for one that is bad.
+func (g *gitHub) add(w http.ResponseWriter, r *http.Request) {
+	asked, ok := decode[struct{ Labels, Reviewers, TeamReviewers []string }](w, r)
+	number, _ := strconv.Atoi(r.PathValue("number"))
+	switch {
+	case !ok:
+	case number < 1 || number > len(g.pulls):
+		refuse(w, http.StatusNotFound, "Not Found")
+	case slices.ContainsFunc(asked.Labels, func(label string) bool { return len(label) > labelLimit }):
+		refuse(w, http.StatusUnprocessableEntity, "Validation Failed")
+	case slices.Contains(asked.Reviewers, "stranger"):
+		refuse(w, http.StatusUnprocessableEntity, "Reviews may only be requested from collaborators.")
+	default:
+		pull := g.pulls[number-1]
+		for kind, names := range map[string][]string{"label": asked.Labels, "user": asked.Reviewers, "team": asked.TeamReviewers} {
+			for _, name := range names {
+				pull.added = append(pull.added, kind+" "+name)
+			}
+		}
+		g.reply(w, pull)
+	}
 }

@@ -122,11 +122,26 @@ func TestWrongChecksumFails(t *testing.T) {
 	}
 }
 
+// smallSource returns the Action with a command that only hands over to the real one, and so builds quickly.
+func smallSource(t *testing.T) string {
+	const program = `package main
+
+import ("os"; "syscall")
+
+func main() { panic(syscall.Exec(%q, os.Args, os.Environ())) }
+`
+	source := t.TempDir()
+	must(t, os.CopyFS(filepath.Join(source, "action"), os.DirFS(".")))
+	writeFile(t, filepath.Join(source, "go.mod"), "module example.com/fscan\n\ngo 1.21\n")
+	writeFile(t, filepath.Join(source, "cmd", "fscan", "main.go"), fmt.Sprintf(program, testenv.Binary(t)))
+	return source
+}
+
 func TestBuildsFromSourceWithoutARelease(t *testing.T) {
 	f := newFixture(t, project(".", "fx-old").and(files{"go.work": "not fscan's"}))
 	f.push()
 	f.serveRelease("fscan_1.2.3_linux_amd64.tar.gz", nil)
-	f.github["action_ref"] = "v9.9.9"
+	f.actionPath, f.github["action_ref"] = smallSource(t), "v9.9.9"
 	for _, name := range []string{"GOCACHE", "GOMODCACHE"} {
 		value, err := exec.Command("go", "env", name).Output()
 		must(t, err)
@@ -146,9 +161,24 @@ func TestBuildsFromSourceWithoutARelease(t *testing.T) {
 	})
 	f.env["PATH"] = strings.Join(folders, string(os.PathListSeparator))
 
-	r := f.run()
-	r.expect(t, verdict{"1", "1", "1", 1})
-	if !slices.Contains(r.ran, "Build fscan") || slices.Contains(r.ran, "Set up Go") == hasGo {
-		t.Errorf("ran %q, with Go on the runner: %t", r.ran, hasGo)
+	path := f.env["PATH"]
+	expectSteps := func(builds, saves bool) {
+		t.Helper()
+		f.env["PATH"] = path
+		r := f.run()
+		r.expect(t, verdict{"1", "1", "1", 1})
+		for step, want := range map[string]bool{"Set up Go": builds && !hasGo, "Build fscan": builds, "Save the build": saves} {
+			if slices.Contains(r.ran, step) != want {
+				t.Errorf("ran %q; want %q to run: %t", r.ran, step, want)
+			}
+		}
 	}
+	expectSteps(true, true)
+	f.pullRequest(files{"README": "unrelated"})
+	f.inputs["only-new"] = "false"
+	expectSteps(false, false)
+
+	// Another source is built anew, and a pull request's build is not kept.
+	writeFile(t, filepath.Join(f.actionPath, "cmd", "fscan", "more.go"), "package main\n")
+	expectSteps(true, false)
 }

@@ -233,7 +233,7 @@ func (j *job) standIn(s step, context values, r *result) (outputs map[string]str
 	case "actions/cache/restore":
 		i := slices.IndexFunc(j.cache, func(e cacheEntry) bool { return e.key == with("key") })
 		exact := i >= 0
-		if !exact {
+		if !exact && with("restore-keys") != "" {
 			i = slices.IndexFunc(j.cache, func(e cacheEntry) bool { return strings.HasPrefix(e.key, with("restore-keys")) })
 		}
 		if i >= 0 {

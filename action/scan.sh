@@ -18,6 +18,8 @@ arguments=(
 )
 add_policy_arguments
 if enabled upload-sarif "$INPUT_UPLOAD_SARIF"; then upload=true; else upload=false; fi
+# A merge queue's branch may be gone by the time of the upload, and the pull request has had its own.
+[[ ${GITHUB_EVENT_NAME:-} != merge_group ]] || upload=false
 
 # With or without only-new, the policy is the base's, so that a change cannot approve itself.
 [[ -z $BASE ]] || arguments+=("--since=$BASE")

@@ -11,8 +11,8 @@ on:
     - cron: "43 4 * * 1-5"
   workflow_dispatch:
 
-permissions: # With FSCAN_TOKEN, contents: read is enough.
-  contents: write
+permissions:
+  contents: write # With FSCAN_TOKEN too: GitHub signs no commit for a personal token.
   pull-requests: write
 
 concurrency: fscan-fix-${{ github.ref }}
@@ -33,6 +33,8 @@ jobs:
         with:
           mode: fix
           prune-overrides: true
+          labels: dependencies, security
+          # reviewers: a-user, your-org/a-team
           # To keep only the upgrades that pass your tests, read "Verifying the upgrades" in docs/ci.md, then add:
           # verify: npm test
           token: ${{ secrets.FSCAN_TOKEN || github.token }}
