@@ -57,16 +57,19 @@ func (q *queue) ask(ctx context.Context, question PackageID, others []PackageID)
 }
 
 // unknownNear lists the versions that a search is likely to ask about after this one: its neighbours, and the
-// last of each major version.
+// last of each later major version. An answer costs a fiftieth of a run, so only a search that goes on gets many.
 func (p *registryPackage) unknownNear(name string, v semver.Version) (near []PackageID) {
-	const below, above = 8, 24
+	reach := 2
+	if p.isSearched {
+		reach = 12
+	}
 	unknown := slices.DeleteFunc(slices.Clone(p.versions), func(other semver.Version) bool {
 		return other.Prerelease != "" || other == v || p.releases[other.String()] != nil
 	})
 	i, _ := slices.BinarySearchFunc(unknown, v, semver.Version.Compare)
-	for j := max(i-below, 0); j < len(unknown); j++ {
+	for j := max(i-reach, 0); j < len(unknown); j++ {
 		isLastOfMajor := j+1 == len(unknown) || unknown[j+1].Major != unknown[j].Major
-		if j < i+above || isLastOfMajor {
+		if j < i+reach || isLastOfMajor {
 			near = append(near, PackageID{name, unknown[j].String()})
 		}
 	}

@@ -39,8 +39,10 @@ type Registry struct {
 type registryPackage struct {
 	mu               sync.Mutex
 	listed, complete bool
-	err              error
-	versions         []semver.Version
+	// isSearched is set once a question has followed the first answer.
+	isSearched bool
+	err        error
+	versions   []semver.Version
 	// releases has nil for a version that is known not to exist.
 	releases map[string]*Release
 }
@@ -133,6 +135,7 @@ func (r *Registry) Release(ctx context.Context, id PackageID) (*Release, error) 
 		return nil, nil
 	}
 	releases, err := r.ask(ctx, id.Name, v.String(), p.unknownNear(id.Name, v)...)
+	p.isSearched = true
 	if err != nil && (listed || ctx.Err() != nil) {
 		return nil, err
 	}
