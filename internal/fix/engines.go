@@ -16,7 +16,6 @@ import (
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
-	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -172,73 +171,4 @@ func (s *solver) checkArrival(ctx context.Context, before *solver, id manager.Pa
 		return nil
 	}
 	return s.needsNode(id, id.Version, s.enginesOf(id), ", which comes with the upgrade,")
-}
-
-// moveToOlder returns the moves that rid the project of a new package which its Node.js is too old for. A manager takes the
-// highest version in a new range, and a lower one may run: of that package, or else of the nearest that brings it.
-// It undoes none of the moves made, which the next round would only make again.
-func (s *solver) moveToOlder(ctx context.Context, before *solver, id manager.PackageID, made []manager.Move) []manager.Move {
-	seen := map[manager.PackageID]bool{}
-	var search func(id manager.PackageID, helps func(*manager.Release) bool) []manager.Move
-	search = func(id manager.PackageID, helps func(*manager.Release) bool) []manager.Move {
-		if seen[id] || !s.has(id) || before.has(id) || s.isDeclared(id) {
-			return nil
-		}
-		seen[id] = true
-		fits := func(r *manager.Release) bool { return helps(r) && !s.failsNode(r.Engines.Value["node"]) }
-		moves := s.lower(ctx, id, floorOf(id, versionsOnlyIn(before.state, s.state)[id.Name], made), fits)
-		if len(moves) > 0 {
-			return moves
-		}
-		for _, d := range s.edgesTo(id) {
-			moves = append(moves, search(s.idAt(d.From), func(r *manager.Release) bool {
-				request, _, isNeeded := r.Request(d.Name)
-				return !isNeeded || excludes(request, id.Version)
-			})...)
-		}
-		return moves
-	}
-	return search(id, func(*manager.Release) bool { return true })
-}
-
-// floorOf returns how low a new package may go: to a version that it replaced, or that a move raised it to.
-func floorOf(id manager.PackageID, replaced []string, made []manager.Move) string {
-	floors := slices.Clone(replaced)
-	for _, m := range made {
-		if m.From.Name == id.Name && isBelow(m.From.Version, m.To) {
-			floors = append(floors, m.To)
-		}
-	}
-	floors = slices.DeleteFunc(floors, func(version string) bool { return isBelow(id.Version, version) })
-	return slices.MaxFunc(append(floors, "0.0.0"), semver.Order)
-}
-
-// lower moves a new package down to the highest version that fits, that every range allows and that has no further advisory.
-// It never goes below floor. If the registry fails there is no move, and the refusal stands.
-func (s *solver) lower(ctx context.Context, id manager.PackageID, floor string, fits func(*manager.Release) bool) (moves []manager.Move) {
-	known, err := s.known(id.Name)
-	if err != nil {
-		return nil
-	}
-	versions, _ := s.versionsAbove(ctx, manager.PackageID{Name: id.Name, Version: "0.0.0"})
-	versions = slices.DeleteFunc(versions, func(version string) bool {
-		return !isBelow(version, id.Version) || isBelow(version, floor) || len(upgrade.Brings(id.Version, version, known)) > 0
-	})
-	for _, d := range s.edgesTo(id) {
-		m, err := s.edgeMove(ctx, d, "")
-		if err != nil {
-			return nil
-		}
-		versions = slices.DeleteFunc(versions, func(version string) bool { return excludes(m.Spec, version) })
-		moves = append(moves, m)
-	}
-	slices.Reverse(versions)
-	to, _, _ := s.firstUsable(ctx, id, versions, fits)
-	if to == "" {
-		return nil
-	}
-	for i := range moves {
-		moves[i].To = to
-	}
-	return moves
 }

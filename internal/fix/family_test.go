@@ -241,6 +241,17 @@ func TestANewPackageGivesWayToOneThatRuns(t *testing.T) {
 	}
 }
 
+func TestAParentGivesWaySoThatItsDependencyCan(t *testing.T) {
+	const lines = "top 1.1.0 mid=^1.0.0,mid 1.9.0 leaf=^2.5.0,mid 1.7.0 leaf=^2.0.0,mid 1.8.0 leaf=^2.4.0," +
+		"leaf 2.5.0 engine:node=>=22,leaf 2.4.0 engine:node=>=22,leaf 2.3.0"
+	before := (&familyRegistry{lines: []string{"top 1.0.0"}}).solverFor("top", lockfile.NPM)
+	after := (&familyRegistry{lines: strings.Split(lines, ",")}).solverFor("top", lockfile.NPM)
+	moves := after.moveToOlder(t.Context(), before, manager.PackageID{Name: "leaf", Version: "2.5.0"}, nil)
+	if len(moves) != 1 || moves[0].From.Name != "mid" || moves[0].To != "1.7.0" {
+		t.Errorf("got %+v", moves)
+	}
+}
+
 func TestTheProjectsNode(t *testing.T) {
 	engines := func(text string) string { return `package.json={"engines": {"node": "` + text + `"}}` }
 	for want, files := range map[string][]string{

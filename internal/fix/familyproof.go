@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/fscan-dev/fscan/internal/fix/fit"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
@@ -74,16 +75,27 @@ func (a *attempt) findUnmet(ctx context.Context) error {
 		}
 		a.unmet = append(a.unmet, found)
 	}
-	after.learnEngines(ctx, before)
-	for _, id := range slices.SortedFunc(maps.Keys(a.state.copies), compareIDs) {
-		if why := after.checkArrival(ctx, before, id); why != nil {
-			// The node on PATH is only a guess at the project's, but Yarn 1 would refuse to install under it.
-			isDoubt := a.nodePin.Text == "" && a.state.graph.Format != lockfile.Yarn && !a.state.isDeclared(id)
-			mend := plan{moves: after.moveToOlder(ctx, before, id, a.moves)}
-			a.unmet = append(a.unmet, unmetDemand{harm{Refusal: why, subject: id}, mend, isDoubt})
-		}
-	}
+	a.unmet = append(a.unmet, a.unmetEngines(ctx, before, after)...)
 	return ctx.Err()
+}
+
+// unmetEngines looks at the new packages side by side, so that their questions share runs of the manager.
+func (a *attempt) unmetEngines(ctx context.Context, before, after *solver) []unmetDemand {
+	after.learnEngines(ctx, before)
+	arrivals := slices.DeleteFunc(slices.SortedFunc(maps.Keys(a.state.copies), compareIDs), a.current.has)
+	found := make([]unmetDemand, len(arrivals))
+	var group sync.WaitGroup
+	for i, id := range arrivals {
+		group.Go(func() {
+			if why := after.checkArrival(ctx, before, id); why != nil {
+				// The node on PATH is only a guess at the project's, but Yarn 1 would refuse to install under it.
+				isDoubt := a.nodePin.Text == "" && a.state.graph.Format != lockfile.Yarn && !a.state.isDeclared(id)
+				found[i] = unmetDemand{harm{Refusal: why, subject: id}, plan{moves: after.moveToOlder(ctx, before, id, a.moves)}, isDoubt}
+			}
+		})
+	}
+	group.Wait()
+	return slices.DeleteFunc(found, func(d unmetDemand) bool { return d.Refusal == nil })
 }
 
 // mendUnmet returns the moves that meet what is unmet, and files them under the needs that caused those.
