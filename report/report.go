@@ -10,26 +10,28 @@ type Report facts.Report
 
 // The parts of a Report.
 type (
-	Advisory    = facts.Advisory
-	Change      = facts.Change
-	ChangeFlag  = facts.ChangeFlag
-	Component   = facts.Component
-	Database    = facts.Database
-	Evidence    = facts.Evidence
-	Finding     = facts.Finding
-	Lockfile    = facts.Lockfile
-	Notice      = facts.Notice
-	NoticeCode  = facts.NoticeCode
-	Obstacle    = facts.Obstacle
-	Package     = facts.Package
-	Period      = facts.Period
-	Policy      = facts.Policy
-	Selection   = facts.Selection
-	Source      = facts.Source
-	Upgrade     = facts.Upgrade
-	Usage       = facts.Usage
-	LoadedBy    = facts.LoadedBy
-	UsageStatus = facts.UsageStatus
+	Advisory     = facts.Advisory
+	Change       = facts.Change
+	ChangeFlag   = facts.ChangeFlag
+	Component    = facts.Component
+	Database     = facts.Database
+	Deadline     = facts.Deadline
+	DeadlineKind = facts.DeadlineKind
+	Evidence     = facts.Evidence
+	Finding      = facts.Finding
+	Lockfile     = facts.Lockfile
+	Notice       = facts.Notice
+	NoticeCode   = facts.NoticeCode
+	Obstacle     = facts.Obstacle
+	Package      = facts.Package
+	Period       = facts.Period
+	Policy       = facts.Policy
+	Selection    = facts.Selection
+	Source       = facts.Source
+	Upgrade      = facts.Upgrade
+	Usage        = facts.Usage
+	LoadedBy     = facts.LoadedBy
+	UsageStatus  = facts.UsageStatus
 )
 
 // The values of those parts.
@@ -49,6 +51,8 @@ const (
 	Fresh            = facts.Fresh
 	ProvenanceLost   = facts.ProvenanceLost
 	Unpublished      = facts.Unpublished
+	GraceEnds        = facts.GraceEnds
+	IgnoreEnds       = facts.IgnoreEnds
 	SchemaVersion    = facts.SchemaVersion
 )
 

@@ -167,7 +167,7 @@ func newSARIFResult(e render.Entry, ruleIndex int, since string, o Options, file
 		Locations:           sarifLocations(lockfile, line, source),
 		PartialFingerprints: sarifFingerprints{source.hash, findingIdentity(e.Finding, o)},
 		Properties: sarifResultProperties{
-			e.Package.PURL, e.Package.Scope, e.FixedIn, e.UpgradeTo, e.Blocking, e.Kind == render.EarlyWarning, e.UsageStatus(), loadedBy,
+			e.Package.PURL, e.Package.Scope, e.FixedIn, e.UpgradeTo, e.Blocking, e.Kind == render.EarlyWarning, e.UsageStatus(), loadedBy, e.Due,
 		},
 		RelatedLocations: sarifEvidence(e, o),
 	}
@@ -206,7 +206,7 @@ func sarifLevel(e render.Entry) string {
 	switch severity := e.Advisory.Severity; {
 	case isHint(e) || severity == "low":
 		return "note"
-	case severity == "critical" || severity == "high":
+	case (severity == "critical" || severity == "high") && !facts.IsWaiting(*e.Finding):
 		return "error"
 	}
 	return "warning"

@@ -101,6 +101,7 @@ type sarifResultProperties struct {
 	EarlyWarning bool        `json:"earlyWarning,omitzero"`
 	Usage        UsageStatus `json:"usage,omitempty"`
 	LoadedBy     LoadedBy    `json:"loadedBy,omitempty"`
+	Due          string      `json:"due,omitempty"`
 }
 
 type sarifLocation struct {

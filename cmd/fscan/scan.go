@@ -22,6 +22,7 @@ type scanFlags struct {
 	format  report.Format
 	outputs []string
 	verbose bool
+	terms   policy.Terms
 }
 
 func (a *app) scanCommand() *cobra.Command {
@@ -54,6 +55,7 @@ Exit codes:
 	flags.StringArrayVarP(&f.outputs, "output", "o", nil, "write the report to `FILE`; FORMAT=FILE writes that format as well (repeatable)")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "show every finding, with all its paths and links")
 	f.addPolicy(command)
+	f.addAccept(command)
 	flags.StringVar(&f.Since, "since", "", "only findings that `GITREF` did not have can block; policy is read from it too")
 	addChoice(command, &f.Review, "review", []string{policy.ReviewWarn, policy.ReviewBlock},
 		"with --since, whether a flagged change blocks; `MODE` is warn (default) or block")
@@ -103,6 +105,13 @@ func (a *app) scan(command *cobra.Command, f *scanFlags, paths []string) error {
 	if err := a.refuseOverwrites(outputs); err != nil {
 		return err
 	}
+	accepted, err := a.accept(command, f, options, outputs)
+	defer a.printAccepted(accepted) // After the report, which would scroll it away.
+	if err != nil {
+		return err
+	}
+	// The scan after --accept shows what the next one will, with the advisories that it has just refreshed.
+	options.Refresh = options.Refresh && accepted == nil
 	r, err := fscan.Scan(command.Context(), options)
 	// Only now is it known which settings and source the scan reads.
 	if err = cmp.Or(a.refuseOverwrites(outputs), err); err != nil {

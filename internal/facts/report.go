@@ -30,6 +30,8 @@ type Report struct {
 	Changes []Change `json:"changes,omitzero"`
 	// Cleared holds the findings that Policy.Since had and the change removes.
 	Cleared []Finding `json:"cleared,omitempty"`
+	// Due lists the days on which a grace or an ignore ends, the soonest first.
+	Due []Deadline `json:"due,omitempty"`
 }
 
 // Selection is what narrowed a scan, or pointed it at something other than
@@ -192,7 +194,7 @@ type Finding struct {
 	Until  string `json:"until,omitempty"`
 	// Owner is who answers for the ignore that covers it, or that did.
 	Owner string `json:"owner,omitempty"`
-	// Due is the last day on which Policy.Grace keeps it from blocking.
+	// Due is the last day on which Policy.Grace keeps it from blocking. It has passed exactly if Blocking is set.
 	Due string `json:"due,omitempty"`
 	// State is that of the OpenVEX statement that ignores it. Justification is the statement's, or the ignore's.
 	State         string `json:"state,omitempty"`

@@ -36,7 +36,7 @@ const (
 func configKeys() []string {
 	return []string{
 		"version", "fail-on", "omit", "ignore-unfixed", "ignore-not-in-use", "ignore-tools", "review", "min-age", "registries",
-		"usage-rules", "exclude", "vex", "ignore",
+		"usage-rules", "exclude", "vex", "ignore", "grace",
 	}
 }
 
@@ -48,7 +48,7 @@ func Load(read ReadFile, file string) (Policy, error) {
 	if err != nil {
 		return Policy{}, err
 	}
-	if strings.EqualFold(path.Ext(file), ".toml") {
+	if isOSVScanners(file) {
 		return parseOSVScanner(file, data)
 	}
 	if mostValues(data) > maxConfigValues {
@@ -60,6 +60,8 @@ func Load(read ReadFile, file string) (Policy, error) {
 	c.policy.vex = newVEX(c.statements)
 	return c.policy, c.err
 }
+
+func isOSVScanners(file string) bool { return strings.EqualFold(path.Ext(file), ".toml") }
 
 // mostValues counts the marks in a YAML text that can start a value.
 func mostValues(data []byte) int {
@@ -148,6 +150,7 @@ func (c *configReader) settings(node *yaml.Node) {
 	s.IgnoreTools = c.boolean(fields["ignore-tools"], "ignore-tools")
 	s.Review = c.choice(fields["review"], "review", []string{ReviewWarn, ReviewBlock})
 	c.minAge(fields["min-age"])
+	c.grace(fields["grace"])
 	for _, item := range items(fields["registries"]) {
 		c.registry(item)
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 func ignoreKeys() []string {
-	return []string{"id", "ids", "via", "reason", "until", "package", "workspace", "scope", "owner", "justification"}
+	return []string{"id", "ids", "via", "reason", "until", "package", "project", "workspace", "scope", "owner", "justification"}
 }
 
 // Justifications returns OpenVEX's reasons why a product is not affected.
@@ -27,10 +27,11 @@ func Justifications() []string {
 func (c *configReader) ignore(node *yaml.Node) {
 	fields := c.mapping(node, "an ignore", ignoreKeys())
 	i := Ignore{
-		path: c.path, line: node.Line,
+		path: c.path, line: node.Line, column: node.Column,
 		reason:    c.text(fields["reason"], "reason"),
 		until:     c.text(fields["until"], "until"),
 		name:      c.text(fields["package"], "package"),
+		project:   c.text(fields["project"], "project"),
 		workspace: c.text(fields["workspace"], "workspace"),
 		scope:     c.choice(fields["scope"], "scope", []string{"dev", "prod"}),
 		via:       c.texts(fields["via"], "via"),

@@ -13,6 +13,8 @@ import (
 // Project is what ignores and VEX statements can call a lockfile's project by.
 type Project struct {
 	Name string
+	// WorkDir is the absolute folder that the paths of findings and policy files start from.
+	WorkDir string
 	// Workspaces has the name of the workspace in each folder, "." among them.
 	Workspaces map[string]string
 	// Versions has the version of the project and of each workspace, by name, where one is stated.
@@ -41,7 +43,7 @@ func (p Policy) Excuse(f *facts.Finding, project Project, now time.Time) Excuse 
 			open = &ways{reached: lists.Set(f.Workspaces), workspaces: lists.Set(f.Workspaces), via: lists.Set(f.Via)}
 		}
 		workspaces := open.workspacesOf(i, project)
-		if !i.matches(f) || (i.workspace != "" && workspaces == nil) {
+		if !i.matches(f) || !i.coversProject(f, project.WorkDir) || (i.workspace != "" && workspaces == nil) {
 			continue
 		}
 		excuse.Matched = append(excuse.Matched, i)

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"cmp"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,8 +14,8 @@ import (
 
 // Ignore excuses the findings that meet all of its non-empty conditions.
 type Ignore struct {
-	path string
-	line int
+	path         string
+	line, column int
 
 	id          string
 	name        string
@@ -24,6 +25,8 @@ type Ignore struct {
 	allowed   *semver.Range
 	workspace string
 	scope     string
+	// project is a folder, relative to that of path.
+	project string
 	// via names direct dependencies.
 	via []string
 
@@ -61,11 +64,30 @@ func (i *Ignore) expired(now time.Time) bool {
 	return !i.end.IsZero() && !now.Before(i.end)
 }
 
+// coversProject reports whether f is in the folder that i names, if any. Both their paths start from workDir.
+func (i *Ignore) coversProject(f *facts.Finding, workDir string) bool {
+	from := func(dir, name string) string {
+		if filepath.IsAbs(name) {
+			return filepath.Clean(name)
+		}
+		return filepath.Join(dir, name)
+	}
+	return i.project == "" || from(filepath.Dir(from(workDir, i.path)), i.project) == filepath.Dir(from(workDir, f.Lockfile))
+}
+
 func (i *Ignore) String() string {
+	if i.until == "" {
+		return i.conditions()
+	}
+	return i.conditions() + " until " + i.until
+}
+
+// conditions says what i covers.
+func (i *Ignore) conditions() string {
 	text := cmp.Or(i.id, "every advisory")
 	for _, condition := range [][2]string{
 		{" on ", i.name}, {"@", i.versions}, {" via ", strings.Join(i.via, ", ")},
-		{" in workspace ", i.workspace}, {" in scope ", i.scope}, {" until ", i.until},
+		{" in project ", i.project}, {" in workspace ", i.workspace}, {" in scope ", i.scope},
 	} {
 		if condition[1] != "" {
 			text += condition[0] + condition[1]

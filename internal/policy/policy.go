@@ -47,6 +47,7 @@ type Policy struct {
 	vex        vex
 	registries []string
 	minAge     minAge
+	grace      grace
 	// usageRules is nil unless the project has files of its own rules.
 	usageRules *usage.Rules
 	usageFiles []namedFile
@@ -96,7 +97,7 @@ func (p Policy) Summary() facts.Policy {
 	summary := facts.Policy{
 		FailOn: cmp.Or(p.settings.FailOn, "low"), OmitDev: isSet(p.settings.OmitDev),
 		IgnoreUnfixed: isSet(p.settings.IgnoreUnfixed), IgnoreNotInUse: isSet(p.settings.IgnoreNotInUse),
-		IgnoreTools: isSet(p.settings.IgnoreTools),
+		IgnoreTools: isSet(p.settings.IgnoreTools), Grace: p.grace.summary(),
 	}
 	if p.settings.Review == ReviewBlock {
 		summary.Review = ReviewBlock
@@ -110,7 +111,7 @@ func (p Policy) Omits(f *facts.Finding) bool {
 	return p.Summary().OmitDev && f.Package.Scope == "dev" && !f.Advisory.Malware
 }
 
-// Blocks reports whether f, which no ignore covers, fails the scan.
+// Blocks reports whether f, which no ignore covers, fails the scan once any grace is over.
 func (p Policy) Blocks(f *facts.Finding) bool {
 	settings := p.Summary()
 	switch {
@@ -177,6 +178,7 @@ func (p Policy) rules() []string {
 	if p.minAge.text != "" {
 		rules = append(rules, "min-age: "+p.minAge.text)
 	}
+	rules = append(rules, p.grace.rules()...)
 	for _, host := range p.registries {
 		rules = append(rules, "the registry "+plaintext.WithoutSecrets(host))
 	}

@@ -25,6 +25,7 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 	}
 	sameKeys(schema, configKeys())
 	sameKeys(schema.Properties["ignore"].Items.(*jsonschema.Schema), ignoreKeys())
+	sameKeys(schema.Properties["grace"], graceKeys())
 
 	whole, err := os.ReadFile("testdata/v1/.fscan.yaml")
 	if err != nil {
@@ -32,6 +33,7 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 	}
 	for text, valid := range map[string]bool{
 		string(whole): true, "omit: dev": true, "fail-on: severe": false, "ignore: [{id: X}]": false, "failon: low": false, "version: 2": false,
+		"grace: {critical: 0, high: 2w}": true, "grace: {high: 30}": false, "ignore: [{id: X, reason: r, justification: unused}]": false,
 	} {
 		var value any // The validator takes untyped values.
 		if err := yaml.Unmarshal([]byte(text), &value); err != nil {

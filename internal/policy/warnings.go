@@ -13,6 +13,8 @@ import (
 type Tally struct {
 	// Matched holds those that named a finding, with the findings' packages.
 	Matched map[*Ignore][]string
+	// Missed holds those of them that named a finding which nothing excuses.
+	Missed map[*Ignore]bool
 	// Uncertain holds those about an advisory that the scan left out.
 	Uncertain map[*Ignore]bool
 	// SawEverything is set if no part of the project went unscanned.
@@ -38,9 +40,15 @@ func (p Policy) Warnings(tally Tally, editable Policy, now time.Time) []facts.No
 		packages := tally.Matched[i]
 		mayServe := packages != nil || tally.Uncertain[i] || i.otherLanguage
 		switch {
+		case packages != nil && i.expired(now) && !tally.Missed[i]:
+			notice.Code = facts.UnusedIgnore
+			notice.Message = fmt.Sprintf("the ignore of %s has expired, and another has taken its place; remove it", text)
 		case packages != nil && i.expired(now):
 			notice.Code = facts.ExpiredIgnore
 			notice.Message = fmt.Sprintf("the ignore of %s has expired; upgrade %s, or give it a later date", text, someOf(packages))
+			if i.owner != "" {
+				notice.Message += " (owner " + i.owner + ")"
+			}
 		case !mayServe && tally.SawEverything:
 			notice.Code = facts.UnusedIgnore
 			notice.Message = fmt.Sprintf("the ignore of %s is unused; remove it if the finding is gone", text)

@@ -156,6 +156,9 @@ func IgnoreNote(f *facts.Finding) string {
 	if f.Until != "" {
 		note += " until " + f.Until
 	}
+	if f.Owner != "" {
+		note += " (owner " + f.Owner + ")"
+	}
 	if f.Reason != "" {
 		note += ": " + f.Reason
 	}
@@ -177,7 +180,7 @@ func (e Entry) Details(since string) []string {
 	if e.Traded {
 		details = append(details, TradedLabel)
 	}
-	return details
+	return append(details, BacklogLabels(e.Finding)...)
 }
 
 // Notes lists the sentences that follow e in a list of a package's findings, whose
@@ -202,6 +205,9 @@ func (e Entry) Circumstances() []string {
 	notes := HistoryNotes(e.Finding, NamedPeriods)
 	if e.Traded {
 		notes = append(notes, "It is "+TradedLabel+", which clears more and worse.")
+	}
+	if due := DueNote(e.Finding); due != "" {
+		notes = append(notes, due)
 	}
 	if e.Usage != nil {
 		notes = append(notes, UsageNote(e.Finding))

@@ -33,6 +33,9 @@ func PolicySentences(r *facts.Report) []string {
 // DescribePolicy says in a sentence or two what fails the scan under p.
 func DescribePolicy(p facts.Policy) string {
 	sentences := []string{describeFindings(p)}
+	if len(p.Grace) > 0 && p.FailOn != "none" {
+		sentences = append(sentences, describeGrace(p))
+	}
 	if p.OmitDev {
 		sentences = append(sentences, "Development packages are left out, unless they are malware.")
 	}

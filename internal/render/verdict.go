@@ -71,6 +71,9 @@ func NewVerdict(r *facts.Report) Verdict {
 	default:
 		add(true, plaintext.Number(blocking)+" blocking")
 	}
+	addNumber(lists.Count(r.Findings, facts.IsOverdue), "overdue")
+	waiting := graceClause(r)
+	add(waiting != "", waiting)
 	addNumber(lists.Count(r.Findings, func(f facts.Finding) bool { return f.Existing }), "not new")
 	addCount(r.BlockingChanges(), "blocking change")
 	addCount(lists.Count(r.Changes, func(c facts.Change) bool { return facts.IsFlagged(c) && !c.Blocking }), "flagged change")

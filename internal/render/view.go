@@ -45,6 +45,9 @@ type View struct {
 	ManyProjects     bool
 	AffectedPackages []AffectedPackage
 
+	// Due is when a grace or an ignore ends next, and whose it is.
+	Due Due
+
 	Review Review
 	// ReviewLeads is set for a change that brings no finding, and so is best told by what it does.
 	ReviewLeads bool
@@ -70,6 +73,7 @@ func NewView(r *facts.Report, now time.Time) *View {
 		Ignored:         GroupsOfKind(r, Ignored),
 		MostFindingsVia: MostFindingsVia(r),
 		Projects:        projectRows(r),
+		Due:             r.Due,
 		Review:          NewReview(r),
 		ReviewLeads:     nothingNew && !slices.ContainsFunc(r.Findings, facts.IsMalware),
 		Problems:        UnfoldedNotices(r.Problems),
@@ -122,6 +126,9 @@ func caveats(r *facts.Report) []string {
 	}
 	if sboms > 0 {
 		caveats = append(caveats, "Components that are not from an npm registry are not checked.")
+	}
+	if slices.ContainsFunc(r.Findings, facts.IsWaiting) && !r.KnowsExploited() {
+		caveats = append(caveats, "The source kev is missing, so a flaw that is being exploited may be in its grace.")
 	}
 	if r.OnlyUnusedBlocks() {
 		caveats = append(caveats, "Only findings that are not in use block; --ignore-not-in-use lets those through.")

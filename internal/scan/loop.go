@@ -21,6 +21,8 @@ type part struct {
 	upgrades                         []facts.Upgrade
 	changes                          []facts.Change
 	cleared                          []facts.Finding
+	// policyFile is the absolute path that its policy has, or would have.
+	policyFile string
 	// The ignores that named a finding, and those about an advisory that was left out.
 	matchedIgnores   []ignoreUse
 	uncertainIgnores []*policy.Ignore

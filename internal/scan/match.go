@@ -77,6 +77,7 @@ func (s *Scanner) match(in *inputs.Input, whole, chosen *lockfile.Graph) (matche
 	}
 	var found matches
 	owner := projectOf(whole)
+	owner.WorkDir = s.options.Dir
 	for _, a := range leftOut {
 		found.uncertainIgnores = append(found.uncertainIgnores, in.Policy.IgnoresOf(a.Package, Describe(a, s.advisories.sources))...)
 	}

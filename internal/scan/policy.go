@@ -15,17 +15,19 @@ import (
 type ignoreUse struct {
 	ignore *policy.Ignore
 	on     string
+	// isExcused is set if this ignore or anything else excuses the finding.
+	isExcused bool
 }
 
 // applyPolicy gives each match its place in the report, and says whether it blocks.
 func (s *Scanner) applyPolicy(in *inputs.Input, found matches) *part {
 	result := &part{kind: in.Kind, policy: in.Policy.Summary(), uncertainIgnores: found.uncertainIgnores}
-	result.Warnings = found.warnings
+	result.Warnings, result.policyFile = found.warnings, in.PolicyFile()
 	for _, p := range found.packages {
 		reported := len(result.findings)
 		for _, m := range p.matches {
 			for _, ignore := range m.excuse.Matched {
-				result.matchedIgnores = append(result.matchedIgnores, ignoreUse{ignore, p.name + "@" + p.version})
+				result.matchedIgnores = append(result.matchedIgnores, ignoreUse{ignore, p.name + "@" + p.version, m.isExcused()})
 			}
 			switch {
 			case in.Policy.Omits(m.Finding), m.undecided && m.isExcused():
@@ -36,10 +38,12 @@ func (s *Scanner) applyPolicy(in *inputs.Input, found matches) *part {
 			case m.isExcused():
 				result.ignored = append(result.ignored, *m.Finding)
 			case m.advisory.Unconfirmed:
-				m.Blocking = s.options.EarlyWarnings == Block && s.blocks(in.Policy, *m.Finding)
+				if s.options.EarlyWarnings == Block {
+					s.judge(in, m.Finding)
+				}
 				result.earlyWarnings = append(result.earlyWarnings, *m.Finding)
 			default:
-				m.Blocking = s.blocks(in.Policy, *m.Finding)
+				s.judge(in, m.Finding)
 				result.findings = append(result.findings, *m.Finding)
 			}
 		}
@@ -52,6 +56,20 @@ func (s *Scanner) applyPolicy(in *inputs.Input, found matches) *part {
 			"ignore-not-in-use and ignore-tools let nothing through; scan its folder instead")
 	}
 	return result
+}
+
+// judge says whether f blocks, and when it is due if it has a grace.
+func (s *Scanner) judge(in *inputs.Input, f *facts.Finding) {
+	f.Blocking = s.blocks(in.Policy, *f)
+	// A grace is time to react to an advisory. It is not for what a change brings, nor for a search of the past.
+	if (s.options.Since != "" && !f.Existing) || in.Kind == inputs.Past {
+		return
+	}
+	onceMerged := *f
+	onceMerged.Existing = false
+	if due, waits := in.Policy.Due(f, s.advisories.now); (waits || f.Blocking) && in.Policy.Blocks(&onceMerged) {
+		f.Due, f.Blocking = due, !waits
+	}
 }
 
 func (s *Scanner) blocks(p policy.Policy, f facts.Finding) bool {

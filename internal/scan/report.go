@@ -40,6 +40,7 @@ func (s *Scanner) report(parts []*part, n notices.List) *facts.Report {
 	for _, findings := range [][]facts.Finding{r.Findings, r.Ignored, r.EarlyWarnings, r.Cleared} {
 		facts.SortFindings(findings)
 	}
+	r.Due = facts.Deadlines(r)
 	markMalware(r.Changes, r.Findings)
 	slices.SortStableFunc(r.Changes, facts.CompareChanges)
 	if slices.ContainsFunc(policies, func(p facts.Policy) bool { return !reflect.DeepEqual(p, r.Policy) }) {
@@ -93,12 +94,13 @@ func (s *Scanner) describe() facts.Selection {
 func (s *Scanner) ignoreWarnings(parts []*part, complete bool) []facts.Notice {
 	isNarrowed := len(s.options.Workspaces)+len(s.options.Only) > 0 || s.options.Installed || s.options.History
 	tally := policy.Tally{
-		Matched: map[*policy.Ignore][]string{}, Uncertain: map[*policy.Ignore]bool{},
+		Matched: map[*policy.Ignore][]string{}, Missed: map[*policy.Ignore]bool{}, Uncertain: map[*policy.Ignore]bool{},
 		SawEverything: complete && !isNarrowed && !s.selection.BorrowsPolicy(),
 	}
 	for _, p := range parts {
 		for _, use := range p.matchedIgnores {
 			tally.Matched[use.ignore] = append(tally.Matched[use.ignore], use.on)
+			tally.Missed[use.ignore] = tally.Missed[use.ignore] || !use.isExcused
 		}
 		for _, ignore := range p.uncertainIgnores {
 			tally.Uncertain[ignore] = true

@@ -74,6 +74,7 @@ func (s *Scanner) Close() {
 type Result struct {
 	Report   *facts.Report
 	Projects []Project
+	parts    []*part
 }
 
 // Scan matches the selection against the advisories. It fails if no lockfile could
@@ -94,7 +95,7 @@ func (s *Scanner) Scan(ctx context.Context, changed Overlay) (*Result, error) {
 	}
 	r := s.report(parts, found)
 	r.Warnings = notices.Ordered(append(r.Warnings, s.ignoreWarnings(parts, r.Complete)...))
-	result := &Result{Report: r}
+	result := &Result{Report: r, parts: parts}
 	for _, p := range parts {
 		if in := p.kept; in != nil {
 			result.Projects = append(result.Projects, Project{Path: in.Path, File: in.File(), Graph: in.Whole, scanner: s, input: in})

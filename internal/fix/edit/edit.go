@@ -104,14 +104,6 @@ func splice(text []byte, start, end int, with string) []byte {
 	return slices.Concat(text[:start], []byte(with), text[end:])
 }
 
-// LineEnding returns the line ending that a text uses.
-func LineEnding(text []byte) string {
-	if bytes.Contains(text, []byte("\r\n")) {
-		return "\r\n"
-	}
-	return "\n"
-}
-
 // With returns a copy of f in which one file has another text.
 func (f Files) With(name string, text []byte) Files {
 	f = maps.Clone(f)

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/files/textfile"
 )
 
 func isJSONString(text []byte, node doctree.Node) bool {
@@ -60,7 +61,7 @@ func layoutOf(text []byte, root doctree.Node) (newline, unit string) {
 	if lineBreak < 0 {
 		return "", ""
 	}
-	return LineEnding(text), string(before[lineBreak+1:])
+	return textfile.LineEnding(text), string(before[lineBreak+1:])
 }
 
 // QuoteJSON leaves < and > as they are, which ranges need to stay readable.

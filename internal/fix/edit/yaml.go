@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/files/textfile"
 )
 
 // parseYAML returns the top mapping, which is empty for a file with no content.
@@ -99,7 +100,7 @@ func replaceScalar(text []byte, n *yaml.Node, value string) ([]byte, error) {
 }
 
 func insertBlock(text []byte, at, indent int, path []string, value string) []byte {
-	newline := LineEnding(text)
+	newline := textfile.LineEnding(text)
 	var block strings.Builder
 	for i, key := range path {
 		if i > 0 || at > 0 && text[at-1] != '\n' {

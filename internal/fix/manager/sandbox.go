@@ -256,7 +256,7 @@ func (s *Sandbox) Changed(f edit.Files) map[string][]byte {
 		}
 		if name == s.Lockfile {
 			text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-			text = bytes.ReplaceAll(text, []byte("\n"), []byte(edit.LineEnding(s.originals[name])))
+			text = bytes.ReplaceAll(text, []byte("\n"), []byte(textfile.LineEnding(s.originals[name])))
 		}
 		changed[s.original(name)] = text
 	}

@@ -153,6 +153,9 @@ func (c *console) writeIgnored() {
 		if e.Until != "" {
 			line += ", until " + e.Until
 		}
+		if e.Owner != "" {
+			line += ", owner " + e.Owner
+		}
 		return line + ": " + e.Reason
 	}))
 }

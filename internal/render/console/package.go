@@ -248,7 +248,10 @@ func (c *console) particulars(e render.Entry) []terminal.Span {
 	add(e.Existing, "already in "+c.view.Since, color.Faint)
 	add(!e.Existing && c.report.Policy.Since != "", "new", color.Bold)
 	add(e.Traded, render.TradedLabel, color.FgYellow)
-	add(!e.Existing && !e.Blocking && policy.FailOn != "none", "not blocking", color.Faint)
+	for _, label := range render.BacklogLabels(e.Finding) {
+		add(true, label, color.FgYellow)
+	}
+	add(!e.Existing && !e.Blocking && e.Due == "" && policy.FailOn != "none", "not blocking", color.Faint)
 	return spans
 }
 

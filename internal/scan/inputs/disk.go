@@ -59,8 +59,8 @@ func (f folder) ReadDir(name string) ([]fs.DirEntry, error) { return fs.ReadDir(
 
 const maxPolicyFile = 32 << 20
 
-// readPolicyFile reads a file, by its name in a report, from anywhere on the disk.
-func (o Options) readPolicyFile(name string) ([]byte, error) {
+// ReadPolicyFile reads a file, by its name in a report, from anywhere on the disk.
+func (o Options) ReadPolicyFile(name string) ([]byte, error) {
 	file := o.Absolute(name)
 	if o.OnRead != nil {
 		o.OnRead(file)

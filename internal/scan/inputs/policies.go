@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -54,6 +55,16 @@ func (all *Policies) Warnings(tally policy.Tally, now time.Time) []facts.Notice 
 
 // FirstPolicy is that of the first path, which stands for the whole scan.
 func (s *Selection) FirstPolicy() policy.Policy { return s.targets[0].policy }
+
+// PolicyFile returns the absolute path of its policy. Where there is none yet, that is the first place to be looked in.
+func (in *Input) PolicyFile() string {
+	return cmp.Or(in.target.policyFile, filepath.Join(in.target.dir, policy.FileName))
+}
+
+// HasLooseInput reports whether a package or standard input is among the paths.
+func (s *Selection) HasLooseInput() bool {
+	return slices.ContainsFunc(s.targets, func(t *target) bool { return t.isLoose })
+}
 
 // BorrowsPolicy reports whether a lockfile that is named by itself may be under a policy that serves others too.
 func (s *Selection) BorrowsPolicy() bool {
@@ -122,7 +133,7 @@ func (all *Policies) load(ref *since.Folder, file string) (p policy.Policy, foun
 		return known.inForce, true, nil
 	}
 	name := all.options.Relative(file)
-	editable, err := policy.Load(all.options.readPolicyFile, name)
+	editable, err := policy.Load(all.options.ReadPolicyFile, name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return p, false, err
 	}
@@ -148,7 +159,7 @@ func (all *Policies) load(ref *since.Folder, file string) (p policy.Policy, foun
 func (all *Policies) readAtRef(ref *since.Folder, name string) ([]byte, error) {
 	inRepository, ok := ref.NameOf(all.options.Absolute(name))
 	if !ok {
-		return all.options.readPolicyFile(name)
+		return all.options.ReadPolicyFile(name)
 	}
 	return fs.ReadFile(ref.Tree, inRepository)
 }
