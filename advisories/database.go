@@ -109,6 +109,11 @@ func (db *Database) lookup(name string, describe bool) ([]Advisory, error) {
 	if err != nil {
 		return nil, err
 	}
+	return db.advisoriesOf(name, reports, describe)
+}
+
+// advisoriesOf merges the reports about one package, and adds what other sources say of their CVEs.
+func (db *Database) advisoriesOf(name string, reports []*report, describe bool) ([]Advisory, error) {
 	if describe {
 		if err := db.addDetails(reports); err != nil {
 			return nil, err

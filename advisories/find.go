@@ -10,7 +10,7 @@ import (
 )
 
 // Find returns the advisories that have id, in any letter case, as their ID or an
-// alias: one for each package, in order of package, with their descriptions. It
+// alias: one for each package, in order of package and then Node.js, with their descriptions. It
 // reads the whole database, so it is far slower than Lookup.
 func (db *Database) Find(id string) ([]Advisory, error) {
 	id = strings.TrimSpace(id)
@@ -33,13 +33,14 @@ func (db *Database) Find(id string) ([]Advisory, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, a := range all {
-			if hasAnyID(id)(store.Head{ID: a.ID, Aliases: a.Aliases}) {
-				found = append(found, a)
-			}
-		}
+		found = append(found, all...)
 	}
-	return found, nil
+	ofNode, err := db.nodeFlaws(true)
+	isOther := func(a Advisory) bool { return !hasAnyID(id)(store.Head{ID: a.ID, Aliases: a.Aliases}) }
+	if found = slices.DeleteFunc(append(found, ofNode...), isOther); len(found) == 0 {
+		return nil, err
+	}
+	return found, err
 }
 
 // hasAnyID returns a test for a record that has one of ids, in any letter case.

@@ -65,6 +65,8 @@ func describeImport(i local.Imported, malware bool) string {
 	what := countRecords(i.Source, i.Count)
 	if malware {
 		what = plaintext.Count(i.Count, "malicious package")
+	} else if i.IsSchedule {
+		what = plaintext.Count(i.Count, "release line")
 	}
 	if i.Withdrawn > 0 {
 		what += " and " + plaintext.Count(i.Withdrawn, "withdrawal")

@@ -51,6 +51,8 @@ const (
 	AdvicePatched
 	AdviceNamedInSetting
 	AdviceUnusualRequest
+	AdviceEditPin
+	AdviceReplaceHash
 
 	// Why the manager's commands cannot be relied on.
 	AdviceOverridden

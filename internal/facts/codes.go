@@ -18,6 +18,7 @@ const (
 	AddressMismatch    NoticeCode = "address-mismatch"
 	GitUnavailable     NoticeCode = "git-unavailable"
 	InterruptedFix     NoticeCode = "interrupted-fix"
+	EndOfLife          NoticeCode = "end-of-life"
 
 	UnreadableRange NoticeCode = "unreadable-range"
 	UnknownAdvisory NoticeCode = "unknown-advisory"
@@ -91,11 +92,12 @@ var Codes = []CodeMeaning{
 	{AddressMismatch, AlwaysProblem, "An entry says it is one package or version, and downloads another."},
 	{GitUnavailable, AlwaysWarning, "Git could not say whether it tracks a lockfile that `.gitignore` hides."},
 	{InterruptedFix, AlwaysWarning, "A `fscan fix` was killed while it wrote. Run it again."},
+	{EndOfLife, AlwaysWarning, "The project pins a line of Node.js that no longer gets fixes."},
 
 	// The advisories.
 	{UnreadableRange, ProblemOrWarning, "An advisory may apply, but its range cannot be read. It is a warning only for an early warning that cannot block."},
 	{UnknownAdvisory, AlwaysProblem, "No advisory has the id given to `--only`."},
-	{MissingSource, ProblemOrWarning, "A source was never synced. It is a problem if the source is required."},
+	{MissingSource, ProblemOrWarning, "A source was never synced, or a pin of Node.js lacks the data of `node`. It is a problem if the source is required."},
 	{StaleSource, ProblemOrWarning, "A source is past `--max-age`, or is dated in the future. It is a problem if the source is required."},
 	{FrozenSource, ProblemOrWarning, "A source's newest record is over 14 days old. It is a problem if the source is required, unless `--max-age` is 0."},
 	{OnlineFailed, AlwaysProblem, "OSV's API gave no complete answer."},

@@ -40,6 +40,11 @@ func (r *Report) KnowsMalware() bool {
 	return slices.ContainsFunc(r.Database.Sources, func(s Source) bool { return s.Name == "osv" && !s.UpdatedAt.IsZero() })
 }
 
+// LeavesNodeUnchecked reports whether some pin of Node.js could not be judged for want of data.
+func (r *Report) LeavesNodeUnchecked() bool {
+	return slices.ContainsFunc(r.Warnings, func(n Notice) bool { return n.Code == MissingSource && n.Path != "" })
+}
+
 func (r *Report) PolicyOf(l Lockfile) Policy {
 	if l.Policy != nil {
 		return *l.Policy

@@ -17,6 +17,10 @@ func (r *run) whyLeft(f *facts.Finding) *refusal.Refusal {
 			return refusal.New(refusal.Malware, other.Advice, "fscan never changes malware by itself.")
 		}
 	}
+	if f.Package.Pin != "" {
+		return refusal.New(refusal.Unsupported, f.Advice,
+			"%s pins this version, and fscan fix changes neither Node.js nor the package manager.", f.Location())
+	}
 	project, isLocked := r.projects[f.Lockfile]
 	if !isLocked {
 		return refusal.New(refusal.Unsupported, "Raise the version there, then run the project's install.",

@@ -81,6 +81,8 @@ func NewVerdict(r *facts.Report) Verdict {
 	addCount(len(r.EarlyWarnings), "early warning")
 	addNumber(notChecked, "not checked")
 	add(notVerified > 0, plaintext.Count(notVerified, "new version")+" not verified by a registry")
+	add(r.LeavesNodeUnchecked(), "Node.js not checked")
+	add(slices.ContainsFunc(r.Warnings, func(n facts.Notice) bool { return n.Code == facts.EndOfLife }), "Node.js past its end of life")
 	addCount(len(r.Warnings), "warning")
 	if v.Outcome == "Incomplete" {
 		addCount(len(r.Problems), "problem")

@@ -67,7 +67,7 @@ func markTraded(in *inputs.Input, now matches, before since.Findings) {
 
 // addChange adds what the change does to a lockfile: the findings it clears, and its review.
 func (s *Scanner) addChange(ctx context.Context, in *inputs.Input, now matches, before since.Findings, result *part) error {
-	if in.Ref == nil || in.Kind == inputs.Pins {
+	if in.Ref == nil || in.Kind == inputs.Pins || in.Kind == inputs.Program {
 		return nil
 	}
 	// A project that is still there has only lost its lockfile, and none of its flaws.

@@ -38,6 +38,8 @@ type Advisories struct {
 	lacksMalware bool
 	// byPackage holds a packageAdvisories for each name that has any.
 	byPackage sync.Map
+	// node reads the source of that name when a scan first meets a pin.
+	node func() (advisories.Node, error)
 }
 
 // question is what a run will ask of the advisories, so that a refresh can put that first.
@@ -90,6 +92,7 @@ func openAdvisories(ctx context.Context, options Options, q question) (*Advisori
 		}
 		a.lacksMalware = !hasMalware
 	}
+	a.node = sync.OnceValues(a.Node)
 	a.now = options.Now()
 	a.sources = a.Sources()
 	return a, nil

@@ -26,7 +26,7 @@ func describePackage(p matcher.Package) facts.Package {
 
 func (s *Scanner) describeLockfile(in *inputs.Input, n *notices.List) *facts.Lockfile {
 	g := in.Chosen
-	if g == nil {
+	if g == nil || in.Kind == inputs.Program {
 		return nil
 	}
 	described := &facts.Lockfile{Path: in.Path, Format: string(g.Format), Project: filepath.Base(filepath.Dir(in.File()))}

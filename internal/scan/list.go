@@ -89,6 +89,9 @@ func eachPresent[T any](ctx context.Context, options Options, visit func(*inputs
 func packageNames(ctx context.Context, selection *inputs.Selection) []string {
 	// The scan itself reports what cannot be read.
 	lists, _, _ := inputs.Each(ctx, selection, nil, func(in *inputs.Input) (names []string, _ error) {
+		if in.Pin() == facts.PinnedRuntime {
+			return nil, nil
+		}
 		var graphs []*lockfile.Graph
 		if in.Ref != nil {
 			graphs = slices.Clone(in.Ref.Before)

@@ -67,6 +67,9 @@ func (s *Scanner) check(ctx context.Context, in *inputs.Input, changed Overlay) 
 
 	// Report.
 	result.lockfile = s.describeLockfile(in, &result.List)
+	if err := s.noteRuntime(in, &result.List); err != nil {
+		return nil, err
+	}
 	if err := s.addChange(ctx, in, found, before, result); err != nil {
 		return nil, err
 	}

@@ -71,7 +71,7 @@ func (s *Scanner) match(in *inputs.Input, whole, chosen *lockfile.Graph) (matche
 	if chosen == nil {
 		return matches{}, nil
 	}
-	known, leftOut, err := s.advisories.of(chosen)
+	known, leftOut, err := s.advisoriesFor(in, chosen)
 	if err != nil {
 		return matches{}, err
 	}
@@ -83,7 +83,7 @@ func (s *Scanner) match(in *inputs.Input, whole, chosen *lockfile.Graph) (matche
 	}
 	for _, result := range matcher.Match(chosen, known) {
 		p := matchedPackage{name: result.Name, version: result.Version, known: known[result.Name]}
-		described := describePackage(result.Package)
+		described := asPinned(describePackage(result.Package), in.Pin())
 		for i, a := range slices.Concat(result.Affected, result.Undecided) {
 			if !s.options.wants(a) || (in.OnlyMalware && !a.Malware) {
 				continue

@@ -14,10 +14,14 @@ func (s *Scanner) plan(in *inputs.Input, found matches) {
 	}
 	needs := make([]upgrade.Need, len(found.packages))
 	for i, p := range found.packages {
-		needs[i] = upgrade.Need{Name: p.name, Version: p.version, Known: confirmed(p.known)}
+		needs[i] = upgrade.Need{Name: p.name, Version: p.version, Known: confirmed(p.known), Supported: s.supportedLines(in)}
 	}
 	for i, step := range upgrade.Plan(in.Files, in.Whole, needs) {
 		p := &found.packages[i]
+		var edit []facts.Advice
+		if step.To != "" {
+			edit = whereToEdit(in)
+		}
 		for _, m := range p.matches {
 			if p.hasLeft() {
 				// A target could be older than the version that the project has now.
@@ -25,7 +29,7 @@ func (s *Scanner) plan(in *inputs.Input, found matches) {
 				continue
 			}
 			m.UpgradeTo = step.To
-			m.Advice = advice.Words(step.Advice(m.advisory)...)
+			m.Advice = advice.Words(append(step.Advice(m.advisory), edit...)...)
 			if version, other := step.Obstacle(m.advisory); other != nil {
 				m.Obstacle = &facts.Obstacle{Version: version, Advisory: other.ID, Severity: string(other.Severity), Malware: other.Malware}
 			}
@@ -37,7 +41,7 @@ func (s *Scanner) plan(in *inputs.Input, found matches) {
 		p.upgrade = &facts.Upgrade{
 			Lockfile: in.Path, Name: step.Name, From: step.From, To: step.To, Major: step.Major, Remaining: step.Remaining,
 			Command: step.Command, Commands: step.Commands, ByFix: step.ByFix, FixCannotRun: step.FixCannotRun,
-			Note: advice.Words(step.Notes...),
+			Note: advice.Words(append(step.Notes, edit...)...),
 		}
 		for _, a := range step.Brings {
 			p.upgrade.Brings = append(p.upgrade.Brings, Describe(a, s.advisories.sources))

@@ -19,6 +19,8 @@ type Need struct {
 	Name, Version string
 	// Known holds every confirmed advisory for Name, whatever versions it affects.
 	Known []advisories.Advisory
+	// Supported is set for Node.js: the first version of each line that still gets fixes.
+	Supported []semver.Version
 }
 
 // Step is what to do about one Need.
@@ -139,6 +141,9 @@ func newPlanner(g *lockfile.Graph, needs []Need) *planner {
 func (p *planner) aim(need Need) Step {
 	step := Step{Name: need.Name, From: need.Version, known: need.Known, copies: p.copies[[2]string{need.Name, need.Version}]}
 	step.To, step.Remaining = Target(need.Version, need.Known)
+	if to := supportedTarget(need.Version, need.Known, need.Supported); to != "" {
+		step.To, step.Remaining = to, affectingBoth(need.Version, to, need.Known)
+	}
 	step.malware = IsMalware(need.Version, need.Known)
 	if step.malware && (step.To == "" || IsMajor(step.From, step.To) || Obstacle(step.From, step.To, need.Known) != nil) {
 		step.To = cmp.Or(nearestUnlisted(need.Version, p.seenVersions(need.Name), need.Known), step.To)

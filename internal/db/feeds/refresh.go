@@ -166,7 +166,7 @@ func (c Config) within(t time.Time, period time.Duration) bool {
 // route is a digest of the settings that decide whether the services can be reached.
 func (c Config) route() string {
 	var settings []string
-	for _, name := range []string{"OSV", "NVD", "CVE", "GITHUB", "LIMBO", "EUVD", "KEV", "EPSS", "SNAPSHOT"} {
+	for _, name := range []string{"OSV", "NVD", "CVE", "GITHUB", "LIMBO", "NODE", "NODE_SCHEDULE", "EUVD", "KEV", "EPSS", "SNAPSHOT"} {
 		settings = append(settings, c.Getenv("FSCAN_"+name+"_URL"))
 	}
 	for _, name := range []string{"HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY", "FSCAN_SNAPSHOT_TOKEN"} {

@@ -142,6 +142,7 @@ func sources() []source {
 		{name: record.CVE, fetch: fetchCVE},
 		{name: record.GitHub, fetch: fetchGitHub, ownClock: true},
 		{name: record.Limbo, fetch: fetchLimbo},
+		{name: record.Node, fetch: fetchNode},
 		{name: record.EUVD, fetch: fetchEUVD},
 		{name: record.KEV, fetch: fetchKEV},
 		{name: record.EPSS, fetch: fetchEPSS},

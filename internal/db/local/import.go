@@ -32,6 +32,8 @@ type Imported struct {
 	// Rows is the account of a malware list, and SafeColumns its titles over versions that are not flagged.
 	Rows        account.Ledger
 	SafeColumns []string
+	// IsSchedule is set when Count is that of the release lines of Node.js.
+	IsSchedule bool
 	// Warning is a doubt about records that were imported all the same.
 	Warning string
 }
@@ -47,10 +49,11 @@ type importer struct {
 	osvIsZip  bool
 	snapshots []*store.Snapshot
 	local     []record.Record
+	nodeFiles []nodeFile
 	imported  []Imported
 }
 
-// Import stores OSV exports, snapshots, and files and folders of advisory JSON,
+// Import stores OSV exports, snapshots, Node.js's two files, and files and folders of advisory JSON,
 // telling them apart by content. With malware, each path is a list of packages.
 func Import(ctx context.Context, cfg Config, paths []string, malware bool) ([]Imported, error) {
 	im := &importer{Config: cfg, resolve: publishers.BuiltIn().Resolve, budget: record.NewLocalBudget()}
@@ -61,7 +64,7 @@ func Import(ctx context.Context, cfg Config, paths []string, malware bool) ([]Im
 			return nil, err
 		}
 	}
-	if len(im.replaced)+len(im.snapshots)+len(im.local) == 0 {
+	if len(im.replaced)+len(im.snapshots)+len(im.local)+len(im.nodeFiles) == 0 {
 		return nil, fmt.Errorf("%s: no published advisory there names an npm package for certain, so nothing was imported", paths[0])
 	}
 	w, err := OpenForWriting(ctx, im.Config)
@@ -70,6 +73,9 @@ func Import(ctx context.Context, cfg Config, paths []string, malware bool) ([]Im
 	}
 	defer w.Unlock()
 	if err := im.checkReplaced(w.Store); err != nil {
+		return nil, err
+	}
+	if err := im.replaceNode(w.Store); err != nil {
 		return nil, err
 	}
 	local, err := loadLocal(w.Store)
@@ -128,7 +134,17 @@ func (im *importer) read(ctx context.Context, path string, malware bool) error {
 	case store.IsDatabase(start):
 		return fmt.Errorf("%s is a database, not a snapshot; use it with --db, or make a snapshot of it with `fscan db export`", path)
 	}
-	records, err := im.readAdvisoryFile(path, whole)
+	data, err := readText(path, whole, maxJSONBytes)
+	if err != nil {
+		return err
+	}
+	if records, err := decode.NodeFile(data); err != nil {
+		return fmt.Errorf("%s: %w; download the Node.js project's file again", path, err)
+	} else if records != nil {
+		im.addNodeFile(path, nodeFile{records, info.ModTime()})
+		return nil
+	}
+	records, err := decode.File(path, data, im.resolve, im.budget)
 	if errors.Is(err, decode.ErrNoAdvisory) {
 		return fmt.Errorf("%w; for a list of malicious packages, add --malware", err)
 	} else if err != nil {

@@ -53,6 +53,7 @@ const (
 	GitHub  = "github"
 	Limbo   = "limbo"
 	Local   = "local"
+	Node    = "node"
 	EUVD    = "euvd"
 	KEV     = "kev"
 	EPSS    = "epss"
@@ -63,7 +64,7 @@ const (
 // Sources returns the names of the sources that a database can hold, in the
 // order in which they are shown.
 func Sources() []string {
-	return []string{OSV, CVE, GitHub, Limbo, Local, EUVD, KEV, EPSS}
+	return []string{OSV, CVE, GitHub, Limbo, Local, Node, EUVD, KEV, EPSS}
 }
 
 // Enriches reports whether a source holds rows about CVE ids, not advisories.

@@ -109,6 +109,12 @@ func LimboFeed(advisories ...Advisory) []byte {
 	return file.Bytes()
 }
 
+// The two files of the Node.js project, with one made-up flaw.
+const (
+	NodeIndex    = `{"1": {"cve": [], "vulnerable": "20.x || 22.x", "patched": "^20.2.0 || ^22.1.0", "severity": "high"}}`
+	NodeSchedule = `{"v20": {"start": "2023-04-18", "end": "2026-04-30"}, "v22": {"start": "2024-04-24", "end": "2027-04-30"}}`
+)
+
 // Services is a stand-in for every source, each on an origin of its own.
 type Services struct {
 	OSV                   *OSV
@@ -116,6 +122,7 @@ type Services struct {
 	GitHub                *GitHub
 	EUVD                  *EUVD
 	Limbowatch, KEV, EPSS *File
+	Node, NodeSchedule    *File
 	// Env points every source at its stand-in, and has the token for GitHub.
 	Env Env
 }
@@ -125,18 +132,21 @@ func NewServices(t testing.TB) *Services {
 	s := &Services{
 		OSV: NewOSV(t), CVE: NewCVE(t), GitHub: NewGitHub(t), EUVD: &EUVD{PageSize: 100},
 		Limbowatch: newFile(t, LimboFeed()), KEV: newFile(t, KEVCatalogue()), EPSS: newFile(t, EPSSScores(nil)),
+		Node: newFile(t, []byte(NodeIndex)), NodeSchedule: newFile(t, []byte(NodeSchedule)),
 	}
 	s.EUVD.start(t, s.EUVD.serve)
 	s.Env = s.OSV.Env()
 	maps.Copy(s.Env, Env{
-		"FSCAN_NVD_URL":    s.CVE.NVD.URL + "/rest/json/cves/2.0",
-		"FSCAN_CVE_URL":    s.CVE.Services.URL,
-		"FSCAN_GITHUB_URL": s.GitHub.URL,
-		"FSCAN_LIMBO_URL":  s.Limbowatch.URL + "/osv/npm/all.zip",
-		"FSCAN_EUVD_URL":   s.EUVD.URL,
-		"FSCAN_KEV_URL":    s.KEV.URL + "/known_exploited_vulnerabilities.json",
-		"FSCAN_EPSS_URL":   s.EPSS.URL + "/epss_scores-current.csv.gz",
-		"GITHUB_TOKEN":     GitHubToken,
+		"FSCAN_NVD_URL":           s.CVE.NVD.URL + "/rest/json/cves/2.0",
+		"FSCAN_CVE_URL":           s.CVE.Services.URL,
+		"FSCAN_GITHUB_URL":        s.GitHub.URL,
+		"FSCAN_LIMBO_URL":         s.Limbowatch.URL + "/osv/npm/all.zip",
+		"FSCAN_NODE_URL":          s.Node.URL + "/index.json",
+		"FSCAN_NODE_SCHEDULE_URL": s.NodeSchedule.URL + "/schedule.json",
+		"FSCAN_EUVD_URL":          s.EUVD.URL,
+		"FSCAN_KEV_URL":           s.KEV.URL + "/known_exploited_vulnerabilities.json",
+		"FSCAN_EPSS_URL":          s.EPSS.URL + "/epss_scores-current.csv.gz",
+		"GITHUB_TOKEN":            GitHubToken,
 	})
 	return s
 }

@@ -26,20 +26,22 @@ func LoopbackEnv(t testing.TB) Env {
 // EnvFor points the address of every source at a path of its own under base.
 func EnvFor(base string) Env {
 	return Env{
-		"FSCAN_OSV_URL":        base + "/osv",
-		"FSCAN_OSV_API_URL":    base + "/osv-api",
-		"FSCAN_NVD_URL":        base + "/nvd",
-		"FSCAN_CVE_URL":        base + "/cve",
-		"FSCAN_GITHUB_URL":     base + "/github",
-		"FSCAN_LIMBO_URL":      base + "/limbo/all.zip",
-		"FSCAN_EUVD_URL":       base + "/euvd",
-		"FSCAN_KEV_URL":        base + "/kev.json",
-		"FSCAN_EPSS_URL":       base + "/epss.csv.gz",
-		"FSCAN_REGISTRY_URL":   base + "/registry",
-		"FSCAN_SNAPSHOT_URL":   "",
-		"FSCAN_SNAPSHOT_TOKEN": "",
-		"GITHUB_TOKEN":         "",
-		"GH_TOKEN":             "",
+		"FSCAN_OSV_URL":           base + "/osv",
+		"FSCAN_OSV_API_URL":       base + "/osv-api",
+		"FSCAN_NVD_URL":           base + "/nvd",
+		"FSCAN_CVE_URL":           base + "/cve",
+		"FSCAN_GITHUB_URL":        base + "/github",
+		"FSCAN_LIMBO_URL":         base + "/limbo/all.zip",
+		"FSCAN_NODE_URL":          base + "/node/index.json",
+		"FSCAN_NODE_SCHEDULE_URL": base + "/node/schedule.json",
+		"FSCAN_EUVD_URL":          base + "/euvd",
+		"FSCAN_KEV_URL":           base + "/kev.json",
+		"FSCAN_EPSS_URL":          base + "/epss.csv.gz",
+		"FSCAN_REGISTRY_URL":      base + "/registry",
+		"FSCAN_SNAPSHOT_URL":      "",
+		"FSCAN_SNAPSHOT_TOKEN":    "",
+		"GITHUB_TOKEN":            "",
+		"GH_TOKEN":                "",
 	}
 }
 

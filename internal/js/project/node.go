@@ -8,6 +8,7 @@ import (
 
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/lists"
 )
 
 // NodePin is a line that says which Node.js a project runs on.
@@ -18,17 +19,57 @@ type NodePin struct {
 	Text string
 	// Exact is empty unless Text names one version.
 	Exact string
+	// HasHash is set where the line also fixes the content, by an image's digest or a manager's hash.
+	HasHash bool
+}
+
+func newPin(file string, line int, text string) NodePin {
+	pin := NodePin{File: file, Line: line, Text: text, HasHash: strings.Contains(text, "+sha")}
+	if v, ok := semver.Parse(text); ok {
+		pin.Exact = v.String()
+	}
+	return pin
+}
+
+// NamesALine reports whether the pin keeps to one line of releases, as "20", "^20.1" and "lts/iron" do.
+func (p NodePin) NamesALine() bool {
+	_, isOneLine := p.firstOfOneLine()
+	return isOneLine || (strings.HasPrefix(p.Text, "lts/") && p.Text != "lts/*" && !strings.HasPrefix(p.Text, "lts/-"))
+}
+
+// StaysIn reports whether the pin allows only the line with this number, such as "20", or codename, which may be empty.
+func (p NodePin) StaysIn(number, codename string) bool {
+	if codename != "" && strings.EqualFold(strings.TrimPrefix(p.Text, "lts/"), codename) {
+		return true
+	}
+	first, isOneLine := p.firstOfOneLine()
+	line, isNumber := semver.ParseBound(number)
+	return isOneLine && isNumber && first.SameLine(line)
+}
+
+func (p NodePin) firstOfOneLine() (semver.Version, bool) {
+	if v, isExact := semver.Parse(p.Text); isExact {
+		return v, true
+	}
+	allowed, _ := semver.ParseRange(p.Text) // What is no range allows nothing.
+	edges := allowed.Edges()
+	inside, _ := lists.Partition(edges, allowed.Allows)
+	if len(inside) == 0 || allowed.Allows(edges[len(edges)-1]) {
+		return semver.Version{}, false
+	}
+	return inside[0], inside[0].SameLine(inside[len(inside)-1])
 }
 
 // NodePins lists the pins in the folder dir: those of version managers, then those of Dockerfiles.
 func NodePins(fsys fs.FS, dir string) []NodePin {
+	return append(VersionManagerPins(fsys, dir), ImagePins(fsys, dir)...)
+}
+
+// VersionManagerPins lists the pins in the folder dir that also hold in the folders below it.
+func VersionManagerPins(fsys fs.FS, dir string) []NodePin {
 	var pins []NodePin
 	add := func(name string, line int, text string) {
-		pin := NodePin{File: path.Join(dir, name), Line: line, Text: text}
-		if v, ok := semver.Parse(text); ok {
-			pin.Exact = v.String()
-		}
-		pins = append(pins, pin)
+		pins = append(pins, newPin(path.Join(dir, name), line, text))
 	}
 	for _, name := range []string{".nvmrc", ".node-version"} {
 		for _, line := range readWords(fsys, path.Join(dir, name)) {
@@ -47,10 +88,21 @@ func NodePins(fsys fs.FS, dir string) []NodePin {
 	if volta := (Place{File: FileName, Keys: []string{"volta", "node"}}).Read(fsys, dir); volta.Text() != "" {
 		add(FileName, volta.Line(), volta.Text())
 	}
+	return pins
+}
+
+// ImagePins lists the pins of the Dockerfiles in the folder dir.
+func ImagePins(fsys fs.FS, dir string) []NodePin {
+	var pins []NodePin
 	entries, _ := fs.ReadDir(fsys, dir) // A folder that cannot be listed shows no Dockerfile.
 	for _, entry := range entries {
 		if isDockerfile(entry.Name()) {
-			nodeImages(readWords(fsys, path.Join(dir, entry.Name())), func(line int, version string) { add(entry.Name(), line, version) })
+			file := path.Join(dir, entry.Name())
+			nodeImages(readWords(fsys, file), func(line int, version string, hasDigest bool) {
+				pin := newPin(file, line, version)
+				pin.HasHash = hasDigest
+				pins = append(pins, pin)
+			})
 		}
 	}
 	return pins
@@ -95,7 +147,7 @@ func isDockerfile(name string) bool {
 
 // nodeImages reports the version of each official Node.js image that a Dockerfile starts from,
 // with the line to edit: that of the ARG, where one holds the version.
-func nodeImages(lines []wordLine, report func(line int, version string)) {
+func nodeImages(lines []wordLine, report func(line int, version string, hasDigest bool)) {
 	type argument struct {
 		value string
 		line  int
@@ -131,7 +183,7 @@ func nodeImages(lines []wordLine, report func(line int, version string)) {
 			inStage = true
 			image := expand(operand, line.number)
 			if version := nodeImageVersion(image.value); version != "" {
-				report(image.line, version)
+				report(image.line, version, strings.Contains(image.value, "@"))
 			}
 			break
 		}

@@ -75,6 +75,10 @@ func sentence(a facts.Advice) string {
 		return fmt.Sprintf("%s has an entry for %s. Add the same for %s as you upgrade.", a.Place, a.From, a.To)
 	case facts.AdviceUnusualRequest:
 		return fmt.Sprintf("The project asks for it as %q, which no command would keep. Change that by hand.", a.Request)
+	case facts.AdviceEditPin:
+		return fmt.Sprintf("Edit the version at %s.", a.Place)
+	case facts.AdviceReplaceHash:
+		return "Replace the hash after it too, which is that of the old version."
 
 	case facts.AdviceOverridden:
 		return fmt.Sprintf("An override holds it at %s, so that override must be raised.", a.From)

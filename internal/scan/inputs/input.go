@@ -24,6 +24,8 @@ const (
 	Present Kind = iota
 	// Pins is the exact versions that a manifest asks for, and that no lockfile answers.
 	Pins
+	// Program is one version of Node.js or of a package manager that a project names. Unless that is exact, it has no graph.
+	Program
 	// Removed is a lockfile that the change of Options.Since removes, with nothing in its place.
 	Removed
 	// Past is a version that stands for part of a file's history.
@@ -44,6 +46,8 @@ type Input struct {
 	Ref *since.Comparison
 	// Version is set for Past.
 	Version *history.Version
+	// Programs are the lines that name a Program. Its findings stand at the first.
+	Programs []ProgramPin
 	// IsLoose is set for what is in no folder, and IsNamedFile for a file that the user named.
 	IsLoose, IsNamedFile bool
 	// HasSource is set for a project in a folder that is scanned as it is today.

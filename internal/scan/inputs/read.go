@@ -24,6 +24,7 @@ type outline struct {
 	readable bool
 	covers   coverage
 	pins     []*Input
+	programs *programs
 	// replaces lists the ref's lockfiles that it was compared with.
 	replaces []since.Lockfile
 	// workspaces names all its roots; chosen, the --workspace values that it has.
@@ -31,7 +32,7 @@ type outline struct {
 }
 
 // Each calls visit for every input, and returns the results in order: the lockfiles that can
-// be read and have a chosen part, side by side, then the pins, then the removed lockfiles.
+// be read and have a chosen part, side by side, then the pins and programs, then the removed lockfiles.
 // The place of a lockfile that was not visited holds a zero value.
 func Each[T any](ctx context.Context, s *Selection, changed Overlay, visit func(*Input) (T, error)) ([]T, notices.List, error) {
 	results := make([]T, len(s.inputs))
@@ -51,7 +52,7 @@ func Each[T any](ctx context.Context, s *Selection, changed Overlay, visit func(
 	if err != nil {
 		return results, found, err
 	}
-	for _, in := range append(pins, s.removed(outlines)...) {
+	for _, in := range slices.Concat(pins, s.programInputs(outlines), s.removed(outlines)) {
 		result, err := visit(in)
 		if err != nil {
 			return nil, found, err
@@ -79,6 +80,7 @@ func (s *Selection) read(in *Input, changed Overlay) outline {
 		return outline{List: s.unreadable(in, err)}
 	}
 	o := outline{List: s.gaps(in), readable: true, covers: coverageOf(in.Whole), pins: s.pinsOfLockfile(in)}
+	o.programs = s.programsOfLockfile(in)
 	o.Accounts = append(o.Accounts, s.options.accountFor(in.Path, in.Whole))
 	if in.Ref != nil && in.Chosen != nil {
 		o.replaces = in.Ref.Lockfiles()

@@ -16,7 +16,7 @@ import (
 // g is the graph of in, or one that stood in its place.
 func (in *Input) Choose(g *lockfile.Graph) *lockfile.Graph {
 	names := in.selection.options.Workspaces
-	if len(names) == 0 {
+	if len(names) == 0 || in.Kind == Program {
 		return g
 	}
 	roots := slices.DeleteFunc(slices.Clone(g.Roots), func(root int) bool {
