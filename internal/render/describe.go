@@ -18,6 +18,10 @@ import (
 func DependencyRole(f *facts.Finding) string {
 	var role string
 	switch {
+	case f.Package.Pin == facts.PinnedRuntime:
+		return "pinned runtime"
+	case f.Package.Pin == facts.PinnedManager:
+		return "pinned package manager"
 	case f.Package.Direct:
 		role = "direct"
 	case len(f.Paths) > 0:
@@ -113,7 +117,8 @@ func (e Entry) Solution(m Markup, lockfile string) string {
 	if e.Upgrade == nil || !e.Clears() {
 		return solution
 	}
-	if e.Upgrade.Note != "" {
+	// The advice on a pin names its line already.
+	if e.Upgrade.Note != "" && e.Package.Pin == "" {
 		solution += " " + m.Text(AsSentence(e.Upgrade.Note))
 	}
 	if commands := e.Upgrade.CommandLines(); len(commands) > 0 {

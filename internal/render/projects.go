@@ -51,7 +51,11 @@ func projectRows(r *facts.Report) []Project {
 		return &rows[i]
 	}
 	for _, f := range facts.SortedBy(r.Findings, facts.CompareUrgency) {
-		row := rowOf(f.Lockfile)
+		file := f.Lockfile
+		if f.Package.Pin != "" {
+			file = cmp.Or(nearestLockfile(r.Lockfiles, file), file)
+		}
+		row := rowOf(file)
 		row.Findings, row.Unread = append(row.Findings, *f), false
 	}
 	for _, n := range r.Problems {
@@ -84,6 +88,18 @@ func folderHolds(folder, file string) bool {
 	folder = strings.TrimPrefix(folder, "./")
 	holdsWorkingDirectory := strings.ReplaceAll(folder, "../", "") == ""
 	return (holdsWorkingDirectory || strings.HasPrefix(file, folder)) && !strings.HasPrefix(file, folder+"../")
+}
+
+// nearestLockfile returns the path of the innermost lockfile whose folder holds a file, or "".
+func nearestLockfile(lockfiles []facts.Lockfile, file string) (nearest string) {
+	for _, l := range lockfiles {
+		folder := path.Dir(l.Path)
+		holds := strings.HasPrefix(file, folder+"/") || (folder == "." && !strings.HasPrefix(file, "../"))
+		if holds && (nearest == "" || strings.Count(l.Path, "/") > strings.Count(nearest, "/")) {
+			nearest = l.Path
+		}
+	}
+	return nearest
 }
 
 func (p Project) NeedsAttention() bool { return len(p.Findings)+len(p.Problems) > 0 }

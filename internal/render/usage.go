@@ -141,6 +141,9 @@ func MostFindingsVia(r *facts.Report) string {
 	counts, packages := map[string]int{}, map[string]bool{}
 	for i := range r.Findings {
 		f := &r.Findings[i]
+		if f.Package.Pin != "" {
+			continue
+		}
 		packages[f.Package.Name] = true
 		for _, name := range f.Via {
 			counts[name]++

@@ -44,9 +44,9 @@ func NewVerdict(r *facts.Report) Verdict {
 	switch {
 	case len(r.Findings) > 0 && r.Selection.History:
 		// The total counts each lockfile's latest version, which need not have them.
-		v.Summary = CountBySeverity(r.Findings, "finding") + " in " + plaintext.Count(countAffected(r), "package")
+		v.Summary = CountBySeverity(r.Findings, "finding") + " in " + plaintext.Count(countAffected(r.Findings), "package")
 	case len(r.Findings) > 0:
-		v.Summary = CountBySeverity(r.Findings, "finding") + " in " + plaintext.Number(countAffected(r)) + " of " + total
+		v.Summary = CountBySeverity(r.Findings, "finding") + " in " + whatIsAffected(r.Findings, total)
 	case !r.Complete:
 		v.Summary = "no findings in the " + total + " checked, but some may be missing"
 	default:
@@ -92,10 +92,26 @@ func NewVerdict(r *facts.Report) Verdict {
 	return v
 }
 
-func countAffected(r *facts.Report) int {
+// whatIsAffected returns, for instance, "3 of 500 packages and Node.js". The total counts no pinned program.
+func whatIsAffected(findings []facts.Finding, total string) string {
+	locked, pinned := lists.Partition(findings, func(f facts.Finding) bool { return f.Package.Pin == "" })
+	var parts []string
+	if len(locked) > 0 {
+		parts = append(parts, plaintext.Number(countAffected(locked))+" of "+total)
+	}
+	if slices.ContainsFunc(pinned, func(f facts.Finding) bool { return f.Package.Pin == facts.PinnedRuntime }) {
+		parts = append(parts, "Node.js")
+	}
+	if slices.ContainsFunc(pinned, func(f facts.Finding) bool { return f.Package.Pin == facts.PinnedManager }) {
+		parts = append(parts, "the package manager")
+	}
+	return strings.Replace(strings.Join(parts, " and "), " and ", ", ", max(len(parts)-2, 0))
+}
+
+func countAffected(findings []facts.Finding) int {
 	seen := map[facts.PackageKey]bool{}
-	for i := range r.Findings {
-		seen[r.Findings[i].PackageKey()] = true
+	for i := range findings {
+		seen[findings[i].PackageKey()] = true
 	}
 	return len(seen)
 }

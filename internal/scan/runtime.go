@@ -9,7 +9,6 @@ import (
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/db/record"
 	"github.com/fscan-dev/fscan/internal/facts"
-	"github.com/fscan-dev/fscan/internal/js/purl"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/internal/scan/inputs"
@@ -30,7 +29,7 @@ func (s *Scanner) advisoriesFor(in *inputs.Input, g *lockfile.Graph) (map[string
 
 func asPinned(p facts.Package, pin facts.Pin) facts.Package {
 	if p.Pin = pin; pin == facts.PinnedRuntime {
-		p.PURL = purl.FormatNode(p.Version)
+		p.PURL = "" // That would be npm's package.
 	}
 	return p
 }
@@ -57,7 +56,7 @@ func whereToEdit(in *inputs.Input) []facts.Advice {
 	}
 	const named = 5
 	places := lists.Map(in.Programs, func(pin inputs.ProgramPin) string { return facts.Location(pin.File, pin.Line) })
-	places, more := lists.FirstFew(places, named)
+	places, more := lists.FirstFew(lists.Distinct(places), named)
 	all := []facts.Advice{{Code: facts.AdviceEditPin, Place: strings.Join(places, ", ")}}
 	if more > 0 {
 		all[0].Place += fmt.Sprintf(" and %d more", more)

@@ -166,6 +166,8 @@ func TestFaultsLeaveTheOldDataWhole(t *testing.T) {
 		"limbo":             {"limbo", func(w *world) *feedtest.Service { return &w.Limbowatch.Service }, nil},
 		"euvd":              {"euvd", func(w *world) *feedtest.Service { return &w.EUVD.Service }, nil},
 		"euvd page two":     {"euvd", func(w *world) *feedtest.Service { return &w.EUVD.Service }, pageTwo},
+		"node":              {"node", func(w *world) *feedtest.Service { return &w.Node.Service }, nil},
+		"node schedule":     {"node", func(w *world) *feedtest.Service { return &w.NodeSchedule.Service }, nil},
 		"kev":               {"kev", func(w *world) *feedtest.Service { return &w.KEV.Service }, nil},
 		"epss":              {"epss", func(w *world) *feedtest.Service { return &w.EPSS.Service }, afterRedirect},
 	} {

@@ -38,3 +38,14 @@ func TestNodePinsReadsFilesAsPeopleSaveThem(t *testing.T) {
 		}
 	}
 }
+
+func TestAPinStaysInALineOnlyIfItAllowsNoOther(t *testing.T) {
+	for text, want := range map[string]bool{
+		"14": true, "v14": true, "14.x": true, "14.17": true, "^14.17.0": true, "v14.17.0": true, "lts/Fermium": true, "fermium": true,
+		">=14": false, "14 || 22": false, "<15": false, "*": false, "lts/*": false, "node": false, "140": false, "": false,
+	} {
+		if got := (NodePin{Text: text}).StaysIn("14", "Fermium"); got != want {
+			t.Errorf("%q: got %v", text, got)
+		}
+	}
+}

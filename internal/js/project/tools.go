@@ -23,7 +23,7 @@ func ToolPins(fsys fs.FS, dir string) []ToolPin {
 	file := path.Join(dir, FileName)
 	add := func(name, text string, line int) {
 		pin := ToolPin{Package: name, NodePin: newPin(file, line, text)}
-		// Yarn 2 to 5 are another program than npm's yarn.
+		// Yarn 2 and later is another program than npm's yarn.
 		if v, _ := semver.Parse(text); name == "yarn" && v.Major >= 2 {
 			pin.Package = "@yarnpkg/cli"
 		}

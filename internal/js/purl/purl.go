@@ -56,11 +56,6 @@ func typeOf(url string) (kind string, isPURL bool) {
 	return kind, isPURL
 }
 
-// FormatNode returns the URL of a release of Node.js itself, which is not npm's package "node".
-func FormatNode(version string) string {
-	return (&packageurl.PackageURL{Type: packageurl.TypeGeneric, Name: "node", Version: version}).ToString()
-}
-
 // Format returns the canonical URL of a package. The version may be empty.
 func Format(name, version string) string {
 	url := packageurl.PackageURL{Type: packageurl.TypeNPM, Name: name, Version: version}

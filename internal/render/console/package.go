@@ -77,7 +77,7 @@ func (c *console) place(f *facts.Finding) terminal.Span {
 		return terminal.Unit("")
 	}
 	place := f.Location()
-	if c.onlyFolder() != "" {
+	if c.onlyFolder() == path.Dir(f.Lockfile) {
 		place = facts.Location(path.Base(f.Lockfile), f.Line)
 	}
 	if f.Ships() {
@@ -112,7 +112,7 @@ func (c *console) writePaths(f *facts.Finding) {
 		}
 		return
 	}
-	if c.lockfiles[f.Lockfile].IsOnePackage() {
+	if c.lockfiles[f.Lockfile].IsOnePackage() || f.Package.Pin != "" {
 		return
 	}
 	paths := f.Paths[:min(len(f.Paths), c.limit(1))]
