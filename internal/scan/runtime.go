@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -84,7 +85,7 @@ func (s *Scanner) noteRuntime(in *inputs.Input, n *notices.List) error {
 	if (len(node.Lines) == 0 && pin.NamesALine()) || (len(node.Flaws) == 0 && pin.Exact != "") {
 		n.Warn(facts.MissingSource, pin.File, pin.Line, fmt.Sprintf(
 			"Node.js %.40s was not checked, since %s; run fscan db sync, or fscan db import with the Node.js project's two files",
-			pin.Text, whatNodeLacks(node)))
+			cmp.Or(pin.Exact, pin.Text), whatNodeLacks(node)))
 	}
 	for _, line := range node.Lines {
 		if line.HasEnded(s.advisories.now) && pin.StaysIn(line.Number, line.Codename) && len(s.options.Only) == 0 {

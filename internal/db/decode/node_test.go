@@ -54,7 +54,8 @@ for (const v of versions) {
 
 func TestTheRealIndexOfNodeAgreesWithNodeSemver(t *testing.T) {
 	index := testenv.Shared(t, "third-party", "node", "index.json")
-	library := filepath.Join(testenv.Root(t), ".ci", "tools", "package-managers", "node_modules", "semver")
+	tools, _ := filepath.EvalSymlinks(filepath.Join(testenv.Root(t), ".ci", "tools", "bin"))
+	library := filepath.Join(tools, "..", "package-managers", "node_modules", "semver")
 	if _, err := os.Stat(library); err != nil {
 		testenv.Skip(t, "node-semver is not installed")
 	}
