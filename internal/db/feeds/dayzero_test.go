@@ -217,6 +217,7 @@ func TestEmptyListsLeaveTheOldDataWhole(t *testing.T) {
 	w.EUVD.Fail(feedtest.Status(http.StatusOK, `{"total":0,"items":[]}`), nil)
 	w.GitHub.Set("fastify/fastify")
 	w.Limbowatch.Set(feedtest.LimboFeed())
+	w.Node.Set([]byte("{}"))
 	w.KEV.Set(feedtest.KEVCatalogue())
 	w.EPSS.Set(feedtest.EPSSScores(nil))
 	for _, name := range Names()[1:] {
