@@ -55,7 +55,7 @@ func TestActionlint(t *testing.T) {
 // A repository can demand full commit ids, also of the actions that an action calls.
 func TestActionsArePinned(t *testing.T) {
 	pinned := regexp.MustCompile(`^(\./|[\w/-]+@[0-9a-f]{40} # v\d+\.\d+\.\d+)$`)
-	for _, path := range glob(t, "action.yml") {
+	for _, path := range glob(t, "action.yml", ".github/workflows/*.yml") {
 		for line := range strings.Lines(readFile(t, path)) {
 			if _, action, found := strings.Cut(strings.TrimSpace(line), "uses: "); found && !pinned.MatchString(action) {
 				t.Errorf("%s uses %s; give its full commit id, and its version in a comment", filepath.Base(path), action)
