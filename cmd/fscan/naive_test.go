@@ -181,7 +181,10 @@ func compareWithNaive(t *testing.T, records [][]byte, projects string, fewestFin
 		total += len(want)
 		got := map[string]bool{}
 		for _, f := range decodeOutput[report.Report](t, runFscan(t, env, "--offline", "--format", "json", dir)).Findings {
-			got[f.Package.Name+"@"+f.Package.Version+" "+f.Advisory.ID] = true
+			// The truth is that of the lockfile, which does not hold the pinned manager.
+			if f.Package.Pin == "" {
+				got[f.Package.Name+"@"+f.Package.Version+" "+f.Advisory.ID] = true
+			}
 		}
 		if !maps.Equal(got, want) {
 			t.Errorf("got %v\nwant %v", slices.Sorted(maps.Keys(got)), slices.Sorted(maps.Keys(want)))
