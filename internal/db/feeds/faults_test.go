@@ -78,7 +78,11 @@ func TestKilledWritersLeaveOldOrNewData(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(9, 10))
 	old, kept := "2.0.2", 0
-	for day := 3; day < 103; day++ {
+	kills := 100
+	if testing.Short() {
+		kills = 10
+	}
+	for day := 3; day < 3+kills; day++ {
 		command := start(day)
 		time.Sleep(time.Duration(random.Float64() * 1.2 * float64(took[day%2])))
 		_ = command.Process.Kill() // it may have finished
@@ -96,8 +100,8 @@ func TestKilledWritersLeaveOldOrNewData(t *testing.T) {
 			t.Fatalf("files pile up: %v", files)
 		}
 	}
-	t.Logf("%d of 100 kills came before the rename", kept)
-	if err := start(103).Wait(); err != nil {
+	t.Logf("%d of %d kills came before the rename", kept, kills)
+	if err := start(3 + kills).Wait(); err != nil {
 		t.Fatal(err)
 	}
 	if files, _ := os.ReadDir(filepath.Dir(m.Path)); len(files) != 4 {

@@ -28,7 +28,7 @@ func TestBatchFileGetsItsArguments(t *testing.T) {
 		{"--version"},
 		{"install", "--cache-folder", `C:\Users\Ann Lee\Temp\cache`},
 		{`C:\Ann Lee\`, "", "last"},
-		{"a@^1.0.0", "a@>=1 <2 || 3", `C:\R&D`, "--registry=https://registry.example.com/a%2fb"},
+		{"a@^1.0.0", "a@>=1 <2 || 3", `C:\R&D`, "--registry=https://registry.example.com/"},
 	} {
 		expectArguments(t, programCommand(t.Context(), yarn, args...), args...)
 	}

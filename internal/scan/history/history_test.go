@@ -228,6 +228,7 @@ func TestWorstScope(t *testing.T) {
 }
 
 func TestNothingToSearch(t *testing.T) {
+	testenv.Tool(t, "git")
 	dir := t.TempDir()
 	if _, err := Search(t.Context(), dir, Options{}); err == nil || !strings.Contains(err.Error(), "not a git repository") {
 		t.Errorf("in a plain folder: %v", err)
