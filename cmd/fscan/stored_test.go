@@ -70,6 +70,17 @@ func TestStoredDatabaseTakesChanges(t *testing.T) {
 	})
 }
 
+func TestStoredPolicyTakesChanges(t *testing.T) {
+	withEachRelease(t, func(t *testing.T, env feedtest.Env) {
+		// Its unreadable range would make the scan incomplete.
+		succeed(t, env, "db", "remove", "--source", "github")
+		runFscan(t, env, "--offline", "--max-age", "0", "--accept", "An old finding", "--until", "2099-01-01")
+		for _, reason := range []string{"An old finding", "The parser is never given user input.", "Carried over from osv-scanner."} {
+			expectInScan(t, env, reason, true)
+		}
+	})
+}
+
 func succeed(t *testing.T, env feedtest.Env, args ...string) outcome {
 	t.Helper()
 	o := runFscan(t, env, args...)
