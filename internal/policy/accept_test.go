@@ -123,7 +123,7 @@ func TestIgnoresThatShareAFindingEndWithTheFirst(t *testing.T) {
 	p, err := load(FileName, `ignore:
 - {id: CVE-2026-1000, workspace: api, reason: a, until: 2027-01-01, owner: ann}
 - {id: CVE-2026-1000, workspace: web, reason: b, until: 2027-02-01, owner: bo, justification: component_not_present}`)
-	if e := p.Excuse(f, project, today); err != nil || e.Until != "2027-01-01" || e.Owner != "ann" || e.Justification != "" {
+	if e := p.Excuse(f, project, today); err != nil || e.Reason != "a" || e.Until != "2027-01-01" || e.Owner != "ann" || e.Justification != "" {
 		t.Errorf("%v, %+v", err, e)
 	}
 	f.Workspaces = []string{"web"}

@@ -71,7 +71,7 @@ func (e *Excuse) restOn(last *Ignore, others []*Ignore) {
 	e.Reason, e.Until, e.Owner, e.Justification = last.reason, last.until, last.owner, last.justification
 	for _, i := range others {
 		if i.until != "" && (e.Until == "" || i.until < e.Until) {
-			e.Until, e.Owner = i.until, cmp.Or(i.owner, e.Owner)
+			e.Reason, e.Until, e.Owner = i.reason, i.until, i.owner
 		}
 		if i.justification == "" {
 			e.Justification = ""
