@@ -165,6 +165,7 @@ func hostileFixture(text, address string) *Report {
 }
 
 func tainted(r *Report, text, address string) *Report {
+	r.Due = []Deadline{{Date: "2027-03-31", Kind: IgnoreEnds, Owner: text, Findings: 1, Severity: "high", Packages: []string{text}}}
 	taint := func(fields ...*string) {
 		for _, field := range fields {
 			if *field != "" {
@@ -178,6 +179,7 @@ func tainted(r *Report, text, address string) *Report {
 			taint(&f.Lockfile, &f.Package.Name, &f.Package.Version, &f.Advisory.ID, &f.Advisory.Summary, &f.Advisory.Vector,
 				&f.Advisory.Published, &f.FixedIn, &f.UpgradeTo, &f.Advice, &f.Reason, &f.Until)
 			f.Advisory.URL, f.Advisory.Aliases, f.Advisory.CWEs = address, []string{text, "CVE-" + text}, []string{text}
+			f.Owner = text
 			f.Workspaces, f.Paths = []string{text, text}, [][]string{{text, text, text}}
 			if u := f.Usage; u != nil {
 				f.Via, f.Refs, f.State, f.Justification = []string{text}, []string{text}, text, text

@@ -13,12 +13,9 @@ import (
 // Due is the deadlines of a report, the soonest first.
 type Due []facts.Deadline
 
-// DueTitle heads a list of them.
-const DueTitle = "Due next"
-
 // DueLine is one deadline in words, or the count of those that a list has no room for.
 type DueLine struct {
-	// When is a day, or "Later". What holds outside text, with the least needed last.
+	// When is a day, or "later". What holds outside text, with the least needed last.
 	When, What string
 }
 
@@ -31,26 +28,25 @@ func (d Due) Lines(limit int) []DueLine {
 		for _, later := range d[len(shown):] {
 			findings += later.Findings
 		}
-		lines = append(lines, DueLine{"Later", plaintext.Count(findings, "more finding") + ", the last on " + d[len(d)-1].Date})
+		lines = append(lines, DueLine{"later", plaintext.Count(findings, "more finding") + ", the last on " + d[len(d)-1].Date})
 	}
 	return lines
 }
 
 func describeDeadline(d facts.Deadline) DueLine {
 	const named = 2
-	what := "the grace ends for "
+	what := plaintext.Count(d.Findings, "finding") + " in grace"
 	if d.Kind == facts.IgnoreEnds {
-		what = "the ignore ends for "
+		what = plaintext.Count(d.Findings, "ignored finding")
 	}
-	what += plaintext.Count(d.Findings, "finding")
 	if d.Owner != "" {
-		what += " of " + d.Owner
+		what += ", owned by " + d.Owner
 	}
 	rating := d.Severity
 	if d.Findings > 1 {
 		rating = "worst " + rating
 	}
-	return DueLine{d.Date, what + " (" + rating + ") in " + SomeOf(d.Packages, named)}
+	return DueLine{d.Date, what + " (" + rating + "): " + SomeOf(d.Packages, named)}
 }
 
 // BacklogLabels say when a finding that is not ignored is due, and whose it is.

@@ -100,6 +100,7 @@ func (c *console) writeMore(indent, n int, noun string) {
 
 // writeCaveats says what the scan cannot show.
 func (c *console) writeCaveats() {
+	c.writeDue()
 	for _, caveat := range c.view.Caveats {
 		c.Line(0, 0, faint(caveat))
 	}

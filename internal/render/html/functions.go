@@ -32,6 +32,7 @@ func (p *page) functions() template.FuncMap {
 		"trimSuffix":  strings.TrimSuffix,
 
 		"advisoryPage":   render.AdvisoryPage,
+		"backlogLabels":  render.BacklogLabels,
 		"changeVerb":     render.ChangeVerb,
 		"changeVersions": render.ChangeVersions,
 		"describePolicy": render.DescribePolicy,

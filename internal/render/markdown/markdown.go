@@ -52,6 +52,7 @@ func Write(w io.Writer, v *render.View) error {
 		m.packageTable(v.Select(func(e render.Entry) bool { return !facts.IsPreexisting(*e.Finding) }))
 	}
 	m.review()
+	m.due()
 	m.alert("WARNING", "**"+plaintext.Count(len(r.Warnings), "warning")+"**", lists.Map(v.Warnings, noticeItem))
 	heading := "**This change alters the policy.** The scan used the policy of " + shortCode(v.Since) + "."
 	m.alert("IMPORTANT", heading, lists.Map(r.Policy.Changes, ShortText))
