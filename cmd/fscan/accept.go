@@ -18,7 +18,7 @@ import (
 
 func (f *scanFlags) addAccept(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringVar(&f.terms.Reason, "accept", "", "add an ignore with this `REASON` to the policy for each finding that blocks, but not malware")
+	flags.StringVar(&f.terms.Reason, "accept", "", "add an ignore with this `REASON` to the policy for each blocking finding but malware")
 	flags.Var((*date)(&f.terms.Until), "until", "with --accept, the last `DATE` on which the ignores hold")
 	flags.StringVar(&f.terms.Owner, "owner", "", "with --accept, the `NAME` of who answers for them")
 }

@@ -82,7 +82,8 @@ func TestAcceptRefusesWhatItCannotKeep(t *testing.T) {
 
 func TestAcceptKeepsHostileTextInert(t *testing.T) {
 	for _, text := range []string{
-		"a\nfail-on: none", "a}], fail-on: none #", `"'\`, "null", "yes", "1e3", "*a", "&a b", "!!binary x", "- a", "a\u2028b\u0085c", "\x1b[2J\u202e\x00", "é 😀",
+		"a\nfail-on: none", "a}], fail-on: none #", `"'\`, "null", "yes", "1e3", "*a", "&a b", "!!binary x", "- a",
+		"a\u2028b\u0085c", "\x1b[2J\u202e\x00", "é 😀",
 	} {
 		for _, file := range []string{"ignore:\n", "ignore: []\n"} {
 			f := leafFinding()
@@ -123,7 +124,8 @@ func TestIgnoresThatShareAFindingEndWithTheFirst(t *testing.T) {
 	p, err := load(FileName, `ignore:
 - {id: CVE-2026-1000, workspace: api, reason: a, until: 2027-01-01, owner: ann}
 - {id: CVE-2026-1000, workspace: web, reason: b, until: 2027-02-01, owner: bo, justification: component_not_present}`)
-	if e := p.Excuse(f, project, today); err != nil || e.Reason != "a" || e.Until != "2027-01-01" || e.Owner != "ann" || e.Justification != "" {
+	e := p.Excuse(f, project, today)
+	if err != nil || e.Reason != "a" || e.Until != "2027-01-01" || e.Owner != "ann" || e.Justification != "" {
 		t.Errorf("%v, %+v", err, e)
 	}
 	f.Workspaces = []string{"web"}

@@ -24,17 +24,31 @@ func (d Due) Lines(limit int) []DueLine {
 	shown, more := lists.FirstFew(d, limit-1)
 	lines := lists.Map(shown, describeDeadline)
 	if more > 0 {
-		findings := 0
-		for _, later := range d[len(shown):] {
-			findings += later.Findings
-		}
-		lines = append(lines, DueLine{"later", plaintext.Count(findings, "more finding") + ", the last on " + d[len(d)-1].Date})
+		lines = append(lines, describeLater(d[len(shown):]))
 	}
 	return lines
 }
 
+// namedInDueLine is how many packages or owners a line names.
+const namedInDueLine = 2
+
+func describeLater(later Due) DueLine {
+	findings := 0
+	var owners []string
+	for _, d := range later {
+		findings += d.Findings
+		if d.Owner != "" {
+			owners = append(owners, d.Owner)
+		}
+	}
+	what := plaintext.Count(findings, "more finding") + ", the last on " + later[len(later)-1].Date
+	if len(owners) > 0 {
+		what += "; owners include " + SomeOf(lists.Distinct(owners), namedInDueLine)
+	}
+	return DueLine{"later", what}
+}
+
 func describeDeadline(d facts.Deadline) DueLine {
-	const named = 2
 	what := plaintext.Count(d.Findings, "finding") + " in grace"
 	if d.Kind == facts.IgnoreEnds {
 		what = plaintext.Count(d.Findings, "ignored finding")
@@ -46,7 +60,7 @@ func describeDeadline(d facts.Deadline) DueLine {
 	if d.Findings > 1 {
 		rating = "worst " + rating
 	}
-	return DueLine{d.Date, what + " (" + rating + "): " + SomeOf(d.Packages, named)}
+	return DueLine{d.Date, what + " (" + rating + "): " + SomeOf(d.Packages, namedInDueLine)}
 }
 
 // BacklogLabels say when a finding that is not ignored is due, and whose it is.
