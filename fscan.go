@@ -75,8 +75,9 @@ type Options struct {
 
 	// NoUsage leaves the project's source unread, so that findings have no Usage.
 	NoUsage bool
-	// Components lists every package in the report, which the CycloneDX format needs.
-	Components bool
+	// Components lists every package in the report, which the SBOM formats need.
+	// Licenses does too, and reads installed packages for the licences that a lockfile lacks.
+	Components, Licenses bool
 
 	// OnRead, if set, is told the absolute path of each file of a project or a policy that is
 	// read, so that the caller can avoid writing over one. Several goroutines call it.

@@ -91,6 +91,8 @@ type Graph struct {
 	// Pins holds the exact versions that the project asks for and the lockfile lacks, which
 	// the next install would fetch. There is a graph for each file that has some.
 	Pins []*Graph
+	// Product is the package URL of the project, if the file is an SBOM that fscan wrote.
+	Product string
 	// Rush is set for a lockfile that Rush maintains, where pnpm is never run directly.
 	Rush bool
 	// RecordsInstallScripts is set if this version of the format says which packages have one.
@@ -118,6 +120,8 @@ type Package struct {
 	// manager checks the strongest algorithm only, and takes any digest of it.
 	Hashes   []Hash
 	Download Download
+	// License is what the entry states, in its own words. Only npm's lockfiles do.
+	License string
 	// NamedRegistry is the "work" of a package that pnpm locks as "work:1.0.0".
 	NamedRegistry string
 	// InstallScript is set if installing runs the package's own code; see Graph.RecordsInstallScripts.

@@ -51,6 +51,7 @@ func readNPM(c *comparison, lock doctree.Node) error {
 	r := npmReader{comparison: c, tree: installtree.New(size), entries: make([]npmEntry, 1, size)}
 	own := packages.Get("")
 	c.AddRoot(".", own.Get("name").Text(), own.Get("version").Text(), own.Line())
+	c.Packages[0].License = project.LicenseIn(own.Get("license"))
 	r.entries[0].node = own
 	r.project = c.manifestOf(0)
 	c.setOverrides(c.declaredOverrides())
@@ -209,6 +210,8 @@ func readNPMFields(e *npmEntry) (p Package, isLink bool) {
 			p.Version = field.Text()
 		case "integrity":
 			p.setIntegrity(field.Text())
+		case "license", "licenses":
+			p.License = cmp.Or(p.License, project.LicenseIn(field))
 		case "hasInstallScript":
 			p.InstallScript = field.True()
 		case "resolved":

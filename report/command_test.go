@@ -62,6 +62,7 @@ func checkScannedReports(t *testing.T, reports map[Format]string) {
 	t.Helper()
 	checkGitHubSARIF(t, decoded[sarifLog](t, reports[SARIF]).Runs[0])
 	checkBOMReferences(t, decodedBOM(t, reports[CycloneDX]))
+	validSPDX(t, reports[SPDX])
 	for format, out := range reports {
 		t.Run(string(format), func(t *testing.T) { checkInert(t, format, out) })
 	}
@@ -134,6 +135,7 @@ func TestRealProjectsInEveryFormat(t *testing.T) {
 		SARIF:     len(results),
 		GitLab:    len(decoded[gitlabReport](t, reports[GitLab]).Vulnerabilities),
 		CycloneDX: len(*decodedBOM(t, reports[CycloneDX]).Vulnerabilities),
+		OpenVEX:   len(statementsOnFindings(t, reports[OpenVEX])),
 		HTML:      strings.Count(reports[HTML], `<li class="finding"`),
 	} {
 		if n != len(findings) || n < 500 {

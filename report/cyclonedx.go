@@ -17,29 +17,27 @@ import (
 
 // writeCycloneDX writes one bill of materials for all the lockfiles.
 func writeCycloneDX(w io.Writer, r *facts.Report, o Options) error {
-	inventory := newCDXInventory(r.Lockfiles)
+	b, lockfiles := newBill(r.Lockfiles), r.LockfilesByPath()
 	// The remedy and the ignore belong to one package in one lockfile, so each finding stands apart.
 	vulnerabilities := []cdx.Vulnerability{}
 	for _, e := range render.EntriesOfKinds(r, render.Confirmed, render.EarlyWarning, render.Ignored) {
-		// A report decoded from JSON has findings but no components.
-		affected := inventory.add(e.Lockfile, Component{Package: e.Package, Source: "registry"})
-		affected.addEvidence(e)
-		vulnerabilities = append(vulnerabilities, cdxVulnerability(e, affected.BOMRef))
+		product := productOfFinding(e.Finding, lockfiles)
+		vulnerabilities = append(vulnerabilities, cdxVulnerability(e, b.addFinding(e, product).ref, product))
 	}
-	components, dependencies := inventory.list()
+	components, dependencies := cdxComponents(b)
 	tool := cdx.Component{Type: cdx.ComponentTypeApplication, Name: "fscan", Version: o.toolVersion()}
 	bom := &cdx.BOM{
 		JSONSchema: "http://cyclonedx.org/schema/bom-1.6.schema.json",
 		BOMFormat:  cdx.BOMFormat, SpecVersion: cdx.SpecVersion1_6, Version: 1,
 		Metadata: &cdx.Metadata{
 			Tools:      &cdx.ToolsChoice{Components: &[]cdx.Component{tool}},
-			Component:  &inventory.root.Component,
+			Component:  new(cdxComponent(b.subject)),
 			Properties: cdxScanProperties(r, o),
 		},
 		Components: &components, Dependencies: &dependencies, Vulnerabilities: &vulnerabilities,
 	}
 	if !r.Complete {
-		root := cdx.BOMReference(inventory.root.BOMRef)
+		root := cdx.BOMReference(b.subject.ref)
 		bom.Compositions = &[]cdx.Composition{{Aggregate: cdx.CompositionAggregateIncomplete, Assemblies: &[]cdx.BOMReference{root}}}
 	}
 
@@ -95,7 +93,7 @@ func cdxScanProperties(r *facts.Report, o Options) *[]cdx.Property {
 	return &properties
 }
 
-func cdxVulnerability(e render.Entry, affectedRef string) cdx.Vulnerability {
+func cdxVulnerability(e render.Entry, affectedRef, product string) cdx.Vulnerability {
 	a := e.Advisory
 	rating := cdx.VulnerabilityRating{Severity: cdx.Severity(a.Severity), Method: cdxMethod(a.Vector), Vector: a.Vector}
 	if a.Score > 0 {
@@ -109,7 +107,7 @@ func cdxVulnerability(e render.Entry, affectedRef string) cdx.Vulnerability {
 		Recommendation: e.Solution(render.PlainMarkup(), e.Lockfile),
 		Analysis:       cdxAnalysis(e),
 		Affects:        &[]cdx.Affects{{Ref: affectedRef}},
-		Properties:     cdxFindingProperties(e),
+		Properties:     cdxFindingProperties(e, product),
 	}
 	source := cdx.Source{Name: cdxAuthority(a.ID), URL: render.LinkTarget(a.URL)}
 	if source != (cdx.Source{}) {
@@ -134,31 +132,17 @@ func cdxVulnerability(e render.Entry, affectedRef string) cdx.Vulnerability {
 	return v
 }
 
-// cdxAnalysis gives a state only where a VEX statement did. An ignore may accept a
-// risk, and usage evidence is for a person to weigh, so neither claims "not_affected".
+// cdxAnalysis says what OpenVEX does, in CycloneDX's words.
 func cdxAnalysis(e render.Entry) *cdx.VulnerabilityAnalysis {
-	switch {
-	case e.Kind == render.EarlyWarning:
-		return &cdx.VulnerabilityAnalysis{State: cdx.IASInTriage, Detail: "An early warning that no other source confirms."}
-	case e.Kind == render.Ignored:
-		return &cdx.VulnerabilityAnalysis{
-			State: cdxState(e.State), Justification: cdxJustification(e.Justification), Detail: plaintext.Line(render.IgnoreNote(e.Finding)),
-		}
-	case e.Usage != nil:
-		return &cdx.VulnerabilityAnalysis{Detail: plaintext.Line(render.UsageNote(e.Finding))}
+	states := map[facts.VEXStatus]cdx.ImpactAnalysisState{
+		facts.Affected: cdx.IASExploitable, facts.NotAffected: cdx.IASNotAffected,
+		facts.Fixed: cdx.IASResolved, facts.UnderInvestigation: cdx.IASInTriage,
 	}
-	return nil
-}
-
-// cdxState takes a state that silences a finding, in OpenVEX's words or CycloneDX's.
-func cdxState(word string) cdx.ImpactAnalysisState {
-	switch state := cdx.ImpactAnalysisState(word); state {
-	case cdx.IASNotAffected, cdx.IASFalsePositive, cdx.IASResolved, cdx.IASResolvedWithPedigree:
-		return state
-	case "fixed":
-		return cdx.IASResolved
+	assessment := e.Assess()
+	return &cdx.VulnerabilityAnalysis{
+		State: states[assessment.Status], Justification: cdxJustification(assessment.Justification),
+		Detail: render.JoinSentences(e.Grounds(), e.AuditNotes()),
 	}
-	return ""
 }
 
 // cdxJustification keeps CycloneDX's own words, and gives the nearest for OpenVEX's.
@@ -181,7 +165,7 @@ func cdxJustification(word string) cdx.ImpactAnalysisJustification {
 	return ""
 }
 
-func cdxFindingProperties(e render.Entry) *[]cdx.Property {
+func cdxFindingProperties(e render.Entry, product string) *[]cdx.Property {
 	var properties []cdx.Property
 	add := func(applies bool, name, value string) {
 		if applies {
@@ -189,6 +173,8 @@ func cdxFindingProperties(e render.Entry) *[]cdx.Property {
 		}
 	}
 	add(true, "lockfile", e.Lockfile)
+	add(true, "product", product)
+	add(e.Package.Pin != "", "pin", e.Package.NameAtVersion())
 	add(true, "blocking", strconv.FormatBool(e.Blocking))
 	add(e.FixedIn != "", "fixedIn", e.FixedIn)
 	add(e.UpgradeTo != "", "upgradeTo", e.UpgradeTo)

@@ -1,139 +1,84 @@
 package report
 
 import (
-	"cmp"
-	"encoding/base64"
-	"encoding/hex"
-	"slices"
 	"strings"
 
 	cdx "github.com/CycloneDX/cyclonedx-go"
 
-	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/internal/render"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
-// cdxInventory holds a registry package once, however many lockfiles have it.
-type cdxInventory struct {
-	// root is what the bill describes: the project, or the scan if there are several.
-	root  *cdxNode
-	nodes []*cdxNode
-	byRef map[string]*cdxNode
-}
-
-type cdxNode struct {
-	cdx.Component
-	dependsOn []string
-}
-
-func newCDXInventory(lockfiles []Lockfile) *cdxInventory {
-	inv := &cdxInventory{byRef: map[string]*cdxNode{}}
-	var projects []string
-	for _, l := range lockfiles {
-		if len(l.Components) > 0 {
-			projects = append(projects, inv.addLockfile(l).BOMRef)
+// cdxComponents returns every component but the subject, and the whole graph.
+func cdxComponents(b *bill) ([]cdx.Component, []cdx.Dependency) {
+	components, dependencies := make([]cdx.Component, 0, len(b.items)), make([]cdx.Dependency, 0, len(b.items))
+	for _, item := range b.items {
+		if item != b.subject {
+			components = append(components, cdxComponent(item))
 		}
-	}
-	if len(projects) == 1 {
-		inv.root = inv.byRef[projects[0]]
-		return inv
-	}
-	inv.root = &cdxNode{cdx.Component{Type: cdx.ComponentTypeApplication, BOMRef: "scan", Name: "scanned projects"}, projects}
-	inv.nodes = slices.Insert(inv.nodes, 0, inv.root)
-	return inv
-}
-
-// addLockfile returns the lockfile's project.
-func (inv *cdxInventory) addLockfile(l Lockfile) *cdxNode {
-	added := lists.Map(l.Components, func(c Component) *cdxNode { return inv.add(l.Path, c) })
-	for i, c := range l.Components {
-		for _, dependency := range c.DependsOn {
-			if added[dependency] != added[i] {
-				added[i].dependsOn = append(added[i].dependsOn, added[dependency].BOMRef)
-			}
-		}
-	}
-	added[0].Type = cdx.ComponentTypeApplication
-	return added[0]
-}
-
-func (inv *cdxInventory) add(lockfile string, c Component) *cdxNode {
-	const longestVersion = 1024
-	ref := cmp.Or(c.PURL, render.PercentEncode(lockfile, "-._~/")+"#"+c.Source+":"+render.PercentEncode(c.NameAtVersion(), "-._~/@"))
-	node := inv.byRef[ref]
-	// A package is excluded, CycloneDX's word for not used at run time, only if every lockfile agrees.
-	scope := map[string]cdx.Scope{"prod": cdx.ScopeRequired, "dev": cdx.ScopeExcluded}[c.Scope]
-	if node == nil {
-		node = &cdxNode{Component: cdx.Component{
-			Type: cdx.ComponentTypeLibrary, BOMRef: ref, PackageURL: c.PURL, Scope: scope,
-			Name: cmp.Or(c.Name, lockfile), Version: render.Clip(c.Version, longestVersion),
-		}}
-		if group, name, scoped := strings.Cut(c.Name, "/"); scoped && strings.HasPrefix(group, "@") {
-			node.Group, node.Name = group, name
-		}
-		if c.PURL == "" {
-			node.Properties = appendTo(nil, cdxProperty("source", c.Source))
-		}
-		inv.byRef[ref] = node
-		inv.nodes = append(inv.nodes, node)
-	} else if scope == cdx.ScopeRequired || node.Scope == cdx.ScopeExcluded {
-		node.Scope = scope
-	}
-	for _, hash := range cdxHashes(c.Integrity) {
-		node.Hashes = appendNew(node.Hashes, hash)
-	}
-	node.Properties = appendNew(node.Properties, cdxProperty("lockfile", lockfile))
-	return node
-}
-
-// addEvidence records where the project's source uses the component, as e's usage shows.
-func (node *cdxNode) addEvidence(e render.Entry) {
-	if e.Usage == nil || len(e.Usage.Evidence) == 0 {
-		return
-	}
-	if node.Evidence == nil {
-		node.Evidence = &cdx.Evidence{}
-	}
-	for _, evidence := range e.Usage.Evidence {
-		context := plaintext.Line(render.JoinSentences(e.Advisory.ID+": "+render.UsageLabel(e.Usage), evidence.Detail))
-		occurrence := cdx.EvidenceOccurrence{Location: evidence.Path, Line: &evidence.Line, AdditionalContext: context}
-		node.Evidence.Occurrences = appendTo(node.Evidence.Occurrences, occurrence)
-	}
-}
-
-// list returns every component but the root, and the whole graph.
-func (inv *cdxInventory) list() ([]cdx.Component, []cdx.Dependency) {
-	components, dependencies := make([]cdx.Component, 0, len(inv.nodes)), make([]cdx.Dependency, 0, len(inv.nodes))
-	for _, node := range inv.nodes {
-		if node != inv.root {
-			components = append(components, node.Component)
-		}
-		slices.Sort(node.dependsOn)
-		dependsOn := append([]string{}, slices.Compact(node.dependsOn)...)
-		dependencies = append(dependencies, cdx.Dependency{Ref: node.BOMRef, Dependencies: &dependsOn})
+		dependencies = append(dependencies, cdx.Dependency{Ref: item.ref, Dependencies: new(append([]string{}, item.dependsOn...))})
 	}
 	return components, dependencies
 }
 
-func appendNew[T comparable](list *[]T, item T) *[]T {
-	if list != nil && slices.Contains(*list, item) {
-		return list
+func cdxComponent(item *billItem) cdx.Component {
+	c := cdx.Component{
+		Type: cdx.ComponentTypeLibrary, BOMRef: item.ref, PackageURL: item.purl, Name: item.name, Version: item.version,
+		// Excluded is CycloneDX's word for not used at run time.
+		Scope:    map[string]cdx.Scope{"prod": cdx.ScopeRequired, "dev": cdx.ScopeExcluded}[item.scope],
+		Licenses: cdxLicenses(item.license), Evidence: cdxEvidence(item.findings),
 	}
-	return appendTo(list, item)
+	if item.isProject {
+		c.Type = cdx.ComponentTypeApplication
+	}
+	if group, name, scoped := strings.Cut(item.name, "/"); scoped && strings.HasPrefix(group, "@") {
+		c.Group, c.Name = group, name
+	}
+	for _, d := range item.digests {
+		c.Hashes = appendTo(c.Hashes, cdx.Hash{Algorithm: cdx.HashAlgorithm("SHA-" + d.sha), Value: d.hex})
+	}
+	if item.source != "" && item.source != "registry" {
+		c.Properties = appendTo(c.Properties, cdxProperty("source", item.source))
+	}
+	for _, lockfile := range item.lockfiles {
+		c.Properties = appendTo(c.Properties, cdxProperty("lockfile", lockfile))
+	}
+	return c
 }
 
-// cdxHashes reads Subresource Integrity values. Yarn Berry's checksum is of its
-// own archive, not of the published package, and so gives none.
-func cdxHashes(integrity string) []cdx.Hash {
-	var hashes []cdx.Hash
-	for value := range strings.FieldsSeq(integrity) {
-		algorithm, encoded, _ := strings.Cut(value, "-")
-		size := map[string]int{"sha1": 20, "sha256": 32, "sha384": 48, "sha512": 64}[algorithm]
-		if digest, err := base64.StdEncoding.DecodeString(encoded); err == nil && size > 0 && len(digest) == size {
-			name := cdx.HashAlgorithm("SHA-" + strings.TrimPrefix(algorithm, "sha"))
-			hashes = append(hashes, cdx.Hash{Algorithm: name, Value: hex.EncodeToString(digest)})
+func cdxLicenses(stated string) *cdx.Licenses {
+	const declared = cdx.LicenseAcknowledgementDeclared
+	l := readLicense(stated)
+	// CycloneDX's schema lists the ids that it takes, and lags behind SPDX.
+	if l.text == "Brian-Gladman-3-Clause-no-conversion" || l.text == "MVT-1.1" {
+		l.kind = licenseExpression
+	}
+	switch l.kind {
+	case licenseID:
+		return &cdx.Licenses{{License: &cdx.License{ID: l.text, Acknowledgement: declared}}}
+	case licenseExpression:
+		return &cdx.Licenses{{Expression: l.text, Acknowledgement: new(declared)}}
+	case licenseInWords:
+		return &cdx.Licenses{{License: &cdx.License{Name: l.text, Acknowledgement: declared}}}
+	default:
+		return nil
+	}
+}
+
+// cdxEvidence records where the project's source uses a component, as the usage of its findings shows.
+func cdxEvidence(findings []render.Entry) *cdx.Evidence {
+	var occurrences *[]cdx.EvidenceOccurrence
+	for _, e := range findings {
+		if e.Usage == nil {
+			continue
+		}
+		for _, evidence := range e.Usage.Evidence {
+			context := plaintext.Line(render.JoinSentences(e.Advisory.ID+": "+render.UsageLabel(e.Usage), evidence.Detail))
+			occurrences = appendTo(occurrences, cdx.EvidenceOccurrence{Location: evidence.Path, Line: &evidence.Line, AdditionalContext: context})
 		}
 	}
-	return hashes
+	if occurrences == nil {
+		return nil
+	}
+	return &cdx.Evidence{Occurrences: occurrences}
 }

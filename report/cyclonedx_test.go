@@ -69,7 +69,7 @@ func TestCycloneDXDescribesTheProject(t *testing.T) {
 		t.Errorf("%+v", v)
 	}
 	if early, ignored := (*bom.Vulnerabilities)[5].Analysis, (*bom.Vulnerabilities)[6].Analysis; early.State != "in_triage" ||
-		ignored.State != "" || ignored.Detail == "" {
+		ignored.State != "in_triage" || ignored.Detail == "" {
 		t.Errorf("early warning %+v, ignored %+v", early, ignored)
 	}
 }

@@ -270,7 +270,7 @@ func TestCycloneDXKeepsAVEXStatement(t *testing.T) {
 		{"not_affected", "vulnerable_code_not_in_execute_path", "not_affected code_not_reachable"},
 		{"not_affected", "requires_configuration", "not_affected requires_configuration"},
 		{"fixed", "", "resolved "},
-		{"false_positive", "made up", "false_positive "},
+		{"not_affected", "made up", "not_affected "},
 	} {
 		r := cleanFixture()
 		r.Ignored = fullFixture().Ignored

@@ -14,7 +14,7 @@ import (
 )
 
 // ciFormats are the formats that a service or a browser reads.
-var ciFormats = []Format{SARIF, Markdown, HTML, CycloneDX, GitHub, GitLab}
+var ciFormats = []Format{SARIF, Markdown, HTML, CycloneDX, SPDX, OpenVEX, GitHub, GitLab}
 
 var fixtureOptions = Options{Version: "v1.2.3", Now: time.Date(2026, 12, 25, 9, 0, 0, 0, time.UTC)}
 

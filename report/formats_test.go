@@ -44,6 +44,7 @@ func TestIncompleteScanNeverLooksClean(t *testing.T) {
 	for format, mark := range map[Format]string{
 		SARIF: `"executionSuccessful": false`, Markdown: "[!CAUTION]", HTML: `class="notice problem"`,
 		CycloneDX: `"aggregate": "incomplete"`, GitHub: "::error ", GitLab: `"status": "failure"`,
+		SPDX: "This SBOM is incomplete.", OpenVEX: `"name": "unchecked"`,
 	} {
 		if out := rendered(t, r, format, fixtureOptions); !strings.Contains(out, mark) || strings.Contains(out, "Clean") {
 			t.Errorf("%s of an incomplete scan lacks %s or says Clean:\n%s", format, mark, out)
@@ -100,6 +101,7 @@ func TestServicesGetRepositoryPaths(t *testing.T) {
 
 var schemaFiles = map[Format]string{
 	SARIF: "sarif-schema-2.1.0.json", CycloneDX: "bom-1.6.schema.json", GitLab: "gitlab-dependency-scanning-15.2.1.schema.json",
+	OpenVEX: "openvex-0.2.0.schema.json",
 }
 
 var compiledSchemas sync.Map

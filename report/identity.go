@@ -5,6 +5,9 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"strings"
+	"time"
+
+	"github.com/fscan-dev/fscan/internal/js/purl"
 )
 
 const homepage = "https://github.com/fscan-dev/fscan"
@@ -18,6 +21,22 @@ func (o Options) repositoryPath(path string) string {
 
 func (o Options) toolVersion() string {
 	return cmp.Or(strings.TrimPrefix(o.Version, "v"), "0.0.0")
+}
+
+// timestamp is for the formats that cannot do without one.
+func (o Options) timestamp() string { return cmp.Or(o.Now, time.Now()).UTC().Format(time.RFC3339) }
+
+// productOf makes up for a report that was decoded from JSON, and so lacks its products.
+func productOf(l Lockfile) string { return cmp.Or(l.Product, purl.Product(l.Project, "", l.Path, nil)) }
+
+// productOfFinding takes the report's lockfiles by path.
+func productOfFinding(f *Finding, lockfiles map[string]Lockfile) string {
+	if f.Product != "" {
+		return f.Product
+	}
+	l := lockfiles[f.Lockfile]
+	l.Path = f.Lockfile
+	return productOf(l)
 }
 
 // stableUUID derives a version 8 UUID from parts.

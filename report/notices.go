@@ -6,6 +6,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/internal/render"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 // remarksOn lists what a service's format can say only in a message: the policy
@@ -29,6 +30,15 @@ func remarksOn(r *facts.Report, now time.Time) []Notice {
 		remarks = append(remarks, Notice{Code: "history", Message: render.HistoryCaveat})
 	}
 	return remarks
+}
+
+// coverageOf tells the reader of a document that has only comments how far it can be relied on.
+func coverageOf(r *facts.Report, now time.Time) string {
+	sentences := []string{"The scan's verdict: " + render.NewVerdict(r).String(), render.DataAge(r, now)}
+	for _, n := range r.Problems {
+		sentences = append(sentences, "Not checked: "+n.String())
+	}
+	return plaintext.Line(render.JoinSentences(sentences...))
 }
 
 // flaggedIn leaves out malware that has no flag, since its finding tells all there is.

@@ -23,6 +23,8 @@ const (
 	Markdown  Format = "markdown"
 	HTML      Format = "html"
 	CycloneDX Format = "cyclonedx"
+	SPDX      Format = "spdx"
+	OpenVEX   Format = "openvex"
 	GitHub    Format = "github"
 	GitLab    Format = "gitlab"
 )
@@ -48,7 +50,7 @@ type Options struct {
 
 // Formats lists the output formats.
 func Formats() []Format {
-	return []Format{Console, JSON, SARIF, Markdown, HTML, CycloneDX, GitHub, GitLab}
+	return []Format{Console, JSON, SARIF, Markdown, HTML, CycloneDX, SPDX, OpenVEX, GitHub, GitLab}
 }
 
 // Write renders r to w.
@@ -68,6 +70,10 @@ func (r *Report) Write(w io.Writer, format Format, options Options) error {
 		return writeSARIF(w, value, options)
 	case CycloneDX:
 		return writeCycloneDX(w, value, options)
+	case SPDX:
+		return writeSPDX(w, value, options)
+	case OpenVEX:
+		return writeOpenVEX(w, value, options)
 	case GitHub:
 		return writeGitHub(w, value, options)
 	case GitLab:

@@ -13,6 +13,8 @@ var reportStarts = []string{
 	`(?s)\A\{.*"driver":\s*\{\s*"name":\s*"fscan"`,             // sarif
 	`(?s)\A\{.*"analyzer":\s*\{\s*"id":\s*"fscan"`,             // gitlab
 	`(?s)\A\{.*"CycloneDX".*"tools":[^\]]*"name":\s*"fscan"`,   // cyclonedx
+	`(?s)\A\{\s*"spdxVersion".*"Tool: fscan-`,                  // spdx
+	`\A\{[^{]*"https://openvex[^{]*"tooling":\s*"fscan `,       // openvex
 	`(?is)\A<!doctype html>.*<div class="masthead"><h1>fscan `, // html
 	`\A## \S+ fscan\n\n\*\*`,                                   // markdown
 }

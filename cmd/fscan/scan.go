@@ -95,9 +95,8 @@ func (a *app) scan(command *cobra.Command, f *scanFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
-	options.Components = slices.ContainsFunc(outputs, func(o output) bool {
-		return o.format == report.CycloneDX || o.format == report.HTML
-	})
+	options.Components = slices.ContainsFunc(outputs, func(o output) bool { return o.format == report.HTML })
+	options.Licenses = slices.ContainsFunc(outputs, func(o output) bool { return o.format == report.CycloneDX || o.format == report.SPDX })
 	a.spareInputs(options)
 	if slices.ContainsFunc(outputs, func(o output) bool { return o.file != "" }) {
 		options.OnRead = a.spared.add

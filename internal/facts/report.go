@@ -104,6 +104,8 @@ type Lockfile struct {
 	Project string `json:"project,omitempty"`
 	// Policy is set when the lockfiles of a scan are not all under Report.Policy.
 	Policy *Policy `json:"policy,omitempty"`
+	// Product is the package URL by which SBOMs and VEX call the project. It is not part of the JSON form.
+	Product string `json:"-"`
 	// Components is the whole graph, for the formats that list every package.
 	// It is not part of the JSON form.
 	Components []Component `json:"-"`
@@ -199,6 +201,8 @@ type Finding struct {
 	// State is that of the OpenVEX statement that ignores it. Justification is the statement's, or the ignore's.
 	State         string `json:"state,omitempty"`
 	Justification string `json:"justification,omitempty"`
+	// Product is the Lockfile.Product of its project. It is not part of the JSON form.
+	Product string `json:"-"`
 	// Via names the direct dependencies that lead to the package.
 	Via []string `json:"via,omitempty"`
 	// Usage is absent when no source was read.

@@ -44,6 +44,7 @@ type installedFolder struct {
 
 	// stated is the name and version in the folder's manifest.
 	stated     release
+	license    string
 	needs      []lockfile.Dependency
 	unreadable error
 	// isMocked is set by the manifest that Berry writes in place of a package for another platform.
@@ -60,6 +61,7 @@ func (f *installedFolder) readManifest(fsys fs.FS) {
 	m, err := project.Read(fsys, path.Join(f.path, project.FileName))
 	if f.unreadable = err; err == nil {
 		f.stated = release{m.Name, m.Version}
+		f.license = strings.Clone(m.License())
 		f.needs = lockfile.Declared(m)
 		f.isMocked = m.Document.Get("mocked").True()
 	}

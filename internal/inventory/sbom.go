@@ -125,7 +125,7 @@ func (r *sbomReader) readDocument(document doctree.Node) error {
 	if err := document.CheckKeys(); err != nil {
 		return err
 	}
-	r.Format = format
+	r.Format, r.Product = format, "" // What is said of one product does not speak for several.
 	r.sbomDocument = sbomDocument{linesAbove: r.linesAbove, root: r.AddRoot(".", "", "", 0), byRef: map[string]int{}}
 	read := r.readCycloneDX
 	if format == lockfile.SPDX {
@@ -251,6 +251,12 @@ func (r *sbomReader) settle() {
 	for i, scope := range stated {
 		r.Packages[i].Scope = cmp.Or(scope, r.Packages[i].Scope)
 	}
+}
+
+// noteIncomplete takes note of the place where an SBOM says that it lacks components.
+func (r *sbomReader) noteIncomplete(at doctree.Node) {
+	r.Gaps = append(r.Gaps, lockfile.Gap{Path: r.Path, Line: r.lineOf(at),
+		Message: "the SBOM says that it is incomplete, so some packages were not checked; export a whole one, or scan the lockfile"})
 }
 
 // noteTool takes note of a tool that wrote the SBOM.

@@ -55,6 +55,9 @@ func (r *sbomReader) setProject(c component) {
 	if name, version, err := purl.Parse(c.purl); err == nil {
 		root.Name, root.Version = name, cmp.Or(version, c.version)
 	}
+	if r.root == 0 && purl.IsProduct(c.purl) {
+		r.Product = c.purl
+	}
 	r.byRef[c.ref] = r.root
 	r.Account.LeaveOut(isTheProject)
 }
@@ -63,6 +66,9 @@ func (r *sbomReader) addComponent(c component) {
 	if c.kind == "file" && c.purl == "" {
 		r.Account.LeaveOut(isPlainFile)
 		return
+	}
+	if purl.IsProduct(c.purl) {
+		c.source = lockfile.Workspace
 	}
 	releases, doubt := r.identify(c)
 	p := lockfile.Package{Name: c.name, Version: c.version, Source: cmp.Or(c.source, lockfile.Other), Scope: c.scope, Line: c.line}

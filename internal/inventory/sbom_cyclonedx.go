@@ -43,8 +43,7 @@ func (r *sbomReader) readCycloneDX(document doctree.Node) error {
 	}
 	for composition := range fieldItems(document, "compositions") {
 		if strings.HasPrefix(fieldText(composition, "aggregate"), "incomplete") {
-			r.Gaps = append(r.Gaps, lockfile.Gap{Path: r.Path, Line: r.lineOf(composition),
-				Message: "the SBOM says that it is incomplete, so some packages were not checked; export a whole one, or scan the lockfile"})
+			r.noteIncomplete(composition)
 			break
 		}
 	}
@@ -102,6 +101,12 @@ var statedSources = []lockfile.Source{
 	lockfile.Git, lockfile.Tarball, lockfile.File, lockfile.Workspace, lockfile.JSR, lockfile.Bundle, lockfile.Other,
 }
 
+func (c *component) stateSource(source string) {
+	if c.purl == "" && slices.Contains(statedSources, lockfile.Source(source)) {
+		c.source = lockfile.Source(source)
+	}
+}
+
 func (c *component) readProperties(node doctree.Node) (isPrivate bool) {
 	for property := range fieldItems(node, "properties") {
 		name, value := fieldText(property, "name"), fieldText(property, "value")
@@ -121,9 +126,7 @@ func (c *component) readProperties(node doctree.Node) (isPrivate bool) {
 		case "syft:package:type":
 			c.markedNPM = c.markedNPM || value == "npm"
 		case "fscan:source":
-			if c.purl == "" && slices.Contains(statedSources, lockfile.Source(value)) {
-				c.source = lockfile.Source(value)
-			}
+			c.stateSource(value)
 		}
 	}
 	return isPrivate

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spdx/tools-golang/spdx/v2/common"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -38,6 +39,9 @@ func (r *sbomReader) readSPDX(document doctree.Node) error {
 		}
 	}
 	r.linkRelationships(document)
+	if comment := field(document, "comment"); strings.HasPrefix(comment.Text(), facts.IncompleteMark) {
+		r.noteIncomplete(comment)
+	}
 	return nil
 }
 
@@ -90,6 +94,15 @@ func (r *sbomReader) componentOfPackage(node doctree.Node) component {
 		isPURL := fieldText(reference, "referenceType") == common.TypePackageManagerPURL || strings.HasPrefix(locator, "pkg:")
 		if isPURL && !strings.HasPrefix(c.purl, "pkg:npm/") {
 			c.purl = locator
+		}
+	}
+	// SPDX has no properties, so fscan's own documents keep them in the comment.
+	for word := range strings.FieldsSeq(fieldText(node, "comment")) {
+		switch name, value, _ := strings.Cut(word, "="); {
+		case name == "fscan:source":
+			c.stateSource(value)
+		case name == "fscan:scope" && (value == string(lockfile.Prod) || value == string(lockfile.Dev)):
+			c.scope = lockfile.Scope(value)
 		}
 	}
 	if r.byManager && isOwnFolder(c.folder) {

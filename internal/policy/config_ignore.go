@@ -8,19 +8,12 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 )
 
 func ignoreKeys() []string {
 	return []string{"id", "ids", "via", "reason", "until", "package", "project", "workspace", "scope", "owner", "justification"}
-}
-
-// Justifications returns OpenVEX's reasons why a product is not affected.
-func Justifications() []string {
-	return []string{
-		"component_not_present", "vulnerable_code_not_present", "vulnerable_code_not_in_execute_path",
-		"vulnerable_code_cannot_be_controlled_by_adversary", "inline_mitigations_already_exist",
-	}
 }
 
 // ignore reads one entry, which makes an Ignore for each of its ids.
@@ -37,7 +30,7 @@ func (c *configReader) ignore(node *yaml.Node) {
 		via:       c.texts(fields["via"], "via"),
 		owner:     c.text(fields["owner"], "owner"),
 	}
-	i.justification = c.choice(fields["justification"], "justification", Justifications())
+	i.justification = c.choice(fields["justification"], "justification", facts.Justifications())
 	ids := slices.Concat(c.texts(fields["id"], "id"), c.texts(fields["ids"], "ids"))
 	if len(ids)+len(i.via) == 0 {
 		c.fail(node, "this ignore has no id; add the advisory's GHSA, CVE or EUVD id")

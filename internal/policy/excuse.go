@@ -15,6 +15,8 @@ type Project struct {
 	Name string
 	// WorkDir is the absolute folder that the paths of findings and policy files start from.
 	WorkDir string
+	// Product is what fscan's own VEX calls it.
+	Product string
 	// Workspaces has the name of the workspace in each folder, "." among them.
 	Workspaces map[string]string
 	// Versions has the version of the project and of each workspace, by name, where one is stated.
@@ -29,6 +31,8 @@ type Excuse struct {
 	Owner string
 	// State is that of the VEX statement that excuses it, if one does. Justification is the statement's, or the ignore's.
 	State, Justification string
+	// ByUsage is set if that statement rests on the usage evidence of an earlier scan.
+	ByUsage bool
 	// Matched lists the ignores that name the finding, whether or not they excuse it.
 	Matched []*Ignore
 }
@@ -61,6 +65,7 @@ func (p Policy) Excuse(f *facts.Finding, project Project, now time.Time) Excuse 
 	}
 	if s := p.vex.silencing(f, project); s != nil && excuse.Reason == "" {
 		excuse.Reason, excuse.State, excuse.Justification = s.reason(), s.status, s.justification
+		excuse.ByUsage = s.restsOnUsage()
 	}
 	return excuse
 }

@@ -27,7 +27,12 @@ type claims struct {
 	packages map[release]bool
 	// holders has, for each subcomponent, the products that list it.
 	holders map[release][]holder
+	// exact holds the subcomponents of the products that fscan named, which stand for one lockfile alone.
+	exact map[part]bool
 }
+
+// part is a package in a product, both as URLs.
+type part struct{ product, subcomponent string }
 
 // holder is an npm package, or else something outside npm, such as an image.
 type holder struct {
@@ -38,15 +43,21 @@ type holder struct {
 func newVEX(statements []statement) vex {
 	v := vex{statements: statements, index: index{}}
 	for position, s := range statements {
-		about := claims{map[release]bool{}, map[release][]holder{}}
+		about := claims{map[release]bool{}, map[release][]holder{}, map[part]bool{}}
 		for _, p := range s.products {
+			if purl.IsProduct(p.id) {
+				for _, id := range p.subcomponents {
+					about.exact[part{p.id, id}] = true
+				}
+				continue
+			}
 			r := releaseOf(p.id)
 			if r.name != "" {
 				about.packages[r] = about.packages[r] || len(p.subcomponents) == 0
 			}
 			for _, id := range p.subcomponents {
-				if part := releaseOf(id); part.name != "" {
-					about.holders[part] = append(about.holders[part], holder{r, p.id})
+				if held := releaseOf(id); held.name != "" {
+					about.holders[held] = append(about.holders[held], holder{r, p.id})
 				}
 			}
 		}
@@ -71,7 +82,7 @@ func (v vex) silencing(f *facts.Finding, project Project) *statement {
 	outside := map[string]*statement{}
 	for _, position := range v.index.lookUp(idsOf(f.Advisory), []string{""}) {
 		s, about := &v.statements[position], v.claims[position]
-		if about.cover(f, project, s.silences()) {
+		if about.cover(f, project, s.silences()) || (about.exact[part{project.Product, f.Package.URL()}] && s.isNamedAfter(f.Advisory)) {
 			newest = later(newest, s)
 		}
 		for _, h := range about.holdersOf(f) {
@@ -112,7 +123,16 @@ func (s statement) overrules(other *statement) bool {
 	return s.timestamp.After(other.timestamp) || (s.timestamp.Equal(other.timestamp) && !s.silences())
 }
 
-func (s statement) silences() bool { return s.status == "not_affected" || s.status == "fixed" }
+func (s statement) silences() bool { return facts.VEXStatus(s.status).Silences() }
+
+// isNamedAfter leaves the statement's aliases aside, since two advisories with different verdicts may list one CVE.
+func (s statement) isNamedAfter(a facts.Advisory) bool {
+	return slices.ContainsFunc(idsOf(a), func(id string) bool { return strings.EqualFold(id, s.ids[0]) })
+}
+
+func (s statement) restsOnUsage() bool {
+	return strings.HasPrefix(s.impactStatement, facts.MadeByProgram)
+}
 
 func (s statement) reason() string {
 	parts := []string{"VEX " + s.status, s.justification, s.impactStatement}

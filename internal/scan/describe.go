@@ -56,7 +56,10 @@ func (s *Scanner) describeLockfile(in *inputs.Input, n *notices.List) *facts.Loc
 			s.noteUnreadableVersion(in, g.Format, p, n)
 		}
 	}
-	if s.options.Components {
+	described.Product = s.productOf(in, in.Whole)
+	if s.options.Licenses {
+		described.Components = components(s.withLicenses(in))
+	} else if s.options.Components {
 		described.Components = components(g)
 	}
 	return described
@@ -109,6 +112,7 @@ func components(g *lockfile.Graph) []facts.Component {
 		c.Package, c.Source = describePackage(p), string(p.Source)
 		for _, entry := range p.Entries {
 			c.Integrity = cmp.Or(c.Integrity, g.Packages[entry].Integrity)
+			c.License = cmp.Or(c.License, g.Packages[entry].License)
 			for _, d := range g.Packages[entry].Dependencies {
 				if to := componentOf[d.To]; to != i {
 					c.DependsOn = append(c.DependsOn, to)

@@ -65,6 +65,17 @@ type match struct {
 
 func (m match) isExcused() bool { return m.excuse.Reason != "" }
 
+// dropOutdatedExcuses undoes each VEX statement that an earlier scan made from code which now meets the trigger.
+func (found matches) dropOutdatedExcuses() {
+	for _, p := range found.packages {
+		for i := range p.matches {
+			if m := &p.matches[i]; m.excuse.ByUsage && m.UsageStatus() == facts.InUse {
+				m.excuse.Reason, m.Reason, m.State, m.Justification = "", "", "", ""
+			}
+		}
+	}
+}
+
 // match finds the affected packages among those that the scan chooses of a graph,
 // which may be that of in or of its predecessor.
 func (s *Scanner) match(in *inputs.Input, whole, chosen *lockfile.Graph) (matches, error) {
@@ -78,6 +89,7 @@ func (s *Scanner) match(in *inputs.Input, whole, chosen *lockfile.Graph) (matche
 	var found matches
 	owner := projectOf(whole)
 	owner.WorkDir = s.options.Dir
+	owner.Product = s.productOf(in, whole)
 	for _, a := range leftOut {
 		found.uncertainIgnores = append(found.uncertainIgnores, in.Policy.IgnoresOf(a.Package, Describe(a, s.advisories.sources))...)
 	}
@@ -89,7 +101,7 @@ func (s *Scanner) match(in *inputs.Input, whole, chosen *lockfile.Graph) (matche
 				continue
 			}
 			f := &facts.Finding{
-				Lockfile: in.Path, Line: result.Line, Package: described,
+				Lockfile: in.Path, Line: result.Line, Package: described, Product: owner.Product,
 				Workspaces: result.Workspaces, Via: result.Via, Paths: result.Paths,
 				Advisory: Describe(a, s.advisories.sources), FixedIn: a.FixedIn(result.Version),
 			}

@@ -39,7 +39,7 @@ type Options struct {
 	EarlyWarnings            string
 	Only                     []string
 
-	NoUsage, Components bool
+	NoUsage, Components, Licenses bool
 
 	OnRead func(path string)
 

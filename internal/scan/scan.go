@@ -31,6 +31,8 @@ type Scanner struct {
 	disk       inputs.Options
 	selection  *inputs.Selection
 	advisories *Advisories
+	// placeOf gives a lockfile's path as its product's URL has it.
+	placeOf func(path string) string
 	// registry is nil if none is asked.
 	registry *registry.Client
 }
@@ -56,7 +58,7 @@ func Open(ctx context.Context, options Options) (*Scanner, error) {
 		selection.Close()
 		return nil, cmp.Or(selection.NoLockfiles, err)
 	}
-	s := &Scanner{options: options, disk: disk, selection: selection, advisories: known}
+	s := &Scanner{options: options, disk: disk, selection: selection, advisories: known, placeOf: options.places()}
 	s.registry = s.openRegistry()
 	return s, nil
 }

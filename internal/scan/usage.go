@@ -56,6 +56,7 @@ func (s *Scanner) addUsage(ctx context.Context, in *inputs.Input, root string, f
 	for i, verdict := range verdicts {
 		asked[i].Usage = placeUsage(s.disk, evidence.Usage(verdict), root)
 	}
+	found.dropOutdatedExcuses()
 	return err
 }
 

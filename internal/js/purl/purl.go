@@ -57,10 +57,12 @@ func typeOf(url string) (kind string, isPURL bool) {
 }
 
 // Format returns the canonical URL of a package. The version may be empty.
-func Format(name, version string) string {
+func Format(name, version string) string { return urlOf(name, version).ToString() }
+
+func urlOf(name, version string) *packageurl.PackageURL {
 	url := packageurl.PackageURL{Type: packageurl.TypeNPM, Name: name, Version: version}
 	if scope, bare, scoped := strings.Cut(name, "/"); scoped {
 		url.Namespace, url.Name = scope, bare
 	}
-	return url.ToString()
+	return &url
 }
