@@ -12,6 +12,8 @@ func htmlPages() map[string]*Report {
 		"clean": narrowedPage(), "five": fullFixture(), "many": largeFixture(500), "forty": largeFixture(40),
 		"usage": usagePage(), "review": reviewPage(0), "big-review": reviewPage(1997),
 		"history": historyPage(), "fifty": fiftyPage(), "problems": problemsPage(), "hostile": hostilePage(),
+		"aliases": aliasesPage(), "wide-review": wideReviewPage(), "majors": majorsPage(), "shallow": shallowPage(),
+		"relapses": relapsesPage(), "last-affected": lastAffectedFixture(),
 	}
 }
 
@@ -103,6 +105,56 @@ func reviewPage(ordinary int) *Report {
 	change("http-client", "1.14.0", "1.14.1", "http-client")
 	change("plain-crypto", "", "4.2.1", "http-client", InstallScript)
 	r.Cleared = []Finding{madeUpFinding("left-pad", "1.3.0", "GHSA-padd", "medium", "Long padding exhausts memory", "")}
+	return r
+}
+
+// aliasesPage has two versions of toolbelt, of which the older goes by an alias and brings a third package.
+func aliasesPage() *Report {
+	r := cleanFixture()
+	r.Findings = []Finding{
+		madeUpFinding("toolbelt", "4.17.2", "GHSA-old0", "high", "Prototype pollution", "4.18.0"),
+		madeUpFinding("toolbelt", "4.17.20", "GHSA-new0", "high", "Regular Expression denial of service", "4.18.0"),
+		madeUpFinding("buckle", "1.0.0", "GHSA-buck", "low", "Long input is slow", "1.0.1"),
+	}
+	r.Findings[2].Package.Direct, r.Findings[2].Via = false, []string{"toolbelt"}
+	r.Findings[2].Paths = [][]string{{"shop", "toolbelt@4.17.2", "buckle@1.0.0"}}
+	r.Lockfiles[0].Components = []Component{
+		{Package: r.Findings[0].Package, Source: "registry", Aliases: []string{"legacy-belt"}},
+		{Package: r.Findings[1].Package, Source: "registry"},
+	}
+	return r
+}
+
+// majorsPage has twelve packages that each need a major upgrade.
+func majorsPage() *Report {
+	r := cleanFixture()
+	for i := range 12 {
+		name := fmt.Sprint("old-", i)
+		r.Findings = append(r.Findings, madeUpFinding(name, "1.0.0", "GHSA-"+name, "high", "A flaw", "2.0.0"))
+		r.Upgrades = append(r.Upgrades, Upgrade{
+			Lockfile: "package-lock.json", Name: name, From: "1.0.0", To: "2.0.0", Major: true, Command: "npm install " + name + "@2.0.0",
+		})
+	}
+	return r
+}
+
+// wideReviewPage is a large change among fifty projects. Its last package is malware, and has no flag.
+func wideReviewPage() *Report {
+	r, fifty := reviewPage(1997), fiftyPage()
+	r.Lockfiles = append(r.Lockfiles, fifty.Lockfiles...)
+	r.Findings = append(fifty.Findings, malwareFinding("quiet-helper", "1.0.1"))
+	r.Changes = append(r.Changes, Change{
+		Lockfile: "package-lock.json", Name: "quiet-helper", From: []string{"1.0.0"}, To: []string{"1.0.1"},
+		Via: []string{"package-59"}, Malware: true,
+	})
+	return r
+}
+
+// shallowPage has five clones, of which one is shallow.
+func shallowPage() *Report {
+	r := cleanFixture()
+	r.Selection.History, r.Lockfiles = true, fiftyPage().Lockfiles[:5]
+	r.Complete, r.Problems = false, []Notice{{Code: "shallow-history", Path: "src/service-02/", Message: "this is a shallow clone"}}
 	return r
 }
 

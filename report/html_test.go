@@ -12,17 +12,8 @@ import (
 
 func TestHTMLHoldsEveryFinding(t *testing.T) {
 	out := rendered(t, largeFixture(500), HTML, fixtureOptions)
-	if findings, steps := strings.Count(out, `<li class="finding"`), strings.Count(out, `<li id="step-`); findings != 500 || steps != 125 {
-		t.Errorf("%d findings and %d steps", findings, steps)
-	}
-}
-
-func TestHTMLPlansForWhatABranchStillHas(t *testing.T) {
-	out := rendered(t, historyPage(), HTML, fixtureOptions)
-	_, plan, _ := strings.Cut(out, `<section id="plan">`)
-	plan, _, _ = strings.Cut(plan, "</section>")
-	if !strings.Contains(plan, "colour-utlis") || strings.Contains(plan, "http-client") {
-		t.Errorf("the plan is %q", plan)
+	if findings, cards := strings.Count(out, `<li class="finding"`), strings.Count(out, `<details class="package`); findings != 500 || cards != 125 {
+		t.Errorf("%d findings and %d cards", findings, cards)
 	}
 }
 

@@ -119,6 +119,8 @@ type Component struct {
 	Integrity string
 	// License is what the lockfile or the installed package states, in its own words.
 	License string
+	// Aliases are the other names by which packages ask for it, as in "old": "npm:name@1".
+	Aliases []string
 	// DependsOn indexes the same lockfile's Components, whose first is the project.
 	DependsOn []int
 }

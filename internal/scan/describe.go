@@ -114,8 +114,12 @@ func components(g *lockfile.Graph) []facts.Component {
 			c.Integrity = cmp.Or(c.Integrity, g.Packages[entry].Integrity)
 			c.License = cmp.Or(c.License, g.Packages[entry].License)
 			for _, d := range g.Packages[entry].Dependencies {
-				if to := componentOf[d.To]; to != i {
+				to := componentOf[d.To]
+				if to != i {
 					c.DependsOn = append(c.DependsOn, to)
+				}
+				if d.Name != "" && d.Name != packages[to].Name && !slices.Contains(list[to].Aliases, d.Name) {
+					list[to].Aliases = append(list[to].Aliases, d.Name)
 				}
 			}
 		}

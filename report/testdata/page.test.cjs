@@ -57,6 +57,12 @@ const texts = async (page, selector) =>
  */
 const bottomOf = (page, selector) => page.$eval(selector, (element) => element.getBoundingClientRect().bottom);
 
+/**
+ * @param {Page} page
+ * @returns {Promise<string[]>} The id of each section, or else its classes.
+ */
+const sections = (page) => page.$$eval("main > *", (all) => all.map((section) => section.id || section.className));
+
 test("filters narrow 500 findings, alone and together", async () => {
   const page = await open("many");
   assert.equal(await matching(page), 500);
@@ -78,7 +84,8 @@ test("filters narrow 500 findings, alone and together", async () => {
   assert.ok(await page.isVisible("#nothing"));
 
   await page.fill("input[type=search]", "");
-  await page.click(".plan a[href='#package-2']");
+  await page.click("#plan details:has(> ul a[href='#package-2']) > summary");
+  await page.click("#plan .steps a[href='#package-2']");
   assert.equal(await page.locator("#package-2 .finding:visible").count(), 3);
   await page.click("button[type=reset]");
   await page.click("#expand");
@@ -110,32 +117,78 @@ test("a package's name or an advisory's id matches exactly", async () => {
   assert.deepEqual(await search("pollut"), [["qs"], []]);
   assert.deepEqual(await search("cors.ts"), [["@acme/cors"], []]);
   assert.deepEqual(await search("cache"), [[], []], "a package with no finding");
-  assert.match(await page.innerText("#exact"), /“cache” is a package's name/);
+  assert.match(await page.innerText("#search-note"), /“cache” is a package's name/);
   assert.deepEqual(await search("CVE-2026-1001"), [["express"], []]);
   assert.equal(await matching(page), 1);
 });
 
-test("the plan and the cards have one order, and say how bad each package is", async () => {
+test("name@version is exact, aliases count, and a match in text says so", async () => {
+  const page = await open("aliases");
+  const search = async (/** @type {string} */ query) => {
+    await page.fill("input[type=search]", query);
+    return page.$$eval(".package:not([hidden])", (cards) => cards.map((card) => card.dataset.package));
+  };
+  const note = async () => (await texts(page, "#search-note, #shown")).join(" ");
+  for (const query of ["toolbelt@4.17.2", "legacy-belt", "Legacy-Belt@4.17.2"]) {
+    assert.deepEqual(await search(query), ["toolbelt@4.17.2", "buckle@1.0.0"], query);
+    assert.deepEqual(await texts(page, "#through .name"), ["buckle"]);
+    assert.doesNotMatch(await note(), /by text/);
+  }
+  assert.deepEqual(await texts(page, ".aliases"), ["as legacy-belt"]);
+  assert.deepEqual(await search("toolbelt@4.17.20"), ["toolbelt@4.17.20"]);
+  assert.equal((await search("toolbelt@")).length, 3);
+  assert.deepEqual(await search("toolbelt@4.17"), []);
+  assert.match(await note(), /No finding is in “toolbelt@4\.17” itself\. There are findings in toolbelt@4\.17\.2, toolbelt@4\.17\.20\./);
+
+  assert.deepEqual(await search("express"), ["toolbelt@4.17.20"]);
+  assert.match(await note(), /^No affected package is named “express”, so it is looked for in the findings' text\. .*matched by text$/);
+  await search("");
+  assert.equal(await note(), "Showing 3 of 3 findings");
+});
+
+test("the page opens with the plan, which the filters leave whole", async () => {
+  const page = await open("usage#severity=low");
+  assert.deepEqual((await sections(page)).slice(0, 2), ["plan", "findings"]);
+  assert.ok((await bottomOf(page, "#plan")) <= 900);
+  assert.deepEqual(await texts(page, ".urgent .name"), ["lint-helper", "express", "@acme/cors"]);
+  assert.match((await texts(page, ".urgent li"))[1], /^in use express 4\.17\.1 medium src\/routes\/login\.ts:20 Open redirect/);
+  assert.deepEqual(await texts(page, ".steps .amount b"), ["1", "6", "1", "1"]);
+  assert.deepEqual(await texts(page, "#plan .command code"), ["fscan fix"]);
+  await page.click(".urgent a >> text=lint-helper");
+  assert.ok(await page.isVisible("#package-0 .finding"));
+});
+
+test("a fold of the plan has the major upgrades that it sums up", async () => {
+  const page = await open("majors");
+  assert.equal((await texts(page, "#plan .command code")).at(-1), "fscan fix --major");
+  await page.click("#plan .more > summary");
+  const commands = (await texts(page, "#plan .command code")).filter((command) => command.includes("--package"));
+  assert.deepEqual([commands.length, new Set(commands).size], [12, 12]);
+});
+
+test("the cards are in the order of urgency, and say how bad each package is", async () => {
   const page = await open("usage#expand=all");
   const order = ["lint-helper", "express", "@acme/cors", "qs", "bundled-glob", "semver", "express-jwt", "@acme/static"];
-  assert.deepEqual(await texts(page, ".plan .name"), order);
   assert.deepEqual(await texts(page, ".package .name"), order);
-  assert.deepEqual(await texts(page, ".plan .counts"), await texts(page, ".package .counts"));
-  assert.equal((await texts(page, ".plan .counts"))[0], "malware 1 critical blocking");
+  assert.equal((await texts(page, ".package .counts"))[0], "malware 1 critical blocking");
   assert.match(await page.innerText("header"), /1 malware/);
 
   const review = await open("five");
-  assert.match((await texts(review, ".plan > li")).at(-1), /^relay-core .* already in origin\/main 1 high not blocking/);
+  assert.match((await texts(review, ".package:has([data-traits~=existing]) > summary"))[0], /^relay-core .* already in origin\/main 1 high not blocking/);
 });
 
-test("the plan promises only what its commands do", async () => {
+test("the page promises only what its commands do", async () => {
   const page = await open("usage");
   assert.deepEqual((await texts(page, ".tiles div")).slice(2), ["6 cleared by 5 upgrades", "3 that no command clears"]);
-  assert.deepEqual(await texts(page, "#step-package-1 .command code"), ["npm install express@4.20.0", "npm update express"]);
-  assert.doesNotMatch(await page.innerText(".plan li:has-text('bundled-glob')"), /Clears/);
-  assert.match(await page.innerText(".plan li:has-text('express-jwt')"), /no safe version known[^]*1\.1\.0 fixes GHSA-jwt0, but has GHSA-worse/);
+  assert.deepEqual(await texts(page, "#package-1 .command code"), ["npm install express@4.20.0", "npm update express"]);
+  assert.match(await page.innerText(".package:has-text('express-jwt')"), /no safe version known[^]*1\.1\.0 fixes GHSA-jwt0, but has GHSA-worse/);
   await page.getByLabel("Status").selectOption({ label: "Its fix is not safe" });
   assert.deepEqual(await texts(page, ".package .name"), ["express-jwt"]);
+
+  const ended = await open("last-affected#status=unfixed");
+  assert.match((await texts(ended, ".finding")).join("|"), /^[^|]*GHSA-open.*no fix known$/);
+  await ended.getByLabel("Status").selectOption("fixable");
+  assert.match((await texts(ended, ".finding")).join("|"), /^[^|]*GHSA-ends.*does not affect 1\.1\.9$/);
 });
 
 test("usage is shown, counted, filtered and folded", async () => {
@@ -154,13 +207,9 @@ test("every count follows the filters", async () => {
   assert.deepEqual(await texts(page, ".chart b"), ["0", "0", "0", "3"]);
   assert.deepEqual(await texts(page, ".tiles b"), ["3", "0", "2", "1"]);
   assert.match(await page.innerText(".tiles"), /cleared by 2 upgrades/);
-  assert.deepEqual(await texts(page, ".plan .name"), ["express", "@acme/cors", "express-jwt"]);
-  assert.deepEqual(await texts(page, "#package-1 .counts, #step-package-1 p"), ["Clears 1 of 1 finding", "1 low blocking"]);
+  assert.deepEqual(await texts(page, ".package .name"), ["express", "@acme/cors", "express-jwt"]);
+  assert.deepEqual(await texts(page, "#package-1 .counts"), ["1 low blocking"]);
   assert.doesNotMatch(await page.innerText(".overview"), /brings the most/);
-
-  const many = await open("many#scope=dev");
-  assert.equal((await texts(many, ".plan > li")).length, 8);
-  assert.deepEqual(await texts(many, "#plan summary"), ["33 more steps"]);
 
   const five = await open("five");
   assert.equal(await five.innerText("#shown"), "Showing 5 of 5 findings, 1 of 1 early warning, 1 of 1 ignored finding");
@@ -221,6 +270,31 @@ test("2,000 changes fit one screen until more is asked for", async () => {
   assert.equal((await texts(page, ".changes li")).length, 32);
 });
 
+test("among many projects and changes, unflagged malware is on the first screen", async () => {
+  for (const viewport of [{ width: 1280, height: 720 }, { width: 360, height: 700 }]) {
+    const page = await open("wide-review", { viewport });
+    assert.deepEqual((await sections(page)).slice(0, 3), ["review", "plan", "projects"]);
+    assert.match((await texts(page, "#review li"))[0], /^quiet-helper .*reported as malware/);
+    assert.ok((await bottomOf(page, "#review li")) <= viewport.height);
+  }
+});
+
+test("the period that has not ended shows, however many there were", async () => {
+  const page = await open("relapses");
+  for (const place of ["#timeline", ".origin"]) {
+    assert.match((await texts(page, place))[0], /Locked since 2026-12-01 .* And 6 other periods\. Still in main/);
+  }
+  await page.getByText("Every period and ref").click();
+  assert.equal((await texts(page, ".origin .more p")).length, 10);
+  assert.match(await page.innerText(".limits"), /uncommitted changes left out/);
+});
+
+test("a shallow clone is not among the projects with no findings", async () => {
+  const page = await open("shallow");
+  assert.match((await texts(page, "#projects tbody tr")).join("|"), /^service-02 [^|]*incomplete 1 problem this is a shallow clone[^|]*$/);
+  assert.deepEqual(await texts(page, "#projects summary"), ["4 projects with no findings"]);
+});
+
 test("the timeline places each period", async () => {
   const page = await open("history");
   const bars = await page.$$eval(".timeline rect", (bars) => bars.map((bar) => {
@@ -235,7 +309,7 @@ test("the timeline places each period", async () => {
 
 test("of fifty projects, the three that were hit come first", async () => {
   const page = await open("fifty");
-  assert.equal(await page.locator("main > *").first().getAttribute("id"), "projects");
+  assert.deepEqual((await sections(page)).slice(0, 4), ["notice problem", "plan", "projects", "spread"]);
   const rows = await texts(page, "#projects tbody tr");
   assert.deepEqual(rows.map((row) => row.split(" ")[0]), ["service-17", "service-44", "service-31", "src/legacy/yarn.lock"]);
   assert.match(rows[2], /malware 1 finding.*Findings never fail the scan/);
@@ -243,7 +317,7 @@ test("of fifty projects, the three that were hit come first", async () => {
   assert.match(rows[3], /incomplete 1 problem unresolved merge conflict/);
   assert.deepEqual(await texts(page, "#projects summary"), ["46 projects with no findings"]);
   assert.equal((await texts(page, "#spread li:has-text('http-client') .holders a")).length, 3);
-  assert.ok((await bottomOf(page, "#spread")) <= 900);
+  assert.ok((await bottomOf(page, "#plan")) <= 900);
 
   await page.click("#projects a >> text=service-44");
   assert.deepEqual(await texts(page, ".package .title .path"), ["src/service-44/package-lock.json"]);
@@ -281,7 +355,7 @@ test("the chart's bars are in proportion", async () => {
 
 test("a command can be copied", async () => {
   const page = await open("five", { permissions: ["clipboard-read", "clipboard-write"] });
-  await page.click(".command button");
+  await page.click(".package .command button");
   await page.getByText("Copied").waitFor();
   assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "npm install @acme/proxy@11.6.6");
 });
@@ -311,7 +385,7 @@ test("the page is whole without scripts", async () => {
   const page = await open("five", { javaScriptEnabled: false });
   assert.equal(await page.locator(".finding:visible").count(), 7);
   assert.equal(await page.locator("button:visible").count(), 0);
-  const counts = (/** @type {Page} */ page) => texts(page, ".overview, .counts, .plan p");
+  const counts = (/** @type {Page} */ page) => texts(page, ".overview, .counts, #plan p");
   assert.deepEqual(await counts(page), await counts(await open("five")));
 });
 

@@ -44,12 +44,12 @@ for (const [name, options] of Object.entries(browsers)) {
 
     test("closed cards print open, and no sheet ends in a heading", async () => {
       const page = await open("forty");
-      const heading = /^\s*(Findings|Upgrade plan|Most urgent first|Packages|Projects|Advisory data)\b|^\s*package-\d+ .*blocking/;
+      const heading = /^\s*(Findings|Plan|Packages|Projects|Advisory data)\b|^\s*package-\d+ .*blocking/;
       // Each height moves the breaks.
       for (const height of ["297mm", "180mm"]) {
         const sheets = await print(page, height);
         assert.equal(new Set(sheets.join("").match(/Flaw \d+/g)).size, 40);
-        assert.equal(sheets.join("").match(/npm update package-\d+/g).length, 2 * 9, "in the plan and on the cards");
+        assert.equal(sheets.join("").match(/npm update package-\d+/g).length, 9);
         assert.doesNotMatch(sheets[0], /filtered/);
         assert.deepEqual(sheets.map((sheet) => sheet.trimEnd().split("\n").at(-1)).filter((line) => heading.test(line)), []);
       }

@@ -13,6 +13,8 @@ type card struct {
 	render.Group
 	ID     string
 	Traits traitLists
+	// Aliases are the package's other names, and Through are names of those that lead to it.
+	Aliases, Through []string
 }
 
 // First is the most urgent finding.
@@ -31,20 +33,6 @@ func (c card) WholeHistory() []string {
 		return whole
 	}
 	return nil
-}
-
-// StepRemedy is the remedy, where the plan's commands do not speak for themselves.
-func (c card) StepRemedy() string {
-	if main := c.Main(); main.Advisory.Malware || c.Cleared() == 0 {
-		return main.Remedy()
-	}
-	return c.TradeNote()
-}
-
-// StepObstacles says what stands in the way, beyond StepRemedy.
-func (c card) StepObstacles() []string {
-	told := c.StepRemedy()
-	return lists.Distinct(lists.Map(c.Entries(), func(e render.Entry) string { return e.ObstacleBeyond(told) }))
 }
 
 // row is one finding of a card.

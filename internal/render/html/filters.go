@@ -1,12 +1,9 @@
 package html
 
 import (
-	"index/suffixarray"
 	"slices"
-	"strings"
 
 	"github.com/fscan-dev/fscan/internal/lists"
-	"github.com/fscan-dev/fscan/internal/render"
 )
 
 // filter is one menu of the form.
@@ -53,24 +50,3 @@ func (p *page) Filters() []filter {
 
 // FewFindings is the most findings that a list shows without a click.
 func (p *page) FewFindings() int { return 20 }
-
-// NamesWithinText lists the scanned packages that a search for text would find by
-// accident, as "express" in "Regular Expression". The script matches them exactly.
-func (p *page) NamesWithinText() []string {
-	var texts, names []string
-	for _, c := range p.Cards {
-		texts = append(texts, slices.Concat(c.Findings[0].Paths...)...)
-		for _, f := range c.Findings {
-			texts = append(texts, f.Package.Name, f.Advisory.Summary, render.UsageNote(&f))
-		}
-	}
-	index := suffixarray.New([]byte(strings.ToLower(strings.Join(lists.Distinct(texts), "\n"))))
-	for _, l := range p.Report.Lockfiles {
-		for _, c := range l.Components {
-			if c.Source == "registry" && len(index.Lookup([]byte(strings.ToLower(c.Name)), 1)) > 0 {
-				names = append(names, c.Name)
-			}
-		}
-	}
-	return lists.Distinct(names)
-}

@@ -55,7 +55,7 @@ func Write(w io.Writer, v *render.View, version string) error {
 // parseTemplates drops line breaks and indentation, so that they never show on the page.
 func (p *page) parseTemplates() (err error) {
 	source := embedded("templates/page.html", "templates/parts.html", "templates/projects.html", "templates/review.html",
-		"templates/overview.html", "templates/findings.html")
+		"templates/plan.html", "templates/overview.html", "templates/findings.html")
 	source = regexp.MustCompile(`\n\s*`).ReplaceAllString(source, "") + embedded("templates/frame.html")
 	p.templates, err = template.New("").Funcs(p.functions()).Parse(source)
 	return err

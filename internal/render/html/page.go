@@ -11,7 +11,7 @@ import (
 )
 
 // page is the view, with what only a page needs: ids, traits and folds. What is above
-// the filters tells of the whole scan; the findings, counts and plan follow the filters.
+// the filters tells of the whole scan; the findings and counts follow the filters.
 type page struct {
 	*render.View
 	Version string
@@ -23,12 +23,13 @@ type page struct {
 
 	// cardOf has the confirmed ones alone.
 	cardOf    map[facts.PackageKey]card
+	names     nameIndex
 	templates *template.Template
 	folds     int
 }
 
 func newPage(v *render.View, version string) *page {
-	p := &page{View: v, Version: version, cardOf: map[facts.PackageKey]card{}}
+	p := &page{View: v, Version: version, cardOf: map[facts.PackageKey]card{}, names: newNameIndex(v.Report.Lockfiles)}
 	p.ConfirmedCards = p.addCards(v.Findings)
 	p.EarlyCards = p.addCards(v.EarlyWarnings)
 	p.IgnoredCards = p.addCards(v.Ignored)
@@ -51,7 +52,8 @@ func newPage(v *render.View, version string) *page {
 
 func (p *page) addCards(groups []render.Group) []card {
 	return lists.Map(groups, func(g render.Group) card {
-		c := card{g, "package-" + strconv.Itoa(len(p.Cards)), lists.Map(g.Entries(), p.traitsOf)}
+		c := card{Group: g, ID: "package-" + strconv.Itoa(len(p.Cards)), Traits: lists.Map(g.Entries(), p.traitsOf)}
+		c.Aliases, c.Through = p.names.aliasesOf(c.First()), p.names.leadingTo(c.First())
 		p.Cards = append(p.Cards, c)
 		return c
 	})
@@ -59,11 +61,6 @@ func (p *page) addCards(groups []render.Group) []card {
 
 // CardOf returns the card of a confirmed finding.
 func (p *page) CardOf(f facts.Finding) card { return p.cardOf[f.PackageKey()] }
-
-// Steps are the cards of the plan.
-func (p *page) Steps() []card {
-	return lists.Map(p.Findings, func(g render.Group) card { return p.CardOf(g.Findings[0]) })
-}
 
 // Holders are the cards of one package in each lockfile that has it.
 func (p *page) Holders(affected render.AffectedPackage) []card {

@@ -1,4 +1,4 @@
-// The filters, and every count under them. html_traits.go gives each finding its
+// The filters, and every count under them. traits.go gives each finding its
 // traits, and explains the data- attributes that count them.
 
 /** @typedef {{ row: HTMLElement, card: HTMLElement, traits: string[], keywords: Keywords }} Finding */
@@ -61,16 +61,16 @@ class Filters {
     this.packages = all(document, ".package").map((card) => {
       const read = keywordReader(card);
       const findings = all(card, ".finding").map((row) => ({ row, card, traits: words(row.dataset.traits), keywords: read(row) }));
-      return { card, findings, list: card.parentElement, step: document.getElementById(`step-${card.id}`) };
+      return { card, findings, list: card.parentElement };
     });
     this.findings = this.packages.flatMap(({ findings }) => findings);
     this.shown = this.findings;
     const names = this.findings.flatMap(({ keywords }) => [...keywords.names, ...keywords.through]);
     this.known = {
+      affected: new Set(this.findings.flatMap(({ keywords }) => keywords.names)),
       packages: new Set([...names, ...words(form.dataset.names)]),
       ids: new Set(this.findings.flatMap(({ keywords }) => keywords.ids)),
     };
-    this.planRows = all(document, "#plan .card > ol > li").length;
     form.hidden = false;
   }
 
@@ -107,20 +107,21 @@ class Filters {
 
     const named = terms.filter(({ kind }) => kind === "package").map(({ word }) => word);
     this.#showPackages(named);
-    this.#showPlan();
-    this.#showTotals(named);
+    this.#showTotals(named, terms.some(({ kind }) => kind === "text"));
+
+    const note = document.getElementById("search-note");
+    note.textContent = terms.map((term) => explainTerm(term, this.known)).join(" ").trim();
+    note.hidden = !note.textContent;
   }
 
   /** @param {string[]} named The packages that the search names. */
   #showPackages(named) {
     const shown = new Set(this.shown);
-    for (const { card, findings, step } of this.packages) {
+    for (const { card, findings } of this.packages) {
       for (const finding of findings) finding.row.hidden = !shown.has(finding);
       const own = findings.filter((finding) => shown.has(finding));
-      for (const element of step ? [card, step] : [card]) {
-        element.hidden = own.length === 0;
-        if (own.length > 0) recount(element, own);
-      }
+      card.hidden = own.length === 0;
+      if (own.length > 0) recount(card, own);
     }
 
     const through = document.querySelector("#through .cards");
@@ -135,23 +136,11 @@ class Filters {
     }
   }
 
-  // The first steps that match are the ones that show, wherever they stood.
-  #showPlan() {
-    const steps = this.packages.map(({ step }) => step).filter(Boolean);
-    if (steps.length === 0) return;
-    const matching = steps.filter((step) => !step.hidden);
-    document.getElementById("plan").hidden = matching.length === 0;
-
-    const [first, rest] = ["#plan .card > ol", "#plan details ol"].map((selector) => document.querySelector(selector));
-    if (!rest) return;
-    const leading = new Set(matching.slice(0, this.planRows));
-    arrange(steps.map((step) => [step, leading.has(step) ? first : rest]));
-    rest.parentElement.hidden = matching.length === leading.size;
-    rest.previousElementSibling.textContent = counted(matching.length - leading.size, "more step");
-  }
-
-  /** @param {string[]} named */
-  #showTotals(named) {
+  /**
+   * @param {string[]} named
+   * @param {boolean} byText
+   */
+  #showTotals(named, byText) {
     for (const overview of all(document, ".overview")) recount(overview, this.shown);
     redrawChart(this.shown);
     for (const element of all(document, ".whole-scan")) element.hidden = this.isNarrowed;
@@ -163,14 +152,11 @@ class Filters {
       return total > 0 ? [`${counted(having(this.shown, trait).length)} of ${counted(total, noun)}`] : [];
     });
     let showing = `Showing ${totals.join(", ")}`;
+    if (byText) showing += ", matched by text";
     const setApart = all(document, "#through .finding:not([hidden])").length;
     const own = this.shown.length - setApart;
     if (setApart > 0) showing += `: ${counted(own)} in ${named.join(" and ")}, ${counted(setApart)} reached through it`;
     document.getElementById("shown").textContent = showing;
-
-    const hint = document.getElementById("exact");
-    hint.hidden = named.length === 0;
-    hint.textContent = `“${named[0]}” is a package's name, so it matches exactly. Put it in quotes to search all text.`;
 
     const note = document.getElementById("printed-filter");
     const filters = this.#describe();
