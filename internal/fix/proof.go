@@ -32,6 +32,10 @@ func harms(before, after *state, moves []manager.Move) (found []harm) {
 		add(manager.PackageID{}, refusal.NewFinding, "Upgrade by hand.",
 			"The result could not be scanned in full: %s.", after.problems[i].Message)
 	}
+	if name := lostDeclaration(before.graph, after.graph); name != "" {
+		add(manager.PackageID{}, refusal.ManagerFailed, "Upgrade by hand.",
+			"The package manager left %s, which the project declares, out of the lockfile.", name)
+	}
 	for _, f := range before.findings {
 		if f.Advisory.Malware && !after.has(idOf(&f)) {
 			add(idOf(&f), refusal.Malware, "Deal with the malware first.",
@@ -43,6 +47,27 @@ func harms(before, after *state, moves []manager.Move) (found []harm) {
 			"The package manager would also change %s, which has nothing to do with it.", id)
 	}
 	return found
+}
+
+// lostDeclaration names a dependency of the project that is no longer locked, or returns "".
+// Its findings would be gone too, which must not pass for a fix.
+func lostDeclaration(before, after *lockfile.Graph) string {
+	type declaration struct{ dir, name string }
+	locked := map[declaration]bool{}
+	for _, root := range after.Roots {
+		for _, d := range after.Packages[root].Dependencies {
+			locked[declaration{after.Packages[root].Dir, d.Name}] = true
+		}
+	}
+	for _, root := range before.Roots {
+		for _, d := range before.Packages[root].Dependencies {
+			isNeeded := d.Kind != lockfile.Peer && before.Packages[d.To].Source == lockfile.Registry
+			if isNeeded && !locked[declaration{before.Packages[root].Dir, d.Name}] {
+				return d.Name
+			}
+		}
+	}
+	return ""
 }
 
 // onlyTidies reports whether an install does no more than drop what nothing needs, as npm 11

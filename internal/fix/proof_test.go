@@ -33,6 +33,8 @@ func TestProof(t *testing.T) {
 	before, moves := at("", "2 A", "2 B"), []manager.Move{{From: manager.PackageID{Name: "mid", Version: "1.0.0"}}}
 	incomplete := at("1.0.0 1.0.1")
 	incomplete.problems = []facts.Notice{{Message: "an entry is missing"}}
+	emptied := at("1.0.0 1.0.1")
+	emptied.graph.Packages[0].Dependencies = nil
 	for name, c := range map[string]struct {
 		before, after *state
 		code          string
@@ -44,6 +46,7 @@ func TestProof(t *testing.T) {
 		"a new one":         {before, at("1.0.0 1.0.1 1.0.1", "3 C"), refusal.NewFinding, []string{"A", "B"}},
 		"something else":    {before, at("1.1.0 1.0.1"), refusal.Unrelated, []string{"A", "B"}},
 		"incomplete":        {before, incomplete, refusal.NewFinding, []string{"A", "B"}},
+		"emptied":           {before, emptied, refusal.ManagerFailed, []string{"A", "B"}},
 		"malware moved":     {at("", "2 A", "3 MAL"), at("1.0.0 1.0.1 1.0.1"), refusal.Malware, []string{"A", "MAL"}},
 	} {
 		code := ""
