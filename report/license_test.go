@@ -40,7 +40,8 @@ func TestLicensesAreValidInBothSBOMs(t *testing.T) {
 		}
 	}
 	r := fullFixture()
-	for i, stated := range slices.Concat(slices.Collect(maps.Keys(cases)), hostileTexts, spdxlicenses.GetLicenses(), spdxlicenses.GetDeprecated()) {
+	listed := slices.Concat(spdxlicenses.GetLicenses(), spdxlicenses.GetDeprecated())
+	for i, stated := range slices.Concat(slices.Collect(maps.Keys(cases)), hostileTexts, listed) {
 		c := Component{Package: Package{Name: fmt.Sprint("p", i)}, Source: "git", License: stated}
 		r.Lockfiles[0].Components = append(r.Lockfiles[0].Components, c)
 	}

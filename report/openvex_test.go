@@ -205,3 +205,19 @@ func TestProductIsTheSubjectOfBothSBOMs(t *testing.T) {
 		}
 	}
 }
+
+func TestAPinsFindingBelongsToItsProject(t *testing.T) {
+	files := testenv.Files{"pnpm.json": `{"id": "x_PNPM-1", "modified": "2026-01-01T00:00:00Z", "summary": "A flaw", "affected": [
+		{"package": {"ecosystem": "npm", "name": "pnpm"}, "ranges": [{"type": "SEMVER", "events": [{"introduced": "0"}, {"fixed": "9.1.0"}]}]}]}`}
+	corsProject(files, "app", "shop", "'onSend'")
+	files["app/package.json"] = `{"packageManager": "pnpm@9.0.0", ` + files["app/package.json"][1:]
+	dir := files.Write(t, t.TempDir())
+	reports := scanInEveryFormat(t, filepath.Join(dir, "app"), filepath.Join(dir, "pnpm.json"))
+	bom := decodedBOM(t, reports[CycloneDX])
+	checkBOMReferences(t, bom)
+	statements := statementsOnFindings(t, reports[OpenVEX])
+	i := slices.IndexFunc(statements, func(s vexStatement) bool { return s.Vulnerability.Name == "x_PNPM-1" })
+	if i < 0 || statements[i].Products[0].ID != bom.Metadata.Component.PackageURL || len(*bom.Components) != 1 {
+		t.Errorf("%d components, and the statements %+v", len(*bom.Components), statements)
+	}
+}

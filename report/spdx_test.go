@@ -48,7 +48,8 @@ func TestSPDXIsValid(t *testing.T) {
 		validSPDX(t, rendered(t, r, SPDX, fixtureOptions))
 	}
 	proxy := validSPDX(t, rendered(t, fullFixture(), SPDX, fixtureOptions)).Packages[2]
-	if sum := proxy.PackageChecksums[0]; proxy.PackageName != "@acme/proxy" || sum.Algorithm != "SHA512" || sum.Value != strings.Repeat("ab", 64) {
+	sum := proxy.PackageChecksums[0]
+	if proxy.PackageName != "@acme/proxy" || sum.Algorithm != "SHA512" || sum.Value != strings.Repeat("ab", 64) {
 		t.Errorf("%+v", proxy)
 	}
 }

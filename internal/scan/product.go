@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -23,7 +24,7 @@ func (s *Scanner) productOf(in *inputs.Input, g *lockfile.Graph) string {
 		name = ""
 	}
 	if !in.IsLoose {
-		place = s.placeOf(in.Path)
+		place = s.placeOf(cmp.Or(in.PinnedBy, in.Path))
 	}
 	return purl.Product(name, root.Version, place, s.options.Workspaces)
 }

@@ -48,6 +48,8 @@ type Input struct {
 	Version *history.Version
 	// Programs are the lines that name a Program. Its findings stand at the first.
 	Programs []ProgramPin
+	// PinnedBy is the Path of the lockfile, or else the manifest, of the project that has those lines.
+	PinnedBy string
 	// IsLoose is set for what is in no folder, and IsNamedFile for a file that the user named.
 	IsLoose, IsNamedFile bool
 	// HasSource is set for a project in a folder that is scanned as it is today.

@@ -134,7 +134,8 @@ func (s *Selection) programsOf(in *Input, root workspace, chosen []workspace) *p
 	if !isInRepository {
 		top = t.dir
 	}
-	p := &programs{base: Input{Kind: Program, Root: top, Policy: in.Policy, selection: s, target: t}, dir: dir, root: root}
+	base := Input{Kind: Program, Root: top, PinnedBy: in.Path, Policy: in.Policy, selection: s, target: t}
+	p := &programs{base: base, dir: dir, root: root}
 	below, _ := paths.Within(top, dir)
 	scanned, _ := paths.Within(top, t.dir)
 	for _, pin := range findPins(s.options.Folder(top, nil), below, root, chosen) {
