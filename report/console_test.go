@@ -35,7 +35,7 @@ func consoleText(t *testing.T, r *Report, options Options) string {
 func TestConsoleFoldsALongReport(t *testing.T) {
 	r := crowdedReport()
 	text := consoleText(t, r, Options{})
-	if !strings.HasPrefix(text, "Start here: the 7 most urgent upgrades clear 49 of 210 findings.\n\nFindings\n\n  pkg00 ") ||
+	if !strings.HasPrefix(text, "Findings\n\n  pkg00 ") || !strings.Contains(text, "\nPlan:\n  210  ") ||
 		!strings.Contains(text, "Development: 110 findings (110 high) in 10 packages.") || strings.Count(text, "\n") > 80 {
 		t.Errorf("got:\n%s", text)
 	}
@@ -63,7 +63,7 @@ func TestConsolePromisesNothingWithoutACommand(t *testing.T) {
 	}
 	r.Findings[0].Paths = nil
 	text := consoleText(t, r, Options{})
-	for _, unwanted := range []string{"Start here", "fscan fix", "$", "lockfile"} {
+	for _, unwanted := range []string{"fscan fix", "$", "lockfile"} {
 		if strings.Contains(text, unwanted) {
 			t.Errorf("%q in:\n%s", unwanted, text)
 		}

@@ -10,9 +10,9 @@ import (
 func TestMarkdownShowsAFewFindingsOpenly(t *testing.T) {
 	out := rendered(t, fullFixture(), Markdown, fixtureOptions)
 	for _, want := range []string{
-		"| `colour-utlis` | 1.0.0 | **malware: remove it** | 🔴 1 critical | **yes** |\n" +
-			"| `@acme/proxy` | 11.6.2 | **11.6.6** | 🟠 1 high, 1 medium; **exploited** | **yes** |\n" +
-			"| `tiny-glob` (dev) | 0.2.0 | no fix known | 🔵 1 low | no |\n\n",
+		"| 🔴 **malware** | `colour-utlis@1.0.0` | `package-lock.json:22` | remove it |\n",
+		"| `@acme/proxy` | `fscan fix --package @acme/proxy` |\n",
+		"| 🔵 1 | No safe version known (0 blocking) | `tiny-glob` |  |\n",
 		"<details open><summary><b>4 new findings</b>",
 		"<details><summary><b>1 existing finding, not blocking this change</b>",
 		"[GHSA-2222-3333-4444](https://advisories.example.com/GHSA-2222-3333-4444)",
@@ -31,7 +31,7 @@ func TestMarkdownCountsWhatItLeavesOut(t *testing.T) {
 	if shown < 100 || !strings.Contains(out, fmt.Sprintf("Not shown, to fit a comment: %d findings", 500-shown)) {
 		t.Errorf("shows %d findings and ends:\n%s", shown, out[len(out)-1500:])
 	}
-	if !strings.Contains(out, "names are constants") || !strings.Contains(out, "the first 10 of 125 packages") {
+	if !strings.Contains(out, "names are constants") || !strings.Contains(out, " 500 | Should clear") {
 		t.Error("the findings crowded out another part")
 	}
 }
@@ -60,7 +60,7 @@ func TestMarkdownSaysWhenAnUpgradeLeavesFindings(t *testing.T) {
 	r := largeFixture(4)
 	r.Findings[0].FixedIn = ""
 	r.Upgrades[0].Major, r.Upgrades[0].Remaining = true, []string{r.Findings[0].Advisory.ID}
-	if out := rendered(t, r, Markdown, fixtureOptions); !strings.Contains(out, "| **1.4.2** (major) (clears 3 of 4) |") {
+	if out := rendered(t, r, Markdown, fixtureOptions); !strings.Contains(out, " 1 | No safe version known") {
 		t.Error(out)
 	}
 }

@@ -35,6 +35,9 @@ func newPlan(v *View) Plan {
 	entries := EntriesIn(v.Findings)
 	kindOf := stepKinds(v)
 	steps := newSteps(entries, kindOf)
+	for i := range steps {
+		steps[i].scanBlocks = slices.ContainsFunc(v.Findings, Group.Blocks)
+	}
 	urgent := v.Select(func(e Entry) bool { return e.Tier() <= facts.TierInUse })
 	plan := Plan{Steps: steps, Urgent: lists.Map(urgent, func(g Group) Urgent { return newUrgent(g, kindOf(g.Entries()[0])) })}
 	if slices.ContainsFunc(steps, func(s Step) bool { return s.Command != "" }) {
@@ -45,7 +48,7 @@ func newPlan(v *View) Plan {
 
 func newUrgent(g Group, kind StepKind) Urgent {
 	f := &g.Findings[0]
-	u := Urgent{Group: g, Why: "in use", Way: kind.way()}
+	u := Urgent{Group: g, Why: "in use", Way: wayOut(g, kind)}
 	if f.Tier() < facts.TierInUse {
 		u.Why = WorstOf(g.Findings)
 	}
@@ -55,6 +58,22 @@ func newUrgent(g Group, kind StepKind) Urgent {
 		u.Place = f.Location()
 	}
 	return u
+}
+
+func wayOut(g Group, kind StepKind) string {
+	switch {
+	case kind == StepFix:
+		return "fscan fix"
+	case kind == StepMajor:
+		return "major upgrade"
+	case kind == StepGone || facts.IsGone(g.Findings[0]):
+		return "not in today's lockfile"
+	case kind != StepNoFix && g.Target() != "":
+		return "move to " + g.Target()
+	case kind == StepMalware:
+		return "remove it"
+	}
+	return "no fix"
 }
 
 func whereToRun(lockfiles []facts.Lockfile) string {
@@ -67,6 +86,9 @@ func whereToRun(lockfiles []facts.Lockfile) string {
 	}
 	return ""
 }
+
+// MostMajors is how many major upgrades anyone would weigh at once.
+const MostMajors = 6
 
 // FewSteps returns the steps with only that many major upgrades apart. One step stands for the others.
 func (p Plan) FewSteps(mostMajors int) []Step {
@@ -82,11 +104,12 @@ func (p Plan) FewSteps(mostMajors int) []Step {
 		noun = "major upgrade"
 	}
 	rest := Step{
-		Kind:    StepMajor,
-		Groups:  slices.Concat(lists.Map(folded, func(s Step) []Group { return s.Groups })...),
-		Title:   plaintext.Count(len(folded), noun),
-		Names:   lists.Distinct(lists.Map(folded, func(s Step) string { return s.holder })),
-		Command: "fscan fix --major",
+		Kind:       StepMajor,
+		Groups:     slices.Concat(lists.Map(folded, func(s Step) []Group { return s.Groups })...),
+		Title:      plaintext.Count(len(folded), noun),
+		Names:      lists.Distinct(lists.Map(folded, func(s Step) string { return s.holder })),
+		Command:    "fscan fix --major",
+		scanBlocks: folded[0].scanBlocks,
 	}
 	return slices.Concat(p.Steps[:first+mostMajors], []Step{rest}, p.Steps[first+majors:])
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/lists"
+	"github.com/fscan-dev/fscan/internal/render/advice"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
@@ -27,10 +28,6 @@ const (
 	StepPreexisting
 )
 
-func (k StepKind) way() string {
-	return [...]string{"", "fscan fix", "major upgrade", "by hand", "by hand", "no fix", "in the past", ""}[k]
-}
-
 // Step is one row of a plan: a count of findings, what to do about them, and the command.
 type Step struct {
 	Kind StepKind
@@ -45,6 +42,8 @@ type Step struct {
 
 	// holder is the direct dependency that a major upgrade is named after.
 	holder string
+	// scanBlocks is set if any finding of the scan blocks, which makes it worth saying that some do not.
+	scanBlocks bool
 }
 
 // Count is the number of the step's findings.
@@ -81,6 +80,9 @@ func (s Step) Stakes() string {
 	add("exploited", facts.IsExploited)
 	add("in use", func(f facts.Finding) bool { return f.UsageTier() == facts.TierInUse })
 	add("critical", func(f facts.Finding) bool { return f.Advisory.Severity == "critical" })
+	if blocking := lists.Count(findings, facts.IsBlocking); s.scanBlocks && blocking < len(findings) && s.Kind != StepPreexisting {
+		parts = append(parts, plaintext.Number(blocking)+" blocking")
+	}
 	if lists.Count(findings, facts.OnlyToolsLoad) == len(findings) {
 		parts = append(parts, "only tools")
 	}
@@ -144,10 +146,11 @@ func packageNames(entries []Entry) []string {
 
 // fixStep names the packages of a small change, so that the fix is no wider than the change.
 func fixStep(entries []Entry, hasPreexisting bool) Step {
-	const mostNamed = 3
-	step := Step{Kind: StepFix, Groups: groupEntries(entries), Title: "Should clear with no major upgrade", Command: "fscan fix"}
-	if names := packageNames(entries); hasPreexisting && len(names) <= mostNamed {
-		step.Command += packageFlags(names)
+	const longestFlags = 80
+	step := Step{Kind: StepFix, Groups: groupEntries(entries), Command: "fscan fix"}
+	step.Title = "Should clear with no major upgrade, by estimate"
+	if flags := packageFlags(packageNames(entries)); hasPreexisting && len(flags) <= longestFlags {
+		step.Command += flags
 	}
 	return step
 }
@@ -164,14 +167,17 @@ func packageFlags(names []string) string {
 func stepWithoutCommand(kind StepKind, entries []Entry) Step {
 	step := Step{Kind: kind, Groups: groupEntries(entries), Names: packageNames(entries)}
 	step.Title = map[StepKind]string{
-		StepMalware:     "Malware. Isolate the machines that installed it, then rotate their secrets. Remove by hand",
+		StepMalware:     "Malware. " + advice.IsolateFirst,
 		StepPin:         "Edit the pinned version",
 		StepByHand:      "Upgrade by hand",
 		StepNoFix:       "No safe version known",
 		StepGone:        "Only in past commits or on other refs",
 		StepPreexisting: "Not new, and not blocking",
 	}[kind]
-	if kind == StepPin {
+	switch kind {
+	case StepMalware:
+		step.Names = nil // They lead Plan.Urgent.
+	case StepPin:
 		step.Names = lists.Map(step.Groups, func(g Group) string {
 			return g.Findings[0].Package.Name + " to " + g.Target() + " at " + g.Findings[0].Location()
 		})
@@ -219,7 +225,7 @@ func majorStep(entries []Entry, mainHolders []string) Step {
 	switch {
 	case !slices.ContainsFunc(entries, func(e Entry) bool { return e.Package.Direct }):
 		// Only the registry knows which version of a holder brings the fix.
-		step.Title = "Major upgrade under " + SomeOf(holders, named)
+		step.Title = "May need a major upgrade of " + SomeOf(holders, named)
 	case len(step.Groups) == 1:
 		step.Title += ", " + entries[0].Package.Version + " → " + step.Groups[0].Target()
 	}

@@ -14,8 +14,8 @@ func Words(all ...facts.Advice) string {
 	return strings.Join(lists.Map(all, sentence), " ")
 }
 
-// isolateFirst has this order because some worms wipe the disk when their token is revoked.
-const isolateFirst = "Isolate the machines that installed it, then rotate their secrets."
+// IsolateFirst has this order because some worms wipe the disk when their token is revoked.
+const IsolateFirst = "Isolate the machines that installed it, then rotate their secrets."
 
 // named returns, for instance, "GHSA-1 (medium), GHSA-2 (low)".
 func named(all []facts.Advisory) string {
@@ -45,15 +45,15 @@ func sentence(a facts.Advice) string {
 	case facts.AdviceFixIsAffected:
 		return fmt.Sprintf("Fixed in %s, but other advisories affect that version.", a.To)
 	case facts.AdviceMalwareMove:
-		return fmt.Sprintf("This version is malware. Move %s to %s. %s", a.Package, a.To, isolateFirst)
+		return fmt.Sprintf("This version is malware. Move %s to %s. %s", a.Package, a.To, IsolateFirst)
 	case facts.AdviceMalwareRemove:
-		return fmt.Sprintf("This package is malware. Remove %s. %s", a.Package, isolateFirst)
+		return fmt.Sprintf("This package is malware. Remove %s. %s", a.Package, IsolateFirst)
 	case facts.AdviceMalwarePin:
 		return fmt.Sprintf("This version is malware. Remove %s or pin it to the nearest version that the advisory does not name. "+
-			"%s To list the versions, run: %s", a.Package, isolateFirst, a.Command)
+			"%s To list the versions, run: %s", a.Package, IsolateFirst, a.Command)
 
 	case facts.AdviceMalwareGone:
-		return "This version is malware. " + isolateFirst
+		return "This version is malware. " + IsolateFirst
 	case facts.AdviceOnOtherRefs:
 		return "Do not install from the branches and tags that still have it."
 	case facts.AdviceGone:

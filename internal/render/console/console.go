@@ -23,6 +23,8 @@ type console struct {
 	report    *facts.Report
 	lockfiles map[string]facts.Lockfile
 	verbose   bool
+	// window is its width, or 0 if unknown.
+	window int
 	// folded is set when there are too many findings to show them all.
 	folded bool
 }
@@ -44,7 +46,17 @@ func Write(w io.Writer, v *render.View, options Options) error {
 		report:    r,
 		lockfiles: r.LockfilesByPath(),
 		verbose:   options.Verbose,
+		window:    options.Width,
 	}
+	c.writeReport()
+	return c.Flush()
+}
+
+const problemsTitle = "Problems, which make this scan incomplete"
+
+// writeDetails writes all that stands above the plan.
+func (c *console) writeDetails(problems []render.NoticeGroup) {
+	v, r := c.view, c.report
 	if v.ManyProjects {
 		c.writeProjects()
 	}
@@ -66,13 +78,14 @@ func Write(w io.Writer, v *render.View, options Options) error {
 		warnings = render.UnfoldedNotices(r.Warnings)
 	}
 	c.writeNotices("Warnings", color.FgYellow, warnings)
-	c.writeNotices("Problems, which make this scan incomplete", color.FgRed, v.Problems)
+	c.writeNotices(problemsTitle, color.FgRed, problems)
+}
 
+func (c *console) writeClosing() {
 	c.Blank()
 	c.writeCaveats()
-	c.writeVerdict(options.Width)
-	c.Line(0, 0, faint(v.DataAge))
-	return c.Flush()
+	c.writeVerdict()
+	c.Line(0, 0, faint(c.view.DataAge))
 }
 
 func faint(text string) terminal.Span { return terminal.Words(text, color.Faint) }
@@ -111,12 +124,13 @@ func (c *console) writeCaveats() {
 
 // writeVerdict keeps the verdict on one line, for those who grep a log for it,
 // unless a window would break it in the middle of a word.
-func (c *console) writeVerdict(window int) {
+func (c *console) writeVerdict() {
 	defer func(width int) { c.Width = width }(c.Width)
-	if c.Width = window; window > 0 {
-		c.Width = max(window, terminal.MinWidth)
+	if c.Width = c.window; c.window > 0 {
+		c.Width = max(c.window, terminal.MinWidth)
 	}
 	v := c.view.Verdict
+	v.Limits = lists.Map(v.Limits, func(limit string) string { return terminal.Shorten(limit, 2*longestName) })
 	hue := map[string]color.Attribute{"Failed": color.FgRed, "Incomplete": color.FgYellow}[v.Outcome]
 	spans := []terminal.Span{terminal.Unit(v.Outcome+":", color.Bold, cmp.Or(hue, color.FgGreen))}
 	for _, clause := range v.Clauses() {

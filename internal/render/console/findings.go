@@ -28,9 +28,8 @@ const (
 // affected packages stands above, which makes those lines needless.
 func (c *console) writeFindings(named bool) {
 	groups := c.view.Findings
-	isLong := len(groups) > wholePackages || len(c.report.Findings) > wholeFindings
 	hasLongReview := !c.view.Review.IsSmall()
-	c.folded = !c.verbose && (isLong || hasLongReview)
+	c.folded = !c.verbose && (c.isLong() || hasLongReview)
 	if folder := c.onlyFolder(); folder != "" && len(groups) > 0 {
 		c.Blank()
 		spans := []terminal.Span{terminal.Words("Affected packages in"), terminal.Unit(c.report.Lockfiles[0].Path, color.Bold)}
@@ -42,9 +41,6 @@ func (c *console) writeFindings(named bool) {
 	inFull := groups
 	if c.folded {
 		inFull = pickInFull(groups)
-	}
-	if c.folded && !named {
-		c.writeStartHere(inFull)
 	}
 	isInFull := lists.Set(lists.Map(inFull, func(g render.Group) facts.PackageKey { return g.Findings[0].PackageKey() }))
 	shown, hidden := lists.Partition(groups, func(g render.Group) bool {
@@ -66,7 +62,10 @@ func (c *console) writeFindings(named bool) {
 		}
 	}
 	c.writeNotShown(hidden)
-	c.writeNextSteps()
+}
+
+func (c *console) isLong() bool {
+	return len(c.view.Findings) > wholePackages || len(c.report.Findings) > wholeFindings
 }
 
 // onlyFolder returns the folder of a scan's only lockfile, unless it is the working
@@ -132,25 +131,6 @@ func (c *console) writeTierHeading(t facts.Tier, isFirst bool) {
 	}
 }
 
-func (c *console) writeStartHere(inFull []render.Group) {
-	upgrades, cleared := 0, 0
-	for _, g := range inFull {
-		if n := g.Cleared(); n > 0 {
-			upgrades, cleared = upgrades+1, cleared+n
-		}
-	}
-	if upgrades == 0 || c.report.Policy.Since != "" {
-		return
-	}
-	subject := "the " + plaintext.Number(upgrades) + " most urgent upgrades clear"
-	if upgrades == 1 {
-		subject = "the most urgent upgrade clears"
-	}
-	share := plaintext.Number(cleared) + " of " + plaintext.Count(len(c.report.Findings), "finding")
-	c.Blank()
-	c.Line(0, 0, terminal.Unit("Start here:", color.Bold), terminal.Words(subject+" "+share+"."))
-}
-
 // writeBrief gives a package one line.
 func (c *console) writeBrief(g render.Group) {
 	worst := g.WorstSeverity()
@@ -201,6 +181,9 @@ func (c *console) writeNotShown(hidden []render.Group) {
 			c.writeTotal(section, groups)
 		}
 	}
+	if via := c.view.MostFindingsVia; via != "" {
+		c.Line(2, 4, terminal.Words(via))
+	}
 }
 
 func (c *console) writeTotal(section string, groups []render.Group) {
@@ -219,21 +202,5 @@ func (c *console) writeTotal(section string, groups []render.Group) {
 	c.Line(2, 4, terminal.Words(total+"."))
 	if len(critical) > 0 {
 		c.Line(4, 6, terminal.Unit("Critical:", severityStyle("critical")...), terminal.Words(render.SomeOf(lists.Distinct(critical), named)))
-	}
-}
-
-func (c *console) writeNextSteps() {
-	var steps []string
-	if via := c.view.MostFindingsVia; via != "" {
-		steps = append(steps, via)
-	}
-	if c.folded && c.hasCommands() && c.report.Policy.Since == "" {
-		steps = append(steps, "Run fscan fix to apply the upgrades.")
-	}
-	if len(steps) > 0 {
-		c.Blank()
-	}
-	for _, step := range steps {
-		c.Line(0, 0, terminal.Words(step))
 	}
 }

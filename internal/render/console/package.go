@@ -12,6 +12,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/internal/render"
+	"github.com/fscan-dev/fscan/internal/render/evidence"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 	"github.com/fscan-dev/fscan/internal/text/terminal"
 )
@@ -43,10 +44,15 @@ func (c *console) writePackage(g render.Group) {
 		c.writePaths(f)
 	}
 	// A reader would wonder why a development package is not among the tools.
-	if !c.verbose && f.Tier() == facts.TierUnknownUse && !f.MayShip() && f.Usage != nil && f.Usage.LoadedReason != "" {
+	if !c.verbose && f.Tier() == facts.TierUnknownUse && !f.MayShip() && hasLoadingDoubt(f.Usage) {
 		c.writeDetail(faint(render.LoadingNote(f.Usage)))
 	}
 	c.writeAdvisories(g)
+}
+
+// hasLoadingDoubt is false of a project with no source, where every package would say the same.
+func hasLoadingDoubt(u *facts.Usage) bool {
+	return u != nil && u.LoadedReason != "" && u.LoadedReason != evidence.NoSource
 }
 
 func (c *console) writeDetail(spans ...terminal.Span) { c.Line(detailColumn, detailColumn, spans...) }

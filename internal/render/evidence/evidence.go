@@ -11,6 +11,9 @@ import (
 	"github.com/fscan-dev/fscan/internal/usage/verdict"
 )
 
+// NoSource is the reason given for every finding of a project that has no source.
+const NoSource = "No source files were found."
+
 // Usage returns a verdict as a report has it.
 func Usage(v verdict.Verdict) facts.Usage {
 	return facts.Usage{
@@ -46,7 +49,7 @@ var sentences = [...]string{
 	verdict.RuleIsVague:          "No line was found to meet the trigger, but the advisory is too vague to rule the flaw out.",
 	verdict.RuleOmitsPackage:     "The rule's condition never names {subject}; check its spelling.",
 	verdict.RuleIsUnsure:         "{detail}",
-	verdict.NoSource:             "No source files were found.",
+	verdict.NoSource:             NoSource,
 	verdict.NoWorkspace:          "The lockfile does not say which workspace needs this package.",
 	verdict.NotDeclared:          "The code neither declares nor imports {subject}, and other packages that depend on it are left out.",
 	verdict.InternalError:        "The analysis stopped on an internal error ({detail}).",

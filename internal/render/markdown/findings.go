@@ -12,62 +12,6 @@ import (
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
-// packageTable lists the packages to act on first.
-func (m *document) packageTable(groups []render.Group) {
-	first, others := render.PickBlockingFirst(groups, tableRows)
-	header := []string{"Package", "Installed", "Move to", "Findings", "Blocks"}
-	m.table(header, lists.Map(slices.Concat(first, others), m.packageRow), tableRows, "package")
-	if via := m.view.MostFindingsVia; via != "" {
-		m.WriteString(ShortText(via) + "\n\n")
-	}
-}
-
-func (m *document) packageRow(g render.Group) []string {
-	f := &g.Findings[0]
-	name := shortCode(f.Package.Name)
-	if f.Ships() {
-		name += " (dev, but ships)"
-	} else if f.Package.Scope == "dev" {
-		name += " (dev)"
-	}
-	if len(m.report.Lockfiles) > 1 {
-		name += " in " + shortCode(f.Lockfile)
-	}
-	findings := severityMark(g.WorstSeverity()) + " " + render.SeverityCounts(g.Findings)
-	findings += map[facts.Tier]string{
-		facts.TierExploited: "; **exploited**", facts.TierInUse: "; **in use**", facts.TierOwnInput: "; only your own input",
-		facts.TierTools: "; only tools", facts.TierNotInUse: "; not in use",
-	}[g.Tier()]
-	blocks := "no"
-	if g.Blocks() {
-		blocks = "**yes**"
-	}
-	return []string{name, ShortText(f.Package.Version), targetCell(g), findings, blocks}
-}
-
-func targetCell(g render.Group) string {
-	main := g.Main()
-	target := "**" + ShortText(main.UpgradeTo) + "**"
-	switch {
-	case main.Advisory.Malware && main.Clears():
-		return target + " (malware)"
-	case main.Advisory.Malware:
-		return "**" + g.NoTarget() + "**"
-	case !main.Clears():
-		return g.NoTarget()
-	}
-	if g.Upgrade != nil && g.Upgrade.Major {
-		target += " (major)"
-	}
-	if g.TradeNote() != "" {
-		target += " (trade)"
-	}
-	if cleared := lists.Count(g.Entries(), render.Entry.Clears); cleared < len(g.Findings) {
-		target += fmt.Sprintf(" (clears %d of %d)", cleared, len(g.Findings))
-	}
-	return target
-}
-
 // part is one folded list of packages.
 type part struct {
 	title  string
@@ -140,7 +84,8 @@ func (m *document) packageBlock(g render.Group) string {
 	entries, more := lists.FirstFew(g.Entries(), packageFindings)
 	for _, e := range entries {
 		details := e.Details(m.report.Policy.Since)
-		if !e.Blocking && g.Blocks() {
+		isNewFinding := g.Kind == render.Confirmed && !e.Existing
+		if !e.Blocking && (g.Blocks() || isNewFinding && m.view.Verdict.Outcome == "Failed") {
 			details = append(details, "not blocking")
 		}
 		a := &e.Advisory

@@ -46,10 +46,9 @@ func Write(w io.Writer, v *render.View) error {
 	m := &document{view: v, report: r}
 	m.verdict()
 	m.alert("CAUTION", "**The scan is incomplete**, so findings may be missing.", lists.Map(v.Problems, noticeItem))
+	m.plan()
 	if v.ManyProjects {
 		m.projects()
-	} else {
-		m.packageTable(v.Select(func(e render.Entry) bool { return !facts.IsPreexisting(*e.Finding) }))
 	}
 	m.review()
 	m.due()

@@ -128,3 +128,23 @@ func Columns(text string) int { return uniseg.StringWidth(plaintext.Line(text)) 
 func Pad(text string, columns int) string {
 	return text + strings.Repeat(" ", max(columns-Columns(text), 0))
 }
+
+// Shorten cuts the middle out of text that is wider than that many columns. The ends
+// say the most: a path's are its project and its line.
+func Shorten(text string, columns int) string {
+	text = plaintext.Line(text)
+	width := uniseg.StringWidth(text)
+	if width <= columns {
+		return text
+	}
+	var head, tail strings.Builder
+	kept, column := (columns-1)/2, 0
+	for letters := uniseg.NewGraphemes(text); letters.Next(); column += letters.Width() {
+		if column+letters.Width() <= kept {
+			head.WriteString(letters.Str())
+		} else if column >= width-kept {
+			tail.WriteString(letters.Str())
+		}
+	}
+	return head.String() + "…" + tail.String()
+}

@@ -1,0 +1,92 @@
+package console
+
+import (
+	"strings"
+
+	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/lists"
+	"github.com/fscan-dev/fscan/internal/render"
+	"github.com/fscan-dev/fscan/internal/text/terminal"
+)
+
+// screenRows is the report's share of a window of 40. The rest is for the prompt and for standard error.
+const screenRows = 37
+
+// room says how many items of each list the last screen shows. It counts the others.
+type room struct{ urgent, majors, problems, changes int }
+
+// writeReport ends with a screen that stands alone, and repeats nothing that is still in sight.
+func (c *console) writeReport() {
+	whole := func(c *console) {
+		c.writeDetails(c.view.Problems)
+		c.writeClosing()
+	}
+	wholeWithSteps := func(c *console) {
+		c.writeDetails(c.view.Problems)
+		c.writePlan(nil, room{majors: render.MostMajors})
+		c.writeClosing()
+	}
+	// Steps sum up what a long report leaves out. Of a change, it leaves out what is not new.
+	if c.isLong() && c.view.Since == "" {
+		whole = wholeWithSteps
+	}
+	if c.fitsScreen(whole) {
+		whole(c)
+		return
+	}
+	r := c.shareScreen()
+	c.writeDetails(c.problemsBeyond(r.problems))
+	c.writeLastScreen(r)
+}
+
+// shareScreen gives every list a little room before it gives any list much.
+func (c *console) shareScreen() room {
+	var r room
+	urgent, problems, changes := len(c.view.Plan.Urgent), len(c.view.Problems), c.report.BlockingChanges()
+	malware := lists.Count(c.view.Plan.Urgent, func(u render.Urgent) bool { return u.Tier() == facts.TierMalware })
+	grow := func(shown *int, most int) {
+		for *shown < most {
+			*shown++
+			if !c.fitsScreen(func(c *console) { c.writeLastScreen(r) }) {
+				*shown--
+				return
+			}
+		}
+	}
+	grow(&r.urgent, min(urgent, 1))
+	grow(&r.problems, min(problems, 1))
+	grow(&r.changes, min(changes, 1))
+	grow(&r.urgent, min(urgent, max(malware, 6)))
+	grow(&r.problems, min(problems, 2))
+	grow(&r.changes, min(changes, 4))
+	grow(&r.majors, 3)
+	grow(&r.urgent, urgent)
+	grow(&r.problems, problems)
+	grow(&r.changes, changes)
+	grow(&r.majors, render.MostMajors)
+	return r
+}
+
+func (c *console) writeLastScreen(r room) {
+	c.writePlan(c.view.Plan.Urgent, r)
+	c.writeOtherBlockers(r.changes)
+	c.writeFirstProblems(r.problems)
+	c.writeClosing()
+}
+
+// fitsScreen tries a layout at full width, so that a report says the same in every window.
+func (c *console) fitsScreen(write func(*console)) bool {
+	var text strings.Builder
+	trial := *c
+	trial.Writer, trial.window = terminal.NewWriter(&text, terminal.MaxWidth, false), terminal.MaxWidth
+	write(&trial)
+	_ = trial.Flush() // A strings.Builder takes everything.
+	rows := 0
+	for line := range strings.Lines(text.String()) {
+		// The window breaks a line that runs over, such as a long command.
+		if rows += 1 + (terminal.Columns(strings.TrimSuffix(line, "\n"))-1)/terminal.MaxWidth; rows > screenRows {
+			return false
+		}
+	}
+	return true
+}
