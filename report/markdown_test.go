@@ -31,7 +31,7 @@ func TestMarkdownCountsWhatItLeavesOut(t *testing.T) {
 	if shown < 100 || !strings.Contains(out, fmt.Sprintf("Not shown, to fit a comment: %d findings", 500-shown)) {
 		t.Errorf("shows %d findings and ends:\n%s", shown, out[len(out)-1500:])
 	}
-	if !strings.Contains(out, "names are constants") || !strings.Contains(out, " 500 | Should clear") {
+	if !strings.Contains(out, "names are constants") || !strings.Contains(out, "| `fscan fix` |") {
 		t.Error("the findings crowded out another part")
 	}
 }

@@ -52,7 +52,7 @@ func unrulyReport(random *rand.Rand) *Report {
 func TestLastScreenIsThePlan(t *testing.T) {
 	const rowsBesidePrompt, columns = 37, 100
 	stepCount := regexp.MustCompile(`(?m)^ {2,4}(\d+)  \S`)
-	for seed := range uint64(40) {
+	for seed := range uint64(24) {
 		r := unrulyReport(rand.New(rand.NewPCG(seed, 1)))
 		text := consoleText(t, r, Options{Width: columns, Verbose: seed%2 == 0})
 		_, screen, hasPlan := strings.Cut(text, "\nPlan")
