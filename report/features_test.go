@@ -246,7 +246,7 @@ func TestEveryFormatSaysWhyThereIsNoTarget(t *testing.T) {
 	blocked.Obstacle.Malware, r.Findings[1].Usage = true, &Usage{Status: NotInUse}
 	wantEverywhere(t, r, "1.1.0 fixes GHSA-minor, but is malware (GHSA-worse).")
 	wantIn(t, Console, plainly(t, r, Console), "leaf 1.0.0 (no safe version known)")
-	wantIn(t, Markdown, plainly(t, r, Markdown), "| no safe version known |")
+	wantIn(t, Markdown, plainly(t, r, Markdown), "| No safe version known")
 }
 
 func TestSARIFRunFailsOnlyWhenAnInputWentUnread(t *testing.T) {

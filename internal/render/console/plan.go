@@ -16,6 +16,7 @@ import (
 // The most columns that outside text takes on the last screen, so that none crowds out the rest.
 const (
 	longestName    = 60
+	longestPlace   = 76
 	longestLine    = 88
 	longestProblem = 400
 )
@@ -49,7 +50,7 @@ func (c *console) writeUrgent(shown, others []render.Urgent) {
 	for _, u := range shown {
 		why := terminal.Unit(terminal.Pad(u.Why, whyWidth), color.Bold, color.FgRed)
 		name := terminal.Unit(terminal.Pad(nameOf(u), nameWidth), color.Bold)
-		place := terminal.Shorten(strings.TrimPrefix(u.Place, c.onlyFolder()+"/"), longestLine)
+		place := terminal.Shorten(strings.TrimPrefix(u.Place, c.onlyFolder()+"/"), longestPlace)
 		way := terminal.Unit("· "+terminal.Shorten(u.Way, longestName), color.Faint)
 		c.Line(2, detailColumn, why, severityLabel(u.WorstSeverity()), name, terminal.Unit(place), way)
 		// No step has the commands for malware. One that is too long for here stands above.
