@@ -212,6 +212,16 @@ ways:
       options: 1
       if: { use: "@fastify/jwt" }
 
+  # @fastify/jwt is given options, for all tokens or for one.
+  fastify-jwt-options:
+    - plugin: "@fastify/jwt"
+    - method: [jwtVerify, "*JwtVerify"]
+    - method: [jwtSign, "*JwtSign"]
+      options: 1
+    - method: [sign, verify]
+      on: fastify
+      options: 1
+
   # axios is given settings, for a client or for one request.
   axios-settings:
     - call: [axios, axios:create|request|getUri, axios:create(), axios:create().request|getUri]

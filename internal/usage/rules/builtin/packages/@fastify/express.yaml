@@ -76,7 +76,7 @@ rules:
           where: { any: [{ option: '[]', matches: '[:*]' }, { prefix: true, matches: '[:*]' }] }
         - plugin: "@fastify/express"
 
-  - ids: [CVE-2026-129850]
+  - ids: [CVE-2026-129850, GHSA-f446-h93m-fvr5, CVE-2026-135280]
     package: "@fastify/express"
     kind: option
     trigger: "The server is built with caseSensitive: false, and middleware is mounted on a path."
@@ -144,4 +144,26 @@ rules:
         - any:
             - way: fastify-middleware
             - way: express-router
+        - plugin: "@fastify/express"
+
+  - ids: [GHSA-x6w9-3qcm-vp2j, CVE-2026-135230]
+    package: "@fastify/express"
+    kind: call
+    trigger: Middleware is mounted on a RegExp that has a dot in it.
+    workaround: Mount on a string, or give the RegExp the s flag.
+    when:
+      all:
+        - way: fastify-middleware
+          where: { option: '[]', is: regexp, matches: '[^\\]\.' }
+        - plugin: "@fastify/express"
+
+  - ids: [GHSA-j373-fcw4-2ccv, CVE-2026-135270]
+    package: "@fastify/express"
+    kind: call
+    trigger: fastify.use(path, fn) is given a path that opens with an optional group, such as {/v1}/admin.
+    workaround: Mount each spelling of the path by itself.
+    when:
+      all:
+        - way: fastify-middleware
+          where: { option: '[]', matches: '^\{' }
         - plugin: "@fastify/express"

@@ -39,7 +39,7 @@ rules:
       way: "@fastify/http-proxy"
       where: { option: websocket, is: truthy }
 
-  - ids: [GHSA-29w6-p7r8-xmf9, CVE-2026-129502]
+  - ids: [GHSA-29w6-p7r8-xmf9, CVE-2026-129502, GHSA-w3r4-6w5h-3vrc, CVE-2026-133111]
     package: "@fastify/http-proxy"
     kind: option
     trigger: "@fastify/http-proxy is registered with websocket switched on."
@@ -75,3 +75,8 @@ rules:
     when:
       way: "@fastify/http-proxy"
       where: { option: replyOptions.rewriteRequestHeaders, is: truthy }
+
+  - ids: [GHSA-7mjf-mp6r-87p8, CVE-2026-127060]
+    package: "@fastify/http-proxy"
+    kind: other
+    trigger: A proxy confines clients to part of an upstream that drops ;parameters from paths, as Tomcat and Jetty do.

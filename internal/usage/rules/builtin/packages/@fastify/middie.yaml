@@ -62,3 +62,62 @@ rules:
       all:
         - way: nest-middleware
         - way: "@fastify/middie"
+
+  - ids: [GHSA-r5h5-r25j-5vhr, CVE-2026-132128]
+    package: "@fastify/middie"
+    kind: option
+    trigger: "The server is built with caseSensitive: false, and middleware is mounted on a path; harm needs a k in that path."
+    workaround: Authenticate in a preHandler hook.
+    firm: true
+    when:
+      all:
+        - way: nest-middleware
+        - way: "@fastify/middie"
+        - way: fastify
+          where: { option: [caseSensitive, routerOptions.caseSensitive], equals: false }
+
+  - ids: [GHSA-56jq-34pf-p873, CVE-2026-132133]
+    package: "@fastify/middie"
+    kind: option
+    trigger: "The server is built with ignoreDuplicateSlashes: true, and middleware is mounted on a path; harm needs a doubled slash in it."
+    workaround: End no prefix with a slash, or authenticate in a preHandler hook.
+    firm: true
+    when:
+      all:
+        - way: nest-middleware
+        - way: "@fastify/middie"
+        - way: fastify
+          where: { option: [ignoreDuplicateSlashes, routerOptions.ignoreDuplicateSlashes], is: truthy }
+
+  - ids: [GHSA-hfwp-44m5-9364, CVE-2026-132131]
+    package: "@fastify/middie"
+    kind: call
+    trigger: fastify.use() is given an array of paths; harm needs one that ends in a slash once its prefix is added.
+    workaround: Mount each path by itself, or authenticate in a preHandler hook.
+    firm: true
+    when:
+      all:
+        - any:
+            - way: fastify-middleware
+              where: { argument: 0, is: array }
+            - method: forRoutes
+              unsure: Nest chooses how this middleware is mounted.
+            - use: "@bull-board/nestjs"
+              unsure: This module applies the project's middleware to its own routes.
+        - way: "@fastify/middie"
+
+  - ids: [GHSA-4c7f-6888-3vrh, CVE-2026-135205]
+    package: "@fastify/middie"
+    kind: call
+    trigger: Middleware is mounted on a path inside a plugin with a prefix, and that path or a route's does not start with a slash.
+    workaround: Start every path with a slash.
+    firm: true
+    when:
+      all:
+        - any:
+            - way: fastify-middleware
+              where:
+                all: [{ option: '[]', matches: '^[^/]' }, { prefix: true, matches: '[^/]' }]
+            - way: nest-middleware
+              unsure: Middleware is mounted on a path, and the paths of its routes are not followed.
+        - way: "@fastify/middie"

@@ -15,7 +15,7 @@ rules:
       way: "@fastify/static"
       where: { option: list, is: truthy }
 
-  - ids: [GHSA-8pvw-jcv7-9cmj, CVE-2026-7120]
+  - ids: [GHSA-8pvw-jcv7-9cmj, CVE-2026-7120, GHSA-p497-qc9q-9hgx, CVE-2026-115515]
     package: "@fastify/static"
     kind: option
     trigger: "@fastify/static is registered with allowedPath, to deny access to some files."
