@@ -114,7 +114,7 @@ func (b *builder) refuseNonLockfile(data []byte) error {
 		return b.errorAt(1, "the file is empty; %s", b.restore())
 	}
 	if i := bytes.IndexByte(data, 0); i >= 0 {
-		return b.errorAt(lineAt(data, i), "the file holds binary data, so it is damaged or not a lockfile; %s", b.restore())
+		return b.errorAt(textfile.LineAt(data, i), "the file holds binary data, so it is damaged or not a lockfile; %s", b.restore())
 	}
 	return b.findConflict(data, "<<<<<<<")
 }
@@ -127,14 +127,12 @@ func (b *builder) findConflict(data []byte, markers ...string) error {
 				break
 			}
 			if offset += i; offset == 0 || data[offset-1] == '\n' {
-				return b.errorAt(lineAt(data, offset), "unresolved merge conflict; resolve it, then run %s", b.install())
+				return b.errorAt(textfile.LineAt(data, offset), "unresolved merge conflict; resolve it, then run %s", b.install())
 			}
 		}
 	}
 	return nil
 }
-
-func lineAt(data []byte, offset int) int { return 1 + bytes.Count(data[:offset], []byte{'\n'}) }
 
 // explain turns the reason a parse failed into an *Error with a remedy.
 func (b *builder) explain(err error, data []byte) error {

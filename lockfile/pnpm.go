@@ -203,46 +203,6 @@ func (r *pnpmReader) readDocument(lock doctree.Node) error {
 	return r.linkImporter(0, lock)
 }
 
-// splitKey splits a package's key into its name and the reference that
-// dependents give for it. Before version 9, only registry packages have a name there.
-func (r *pnpmReader) splitKey(key string) descriptor {
-	if r.major == "5" || r.major == "6" {
-		var ok bool
-		if key, ok = strings.CutPrefix(key, "/"); !ok {
-			return descriptor{"", key}
-		}
-	}
-	if r.major != "5" {
-		name, reference := spec.SplitName(key)
-		return descriptor{name, reference}
-	}
-	end := strings.IndexByte(key, '/')
-	if strings.HasPrefix(key, "@") {
-		end += 1 + strings.IndexByte(key[end+1:], '/')
-	}
-	return descriptor{key[:max(end, 0)], key[end+1:]}
-}
-
-// withoutSuffix drops the peers and patch hash that end a key or reference.
-func (r *pnpmReader) withoutSuffix(reference string) string {
-	if r.major == "5" && reference != "" && isDigit(reference[0]) {
-		reference = before(reference, "_")
-	}
-	// A path may have parentheses of its own, so only balanced groups at the end go.
-	end, depth := len(reference), 0
-	for i := end - 1; i >= 0 && (depth > 0 || reference[i] == ')'); i-- {
-		switch reference[i] {
-		case ')':
-			depth++
-		case '(':
-			if depth--; depth == 0 {
-				end = i
-			}
-		}
-	}
-	return reference[:end]
-}
-
 // readPackages adds a package for each set of peers that one is installed with.
 // Version 9 describes a package once, and lists those sets under "snapshots".
 func (r *pnpmReader) readPackages(packages, snapshots doctree.Node) error {
@@ -372,12 +332,6 @@ func (r *pnpmReader) describe(key descriptor, node doctree.Node) (p Package, pee
 	return p, peers
 }
 
-// splitNamedRegistry reads "work:1.0.0", a version from the registry that the settings call "work".
-func splitNamedRegistry(reference string) (registry, version string, ok bool) {
-	registry, version, _ = strings.Cut(reference, ":")
-	return registry, version, spec.LooksLikeVersion(version) && registry != "runtime" && sourceOf(reference) == Registry
-}
-
 // pnpmDownload reads an address, which may be a path in the configured registry.
 func pnpmDownload(address string) Download {
 	d := ParseDownload(address)
@@ -385,126 +339,4 @@ func pnpmDownload(address string) Download {
 		d.Name, d.Version = registryShape(before(before(address, "#"), "?"))
 	}
 	return d
-}
-
-// splitHostKey reads "host/name/1.0.0" and "host/name@1.0.0", which versions 5
-// and 6 write for a package from a registry other than the configured one.
-func (r *pnpmReader) splitHostKey(key string) (name, version string, ok bool) {
-	host, rest, _ := strings.Cut(key, "/")
-	if hasAnyPrefix(host, "file:", "link:", "@") {
-		return "", "", false
-	}
-	for range 4 { // the registry's address may have a path
-		d := r.splitKey("/" + rest)
-		version = r.withoutSuffix(d.spec)
-		if spec.LooksLikeVersion(version) && strings.Count(version, ".") >= 2 && strings.Count(d.name, "/") == strings.Count(d.name, "@") {
-			return d.name, version, true
-		}
-		_, rest, _ = strings.Cut(rest, "/")
-	}
-	return "", "", false
-}
-
-func (r *pnpmReader) linkEntry(e pnpmEntry) {
-	for section := range e.needs.All() {
-		kind := Regular
-		if section.Key() == "optionalDependencies" {
-			kind = Optional
-		} else if section.Key() != "dependencies" {
-			continue
-		}
-		r.expect(e.index, section.Len())
-		for need := range section.All() {
-			d := declaration{name: need.Key(), kind: kind, line: need.Line()}
-			if peer := e.peers.Get(d.name); peer.Exists() {
-				d.kind, d.spec = Peer, bounded(peer)
-			}
-			r.linkReference(e.index, ".", d, need.Text())
-		}
-	}
-}
-
-// importerSections counts the tools that pnpm locks for itself as for development.
-var importerSections = map[string]Kind{
-	"dependencies": Regular, "optionalDependencies": Optional,
-	"devDependencies": Development, "configDependencies": Development, "packageManagerDependencies": Development,
-}
-
-func (r *pnpmReader) linkImporter(root int, importer doctree.Node) error {
-	if err := r.requireMaps(importer); err != nil {
-		return err
-	}
-	// Version 5 lists the ranges apart from what they resolved to.
-	specifiers := importer.Get("specifiers")
-	ranges := map[string]string{}
-	for specifier := range specifiers.All() {
-		ranges[specifier.Key()] = specifier.Text()
-	}
-	for section := range importer.All() {
-		kind, ok := importerSections[section.Key()]
-		if !ok {
-			continue
-		}
-		if err := r.requireMaps(section); err != nil {
-			return err
-		}
-		for need := range section.All() {
-			d, reference := declaration{name: need.Key(), spec: ranges[need.Key()], kind: kind, line: need.Line()}, need.Text()
-			if need.Kind() == doctree.Map {
-				d.spec, reference = need.Get("specifier").Text(), need.Get("version").Text()
-			}
-			r.linkReference(root, r.Packages[root].Dir, d, reference)
-		}
-	}
-	// One range may go unresolved, if it is optional. All of them means a cut.
-	if first := firstChild(specifiers); first.Exists() && len(r.Packages[root].Dependencies) == 0 {
-		r.missing(root, first.Key(), first.Text(), first.Line())
-	}
-	return nil
-}
-
-func (r *pnpmReader) linkReference(from int, dir string, d declaration, reference string) {
-	if to := r.resolve(from, dir, d, reference); to != none {
-		r.Link(from, d.edge(to))
-	}
-}
-
-// resolve returns the package for a reference, or reports it missing. A link is relative to dir.
-func (r *pnpmReader) resolve(from int, dir string, d declaration, reference string) int {
-	if target, ok := strings.CutPrefix(reference, "link:"); ok {
-		return r.linkedFolder(r.linkTarget(dir, target), d)
-	}
-	for _, key := range []descriptor{{d.name, reference}, r.splitKey(reference)} {
-		if to, ok := r.keys[key]; ok {
-			return to
-		}
-	}
-	r.missing(from, d.name, r.withoutSuffix(reference), d.line)
-	return none
-}
-
-func (r *pnpmReader) linkTarget(dir, target string) string {
-	if dir == "." && r.major != "13" {
-		return r.rebase(target)
-	}
-	return path.Join(dir, target)
-}
-
-func (r *pnpmReader) linkedFolder(dir string, d declaration) int {
-	if root, ok := r.roots[dir]; ok {
-		return root
-	}
-	// A workspace with a publishConfig.directory is linked by that subfolder.
-	const maxSteps = 4
-	above := dir
-	for range maxSteps {
-		above = path.Dir(above)
-		if root, ok := r.roots[above]; ok && above != "." && strings.HasPrefix(d.spec, "workspace:") {
-			return root
-		}
-	}
-	if _, ok := r.folders[dir]; !ok {
-		r.folders[dir] = r.Add(Package{Name: d.name, Source: File, Line: d.line})
-	}
-	return r.folders[dir]
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/spec"
 )
@@ -68,7 +69,7 @@ func readYarn(c *comparison, data []byte) error {
 		}
 	}
 	if size > 0 && endsInsideEntry(data) {
-		lastLine := lineAt(data, len(bytes.TrimRight(data, " \t\r\n")))
+		lastLine := textfile.LineAt(data, len(bytes.TrimRight(data, " \t\r\n")))
 		return c.errorAt(lastLine, "the file is truncated: it ends in the middle of an entry; %s", c.restore())
 	}
 	r.checkLastEntry()
@@ -90,7 +91,7 @@ func (b *builder) checkYarnHeader(data []byte) error {
 	if i := bytes.Index(data[:min(len(data), 1024)], []byte(label)); i >= 0 {
 		rest := data[i+len(label):]
 		if version := rest[:len(rest)-len(bytes.TrimLeft(rest, "0123456789"))]; len(version) > 0 && string(version) != "1" {
-			return b.errorAt(lineAt(data, i), "unsupported yarn lockfile version %.40s (known: 1); upgrade fscan", version)
+			return b.errorAt(textfile.LineAt(data, i), "unsupported yarn lockfile version %.40s (known: 1); upgrade fscan", version)
 		}
 	}
 	return nil

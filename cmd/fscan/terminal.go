@@ -1,21 +1,17 @@
 package main
 
 import (
-	"io"
 	"os"
 	"strconv"
 
 	"golang.org/x/term"
-)
 
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
+	"github.com/fscan-dev/fscan/internal/text/terminal"
+)
 
 // wantsColor reports whether standard output is a terminal whose user allows colour.
 func (a *app) wantsColor() bool {
-	return isTerminal(a.stdout) && a.getenv("NO_COLOR") == "" && a.getenv("TERM") != "dumb"
+	return terminal.Is(a.stdout) && a.getenv("NO_COLOR") == "" && a.getenv("TERM") != "dumb"
 }
 
 // width returns the columns of standard output, or 0 if they are not known.

@@ -12,6 +12,11 @@ func (f *Finding) PackageKey() PackageKey {
 	return PackageKey{f.Lockfile, f.Package.Name, f.Package.Version}
 }
 
+// Flaw is an advisory on a package, whatever the version: one that moves along with an upgrade is neither fixed nor new.
+type Flaw struct{ Name, AdvisoryID string }
+
+func (f *Finding) Flaw() Flaw { return Flaw{f.Package.Name, f.Advisory.ID} }
+
 // CommandLines returns the upgrade's commands, each to be run by itself. u may be nil.
 func (u *Upgrade) CommandLines() []string {
 	switch {

@@ -118,16 +118,10 @@ func unrelatedChanges(before, after *state, moves []manager.Move) (unrelated []m
 	return unrelated
 }
 
-// flaw is a finding without its version: one that moves along with an upgrade
-// is neither fixed nor new.
-type flaw struct{ name, advisory string }
-
-func flawOf(f *facts.Finding) flaw { return flaw{f.Package.Name, f.Advisory.ID} }
-
-func countFlaws(findings []facts.Finding) map[flaw]int {
-	counts := map[flaw]int{}
+func countFlaws(findings []facts.Finding) map[facts.Flaw]int {
+	counts := map[facts.Flaw]int{}
 	for i := range findings {
-		counts[flawOf(&findings[i])]++
+		counts[findings[i].Flaw()]++
 	}
 	return counts
 }
@@ -143,10 +137,10 @@ func addedFindings(before, after *state) []facts.Finding {
 		if f.Advisory.Malware {
 			return before.has(idOf(&f))
 		}
-		if had[flawOf(&f)] == 0 {
+		if had[f.Flaw()] == 0 {
 			return false
 		}
-		return has[flawOf(&f)] <= had[flawOf(&f)] || before.has(idOf(&f)) || isInherited(before, after, &f)
+		return has[f.Flaw()] <= had[f.Flaw()] || before.has(idOf(&f)) || isInherited(before, after, &f)
 	})
 }
 
@@ -156,7 +150,7 @@ func addedFindings(before, after *state) []facts.Finding {
 func isInherited(before, after *state, f *facts.Finding) bool {
 	hadIt := map[string]bool{}
 	for i := range before.findings {
-		if old := &before.findings[i]; flawOf(old) == flawOf(f) {
+		if old := &before.findings[i]; old.Flaw() == f.Flaw() {
 			for _, d := range before.edgesTo(idOf(old)) {
 				hadIt[before.idAt(d.From).Name] = true
 			}

@@ -119,14 +119,14 @@ func fixedFindings(before, after *state) []facts.Finding {
 		for i := range before.findings {
 			f := &before.findings[i]
 			carried := slices.ContainsFunc(after.findings, func(other facts.Finding) bool {
-				return flawOf(&other) == flawOf(f) && !upgrade.IsMajor(f.Package.Version, other.Package.Version)
+				return other.Flaw() == f.Flaw() && !upgrade.IsMajor(f.Package.Version, other.Package.Version)
 			})
 			gone := !slices.ContainsFunc(after.findings, func(other facts.Finding) bool {
-				return flawOf(&other) == flawOf(f) && idOf(&other) == idOf(f)
+				return other.Flaw() == f.Flaw() && idOf(&other) == idOf(f)
 			})
-			if !taken[i] && gone && surplus[flawOf(f)] > 0 && (lenient || !carried) {
+			if !taken[i] && gone && surplus[f.Flaw()] > 0 && (lenient || !carried) {
 				taken[i] = true
-				surplus[flawOf(f)]--
+				surplus[f.Flaw()]--
 			}
 		}
 	}

@@ -1,6 +1,8 @@
 // Package lists counts, splits and groups slices.
 package lists
 
+import "slices"
+
 func Count[T any](items []T, test func(T) bool) int {
 	n := 0
 	for _, item := range items {
@@ -58,7 +60,18 @@ func Set[T comparable](items []T) map[T]bool {
 
 // Distinct drops repeats, and keeps the order.
 func Distinct(words []string) []string {
-	return Map(GroupBy(words, func(word string) string { return word }), func(same []string) string { return same[0] })
+	return DistinctBy(words, func(word string) string { return word })
+}
+
+// DistinctBy keeps the first of the items that share a key.
+func DistinctBy[T any, K comparable](items []T, keyOf func(T) K) []T {
+	seen := map[K]bool{}
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool {
+		key := keyOf(item)
+		repeats := seen[key]
+		seen[key] = true
+		return repeats
+	})
 }
 
 // Shown says how many of n items to show, given a limit. It never leaves out just

@@ -3,7 +3,6 @@
 package policy
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/internal/severity"
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
@@ -183,7 +183,8 @@ func (p Policy) rules() []string {
 		rules = append(rules, "the registry "+plaintext.WithoutSecrets(host))
 	}
 	for _, file := range p.usageFiles {
-		rules = append(rules, fmt.Sprintf("the usage rules of %s (checksum %08x)", file.Path, crc32.ChecksumIEEE(lineFeeds(file.Text))))
+		checksum := crc32.ChecksumIEEE(textfile.LineFeeds(file.Text))
+		rules = append(rules, fmt.Sprintf("the usage rules of %s (checksum %08x)", file.Path, checksum))
 	}
 	for _, glob := range p.settings.Exclude {
 		rules = append(rules, "exclude "+glob)
@@ -203,9 +204,6 @@ func (p Policy) rules() []string {
 	}
 	return rules
 }
-
-// lineFeeds undoes what git may do to a file on checkout.
-func lineFeeds(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
 
 // fileError is bad input in one of the policy's files.
 func fileError(path string, line int, message string) error {

@@ -3,10 +3,10 @@ package policy
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
 
 // Tally is what a whole scan learned of the ignores.
@@ -64,10 +64,5 @@ func (p Policy) Warnings(tally Tally, editable Policy, now time.Time) []facts.No
 }
 
 func someOf(names []string) string {
-	const most = 3
-	names = slices.Compact(slices.Sorted(slices.Values(names)))
-	if more := len(names) - most; more > 0 {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), more)
-	}
-	return strings.Join(names, ", ")
+	return plaintext.FirstThree(slices.Compact(slices.Sorted(slices.Values(names))))
 }

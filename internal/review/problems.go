@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/lockfile"
 	"github.com/fscan-dev/fscan/matcher"
 )
@@ -49,12 +50,7 @@ func label(name, version string) string {
 
 // withoutRepeats keeps the first of the problems that copies of one package share.
 func withoutRepeats(problems []facts.Notice) []facts.Notice {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(problems, func(p facts.Notice) bool {
-		repeats := seen[p.Message]
-		seen[p.Message] = true
-		return repeats
-	})
+	return lists.DistinctBy(problems, func(p facts.Notice) string { return p.Message })
 }
 
 // Unlocked returns the requests that a change leaves unanswered, for the package

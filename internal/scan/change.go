@@ -3,12 +3,9 @@ package scan
 import (
 	"context"
 	"fmt"
-	"io/fs"
-	"path"
 	"slices"
 
 	"github.com/fscan-dev/fscan/internal/facts"
-	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/review"
 	"github.com/fscan-dev/fscan/internal/scan/inputs"
 	"github.com/fscan-dev/fscan/internal/scan/since"
@@ -71,7 +68,7 @@ func (s *Scanner) addChange(ctx context.Context, in *inputs.Input, now matches, 
 		return nil
 	}
 	// A project that is still there has only lost its lockfile, and none of its flaws.
-	if in.Kind != inputs.Removed || !hasManifest(in) {
+	if in.Kind != inputs.Removed || !in.HasManifest() {
 		result.cleared = before.Cleared(now.findings())
 	}
 	if in.Ref.Err != nil {
@@ -98,9 +95,4 @@ func (s *Scanner) addBundledMalware(in *inputs.Input, result *part) error {
 	problems, err := review.BundledMalware(review.Input{Before: in.Ref.Before, After: in.Whole, Path: in.Path}, s.advisories.hasMalware)
 	result.Problems = append(result.Problems, problems...)
 	return err
-}
-
-func hasManifest(in *inputs.Input) bool {
-	_, err := fs.Stat(in.Files, path.Join(path.Dir(in.Name), project.FileName))
-	return err == nil
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,11 +13,10 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/term"
-
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/db/feeds"
 	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/text/terminal"
 )
 
 // Advisories is the database of one run, with the rules for which advisories count.
@@ -151,7 +149,7 @@ func (o Options) Feeds() (feeds.Config, error) {
 	o, err := o.settled()
 	config := feeds.Config{
 		Path: cmp.Or(o.Database, o.Getenv("FSCAN_DB")), Getenv: o.Getenv, Now: o.Now, Version: o.Version,
-		Log: o.Log, Terminal: isTerminal(o.Log),
+		Log: o.Log, Terminal: terminal.Is(o.Log),
 		Limbo: o.EarlyWarnings != "" || slices.Contains(o.RequireSources, record.Limbo),
 	}
 	if err != nil || config.Path != "" {
@@ -191,9 +189,4 @@ func (o Options) checkSources() error {
 		}
 	}
 	return nil
-}
-
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/files/discover"
 	"github.com/fscan-dev/fscan/internal/policy"
 	"github.com/fscan-dev/fscan/internal/scan/inputs"
+	"github.com/fscan-dev/fscan/internal/text/terminal"
 )
 
 // Options has the fields of fscan.Options, which documents them and converts to it.
@@ -117,7 +118,7 @@ func (o Options) inputs() inputs.Options {
 	if o.Omit != "" {
 		selected.Settings.OmitDev = new(o.Omit == "dev")
 	}
-	if isTerminal(o.Log) {
+	if terminal.Is(o.Log) {
 		selected.Terminal = o.Log
 	}
 	return selected

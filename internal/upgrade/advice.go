@@ -11,6 +11,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/js/spec"
+	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -180,7 +181,7 @@ func (p *planner) byManager(step *Step) route {
 	if p.dropsResolutions(step) {
 		commands = append(commands, "yarn install")
 	}
-	r := route{commands: distinct(commands)}
+	r := route{commands: lists.Distinct(commands)}
 	to, _ := semver.ParseLoose(step.To)
 	if slices.ContainsFunc(ranges, func(text string) bool { return p.allows(text, semver.Version{Major: to.Major + 1}) }) {
 		r.notes = []facts.Advice{{Code: facts.AdviceTakesHighest}}

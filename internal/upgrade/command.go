@@ -146,13 +146,3 @@ func shellLine(words ...string) string {
 	}
 	return strings.Join(words, " ")
 }
-
-// distinct returns the texts in order, each once.
-func distinct(texts []string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(texts, func(text string) bool {
-		repeated := seen[text]
-		seen[text] = true
-		return repeated
-	})
-}

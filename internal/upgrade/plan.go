@@ -11,6 +11,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/facts"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -182,7 +183,7 @@ func (p *planner) lockedVersions(name string) []string {
 		for _, i := range p.named[name] {
 			p.versions[name] = append(p.versions[name], p.graph.Packages[i].Version)
 		}
-		p.versions[name] = distinct(p.versions[name])
+		p.versions[name] = lists.Distinct(p.versions[name])
 	}
 	return p.versions[name]
 }

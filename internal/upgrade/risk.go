@@ -6,6 +6,7 @@ import (
 	"github.com/fscan-dev/fscan/advisories"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/js/spec"
+	"github.com/fscan-dev/fscan/internal/lists"
 )
 
 // A manager's command takes the highest version in a range, or a lower one if its
@@ -99,5 +100,5 @@ func (p *planner) rangesOn(copies []int) (texts []string) {
 			texts = append(texts, spec.Parse(d.Spec).Range)
 		}
 	}
-	return distinct(texts)
+	return lists.Distinct(texts)
 }

@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/fscan-dev/fscan/internal/code/resolve"
 	"github.com/fscan-dev/fscan/internal/code/source"
@@ -15,67 +14,24 @@ import (
 )
 
 var (
-	// The words in the name of a script, a Dockerfile or its stage that tell what it is for.
-	startWords       = patternsOf(`start prestart poststart serve server worker cron`)
-	productionWords  = patternsOf(`prod production`)
-	developmentWords = patternsOf(`dev develop development devcontainer watch debug local test tests e2e ci mock storybook docs`)
-	buildWords       = patternsOf(`build prebuild postbuild compile clean lint format typecheck`)
-
-	launchKeywords = patternsOf(`cmd entrypoint command: entrypoint: execstart`)
 	packageRunners = patternsOf(`npm npx pnpm pnpx yarn bun bunx`)
 	scriptRunners  = patternsOf(`npm pnpm yarn bun --run task run-p run-s npm-run-all concurrently turbo lerna nx`)
 	// crossesWorkspaces are the words with which a command runs another workspace's script.
 	crossesWorkspaces = patternsOf(`turbo lerna nx cd workspace workspaces --workspace --workspaces -w -ws --filter -F -r --recursive
 		--prefix --cwd -C --dir`)
 	preloadFlags = patternsOf(`-r --require --import --loader --experimental-loader`)
-	fileRunners  = patternsOf(`node tsx ts-node ts-node-* esno zx bun deno babel-node vite-node jiti`)
-
-	// appSettings are the names of an app's settings at the top of its package.
-	appSettings    = patternsOf(`config.* settings.* app.* ormconfig.* nest-cli.json platformatic.* watt.* serverless.*`)
-	dataExtensions = patternsOf(`.json .json5 .jsonc .yml .yaml .toml`)
 
 	// processKeys are the words in those of pm2's keys that say what it runs.
 	processKeys = patternsOf(`script args interpreter options`)
 
 	// compilers are done before the app starts.
 	compilers = patternsOf(`tsc rimraf tsup babel swc sass tailwindcss postcss`)
-	// developmentServers are what "start" means in a project whose product is a bundle.
-	developmentServers = patternsOf(`react-scripts craco react-app-rewired vue-cli-service ng vite webpack webpack-dev-server parcel rollup`)
 	// systemCommands are in no package of the project.
 	systemCommands = patternsOf(`node deno npm npx pnpm pnpx yarn bun bunx pm2 pm2-* sh bash cd echo exec env export set source sleep true exit
 		cp mv rm mkdir test docker docker-compose make nginx`)
 )
 
 const longestCommand = 100
-
-// launchKind says how sure it is that a command starts the app in production.
-type launchKind uint8
-
-const (
-	// deployed is a command that an image, a Procfile or its own words say so of.
-	deployed launchKind = iota
-	usualStart
-	// developersStart stands beside a script for production.
-	developersStart
-)
-
-func kindOfStart(script source.Command, hasProductionScript bool) launchKind {
-	switch {
-	case hasWord(script.Name, productionWords), slices.Contains(script.Words(), "preview"):
-		return deployed
-	case hasProductionScript:
-		return developersStart
-	}
-	return usualStart
-}
-
-// runs reports whether production runs a dependency that such a launch names.
-func (kind launchKind) runs(command string, dependency lockfile.Dependency) bool {
-	if kind == deployed {
-		return true
-	}
-	return !developmentServers.match(command) && (kind == usualStart || dependency.Kind != lockfile.Development)
-}
 
 // launch follows the commands that start the app in production.
 type launch struct {
@@ -130,59 +86,6 @@ func (a *app) followLaunchers() []appRoot {
 		l.noteOther(c)
 	}
 	return l.found
-}
-
-func hasWord(name string, words patterns) bool {
-	isBetweenWords := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(name), isBetweenWords), words.match)
-}
-
-func isStartScript(name string) bool {
-	return (hasWord(name, startWords) || productionWords.match(name)) && !hasWord(name, developmentWords) && !hasWord(name, buildWords)
-}
-
-// launchLines returns those lines of one file that start the app, or set the environment that it starts in.
-func launchLines(lines []source.Command) []source.Command {
-	name := path.Base(lines[0].Path)
-	isImage := strings.Contains(name, "Dockerfile") || name == "Containerfile"
-	if hasWord(name, developmentWords) || strings.Contains(lines[0].Path, ".devcontainer/") {
-		return nil
-	}
-	if name == "Procfile" || (path.Ext(name) == ".sh" && (hasWord(name, startWords) || strings.Contains(name, "entrypoint"))) {
-		return lines
-	}
-	var found, lastStage []source.Command
-	isDevelopmentStage := false
-	for i, c := range lines {
-		keyword, _, _ := strings.Cut(strings.ToLower(strings.Join(c.Words(), " ")), " ")
-		if isImage && keyword == "from" {
-			_, stage, _ := strings.Cut(strings.ToLower(c.Text), " as ")
-			isDevelopmentStage = hasWord(stage, developmentWords)
-			lastStage = nil
-		}
-		switch {
-		case !launchKeywords.match(keyword) && !strings.Contains(c.Text, "NODE_OPTIONS"):
-		case isDevelopmentStage:
-			lastStage = append(lastStage, continued(lines[i:]))
-		default:
-			found = append(found, continued(lines[i:]))
-		}
-	}
-	// The last stage is the one that is built, whatever it is called.
-	return append(found, lastStage...)
-}
-
-// continued returns the first of lines, together with those that a backslash or a list ties to it.
-func continued(lines []source.Command) source.Command {
-	const mostLines = 30
-	c := lines[0]
-	for _, next := range lines[1:min(len(lines), mostLines)] {
-		if !strings.ContainsAny(c.Text[len(c.Text)-1:], `\[,:>|&`) && !strings.HasPrefix(next.Text, "- ") {
-			break
-		}
-		c.Text += " " + next.Text
-	}
-	return c
 }
 
 // follow goes through the pending commands and all that they call.
@@ -347,66 +250,6 @@ func (l *launch) doubtUnknownProgram(c source.Command) {
 		if len(l.withCommand(c.Owner, words[0])) == 0 && !compilers.match(words[0]) {
 			mark := markOnLine(c.Path, c.Line, "starts the app with "+words[0])
 			l.doubtDependencies(c.Owner, "", &loadStep{Mark: mark, doubt: verdict.UnknownLauncher.About(words[0])})
-		}
-	}
-}
-
-// noteOther notes what a command that is no launcher runs, and what it may copy into the app or set for it.
-func (l *launch) noteOther(c source.Command) {
-	if l.seen[c] {
-		return
-	}
-	words := c.Words()
-	if slices.ContainsFunc(words, fileRunners.match) {
-		for _, file := range l.tree.FilesNamed(c) {
-			l.runByTools[file] = true
-		}
-	}
-	for _, word := range words {
-		if c.Script {
-			for _, dependency := range l.withCommand(c.Owner, word) {
-				l.usedByTools[dependency.To] = true
-			}
-		}
-		if strings.HasPrefix(path.Base(c.Path), ".env") || strings.Contains(word, "node_modules/") {
-			l.noteName(c, word)
-		}
-	}
-}
-
-// noteName doubts the dependency that a word of a setting or a command names.
-func (l *launch) noteName(c source.Command, word string) {
-	declared, _ := l.declaredFor(c.Owner, packageIn(word))
-	for _, dependency := range declared {
-		if staysInBuild(dependency.Name) || strings.Contains(word, "/bin/") {
-			continue
-		}
-		step := &loadStep{Mark: markOnLine(c.Path, c.Line, "names "+dependency.Name), doubt: verdict.LoadedByName.About(dependency.Name)}
-		root := appRoot{entry: dependency.To, step: step}
-		if !strings.Contains(word, "node_modules/") {
-			root.specifier = word
-		}
-		l.found = append(l.found, root)
-	}
-}
-
-// noteSettings goes through the data files that the app may read without importing them.
-func (l *launch) noteSettings(w *workspace) {
-	for _, dir := range []string{w.Dir, path.Join(w.Dir, "config")} {
-		if l.tree.Resolver.Entry(dir) == nil && dir != w.Dir {
-			continue
-		}
-		entries, _ := l.tree.Resolver.List(dir) // The walk has reported a folder that cannot be read.
-		for _, entry := range entries {
-			isSettings := dir != w.Dir || appSettings.match(entry.Name())
-			if !isSettings || !dataExtensions.match(path.Ext(entry.Name())) {
-				continue
-			}
-			for _, line := range l.linesOf(source.Command{Path: path.Join(dir, entry.Name()), Owner: w.Package}) {
-				for _, word := range line.Words() {
-					l.noteName(line, word)
-				}
-			}
 		}
 	}
 }

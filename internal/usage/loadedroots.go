@@ -306,7 +306,7 @@ func (a *app) doubtDependencies(owner *resolve.Package, prefix string, step *loa
 		}
 		a.doubted[key] = true
 		for _, dependency := range a.dependenciesOf(w) {
-			fits := strings.HasPrefix(dependency.Name, prefix) || strings.HasPrefix(prefix, dependency.Name+"/")
+			fits := source.MayName(prefix, dependency.Name)
 			if fits && (prefix != "" || dependency.Kind != lockfile.Development || !isTool(dependency.Name)) {
 				own := *step
 				if own.doubt.Subject == "" {

@@ -18,14 +18,11 @@ type Request struct {
 	From Place
 	// Specifier is what it imports, such as "lodash/fp". With Command it is the package that has the command, and may be empty.
 	Specifier string
-	// Command is the name of a command that it runs, or AnyCommand.
+	// Command is the name of a command that it runs. If the package has none of that name, all its commands count.
 	Command string
 	// IsUnsure is set if the project only may ask for it.
 	IsUnsure bool
 }
-
-// AnyCommand stands for every command of the package that a Request names.
-const AnyCommand = "*"
 
 // Program is where following starts.
 type Program struct {

@@ -172,7 +172,7 @@ func TestLayouts(t *testing.T) {
 		".pnpm/a1/@a .pnpm/b2/@b": linked(".pnpm"),
 		".bun/a1/@a .bun/b2/@b":   linked(".bun"),
 	} {
-		for _, request := range []Request{{Specifier: "a"}, {Command: "a"}, {Specifier: "a", Command: AnyCommand}} {
+		for _, request := range []Request{{Specifier: "a"}, {Command: "a"}, {Specifier: "a", Command: "other"}} {
 			request.From.Path = "package.json"
 			if got := summary(t, files.with("b"), Program{Requests: []Request{request}}); got != want {
 				t.Errorf("%+v loads %s, want %s", request, got, want)

@@ -141,7 +141,7 @@ func (s *searcher) atCall(parenthesis int, how How, conditions resolve.Condition
 	}
 	switch {
 	case s.has(argument, ")"):
-	case argument < len(s.text) && isQuote(s.text[argument]) && (s.has(argument+1, "./") || s.has(argument+1, "../")):
+	case argument < len(s.text) && source.IsQuote(s.text[argument]) && (s.has(argument+1, "./") || s.has(argument+1, "../")):
 		s.allowAt(ownFiles, parenthesis)
 	default:
 		s.allowAt(anyPackage, parenthesis)
@@ -174,7 +174,7 @@ func (s *searcher) atName(at int, how How, conditions resolve.Conditions) {
 // a call is given, since require has many names and a name can be handed to another package.
 func (s *searcher) findNames(declared map[string]bool) {
 	for at, c := range s.text {
-		if !isQuote(c) {
+		if !source.IsQuote(c) {
 			continue
 		}
 		name := s.quoted(at)
@@ -219,7 +219,7 @@ func (s *searcher) allowAt(wanted reach, at int) {
 // quoted returns what stands between the quote at an offset and its mate, if that can be a specifier.
 func (s *searcher) quoted(at int) []byte {
 	const longest = 512
-	if at >= len(s.text) || !isQuote(s.text[at]) {
+	if at >= len(s.text) || !source.IsQuote(s.text[at]) {
 		return nil
 	}
 	rest := s.text[at+1 : min(at+longest, len(s.text))]
@@ -227,14 +227,12 @@ func (s *searcher) quoted(at int) []byte {
 		if c == s.text[at] && i > 0 {
 			return rest[:i]
 		}
-		if c < ' ' || isQuote(c) || c == '\\' || c == '{' || c == ';' || c == ',' {
+		if c < ' ' || source.IsQuote(c) || c == '\\' || c == '{' || c == ';' || c == ',' {
 			break
 		}
 	}
 	return nil
 }
-
-func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
 
 func (s *searcher) has(at int, start string) bool {
 	return at <= len(s.text) && bytes.HasPrefix(s.text[at:], []byte(start))

@@ -30,11 +30,16 @@ func (c Command) Words() []string {
 	return strings.FieldsFunc(c.Text, func(r rune) bool { return strings.ContainsRune(" \t\"'`,[]()&|;=\\", r) })
 }
 
+// IsDockerfile reports whether a file of that name is read as the recipe of an image.
+func IsDockerfile(name string) bool {
+	return strings.Contains(name, "Dockerfile") || name == "Containerfile"
+}
+
 func holdsCommands(name string) bool {
 	switch {
 	case resolve.IsManifest(name), name == "Procfile", name == "Makefile", name == "fly.toml", name == "nodemon.json":
 		return true
-	case strings.HasPrefix(name, ".env"), strings.Contains(name, "Dockerfile"), name == "Containerfile", strings.Contains(name, "compose.y"):
+	case strings.HasPrefix(name, ".env"), IsDockerfile(name), strings.Contains(name, "compose.y"):
 		return true
 	case strings.HasPrefix(name, "docker-compose"):
 		return true

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/fscan-dev/fscan/internal/files/textfile"
 )
 
 // Import is text that looks like an import. It may stand in a comment: only parsing tells.
@@ -22,7 +24,7 @@ type Import struct {
 func findImports(text []byte) (imports []Import, loadsByName bool) {
 	makesRequire := bytes.Contains(text, []byte("createRequire"))
 	for at := 0; len(imports) <= maxImports; {
-		i := slices.IndexFunc(text[at:], isQuote)
+		i := slices.IndexFunc(text[at:], IsQuote)
 		if i < 0 {
 			break
 		}
@@ -43,10 +45,11 @@ func findImports(text []byte) (imports []Import, loadsByName bool) {
 	return imports, globs || computesName(text, "require") || computesName(text, "import") || makesRequire
 }
 
-func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
+// IsQuote reports whether c can open a JavaScript string.
+func IsQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
 
 func isSpecifierByte(c byte) bool {
-	return IsWordByte(c) || (c >= ' ' && !isQuote(c) && strings.IndexByte(`\<>;,{}`, c) < 0)
+	return IsWordByte(c) || (c >= ' ' && !IsQuote(c) && strings.IndexByte(`\<>;,{}`, c) < 0)
 }
 
 // IsWordByte reports whether c can be part of a JavaScript name.
@@ -126,7 +129,7 @@ func (i Import) IsTypeOnly() bool {
 }
 
 // LineAt returns the number of the line that holds offset.
-func (f *File) LineAt(offset int) int { return 1 + bytes.Count(f.Text[:offset], []byte("\n")) }
+func (f *File) LineAt(offset int) int { return textfile.LineAt(f.Text, offset) }
 
 // LineBefore returns the line that holds offset, up to there. It is not whole if that is too long to have been written by hand.
 func (f *File) LineBefore(offset int) (line []byte, isWhole bool) {

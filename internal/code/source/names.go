@@ -15,7 +15,7 @@ func (f *File) Quoted() iter.Seq2[int, []byte] {
 	const longest = 300
 	return func(yield func(int, []byte) bool) {
 		for at, c := range f.Text {
-			if !isQuote(c) {
+			if !IsQuote(c) {
 				continue
 			}
 			rest := f.Text[at+1 : min(at+longest, len(f.Text))]
@@ -37,6 +37,11 @@ var computed = sync.OnceValue(func() computedPatterns {
 		madeRequire: regexp.MustCompile(`([\w$]+)\s*=\s*(?:\w+\.)?createRequire\(`),
 	}
 })
+
+// MayName reports whether a computed specifier with that start may be a package, or a file of it.
+func MayName(start, name string) bool {
+	return strings.HasPrefix(name, start) || strings.HasPrefix(start, name+"/")
+}
 
 // ComputedImports yields the offset of each import that may compute a package's name, and how that name
 // starts, if it is spelled. An import of what is evidently a path is left out.

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/fscan-dev/fscan/internal/db/record"
+	"github.com/fscan-dev/fscan/internal/files/textfile"
 )
 
 // ErrNoAdvisory is wrapped by the error for JSON of some other kind.
@@ -27,7 +28,7 @@ func File(path string, data []byte, resolve Resolver, budget *record.Budget) ([]
 		value, err := decoder.ReadValue()
 		var syntax *jsontext.SyntacticError
 		if errors.As(err, &syntax) {
-			line := 1 + bytes.Count(data[:min(int(syntax.ByteOffset), len(data))], []byte("\n"))
+			line := textfile.LineAt(data, int(syntax.ByteOffset))
 			return nil, fmt.Errorf("%s:%d: malformed JSON (%w); mend the file and import it again", path, line, syntax.Err)
 		} else if err != nil {
 			return file.records, nil // the end of data, which is all in memory

@@ -113,7 +113,7 @@ func unresolvedNote(listed []*nvdEntry, state cveState, tablePrint string) strin
 	if len(ids) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("left out %s naming no known npm package: %s", plaintext.Count(len(ids), "CVE"), firstFew(ids))
+	return fmt.Sprintf("left out %s naming no known npm package: %s", plaintext.Count(len(ids), "CVE"), plaintext.FirstThree(ids))
 }
 
 // completeEntries fetches the entries' CVE records. It stops at the first error

@@ -129,7 +129,7 @@ func (s *githubSync) checkRefusals(all []publishers.Repository, plan githubPlan)
 	forbidden = slices.DeleteFunc(forbidden, func(name string) bool { return !plan.isOwn(publishers.Repository{Name: name}) })
 	if len(forbidden) > 0 {
 		return fmt.Errorf("GitHub answered 403 Forbidden for %s, as an IP allow list does; the other repositories were read",
-			firstFew(forbidden))
+			plaintext.FirstThree(forbidden))
 	}
 	return nil
 }

@@ -30,30 +30,23 @@ func (s *githubSync) note(unread []publishers.Repository, total int) string {
 	}
 	if len(names) > 0 {
 		notes = append(notes, fmt.Sprintf("%d of %s not looked at this time: %s",
-			len(names), plaintext.Count(total, "repository"), firstFew(names)))
+			len(names), plaintext.Count(total, "repository"), plaintext.FirstThree(names)))
 	}
 	if s.unlisted {
 		notes = append(notes, "the "+publishers.Organisation+" organisation was not listed, so its new repositories are not known")
 	}
 	if missing := s.refusedWith(http.StatusNotFound); len(missing) > 0 {
-		notes = append(notes, fmt.Sprintf("%s not found: %s", plaintext.Count(len(missing), "repository"), firstFew(missing)))
+		notes = append(notes, fmt.Sprintf("%s not found: %s", plaintext.Count(len(missing), "repository"), plaintext.FirstThree(missing)))
 	}
 	if forbidden := s.refusedWith(http.StatusForbidden); len(forbidden) > 0 {
-		notes = append(notes, fmt.Sprintf("%s forbidden (403): %s", plaintext.Count(len(forbidden), "repository"), firstFew(forbidden)))
+		notes = append(notes, fmt.Sprintf("%s forbidden (403): %s",
+			plaintext.Count(len(forbidden), "repository"), plaintext.FirstThree(forbidden)))
 	}
 	overreaching := slices.DeleteFunc(slices.Sorted(maps.Keys(s.state.Repositories)), func(name string) bool {
 		return !s.state.Repositories[name].Overreaches
 	})
 	if len(overreaching) > 0 {
-		notes = append(notes, "left out packages that these are not known to publish: "+firstFew(overreaching))
+		notes = append(notes, "left out packages that these are not known to publish: "+plaintext.FirstThree(overreaching))
 	}
 	return strings.Join(notes, "; ")
-}
-
-func firstFew(names []string) string {
-	const shown = 3
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 }

@@ -37,3 +37,6 @@ func Rewrite(data []byte, change func(text []byte) ([]byte, error)) ([]byte, err
 	}
 	return nil, errors.New("its encoding or line endings cannot be kept; save it as UTF-8, with LF or CRLF")
 }
+
+// LineFeeds ends each line with a line feed alone, which undoes what git may do to a file on checkout.
+func LineFeeds(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }

@@ -82,3 +82,8 @@ func Cause(err error) error {
 	}
 	return err
 }
+
+// LineAt returns the number of the line that holds an offset, counted from 1.
+func LineAt(text []byte, offset int) int {
+	return 1 + bytes.Count(text[:min(offset, len(text))], []byte("\n"))
+}

@@ -120,9 +120,7 @@ func (c *comparison) compareProject(own code) {
 	for _, imported := range own.computedImports() {
 		targets, starts := own.Targets(imported)
 		isIt := func(target source.Target) bool { return target.Package == c.Name }
-		mayBeIt := func(start string) bool {
-			return strings.HasPrefix(c.Name, start) || strings.HasPrefix(start, c.Name+"/")
-		}
+		mayBeIt := func(start string) bool { return source.MayName(start, c.Name) }
 		if slices.ContainsFunc(targets, isIt) || slices.ContainsFunc(starts, mayBeIt) {
 			c.doubtAt(imported, "may load it by a computed name")
 		}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fscan-dev/fscan/internal/files/paths"
 	"github.com/fscan-dev/fscan/internal/js/project"
 )
 
@@ -51,8 +52,8 @@ func isData(file string) bool {
 }
 
 func isWithin(dir, file string) bool {
-	relative, err := filepath.Rel(dir, file)
-	return err == nil && filepath.IsLocal(relative)
+	_, ok := paths.Within(dir, file)
+	return ok
 }
 
 type localReference struct {

@@ -150,7 +150,7 @@ func (s *Sandbox) mirror(absolute string) string {
 func (s *Sandbox) Start() (edit.Files, error) {
 	f := maps.Clone(s.originals)
 	text, err := textfile.Decode(f[s.Lockfile])
-	f[s.Lockfile] = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	f[s.Lockfile] = textfile.LineFeeds(text)
 	return f, err
 }
 
@@ -255,7 +255,7 @@ func (s *Sandbox) Changed(f edit.Files) map[string][]byte {
 			continue
 		}
 		if name == s.Lockfile {
-			text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+			text = textfile.LineFeeds(text)
 			text = bytes.ReplaceAll(text, []byte("\n"), []byte(textfile.LineEnding(s.originals[name])))
 		}
 		changed[s.original(name)] = text

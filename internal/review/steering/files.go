@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/fscan-dev/fscan/internal/files/doctree"
+	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/lists"
 )
@@ -37,8 +38,7 @@ func isSameText(before, after project.File) bool {
 	if isAbsent(before) != isAbsent(after) || isUnread(before) || isUnread(after) {
 		return false
 	}
-	unix := func(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
-	return bytes.Equal(unix(before.Text), unix(after.Text))
+	return bytes.Equal(textfile.LineFeeds(before.Text), textfile.LineFeeds(after.Text))
 }
 
 // compareKeys reviews a file of settings or a manifest.

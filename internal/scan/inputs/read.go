@@ -13,6 +13,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/files/journal"
 	"github.com/fscan-dev/fscan/internal/files/textfile"
 	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/internal/scan/notices"
 	"github.com/fscan-dev/fscan/internal/scan/since"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -101,9 +102,11 @@ func (s *Selection) read(in *Input, changed Overlay) outline {
 
 // isProjectsInstall reports whether in is a node_modules folder beside a manifest, which a global one is not.
 func (in *Input) isProjectsInstall() bool {
-	if in.Whole.Format != lockfile.Installed {
-		return false
-	}
+	return in.Whole.Format == lockfile.Installed && in.HasManifest()
+}
+
+// HasManifest reports whether a package.json stands beside in.
+func (in *Input) HasManifest() bool {
 	_, err := fs.Stat(in.Files, path.Join(path.Dir(in.Name), project.FileName))
 	return err == nil
 }
@@ -140,12 +143,7 @@ func (s *Selection) survey(outlines []outline) (pins []*Input, found notices.Lis
 }
 
 func withoutRepeats(list []*Input) []*Input {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(list, func(in *Input) bool {
-		repeats := seen[in.Path]
-		seen[in.Path] = true
-		return repeats
-	})
+	return lists.DistinctBy(list, func(in *Input) string { return in.Path })
 }
 
 // removed returns the ref's lockfiles that are gone, and that no other has replaced.

@@ -16,6 +16,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/files/gitref"
 	"github.com/fscan-dev/fscan/internal/files/paths"
 	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/lists"
 )
 
 // Base is a repository as it was at the ref that a change is compared with.
@@ -45,7 +46,7 @@ func Open(ctx context.Context, root, ref string, disk fs.FS) (*Base, error) {
 		return nil, fmt.Errorf("--since: %w", err)
 	}
 	b := &Base{
-		Root: root, Tree: tree, Files: project.FilesOf(tree), files: setOf(tree.Files()),
+		Root: root, Tree: tree, Files: project.FilesOf(tree), files: lists.Set(tree.Files()),
 		beside: map[string][]string{}, lockfiles: map[string][]string{}, scanned: map[string]bool{},
 	}
 	for _, name := range tree.Files() {
@@ -73,12 +74,4 @@ func (b *Base) NameOf(file string) (string, bool) {
 		}
 	}
 	return "", false
-}
-
-func setOf(list []string) map[string]bool {
-	set := make(map[string]bool, len(list))
-	for _, item := range list {
-		set[item] = true
-	}
-	return set
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/fscan-dev/fscan/internal/files/gitref"
+	"github.com/fscan-dev/fscan/internal/lists"
 )
 
 // committedFiles is a working tree, and tells which of its files git tracks. A .npmrc
@@ -24,7 +25,7 @@ func newCommittedFiles(ctx context.Context, b *Base, disk fs.FS) committedFiles 
 		if err != nil {
 			return nil
 		}
-		tracked := setOf(names)
+		tracked := lists.Set(names)
 		for _, name := range names {
 			for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
 				tracked[dir] = false

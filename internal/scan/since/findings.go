@@ -5,17 +5,13 @@ import (
 	"slices"
 
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/internal/policy"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
 // Findings is what today's advisories find in the ref.
-type Findings map[flaw][]oldFinding
-
-// flaw is an advisory on a package, whatever the version.
-type flaw struct{ name, id string }
-
-func flawOf(f *facts.Finding) flaw { return flaw{f.Package.Name, f.Advisory.ID} }
+type Findings map[facts.Flaw][]oldFinding
 
 type oldFinding struct {
 	*facts.Finding
@@ -24,13 +20,13 @@ type oldFinding struct {
 
 // Add notes a finding of the ref, and whether a scan of the ref would have reported it.
 func (before Findings) Add(f *facts.Finding, wasReported bool) {
-	before[flawOf(f)] = append(before[flawOf(f)], oldFinding{f, wasReported})
+	before[f.Flaw()] = append(before[f.Flaw()], oldFinding{f, wasReported})
 }
 
 // Has reports whether the ref had f. It did not if f has since reached production, has
 // escaped an ignore by a further workspace or dependency, or has lost the usage evidence by which p excused it.
 func (before Findings) Has(f *facts.Finding, p policy.Policy) bool {
-	return slices.ContainsFunc(before[flawOf(f)], func(old oldFinding) bool {
+	return slices.ContainsFunc(before[f.Flaw()], func(old oldFinding) bool {
 		nowShips := ReachesProduction(old.Package.Scope, f.Package.Scope)
 		hasNewWay := func() bool { return !isSubset(f.Workspaces, old.Workspaces) || !isSubset(f.Via, old.Via) }
 		lostItsIgnore := old.Reason != "" && f.Reason == ""
@@ -46,17 +42,17 @@ func ReachesProduction(from, to string) bool {
 }
 
 // Lacks reports whether the ref had f's advisory on no version of the package.
-func (before Findings) Lacks(f *facts.Finding) bool { return len(before[flawOf(f)]) == 0 }
+func (before Findings) Lacks(f *facts.Finding) bool { return len(before[f.Flaw()]) == 0 }
 
 // Scopes returns the scope of each package that had a finding, by name and version.
 func (before Findings) Scopes() map[string]map[string]string {
 	scopes := map[string]map[string]string{}
 	for key, list := range before {
-		if scopes[key.name] == nil {
-			scopes[key.name] = map[string]string{}
+		if scopes[key.Name] == nil {
+			scopes[key.Name] = map[string]string{}
 		}
 		for _, old := range list {
-			scopes[key.name][old.Package.Version] = old.Package.Scope
+			scopes[key.Name][old.Package.Version] = old.Package.Scope
 		}
 	}
 	return scopes
@@ -66,7 +62,7 @@ func (before Findings) Scopes() map[string]map[string]string {
 func (before Findings) Cleared(now []*facts.Finding) []facts.Finding {
 	gone := maps.Clone(before)
 	for _, f := range now {
-		delete(gone, flawOf(f))
+		delete(gone, f.Flaw())
 	}
 	var cleared []facts.Finding
 	for _, list := range gone {
@@ -87,6 +83,6 @@ func NeedsUsage(f *facts.Finding, p policy.Policy) bool {
 }
 
 func isSubset(some, all []string) bool {
-	set := setOf(all)
+	set := lists.Set(all)
 	return !slices.ContainsFunc(some, func(item string) bool { return !set[item] })
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/files/discover"
 	"github.com/fscan-dev/fscan/internal/files/paths"
 	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/lockfile"
 )
 
@@ -32,7 +33,7 @@ func (b *Base) Folder(dir string, isFile bool) *Folder {
 // that a change has hidden, behind .gitignore or a link to a folder. One that is gone
 // leaves its manifest, which is reported unless another lockfile covers it.
 func (f *Folder) AddHidden(found *discover.Result, exclude []string) {
-	known := setOf(slices.Concat(found.Lockfiles, found.Manifests))
+	known := lists.Set(slices.Concat(found.Lockfiles, found.Manifests))
 	add := func(list *[]string, name string) (exists bool) {
 		if known[name] {
 			return true

@@ -77,6 +77,15 @@ func Count(n int, singular string) string {
 	return Number(n) + " " + singular + "s"
 }
 
+// FirstThree returns "a, b", or past three "a, b, c and 5 more".
+func FirstThree(names []string) string {
+	const shown = 3
+	if len(names) <= shown {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+}
+
 // Number returns n with a comma between thousands.
 func Number(n int) string {
 	if n < 1000 {

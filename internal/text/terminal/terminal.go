@@ -6,10 +6,12 @@ import (
 	"bufio"
 	"cmp"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/fatih/color"
 	"github.com/rivo/uniseg"
+	"golang.org/x/term"
 
 	"github.com/fscan-dev/fscan/internal/text/plaintext"
 )
@@ -19,6 +21,12 @@ const (
 	MinWidth = 30
 	MaxWidth = 100
 )
+
+// Is reports whether w writes to a terminal.
+func Is(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
 
 // Fit returns the width to wrap at in a window of that many columns, 0 if unknown.
 func Fit(window int) int {

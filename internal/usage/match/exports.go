@@ -107,7 +107,7 @@ func (m *Matcher) importsOf(name string, wanted []rules.Export, anyMember bool, 
 			for _, start := range starts {
 				if start == "" {
 					found.open = append(found.open, n)
-				} else if strings.HasPrefix(name, start) || strings.HasPrefix(start, name+"/") {
+				} else if source.MayName(start, name) {
 					outcome.doubt(m.mark(n, "loads a module by a computed name"), verdict.ComputedModule.About(name))
 				}
 			}
