@@ -148,6 +148,9 @@ func TestWhoLoadsAPackage(t *testing.T) {
 		"an image that runs a development server": {
 			dev: "vite", scripts: texts{"dev": "vite"}, files: with("Dockerfile", "FROM node\nCMD [\"npm\", \\\n \"run\", \"dev\"]"), app: "vite",
 		},
+		"an image named in lower case": {
+			dev: "tsx", files: with("api.dockerfile", "FROM node\nCMD tsx src/server.js"), app: "tsx",
+		},
 		"an image's stages": {
 			dev: "nodemon tsx", files: with("Dockerfile", "FROM node AS dev\nCMD nodemon\nFROM node\nCMD tsx src/server.js"), app: "tsx", tools: "nodemon",
 		},

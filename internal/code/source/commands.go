@@ -30,9 +30,9 @@ func (c Command) Words() []string {
 	return strings.FieldsFunc(c.Text, func(r rune) bool { return strings.ContainsRune(" \t\"'`,[]()&|;=\\", r) })
 }
 
-// IsDockerfile reports whether a file of that name is read as the recipe of an image.
+// IsDockerfile reports whether a file of that name is read as the recipe of an image. It errs towards yes.
 func IsDockerfile(name string) bool {
-	return strings.Contains(name, "Dockerfile") || name == "Containerfile"
+	return project.IsDockerfile(name) || strings.Contains(name, "Dockerfile")
 }
 
 func holdsCommands(name string) bool {

@@ -96,7 +96,7 @@ func ImagePins(fsys fs.FS, dir string) []NodePin {
 	var pins []NodePin
 	entries, _ := fs.ReadDir(fsys, dir) // A folder that cannot be listed shows no Dockerfile.
 	for _, entry := range entries {
-		if isDockerfile(entry.Name()) {
+		if IsDockerfile(entry.Name()) {
 			file := path.Join(dir, entry.Name())
 			nodeImages(readWords(fsys, file), func(line int, version string, hasDigest bool) {
 				pin := newPin(file, line, version)
@@ -137,7 +137,8 @@ func readWords(fsys fs.FS, name string) (lines []wordLine) {
 	return lines
 }
 
-func isDockerfile(name string) bool {
+// IsDockerfile knows the names that Docker, Podman and their users give to the recipe of an image.
+func IsDockerfile(name string) bool {
 	name = strings.ToLower(name)
 	if extension := path.Ext(name); extension == ".dockerignore" || extension == ".md" {
 		return false
