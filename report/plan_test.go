@@ -45,6 +45,15 @@ func unrulyReport(random *rand.Rand) *Report {
 			Lockfile: lockfile, Name: text(), To: []string{"1.0.0"}, Flags: []facts.ChangeFlag{facts.InstallScript}, Blocking: true,
 		})
 	}
+	if oneIn(2) {
+		long := []string{strings.Repeat("long ", 40)}
+		r.Selection.Only, r.Selection.Exclude, r.Selection.Workspaces, r.Selection.NoUsage = long, long, long, true
+		r.Lockfiles[0].NotChecked, r.Findings[0].Blocking, r.Findings[0].Due = 3, false, "2099-01-01"
+		r.Findings[3].Package.Pin = facts.PinnedRuntime
+		for range 5 {
+			r.Due = append(r.Due, facts.Deadline{Date: "2099-01-01", Findings: 1, Owner: text(), Packages: []string{text()}})
+		}
+	}
 	r.Complete = len(r.Problems) == 0
 	return r
 }
@@ -66,6 +75,9 @@ func TestLastScreenIsThePlan(t *testing.T) {
 		}
 		if !hasPlan || rows > rowsBesidePrompt || counted != len(r.Findings) || strings.Contains(screen, "\x1b") {
 			t.Fatalf("seed %d: %d rows count %d of %d findings:\n%s", seed, rows, counted, len(r.Findings), screen)
+		}
+		if len(r.Due) > 0 && strings.Count(text, "\nDue later") != 1 {
+			t.Fatalf("seed %d: the deadlines are not told once:\n%s", seed, screen)
 		}
 		if strings.Contains(screen, "\nProblems") == r.Complete || strings.Contains(screen, "! blocking") != (len(r.Changes) > 0) {
 			t.Fatalf("seed %d: problems or blocking changes are missing from:\n%s", seed, screen)

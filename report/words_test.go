@@ -36,6 +36,29 @@ func TestProblemWithAFolderIsOneWithItsLockfiles(t *testing.T) {
 	}
 }
 
+func TestProblemWithACloneIsNoneWithACloneInside(t *testing.T) {
+	r := cleanFixture()
+	r.Complete, r.Problems = false, []Notice{{Code: "shallow-history", Path: "./", Message: "this is a shallow clone"}}
+	r.Lockfiles = []Lockfile{{Path: "web/yarn.lock", Repository: "./"}, {Path: "full/yarn.lock", Repository: "full/"}}
+	for _, p := range render.NewView((*facts.Report)(r), fixtureOptions.Now).Projects {
+		if (p.Worst() == "incomplete") != (p.Path == "web/yarn.lock") {
+			t.Errorf("%s is %s", p.Path, p.Worst())
+		}
+	}
+}
+
+func TestMarkdownPutsAFlaggedChangeBeforePlanAndProjects(t *testing.T) {
+	r := largeFixture(2)
+	for i := range render.FewProjects {
+		r.Lockfiles = append(r.Lockfiles, Lockfile{Path: fmt.Sprint(i, "/yarn.lock")})
+	}
+	r.Changes = []Change{{Lockfile: "0/yarn.lock", Name: "left-pad", To: []string{"1.0.0"}, Flags: []facts.ChangeFlag{facts.InstallScript}}}
+	_, rest, _ := strings.Cut(plainly(t, r, Markdown), "Look at this")
+	if _, rest, _ = strings.Cut(rest, "Plan"); !strings.Contains(rest, "Projects:") {
+		t.Errorf("got:\n%s", plainly(t, r, Markdown))
+	}
+}
+
 func TestWhatTheUpgradeClearsIsNotCalledUnfixed(t *testing.T) {
 	for _, format := range []Format{Markdown, HTML, GitHub} {
 		out := plainly(t, lastAffectedFixture(), format)

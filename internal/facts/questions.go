@@ -34,6 +34,10 @@ func IsExploited(f Finding) bool { return f.Advisory.Exploited }
 
 func IsMalware(f Finding) bool { return f.Advisory.Malware }
 
+// HasFix reports whether some version is known to lack the flaw. An advisory may name only
+// the last version that it affects, and the upgrade then clears it although it names no fix.
+func HasFix(f Finding) bool { return f.FixedIn != "" || f.UpgradeClears }
+
 // IsGone reports whether only the past of a scanned history holds f.
 func IsGone(f Finding) bool { return len(f.Refs) == 0 && len(f.Periods) > 0 }
 

@@ -88,6 +88,8 @@ type Policy struct {
 type Lockfile struct {
 	Path   string `json:"path"`
 	Format string `json:"format"`
+	// Repository is the folder, with a final slash, whose history gave this lockfile. It is not part of the JSON form.
+	Repository string `json:"-"`
 	// Packages counts the distinct registry packages that were matched.
 	Packages int `json:"packages"`
 	// NotChecked counts entries that advisories cannot describe, such as git ones.
@@ -181,6 +183,8 @@ type Finding struct {
 	FixedIn string `json:"fixedIn,omitempty"`
 	// UpgradeTo is the one version to move the package to.
 	UpgradeTo string `json:"upgradeTo,omitempty"`
+	// UpgradeClears is set when UpgradeTo lacks this flaw. It is not part of the JSON form, where Upgrade.Remaining tells.
+	UpgradeClears bool `json:"-"`
 	// Obstacle is set when a version fixes the advisory and is still no target.
 	Obstacle *Obstacle `json:"obstacle,omitempty"`
 	// Advice says in a sentence or two what to do. It holds no command.

@@ -119,7 +119,7 @@ func (p Policy) Blocks(f *facts.Finding) bool {
 		return false
 	case f.Advisory.Malware:
 		return true
-	case f.Existing, f.Traded, settings.IgnoreUnfixed && f.FixedIn == "":
+	case f.Existing, f.Traded, settings.IgnoreUnfixed && !facts.HasFix(*f):
 		return false
 	case p.ExcusesByUsage(f):
 		return false

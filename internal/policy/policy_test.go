@@ -140,6 +140,7 @@ func TestBlocks(t *testing.T) {
 		}, true},
 		{"ignore-unfixed: true", func(*facts.Finding) {}, true},
 		{"ignore-unfixed: true", func(f *facts.Finding) { f.FixedIn = "" }, false},
+		{"ignore-unfixed: true", func(f *facts.Finding) { f.FixedIn, f.UpgradeClears = "", true }, true},
 		{"ignore-unfixed: true", func(f *facts.Finding) { f.FixedIn, f.Existing, f.Advisory.Malware = "", true, true }, true},
 	} {
 		p, err := load(FileName, c.config)

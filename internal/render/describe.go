@@ -220,9 +220,8 @@ func (e Entry) Circumstances() []string {
 	return notes
 }
 
-// HasFix reports whether some version is known to lack the flaw. An advisory may name only
-// the last version that it affects, and the upgrade then clears it although it names no fix.
-func (e Entry) HasFix() bool { return e.FixedIn != "" || e.Clears() }
+// HasFix is facts.HasFix, also for a report that was read from JSON.
+func (e Entry) HasFix() bool { return facts.HasFix(*e.Finding) || e.Clears() }
 
 // FixNote is empty for malware that no version fixes: it is removed, not awaited.
 func (e Entry) FixNote() string {

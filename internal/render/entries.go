@@ -35,7 +35,7 @@ func (e Entry) Clears() bool {
 	if e.Upgrade != nil {
 		return !slices.Contains(e.Upgrade.Remaining, e.Advisory.ID)
 	}
-	return e.Kind != EarlyWarning && e.UpgradeTo != "" && e.FixedIn != ""
+	return e.Kind != EarlyWarning && e.UpgradeTo != "" && facts.HasFix(*e.Finding)
 }
 
 // Worst is WorstOf this finding alone.
@@ -147,7 +147,7 @@ func (g Group) NoTarget() string {
 		return "malware: remove it"
 	case len(g.Findings[0].Periods) > 0 && g.Upgrade == nil:
 		return ""
-	case slices.ContainsFunc(g.Findings, func(f facts.Finding) bool { return f.FixedIn != "" || f.Obstacle != nil }):
+	case slices.ContainsFunc(g.Findings, func(f facts.Finding) bool { return facts.HasFix(f) || f.Obstacle != nil }):
 		return "no safe version known"
 	}
 	return "no fix known"

@@ -60,9 +60,10 @@ func projectRows(r *facts.Report) []Project {
 	}
 	for _, n := range r.Problems {
 		isPlaced := n.Path == ""
-		// A problem with a folder, such as a shallow clone, is one with each lockfile in it.
+		// A problem with a folder, such as a shallow clone, is one with each lockfile in it, but for those of another clone.
 		for i, l := range r.Lockfiles {
-			if folderHolds(n.Path, l.Path) {
+			isInInnerClone := l.Repository != "" && l.Repository != n.Path && folderHolds(n.Path, l.Repository)
+			if folderHolds(n.Path, l.Path) && !isInInnerClone {
 				rows[i].Problems, isPlaced = append(rows[i].Problems, n), true
 			}
 		}

@@ -90,6 +90,9 @@ func NewView(r *facts.Report, now time.Time) *View {
 	return v
 }
 
+// ReviewComesFirst is true where the plan would be empty, or would push a flagged change or malware out of sight.
+func (v *View) ReviewComesFirst() bool { return v.ReviewLeads || len(v.Review.Leading) > 0 }
+
 // Select regroups the confirmed findings that pass the test, in their order.
 func (v *View) Select(test func(Entry) bool) []Group {
 	entries, _ := lists.Partition(EntriesIn(v.Findings), test)

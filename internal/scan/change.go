@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/internal/review"
 	"github.com/fscan-dev/fscan/internal/scan/inputs"
 	"github.com/fscan-dev/fscan/internal/scan/since"
@@ -64,12 +65,19 @@ func markTraded(in *inputs.Input, now matches, before since.Findings) {
 
 // addChange adds what the change does to a lockfile: the findings it clears, and its review.
 func (s *Scanner) addChange(ctx context.Context, in *inputs.Input, now matches, before since.Findings, result *part) error {
-	if in.Ref == nil || in.Kind == inputs.Pins || in.Kind == inputs.Program {
+	if in.Ref == nil || in.Kind == inputs.Pins {
+		return nil
+	}
+	if in.Kind == inputs.Program {
+		// A pin that was dropped, or became a range, clears nothing.
+		isReplaced := func(f facts.Finding) bool { return slices.Contains(in.Replaced, f.Package.Version) }
+		result.cleared, _ = lists.Partition(before.Cleared(now.findings()), isReplaced)
 		return nil
 	}
 	// A project that is still there has only lost its lockfile, and none of its flaws.
 	if in.Kind != inputs.Removed || !in.HasManifest() {
-		result.cleared = before.Cleared(now.findings())
+		isToldByPin := func(f facts.Finding) bool { return f.Package.Name == in.OwnManager.Package }
+		result.cleared = slices.DeleteFunc(before.Cleared(now.findings()), isToldByPin)
 	}
 	if in.Ref.Err != nil {
 		result.Warn(facts.UnreadableBase, in.Path, 0, fmt.Sprintf(

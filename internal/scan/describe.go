@@ -30,6 +30,7 @@ func (s *Scanner) describeLockfile(in *inputs.Input, n *notices.List) *facts.Loc
 		return nil
 	}
 	described := &facts.Lockfile{Path: in.Path, Format: string(g.Format), Project: filepath.Base(filepath.Dir(in.File()))}
+	described.Repository = in.Repository
 	if in.IsLoose {
 		described.Project = in.Path
 	} else if root := &in.Whole.Packages[in.Whole.Roots[0]]; root.Name != root.Dir {

@@ -29,6 +29,7 @@ func (s *Scanner) plan(in *inputs.Input, found matches) {
 				continue
 			}
 			m.UpgradeTo = step.To
+			m.UpgradeClears = !m.advisory.Unconfirmed && step.Clears(m.advisory)
 			m.Advice = advice.Words(append(step.Advice(m.advisory), edit...)...)
 			if version, other := step.Obstacle(m.advisory); other != nil {
 				m.Obstacle = &facts.Obstacle{Version: version, Advisory: other.ID, Severity: string(other.Severity), Malware: other.Malware}

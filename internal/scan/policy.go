@@ -31,6 +31,8 @@ func (s *Scanner) applyPolicy(in *inputs.Input, found matches) *part {
 			}
 			switch {
 			case in.Policy.Omits(m.Finding), m.undecided && m.isExcused():
+			case p.name == in.OwnManager.Package && p.version == in.OwnManager.Exact && !m.advisory.Malware:
+				// Its pin has this finding, with the line to edit. Malware is told wherever it stands.
 			case m.undecided:
 				s.noteUndecided(m.Finding, m.advisory, &result.List)
 			case in.Kind == inputs.Past && p.held == nil:

@@ -37,6 +37,7 @@ func (s *Scanner) report(parts []*part, n notices.List) *facts.Report {
 		r.Cleared = append(r.Cleared, p.cleared...)
 		n.Include(p.List)
 	}
+	r.Cleared = withoutStillPinned(r)
 	for _, findings := range [][]facts.Finding{r.Findings, r.Ignored, r.EarlyWarnings, r.Cleared} {
 		facts.SortFindings(findings)
 	}

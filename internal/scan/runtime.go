@@ -68,6 +68,16 @@ func whereToEdit(in *inputs.Input) []facts.Advice {
 	return all
 }
 
+// withoutStillPinned returns r.Cleared, less the flaws that another pin still has.
+func withoutStillPinned(r *facts.Report) []facts.Finding {
+	return slices.DeleteFunc(r.Cleared, func(old facts.Finding) bool {
+		isSame := func(f facts.Finding) bool {
+			return f.Package.Pin == old.Package.Pin && f.Advisory.ID == old.Advisory.ID
+		}
+		return old.Package.Pin != "" && (slices.ContainsFunc(r.Findings, isSame) || slices.ContainsFunc(r.Ignored, isSame))
+	})
+}
+
 // noteRuntime warns of a pin of Node.js whose line has ended, or that the data cannot judge.
 func (s *Scanner) noteRuntime(in *inputs.Input, n *notices.List) error {
 	isMalwareSearch := slices.Equal(s.options.Only, []string{onlyMalware})

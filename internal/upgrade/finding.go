@@ -10,13 +10,14 @@ import (
 // Obstacle returns the version that fixes an advisory which the step leaves, and the
 // advisory that rules that version out. The latter is nil if there is none.
 func (s Step) Obstacle(a advisories.Advisory) (fixedIn string, obstacle *advisories.Advisory) {
-	if fixedIn = a.FixedIn(s.From); fixedIn == "" || s.clears(a) || s.clearsOnward(a) {
+	if fixedIn = a.FixedIn(s.From); fixedIn == "" || s.Clears(a) || s.clearsOnward(a) {
 		return "", nil
 	}
 	return fixedIn, Obstacle(s.From, fixedIn, s.known)
 }
 
-func (s Step) clears(a advisories.Advisory) bool {
+// Clears reports whether the step's target lacks a confirmed advisory of its package.
+func (s Step) Clears(a advisories.Advisory) bool {
 	return s.To != "" && !slices.Contains(s.Remaining, a.ID)
 }
 
@@ -42,16 +43,16 @@ func (s Step) Advice(a advisories.Advisory) []facts.Advice {
 	switch {
 	case a.Unconfirmed:
 		advice.Code = facts.AdviceUnconfirmed
-	case a.Malware && s.clears(a):
+	case a.Malware && s.Clears(a):
 		advice.Code = facts.AdviceMalwareMove
 	case a.Malware && everyVersion:
 		advice.Code = facts.AdviceMalwareRemove
 	case a.Malware:
 		advice.Code = facts.AdviceMalwarePin
 		advice.Command = listVersions(s.Name)
-	case s.clears(a) && s.malware:
+	case s.Clears(a) && s.malware:
 		advice.Code = facts.AdviceMove
-	case s.clears(a):
+	case s.Clears(a):
 		advice.Code = facts.AdviceUpgrade
 	case s.clearsOnward(a):
 		advice = s.trade(facts.AdviceClearedOnward, s.onward)
@@ -62,7 +63,7 @@ func (s Step) Advice(a advisories.Advisory) []facts.Advice {
 	default:
 		return []facts.Advice{{Code: facts.AdviceNoFix}, replace}
 	}
-	if len(s.Brings) > 0 && s.clears(a) && !a.Unconfirmed {
+	if len(s.Brings) > 0 && s.Clears(a) && !a.Unconfirmed {
 		return []facts.Advice{advice, s.trade(facts.AdviceTrade, s.To)}
 	}
 	return []facts.Advice{advice}

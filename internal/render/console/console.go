@@ -2,7 +2,6 @@
 package console
 
 import (
-	"cmp"
 	"io"
 	"math"
 	"slices"
@@ -81,13 +80,6 @@ func (c *console) writeDetails(problems []render.NoticeGroup) {
 	c.writeNotices(problemsTitle, color.FgRed, problems)
 }
 
-func (c *console) writeClosing() {
-	c.Blank()
-	c.writeCaveats()
-	c.writeVerdict()
-	c.Line(0, 0, faint(c.view.DataAge))
-}
-
 func faint(text string) terminal.Span { return terminal.Words(text, color.Faint) }
 
 // writeHeading starts a section. aside follows the title, without its emphasis.
@@ -109,39 +101,6 @@ func (c *console) writeMore(indent, n int, noun string) {
 	if n > 0 {
 		c.Line(indent, indent+2, faint("and "+plaintext.Count(n, "more "+noun)+", which --verbose shows"))
 	}
-}
-
-// writeCaveats says what the scan cannot show.
-func (c *console) writeCaveats() {
-	c.writeDue()
-	for _, caveat := range c.view.Caveats {
-		c.Line(0, 0, faint(caveat))
-	}
-	if c.report.Selection.History {
-		c.Line(0, 0, terminal.Words(render.HistoryCaveat))
-	}
-}
-
-// writeVerdict keeps the verdict on one line, for those who grep a log for it,
-// unless a window would break it in the middle of a word.
-func (c *console) writeVerdict() {
-	defer func(width int) { c.Width = width }(c.Width)
-	if c.Width = c.window; c.window > 0 {
-		c.Width = max(c.window, terminal.MinWidth)
-	}
-	v := c.view.Verdict
-	v.Limits = lists.Map(v.Limits, func(limit string) string { return terminal.Shorten(limit, 2*longestName) })
-	hue := map[string]color.Attribute{"Failed": color.FgRed, "Incomplete": color.FgYellow}[v.Outcome]
-	spans := []terminal.Span{terminal.Unit(v.Outcome+":", color.Bold, cmp.Or(hue, color.FgGreen))}
-	for _, clause := range v.Clauses() {
-		// A number should not be parted from its noun.
-		if terminal.Columns(clause) < terminal.MinWidth-2 {
-			spans = append(spans, terminal.Unit(clause))
-		} else {
-			spans = append(spans, terminal.Words(clause))
-		}
-	}
-	c.Line(0, 2, spans...)
 }
 
 func (c *console) writeEarlyWarnings() {

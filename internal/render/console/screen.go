@@ -13,18 +13,22 @@ import (
 const screenRows = 37
 
 // room says how many items of each list the last screen shows. It counts the others.
-type room struct{ urgent, majors, problems, changes int }
+type room struct {
+	urgent, majors, problems, changes int
+	// notes is set if the deadlines and caveats fit. They stand just above the screen otherwise.
+	notes bool
+}
 
 // writeReport ends with a screen that stands alone, and repeats nothing that is still in sight.
 func (c *console) writeReport() {
 	whole := func(c *console) {
 		c.writeDetails(c.view.Problems)
-		c.writeClosing()
+		c.writeClosing(true)
 	}
 	wholeWithSteps := func(c *console) {
 		c.writeDetails(c.view.Problems)
 		c.writePlan(nil, room{majors: render.MostMajors})
-		c.writeClosing()
+		c.writeClosing(true)
 	}
 	// Steps sum up what a long report leaves out. Of a change, it leaves out what is not new.
 	if c.isLong() && c.view.Since == "" {
@@ -36,6 +40,10 @@ func (c *console) writeReport() {
 	}
 	r := c.shareScreen()
 	c.writeDetails(c.problemsBeyond(r.problems))
+	if !r.notes && len(c.view.Due)+len(c.view.Caveats) > 0 {
+		c.Blank()
+		c.writeNotes()
+	}
 	c.writeLastScreen(r)
 }
 
@@ -44,10 +52,11 @@ func (c *console) shareScreen() room {
 	var r room
 	urgent, problems, changes := len(c.view.Plan.Urgent), len(c.view.Problems), c.report.BlockingChanges()
 	malware := lists.Count(c.view.Plan.Urgent, func(u render.Urgent) bool { return u.Tier() == facts.TierMalware })
+	fits := func() bool { return c.fitsScreen(func(c *console) { c.writeLastScreen(r) }) }
 	grow := func(shown *int, most int) {
 		for *shown < most {
 			*shown++
-			if !c.fitsScreen(func(c *console) { c.writeLastScreen(r) }) {
+			if !fits() {
 				*shown--
 				return
 			}
@@ -56,6 +65,9 @@ func (c *console) shareScreen() room {
 	grow(&r.urgent, min(urgent, 1))
 	grow(&r.problems, min(problems, 1))
 	grow(&r.changes, min(changes, 1))
+	if r.notes = true; !fits() {
+		r.notes = false
+	}
 	grow(&r.urgent, min(urgent, max(malware, 6)))
 	grow(&r.problems, min(problems, 2))
 	grow(&r.changes, min(changes, 4))
@@ -71,7 +83,7 @@ func (c *console) writeLastScreen(r room) {
 	c.writePlan(c.view.Plan.Urgent, r)
 	c.writeOtherBlockers(r.changes)
 	c.writeFirstProblems(r.problems)
-	c.writeClosing()
+	c.writeClosing(r.notes)
 }
 
 // fitsScreen tries a layout at full width, so that a report says the same in every window.

@@ -6,18 +6,12 @@ import (
 	"github.com/fscan-dev/fscan/internal/render"
 )
 
-// mostMajors is how many major upgrades the plan shows outside its fold.
-const mostMajors = 6
-
-// ReviewComesFirst is set where the plan would be empty, or would push a flagged change or malware out of sight.
-func (p *page) ReviewComesFirst() bool { return p.ReviewLeads || len(p.Review.Leading) > 0 }
-
 // FewUrgent is how many urgent packages show outside the fold: a few, and all malware.
 func (p *page) FewUrgent(few int) int {
 	return max(few, lists.Count(p.Plan.Urgent, func(u render.Urgent) bool { return u.Tier() == facts.TierMalware }))
 }
 
-func (p *page) FewSteps() []render.Step { return p.Plan.FewSteps(mostMajors) }
+func (p *page) FewSteps() []render.Step { return p.Plan.FewSteps(render.MostMajors) }
 
 // OtherMajors are the major upgrades for which FewSteps has one step.
 func (p *page) OtherMajors() []render.Step {
@@ -25,5 +19,5 @@ func (p *page) OtherMajors() []render.Step {
 	if len(p.FewSteps()) == len(p.Plan.Steps) {
 		return nil
 	}
-	return majors[mostMajors:]
+	return majors[render.MostMajors:]
 }

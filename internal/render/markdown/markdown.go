@@ -46,11 +46,16 @@ func Write(w io.Writer, v *render.View) error {
 	m := &document{view: v, report: r}
 	m.verdict()
 	m.alert("CAUTION", "**The scan is incomplete**, so findings may be missing.", lists.Map(v.Problems, noticeItem))
-	m.plan()
+	if v.ReviewComesFirst() {
+		m.review()
+		m.plan()
+	} else {
+		m.plan()
+		m.review()
+	}
 	if v.ManyProjects {
 		m.projects()
 	}
-	m.review()
 	m.due()
 	m.alert("WARNING", "**"+plaintext.Count(len(r.Warnings), "warning")+"**", lists.Map(v.Warnings, noticeItem))
 	heading := "**This change alters the policy.** The scan used the policy of " + shortCode(v.Since) + "."
@@ -164,7 +169,7 @@ func severityMark(word string) string {
 	return cmp.Or(marks[word], "⚪")
 }
 
-// projects opens a scan of many lockfiles: those that need attention, worst first,
+// projects sums up a scan of many lockfiles: those that need attention, worst first,
 // then each affected package with the lockfiles that have it.
 func (m *document) projects() {
 	const mostRows, namedLockfiles = 25, 6

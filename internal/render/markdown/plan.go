@@ -52,6 +52,9 @@ func stepRow(step render.Step) string {
 		what += " (" + stakes + ")"
 	}
 	names := lists.Distinct(lists.Map(step.Groups, func(g render.Group) string { return g.Findings[0].Package.Name }))
+	if step.Kind == render.StepPin {
+		names = step.Names // They say what to edit, as no command does.
+	}
 	packages := render.SomeOf(lists.Map(names, func(name string) string { return markdown.Code(render.Clip(name, longestName)) }), named)
 	command := ""
 	if step.Command != "" {

@@ -133,13 +133,15 @@ type historySearch struct {
 	fatal error
 }
 
+func (h *historySearch) reportedFolder() string { return h.selection.pathIn(h.target, h.folder) + "/" }
+
 func (h *historySearch) run(ctx context.Context, progress func(done, total int)) error {
 	t := h.target
 	result, err := history.Search(ctx, filepath.Join(t.dir, h.folder), history.Options{
 		From: h.selection.options.HistoryFrom, WorstScope: t.policy.Summary().OmitDev, Progress: progress,
 		Skip: h.skips, SearchesSubmodule: h.takesSubmodule, Match: h.affected, Visit: h.visitVersion,
 	})
-	folder := h.selection.pathIn(t, h.folder) + "/"
+	folder := h.reportedFolder()
 	switch {
 	case h.fatal != nil:
 		return h.fatal
@@ -213,7 +215,7 @@ func (h *historySearch) visitVersion(version history.Version) error {
 	s := h.selection
 	in := s.newInput(h.target, path.Join(h.folder, version.Path))
 	in.Kind = Past
-	in.Version = &version
+	in.Version, in.Repository = &version, h.reportedFolder()
 	in.Whole, in.Chosen = version.Graph, version.Graph
 	h.shared.Lock()
 	p, err := s.policyOfInput(in)

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/fscan-dev/fscan/internal/inventory"
+	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/policy"
 	"github.com/fscan-dev/fscan/internal/scan/history"
 	"github.com/fscan-dev/fscan/internal/scan/notices"
@@ -44,10 +45,15 @@ type Input struct {
 	Files fs.FS
 	// Ref is what Options.Since had in its place, if that was asked.
 	Ref *since.Comparison
-	// Version is set for Past.
-	Version *history.Version
+	// Version is set for Past, and so is Repository, the folder whose history has it.
+	Version    *history.Version
+	Repository string
 	// Programs are the lines that name a Program. Its findings stand at the first.
 	Programs []ProgramPin
+	// Replaced are the versions that Options.Since had in the files of those lines.
+	Replaced []string
+	// OwnManager is the pin, if any, of a package manager that this lockfile locks for no other reason.
+	OwnManager project.ToolPin
 	// PinnedBy is the Path of the lockfile, or else the manifest, of the project that has those lines.
 	PinnedBy string
 	// IsLoose is set for what is in no folder, and IsNamedFile for a file that the user named.

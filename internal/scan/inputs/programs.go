@@ -115,6 +115,29 @@ func (s *Selection) programsOfLockfile(in *Input) *programs {
 	return s.programsOf(in, workspacesOf(in.Whole)[0], workspacesOf(in.Chosen))
 }
 
+// lockedManager returns the pin beside in whose version pnpm has locked for itself, and that nothing depends on. p may be nil.
+func (p *programs) lockedManager(in *Input) project.ToolPin {
+	if p == nil {
+		return project.ToolPin{}
+	}
+	manifest := in.selection.options.Relative(filepath.Join(p.dir, project.FileName))
+	i := slices.IndexFunc(p.pins, func(pin ProgramPin) bool { return pin.Package == "pnpm" && pin.File == manifest })
+	if i < 0 {
+		return project.ToolPin{}
+	}
+	pin, g := p.pins[i].ToolPin, in.Whole
+	declared := project.ReadFile(in.Files, path.Join(path.Dir(in.Name), project.FileName)).Document.Get("devDependencies")
+	for from := range g.Packages {
+		for _, edge := range g.Packages[from].Dependencies {
+			isPNPMsOwn := from == g.Roots[0] && edge.Kind == lockfile.Development && !declared.Get(edge.Name).Exists()
+			if g.Packages[edge.To].Name == pin.Package && !isPNPMsOwn {
+				return project.ToolPin{}
+			}
+		}
+	}
+	return pin
+}
+
 // programsOfFolder returns the pins of a folder that the user named, which may have no lockfile of its own.
 func (s *Selection) programsOfFolder(t *target) *programs {
 	hasOwn := slices.ContainsFunc(t.found.Lockfiles, func(name string) bool { return path.Dir(name) == "." })
@@ -216,6 +239,12 @@ func (p *programs) input(pins []ProgramPin) *Input {
 	if ref := in.target.ref; ref != nil {
 		before, _ := lists.Partition(p.before, func(old ProgramPin) bool { return old.Package == first.Package })
 		in.Ref = &since.Comparison{Base: ref.Base, Before: []*lockfile.Graph{p.graphOf(before)}}
+		for _, old := range before {
+			file := in.selection.options.Relative(filepath.Join(in.Root, old.File))
+			if slices.ContainsFunc(pins, func(pin ProgramPin) bool { return pin.File == file }) {
+				in.Replaced = append(in.Replaced, old.Exact)
+			}
+		}
 	}
 	return &in
 }

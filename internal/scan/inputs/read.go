@@ -82,6 +82,7 @@ func (s *Selection) read(in *Input, changed Overlay) outline {
 	}
 	o := outline{List: s.gaps(in), readable: true, covers: coverageOf(in.Whole), pins: s.pinsOfLockfile(in)}
 	o.programs = s.programsOfLockfile(in)
+	in.OwnManager = o.programs.lockedManager(in)
 	o.Accounts = append(o.Accounts, s.options.accountFor(in.Path, in.Whole))
 	if in.Ref != nil && in.Chosen != nil {
 		o.replaces = in.Ref.Lockfiles()
