@@ -85,6 +85,34 @@ func TestLastScreenIsThePlan(t *testing.T) {
 	}
 }
 
+func TestLastScreenNamesAllMalwareBeforeItsCommands(t *testing.T) {
+	const infected = 16
+	r := cleanFixture()
+	for i := range infected {
+		f := madeUpFinding(fmt.Sprint("worm", i), "1.0.1", fmt.Sprint("MAL-", i), "critical", "Malware", "")
+		f.Advisory.Malware = true
+		r.Findings = append(r.Findings, f)
+		r.Upgrades = append(r.Upgrades, Upgrade{Lockfile: f.Lockfile, Name: f.Package.Name, From: "1.0.1", To: "1.0.0", Command: "pin it"})
+	}
+	r.Problems, r.Complete = []Notice{{Code: "unreadable-lockfile", Message: "is cut short"}}, false
+	above, screen, _ := strings.Cut(consoleText(t, r, Options{Verbose: true}), "\nPlan")
+	if strings.Count(screen, " worm") != infected || strings.Count(above, "$ pin it") != infected {
+		t.Errorf("got:\n%s\nPlan%s", above, screen)
+	}
+}
+
+func TestUseByTheAppComesBeforeUseSeenInTests(t *testing.T) {
+	r := cleanFixture()
+	for _, name := range []string{"a-in-tests", "z-in-app"} {
+		f := madeUpFinding(name, "1.0.0", "ID-1", "high", "A flaw", "")
+		f.Usage = &facts.Usage{Status: facts.InUse, SeenInTests: name == "a-in-tests"}
+		r.Findings = append(r.Findings, f)
+	}
+	if text := consoleText(t, r, Options{}); strings.Index(text, "z-in-app") > strings.Index(text, "a-in-tests") {
+		t.Errorf("got:\n%s", text)
+	}
+}
+
 func TestShortReportHasNoPlan(t *testing.T) {
 	if text := consoleText(t, largeFixture(2), Options{}); strings.Contains(text, "Plan") {
 		t.Errorf("got:\n%s", text)

@@ -91,6 +91,7 @@ func CompareClass(a, b *Finding) int {
 		TrueFirst(a.Blocking, b.Blocking),
 		TrueFirst(!a.usedOnlyInTests(), !b.usedOnlyInTests()),
 		severity.Compare(a.Advisory.Severity, b.Advisory.Severity),
+		TrueFirst(!a.seenInTests(), !b.seenInTests()),
 		TrueFirst(len(a.Refs) > 0, len(b.Refs) > 0),
 		TrueFirst(a.MayShip(), b.MayShip()),
 	)

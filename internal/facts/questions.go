@@ -109,6 +109,8 @@ func (f *Finding) UsageStatus() UsageStatus {
 
 func (f *Finding) usedOnlyInTests() bool { return f.UsageStatus() == InUse && f.Usage.TestsOnly }
 
+func (f *Finding) seenInTests() bool { return f.Usage != nil && f.Usage.SeenInTests }
+
 // OnlyToolsLoad reports whether f matters less because the app cannot load it. That
 // is never so of malware, nor of a flaw in use.
 func OnlyToolsLoad(f Finding) bool {

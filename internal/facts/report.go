@@ -263,6 +263,8 @@ type Usage struct {
 	Evidence []Evidence `json:"evidence"`
 	// TestsOnly is set when only tests meet the trigger.
 	TestsOnly bool `json:"testsOnly,omitzero"`
+	// SeenInTests is set when tests meet it, and whether other code does is unknown. It is not part of the JSON form.
+	SeenInTests bool `json:"-"`
 	// OwnInput is set when the flaw is reached only with the developer's own input, such as route patterns.
 	OwnInput bool `json:"ownInput,omitzero"`
 	// LoadedBy needs no rule. LoadedReason says why it is unknown.

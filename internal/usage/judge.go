@@ -199,7 +199,9 @@ func (b *batch) apply(rule *rules.Rule, scopes []*scope) verdict.Verdict {
 	case len(t.hits) > 0:
 		return verdictOf(facts.InUse, slices.Concat(t.hits...), verdict.Reason{Code: verdict.Met})
 	case len(t.hitsInTests) > 0 && len(t.obstacles) > 0:
-		return verdictOf(facts.InUse, slices.Concat(t.hitsInTests...), verdict.Reason{Code: verdict.TestsMeet}, t.obstacles[0])
+		v := verdictOf(facts.InUse, slices.Concat(t.hitsInTests...), verdict.Reason{Code: verdict.TestsMeet}, t.obstacles[0])
+		v.SeenInTests = true
+		return v
 	case len(t.hitsInTests) > 0:
 		v := verdictOf(facts.InUse, slices.Concat(t.hitsInTests...), verdict.Reason{Code: verdict.OnlyTestsMeet})
 		v.TestsOnly = true

@@ -28,7 +28,7 @@ func (c *console) writePlan(urgent []render.Urgent, r room) {
 		return
 	}
 	c.writeHeading("Plan:", terminal.Shorten(plan.Where, longestLine))
-	c.writeUrgent(urgent[:r.urgent], urgent[r.urgent:])
+	c.writeUrgent(urgent[:r.urgent], urgent[r.urgent:], r.commands)
 	if len(urgent) > 0 {
 		c.Blank()
 	}
@@ -38,7 +38,7 @@ func (c *console) writePlan(urgent []render.Urgent, r room) {
 	}
 }
 
-func (c *console) writeUrgent(shown, others []render.Urgent) {
+func (c *console) writeUrgent(shown, others []render.Urgent, withCommands bool) {
 	whyWidth, nameWidth := 0, 0
 	nameOf := func(u render.Urgent) string {
 		return terminal.Shorten(u.Findings[0].Package.Name+" "+u.Findings[0].Package.Version, longestName)
@@ -54,7 +54,8 @@ func (c *console) writeUrgent(shown, others []render.Urgent) {
 		way := terminal.Unit("· "+terminal.Shorten(u.Way, longestName), color.Faint)
 		c.Line(2, detailColumn, why, severityLabel(u.WorstSeverity()), name, terminal.Unit(place), way)
 		// No step has the commands for malware. One that is too long for here stands above.
-		if u.Tier() == facts.TierMalware && u.Upgrade != nil && terminal.Columns(u.Upgrade.Command+u.Upgrade.Lockfile) <= 2*longestLine {
+		needsCommands := withCommands && u.Tier() == facts.TierMalware && u.Upgrade != nil
+		if needsCommands && terminal.Columns(u.Upgrade.Command+u.Upgrade.Lockfile) <= 2*longestLine {
 			c.writeCommands(u.Upgrade)
 		}
 	}

@@ -15,6 +15,8 @@ const screenRows = 37
 // room says how many items of each list the last screen shows. It counts the others.
 type room struct {
 	urgent, majors, problems, changes int
+	// commands is set if those for malware fit beside its rows. The findings above have them too.
+	commands bool
 	// notes is set if the deadlines and caveats fit. They stand just above the screen otherwise.
 	notes bool
 }
@@ -62,13 +64,17 @@ func (c *console) shareScreen() room {
 			}
 		}
 	}
+	try := func(shown *bool) {
+		*shown = true
+		*shown = fits()
+	}
 	grow(&r.urgent, min(urgent, 1))
 	grow(&r.problems, min(problems, 1))
 	grow(&r.changes, min(changes, 1))
-	if r.notes = true; !fits() {
-		r.notes = false
-	}
-	grow(&r.urgent, min(urgent, max(malware, 6)))
+	try(&r.notes)
+	grow(&r.urgent, malware)
+	try(&r.commands)
+	grow(&r.urgent, min(urgent, 6))
 	grow(&r.problems, min(problems, 2))
 	grow(&r.changes, min(changes, 4))
 	grow(&r.majors, 3)

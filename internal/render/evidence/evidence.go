@@ -18,7 +18,7 @@ const NoSource = "No source files were found."
 func Usage(v verdict.Verdict) facts.Usage {
 	return facts.Usage{
 		Status: v.Status, Reason: strings.Join(lists.Map(v.Reasons, sentence), " "), Trigger: v.Trigger, Workaround: v.Workaround,
-		Evidence: v.Evidence, TestsOnly: v.TestsOnly, OwnInput: v.OwnInput,
+		Evidence: v.Evidence, TestsOnly: v.TestsOnly, SeenInTests: v.SeenInTests, OwnInput: v.OwnInput,
 		LoadedBy: v.LoadedBy, LoadedReason: sentence(v.LoadedReason), Ships: v.Ships,
 	}
 }

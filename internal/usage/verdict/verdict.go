@@ -12,6 +12,8 @@ type Verdict struct {
 	// Evidence starts with the line that decides the status.
 	Evidence  []facts.Evidence
 	TestsOnly bool
+	// SeenInTests is set when tests meet the trigger, and whether other code does is unknown.
+	SeenInTests bool
 	// OwnInput is set when the flaw is reached only with the developer's own input.
 	OwnInput bool
 	// LoadedBy needs no rule. LoadedReason says why it is unknown.
