@@ -12,6 +12,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/fix/fit"
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/js/project"
+	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/js/spec"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
@@ -47,8 +48,7 @@ func (b bond) asks() string {
 
 // excludes reports whether a request is a range that version is outside.
 func excludes(request, version string) bool {
-	admits, isRange := spec.Parse(request).Admits(version)
-	return isRange && !admits
+	return semver.Ranges{}.Excludes(spec.Parse(request).Range, version)
 }
 
 // hasPeerEdges reports whether the graph says who provides each peer. Yarn settles that when it installs.
