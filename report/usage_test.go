@@ -39,7 +39,9 @@ func TestReportsShowWhoLoadsEachFinding(t *testing.T) {
 			"Flaw of fx-builder", "development but ships", "Reached only with your own input", "fx-router",
 			"Loaded only by tools", "Only tools load it: ID-fx-linter (high)", counts,
 		},
-		Markdown: {counts, "(dev, but ships)", "<b>5 findings</b>", "app.js:1 →", "<details><summary><b>1 finding loaded only by tools", "fx-linter"},
+		Markdown: {
+			counts, "<b>5 findings</b>", "app.js:1 →", "dependency that ships", "<details><summary><b>1 finding loaded only by tools", "fx-linter",
+		},
 		HTML: {
 			`<option value="tools"`, "Flaw of fx-malware", `→ <code class="path">node_modules/@fx/web/index.js:2`, "Flaw of fx-builder", "so it ships", "Flaw of fx-router",
 			`<details class="list" id="tools">`, "Flaw of fx-linter",

@@ -110,6 +110,30 @@ type Matcher struct {
 // Memory holds what one Matcher learns of a program's text, for the next.
 type Memory struct {
 	routeCalls map[*source.File]fastify.RouteCalls
+	commands   map[commandSearch][]source.Command
+}
+
+type commandSearch struct {
+	tree    *source.Tree
+	pattern *rules.Pattern
+}
+
+// commandsMatching searches once, since every workspace and finding of a monorepo asks the same.
+func (m *Memory) commandsMatching(tree *source.Tree, pattern *rules.Pattern) []source.Command {
+	search := commandSearch{tree, pattern}
+	found, ok := m.commands[search]
+	if !ok {
+		for _, command := range tree.Commands {
+			if pattern.FindString(command.Text) != "" {
+				found = append(found, command)
+			}
+		}
+		if m.commands == nil {
+			m.commands = map[commandSearch][]source.Command{}
+		}
+		m.commands[search] = found
+	}
+	return found
 }
 
 // sampleSize is how many of the files that a search finds are tried before the rest.
@@ -306,8 +330,8 @@ func (m *Matcher) raise(doubts []values.Doubt, subject string, outcome *Outcome)
 
 func (m *Matcher) commands(c *rules.Condition, tests []*rules.Test) Outcome {
 	var outcome Outcome
-	for _, command := range m.Solver.Program.Tree.Commands {
-		if found := c.Command.FindString(command.Text); found != "" && m.Scope.Runs(command.Owner) {
+	for _, command := range m.Memory.commandsMatching(m.Solver.Program.Tree, c.Command) {
+		if m.Scope.Runs(command.Owner) {
 			mark := Mark{Path: command.Path, Line: func() int { return command.Line },
 				What: "has a command or setting that bears on the trigger"}
 			outcome.add(Outcome{Truth: values.Yes, Hits: [][]Mark{{mark}}})
