@@ -170,8 +170,8 @@ func compareWithNaive(t *testing.T, records [][]byte, projects string, fewestFin
 	}
 	byName, total := naiveAdvisories(t, records), 0
 	forEachMatch(t, projects, 20, func(t *testing.T, dir string) {
-		want := map[string]bool{}
-		for p := range readTruth(t, dir) {
+		want, locked := map[string]bool{}, readTruth(t, dir)
+		for p := range locked {
 			for id, affected := range byName[p[0]] {
 				if slices.ContainsFunc(affected, func(a naiveAffected) bool { return a.contains(p[1]) }) {
 					want[p[0]+"@"+p[1]+" "+id] = true
@@ -181,8 +181,8 @@ func compareWithNaive(t *testing.T, records [][]byte, projects string, fewestFin
 		total += len(want)
 		got := map[string]bool{}
 		for _, f := range decodeOutput[report.Report](t, runFscan(t, env, "--offline", "--format", "json", dir)).Findings {
-			// The truth is that of the lockfile, which does not hold the pinned manager.
-			if f.Package.Pin == "" {
+			// The truth is that of the lockfile, which seldom holds the pinned manager.
+			if _, isLocked := locked[[2]string{f.Package.Name, f.Package.Version}]; f.Package.Pin == "" || isLocked {
 				got[f.Package.Name+"@"+f.Package.Version+" "+f.Advisory.ID] = true
 			}
 		}
