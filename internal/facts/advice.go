@@ -51,6 +51,7 @@ const (
 	AdvicePatched
 	AdviceNamedInSetting
 	AdviceUnusualRequest
+	AdviceLockedForPNPM
 	AdviceEditPin
 	AdviceReplaceHash
 

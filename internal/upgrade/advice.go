@@ -106,6 +106,8 @@ func (p *planner) whyByHand(step *Step) (why facts.Advice, isStuck bool) {
 		why = facts.Advice{Code: facts.AdvicePatched, From: step.From, To: step.To}
 	case losesTie:
 		why = facts.Advice{Code: facts.AdviceNamedInSetting, Place: tie.Where, From: step.From, To: step.To}
+	case slices.ContainsFunc(e.declared, p.isLockedForPNPM):
+		why = facts.Advice{Code: facts.AdviceLockedForPNPM}
 	case unusual >= 0:
 		why = facts.Advice{Code: facts.AdviceUnusualRequest, Request: e.declared[unusual].Spec}
 	}

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/fscan-dev/fscan/internal/files/doctree"
 	"github.com/fscan-dev/fscan/internal/js/project"
 	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/js/spec"
@@ -87,11 +88,25 @@ func (p *planner) isOverridden(step *Step) bool {
 // isDeclaredTwice reports whether a manifest has the package in two sections, of
 // which the managers' commands keep one. They all keep a peer beside a development dependency.
 func (p *planner) isDeclaredTwice(d lockfile.Dependent) bool {
-	dir := path.Join(path.Dir(p.graph.Path), p.graph.Packages[d.From].Dir)
-	manifest := project.Place{File: project.FileName}.Read(p.files, dir)
+	manifest := p.manifestOf(d)
 	sections := slices.DeleteFunc([]string{"dependencies", "optionalDependencies", "devDependencies", "peerDependencies"},
 		func(section string) bool { return manifest.Get(section).Get(d.Name).Text() == "" })
 	return len(sections) > 1 && sections[0] != "devDependencies"
+}
+
+// isLockedForPNPM reports whether an edge is to pnpm itself or one of its configDependencies.
+// The graph has those as development dependencies, which pnpm add would really make them.
+func (p *planner) isLockedForPNPM(d lockfile.Dependent) bool {
+	if p.graph.Format != lockfile.PNPM || d.Kind != lockfile.Development {
+		return false
+	}
+	manifest := p.manifestOf(d)
+	return manifest.Exists() && !manifest.Get("devDependencies").Get(d.Name).Exists()
+}
+
+func (p *planner) manifestOf(d lockfile.Dependent) doctree.Node {
+	dir := path.Join(path.Dir(p.graph.Path), p.graph.Packages[d.From].Dir)
+	return project.Place{File: project.FileName}.Read(p.files, dir)
 }
 
 func (p *planner) allows(text string, version semver.Version) bool {

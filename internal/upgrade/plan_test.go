@@ -100,6 +100,20 @@ func TestPlanCommands(t *testing.T) {
 	}
 }
 
+func TestPlanDoesNotAddWhatPNPMLocksForItself(t *testing.T) {
+	g := sample(lockfile.PNPM, edge{trial, "leaf", "1.0.0", lockfile.Development})
+	for manifest, want := range map[string]string{
+		`{"devDependencies": {"leaf": "1.0.0"}}`:               "pnpm add --save-dev --save-exact leaf@1.1.0",
+		`{"devEngines": {"packageManager": {"name": "leaf"}}}`: "",
+	} {
+		files := fstest.MapFS{"package.json": {Data: []byte(manifest)}}
+		step := Plan(files, g, []Need{{Name: "leaf", Version: "1.0.0", Known: []advisories.Advisory{fixed("A", "", "1.1.0")}}})[0]
+		if step.Command != want || strings.Contains(noteOf(step), "devEngines") != (want == "") {
+			t.Errorf("%s: got %q, %q", manifest, step.Command, noteOf(step))
+		}
+	}
+}
+
 func TestPlanQuotesOddNames(t *testing.T) {
 	for name, want := range map[string]string{
 		"-rf":       "npm install --save-exact -- -rf@1.1.0",

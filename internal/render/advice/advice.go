@@ -75,6 +75,8 @@ func sentence(a facts.Advice) string {
 		return fmt.Sprintf("%s has an entry for %s. Add the same for %s as you upgrade.", a.Place, a.From, a.To)
 	case facts.AdviceUnusualRequest:
 		return fmt.Sprintf("The project asks for it as %q, which no command would keep. Change that by hand.", a.Request)
+	case facts.AdviceLockedForPNPM:
+		return "It is no dependency in package.json. If devEngines or configDependencies names it, raise it there. Then run pnpm install."
 	case facts.AdviceEditPin:
 		return fmt.Sprintf("Edit the version at %s.", a.Place)
 	case facts.AdviceReplaceHash:
