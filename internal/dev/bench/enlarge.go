@@ -36,6 +36,20 @@ func encode[T any](value T) json.RawMessage {
 	return text.Bytes()
 }
 
+// markLegacy gives the section for npm 6 the same versions as the other. Where they differ, a scan checks both.
+func markLegacy(dependencies map[string]entry, name string) {
+	for _, e := range dependencies {
+		if version := e.text("version"); !strings.HasPrefix(version, "file:") {
+			e["version"] = encode(version + "+" + name)
+		}
+		var nested map[string]entry
+		if json.Unmarshal(e["dependencies"], &nested) == nil {
+			markLegacy(nested, name)
+			e["dependencies"] = encode(nested)
+		}
+	}
+}
+
 // enlarge writes an npm project whose workspaces are copies of another project.
 // Each copy's versions get their own build metadata, which makes them distinct
 // packages with the same advisories, so that no work can be shared.
@@ -63,6 +77,7 @@ func enlarge(from, to string, copies int) error {
 			}
 			result.Packages[path.Join(name, location)] = e
 		}
+		markLegacy(original.Dependencies, name)
 		result.LockfileVersion = original.LockfileVersion
 		result.Packages["node_modules/"+name] = entry{"link": encode(true), "resolved": encode(name)}
 		result.Dependencies[name] = entry{"version": encode("file:" + name), "dependencies": encode(original.Dependencies)}
