@@ -22,8 +22,7 @@ const OSVScannerFile = "osv-scanner.toml"
 const osvScannerReason = "ignored in " + OSVScannerFile
 
 const (
-	// maxOSVScannerSize is small, since the decoder's time grows with the square of the number of keys.
-	maxOSVScannerSize = 256 << 10
+	maxOSVScannerSize = 4 << 20
 	// maxPatternSteps is for a file's regular expressions together, with repeats such as a{999} written out.
 	maxPatternSteps = 100_000
 )
@@ -49,7 +48,10 @@ type osvScannerConfig struct {
 
 func parseOSVScanner(file string, data []byte) (Policy, error) {
 	if len(data) > maxOSVScannerSize {
-		return Policy{}, fileError(file, 0, "the file is larger than the limit of 256 KB; remove the ignores that are unused")
+		return Policy{}, fileError(file, 0, "the file is larger than the limit of 4 MB; remove the ignores that are unused")
+	}
+	if hasTooManyKeys(data) {
+		return Policy{}, fileError(file, 0, "the file has over 1,000 different keys; remove those that osv-scanner does not know")
 	}
 	var config osvScannerConfig
 	if err := toml.Unmarshal(data, &config); err != nil {

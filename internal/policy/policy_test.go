@@ -305,7 +305,20 @@ func TestLimits(t *testing.T) {
 		}
 	}
 	patterns := strings.Repeat("[[PackageOverrides]]\nname = 'a{999}'\nnameIsRegex = true\nignore = true\n", 100)
-	for text, want := range map[string]string{strings.Repeat("#", maxOSVScannerSize+1): "limit of 256 KB", patterns: "too large"} {
+	var keys []string
+	for i := range maxTOMLKeys + 1 {
+		keys = append(keys, fmt.Sprintf("k%d = 1", i))
+	}
+	ignore := "[[IgnoredVulns]]\nid = 'CVE-2099-10000'\nreason = 'r'\n"
+	if _, err := load(OSVScannerFile, strings.Repeat(ignore, 10_000)); err != nil {
+		t.Errorf("many ignores: %v", err)
+	}
+	for text, want := range map[string]string{
+		strings.Repeat("#", maxOSVScannerSize+1):  "limit of 4 MB",
+		patterns:                                  "too large",
+		strings.Join(keys, "\n"):                  "different keys",
+		"a = [{" + strings.Join(keys, ",") + "}]": "different keys",
+	} {
 		if _, err := load(OSVScannerFile, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
