@@ -62,12 +62,23 @@ func (p *planner) whyMayBreak(step *Step, r route) (why facts.Advice, mayBreak b
 		return facts.Advice{Code: facts.AdviceHasPeers, To: step.To, Package: peers[0]}, true
 	}
 	// Nor does Yarn Berry's graph say which versions of it others take as a peer.
-	for i := range p.graph.Packages {
-		if p.graph.Packages[i].Source == lockfile.Registry && slices.Contains(p.graph.Packages[i].UnlinkedPeers, step.Name) {
-			return facts.Advice{Code: facts.AdviceRangeUnknown, Parent: p.label(i), To: step.To}, true
-		}
+	if user, isPeer := p.peerUsers[step.Name]; isPeer {
+		return facts.Advice{Code: facts.AdviceRangeUnknown, Parent: p.label(user), To: step.To}, true
 	}
 	return why, false
+}
+
+// findPeerUsers returns, for each name, the first registry package that has it as an unlinked peer.
+func findPeerUsers(g *lockfile.Graph) map[string]int {
+	users := map[string]int{}
+	for i := range g.Packages {
+		for _, peer := range g.Packages[i].UnlinkedPeers {
+			if _, isKnown := users[peer]; !isKnown && g.Packages[i].Source == lockfile.Registry {
+				users[peer] = i
+			}
+		}
+	}
+	return users
 }
 
 // peersOf names a package's peers. Yarn 1 records none, so there the installed manifest tells, if there is one.

@@ -75,6 +75,7 @@ func Plan(files fs.FS, g *lockfile.Graph, needs []Need) []Step {
 	p.settings = ReadSettings(p.manager, p.files, path.Dir(g.Path))
 	p.ties = ReadTies(p.files, path.Dir(g.Path), g)
 	p.hooks = hooksOf(p.files, g)
+	p.peerUsers = findPeerUsers(g)
 	p.holders = NewHolders(p.manager, p.settings, g, p.dependents)
 	for i := range steps {
 		steps[i].edges = p.sortEdges(&steps[i])
@@ -107,6 +108,7 @@ type planner struct {
 	copies     map[[2]string][]int
 	dependents [][]lockfile.Dependent
 	holders    *Holders
+	peerUsers  map[string]int
 	// abovePinned holds the packages that lead to one whose parent may not allow its target.
 	abovePinned map[int]bool
 
