@@ -226,6 +226,7 @@ func (s *session) judge(ctx context.Context, f edit.Files) (*state, error) {
 	}
 	judged := newState(f, g)
 	judged.findings, judged.problems, judged.advisoriesOf = r.Findings, r.Problems, s.project.Advisories
+	judged.latestOf = func(name string) string { return s.latestOf(ctx, name) }
 	return judged, nil
 }
 

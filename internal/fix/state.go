@@ -25,8 +25,9 @@ type state struct {
 	findings []facts.Finding
 	problems []facts.Notice
 	manager  project.Manager
-	// advisoriesOf looks up a package, in a state that has been scanned.
+	// advisoriesOf and latestOf look up a package, in a state that has been scanned.
 	advisoriesOf func(name string) ([]advisories.Advisory, error)
+	latestOf     func(name string) string
 	// copies holds the indexes of each registry package in the graph.
 	copies     map[manager.PackageID][]int
 	dependents [][]lockfile.Dependent

@@ -1,9 +1,11 @@
 package fix
 
 import (
+	"context"
 	"slices"
 
 	"github.com/fscan-dev/fscan/internal/facts"
+	"github.com/fscan-dev/fscan/internal/js/semver"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -14,7 +16,27 @@ func isTraded(before, after *state, f *facts.Finding) bool {
 		return false
 	}
 	known, err := after.advisoriesOf(f.Package.Name)
-	return err == nil && len(upgrade.TradedFrom([]*lockfile.Graph{before.graph}, after.graph, f.Package.Name, f.Package.Version, known)) > 0
+	if err != nil {
+		return false
+	}
+	latest := after.latestOf(f.Package.Name)
+	return len(upgrade.TradedFrom([]*lockfile.Graph{before.graph}, after.graph, f.Package.Name, f.Package.Version, latest, known)) > 0
+}
+
+// latestOf returns the registry's latest release of a package, or "" if there is no answer.
+func (s *session) latestOf(ctx context.Context, name string) string {
+	published, _ := s.registry.Versions(ctx, name)
+	return latestRelease(published)
+}
+
+// latestRelease takes versions that are in order.
+func latestRelease(published []semver.Version) string {
+	for _, v := range slices.Backward(published) {
+		if v.Prerelease == "" {
+			return v.String()
+		}
+	}
+	return ""
 }
 
 // brings returns the findings that the trades made for a need bring in.

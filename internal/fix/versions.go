@@ -32,7 +32,7 @@ func (s *solver) candidates(
 		}
 	}
 	var candidates []string
-	rule := upgrade.RuleFor(id.Version, known)
+	rule := upgrade.RuleUpTo(latestRelease(published), id.Version, known)
 	for _, v := range published {
 		version := v.String()
 		if isBelow(floor, version) && version != id.Version && rule.Allows(version) {

@@ -52,7 +52,7 @@ func markTraded(in *inputs.Input, now matches, before since.Findings) {
 		if scopes[p.name] == nil || !slices.ContainsFunc(p.matches, isBrought) {
 			continue
 		}
-		from := upgrade.TradedFrom(in.Ref.Before, in.Whole, p.name, p.version, confirmed(p.known))
+		from := upgrade.TradedFrom(in.Ref.Before, in.Whole, p.name, p.version, "", confirmed(p.known))
 		for _, m := range p.matches {
 			// What only development had pays for nothing in production.
 			m.Traded = isBrought(m) && slices.ContainsFunc(from, func(old string) bool {

@@ -22,8 +22,13 @@ type Rule struct {
 
 // RuleFor returns the rule for a version of the package that has these advisories.
 func RuleFor(installed string, known []advisories.Advisory) Rule {
+	return RuleUpTo("", installed, known)
+}
+
+// RuleUpTo is RuleFor where the registry's latest release is known. A fix beyond it cannot be had, so it rules out no trade.
+func RuleUpTo(latest, installed string, known []advisories.Advisory) Rule {
 	r := Rule{installed: installed, known: known}
-	r.safe = bestFix(installed, known, r.isSafe)
+	r.safe = bestFix(installed, known, func(fix string) bool { return r.isSafe(fix) && (latest == "" || semver.Order(fix, latest) <= 0) })
 	return r
 }
 

@@ -23,6 +23,15 @@ func withPrice(others ...advisories.Advisory) []advisories.Advisory {
 	return append(known(rated(advisories.High, fixed("A", "", "1.2.0")), rated(advisories.Low, fixed("B", "", "1.2.0"))), others...)
 }
 
+func TestAFixThatIsNotPublishedRulesOutNoTrade(t *testing.T) {
+	all := withPrice(rated(advisories.Medium, fixed("P", "1.1.0", "1.2.1")))
+	for latest, want := range map[string]bool{"1.2.0": true, "1.2.1": false, "1.3.0": false, "": false} {
+		if got := RuleUpTo(latest, "1.0.0", all).Allows("1.2.0"); got != want {
+			t.Errorf("with %q as the latest release, the trade is allowed: %t", latest, got)
+		}
+	}
+}
+
 func TestTrade(t *testing.T) {
 	price := rated(advisories.Medium, fixed("P", "1.1.0", ""))
 	exploited := price
@@ -193,7 +202,7 @@ func TestTradedFrom(t *testing.T) {
 		"a further copy":          {"a@1=1.0.0", "a@1=1.2.0 b@1=1.2.0", ""},
 	} {
 		before, after := withLeaves(strings.Fields(c.before)...), withLeaves(strings.Fields(c.after)...)
-		if got := strings.Join(TradedFrom([]*lockfile.Graph{before}, after, "leaf", "1.2.0", all), " "); got != c.from {
+		if got := strings.Join(TradedFrom([]*lockfile.Graph{before}, after, "leaf", "1.2.0", "", all), " "); got != c.from {
 			t.Errorf("%s: got %q, want %q", name, got, c.from)
 		}
 	}

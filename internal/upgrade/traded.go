@@ -9,7 +9,10 @@ import (
 
 // TradedFrom returns the versions that a change gave up for name@version, if that is a trade: every
 // copy of it takes the place of another, and each that lacked one of its advisories is gone, within the [Rule].
-func TradedFrom(before []*lockfile.Graph, after *lockfile.Graph, name, version string, known []advisories.Advisory) (from []string) {
+// latest is the registry's latest release, or "" if nobody asked.
+func TradedFrom(
+	before []*lockfile.Graph, after *lockfile.Graph, name, version, latest string, known []advisories.Advisory,
+) (from []string) {
 	now := usesOf(after, name)
 	var earlier []use
 	for _, g := range before {
@@ -29,7 +32,7 @@ func TradedFrom(before []*lockfile.Graph, after *lockfile.Graph, name, version s
 		replaced = append(replaced, versions...)
 	}
 	for _, old := range slices.Compact(slices.Sorted(slices.Values(replaced))) {
-		rule := RuleFor(old, known)
+		rule := RuleUpTo(latest, old, known)
 		if rule.isSafe(version) {
 			continue
 		}
