@@ -165,8 +165,10 @@ func (a *attempt) noteFollowUps(brought manager.PackageID, more plan) {
 	}
 }
 
-func (a *attempt) isOwn(id manager.PackageID) bool {
-	return slices.ContainsFunc(a.needs, func(own need) bool { return own.PackageID == id })
+func (a *attempt) isOwn(id manager.PackageID) bool { return hasNeed(a.needs, id) }
+
+func hasNeed(needs []need, id manager.PackageID) bool {
+	return slices.ContainsFunc(needs, func(n need) bool { return n.PackageID == id })
 }
 
 // mergeMoves keeps, of the moves that change one thing, the one that goes highest.

@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -24,7 +22,7 @@ const maxNodeMajor = 99
 
 // findNode sets the version of Node.js that the project runs on, and the line that says so.
 func (s *session) findNode(ctx context.Context) {
-	s.node, s.nodePin = declaredNode(os.DirFS(filepath.Dir(s.project.File)))
+	s.node, s.nodePin = declaredNode(s.ownFolder())
 	if s.node == "" {
 		s.node = manager.NodeVersion(ctx, manager.ParseEnvironment(s.options.Environ))
 		return

@@ -10,6 +10,7 @@ import (
 	"github.com/fscan-dev/fscan/internal/fix/manager"
 	"github.com/fscan-dev/fscan/internal/fix/refusal"
 	"github.com/fscan-dev/fscan/internal/js/semver"
+	"github.com/fscan-dev/fscan/internal/lists"
 	"github.com/fscan-dev/fscan/internal/upgrade"
 	"github.com/fscan-dev/fscan/lockfile"
 )
@@ -112,9 +113,8 @@ func (f *family) bondsOf(ctx context.Context, id manager.PackageID) ([]bond, err
 			}
 		}
 	}
-	isDeclared := func(b bond) bool { return f.isDeclared(b.dependent) }
-	others := slices.DeleteFunc(slices.Clone(bonds), isDeclared)
-	return append(slices.DeleteFunc(bonds, func(b bond) bool { return !isDeclared(b) }), others...), nil
+	declared, others := lists.Partition(bonds, func(b bond) bool { return f.isDeclared(b.dependent) })
+	return append(declared, others...), nil
 }
 
 // prefetch asks at once about the packages that are likely to come along with id.

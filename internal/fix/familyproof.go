@@ -134,7 +134,7 @@ func (a *attempt) leadingMoves(n need) (leading []departure) {
 func (a *attempt) withUnmet(n need, result fit.Result) fit.Result {
 	for _, found := range a.unmet {
 		switch {
-		case !slices.ContainsFunc(a.causesOf(found.subject), func(cause need) bool { return cause.PackageID == n.PackageID }):
+		case !hasNeed(a.causesOf(found.subject), n.PackageID):
 		case !found.isDoubt:
 			result.Verdict, result.Reason, result.Breaks = fit.Breaks, "", withBreaks(result.Breaks, found.Breaks)
 		case result.Verdict == fit.Checked || result.Reason == WithinRanges:

@@ -129,7 +129,7 @@ func (s *solver) peersAt(index int) (peers []peer) {
 func (s *solver) installedManifest(id manager.PackageID) doctree.Node {
 	read, ok := s.contents.manifests.Load(id)
 	if !ok {
-		manifest := project.ReadFile(s.contents.project, path.Join("node_modules", id.Name, project.FileName)).Document
+		manifest := project.ReadFile(s.contents.project, path.Join(modulesFolder, id.Name, project.FileName)).Document
 		if manifest.Get("version").Text() != id.Version {
 			manifest = doctree.Node{}
 		}

@@ -42,11 +42,7 @@ func latestRelease(published []semver.Version) string {
 // brings returns the findings that the trades made for a need bring in.
 func (a *attempt) brings(n need) []facts.Finding {
 	return slices.DeleteFunc(addedFindings(a.current, a.state), func(f facts.Finding) bool {
-		causes := a.culprits(idOf(&f))
-		if len(causes) == 0 {
-			causes = a.needs[:1] // Every trade must be told of somewhere.
-		}
 		isOwn := f.Package.Name == n.Name && f.Package.Version == successor(a.current, a.state, n.PackageID)
-		return !isOwn && !slices.ContainsFunc(causes, func(cause need) bool { return cause.PackageID == n.PackageID })
+		return !isOwn && !hasNeed(a.causesOf(idOf(&f)), n.PackageID)
 	})
 }

@@ -133,9 +133,7 @@ func (a *attempt) divideForVerify(output string) (rest, suspects []need) {
 }
 
 func (a *attempt) needsWithout(others []need) []need {
-	return slices.DeleteFunc(slices.Clone(a.needs), func(n need) bool {
-		return slices.ContainsFunc(others, func(other need) bool { return other.PackageID == n.PackageID })
-	})
+	return slices.DeleteFunc(slices.Clone(a.needs), func(n need) bool { return hasNeed(others, n.PackageID) })
 }
 
 // pruneVerified prunes, and puts the overrides back if the command fails without them.
